@@ -1,0 +1,1 @@
+"""Notes on disk: their kinds, syntax, links, storage and catalog."""

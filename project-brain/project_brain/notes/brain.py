@@ -1,0 +1,102 @@
+"""Where a brain is, and what its settings say."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files, jsonio
+from project_brain.errors import Missing, Refused
+from project_brain.git import repo as git
+from project_brain.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORMAT = 1
+FOLDER = ".brain"
+SETTINGS = "brain.json"
+# The earlier Project Brain wrote no settings file; any one of these marks its brains.
+_EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "state/session-brief.md", "tasks/next-actions.md")
+
+
+class Brain:
+    """A folder of notes. A note's `path` is relative to `folder`; users see it from `root`."""
+
+    def __init__(self, root: str, folder: str = "") -> None:
+        self.root = root
+        self.folder = folder or os.path.join(root, FOLDER)
+        self.cache = os.path.join(self.folder, "cache")
+        self.repo = git.find(root)
+        self.prefix = "" if self.folder == root else files.relative(self.folder, root) + "/"
+
+    def shown(self, path: str) -> str:
+        return self.prefix + path
+
+    def file(self, path: str) -> str:
+        """The absolute path, refused if it leads out of the brain."""
+        return files.confine(self.folder, path)
+
+    def branch(self) -> str:
+        return self.repo.branch() if self.repo else ""
+
+    def settings(self) -> dict[str, Any]:
+        name = self.shown(SETTINGS)
+        data = files.read_if_present(os.path.join(self.folder, SETTINGS))
+        remedy = f'Restore it from git, or make it read {{"format": {FORMAT}}}.'
+        try:
+            settings = {} if data is None else jsonio.loads(decode(data))
+        except (ValueError, RecursionError) as error:
+            raise Refused("bad-settings", f"{name} is not valid JSON ({error}). {remedy}") from None
+        version = settings.get("format", FORMAT) if isinstance(settings, dict) else None
+        if not isinstance(version, int):
+            raise Refused("bad-settings", f"{name} has no usable format number. {remedy}")
+        if version > FORMAT:
+            raise Refused(
+                "newer-format",
+                f"{name} is format {version}, and this version reads up to {FORMAT}. "
+                "Upgrade Project Brain.",
+            )
+        return dict(settings)
+
+    def cache_file(self, name: str) -> str:
+        """A path in the cache, which is made, and hidden from git, on first use."""
+        path = os.path.join(self.cache, *name.split("/"))
+        if os.path.islink(self.cache) or os.path.islink(path):
+            raise PermissionError(0, "It is a link; remove it so that it can be rebuilt", path)
+        ignore = os.path.join(self.cache, ".gitignore")
+        if not os.path.lexists(ignore):
+            os.makedirs(self.cache, exist_ok=True)
+            with open(ignore, "ab") as file:
+                file.write(b"*\n")
+        return files.confine(self.folder, "cache/" + name) if "/" in name else path
+
+    def lock(self) -> files.Lock:
+        return files.Lock(self.cache_file("write.lock"))
+
+
+def is_brain(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for name in (SETTINGS, *_EARLIER_FILES))
+
+
+def find(start: str) -> Brain | None:
+    """The nearest brain at or above `start`, never beyond the repository's root."""
+    folder = os.path.realpath(start)
+    while True:
+        if is_brain(os.path.join(folder, FOLDER)):
+            return Brain(folder)
+        parent = os.path.dirname(folder)
+        if parent == folder or os.path.lexists(os.path.join(folder, ".git")):
+            return None
+        folder = parent
+
+
+def require(start: str) -> Brain:
+    """The brain for `start`, known to be in a format that we read."""
+    if not os.path.isdir(start):
+        raise Missing("no-folder", f"{start} is not a folder. Check the path.")
+    brain = find(start)
+    if brain is None:
+        raise Missing("no-brain", f"There is no brain in {start}. Run `project-brain init` there.")
+    brain.settings()
+    return brain

@@ -1,0 +1,22 @@
+"""Read a frontmatter value as the shape that we need, whatever shape it was typed in."""
+
+from __future__ import annotations
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, list):
+        return as_text(value[0]) if value else ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None or isinstance(value, dict) else str(value).strip()
+
+
+def as_list(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [text for item in items if (text := as_text(item))]
+
+
+def as_words(value: object) -> list[str]:
+    """For tags and areas, where `a, b`, `a b` and `#a` are all in use."""
+    words = " ".join(as_list(value)).replace(",", " ").split()
+    return list(dict.fromkeys(bare for word in words if (bare := word.strip("#\"'[]"))))

@@ -1,0 +1,60 @@
+"""The filters shared by `list` and `search`, as a condition on the catalog's `notes` table."""
+
+from __future__ import annotations
+
+import time
+
+from project_brain import clock
+from project_brain.errors import WrongCall, not_one_of
+from project_brain.notes.database import marks
+from project_brain.notes.fields import as_words
+from project_brain.notes.kinds import KINDS
+from project_brain.text import fold
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from project_brain.notes.catalog import Catalog
+
+
+def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[object]]:
+    """SQL and its parameters for `type`, `status`, `tag`, `area`, `branch` and `since`."""
+    clauses: list[str] = []
+    parameters: list[object] = []
+    statuses = [status for kind in KINDS.values() for status in kind.statuses]
+    for name, column, known in (("type", "kind", list(KINDS)), ("status", "status", statuses)):
+        values = [
+            part.strip().lower() for item in wanted.get(name) or () for part in item.split(",")
+        ]
+        for value in values:
+            # Hand-written notes may use any word, so only a word that nothing has is a mistake.
+            if value not in known and not catalog.count(f"{column} = ?", (value,)):
+                raise not_one_of(name, value, dict.fromkeys(known))
+        if values:
+            clauses.append(f"notes.{column} IN ({marks(len(values))})")
+            parameters += values
+    for name, field in (("tag", "tags"), ("area", "areas")):
+        for word in as_words(wanted.get(name)):
+            nested = "value = ? OR (value > ? || '/' AND value < ? || '0')"
+            clauses.append(f"notes.n IN (SELECT n FROM labels WHERE field = ? AND ({nested}))")
+            parameters += [field, *[fold(word)] * 3]
+    if wanted.get("branch"):
+        clauses.append("notes.branch = ?")
+        parameters.append(wanted["branch"])
+    if wanted.get("since"):
+        clauses.append("notes.created >= ?")
+        parameters.append(moment(wanted["since"]))
+    return " AND ".join(clauses) or "1", parameters
+
+
+def moment(text: str) -> str:
+    """A date, or a span back from now such as `7d` or `2w`."""
+    if text[:-1].isdecimal() and text[-1] in "dw" and len(text) < 6:
+        days = int(text[:-1]) * (7 if text[-1] == "w" else 1)
+        return clock.from_seconds(max(0, time.time() - days * 86400))
+    parsed = clock.parse(text)
+    if parsed is None:
+        raise WrongCall("bad-date", f"{text!r} is not a clear date. Write 2026-12-25, or 7d.")
+    return parsed

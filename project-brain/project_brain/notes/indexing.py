@@ -1,0 +1,124 @@
+"""Read changed files into the catalog. Runs inside the catalog's write transaction."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain import clock, jsonio
+from project_brain.notes import pins, scan, settling
+from project_brain.notes.fields import as_words
+from project_brain.notes.kinds import is_live
+from project_brain.notes.note import Note
+from project_brain.reference import Citation
+from project_brain.text import digest, fold
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.catalog import Catalog
+
+RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
+_UNSETTLED = 0  # In place of a stamp: read this file again next time.
+
+
+def match_scan(catalog: Catalog, stamps: dict[str, int]) -> bool:
+    """Make the catalog match a scan. True if no file needs another look."""
+    known = dict(catalog.connection.execute("SELECT path, stamp FROM notes"))
+    changed = [path for path, stamp in stamps.items() if known.pop(path, None) != stamp]
+    # What the scan missed is looked at again: another process may have added it since.
+    over_limit = len(stamps) >= scan.MAX_NOTES
+    removed = [path for path in known if over_limit or not _is_listed(catalog, path)]
+    return reread(catalog, changed, removed) and len(removed) == len(known)
+
+
+def _is_listed(catalog: Catalog, path: str) -> bool:
+    file = os.path.join(catalog.brain.folder, path)
+    if path in catalog.skipped or not os.path.isfile(file):
+        return False
+    # By listing, since a file system that ignores case still finds a renamed file's old name.
+    parent = catalog.brain.folder
+    for part in path.split("/"):
+        if os.path.islink(os.path.join(parent, part)) or part not in os.listdir(parent):
+            return False
+        parent = os.path.join(parent, part)
+    return not scan.is_generated(file)
+
+
+def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None) -> bool:
+    complete = True
+    changed = sum(_forget(catalog, path) for path in removed or ())
+    for path in paths:
+        try:
+            path.encode()
+        except UnicodeEncodeError:
+            catalog.skipped[path] = "its name is not valid UTF-8; rename it"
+            complete = False
+            continue
+        try:
+            with open(os.path.join(catalog.brain.folder, path), "rb") as file:
+                status = os.fstat(file.fileno())
+                data = file.read(scan.MAX_NOTE_BYTES)
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError):
+                catalog.skipped[path] = f"it cannot be read ({error.strerror})"
+            changed += _forget(catalog, path)
+            complete = False
+            continue
+        stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
+        complete = complete and stamp != _UNSETTLED
+        touched = catalog.connection.execute(
+            "UPDATE notes SET stamp = ?, modified = ? WHERE path = ? AND hash = ?",
+            (stamp, status.st_mtime, path, digest(data)),
+        )
+        if not touched.rowcount:
+            _forget(catalog, path)
+            _insert(catalog, Note(path, data), stamp, status.st_mtime)
+            changed += 1
+    if changed:
+        settling.settle(catalog)
+        catalog.mark_changed()
+    return complete
+
+
+def _may_change_unseen(status: os.stat_result) -> bool:
+    """A second edit within the file system's clock tick would leave the stamp as it is."""
+    tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
+    return abs(time.time() - status.st_ctime) < tick or abs(time.time() - status.st_mtime) < tick
+
+
+def _forget(catalog: Catalog, path: str) -> bool:
+    row = catalog.connection.execute("SELECT n FROM notes WHERE path = ?", (path,)).fetchone()
+    for table in ("notes", "refs", "cites", "labels") if row else ():
+        catalog.connection.execute(f"DELETE FROM {table} WHERE n = ?", row)
+    return bool(row)
+
+
+def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
+    execute = catalog.connection.execute
+    title, summary = note.title_and_summary()
+    status = note.status
+    n = execute(
+        """INSERT INTO notes (path, stamp, hash, key, kind, written_status, status, live, created,
+            modified, branch, title, summary, header) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
+        (
+            note.path, stamp, note.hash, note.key, note.kind, status, status, is_live(status),
+            note.created or clock.from_seconds(max(modified, 0)), modified, note.get("branch"),
+            title, summary, jsonio.dumps(note.fields),
+        ),
+    ).lastrowid  # fmt: skip
+    for relation in RELATIONS:
+        for target in note.get_list(relation) if relation in note.fields else ():
+            execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
+    for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
+        execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
+    for stored in dict.fromkeys(note.get_list("cites")):
+        citation = Citation.read(stored, catalog.brain.root)
+        execute(
+            "INSERT INTO cites (n, origin, stored, path, scope) VALUES (?, ?, ?, ?, ?)",
+            (n, stored, stored, citation.path, citation.is_scope),
+        )
+    for field in ("tags", "areas"):
+        for word in as_words(note.get_list(field)):
+            execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
+    for former in note.get_list("moved_from"):
+        execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

@@ -1,0 +1,94 @@
+"""One Markdown file, read tolerantly: whatever its header says, it is a note."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain import clock, files
+from project_brain.notes import frontmatter
+from project_brain.notes.fields import as_list, as_text
+from project_brain.notes.kinds import KINDS, kind_of
+from project_brain.text import decode, digest, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
+
+SUMMARY_LENGTH = 400
+# Enough to find a title and an opening paragraph without parsing a long page.
+_OPENING_LENGTH = 4000
+_STRUCTURE = re.compile(r"(?m)^(?:[ \t]|```|~~~|<|=+$|-+$|#)")
+
+
+class Note:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.hash = digest(data)
+        self.text = decode(data)
+        self.header = frontmatter.read(self.text)
+        self.fields = self.header.fields
+        self.body = self.text[self.header.body_start :]
+        self.kind = self.get("type").lower() or _kind_from_place(path)
+        self.is_record = path.startswith("records/")
+        has_own_id = self.is_record or self.kind == "audit"
+        self.key = (self.get("id") if has_own_id else "") or path
+
+    def get(self, key: str) -> str:
+        return as_text(self._field(key))
+
+    def get_list(self, key: str) -> list[str]:
+        return as_list(self._field(key))
+
+    def _field(self, key: str) -> object:
+        return self.fields.get(key, self.fields.get(key.title()))
+
+    @property
+    def status(self) -> str:
+        """As written. Later records may have changed it; the catalog knows."""
+        written, statuses = self.get("status").lower(), kind_of(self.kind).statuses
+        if not written:
+            return "resolved" if self.path.startswith("audit/resolved/") else statuses[0]
+        hyphenated = written.replace(" ", "-").replace("_", "-")
+        return hyphenated if hyphenated in statuses else one_line(written, 80)
+
+    @property
+    def created(self) -> str:
+        """From the header or the file's name; empty if neither has a date."""
+        for candidate in (self.get("created"), self.get("date")):
+            if candidate and (moment := clock.parse(candidate)):
+                return moment
+        name = self.path.rpartition("/")[2]
+        return (clock.parse(name[:10]) or "") if re.match(r"\d{4}-\d\d-\d\d", name) else ""
+
+    def title_and_summary(self) -> tuple[str, str]:
+        heading, paragraph = _opening(self.body[:_OPENING_LENGTH].lstrip("\n"))
+        title = self.get("title") or heading or self.path.rpartition("/")[2][:-3]
+        summary = self.get("summary") or self.get("description") or paragraph
+        return one_line(title, 300), one_line(summary[: SUMMARY_LENGTH * 2], SUMMARY_LENGTH)
+
+
+def _kind_from_place(path: str) -> str:
+    parts = path.split("/")
+    if parts[0] == "records" and len(parts) > 2 and parts[1] in KINDS:
+        return parts[1]
+    return "audit" if parts[0] == "audit" else "page"
+
+
+def _opening(body: str) -> tuple[str, str]:
+    """A leading top-level heading, and the first paragraph or list."""
+    first = body.partition("\n\n")[0]
+    if not _STRUCTURE.search(first):
+        return "", first
+    from project_brain.notes import markdown
+
+    heading = ""
+    for block in markdown.blocks(body):
+        if block.kind == "paragraph":
+            return heading, body[block.start :].partition("\n\n")[0] if block.nested else block.text
+        if block.level == 1 and not heading:
+            heading = block.text
+    return heading, ""
+
+
+def load(brain: Brain, path: str) -> Note:
+    return Note(path, files.read_bytes(brain.file(path)))
