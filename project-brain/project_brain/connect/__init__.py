@@ -1,0 +1,1 @@
+"""Outside systems, each in a module or package of its own."""

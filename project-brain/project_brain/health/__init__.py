@@ -1,0 +1,1 @@
+"""Is the brain sound, and how to remove it: lint, doctor and reset."""

@@ -1,0 +1,1 @@
+"""The brief: what an agent should know before it starts, most important first."""

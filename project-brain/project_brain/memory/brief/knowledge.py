@@ -1,0 +1,64 @@
+"""The brief's middle: what is open, and what was decided about the files in play."""
+
+from __future__ import annotations
+
+from project_brain.git import changes
+from project_brain.memory import recall
+from project_brain.memory.brief.section import Situation, titled
+from project_brain.notes.kinds import LEVELS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.entry import Entry
+
+_OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'audit', 'plan') AND live"
+_KNOWN = "kind IN ('decision', 'gotcha') AND live"
+# Enough to rank well without reading every row of a large brain.
+_CANDIDATES = 200
+_FILES_IN_PLAY = 200
+_SHOWN_UNPROMPTED = 5
+
+
+def open_items(situation: Situation) -> list[str]:
+    catalog = situation.catalog
+    pressing = (
+        "status IN ('blocked', 'in-progress') OR instr(header, ': \"critical\"') "
+        "OR instr(header, ': \"high\"')"
+    )
+    candidates = catalog.select(
+        _OPEN, order=f"({pressing}) DESC, created DESC, modified", limit=_CANDIDATES
+    )
+
+    def urgency(entry: Entry) -> tuple[object, ...]:
+        level = entry.get("severity") or entry.get("priority")
+        rank = LEVELS.index(level if level in LEVELS else "medium")
+        under_way = entry.status in ("blocked", "in-progress")
+        return rank > 0, not under_way, rank, entry.branch != situation.branch
+
+    entries = sorted(candidates, key=urgency)
+    return titled("Open", situation.fit_notes("open_items", entries, catalog.count(_OPEN), 800))
+
+
+def decisions(situation: Situation) -> list[str]:
+    """Those on the files in play; then the newest few, since the last conversation's matter too."""
+    catalog = situation.catalog
+    in_play = [*situation.in_play, *_branch_files(situation)][:_FILES_IN_PLAY]
+    bearing = recall.about(catalog, in_play, ("decision", "gotcha"))
+    uncited = "NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)"
+    newest = catalog.select(_KNOWN, limit=_SHOWN_UNPROMPTED)
+    # A decision that cites nothing is never recalled by file, so the brief is its one chance.
+    newest += catalog.select(f"{_KNOWN} AND {uncited}", limit=_SHOWN_UNPROMPTED)
+    entries = list({entry.n: entry for entry in bearing + newest}.values())
+    lines = situation.fit_notes("decisions", entries, catalog.count(_KNOWN), 1700, summary=200)
+    return titled(
+        "Decisions and gotchas" + (" (those on the files in play first)" if bearing else ""), lines
+    )
+
+
+def _branch_files(situation: Situation) -> list[str]:
+    repo = situation.brain.repo
+    default = repo.default_branch() if repo else ""
+    if repo is None or situation.branch == default:
+        return []
+    fork = changes.fork_point(repo, f"refs/heads/{default}")
+    return (changes.between(repo, fork) or []) if fork else []

@@ -1,0 +1,108 @@
+"""Write a handoff, find a branch's latest, and tell what has changed since one."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.errors import WrongCall
+from project_brain.git import changes
+from project_brain.notes import order
+from project_brain.text import digest, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.memory.saving import Writer
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
+
+_MAX_FILES = 300
+_MAX_HASHED_BYTES = 4 * 1024 * 1024
+
+
+def on_branch(catalog: Catalog, branch: str) -> list[Entry]:
+    return catalog.select("kind = 'handoff' AND branch = ?", (branch,))
+
+
+def latest(catalog: Catalog, branch: str) -> list[Entry]:
+    """The branch's live handoffs that no other came after; several are concurrent."""
+    return [entry for entry in order.latest(on_branch(catalog, branch)) if entry.live]
+
+
+def write(
+    writer: Writer,
+    summary: str,
+    *,
+    next_steps: Sequence[str] = (),
+    blocked: Sequence[str] = (),
+    closes: Sequence[Entry] = (),
+    purpose: str = "",
+    extra: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    from project_brain.memory import provenance
+
+    summary = writer.clean(summary).strip()
+    if not summary:
+        raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
+    brain, catalog = writer.brain, writer.catalog
+    previous = order.latest(on_branch(catalog, brain.branch()))
+    dirty = changes.uncommitted(brain.repo)[:_MAX_FILES] if brain.repo else []
+    fields = {
+        **(extra or {}),
+        "purpose": writer.clean(purpose).strip(),
+        "next": writer.clean([step.strip() for step in next_steps if step.strip()]),
+        "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
+        "closes": [entry.key for entry in closes],
+        "was": provenance.page_statuses(list(closes)),
+        "after": [e.key for e in previous]
+        + provenance.latest_status_records(catalog, list(closes)),
+        "uncommitted": [
+            f"{path} @ {_content(brain, path)}" for path in dirty if path.isprintable()
+        ],
+    }
+    title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
+    written = provenance.write_record(writer, "handoff", title, fields, summary)
+    return writer.receipt(**written, closed=fields["closes"])
+
+
+def _content(brain: Brain, path: str) -> str:
+    """Tells versions of a file apart, whichever line endings a checkout gave it."""
+    file = os.path.join(brain.root, path)
+    if os.path.islink(file) or not os.path.isfile(file):
+        return "present" if os.path.lexists(file) else "deleted"
+    try:
+        with open(file, "rb") as opened:
+            data = opened.read(_MAX_HASHED_BYTES)
+            rest = os.path.getsize(file) - len(data)
+    except OSError:
+        return "unreadable"
+    return digest(data.replace(b"\r\n", b"\n") + b"%d" % rest)[:10]
+
+
+def uncommitted_then(handoff: Entry) -> dict[str, str]:
+    pairs = (item.rpartition(" @ ") for item in handoff.get_list("uncommitted"))
+    return {
+        path: content
+        for path, _, content in pairs
+        if path and ".." not in path.split("/") and not os.path.isabs(path)
+    }
+
+
+def changed_since(brain: Brain, handoff: Entry, dirty: list[str]) -> list[str] | None:
+    """Files that differ from how the handoff left them; None if git lacks its commit."""
+    repo, commit = brain.repo, handoff.get("commit")
+    if repo is None:
+        return None
+    committed: list[str] | None = []
+    if not commit:
+        committed = changes.tracked(repo) if "uncommitted" in handoff.fields else None
+    elif not repo.head().startswith(commit):
+        committed = changes.between(repo, commit)
+    if committed is None:
+        return None
+    then = uncommitted_then(handoff)
+    candidates = sorted({*committed, *dirty, *then})
+    return [path for path in candidates if path not in then or then[path] != _content(brain, path)]

@@ -1,0 +1,166 @@
+"""What to tell an agent that has just touched a file: little, and each thing once."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files
+from project_brain.memory import recall
+from project_brain.text import digest, digest_text, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.memory.freshness import Checked, Freshness
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
+
+BUDGET = 1350  # With its frame, under 1,500 characters.
+_MOST_NOTES = 4
+_ADVICE = (
+    "If a note still holds, confirm it (the `check` tool, with confirm). "
+    "If not, `add` one that supersedes it."
+)
+_KEPT_SECONDS = 14 * 86400
+
+
+def _told_file(brain: Brain, session: str) -> str:
+    file = brain.cache_file(f"told/{digest_text(session)}")
+    os.makedirs(os.path.dirname(file), exist_ok=True)
+    return file
+
+
+def forget(brain: Brain, session: str, keep_session: bool) -> None:
+    """Compaction drops what a conversation was told. Long-finished conversations go too."""
+    import time
+
+    folder = os.path.join(brain.cache, "told")
+    if os.path.islink(brain.cache) or os.path.islink(folder) or not os.path.isdir(folder):
+        return
+    for entry in list(os.scandir(folder)):
+        is_this = entry.name == digest_text(session)
+        if not keep_session if is_this else entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            files.remove_if_present(entry.path)
+
+
+class Told:
+    """What one agent of one conversation has been told. Locked, since tools run in parallel."""
+
+    def __init__(self, brain: Brain, session: str, agent: str) -> None:
+        self._file = _told_file(brain, session)
+        self._agent = agent
+        self._lock = files.Lock(brain.cache_file("told.lock"), timeout=3)
+        self._known: set[str] = set()
+        self._new: list[str] = []
+
+    def __enter__(self) -> Told:
+        self._lock.__enter__()
+        self._known = set(
+            (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with open(self._file, "a", encoding="ascii") as file:
+            file.writelines(mark + "\n" for mark in self._new)
+        self._lock.__exit__()
+
+    def __contains__(self, subject: str) -> bool:
+        return digest_text(f"{self._agent} {subject}") in self._known
+
+    def add(self, subject: str) -> None:
+        self._new.append(digest_text(f"{self._agent} {subject}"))
+        self._known.add(self._new[-1])
+
+
+def _concerning(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
+    return recall.about(catalog, [path], () if edited else recall.PUSHED_KINDS)
+
+
+def for_file(
+    catalog: Catalog, path: str, session: str, agent: str, edited: bool, before: str | None
+) -> str:
+    """`before` is the file's text ahead of the agent's edit, when the host supplies it."""
+    entries = _concerning(catalog, path, edited)
+    if not entries:
+        return ""
+    with Told(catalog.brain, session, agent) as told:
+        candidates = [entry for entry in entries if edited or entry.key not in told]
+        if not all(_is_as_indexed(catalog.brain, entry) for entry in candidates[:50]):
+            catalog.rescan()
+            entries = _concerning(catalog, path, edited)
+        return _compose(catalog, path, entries, told, edited, before) if candidates else ""
+
+
+def _is_as_indexed(brain: Brain, entry: Entry) -> bool:
+    file = os.path.join(brain.folder, entry.path)
+    data = None if os.path.islink(file) else files.read_if_present(file)
+    return data is not None and digest(data) == entry.hash
+
+
+def _compose(
+    catalog: Catalog, path: str, entries: list[Entry], told: Told, edited: bool, before: str | None
+) -> str:
+    from project_brain.memory import framing, freshness, results
+
+    checks = freshness.Freshness(catalog)
+    lines: list[str] = []
+
+    def fits(*more: str) -> bool:
+        return framing.size("\n".join([*lines, *more])) <= BUDGET - 80
+
+    broken = _broken_by_edit(checks, path, entries, before) if edited else []
+    broken = [checked for checked in broken if _subject(checked) not in told]
+    for checked in broken[:_MOST_NOTES]:
+        entry = checked.entry
+        summary = ": " + one_line(entry.summary, 160) if entry.summary else ""
+        label = f"({entry.kind[:20]}, {entry.created[:10]}) [{entry.key[:150]}]"
+        item = f"- {one_line(entry.title, 120)} {label}{summary}"
+        item += "\n  ! " + one_line(freshness.sentence(checks.report(checked, False)), 200)
+        if fits(item, _ADVICE):
+            lines += [item] if lines else ["Your edit changed code that these notes cite:", item]
+            told.add(_subject(checked))
+            told.add(entry.key)
+    lines += [_ADVICE] if lines else []
+    fresh_news = [e for e in entries if e.kind in recall.PUSHED_KINDS and e.key not in told]
+    heading = [f"Notes on {one_line(path, 150)}:"]
+    for entry in fresh_news[:_MOST_NOTES]:
+        described = results.describe(checks, entry)
+        item = results.as_item(described, 300)
+        if not fits(*heading, item) and not lines:
+            item = results.as_item({**described, "doubts": described["doubts"][:1]})[:900]
+        if not fits(*heading, item):
+            break
+        lines += [*heading, item]
+        heading = []
+        told.add(entry.key)
+    left = sum(entry.key not in told for entry in fresh_news)
+    left += sum(_subject(checked) not in told for checked in broken)
+    if lines and left:
+        lines.append(f"{left} more: the `search` tool, with paths, lists them.")
+    return "\n".join(lines)
+
+
+def _subject(checked: Checked) -> str:
+    return f"{checked.entry.key} {checked.citation.stored}"
+
+
+def _broken_by_edit(
+    checks: Freshness, path: str, entries: list[Entry], before: str | None
+) -> list[Checked]:
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.verdict import STALE
+    from project_brain.memory.freshness import can_go_stale
+
+    brain = checks.catalog.brain
+    stale = [
+        checked
+        for entry in entries
+        if can_go_stale(entry)
+        for checked in checks.of(entry, path)
+        if checked.state in STALE
+    ]
+    if before is None:
+        return stale
+    earlier = Checker(brain.root, brain.repo, overlay={path: before})
+    return [c for c in stale if earlier.check(c.citation).stamp != c.verdict.stamp]

@@ -1,0 +1,147 @@
+"""Strict on write: check and shape the fields that a caller sets on a note."""
+
+from __future__ import annotations
+
+from project_brain import jsonio, secrets
+from project_brain.errors import Refused, WrongCall, not_one_of
+from project_brain.notes import filters, lookup
+from project_brain.notes.fields import as_text, as_words
+from project_brain.notes.frontmatter import TEXT_KEYS
+from project_brain.notes.kinds import HUB_LIMIT, KINDS, Field, Kind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.memory.saving import Writer
+
+_LIST_KEYS = ("aliases", "sources", "next", "blocked")
+_OURS = {
+    "id": "ids are given out",
+    "after": "it is worked out",
+    "cites": "use --cite",
+    "supersedes": "use `add --supersedes`",
+    "closes": "use `handoff --closes`",
+    "updates": "use `update`",
+    "pins": "use `confirm`",
+    "moved_from": "use `move`",
+}
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def kind_named(name: str, personal: bool = False) -> Kind:
+    valid = [kind.name for kind in KINDS.values() if personal or not kind.is_personal]
+    if name.lower() not in valid:
+        raise not_one_of("kind", name, valid)
+    return KINDS[name.lower()]
+
+
+def status_for(kind: Kind, status: str) -> str:
+    spelling = status.strip().lower().replace(" ", "-").replace("_", "-")
+    if spelling not in kind.statuses:
+        raise not_one_of(f"{kind.name} status", status, kind.statuses)
+    return spelling
+
+
+def shaped(writer: Writer, kind: Kind, given: dict[str, Any]) -> dict[str, Any]:
+    """The fields as they will be stored, or an error that lists the valid values."""
+    rules = {name: field for field in kind.fields for name in (field.key, *field.also)}
+    fields: dict[str, Any] = {}
+    for key, value in given.items():
+        if key in _OURS:
+            raise WrongCall("reserved-field", f"{key!r} cannot be set: {_OURS[key]}.")
+        if not key.strip() or len(key) > 100 or not key.isprintable():
+            raise WrongCall("bad-field", f"{key!r} is not a field name. Write KEY=VALUE.")
+        if value is None:
+            fields[key] = None
+        elif key in rules:
+            fields[rules[key].key] = _by_rule(writer, rules[key], value)
+        else:
+            fields[key] = _by_key(kind, key, value)
+    return fields
+
+
+def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
+    """With the kind's defaults added, or an error naming the required part that is missing."""
+    for field in kind.fields:
+        if field.required and not fields.get(field.key):
+            what = "a note" if field.names == "*" else f"a {field.names}"
+            raise WrongCall(
+                "missing-field",
+                f"A {kind.name} needs {field.key}: the id, path or title of {what}. "
+                f"Add --set {field.key}=NOTE; `project-brain list` shows them.",
+            )
+    return {**{field.key: field.default for field in kind.fields}, **fields}
+
+
+def hide_secret_default(writer: Writer, variable: str, fields: dict[str, Any]) -> None:
+    if secrets.is_secret_setting(variable, as_text(fields.get("default"))):
+        fields["default"] = secrets.marker("secret")
+        writer.redacted.append("secret")
+
+
+def check_hub_size(body: str) -> None:
+    if len(body) > HUB_LIMIT:
+        raise Refused(
+            "hub-too-long",
+            f"A hub holds up to {HUB_LIMIT:,} characters, and this one would have {len(body):,}. "
+            "Move detail to pages and link to them.",
+        )
+
+
+def _by_rule(writer: Writer, field: Field, value: object) -> object:
+    text = as_text(value)
+    if field.choices:
+        if text.lower() not in field.choices:
+            raise not_one_of(field.key, text, field.choices)
+        return text.lower()
+    if isinstance(field.default, bool):
+        if text.lower() not in _TRUTH:
+            raise not_one_of(f"value of {field.key}", text, ("true", "false"))
+        return _TRUTH[text.lower()]
+    if field.names:
+        entry = lookup.require(writer.catalog, text)
+        if field.names not in ("*", entry.kind):
+            raise WrongCall(
+                "wrong-kind",
+                f"{field.key} must name a {field.names}, and {text!r} is a {entry.kind}. "
+                f"`project-brain list --type {field.names}` shows them.",
+            )
+        return entry.key
+    return text
+
+
+def _by_key(kind: Kind, key: str, value: object) -> object:
+    if key == "status":
+        return status_for(kind, as_text(value))
+    if key == "type":
+        return kind_named(as_text(value), kind.is_personal).name
+    if key == "created":
+        return filters.moment(as_text(value))
+    if key in ("tags", "areas"):
+        return as_words(value)
+    if key in _LIST_KEYS:
+        return as_items(value)
+    if not isinstance(value, str):
+        return as_text(value) if key in TEXT_KEYS else value
+    if key not in TEXT_KEYS:
+        if value in ("true", "false"):
+            return value == "true"
+        if value.isdecimal() and len(value) < 16 and str(int(value)) == value:
+            return int(value)
+    return value
+
+
+def as_items(value: object) -> list[str]:
+    """A list that arrived as itself, as JSON in a string, or as text with commas."""
+    if isinstance(value, str):
+        text = value.strip()
+        if text.startswith('["'):
+            try:
+                return as_items(jsonio.loads(text))
+            except ValueError:
+                pass  # Not JSON after all, so read it as typed.
+        if text.startswith("[") and text.endswith("]") and not text.startswith("[["):
+            text = text[1:-1]
+        return [item.strip() for item in text.split(",") if item.strip()]
+    return [as_text(item) for item in (value if isinstance(value, list) else [value])]

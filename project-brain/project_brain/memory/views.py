@@ -1,0 +1,117 @@
+"""Generated overviews of the notes. They live in the cache, so they can never conflict."""
+
+from __future__ import annotations
+
+from urllib.parse import quote
+
+from project_brain import files
+from project_brain.notes.kinds import LEVELS
+from project_brain.notes.scan import GENERATED_MARK
+from project_brain.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
+
+    LinkTo = Callable[[Entry], str]
+
+
+def escape(text: str) -> str:
+    """A note's words as plain text in a Markdown table or link label."""
+    return "".join("\\" + c if c in "\\|[]<>`*" else c for c in one_line(text, 200))
+
+
+def by_urgency(entries: list[Entry]) -> list[Entry]:
+    """Live before closed, then by severity or priority; otherwise in the order given."""
+
+    def urgency(entry: Entry) -> tuple[bool, int]:
+        level = entry.get("severity") or entry.get("priority")
+        return not entry.live, LEVELS.index(level if level in LEVELS else "medium")
+
+    return sorted(entries, key=urgency)
+
+
+def _table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
+    lines = ["| " + " | ".join(row) + " |" for row in rows]
+    head = ["| " + " | ".join(headings) + " |", "|" + "---|" * len(headings)]
+    return "\n".join(head + lines) if lines else "None yet."
+
+
+def _cells(entry: Entry, *keys: str) -> list[str]:
+    return [escape(entry.get(key)) for key in keys]
+
+
+def _catalogue(catalog: Catalog, link: LinkTo) -> str:
+    groups: dict[str, list[str]] = {}
+    for entry in catalog.select("kind != 'update'", order="kind, title, path"):
+        status = "" if entry.live else f" ({escape(entry.status)})"
+        summary = f": {escape(entry.summary)}" if entry.summary else ""
+        groups.setdefault(entry.kind, []).append(f"- {link(entry)}{status}{summary}")
+    return "\n\n".join(f"## {escape(kind)}\n\n" + "\n".join(rows) for kind, rows in groups.items())
+
+
+def _decision_log(catalog: Catalog, link: LinkTo) -> str:
+    def row(entry: Entry) -> list[str]:
+        successor = catalog.by_key(entry.successor)
+        status = escape(entry.status) + (f" by {link(successor)}" if successor else "")
+        return [entry.created[:10], link(entry), status, *_cells(entry, "author")]
+
+    return _table(
+        ("Date", "Decision", "Status", "Author"), map(row, catalog.select("kind = 'decision'"))
+    )
+
+
+def _plan(catalog: Catalog, link: LinkTo) -> str:
+    def table(tasks: list[Entry]) -> str:
+        rows = ([link(t), escape(t.status), *_cells(t, "priority")] for t in by_urgency(tasks))
+        return _table(("Task", "Status", "Priority"), rows)
+
+    loose = {task.key: task for task in catalog.select("kind = 'task'")}
+    parts = []
+    for plan in by_urgency(catalog.select("kind = 'plan'")):
+        tasks = [loose.pop(t.key) for t in catalog.naming(plan.key, "plan") if t.key in loose]
+        parts.append(f"## {link(plan)} ({escape(plan.status)})\n\n{table(tasks)}")
+    if loose or not parts:
+        parts.append(f"## Tasks with no plan\n\n{table(list(loose.values()))}")
+    return "\n\n".join(parts)
+
+
+def _bugs(catalog: Catalog, link: LinkTo) -> str:
+    entries = by_urgency(catalog.select("kind IN ('bug', 'drift')"))
+    rows = (
+        [link(e), e.kind, *_cells(e, "severity"), escape(e.status), e.created[:10]] for e in entries
+    )
+    return _table(("Item", "Kind", "Severity", "Status", "Date"), rows)
+
+
+def _config(catalog: Catalog, link: LinkTo) -> str:
+    entries = catalog.select("kind = 'config' AND live", order="title")
+    rows = (
+        [link(e), *_cells(e, "value_type", "default", "required"), escape(e.summary)]
+        for e in entries
+    )
+    return _table(("Variable", "Type", "Default", "Required", "Purpose"), rows)
+
+
+_VIEWS = {
+    "catalogue.md": ("Catalogue", _catalogue),
+    "decision-log.md": ("Decision log", _decision_log),
+    "plan.md": ("Plan", _plan),
+    "bugs.md": ("Bugs and drift", _bugs),
+    "config.md": ("Configuration", _config),
+}
+
+
+def render(catalog: Catalog, link: LinkTo) -> dict[str, str]:
+    """Each view's file name and Markdown. `link` writes a link that is safe in a table."""
+    return {name: f"# {title}\n\n{body(catalog, link)}\n" for name, (title, body) in _VIEWS.items()}
+
+
+def write(catalog: Catalog) -> list[str]:
+    views = render(catalog, lambda entry: f"[{escape(entry.title)}](../{quote(entry.path)})")
+    for name, text in views.items():
+        files.write_atomic(catalog.brain.cache_file(name), f"{GENERATED_MARK}\n{text}".encode())
+    return [catalog.brain.shown("cache/" + name) for name in views]
