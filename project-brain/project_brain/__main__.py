@@ -1,0 +1,26 @@
+"""The entry point of every command. `project-brain-X` is `project-brain X`."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def main() -> None:
+    program = os.path.splitext(os.path.basename(sys.argv[0]))[0]
+    command = program.removeprefix("project-brain-") if program.startswith("project-brain-") else ""
+    words = [command, *sys.argv[1:]] if command else sys.argv[1:]
+    at = 2 if words[:1] == ["-C"] else 0
+    if words[at : at + 1] == ["hook"] and not {"-h", "--help"} & set(words):
+        # Ahead of the argument parser: a hook runs on every tool call, and may never fail.
+        from project_brain.hooks import dispatch
+
+        dispatch.run(words[at + 1 :], words[1] if at else "")
+        sys.exit(0)
+    from project_brain.cli.main import run
+
+    sys.exit(run(words))
+
+
+if __name__ == "__main__":
+    main()

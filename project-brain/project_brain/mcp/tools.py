@@ -1,0 +1,162 @@
+"""The eight tools: each is one or more operations, with a description written for an agent."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import operations
+from project_brain.errors import BrainError, WrongCall, not_one_of
+from project_brain.operation import Arg
+from project_brain.text import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Claude Code puts a reply of over 50,000 characters in a file, and shows only its start.
+MAX_REPLY = 40_000
+_LISTED = 20
+_CWD = Arg("cwd", "your working folder, if it has changed")
+_CONFIRM = Arg("confirm", "record that these notes still hold for the code as it is now", "flag")
+# name: (the operations behind it, whether it only reads, description)
+_TOOLS = {
+    "brief": (
+        ("brief",),
+        True,
+        "Where this branch's work stands: next steps, blockers, open items, decisions.",
+    ),
+    "search": (
+        ("search", "recall", "list"),
+        True,
+        "Find notes, best first. With query: by a question, identifier or error message. With "
+        "paths: the notes about those files. With neither: the newest.",
+    ),
+    "read": (
+        ("read",),
+        True,
+        "One note in full, with its status, hash and the state of the code it cites.",
+    ),
+    "add": (
+        ("add",),
+        False,
+        "Record what the code cannot tell: a decision (why, and what was rejected), a gotcha, a "
+        "bug, a plan with its tasks, a page. Cite the code, so that the note is recalled there.",
+    ),
+    "edit": (
+        ("edit",),
+        False,
+        "Change part of a page. For a committed record, use update, or add with supersedes.",
+    ),
+    "update": (("update",), False, "Change the status of notes."),
+    "handoff": (
+        ("handoff",),
+        False,
+        "End a piece of work. The next conversation on this branch starts from this.",
+    ),
+    "check": (
+        ("check", "confirm"),
+        False,
+        "Show notes whose cited code has changed, with diffs. After reading a diff, confirm the "
+        "note or supersede it.",
+    ),
+}
+_JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "object"}
+
+
+def _arguments(name: str) -> dict[str, Arg]:
+    found: dict[str, Arg] = {}
+    for operation in map(operations.load, _TOOLS[name][0]):
+        found.update(
+            (arg.name, arg) for arg in operation.args if arg.tool and arg.name not in found
+        )
+    return {**found, **({"confirm": _CONFIRM} if name == "check" else {}), "cwd": _CWD}
+
+
+def _property(arg: Arg) -> dict[str, Any]:
+    kind = "text" if arg.name == "query" else arg.kind  # Only a shell splits it into words.
+    shape: dict[str, Any] = {"type": _JSON_TYPES.get(kind, "array")}
+    if kind == "list":
+        shape["items"] = {"type": "string"}
+    elif arg.choices:
+        shape["enum"] = list(arg.choices)
+    return {**shape, "description": arg.help}
+
+
+def schemas() -> list[dict[str, Any]]:
+    listed = []
+    for name, (behind, only_reads, description) in _TOOLS.items():
+        arguments = _arguments(name)
+        schema = {
+            "type": "object",
+            "properties": {key: _property(a) for key, a in arguments.items()},
+        }
+        required = [key for key, arg in arguments.items() if arg.required and len(behind) == 1]
+        listed.append(
+            {
+                "name": name,
+                "description": description,
+                "inputSchema": {**schema, **({"required": required} if required else {})},
+                **({"annotations": {"readOnlyHint": True}} if only_reads else {}),
+            }
+        )
+    return listed
+
+
+def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, Any]:
+    if name not in _TOOLS:
+        raise not_one_of("tool", name, _TOOLS)
+    try:
+        arguments = _respelt(name, given)
+        folder = os.path.join(cwd, os.path.expanduser(_CWD.value(arguments.get("cwd")) or ""))
+        operation = operations.load(_choose(name, arguments))
+        reply = operation.call(arguments, os.path.abspath(folder), agent)
+        text, failed = (
+            "\n".join([_capped(name, reply.text, arguments, reply.data), *reply.warnings]),
+            False,
+        )
+    except BrainError as error:
+        text, failed = error.message, True
+    text = printable(text).encode("utf-8", "replace").decode()
+    return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Accept `tags` for `tag` and the like. Anything else unknown is an error, never dropped."""
+    known, arguments = _arguments(name), {}
+    synonyms = {"type": "kind", "kind": "type", "fields": "set", "id": "note", "path": "note"}
+    for key, value in given.items():
+        other = synonyms.get(key, key)
+        spellings = (key, key.removesuffix("s"), key + "s", other, other + "s")
+        spelling = next((s for s in spellings if s in known), None)
+        if spelling is None:
+            raise not_one_of("argument", key, known)
+        if spelling in arguments:
+            raise WrongCall("bad-argument", f"{spelling} is given twice. Give it once.")
+        arguments[spelling] = value
+    return arguments
+
+
+def _choose(name: str, arguments: dict[str, Any]) -> str:
+    if name == "check":
+        return "confirm" if _CONFIRM.value(arguments.get("confirm")) else "check"
+    if name != "search":
+        return name
+    if arguments.get("query") and not arguments.get("paths"):
+        arguments["query"] = (
+            arguments["query"] if isinstance(arguments["query"], list) else [arguments["query"]]
+        )
+        return "search"
+    if arguments.get("limit") is None:
+        arguments["limit"] = _LISTED
+    return "recall" if arguments.get("paths") else "list"
+
+
+def _capped(name: str, text: str, arguments: dict[str, Any], data: dict[str, Any]) -> str:
+    over = len(text) - MAX_REPLY
+    if over <= 0:
+        return text
+    remedy = "Narrow the request to see them."
+    if name == "read":
+        shown = len(data["body"].rstrip("\n")) - over
+        remedy = f"Read on with offset {int(arguments.get('offset') or 0) + max(shown, 0)}."
+    return f"{text[:MAX_REPLY]}\n[{over:,} more characters. {remedy}]"

@@ -1,0 +1,82 @@
+from __future__ import annotations
+
+from project_brain.errors import WrongCall
+from project_brain.notes.kinds import KINDS
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._shared import BODY, BODY_FILE, CITE, TAG, body_of, saved
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory import adding, handoffs, schema
+
+    kind, body, fields = schema.kind_named(call["kind"]), body_of(call) or "", dict(call["set"])
+    if call["tag"]:
+        fields["tags"] = [*schema.as_items(fields.get("tags", [])), *call["tag"]]
+    writer = call.writer()
+    if kind.name == "handoff":
+        if call["cite"] or call["supersedes"]:
+            raise WrongCall(
+                "bad-argument", "A handoff cites and supersedes nothing. See `handoff`."
+            )
+        extra = writer.clean(schema.shaped(writer, kind, fields))
+        return saved(
+            handoffs.write(writer, f"{call['title']}\n\n{body}", extra=extra), "Added handoff"
+        )
+    receipt = adding.add(
+        writer,
+        kind,
+        call["title"],
+        body,
+        fields=fields,
+        cite=call["cite"],
+        supersedes=call["supersedes"],
+        tasks=call["task"],
+        raw=call.path(call["raw"]) if call["raw"] else "",
+        path=call["path"] or "",
+        cwd=call.cwd,
+    )
+    tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
+    return saved(receipt, f"Added {kind.name}", *tasks)
+
+
+def _kinds(is_record: bool) -> str:
+    return ", ".join(
+        kind.name
+        for kind in KINDS.values()
+        if kind.is_record == is_record and not kind.is_personal and kind.name != "update"
+    )
+
+
+OPERATION = Operation(
+    "add",
+    "Add a decision, gotcha, task, bug or any other note",
+    run,
+    group="Daily",
+    example='add decision "Verify with every key" --body "Old tokens must survive a rotation." --cite src/',
+    args=(
+        Arg(
+            "kind",
+            f"a record ({_kinds(True)}) or a page ({_kinds(False)})",
+            positional=True,
+            required=True,
+        ),
+        Arg("title", "the point, in one line", positional=True, required=True),
+        BODY,
+        BODY_FILE,
+        CITE,
+        TAG,
+        Arg(
+            "set",
+            "fields: status; bug severity and task priority (critical, high, medium, low); task "
+            "plan; drift violates; audit target; config type, default, required; sources",
+            "pairs",
+            metavar="KEY=VALUE",
+        ),
+        Arg("supersedes", "notes that this one replaces", "list", metavar="NOTE"),
+        Arg("task", "for a plan: its tasks, each as '[PRIORITY:] TITLE'", "list", metavar="TITLE"),
+        Arg("raw", "for a source: a document to copy into raw/", metavar="FILE"),
+        Arg("path", "for a page: where in wiki/ it goes"),
+    ),
+    keys=("id", "path"),
+    details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out.",
+)

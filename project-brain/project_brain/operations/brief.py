@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from project_brain.operation import Arg, Call, Operation, Reply
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory.brief import compose
+
+    brief = compose.build(call.catalog, short=call["short"])
+    if not call["short"]:
+        compose.save(call.brain, brief["text"])
+    return Reply(brief, brief["text"])
+
+
+OPERATION = Operation(
+    "brief",
+    "Show where the work on this branch stands",
+    run,
+    group="Daily",
+    example="brief",
+    args=(Arg("short", "the shorter form that a subagent gets", "flag", tool=False),),
+    keys=(
+        "text",
+        "branch",
+        "handoffs",
+        "next",
+        "blocked",
+        "changed",
+        "open_items",
+        "decisions",
+        "omitted",
+    ),
+    details="This is the text that an agent receives when a conversation starts.",
+)

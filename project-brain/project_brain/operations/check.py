@@ -1,0 +1,122 @@
+from __future__ import annotations
+
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.text import one_line, plural
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_DIFF_LINES = 40
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory import checking, results
+    from project_brain.memory.freshness import Checked, Freshness
+
+    def look() -> tuple[Freshness, list[Checked]]:
+        checks = Freshness(call.catalog)
+        return checks, checking.check(checks, call.notes(call["notes"]), call["base"] or "")
+
+    checks, citations = look()
+    fixed = checking.fix(call.writer(), citations) if call["fix"] else None
+    if fixed:
+        checks, citations = look()
+    reports = [{**checks.report(c), "fails": checking.fails(c)} for c in citations if c.state]
+    data = {
+        "citations": reports,
+        "fixed": fixed,
+        "warnings": [
+            *(fixed["warnings"] if fixed else ()),
+            *results.skipped_warnings(call.catalog),
+        ],
+    }
+    lines = _annotations(call, reports) if call["format"] == "github" else _findings(reports)
+    if fixed:
+        lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}.")
+    return Reply(data, "\n".join(lines + _summary(reports)), int(any(r["fails"] for r in reports)))
+
+
+def _findings(reports: list[dict[str, Any]]) -> list[str]:
+    from project_brain.memory.freshness import sentence
+
+    lines = []
+    for report in reports:
+        if report["state"] == "fresh":
+            continue
+        lines += [f"{report['note']}: {one_line(report['title'], 150)}", f"  {sentence(report)}"]
+        if report["commit"]:
+            lines.append(
+                "  in {commit} ({author}, {date:.10}): {subject}".format(**report["commit"])
+            )
+        diff = report["diff"].split("\n") if report["diff"] else []
+        lines += ["    " + line[:200] for line in diff[:_DIFF_LINES]]
+        if len(diff) > _DIFF_LINES:
+            lines.append(f"    … {len(diff) - _DIFF_LINES} more lines")
+        if report["state"] == "changed":
+            lines.append(f"  still true? confirm {report['id']} --expect {report['stamp']}")
+    return lines
+
+
+def _annotations(call: Call, reports: list[dict[str, Any]]) -> list[str]:
+    from project_brain.memory.freshness import sentence
+    from project_brain.operations._github import annotation
+
+    return [
+        annotation(
+            call.brain,
+            "error" if report["fails"] else "notice",
+            report["note"],
+            1,
+            report["title"],
+            "\n".join(filter(None, (sentence(report), (report["diff"] or "")[:2000]))),
+        )
+        for report in reports
+        if report["state"] != "fresh"
+    ]
+
+
+def _summary(reports: list[dict[str, Any]]) -> list[str]:
+    from project_brain.citations.verdict import STATES
+
+    states = [report["state"] for report in reports]
+    if not states:
+        return ["No citations to check."]
+    counts = ", ".join(f"{states.count(state):,} {state}" for state in STATES if state in states)
+    lines = [f"{plural(len(states), 'citation')}: {counts}."]
+    if "moved" in states or "unchecked" in states:
+        lines.append("`check --fix` re-pins moved code and pins hand-typed citations.")
+    if any(report["fails"] for report in reports):
+        lines.append(
+            "For each stale note: `confirm` it if it holds, or add one that supersedes it."
+        )
+    return lines
+
+
+OPERATION = Operation(
+    "check",
+    "Tell whether the code that notes cite has changed",
+    run,
+    group="Daily",
+    example="check --base main",
+    args=(
+        Arg(
+            "notes",
+            "the notes to check (default: all live ones)",
+            "list",
+            metavar="NOTE",
+            positional=True,
+        ),
+        Arg("base", "only code that was touched since this git ref", metavar="REF"),
+        Arg("fix", "re-pin moved code and hand-typed citations, never changed code", "flag"),
+        Arg(
+            "format",
+            "github prints workflow annotations",
+            choices=("text", "github"),
+            default="text",
+            tool=False,
+        ),
+    ),
+    keys=("citations",),
+    details="Exits 1 if a live note's code is changed or gone. Closed notes and handoffs never fail it.",
+)

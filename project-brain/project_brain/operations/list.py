@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._shared import FILTERS, listed
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory import results
+    from project_brain.notes import filters
+    from project_brain.notes.catalog import NEWEST_FIRST
+
+    where, parameters = filters.condition(call.catalog, call.arguments)
+    if not call["type"]:
+        where += " AND kind != 'update'"
+    order = NEWEST_FIRST if call["sort"] == "created" else "modified DESC, path"
+    entries = call.catalog.select(
+        where, parameters, order, -1 if call["limit"] is None else call["limit"]
+    )
+    reply = listed(call.catalog, results.describe_all(call.catalog, entries), "No notes match.")
+    reply.data["total"] = total = call.catalog.count(where, parameters)
+    if total > len(entries):
+        reply.text += f"\n{total - len(entries):,} more; raise the limit to see them."
+    return reply
+
+
+OPERATION = Operation(
+    "list",
+    "List notes, newest first",
+    run,
+    group="Daily",
+    example="list --type bug --status open",
+    args=(
+        *FILTERS,
+        Arg("limit", "the most notes to give", "int", metavar="N"),
+        Arg("sort", "the order of a listing", choices=("created", "modified"), default="created"),
+    ),
+    keys=("results", "total"),
+    details="Update records are left out unless --type asks for them.",
+)

@@ -1,0 +1,98 @@
+from __future__ import annotations
+
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._shared import NOTE
+from project_brain.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Bookkeeping, or shown in a better form elsewhere.
+_UNSHOWN = (
+    "id",
+    "type",
+    "title",
+    "status",
+    "created",
+    "commit",
+    "cites",
+    "after",
+    "was",
+    "uncommitted",
+)
+_MOST_LISTED = 20
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory import reading
+
+    note = reading.read(call.catalog, call.note(call["note"]), call["history"])
+    if call["offset"]:
+        note["body"] = note["body"][call["offset"] :]
+    return Reply(note, as_text(note))
+
+
+def as_text(note: dict[str, Any]) -> str:
+    from project_brain.memory import freshness, results
+    from project_brain.notes.fields import as_list
+
+    lines = [f"{note['path']}: {note['title']} ({results.label(note)})", f"hash: {note['hash']}"]
+    for key, value in note["frontmatter"].items():
+        if key not in _UNSHOWN and as_list(value):
+            lines.append(f"{key}: {'; '.join(as_list(value))}")
+    if note["problem"]:
+        lines.append(
+            "! its frontmatter cannot be read at line {line}: {message}".format(**note["problem"])
+        )
+    lines += results.cautions({**note, "doubts": []})
+    for citation in note["citations"]:
+        lines.append(
+            ("" if citation["state"] in (None, "fresh") else "! ") + freshness.sentence(citation)
+        )
+        lines += ["  " + line for line in freshness.short_diff(citation["diff"])]
+    for other in note["named_by"][-_MOST_LISTED:]:
+        said = ": " + one_line(other["summary"], 200) if other["summary"] else ""
+        status = f", {other['status']}" if other["type"] != "update" else ""
+        lines.append(
+            f"{other['created'][:10]} {other['type']} [{other['id']}]{status}, {other['title']}{said}"
+        )
+    if note["backlinks"]:
+        more = len(note["backlinks"]) - _MOST_LISTED
+        lines.append(
+            "linked from: "
+            + ", ".join(note["backlinks"][:_MOST_LISTED])
+            + (f" and {more} more" if more > 0 else "")
+        )
+    if "history" in note:
+        commits = [
+            f"  {c['date'][:10]} {c['commit']} {c['author']}: {c['subject']}"
+            for c in note["history"]
+        ]
+        lines += ["history:", *(commits or ["  not committed yet"])]
+    return "\n".join([*lines, "", note["body"].strip("\n")]).rstrip("\n")
+
+
+OPERATION = Operation(
+    "read",
+    "Show a note, with its present status, its citations' states and its backlinks",
+    run,
+    group="Daily",
+    example="read architecture --history",
+    args=(
+        NOTE,
+        Arg("history", "add its change history from git", "flag"),
+        Arg("offset", "skip this many characters of the body", "int", metavar="N"),
+    ),
+    keys=(
+        "path",
+        "hash",
+        "status",
+        "frontmatter",
+        "body",
+        "sections",
+        "links",
+        "backlinks",
+        "citations",
+    ),
+)

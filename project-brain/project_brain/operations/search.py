@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._shared import FILTERS, listed
+
+
+def run(call: Call) -> Reply:
+    from project_brain.memory import results
+    from project_brain.notes import filters
+    from project_brain.search import engine
+
+    where, parameters = filters.condition(call.catalog, call.arguments)
+    found = engine.find(call.catalog, " ".join(call["query"]), call["limit"], where, parameters)
+    described = results.describe_all(call.catalog, [hit.entry for hit in found.hits])
+    for result, hit in zip(described, found.hits):
+        result.update(snippet=hit.snippet, heading=hit.heading or None, score=round(hit.score, 3))
+    return listed(call.catalog, described, "No notes match.", found.notices)
+
+
+OPERATION = Operation(
+    "search",
+    "Find notes by a question, an identifier or an error message",
+    run,
+    group="Daily",
+    example='search "why do old tokens still verify" --type decision',
+    args=(
+        Arg("query", "any text", "list", positional=True, required=True),
+        *FILTERS,
+        Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
+    ),
+    keys=("results",),
+)
