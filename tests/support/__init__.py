@@ -1,0 +1,1 @@
+"""What tests share: real repositories, real processes and the tools that judge them."""
