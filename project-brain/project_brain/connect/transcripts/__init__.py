@@ -1,0 +1,1 @@
+"""The transcripts that agent clients write: finding, reading and mirroring them."""
