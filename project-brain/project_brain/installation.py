@@ -6,6 +6,7 @@ import os
 import sys
 
 PACKAGE = os.path.dirname(os.path.realpath(__file__))
+LAUNCH_SCRIPT = os.path.join(PACKAGE, "launch.py")
 
 
 def plugin_root() -> str | None:
@@ -20,8 +21,16 @@ def skills_folder() -> str:
 def command() -> list[str]:
     """Runs this copy now. A plugin's path changes with each version, so never store it."""
     root = plugin_root()
-    if root:
-        return [sys.executable, "-I", "-S", os.path.join(root, "bin", "project-brain")]
-    # Isolated, or a project's own json.py would be imported. That also hides `pip --user` installs.
-    in_user_site = not PACKAGE.startswith(os.path.realpath(sys.prefix))
-    return [sys.executable, *([] if in_user_site else ["-I"]), "-m", "project_brain"]
+    script = os.path.join(root, "bin", "project-brain") if root else LAUNCH_SCRIPT
+    # Isolated, or a project's own json.py would be imported.
+    return [sys.executable, "-I", "-S", script]
+
+
+def lasting_location() -> str:
+    """The folder that holds the package, with `*` for the part that an upgrade renames."""
+    parts = os.path.dirname(PACKAGE).split(os.sep)
+    in_plugin_cache = parts[-6:-4] == ["plugins", "cache"]  # …/MARKETPLACE/PLUGIN/VERSION/…
+    in_site_packages = parts[-1] == "site-packages" and parts[-2].startswith("python")
+    if in_plugin_cache or in_site_packages:
+        parts[-2] = "*"
+    return os.sep.join(parts)
