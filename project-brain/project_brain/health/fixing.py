@@ -1,0 +1,79 @@
+"""Lint's mechanical repairs. No committed record is changed, and no changed code is re-pinned."""
+
+from __future__ import annotations
+
+import posixpath
+from urllib.parse import quote
+
+from project_brain import files
+from project_brain.errors import Refused
+from project_brain.git import history
+from project_brain.health.issue import Issue
+from project_brain.memory import checking
+from project_brain.memory.freshness import Freshness
+from project_brain.memory.saving import Writer
+from project_brain.notes import frontmatter, links, sections
+from project_brain.notes.graph import file_resolver
+from project_brain.notes.resolver import Resolver
+from project_brain.notes.splice import Draft
+
+
+def fix(writer: Writer, issues: list[Issue]) -> list[Issue]:
+    """Carry out the repairs that these issues have, and give those that were made."""
+    by_file: dict[str, list[Issue]] = {}
+    for issue in issues:
+        if issue.repair and issue.repair[0] != "pin":
+            edited = issue.repair[1] if issue.repair[0] == "link-back" else issue.path
+            by_file.setdefault(edited, []).append(issue)
+    resolver = file_resolver(writer.catalog)
+    with writer.brain.lock():
+        edited_files = [path for path in by_file if _edit(writer, resolver, path, by_file[path])]
+    writer.finish(edited_files)
+    fixed = [issue for path in edited_files for issue in by_file[path]]
+    return fixed + _pin(writer, [issue for issue in issues if issue.repair == ("pin",)])
+
+
+def _edit(writer: Writer, resolver: Resolver, path: str, issues: list[Issue]) -> bool:
+    brain = writer.brain
+    if path.startswith("records/") and brain.repo:
+        if history.is_committed(brain.repo, brain.shown(path)):
+            return False
+    try:
+        draft = Draft(files.read_bytes(brain.file(path)))
+        _relink(draft, resolver, path, {i.repair[1]: i.repair[2] for i in issues if i.path == path})
+        for hub in (issue.path for issue in issues if issue.repair[0] == "link-back"):
+            sections.write(draft, None, f"Back to the [[{_name(resolver, hub, path)}]].", True)
+        writer.replace(path, draft.to_bytes())
+    except Refused as refusal:
+        writer.warnings.append(f"Left {brain.shown(path)} alone. {refusal.message}")
+        return False
+    return True
+
+
+def _relink(draft: Draft, resolver: Resolver, source: str, meant: dict[str, str]) -> None:
+    text = draft.text
+    for link in reversed(links.find(text, frontmatter.read(text))):
+        path = meant.get(link.target)
+        if path is None or resolver.resolve(link.target, source, link.is_wiki):
+            continue
+        if not link.is_wiki:
+            relative = posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
+            draft.replace(link.start, link.end, quote(relative))
+            continue
+        close = text.index("]]", link.end)
+        if "|" not in text[link.end : close] and not link.embed and "/" not in link.target:
+            in_table = text[text.rfind("\n", 0, link.start) + 1 :].lstrip(" >").startswith("|")
+            draft.replace(close, close, ("\\|" if in_table else "|") + link.target)
+        draft.replace(link.start, link.end, _name(resolver, path, source))
+
+
+def _name(resolver: Resolver, path: str, source: str) -> str:
+    """The shortest wikilink that can only mean this file."""
+    bare = posixpath.basename(path).removesuffix(".md")
+    return bare if resolver.candidates(bare, source) == [path] else path.removesuffix(".md")
+
+
+def _pin(writer: Writer, issues: list[Issue]) -> list[Issue]:
+    entries = writer.catalog.having("path", (issue.path for issue in issues))
+    pinned = entries and checking.fix(writer, checking.check(Freshness(writer.catalog), entries))
+    return issues if pinned else []

@@ -1,0 +1,100 @@
+"""What the rules of one lint run share, each part worked out on first use."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from project_brain import files
+from project_brain.git import changes
+from project_brain.health.facts import Facts
+from project_brain.memory.freshness import Freshness, can_go_stale
+from project_brain.notes import scan
+from project_brain.notes.catalog import Catalog
+from project_brain.notes.entry import Entry
+from project_brain.notes.graph import Graph
+from project_brain.notes.resolver import Resolver
+from project_brain.text import decode
+
+
+class Inspection:
+    """`scope` holds the paths to report on, or is None for the whole brain."""
+
+    def __init__(self, catalog: Catalog, scope: set[str] | None = None) -> None:
+        self.catalog = catalog
+        self.brain = catalog.brain
+        self.scope = scope
+        self.facts = Facts(catalog)
+        self.freshness = Freshness(catalog)
+        self.graph = Graph(catalog)
+        self.entries = {entry.path: entry for entry in catalog.select(order="path")}
+        self._destinations: dict[tuple[str, str, bool], list[str]] = {}
+
+    def __enter__(self) -> Inspection:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.facts.close()
+
+    def wants(self, path: str) -> bool:
+        return self.scope is None or path in self.scope
+
+    @cached_property
+    def current(self) -> dict[str, Entry]:
+        """The wanted notes that claim to describe the project as it is now."""
+        return {p: e for p, e in self.entries.items() if self.wants(p) and can_go_stale(e)}
+
+    @cached_property
+    def brain_files(self) -> list[str]:
+        return scan.all_files(self.brain)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.brain_files, self.catalog.former_paths())
+
+    @cached_property
+    def uncommitted(self) -> set[str]:
+        repo, prefix = self.brain.repo, self.brain.prefix
+        if repo is None:
+            return set(self.entries)
+        return {p.removeprefix(prefix) for p in changes.uncommitted(repo, ("--", prefix or "."))}
+
+    @cached_property
+    def links(self) -> list[tuple[str, str, str, bool, int, bool]]:
+        return self.facts.links()
+
+    @cached_property
+    def linked_from(self) -> dict[str, dict[str, int]]:
+        """For each file, the other notes that link to it, with the line of the first link."""
+        sources: dict[str, dict[str, int]] = {}
+        for source, target, _, is_wiki, line, _ in self.links:
+            found = self.destinations(target, source, is_wiki)
+            if found and found[0] != source:
+                sources.setdefault(found[0], {}).setdefault(source, line)
+        return sources
+
+    def destinations(self, target: str, source: str, is_wiki: bool) -> list[str]:
+        """Every file of the brain that a link could mean, best first."""
+        if not target:
+            return [source]
+        key = (target, source.rpartition("/")[0], is_wiki)
+        found = self._destinations.get(key)
+        if found is None:
+            found = self.resolver.candidates(target, source, is_wiki)
+            record = self.catalog.by_key(target) if is_wiki and not found else None
+            found = self._destinations[key] = [record.path] if record else found
+        return found
+
+    def is_frozen(self, path: str) -> bool:
+        """Whether this is a committed record."""
+        return path.startswith("records/") and path not in self.uncommitted
+
+    def is_history(self, path: str) -> bool:
+        """A frozen record that is closed, or tells of the past. Nobody can put it right."""
+        entry = self.entries.get(path)
+        return entry is not None and not can_go_stale(entry) and self.is_frozen(path)
+
+    def line_of(self, path: str, *needles: str) -> int:
+        """Where the first of these texts that occurs in a note is."""
+        text = decode(files.read_if_present(self.brain.file(path)) or b"")
+        offset = next((at for at in map(text.find, needles) if at >= 0), 0)
+        return text.count("\n", 0, offset) + 1

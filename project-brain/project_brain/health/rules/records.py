@@ -1,0 +1,74 @@
+"""How records name each other: missing and doubled ids, and what concurrent work left unsettled."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from project_brain.health.inspection import Inspection
+from project_brain.health.issue import ERROR, INFO, WARNING, Issue
+from project_brain.notes import lookup
+from project_brain.notes.entry import Entry
+
+
+def check(inspection: Inspection) -> Iterator[Issue]:
+    yield from _references(inspection)
+    yield from _predecessors(inspection)
+    yield from _doubled_ids(inspection)
+    for entry in inspection.entries.values():
+        if entry.contested:
+            problem = "Concurrent updates disagree on this note's status."
+            remedy = f"Settle it with `update {entry.key} --status STATUS`."
+            yield Issue(WARNING, "contested", entry.path, 1, problem, remedy)
+
+
+def _references(inspection: Inspection) -> Iterator[Issue]:
+    dangling = "SELECT path, relation, target FROM refs JOIN notes USING (n) WHERE refs.key IS NULL"
+    for path, relation, target in inspection.catalog.rows(dangling):
+        entry = inspection.entries[path]
+        if not inspection.wants(path) or not _means_a_note(entry, relation):
+            continue
+        if relation == "target" and inspection.destinations(target, path, True):
+            continue  # Raw material can be audited too.
+        is_ambiguous = len(lookup.matches(inspection.catalog, target)) > 1
+        what = "could be several notes" if is_ambiguous else "is not in this brain"
+        remedy = "Name it by its id or path" if is_ambiguous else "Restore it, or merge its branch"
+        yield Issue(
+            ERROR if entry.live else INFO,
+            "audit" if relation == "target" else "missing-record",
+            path,
+            inspection.line_of(path, f"{relation}:"),
+            f"`{relation}` names {target!r}, which {what}.",
+            f"{remedy}; or else close this note with `update`.",
+        )
+
+
+def _means_a_note(entry: Entry, relation: str) -> bool:
+    """On a page, `plan` or `target` may be the writer's own property."""
+    if relation == "target":
+        return entry.kind == "audit"
+    return entry.is_record or relation == "supersedes"
+
+
+def _predecessors(inspection: Inspection) -> Iterator[Issue]:
+    keys = {entry.key for entry in inspection.entries.values()}
+    for (path,) in inspection.catalog.rows(
+        """SELECT path FROM notes WHERE path LIKE 'records/%' AND instr(header, '"after"')"""
+    ):
+        for key in inspection.entries[path].get_list("after"):
+            if key not in keys and inspection.wants(path):
+                problem = f"`after` names {key!r}, which is not in this brain."
+                remedy = "That is harmless after a cherry-pick; otherwise restore the record."
+                line = inspection.line_of(path, "after:")
+                yield Issue(INFO, "missing-record", path, line, problem, remedy)
+
+
+def _doubled_ids(inspection: Inspection) -> Iterator[Issue]:
+    first: dict[str, str] = {}
+    for path, entry in inspection.entries.items():
+        other = first.setdefault(entry.key, path)
+        for this, that in ((path, other), (other, path)) if other != path else ():
+            problem = f"{that} has the same id, {entry.key}."
+            remedy = "Delete the copy, or add it again with `project-brain add`."
+            yield Issue(
+                ERROR, "duplicate-id", this, inspection.line_of(this, "id:"), problem, remedy
+            )

@@ -1,0 +1,114 @@
+"""A health score out of 100. Every part is measured, and nothing to measure earns nothing."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+from project_brain import clock
+from project_brain.git import churn, history
+from project_brain.git.changes import OUTSIDE_BRAIN
+from project_brain.health.inspection import Inspection
+from project_brain.health.rules import code, links
+from project_brain.notes.catalog import Catalog
+from project_brain.reference import Citation
+from project_brain.text import plural
+
+BUSIEST_FILES = 20
+FRESH_DAYS, STALE_DAYS = 3, 30
+_GENERATED = (".lock", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".snap")
+
+
+class Part(NamedTuple):
+    """`share` of the `weight` is earned, and `advice` says how to earn the rest."""
+
+    name: str
+    weight: int
+    share: float
+    detail: str
+    advice: str
+
+
+def measure(catalog: Catalog) -> dict[str, Any]:
+    """The `score`, its `parts` (`name`, `points`, `of`, `detail`) and the `next` things to do."""
+    with Inspection(catalog) as inspection:
+        return of(inspection)
+
+
+def of(inspection: Inspection) -> dict[str, Any]:
+    parts = [part(inspection) for part in (_citations, _coverage, _links, _handoff)]
+    # Rounded down, so that full marks mean that nothing is left to do.
+    points = {part: int(part.weight * part.share + 1e-9) for part in parts}
+    by_gain = sorted(parts, key=lambda part: points[part] - part.weight)
+    return {
+        "score": sum(points.values()),
+        "parts": [
+            {"name": p.name, "points": points[p], "of": p.weight, "detail": p.detail} for p in parts
+        ],
+        "next": [part.advice for part in by_gain if points[part] < part.weight][:3],
+    }
+
+
+def _citations(inspection: Inspection) -> Part:
+    states = [checked.state for checked in code.citations(inspection) if checked.state]
+    if not states:
+        advice = (
+            'Record a decision with its code: `project-brain add decision "TITLE" --cite PATH`.'
+        )
+        return Part("citations", 35, 0, "no note cites code", advice)
+    fresh = states.count("fresh") + states.count("moved")
+    detail = f"cited code unchanged in {fresh:,} of {plural(len(states), 'citation')}"
+    advice = f"Review {plural(len(states) - fresh, 'doubtful citation')}: `project-brain check`."
+    return Part("citations", 35, fresh / len(states), detail, advice)
+
+
+def _coverage(inspection: Inspection) -> Part:
+    brain = inspection.brain
+    changed = churn.commits_per_file(brain.repo) if brain.repo else {}
+    busiest = [
+        path
+        for path in changed
+        if not path.endswith(_GENERATED) and os.path.isfile(os.path.join(brain.root, path))
+    ][:BUSIEST_FILES]
+    if not busiest:
+        advice = "Commit the project to git, so that its most-changed files are known."
+        return Part("coverage", 30, 0, "git has no history of any file", advice)
+    covered = _covered(inspection, busiest)
+    bare = [path for path in busiest if path not in covered]
+    detail = f"notes cover {len(covered)} of the {plural(len(busiest), 'most-changed file')}"
+    advice = f"Write down what is not obvious about {', '.join(bare[:3])}, and cite the code."
+    return Part("coverage", 30, len(covered) / len(busiest), detail, advice)
+
+
+def _covered(inspection: Inspection, paths: list[str]) -> set[str]:
+    """A scope of the whole project says nothing about any one file."""
+    current = {entry.n for entry in inspection.current.values()}
+    rows = inspection.catalog.rows("SELECT n, path, scope FROM cites WHERE NOT replaced")
+    cited = {(path, scope) for n, path, scope in rows if n in current and path.strip("./*")}
+    citations = [Citation(path, is_scope=scope) for path, scope in cited]
+    return {path for path in paths if any(citation.covers(path) for citation in citations)}
+
+
+def _links(inspection: Inspection) -> Part:
+    total = sum(not inspection.is_history(link[0]) for link in inspection.links)
+    if not total:
+        return Part("links", 15, 0, "no note has a link", "Link related pages with [[Name]].")
+    bad = sum(not inspection.is_history(issue.path) for issue in links.check(inspection))
+    detail = f"{total - bad:,} of {plural(total, 'link')} resolve"
+    advice = f"Repair {plural(bad, 'link')}: `project-brain lint`."
+    return Part("links", 15, 1 - bad / total, detail, advice)
+
+
+def _handoff(inspection: Inspection) -> Part:
+    """Aged by the work since it, so that a project at rest loses nothing."""
+    advice = "Leave a handoff: /wrap, or `project-brain handoff SUMMARY`."
+    latest = inspection.catalog.select("kind = 'handoff'", limit=1)
+    if not latest:
+        return Part("handoff", 20, 0, "there is no handoff", advice)
+    age = max(0.0, clock.age_in_days(latest[0].created))
+    repo = inspection.brain.repo
+    commits = history.commits(repo, "-1", *OUTSIDE_BRAIN) if repo else []
+    behind = age - max(0.0, clock.age_in_days(commits[0]["date"])) if commits else age
+    share = min(1.0, max(0.0, (STALE_DAYS - behind) / (STALE_DAYS - FRESH_DAYS)))
+    detail = f"the latest is {plural(int(age), 'day')} old"
+    return Part("handoff", 20, share, detail, advice)
