@@ -1,0 +1,35 @@
+"""The table of languages. A row's grammar is imported only when a file of its kind is lexed."""
+
+from __future__ import annotations
+
+import os
+
+
+class Row:
+    """`scheme` names the fingerprint in notes. Raise its number whenever golden tests change.
+
+    Code can move between the languages of one scheme. `grammar` is `module:NAME` under `syntax`.
+    """
+
+    def __init__(self, name: str, scheme: str, grammar: str, endings: str, runners: str = ""):
+        self.name = name
+        self.scheme = scheme
+        self.grammar = grammar
+        self.endings = endings.split()
+        self.runners = runners.split()
+
+
+LANGUAGES = (Row("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),)
+_BY_ENDING = {ending: row for row in LANGUAGES for ending in row.endings}
+_BY_RUNNER = {runner: row for row in LANGUAGES for runner in row.runners}
+
+
+def language_of(path: str, text: str = "") -> Row | None:
+    """By the file's ending or whole name, or else by the program that its `#!` line runs."""
+    name = path.rpartition("/")[2]
+    row = _BY_ENDING.get(os.path.splitext(name)[1].lower() or name)
+    if row or not text.startswith("#!"):
+        return row
+    line = text[:200].partition("\n")[0]
+    programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in line.split())
+    return next((_BY_RUNNER[program] for program in programs if program in _BY_RUNNER), None)
