@@ -39,11 +39,7 @@ def add(
 ) -> dict[str, Any]:
     _check_options(kind, tasks, raw, path)
     title, body = clean_title(writer, title), writer.clean(body)
-    given = writer.clean(schema.completed(kind, schema.shaped(writer, kind, fields or {})))
-    if given.pop("type", kind.name) != kind.name or "title" in given:
-        raise WrongCall("reserved-field", "Give the kind and title as arguments, not with --set.")
-    if kind.name == "config":
-        schema.hide_secret_default(writer, title, given)
+    given = clean_fields(writer, kind, title, fields or {})
     if kind.name == "hub":
         schema.check_hub_size(body)
     replaced = [lookup.require(writer.catalog, name, cwd) for name in supersedes]
@@ -101,6 +97,18 @@ def clean_title(writer: Writer, title: str) -> str:
     return title
 
 
+def clean_fields(writer: Writer, kind: Kind, title: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """A new note's fields: checked, redacted, and with its kind's defaults."""
+    given: dict[str, Any] = writer.clean(
+        schema.completed(kind, schema.shaped(writer, kind, fields))
+    )
+    if given.pop("type", kind.name) != kind.name or "title" in given:
+        raise WrongCall("reserved-field", "Give the kind and title as arguments, not with --set.")
+    if kind.name == "config":
+        schema.hide_secret_default(writer, title, given)
+    return given
+
+
 def page_path(brain: Brain, typed: str) -> str:
     """Where a page goes, from a path typed from the project, the brain or the wiki."""
     path = typed.replace("\\", "/").removeprefix("./").removeprefix(brain.prefix)
@@ -126,15 +134,20 @@ def _task(writer: Writer, text: str, fields: dict[str, Any]) -> Record:
     return Record("task", title, header, writer.clean(body))
 
 
+def clean_document(writer: Writer, data: bytes) -> bytes:
+    """A file's own bytes, unless it is text that holds a credential."""
+    text, codec = decode_exact(data)
+    is_text = "\0" not in text and not data.startswith(b"%PDF")
+    if is_text and (cleaned := writer.clean(text)) != text:
+        return encode(cleaned, "utf-8" if codec == "cp1252" else codec)
+    return data
+
+
 def _raw_copy(writer: Writer, source: str, fields: dict[str, Any]) -> dict[str, bytes]:
     """The document's copy for raw/, which is also added to the page's `sources`."""
     if not os.path.isfile(source):
         raise Missing("no-file", f"{source} is not a file. Check the path given to --raw.")
-    data = files.read_bytes(source)
-    text, codec = decode_exact(data)
-    is_text = "\0" not in text and not data.startswith(b"%PDF")
-    if is_text and (cleaned := writer.clean(text)) != text:
-        data = encode(cleaned, "utf-8" if codec == "cp1252" else codec)
+    data = clean_document(writer, files.read_bytes(source))
     stem, extension = os.path.splitext(os.path.basename(source))
     path = f"raw/{names.page_stem(stem)}{extension}"
     present = files.read_if_present(writer.brain.file(path))

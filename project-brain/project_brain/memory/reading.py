@@ -47,6 +47,15 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> dict[str
     return described
 
 
+def project_index(catalog: Catalog, name: str) -> Entry | None:
+    """In the personal vault, a project's name or folder means its index."""
+    if not catalog.brain.is_personal:
+        return None
+    from project_brain.memory.personal import projects
+
+    return projects.index_of(catalog, name)
+
+
 def _mention(catalog: Catalog, entry: Entry) -> dict[str, Any]:
     return {
         "id": entry.key,

@@ -31,6 +31,10 @@ _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 def kind_named(name: str, personal: bool = False) -> Kind:
     valid = [kind.name for kind in KINDS.values() if personal or not kind.is_personal]
+    if name.lower() in KINDS and name.lower() not in valid:
+        raise WrongCall(
+            "invalid-value", f"The kind {name!r} is for the personal vault. Add --in personal."
+        )
     if name.lower() not in valid:
         raise not_one_of("kind", name, valid)
     return KINDS[name.lower()]
@@ -57,7 +61,7 @@ def shaped(writer: Writer, kind: Kind, given: dict[str, Any]) -> dict[str, Any]:
         elif key in rules:
             fields[rules[key].key] = _by_rule(writer, rules[key], value)
         else:
-            fields[key] = _by_key(kind, key, value)
+            fields[key] = _by_key(writer, kind, key, value)
     return fields
 
 
@@ -111,11 +115,11 @@ def _by_rule(writer: Writer, field: Field, value: object) -> object:
     return text
 
 
-def _by_key(kind: Kind, key: str, value: object) -> object:
+def _by_key(writer: Writer, kind: Kind, key: str, value: object) -> object:
     if key == "status":
         return status_for(kind, as_text(value))
     if key == "type":
-        return kind_named(as_text(value), kind.is_personal).name
+        return kind_named(as_text(value), kind.is_personal or writer.brain.is_personal).name
     if key == "created":
         return filters.moment(as_text(value))
     if key in ("tags", "areas"):

@@ -23,6 +23,8 @@ _EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "state/session-brief.md", "tasks
 class Brain:
     """A folder of notes. A note's `path` is relative to `folder`; users see it from `root`."""
 
+    is_personal = False
+
     def __init__(self, root: str, folder: str = "") -> None:
         self.root = root
         self.folder = folder or os.path.join(root, FOLDER)
@@ -69,7 +71,7 @@ class Brain:
             os.makedirs(self.cache, exist_ok=True)
             with open(ignore, "ab") as file:
                 file.write(b"*\n")
-        return files.confine(self.folder, "cache/" + name) if "/" in name else path
+        return files.confine(self.cache, name) if "/" in name else path
 
     def lock(self) -> files.Lock:
         return files.Lock(self.cache_file("write.lock"))
@@ -97,6 +99,10 @@ def require(start: str) -> Brain:
         raise Missing("no-folder", f"{start} is not a folder. Check the path.")
     brain = find(start)
     if brain is None:
-        raise Missing("no-brain", f"There is no brain in {start}. Run `project-brain init` there.")
+        raise Missing(
+            "no-brain",
+            f"There is no brain in {start}. Run `project-brain init` there, "
+            "or use the personal vault with --in personal.",
+        )
     brain.settings()
     return brain

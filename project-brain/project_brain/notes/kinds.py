@@ -12,6 +12,7 @@ FOREIGN_CLOSED_STATUSES = ("deprecated", "closed", "obsolete", "archived", "canc
 LEVELS = ("critical", "high", "medium", "low")
 AUDIT_SEVERITIES = ("error", "warn", "suggest", "info")
 HUB_LIMIT = 6000
+CAPTURES = ("learning", "idea", "research", "how-to", "project-note")
 
 
 class Field:
@@ -103,11 +104,7 @@ KINDS = {
         Kind("person", "page", folder="wiki/people"),
         Kind("project", "personal", folder="projects"),
         Kind("scratch", "personal", folder="scratch"),
-        Kind("learning", "personal", folder="Inbox"),
-        Kind("idea", "personal", folder="Inbox"),
-        Kind("research", "personal", folder="Inbox"),
-        Kind("how-to", "personal", folder="Inbox"),
-        Kind("project-note", "personal", folder="Inbox"),
+        *(Kind(name, "personal", folder="Inbox") for name in CAPTURES),
     )
 }
 

@@ -1,17 +1,46 @@
 from __future__ import annotations
 
 from project_brain.errors import WrongCall
-from project_brain.notes.kinds import KINDS
+from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN
 from project_brain.operations._shared import BODY, BODY_FILE, CITE, TAG, body_of, saved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def run(call: Call) -> Reply:
+    from project_brain.memory import schema
+
+    personal = call["in"] == "personal"
+    kind, fields = schema.kind_named(call["kind"], personal), dict(call["set"])
+    for key, given in (("tags", call["tag"]), ("areas", call["area"])):
+        if given:
+            fields[key] = [*schema.as_items(fields.get(key, [])), *given]
+    return (_in_vault if personal else _in_project)(call, kind, body_of(call) or "", fields)
+
+
+def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
+    from project_brain.memory.personal import adding
+
+    for name in ("cite", "task", "raw"):
+        if call[name]:
+            raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
+    if call["resume"]:
+        fields["resume"] = call["resume"]
+    receipt = adding.add(
+        call.writer(), kind, call["title"], body, fields, call["supersedes"], call["path"] or ""
+    )
+    return saved(receipt, f"Added {kind.name}")
+
+
+def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
     from project_brain.memory import adding, handoffs, schema
 
-    kind, body, fields = schema.kind_named(call["kind"]), body_of(call) or "", dict(call["set"])
-    if call["tag"]:
-        fields["tags"] = [*schema.as_items(fields.get("tags", [])), *call["tag"]]
+    if call["resume"]:
+        raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
     writer = call.writer()
     if kind.name == "handoff":
         if call["cite"] or call["supersedes"]:
@@ -56,7 +85,8 @@ OPERATION = Operation(
     args=(
         Arg(
             "kind",
-            f"a record ({_kinds(True)}) or a page ({_kinds(False)})",
+            f"a record ({_kinds(True)}) or a page ({_kinds(False)}). In personal, also "
+            f"project, scratch or a capture ({', '.join(CAPTURES)})",
             positional=True,
             required=True,
         ),
@@ -68,7 +98,8 @@ OPERATION = Operation(
         Arg(
             "set",
             "fields: status; bug severity and task priority (critical, high, medium, low); task "
-            "plan; drift violates; audit target; config type, default, required; sources",
+            "plan; drift violates; audit target; config type, default, required; sources; "
+            "in personal, project",
             "pairs",
             metavar="KEY=VALUE",
         ),
@@ -76,6 +107,9 @@ OPERATION = Operation(
         Arg("task", "for a plan: its tasks, each as '[PRIORITY:] TITLE'", "list", metavar="TITLE"),
         Arg("raw", "for a source: a document to copy into raw/", metavar="FILE"),
         Arg("path", "for a page: where in wiki/ it goes"),
+        IN,
+        Arg("area", "for a capture: its areas", "list"),
+        Arg("resume", "for a capture: a prompt to resume from", metavar="TEXT"),
     ),
     keys=("id", "path"),
     details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out.",

@@ -1,17 +1,23 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN
 from project_brain.operations._shared import BODY_FILE, CITE, NOTE, TAG, body_of, saved
 
 
 def run(call: Call) -> Reply:
     from project_brain.memory import editing
 
+    entry, fields = call.note(call["note"]), {**call["set"], **dict.fromkeys(call["unset"])}
+    if call.brain.is_personal:
+        from project_brain.memory.personal import rules
+
+        fields = rules.for_edit(call.catalog, entry, fields, call["cite"])
     receipt = editing.edit(
         call.writer(),
-        call.note(call["note"]),
+        entry,
         call["hash"],
-        fields={**call["set"], **dict.fromkeys(call["unset"])},
+        fields=fields,
         title=call["title"],
         section=call["section"],
         body=body_of(call),
@@ -53,7 +59,9 @@ OPERATION = Operation(
         CITE,
         Arg("uncite", "citations to remove", "list", metavar="REF"),
         TAG,
+        IN,
     ),
     keys=("path", "hash"),
-    details="Every byte that the edit does not name stays as it is.",
+    details="Every byte that the edit does not name stays as it is. In the personal vault, a note "
+    "that a person wrote is refused.",
 )

@@ -1,10 +1,12 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN_ANY, across
 from project_brain.operations._shared import FILTERS, listed
 
 
 def run(call: Call) -> Reply:
+    from project_brain import clock
     from project_brain.memory import results
     from project_brain.notes import filters
     from project_brain.notes.catalog import NEWEST_FIRST
@@ -16,7 +18,10 @@ def run(call: Call) -> Reply:
     entries = call.catalog.select(
         where, parameters, order, -1 if call["limit"] is None else call["limit"]
     )
-    reply = listed(call.catalog, results.describe_all(call.catalog, entries), "No notes match.")
+    described = results.describe_all(call.catalog, entries)
+    for result, entry in zip(described, entries):
+        result["modified"] = clock.from_seconds(max(entry.modified, 0))
+    reply = listed(call.catalog, described, "No notes match.")
     reply.data["total"] = total = call.catalog.count(where, parameters)
     if total > len(entries):
         reply.text += f"\n{total - len(entries):,} more; raise the limit to see them."
@@ -26,13 +31,14 @@ def run(call: Call) -> Reply:
 OPERATION = Operation(
     "list",
     "List notes, newest first",
-    run,
+    across(run),
     group="Daily",
     example="list --type bug --status open",
     args=(
         *FILTERS,
         Arg("limit", "the most notes to give", "int", metavar="N"),
         Arg("sort", "the order of a listing", choices=("created", "modified"), default="created"),
+        IN_ANY,
     ),
     keys=("results", "total"),
     details="Update records are left out unless --type asks for them.",

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN_ANY, first_found
 from project_brain.operations._shared import NOTE
 from project_brain.text import one_line
 
@@ -22,15 +23,23 @@ _UNSHOWN = (
     "uncommitted",
 )
 _MOST_LISTED = 20
+_BUDGET = 12_000
 
 
 def run(call: Call) -> Reply:
     from project_brain.memory import reading
 
-    note = reading.read(call.catalog, call.note(call["note"]), call["history"])
+    entry = reading.project_index(call.catalog, call["note"]) or call.note(call["note"])
+    note = reading.read(call.catalog, entry, call["history"])
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]
-    return Reply(note, as_text(note))
+    if not call["linked"] and call["budget"] is None:
+        return Reply(note, as_text(note))
+    from project_brain.memory import neighbours
+
+    budget = _BUDGET if call["budget"] is None else call["budget"]
+    note.update(neighbours.of(call.catalog, entry, note["links"], budget))
+    return Reply(note, "\n\n".join([as_text(note), *neighbours.as_text(note)]))
 
 
 def as_text(note: dict[str, Any]) -> str:
@@ -76,13 +85,16 @@ def as_text(note: dict[str, Any]) -> str:
 OPERATION = Operation(
     "read",
     "Show a note, with its present status, its citations' states and its backlinks",
-    run,
+    first_found(run),
     group="Daily",
     example="read architecture --history",
     args=(
         NOTE,
         Arg("history", "add its change history from git", "flag"),
         Arg("offset", "skip this many characters of the body", "int", metavar="N"),
+        Arg("linked", "add the notes that it links to", "flag"),
+        Arg("budget", f"characters for those (default: {_BUDGET})", "int", metavar="N"),
+        IN_ANY,
     ),
     keys=(
         "path",

@@ -1,0 +1,1 @@
+"""The personal vault: notes that follow a person from project to project."""
