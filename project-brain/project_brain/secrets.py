@@ -59,7 +59,9 @@ def _is_placeholder(value: str) -> bool:
 def _looks_generated(value: str) -> bool:
     """Tells `password: hunter2hunter2` from `password: required` and `token = get_token()`."""
     value = value.rstrip(".)")
-    code_or_path = r"[\w.]+[(\[]|[A-Z]+(?:_[A-Z0-9]+)+$|[~.]{0,2}/|\w+://|[a-z_]+(?:\.[a-z_]\w*)+$"
+    code_or_path = (
+        r"[\w.]+[(\[]|[A-Z]+(?:_[A-Z0-9]+)+$|[~.]{0,2}/|\w+://|[a-z_]+(?:\.[A-Za-z_]+\d?)+$"
+    )
     if re.match(code_or_path, value) or re.fullmatch(
         r"(?:[a-z]+|\d+)(?:[-_ ](?:[a-z]+|\d{1,4}))+", value
     ):

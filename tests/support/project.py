@@ -53,6 +53,18 @@ class Project:
             timeout=120,
         )
 
+    def shell(self, program, *words, folder=ROOT / "bin", env=None):
+        """The output of one of the commands, started by its own first line as a shell would."""
+        done = subprocess.run(
+            [folder / program, *words],
+            cwd=self.root,
+            env=env,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
     def json(self, *words, exit_code=0, **options):
         done = self.run("--json", *words, **options)
         assert done.returncode == exit_code, done.stdout + done.stderr

@@ -1,0 +1,95 @@
+"""The right note when its file is touched, and otherwise silence."""
+
+import os
+
+import pytest
+
+FILE = "src/auth/signer.py"
+CODE = "def sign(data):\n    return 1\n\n\ndef verify(token):\n    return 2\n"
+
+
+@pytest.fixture
+def note(project):
+    project.write(FILE, CODE)
+    project.write("other.py", CODE)
+    return project.add(
+        "decision", "Verify every key", "--body", "Tokens outlive keys.", "--cite", f"{FILE}#verify"
+    )
+
+
+def touch(project, path=FILE, tool="Read", **payload):
+    arguments = {"file_path": str(project.root / path)}
+    return project.context("PostToolUse", tool_name=tool, tool_input=arguments, **payload)
+
+
+def edit(project, old, new):
+    before = project.read(FILE)
+    project.write(FILE, before.replace(old, new))
+    return touch(project, tool="Edit", tool_response={"originalFile": before})
+
+
+def test_a_note_is_pushed_once_to_each_reader(project, note):
+    assert touch(project, "other.py") == ""
+    assert "Tokens outlive keys." in touch(project)
+    assert touch(project) == ""
+    assert touch(project, agent_id="sub") and touch(project, session_id="two")
+    assert touch(project, agent_id="sub") == ""
+    project.context(source="resume")
+    assert touch(project) == ""
+    project.context(source="compact")
+    assert "cited code unchanged" in touch(project)
+
+
+def test_a_scope_reaches_a_new_file(project, note):
+    project.add("gotcha", "Clocks drift", "--cite", "src/**/*.py")
+    project.write("src/new/thing.py", "")
+    assert "Clocks drift" in touch(project, "src/new/thing.py", "Write")
+
+
+def test_only_the_best_few_live_notes_are_pushed(project, note):
+    project.json(
+        "update", project.add("bug", "Closed", "--cite", FILE)["id"], "--status", "resolved"
+    )
+    for number in range(30):
+        project.write(
+            f".brain/records/gotcha/{number}.md", f"---\ncites: [src/]\n---\n{'Long. ' * 200}"
+        )
+    assert len(project.titles("recall", FILE)) == len(project.titles("recall", "src")) == 31
+    text = touch(project)
+    assert len(text) <= 1500 and "more" in text and "Closed" not in text
+    assert text.index("Verify every key") < text.index("Long.")
+
+
+def test_an_edit_to_cited_code_names_the_note_once(project, note):
+    touch(project)
+    assert edit(project, "return 1", "return 10") == ""
+    warning = edit(project, "return 2", "return 20")
+    assert note["id"] in warning and "confirm" in warning and "supersede" in warning
+    assert edit(project, "return 20", "return 30") == ""
+    project.json("confirm", note["id"])
+    assert note["id"] in edit(project, "return 30", "return 40")
+
+
+def test_an_edit_is_not_blamed_for_an_earlier_change(project, note):
+    project.write(FILE, CODE.replace("return 2", "return 20"))
+    text = edit(project, "return 1", "return 10")
+    assert "CITED CODE CHANGED" in text and "Your edit" not in text
+
+
+def test_a_note_is_read_again_before_it_is_pushed(project, note):
+    project.write(note["path"], project.read(note["path"]).replace("outlive", "survive"))
+    assert "survive" in touch(project)
+    os.remove(project.root / note["path"])
+    assert touch(project, session_id="two") == ""
+
+
+def test_the_index_is_not_trusted_once_head_moves(project, note):
+    project.write(".brain/records/gotcha/pulled.md", "---\ncites: [other.py]\n---\n# Pulled\n")
+    project.commit()
+    assert "Pulled" in touch(project, "other.py")
+
+
+def test_a_note_that_the_agent_wrote_by_hand_counts_at_once(project, note):
+    project.write(".brain/records/gotcha/typed.md", "---\ncites: [other.py]\n---\n# Typed\n")
+    assert touch(project, ".brain/records/gotcha/typed.md", "Write") == ""
+    assert "Typed" in touch(project, "other.py")
