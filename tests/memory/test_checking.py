@@ -38,7 +38,8 @@ def test_all_four_forms_can_be_cited_from_any_folder(project, note):
         "add", "gotcha", "All", *[w for form in forms for w in ("--cite", form)], cwd="src"
     )
     assert [(c["cite"], c["state"]) for c in project.json("read", added["id"])["citations"]] == [
-        (f"{FILE}#Signer.sign", "fresh"), (f"{FILE}:2-3", "fresh"), (FILE, "fresh"), ("src/", None), ("src/*.py", None),
+        (f"{FILE}#Signer.sign", "fresh"), (f"{FILE}:2-3", "fresh"), (FILE, "fresh"),
+        ("src/", None), ("src/*.py", None),
     ]  # fmt: skip
 
 

@@ -57,7 +57,7 @@ def test_what_pyyaml_writes_is_read_the_same_or_reported(style):
             value = yaml_reader.parse(source)[0]
         except YamlError:
             continue
-        assert value == fields, source
+        assert value == yaml.safe_load(source), source
         read += 1
     assert read > 190
 
