@@ -123,6 +123,10 @@ class Call:
 
     @property
     def brain(self) -> Brain:
+        if self._brain is None and self.arguments.get("in") == "personal":
+            from project_brain.notes.vault import Vault
+
+            self._brain = Vault()
         if self._brain is None:
             from project_brain.notes import brain
 
@@ -140,6 +144,10 @@ class Call:
     def writer(self) -> Writer:
         from project_brain.memory.saving import Writer
 
+        if self.brain.is_personal:
+            from project_brain.memory.personal.saving import VaultWriter
+
+            return VaultWriter(self.catalog, self.agent)
         return Writer(self.catalog, self.agent)
 
     def note(self, name: str) -> Entry:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[object]]:
     """SQL and its parameters for `type`, `status`, `tag`, `area`, `branch` and `since`."""
-    clauses: list[str] = []
+    clauses = ["notes.kind != 'manifest'"] if catalog.brain.is_personal else []
     parameters: list[object] = []
     statuses = [status for kind in KINDS.values() for status in kind.statuses]
     for name, column, known in (("type", "kind", list(KINDS)), ("status", "status", statuses)):

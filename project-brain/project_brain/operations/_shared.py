@@ -56,7 +56,7 @@ def body_of(call: Call) -> str | None:
 
 def saved(receipt: dict[str, Any], what: str, *more: str) -> Reply:
     """The reply to a write. It names the checkout and branch, so that a stray write shows."""
-    identity = f" [{receipt['id']}]" if not receipt["path"].endswith("/" + receipt["id"]) else ""
+    identity = "" if f"/{receipt['path']}".endswith("/" + receipt["id"]) else f" [{receipt['id']}]"
     branch = f" on {receipt['branch']}" if receipt["branch"] else ""
     lines = [f"{what}{identity}: {receipt['path']}", *more, f"In {receipt['root']}{branch}."]
     return Reply(receipt, "\n".join(lines))

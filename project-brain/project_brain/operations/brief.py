@@ -1,9 +1,15 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN
 
 
 def run(call: Call) -> Reply:
+    if call.brain.is_personal:
+        from project_brain.memory.personal import overview
+
+        brief = overview.brief(call.catalog)
+        return Reply(brief, brief["text"])
     from project_brain.memory.brief import compose
 
     brief = compose.build(call.catalog, short=call["short"])
@@ -18,7 +24,7 @@ OPERATION = Operation(
     run,
     group="Daily",
     example="brief",
-    args=(Arg("short", "the shorter form that a subagent gets", "flag", tool=False),),
+    args=(Arg("short", "the shorter form that a subagent gets", "flag", tool=False), IN),
     keys=(
         "text",
         "branch",

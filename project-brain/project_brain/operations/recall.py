@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN_ANY, across
 from project_brain.operations._shared import FILTERS, listed
 
 
@@ -25,7 +26,7 @@ def run(call: Call) -> Reply:
 OPERATION = Operation(
     "recall",
     "Show the live notes about some files",
-    run,
+    across(run),
     group="Daily",
     example="recall src/signer.py",
     args=(
@@ -39,6 +40,7 @@ OPERATION = Operation(
         ),
         *FILTERS,
         Arg("limit", "the most notes to give", "int", metavar="N"),
+        IN_ANY,
     ),
     keys=("results",),
     details="Notes that cite a file come first, then those whose folder or glob covers it.",

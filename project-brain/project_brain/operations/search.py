@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN_ANY, across
 from project_brain.operations._shared import FILTERS, listed
 
 
@@ -20,13 +21,14 @@ def run(call: Call) -> Reply:
 OPERATION = Operation(
     "search",
     "Find notes by a question, an identifier or an error message",
-    run,
+    across(run),
     group="Daily",
     example='search "why do old tokens still verify" --type decision',
     args=(
         Arg("query", "any text", "list", positional=True, required=True),
         *FILTERS,
         Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
+        IN_ANY,
     ),
     keys=("results",),
 )

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN
 from project_brain.operations._shared import BODY_FILE, NOTES, body_of, saved
 
 
@@ -30,6 +31,7 @@ OPERATION = Operation(
         ),
         Arg("body", "why, or how it was resolved", metavar="TEXT"),
         BODY_FILE,
+        IN,
     ),
     keys=("id", "path"),
     details="It adds a record and leaves the notes' own files alone, so branches never conflict.",
