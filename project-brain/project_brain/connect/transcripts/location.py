@@ -1,15 +1,13 @@
-"""Where a project's mirrored transcripts are kept: in the user's data folder, never in git's."""
+"""Which folders count as a project's, and where its mirrored transcripts are kept."""
 
 from __future__ import annotations
 
 import os
 
 from project_brain import files
+from project_brain.git import worktrees
+from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.text import digest_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.notes.brain import Brain
 
 
 def folder(brain: Brain) -> str:
@@ -22,12 +20,49 @@ def folder(brain: Brain) -> str:
     return os.path.join(files.data_folder(), "transcripts", f"{label or 'project'}-{identity}")
 
 
-def remember(brain: Brain) -> None:
-    """Note where the clone is, so that it keeps its store when its folder is moved."""
+class Checkouts:
+    """The project's root in each worktree, and in those that were there at an earlier `sync`."""
+
+    def __init__(self, brain: Brain) -> None:
+        repo = brain.repo
+        others = [os.path.join(top, repo.prefix) for top in worktrees.tops(repo)] if repo else []
+        earlier = os.fsdecode(files.read_if_present(_roots_file(brain)) or b"").split("\0")
+        gone = [root for root in earlier if root and not os.path.exists(root)]
+        # Innermost first: worktrees are often kept inside the main one.
+        self.roots = sorted({brain.root, *map(os.path.realpath, others), *gone}, reverse=True)
+
+    def root_of(self, path: str) -> str:
+        return next((root for root in self.roots if files.is_within(root, path)), "")
+
+    def hold(self, cwd: str) -> bool:
+        """False for a nested repository or package with a brain: that is another project."""
+        if not os.path.isabs(cwd) or "\0" in cwd:
+            return False
+        folder = os.path.realpath(cwd)
+        root = self.root_of(folder)
+        while root and len(folder) > len(root):
+            if os.path.lexists(os.path.join(folder, ".git")):
+                return False
+            if is_brain(os.path.join(folder, FOLDER)):
+                return False
+            folder = os.path.dirname(folder)
+        return bool(root)
+
+
+def _roots_file(brain: Brain) -> str:
+    return os.path.join(folder(brain), "checkouts")
+
+
+def remember(brain: Brain, checkouts: Checkouts) -> None:
+    """Note where the clone is, so that it keeps its store and transcripts when it is moved."""
+    _keep(_roots_file(brain), "\0".join(checkouts.roots))
     if brain.repo:
-        file, home = _home_file(brain.repo.common_dir), os.fsencode(_first_home(brain))
-        if files.read_if_present(file) != home:
-            files.write_atomic(file, home)
+        _keep(_home_file(brain.repo.common_dir), _first_home(brain))
+
+
+def _keep(file: str, text: str) -> None:
+    if files.read_if_present(file) != os.fsencode(text):
+        files.write_atomic(file, os.fsencode(text), mode=0o600)
 
 
 def _home_file(common_dir: str) -> str:

@@ -1,0 +1,159 @@
+"""Conversations that did real work and left no handoff."""
+
+from __future__ import annotations
+
+import heapq
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from project_brain import clock, files, jsonio
+from project_brain.connect.transcripts import conversations, events
+from project_brain.connect.transcripts.conversations import Transcript
+from project_brain.connect.transcripts.location import Checkouts
+from project_brain.errors import Missing, WrongCall
+from project_brain.memory import checkpoints, private
+from project_brain.memory.work import Work
+from project_brain.secrets import redact
+from project_brain.text import one_line
+
+if TYPE_CHECKING:
+    from project_brain.connect.transcripts.events import Event
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.catalog import Catalog
+
+# A handoff typed by hand this soon after a conversation is taken to be its wrap.
+_WRAP_BY_HAND_SECONDS = 3600
+# From an agent's call to the record being written, with time for the user to allow it.
+_CALL_SECONDS = 300
+_DIALOGUE_KEPT = 30
+
+
+class Conversation:
+    def __init__(self, session: str, agent: str, transcript: str, work: Work) -> None:
+        self.session = session
+        self.agent = agent
+        self.transcript = transcript
+        self.work = work
+        self.branch = self.ended = ""
+        self.wraps: list[str] = []
+        self.dialogue: deque[tuple[str, str]] = deque(maxlen=_DIALOGUE_KEPT)
+
+    def absorb(self, event: Event) -> None:
+        self.work.absorb(event)
+        self.branch = event["branch"] or self.branch
+        self.ended = max(self.ended, event["time"])
+        if event.get("wraps") and event["time"]:
+            self.wraps.append(event["time"])
+        elif event["kind"] in ("prompt", "answer"):
+            self.dialogue.append((event["kind"], event["text"][:5000]))
+
+    def describe(self) -> dict[str, Any]:
+        work = self.work.saved()
+        return {
+            "id": self.session,
+            "agent": self.agent,
+            "branch": self.branch or None,
+            "started": work["started"] or None,
+            "ended": self.ended or None,
+            **{name: work[name] or None for name in ("goal", "latest", "summary", "answer")},
+            "files": list(work["edits"]),
+            "prompts": work["prompts"],
+            "tool_calls": work["tool_calls"],
+            "transcript": self.transcript or None,
+        }
+
+    def last_messages(self) -> list[dict[str, str]]:
+        roles = {"prompt": "user", "answer": "agent"}
+        return [
+            {"role": roles[kind], "text": one_line(redact(text)[0], 600)}
+            for kind, text in self.dialogue
+        ]
+
+
+def everything(brain: Brain) -> list[Conversation]:
+    """Newest first. A checkpoint stands in for a transcript that is gone."""
+    checkouts = Checkouts(brain)
+    parts: dict[str, list[Transcript]] = {}
+    for transcript in conversations.transcripts(brain, checkouts):
+        parts.setdefault(transcript.session, []).append(transcript)
+    found = {}
+    for session, transcripts in parts.items():
+        main = min(transcripts, key=lambda transcript: transcript.is_subagent)
+        if main.is_subagent:
+            continue
+        found[session] = Conversation(session, main.agent, main.path, Work(checkouts.root_of))
+        for event in heapq.merge(*map(_events, transcripts), key=lambda event: event["time"]):
+            found[session].absorb(event)
+    for checkpoint in checkpoints.kept(brain):
+        if checkpoint.session not in found and checkpoint.branches:
+            found[checkpoint.session] = _from_checkpoint(checkpoint)
+    return sorted(found.values(), key=lambda c: (c.ended, c.session), reverse=True)
+
+
+def _events(transcript: Transcript) -> Iterator[Event]:
+    """Of a subagent, only what it did: its words were not the user's or the answer."""
+    kinds = ("tool", "result")
+    return (e for e in transcript.events() if not transcript.is_subagent or e["kind"] in kinds)
+
+
+def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
+    work = checkpoint.work(checkpoint.branch)
+    conversation = Conversation(checkpoint.session, "claude-code", "", work)
+    conversation.branch = checkpoint.branch
+    conversation.ended = clock.from_seconds(checkpoint.branches[checkpoint.branch]["saved"])
+    return conversation
+
+
+def unwrapped(catalog: Catalog) -> list[Conversation]:
+    found = everything(catalog.brain)
+    calls = [clock.to_seconds(time) for conversation in found for time in conversation.wraps]
+    handoffs = [(h.branch, clock.to_seconds(h.created)) for h in catalog.select("kind = 'handoff'")]
+    by_hand = [
+        (branch, written)
+        for branch, written in handoffs
+        if not any(-5 <= written - called <= _CALL_SECONDS for called in calls)
+    ]
+
+    def wrapped_by_hand(conversation: Conversation) -> bool:
+        ended = clock.to_seconds(conversation.ended) if conversation.ended else 0
+        return any(
+            conversation.branch in ("", branch) and 0 <= written - ended <= _WRAP_BY_HAND_SECONDS
+            for branch, written in by_hand
+        )
+
+    dismissed = _dismissed(catalog.brain)
+    return [
+        conversation
+        for conversation in found
+        if conversation.work.is_substantial
+        and not conversation.work.wrap
+        and dismissed.get(conversation.session) != conversation.ended
+        and not wrapped_by_hand(conversation)
+    ]
+
+
+def named(found: list[Conversation], prefix: str) -> Conversation:
+    matches = [c for c in found if c.session == prefix] or [
+        c for c in found if prefix and c.session.startswith(prefix)
+    ]
+    if not matches:
+        message = f"No conversation's id starts with {prefix!r}. `candidates` lists them."
+        raise Missing("no-conversation", message)
+    if matches[1:]:
+        ids = ", ".join(conversation.session for conversation in matches[:5])
+        raise WrongCall("ambiguous", f"{prefix!r} could be any of {ids}. Give more of the id.")
+    return matches[0]
+
+
+def dismiss(brain: Brain, chosen: list[Conversation]) -> None:
+    """Take them off the list, and out of the brief, unless they are resumed."""
+    with brain.lock():
+        dismissed = {**_dismissed(brain), **{c.session: c.ended for c in chosen}}
+        files.write_atomic(private.file(brain, "dismissed"), jsonio.to_bytes(dismissed))
+    for conversation in chosen:
+        checkpoints.remove(brain, conversation.session)
+
+
+def _dismissed(brain: Brain) -> dict[str, str]:
+    return events.parse(files.read_if_present(private.file(brain, "dismissed")) or b"") or {}

@@ -1,0 +1,138 @@
+"""A small, untracked record of each conversation, in case it ends with no handoff.
+
+One file a conversation, which only that conversation writes, so parallel ones need no lock.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain import files, jsonio
+from project_brain.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.memory.work import Work
+    from project_brain.notes.brain import Brain
+
+KEPT_DAYS = 30
+KEPT_CONVERSATIONS = 40
+_FOLDER = "checkpoints"
+_FORMAT = 1
+
+
+class Checkpoint:
+    """`branches` holds the work done on each, with the time at which it was `saved`.
+
+    `offered` holds the checkpoints that this conversation's brief showed, as they then were.
+    """
+
+    def __init__(self, brain: Brain, session: str, stored: dict[str, Any]) -> None:
+        self.brain = brain
+        self.session = session
+        self.transcript: str = stored.get("transcript", "")
+        self.offset: int = stored.get("offset", 0)
+        self.branch: str = stored.get("branch", "")
+        self.branches: dict[str, dict[str, Any]] = stored.get("branches", {})
+        self.offered: dict[str, float] = stored.get("offered", {})
+
+    def move_to(self, branch: str) -> None:
+        """A conversation takes its goal along to a branch that is new to it."""
+        left = self.branches.get(self.branch, {})
+        self.branches.setdefault(branch, {"goal": "" if left.get("wrap") else left.get("goal", "")})
+        self.branch = branch
+
+    def work(self, branch: str) -> Work:
+        """The work on a branch. Clients write late, so the transcript may have more to tell."""
+        from project_brain.connect.transcripts import recent
+        from project_brain.memory.work import Work
+
+        root = self.brain.root
+        work = Work(lambda path: root if files.is_within(root, path) else "", self.branches[branch])
+        if branch == self.branch:
+            events, self.offset = recent.since(self.transcript, self.offset)
+            for event in events:
+                work.absorb(event)
+        return work
+
+    def save(self) -> None:
+        stored = {name: value for name, value in vars(self).items() if name != "brain"}
+        file = self.brain.cache_file(_name(self.session))
+        is_new = not os.path.exists(file)
+        files.write_atomic(file, jsonio.to_bytes({"format": _FORMAT, **stored}), mode=0o600)
+        if is_new:
+            _prune(self.brain)
+
+
+def enabled(brain: Brain) -> bool:
+    """The user's environment has the last word over the project's settings."""
+    setting = os.environ.get("PROJECT_BRAIN_CHECKPOINTS") or brain.settings().get(
+        "checkpoints", True
+    )
+    return str(setting).strip().lower() not in ("false", "0", "off", "no")
+
+
+def record(brain: Brain, session: str, transcript: str, field: str, text: str) -> None:
+    """Bring a conversation's checkpoint up to date. `text` is its latest answer or summary."""
+    checkpoint = load(brain, session)
+    if transcript != checkpoint.transcript:
+        moved = os.path.basename(transcript) == os.path.basename(checkpoint.transcript)
+        checkpoint.transcript, checkpoint.offset = transcript, checkpoint.offset if moved else 0
+    checkpoint.move_to(brain.branch())
+    work = checkpoint.work(checkpoint.branch)
+    if text:
+        work.set_text(field, text)
+    if work.edits or any(work.texts.values()):
+        saved = {**work.saved(), "substantial": work.is_substantial, "saved": time.time()}
+        checkpoint.branches[checkpoint.branch] = saved
+        checkpoint.save()
+
+
+def load(brain: Brain, session: str) -> Checkpoint:
+    return Checkpoint(brain, session, _read(brain.cache_file(_name(session))))
+
+
+def kept(brain: Brain) -> list[Checkpoint]:
+    oldest = time.time() - KEPT_DAYS * 86400
+    stored = (_read(file) for modified, file in _files(brain) if modified >= oldest)
+    return [Checkpoint(brain, data["session"], data) for data in stored if data]
+
+
+def remove(brain: Brain, session: str) -> None:
+    files.remove_if_present(brain.cache_file(_name(session)))
+
+
+def _name(session: str) -> str:
+    return f"{_FOLDER}/{digest_text(session)}.json"
+
+
+def _files(brain: Brain) -> list[tuple[float, str]]:
+    folder = os.path.join(brain.cache, _FOLDER)
+    if not os.path.isdir(folder) or os.path.islink(folder) or os.path.islink(brain.cache):
+        return []
+    found = []
+    for entry in list(os.scandir(folder)):
+        try:
+            if entry.name.endswith(".json") and entry.is_file(follow_symlinks=False):
+                found.append((entry.stat().st_mtime, entry.path))
+        except FileNotFoundError:
+            continue  # Another conversation pruned it.
+    return sorted(found, reverse=True)
+
+
+def _read(file: str) -> dict[str, Any]:
+    """Nothing, if it is missing or damaged: the next save replaces it."""
+    try:
+        stored = jsonio.loads(files.read_bytes(file).decode())
+    except (OSError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) and stored.get("format") == _FORMAT else {}
+
+
+def _prune(brain: Brain) -> None:
+    for rank, (modified, file) in enumerate(_files(brain)):
+        if rank >= KEPT_CONVERSATIONS or modified < time.time() - KEPT_DAYS * 86400:
+            files.remove_if_present(file)
