@@ -1,4 +1,4 @@
-"""Where this copy of the program is: in a plugin or clone, or installed as a package."""
+"""Where this copy of the program is installed, and where desktop applications keep settings."""
 
 from __future__ import annotations
 
@@ -18,6 +18,10 @@ def skills_folder() -> str:
     return os.path.join(plugin_root() or PACKAGE, "skills")
 
 
+def hooks_file() -> str:
+    return os.path.join(plugin_root() or PACKAGE, "hooks", "hooks.json")
+
+
 def command() -> list[str]:
     """Runs this copy now. A plugin's path changes with each version, so never store it."""
     root = plugin_root()
@@ -34,3 +38,12 @@ def lasting_location() -> str:
     if in_plugin_cache or in_site_packages:
         parts[-2] = "*"
     return os.sep.join(parts)
+
+
+def application_settings() -> str:
+    home = os.path.expanduser("~")
+    usual = {
+        "darwin": os.path.join(home, "Library", "Application Support"),
+        "win32": os.environ.get("APPDATA") or os.path.join(home, "AppData", "Roaming"),
+    }
+    return usual.get(sys.platform) or os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"

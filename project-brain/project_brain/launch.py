@@ -14,6 +14,7 @@ HERE = os.path.dirname(os.path.realpath(__file__))
 COPIES = "copies.txt"
 ANY_VERSION = os.sep + "*" + os.sep
 NOT_FOUND = 127
+SIGNATURE = "# Written by Project Brain, and removed by `project-brain uninstall`."
 
 
 def recorded(folder: str) -> list[str]:
@@ -46,11 +47,13 @@ def _versions(parent: str) -> list[str]:
 
 
 def _command_on_path() -> str | None:
-    """An installed `project-brain`, other than a link back to this launcher."""
+    """An installed `project-brain`, other than one of our scripts that lead back here."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
-        command = os.path.realpath(os.path.join(folder, "project-brain"))
-        if os.path.isfile(command) and os.path.dirname(command) != HERE:
-            return command
+        command = os.path.join(folder, "project-brain")
+        if os.path.isfile(command) and os.access(command, os.R_OK | os.X_OK):
+            with open(command, "rb") as file:
+                if SIGNATURE.encode() not in file.read(200):
+                    return command
     return None
 
 

@@ -68,9 +68,8 @@ def test_a_deleted_clone_gives_way_to_an_earlier_copy_then_to_path_then_to_a_sen
     assert version(launcher, env={"PATH": path}) == version(ROOT / "bin" / "project-brain")
 
 
-def test_a_link_named_for_a_command_runs_it_and_the_projects_modules_are_not_imported(folder):
+def test_the_projects_own_modules_are_not_imported(folder):
     folder.write("json.py", "raise SystemExit(9)")
-    link = folder.root / "project-brain-init"
-    link.symlink_to(ensure(ROOT / "project-brain"))
-    subprocess.run([link, "--json"], cwd=folder.root, check=True, capture_output=True)
+    launcher = ensure(ROOT / "project-brain")
+    subprocess.run([launcher, "init", "--json"], cwd=folder.root, check=True, capture_output=True)
     assert (folder.root / ".brain" / "brain.json").exists()

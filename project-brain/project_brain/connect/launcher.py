@@ -10,10 +10,9 @@ from project_brain import files, installation, launch
 
 _SHELL_SCRIPT = """\
 #!/bin/sh
-# Written by Project Brain, and removed by `project-brain uninstall`.
+{signature}
 script={script}
 python={python}
-case "${{0##*/}}" in project-brain-*) set -- "${{0##*project-brain-}}" "$@" ;; esac
 [ -x "$python" ] && exec "$python" -I -S "$script" "$@"
 for python in python3 python "py -3"; do
     if $python -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' </dev/null >/dev/null 2>&1; then
@@ -43,7 +42,11 @@ def ensure() -> str:
     """Make the launcher lead to this copy first, and give its path. Writes only what differs."""
     ours = installation.lasting_location()
     others = [copy for copy in launch.recorded(folder()) if copy != ours and launch.locate(copy)]
-    shell = _SHELL_SCRIPT.format(script=shlex.quote(_script()), python=shlex.quote(sys.executable))
+    shell = _SHELL_SCRIPT.format(
+        signature=launch.SIGNATURE,
+        script=shlex.quote(_script()),
+        python=shlex.quote(sys.executable),
+    )
     for file, data, mode in (
         (_copies(), os.fsencode("\n".join([ours, *others, ""])), 0o644),
         (_script(), files.read_bytes(installation.LAUNCH_SCRIPT), 0o644),
@@ -57,10 +60,6 @@ def ensure() -> str:
 def works() -> bool:
     """Whether the launcher is there and still finds a copy of the program."""
     return os.access(path(), os.X_OK) and any(map(launch.locate, launch.recorded(folder())))
-
-
-def own_files() -> list[str]:
-    return [file for file in (path(), _script(), _copies()) if os.path.lexists(file)]
 
 
 def _script() -> str:

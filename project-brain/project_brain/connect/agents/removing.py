@@ -1,0 +1,70 @@
+"""Undo `setup`: take out exactly what the ledger lists, and nothing that the user has edited."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+from typing import Any
+
+from project_brain import files
+from project_brain.connect import launcher
+from project_brain.connect.agents import ledger
+from project_brain.connect.agents.plan import Plan
+from project_brain.errors import Refused
+from project_brain.notes.brain import Brain
+
+
+def uninstall(agent: str, brain: Brain | None, *, confirm: bool, purge: bool) -> dict[str, Any]:
+    """With no `agent`, everything goes: every agent, the commands and this project's git hooks."""
+    if confirm and os.path.isdir(ledger.folder()):
+        with files.Lock(ledger.lock_file()):
+            plan = _plan(agent)
+            plan.apply()
+    else:
+        plan = _plan(agent)
+    changes = plan.changes
+    still_called = any(part.calls_launcher for part in plan.ledger.parts())
+    doomed = [] if agent or still_called else [("launcher", launcher.folder())]
+    for what, folder in doomed + (_stores(brain) if purge else []):
+        if os.path.isdir(folder):
+            changes.append(_row("removed", what, folder))
+            if confirm:
+                shutil.rmtree(folder)
+    if confirm:
+        _tidy(plan.ledger)
+    backups = [backup for backup in plan.backups if os.path.exists(backup)]
+    return {"dry_run": not confirm, "changes": changes, "backups": backups}
+
+
+def _row(action: str, what: str, file: str, reason: str = "") -> dict[str, str]:
+    return {"action": action, "what": what, "file": file, "reason": reason, "agent": ""}
+
+
+def _plan(agent: str) -> Plan:
+    plan = Plan()
+    plan.ledger.allowed = [name for name in plan.ledger.allowed if agent and name != agent]
+    for part in plan.ledger.parts(agent):
+        try:
+            plan.remove(part, agent)
+        except Refused as error:
+            plan.report("refused", part, agent, error.message)
+    return plan
+
+
+def _stores(brain: Brain | None) -> list[tuple[str, str]]:
+    return [
+        ("transcripts of every project", os.path.join(files.data_folder(), "transcripts")),
+        ("backups of settings", ledger.backups_folder()),
+    ]
+
+
+def _tidy(record: ledger.Ledger) -> None:
+    """Remove the folders that we made and have emptied, and the ledger once it lists nothing."""
+    if not record.parts():
+        files.remove_if_present(record.file)
+        files.remove_if_present(ledger.lock_file())
+    ours = [ledger.backups_folder(), ledger.folder(), os.path.dirname(ledger.folder())]
+    for folder in sorted({*ours, *record.folders_made}, key=len, reverse=True):
+        with suppress(OSError):
+            os.rmdir(folder)

@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from project_brain.errors import WrongCall
+from project_brain.operation import Arg, Call, Operation, Reply
+
+
+def run(call: Call) -> Reply:
+    from project_brain.connect.agents import hosts, removing
+    from project_brain.notes import brain
+    from project_brain.operations._changes import describe, did
+
+    agent = hosts.named(call["agent"]).name if call["agent"] else ""
+    if agent and call["purge"]:
+        raise WrongCall("bad-argument", "--purge removes what all agents share. Give it no AGENT.")
+    here = brain.find(call.cwd)
+    result = removing.uninstall(agent, here, confirm=call["confirm"], purge=call["purge"])
+    if not did(result, "removed"):
+        closing = "There is nothing to remove."
+    elif result["dry_run"]:
+        closing = "Nothing changed. Repeat with --confirm to remove these. Notes are never touched."
+    else:
+        closing = "Done. Your notes are as they were."
+    return Reply(result, "\n".join([*describe(result), closing]), int(did(result, "refused")))
+
+
+OPERATION = Operation(
+    "uninstall",
+    "Remove what setup and hook-install added, and never a note",
+    run,
+    group="Set-up",
+    example="uninstall",
+    args=(
+        Arg("agent", "disconnect only this agent (default: remove everything)", positional=True),
+        Arg("confirm", "remove it; without this, only show what would go", "flag"),
+        Arg("purge", "also remove safety copies, transcripts and backups of settings", "flag"),
+    ),
+    keys=("dry_run", "changes", "backups"),
+    details="What you have edited is kept. Exits 1 if a file could not be parsed. The plugin itself "
+    "is removed by its host, and a package by pip or pipx.",
+)
