@@ -27,8 +27,8 @@ def _references(inspection: Inspection) -> Iterator[Issue]:
         entry = inspection.entries[path]
         if not inspection.wants(path) or not _means_a_note(entry, relation):
             continue
-        if relation == "target" and inspection.destinations(target, path, True):
-            continue  # Raw material can be audited too.
+        if relation == "target" and _is_a_file(inspection, target, path):
+            continue
         is_ambiguous = len(lookup.matches(inspection.catalog, target)) > 1
         what = "could be several notes" if is_ambiguous else "is not in this brain"
         remedy = "Name it by its id or path" if is_ambiguous else "Restore it, or merge its branch"
@@ -40,6 +40,12 @@ def _references(inspection: Inspection) -> Iterator[Issue]:
             f"`{relation}` names {target!r}, which {what}.",
             f"{remedy}; or else close this note with `update`.",
         )
+
+
+def _is_a_file(inspection: Inspection, target: str, audit: str) -> bool:
+    """Raw material and the project's own files can be audited too."""
+    is_in_brain = len(inspection.destinations(target, audit, True)) == 1
+    return is_in_brain or inspection.graph.project_file(target, audit) is not None
 
 
 def _means_a_note(entry: Entry, relation: str) -> bool:

@@ -1,0 +1,45 @@
+"""Corrections that people have filed against notes, and that nobody has resolved."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from project_brain.notes.catalog import Catalog
+from project_brain.notes.entry import Entry
+from project_brain.notes.kinds import AUDIT_SEVERITIES
+from project_brain.text import one_line
+
+_DEFAULT_SEVERITY = "warn"
+
+
+def still_open(catalog: Catalog) -> list[dict[str, Any]]:
+    """The most severe first, then the oldest. A severity that we do not know comes last."""
+    audits = [_describe(catalog, e) for e in catalog.select("kind = 'audit' AND live")]
+    ranks = {severity: rank for rank, severity in enumerate(AUDIT_SEVERITIES)}
+    return sorted(
+        audits,
+        key=lambda a: (
+            ranks.get(a["severity"], len(ranks)),
+            a["severity"],
+            a["created"],
+            a["path"],
+        ),
+    )
+
+
+def _describe(catalog: Catalog, audit: Entry) -> dict[str, Any]:
+    named = catalog.select(
+        "key IN (SELECT key FROM refs WHERE n = ? AND relation = 'target')", (audit.n,)
+    )
+    return {
+        "id": audit.key,
+        "path": catalog.brain.shown(audit.path),
+        # An earlier brain's audit has no title, only a section called Comment.
+        "title": audit.get("title") or one_line(audit.summary, 150) or audit.title,
+        "summary": audit.summary,
+        "severity": one_line(audit.get("severity").lower(), 40) or _DEFAULT_SEVERITY,
+        "status": audit.status,
+        "target": catalog.brain.shown(named[0].path) if named else audit.get("target") or None,
+        "author": audit.get("author") or None,
+        "created": audit.created,
+    }

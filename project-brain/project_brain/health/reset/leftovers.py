@@ -1,0 +1,67 @@
+"""What a reset leaves in place, each with the command that removes it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+
+from project_brain import files
+from project_brain.connect.transcripts import location
+from project_brain.health.reset.plan import Plan
+from project_brain.notes.brain import FOLDER, Brain, is_brain
+from project_brain.notes.note import Note
+from project_brain.text import one_line
+
+
+def find(plan: Plan) -> list[dict[str, str]]:
+    """`what`, `where` and `command` for each."""
+    found = (*_wings(plan), *_files(plan), *_stores(plan.brain))
+    return [
+        {"what": what, "where": where, "command": shlex.join(command)}
+        for what, where, command in found
+    ]
+
+
+def _wings(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
+    wings = {
+        wing: f"the wing that {file} names, which forks and other clones may share"
+        for file, wing in _named_wings(plan.brain)
+    }
+    if plan.ledger.wing:
+        wings[plan.ledger.wing] = "the MemPalace wing that this clone mined into"
+    for wing, what in wings.items():
+        if wing != plan.wing:
+            words = [plan.brain.root, "--mempalace-only", "--wing", wing]
+            yield what, wing, ["project-brain", "reset", *words]
+
+
+def _named_wings(brain: Brain) -> Iterator[tuple[str, str]]:
+    """The earlier Project Brain kept the name in a tracked file. It is shown, never acted on."""
+    for name in (f"{FOLDER}/CLAUDE.md", "CLAUDE.md"):
+        file = os.path.join(brain.root, name)
+        if os.path.isfile(file) and os.access(file, os.R_OK):
+            wing = Note(name, files.read_bytes(file)).get("mempalace_wing")
+            if wing:
+                yield name, one_line(wing, 128)
+
+
+def _files(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
+    root = plan.brain.root
+    if not plan.trees and is_brain(plan.brain.folder):
+        yield (
+            "the brain's files",
+            plan.brain.folder,
+            ["project-brain", "reset", root, "--local-only"],
+        )
+    for tree in plan.trees:
+        if tree.is_link:
+            target = os.path.realpath(os.path.join(root, tree.name))
+            yield f"what the link {tree.name} points at", target, []
+
+
+def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
+    stores = {"mirrored transcripts": location.folder(brain)}
+    for what, folder in stores.items():
+        if os.path.isdir(folder) and os.listdir(folder):
+            yield what, folder, ["rm", "-r", folder]
