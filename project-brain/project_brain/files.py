@@ -24,7 +24,9 @@ def read_if_present(path: str) -> bytes | None:
         return None
 
 
-def write_atomic(path: str, data: bytes, *, staging: str = "", mode: int | None = None) -> None:
+def write_atomic(
+    path: str, data: bytes, *, staging: str = "", mode: int | None = None, durable: bool = True
+) -> None:
     """Readers see the old bytes or the new. `staging` keeps a killed writer's litter elsewhere."""
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
@@ -38,8 +40,9 @@ def write_atomic(path: str, data: bytes, *, staging: str = "", mode: int | None 
             if mode is not None:
                 os.chmod(temporary, mode)
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         replace(temporary, path)
     finally:
         remove_if_present(temporary)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain import process
+from project_brain import files, process
 
 TIMEOUT = 20.0
 # What `git rev-parse --local-env-vars` lists. Git hooks inherit these, and they would aim our
@@ -25,11 +25,11 @@ def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
 
 
-def _first_line(*parts: str) -> str:
+def first_line(*parts: str) -> str:
     try:
         with open(os.path.join(*parts), "rb") as file:
             return file.readline().decode("utf-8", "replace").strip()
-    except OSError:
+    except (OSError, ValueError):
         return ""
 
 
@@ -49,7 +49,7 @@ class Repo:
         self.folder = folder
         self.top = top
         self.git_dir = git_dir
-        self.common_dir = os.path.normpath(os.path.join(git_dir, _first_line(git_dir, "commondir")))
+        self.common_dir = os.path.normpath(os.path.join(git_dir, first_line(git_dir, "commondir")))
         self.prefix = (
             "" if folder == top else os.path.relpath(folder, top).replace(os.sep, "/") + "/"
         )
@@ -77,7 +77,7 @@ class Repo:
         return as_paths(self.run(*arguments))
 
     def _head_target(self) -> str:
-        head = _first_line(self.git_dir, "HEAD")
+        head = first_line(self.git_dir, "HEAD")
         if head == "ref: refs/heads/.invalid":  # The reftable format keeps HEAD elsewhere.
             return self.text("symbolic-ref", "-q", "HEAD") or self.text("rev-parse", "HEAD")
         return head.removeprefix("ref: ")
@@ -86,7 +86,7 @@ class Repo:
         """The branch checked out or being rebased; empty when HEAD is detached."""
         target = self._head_target()
         if not target.startswith(_HEADS):
-            target = _first_line(self.git_dir, "rebase-merge", "head-name") or _first_line(
+            target = first_line(self.git_dir, "rebase-merge", "head-name") or first_line(
                 self.git_dir, "rebase-apply", "head-name"
             )
         return target.removeprefix(_HEADS) if target.startswith(_HEADS) else ""
@@ -98,13 +98,17 @@ class Repo:
 
     def tip(self, ref: str) -> str:
         """The commit that a full ref name points at, or nothing."""
-        loose = _first_line(self.common_dir, ref)
+        loose = first_line(self.common_dir, ref)
         if loose and not loose.startswith("ref: "):
             return loose
-        return self.text("rev-parse", "-q", "--verify", ref)
+        if loose or os.path.isdir(os.path.join(self.common_dir, "reftable")):
+            return self.text("rev-parse", "-q", "--verify", ref)
+        packed = files.read_if_present(os.path.join(self.common_dir, "packed-refs")) or b""
+        end = packed.find(b" %s\n" % ref.encode("utf-8", "replace"))
+        return packed[packed.rfind(b"\n", 0, end) + 1 : end].decode() if end > 0 else ""
 
     def default_branch(self) -> str:
-        remote = _first_line(self.common_dir, "refs", "remotes", "origin", "HEAD")
+        remote = first_line(self.common_dir, "refs", "remotes", "origin", "HEAD")
         if remote.startswith("ref: refs/remotes/origin/"):
             return remote.removeprefix("ref: refs/remotes/origin/")
         current = self.branch()
@@ -124,7 +128,7 @@ def find(folder: str) -> Repo | None:
         marker = os.path.join(top, ".git")
         if os.path.isfile(os.path.join(marker, "HEAD")):
             return Repo(folder, top, marker)
-        pointer = _first_line(marker)  # A file, in worktrees and submodules.
+        pointer = first_line(marker)  # A file, in worktrees and submodules.
         if pointer.startswith("gitdir: "):
             return Repo(folder, top, os.path.normpath(os.path.join(top, pointer[8:])))
         parent = os.path.dirname(top)
