@@ -46,6 +46,8 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         catalog.close()
     if not text:
         return None
-    from project_brain.memory import framing
+    from project_brain.memory import framing, injections
 
-    return {"additionalContext": framing.frame(text)}
+    framed = framing.frame(text)
+    injections.count(brain, "recall", framed)
+    return {"additionalContext": framed}

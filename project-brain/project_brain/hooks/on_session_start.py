@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.errors import BrainError
-from project_brain.memory import framing, nudges
+from project_brain.memory import framing, injections, nudges
 from project_brain.memory.brief import compose
 from project_brain.notes.catalog import Catalog
 
@@ -27,4 +27,5 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
     compose.save(brain, text)
     if not catalog.in_memory:
         nudges.forget(brain, session, keep_session=payload.get("source") == "resume")
+    injections.count(brain, "brief", text)
     return {"additionalContext": text}

@@ -29,6 +29,7 @@ OPERATION = Operation(
         "text",
         "branch",
         "handoffs",
+        "checkpoints",
         "next",
         "blocked",
         "changed",

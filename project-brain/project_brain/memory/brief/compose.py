@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.errors import Refused
 from project_brain.memory import framing, results
-from project_brain.memory.brief import earlier, handoff, knowledge
+from project_brain.memory.brief import earlier, handoff, knowledge, unwrapped
 from project_brain.memory.brief.section import Situation
 from project_brain.notes import untracked
 from project_brain.notes.scan import BRIEF_FILE
@@ -21,6 +21,7 @@ LIMIT = 8000
 _SHORT_SCALE = 0.4
 _SECTIONS = (
     handoff.left_off,
+    unwrapped.offer,
     earlier.hand_kept,
     handoff.news,
     knowledge.open_items,
