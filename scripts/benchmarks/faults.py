@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from project_brain.notes.scan import MAX_NOTES
+from project_brain.notes.scan import MAX_NOTE_BYTES, MAX_NOTES
 from support import stress
 from support.project import Project
 
@@ -27,10 +27,19 @@ def main():
         written = stress.write_and_search_at_once(new_project("busy"), processes=16, rounds=20)
         print(f"16 processes at once: all {written} acknowledged writes found", flush=True)
         written = sum(
-            stress.kill_writers(new_project(f"killed-{start}"), min(50, options.kills - start), options.seed + start)
+            stress.kill_writers(
+                new_project(f"killed-{start}"), min(50, options.kills - start), options.seed + start
+            )
             for start in range(0, options.kills, 50)
         )
-        print(f"{options.kills} writers killed: all {written} acknowledged notes whole, no stuck lock", flush=True)
+        print(
+            f"{options.kills} writers killed: all {written} acknowledged notes whole, no stuck lock",
+            flush=True,
+        )
+        shapes = new_project("shapes")
+        for filler in stress.FILLERS:
+            stress.store_and_read_back(shapes, filler, MAX_NOTE_BYTES - 1000)
+        print(f"2 MB notes of {len(stress.FILLERS)} shapes: stored, found and read within 1 GB")
         stress.fill_to_the_limit(new_project("full"), MAX_NOTES)
         print(f"{MAX_NOTES:,} notes: the last write accepted, the next refused, within 1 GB")
 

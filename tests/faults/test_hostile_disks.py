@@ -9,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+
 from support import tools
 from support.project import LAUNCHER
 
@@ -29,7 +30,9 @@ def with_own_mounts(project, script):
     unshare = ["unshare", "-m" if os.geteuid() == 0 else "-rm"]
     if not shutil.which("unshare") or subprocess.run([*unshare, "true"]).returncode:
         tools.unavailable("needs Linux mount namespaces")
-    done = subprocess.run([*unshare, "sh", "-c", script], cwd=project.root, capture_output=True, text=True)
+    done = subprocess.run(
+        [*unshare, "sh", "-c", script], cwd=project.root, capture_output=True, text=True
+    )
     assert "Traceback" not in done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -42,7 +45,8 @@ def test_a_read_only_checkout_still_answers(stocked, indexed):
         stocked,
         f"""mount --bind . . && cd "$PWD" && mount -o remount,ro,bind "$PWD"
         {BRAIN} search queues; {BRAIN} read index; {BRAIN} check; {BRAIN} brief
-        echo '{{"tool_name": "Read", "tool_input": {{"file_path": "a.py"}}}}' | {BRAIN.removesuffix(" --json")} hook PostToolUse
+        echo '{{"tool_name": "Read", "tool_input": {{"file_path": "a.py"}}}}' |
+            {BRAIN.removesuffix(" --json")} hook PostToolUse
         {BRAIN} add gotcha Anything""",
     )
     assert "Use queues" in [result["title"] for result in found["results"]]
@@ -62,7 +66,9 @@ def test_a_full_disk_loses_nothing(stocked, tmp_path):
         {BRAIN} search queues; {BRAIN} read index
         rm filler; {BRAIN} add gotcha Later; git status --porcelain -uall | wc -l""",
     )
-    assert "No space left" in added["error"]["message"] and "free space" in edited["error"]["message"]
+    assert (
+        "No space left" in added["error"]["message"] and "free space" in edited["error"]["message"]
+    )
     assert found["results"] and read["hash"] == seen
     assert "id" in later and status == 1
 
@@ -70,7 +76,10 @@ def test_a_full_disk_loses_nothing(stocked, tmp_path):
 @pytest.mark.parametrize("damage", ["junk", "truncated", "scribbled", "folder"])
 def test_damaged_indexes_rebuild_themselves(stocked, damage):
     def answers():
-        return [stocked.json(*words) for words in (["search", "queues"], ["read", "index"], ["brief"], ["lint"])]
+        return [
+            stocked.json(*words)
+            for words in (["search", "queues"], ["read", "index"], ["brief"], ["lint"])
+        ]
 
     expected, rng = answers(), random.Random(1)
     indexes = list((stocked.root / ".brain/cache").glob("*.sqlite"))
@@ -82,14 +91,21 @@ def test_damaged_indexes_rebuild_themselves(stocked, damage):
             index.mkdir()
         else:
             kept = {"junk": b"", "truncated": data[:6000], "scribbled": data[:8192]}[damage]
-            index.write_bytes(kept + rng.randbytes((len(data) - len(kept)) * (damage != "truncated")))
+            index.write_bytes(
+                kept + rng.randbytes((len(data) - len(kept)) * (damage != "truncated"))
+            )
     assert answers() == expected
     assert "id" in stocked.add("gotcha", "Still writable")
 
 
 @pytest.mark.parametrize(
     ("settings", "remedy"),
-    [("{broken", "Restore it"), ("", "Restore it"), ("[]", "Restore it"), ('{"format": 2}', "Upgrade")],
+    [
+        ("{broken", "Restore it"),
+        ("", "Restore it"),
+        ("[]", "Restore it"),
+        ('{"format": 2}', "Upgrade"),
+    ],
 )
 def test_unusable_settings_are_refused_with_the_remedy(stocked, settings, remedy):
     stocked.write(".brain/brain.json", settings)

@@ -15,6 +15,7 @@ from support.project import LAUNCHER
 
 PAGE = ".brain/wiki/busy.md"
 MEMORY_CAP = 1 << 30
+FILLERS = ["word ", "[[a]] ", "`", "> ", "# h\n", "token=", "- a\n", "[a](", "<a "]
 
 
 def body(token):
@@ -84,9 +85,21 @@ def capped(project, *words, stdin=b"", cpu_seconds=30):
         resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
 
     command = [sys.executable, "-I", "-S", LAUNCHER, *words]
-    done = subprocess.run(command, cwd=project.root, input=stdin, capture_output=True, preexec_fn=cap)
+    done = subprocess.run(
+        command, cwd=project.root, input=stdin, capture_output=True, preexec_fn=cap
+    )
     assert done.returncode >= 0 and b"MemoryError" not in done.stdout + done.stderr
     return [json.loads(line) for line in done.stdout.split(b"\n")[:-1]]
+
+
+def store_and_read_back(project, filler, size):
+    text = "aardvark\n\n" + filler * (size // len(filler))
+    added = capped(
+        project, "--json", "add", "page", "Big", "--body-file", "-", stdin=text.encode()
+    )[0]
+    assert capped(project, "--json", "search", "aardvark")[0]["results"][0]["title"] == "Big"
+    assert capped(project, "--json", "read", "Big")[0]["body"].strip() == text.strip()
+    os.remove(project.root / added["path"])
 
 
 def fill_to_the_limit(project, limit):

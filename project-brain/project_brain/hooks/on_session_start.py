@@ -25,7 +25,6 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
     text = compose.build(catalog, session=session)["text"]
     catalog.close()
     compose.save(brain, text)
-    if not catalog.in_memory:
-        nudges.forget(brain, session, keep_session=payload.get("source") == "resume")
+    nudges.forget(catalog, session, keep_session=payload.get("source") == "resume")
     injections.count(brain, "brief", text)
     return {"additionalContext": text}

@@ -24,18 +24,19 @@ _ADVICE = (
 _KEPT_SECONDS = 14 * 86400
 
 
-def _told_file(brain: Brain, session: str) -> str:
-    file = brain.cache_file(f"told/{digest_text(session)}")
-    os.makedirs(os.path.dirname(file), exist_ok=True)
-    return file
+def _folder(catalog: Catalog) -> str:
+    """In the brain's cache or, where the checkout is read-only, in the user's own folder."""
+    if catalog.in_memory:
+        return os.path.join(files.state_folder(), "told")
+    return catalog.brain.cache_file("told")
 
 
-def forget(brain: Brain, session: str, keep_session: bool) -> None:
+def forget(catalog: Catalog, session: str, keep_session: bool) -> None:
     """Compaction drops what a conversation was told. Long-finished conversations go too."""
     import time
 
-    folder = os.path.join(brain.cache, "told")
-    if os.path.islink(brain.cache) or os.path.islink(folder) or not os.path.isdir(folder):
+    folder = _folder(catalog)
+    if not os.path.isdir(folder):
         return
     for entry in list(os.scandir(folder)):
         is_this = entry.name == digest_text(session)
@@ -46,10 +47,11 @@ def forget(brain: Brain, session: str, keep_session: bool) -> None:
 class Told:
     """What one agent of one conversation has been told. Locked, since tools run in parallel."""
 
-    def __init__(self, brain: Brain, session: str, agent: str) -> None:
-        self._file = _told_file(brain, session)
+    def __init__(self, catalog: Catalog, session: str, agent: str) -> None:
+        os.makedirs(_folder(catalog), exist_ok=True)
+        self._file = files.confine(_folder(catalog), digest_text(session))
         self._agent = agent
-        self._lock = files.Lock(brain.cache_file("told.lock"), timeout=3)
+        self._lock = files.Lock(_folder(catalog) + ".lock", timeout=3)
         self._known: set[str] = set()
         self._new: list[str] = []
 
@@ -84,7 +86,7 @@ def for_file(
     entries = _concerning(catalog, path, edited)
     if not entries:
         return ""
-    with Told(catalog.brain, session, agent) as told:
+    with Told(catalog, session, agent) as told:
         candidates = [entry for entry in entries if edited or entry.key not in told]
         if not all(_is_as_indexed(catalog.brain, entry) for entry in candidates[:50]):
             catalog.rescan()

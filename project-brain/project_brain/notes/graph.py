@@ -66,13 +66,19 @@ class Graph(DerivedIndex):
                 return path
         return None
 
+    def _shown(self, link: links.Link, source: str) -> str | None:
+        path = self.destination(link.target, source, link.is_wiki)
+        if path:
+            return self.brain.shown(path)
+        return None if link.is_wiki else self.project_file(link.target, source)
+
     def outgoing(self, note: Note) -> list[dict[str, object]]:
         found: list[dict[str, object]] = []
+        places: dict[tuple[str, bool], str | None] = {}
         for link in links.find(note.text, note.header):
-            path = self.destination(link.target, note.path, link.is_wiki)
-            shown = self.brain.shown(path) if path else None
-            if path is None and not link.is_wiki:
-                shown = self.project_file(link.target, note.path)
+            if (link.target, link.is_wiki) not in places:
+                places[link.target, link.is_wiki] = self._shown(link, note.path)
+            shown = places[link.target, link.is_wiki]
             found.append(
                 {"target": link.target, "anchor": link.anchor, "line": link.line, "path": shown}
             )

@@ -1,0 +1,62 @@
+"""Write several new files, all or none, even if the writer is killed between two of them."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files, jsonio
+from project_brain.errors import Refused
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
+
+_JOURNAL = "batch.json"
+
+
+def write_new(brain: Brain, contents: dict[str, bytes]) -> None:
+    """The caller holds the brain's lock, and has checked that the names are free."""
+    _finish(brain)
+    journal = brain.cache_file(_JOURNAL)
+    if len(contents) > 1:
+        texts = {path: data.decode("latin-1") for path, data in contents.items()}
+        files.write_atomic(journal, jsonio.to_bytes(texts))
+    written = []
+    try:
+        for path, data in contents.items():
+            files.write_atomic(brain.file(path), data, staging=brain.cache)
+            written.append(brain.file(path))
+    except BaseException:
+        for file in written:
+            os.unlink(file)
+        raise
+    finally:
+        files.remove_if_present(journal)
+
+
+def finish_interrupted(brain: Brain) -> None:
+    """Complete what a killed writer began, or wait for a live one, before anything is read."""
+    if os.path.exists(os.path.join(brain.cache, _JOURNAL)):
+        try:
+            with brain.lock():
+                _finish(brain)
+        except (OSError, Refused):
+            return  # Reading goes on; the next write tries again.
+
+
+def _finish(brain: Brain) -> None:
+    journal = brain.cache_file(_JOURNAL)
+    data = files.read_if_present(journal)
+    if data is None:
+        return
+    try:
+        contents = {
+            brain.file(p): text.encode("latin-1") for p, text in jsonio.loads(data.decode()).items()
+        }
+    except (ValueError, AttributeError, Refused):
+        contents = {}
+    missing = [file for file in contents if not os.path.lexists(file)]
+    # If none is there, the call never began or another branch is checked out: add nothing.
+    for file in missing if len(missing) < len(contents) else ():
+        files.write_atomic(file, contents[file], staging=brain.cache)
+    os.unlink(journal)
