@@ -6,7 +6,7 @@ import os
 
 from project_brain.errors import WrongCall
 from project_brain.git import changes
-from project_brain.notes import order
+from project_brain.memory.standing import Standing
 from project_brain.text import digest, one_line
 
 TYPE_CHECKING = False
@@ -16,20 +16,44 @@ if TYPE_CHECKING:
 
     from project_brain.memory.saving import Writer
     from project_brain.notes.brain import Brain
-    from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
 _MAX_FILES = 300
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
+_HEADINGS = {
+    "next": ("next", "next steps", "next session"),
+    "blocked": ("blocked", "blockers", "blocked on"),
+}
 
 
-def on_branch(catalog: Catalog, branch: str) -> list[Entry]:
-    return catalog.select("kind = 'handoff' AND branch = ?", (branch,))
+def steps(brain: Brain, handoff: Entry, field: str) -> list[str]:
+    """A handoff's `next` or `blocked`, from its header or, if it was typed by hand, its body."""
+    if "agent" in handoff.fields or field in handoff.fields:
+        return handoff.get_list(field)
+    from project_brain.notes import markdown, note, sections
+
+    body = note.load(brain, handoff.path).body
+    return [
+        block.text
+        for section in sections.sections(body)
+        if section.title.lower().rstrip(":") in _HEADINGS[field]
+        for block in markdown.blocks(body[section.body_start : section.end])
+        if block.kind == "paragraph"
+    ]
 
 
-def latest(catalog: Catalog, branch: str) -> list[Entry]:
-    """The branch's live handoffs that no other came after; several are concurrent."""
-    return [entry for entry in order.latest(on_branch(catalog, branch)) if entry.live]
+def describe(brain: Brain, handoff: Entry) -> dict[str, Any]:
+    return {
+        "id": handoff.key,
+        "path": brain.shown(handoff.path),
+        "branch": handoff.branch or None,
+        "created": handoff.created,
+        "author": handoff.get("author"),
+        "agent": handoff.get("agent"),
+        "summary": handoff.summary or handoff.title,
+        "next": steps(brain, handoff, "next"),
+        "blocked": steps(brain, handoff, "blocked"),
+    }
 
 
 def write(
@@ -48,7 +72,7 @@ def write(
     if not summary:
         raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
     brain, catalog = writer.brain, writer.catalog
-    previous = order.latest(on_branch(catalog, brain.branch()))
+    standing = Standing(catalog)
     dirty = changes.uncommitted(brain.repo)[:_MAX_FILES] if brain.repo else []
     fields = {
         **(extra or {}),
@@ -57,8 +81,9 @@ def write(
         "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
         "closes": [entry.key for entry in closes],
         "was": provenance.page_statuses(list(closes)),
-        "after": [e.key for e in previous]
+        "after": [e.key for e in standing.own]
         + provenance.latest_status_records(catalog, list(closes)),
+        **_lineage(standing),
         "uncommitted": [
             f"{path} @ {_content(brain, path)}" for path in dirty if path.isprintable()
         ],
@@ -66,6 +91,18 @@ def write(
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = provenance.write_record(writer, "handoff", title, fields, summary)
     return writer.receipt(**written, closed=fields["closes"])
+
+
+def _lineage(standing: Standing) -> dict[str, Any]:
+    """What only this clone knows of the branch, and the landed handoffs that this one takes over."""
+    from project_brain.memory import landing
+
+    brain, arrived = standing.catalog.brain, standing.group("arrived")
+    return {
+        "forked_from": standing.fact("parent"),
+        "earlier": [] if standing.own else [e.key for e in standing.group("earlier")],
+        "landed": [e.key for e in arrived if landing.has_ended(brain, e, standing.branch)],
+    }
 
 
 def _content(brain: Brain, path: str) -> str:

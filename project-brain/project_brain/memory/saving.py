@@ -7,7 +7,8 @@ import os
 from project_brain import files, secrets
 from project_brain.errors import Refused
 from project_brain.git import changes
-from project_brain.notes import names, scan
+from project_brain.memory import safety
+from project_brain.notes import batch, names, scan
 from project_brain.text import fold, plural
 
 TYPE_CHECKING = False
@@ -48,17 +49,11 @@ class Writer:
             raise Refused(
                 "too-many", f"A brain holds {scan.MAX_NOTES:,} notes. Archive some first."
             )
-        written: list[str] = []
         with self.brain.lock():
-            try:
-                for path, data in contents.items():
-                    check_name_is_free(self.brain, path)
-                    files.write_atomic(self.brain.file(path), data, staging=self.brain.cache)
-                    written.append(self.brain.file(path))
-            except BaseException:
-                for file in written:
-                    os.unlink(file)
-                raise
+            for path in contents:
+                check_name_is_free(self.brain, path)
+            batch.write_new(self.brain, contents)
+        self._keep_copies([path for path in contents if path.startswith("raw/")])
         self.finish(notes)
 
     def replace(self, path: str, data: bytes) -> None:
@@ -68,7 +63,9 @@ class Writer:
 
     def finish(self, paths: list[str]) -> None:
         """Follow up on notes that were written, moved or removed."""
+        self._keep_copies(paths)
         self.catalog.absorb(paths)
+        safety.sweep_if_head_moved(self.brain)
         if self.brain.repo and paths:
             shown = [self.brain.shown(path) for path in paths[:20]]
             for path, rule in changes.ignoring_rules(self.brain.repo, shown).items():
@@ -76,6 +73,15 @@ class Writer:
                     f"Git ignores {path} ({rule}), so it will not be shared and `git clean` may "
                     "delete it. Change that rule."
                 )
+
+    def _keep_copies(self, paths: list[str]) -> None:
+        try:
+            safety.keep(self.brain, paths)
+        except OSError as error:
+            self.warnings.append(
+                f"No safety copy could be kept in {safety.folder(self.brain)} ({error.strerror}). "
+                "Commit the note soon."
+            )
 
     def receipt(self, **facts: object) -> dict[str, Any]:
         """The reply to a write: its own facts, where it landed, and what to know about it."""

@@ -2,78 +2,134 @@
 
 from __future__ import annotations
 
+from project_brain.git import refs
 from project_brain.memory import handoffs
 from project_brain.memory.brief.section import Situation, bullets, titled
 from project_brain.text import one_line, plural
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.git.repo import Repo
     from project_brain.notes.entry import Entry
 
 _CONCURRENT_SHOWN = 4
-_HEADINGS = {
-    "next": ("next", "next steps", "next session"),
-    "blocked": ("blocked", "blockers", "blocked on"),
-}
-
-
-def steps(situation: Situation, handoff: Entry, field: str) -> list[str]:
-    """A handoff's `next` or `blocked`, from its header or, if it was typed by hand, its body."""
-    if "agent" in handoff.fields or field in handoff.fields:
-        return handoff.get_list(field)
-    from project_brain.notes import markdown, note, sections
-
-    body = note.load(situation.brain, handoff.path).body
-    return [
-        block.text
-        for section in sections.sections(body)
-        if section.title.lower().rstrip(":") in _HEADINGS[field]
-        for block in markdown.blocks(body[section.body_start : section.end])
-        if block.kind == "paragraph"
-    ]
 
 
 def left_off(situation: Situation) -> list[str]:
-    found = situation.handoffs
-    described = [
-        {
-            "id": handoff.key,
-            "path": situation.brain.shown(handoff.path),
-            "created": handoff.created,
-            "author": handoff.get("author"),
-            "agent": handoff.get("agent"),
-            "summary": handoff.summary or handoff.title,
-            "next": steps(situation, handoff, "next"),
-            "blocked": steps(situation, handoff, "blocked"),
-        }
-        for handoff in found
-    ]
+    notices = _notices(situation)
+    described = [handoffs.describe(situation.brain, handoff) for handoff in situation.handoffs]
     situation.parts["handoffs"] = described
     for field in ("next", "blocked"):
         situation.parts[field] = [step for handoff in described for step in handoff[field]]
-    if not found:
-        return ["No handoff yet on this branch." if situation.brain.repo else "No handoff yet."]
-    shown = found[:_CONCURRENT_SHOWN]
-    lines = [f"{len(found)} handoffs were written without seeing each other."] if found[1:] else []
-    for handoff, facts in zip(shown, described):
-        who = one_line(", ".join(filter(None, (handoff.get("author"), handoff.get("agent")))), 60)
-        by = f" by {who}" if who else ""
-        lines.append(f"## Handoff of {handoff.created[:10]}{by} [{one_line(handoff.key, 150)}]")
-        for field, label, noun, budget in (
-            ("blocked", "Blocked:", "blockers", 650),
-            ("next", "Next:", "next steps", 800),
-        ):
-            items = facts[field]
-            kept = situation.fit(
-                noun, bullets(items, 300 // min(len(shown), 2)), len(items), budget // len(shown)
-            )
-            lines += [label, *kept] if kept else []
-        lines.append(
-            "Done: "
-            + one_line(str(facts["summary"]), int(400 * situation.scale / min(len(shown), 2)))
+    fork = _fork(situation)
+    if not described:
+        where = " on this branch" if situation.branch else ""
+        return [*notices, f"No handoff yet{where}.", *fork, *_parent_context(situation)]
+    shown = described[:_CONCURRENT_SHOWN]
+    if described[1:]:
+        notices.append(f"{len(described)} handoffs were written without seeing each other.")
+    situation.fit("concurrent handoffs", (), len(described) - len(shown), 0)
+    return notices + [
+        line for facts in shown for line in _in_full(situation, facts, "Handoff", len(shown))
+    ]
+
+
+def _in_full(situation: Situation, handoff: dict[str, Any], what: str, share: int) -> list[str]:
+    """`share` is how many handoffs share the room of one."""
+    who = one_line(", ".join(filter(None, (handoff["author"], handoff["agent"]))), 60)
+    by = f" by {who}" if who else ""
+    done = one_line(handoff["summary"], int(400 * situation.scale / min(share, 2)))
+    return [
+        f"## {what} of {handoff['created'][:10]}{by} [{one_line(handoff['id'], 150)}]",
+        *unfinished(situation, handoff, share),
+        f"Done: {done}",
+    ]
+
+
+def unfinished(situation: Situation, handoff: dict[str, Any], share: int) -> list[str]:
+    lines = []
+    for field, label, noun, budget in (
+        ("blocked", "Blocked:", "blockers", 650),
+        ("next", "Next:", "next steps", 800),
+    ):
+        items = handoff[field]
+        kept = situation.fit(
+            noun, bullets(items, 300 // min(share, 2)), len(items), budget // share
         )
-    situation.fit("concurrent handoffs", (), len(found) - len(shown), 0)
+        lines += [label, *kept] if kept else []
     return lines
+
+
+def _notices(situation: Situation) -> list[str]:
+    """What is unusual about the checkout. It may change which handoffs are the branch's."""
+    repo, standing = situation.brain.repo, situation.standing
+    if repo is None:
+        return []
+    lines = []
+    if refs.is_rebasing(repo):
+        lines.append("A rebase is in progress: notes in commits not yet replayed are missing.")
+        situation.handoffs = _handoffs_before_rebase(situation, repo) or situation.handoffs
+    elif not situation.branch:
+        lines.append(f"HEAD is detached at {repo.head()[:12]}, on no branch.")
+    elif standing.fact("own_landed"):
+        lines += _retire_if_landed(situation, repo)
+    if not standing.own and standing.count("earlier"):
+        earlier = one_line(standing.group("earlier", 1)[0].key, 150)
+        lines.append(
+            f"Earlier work under this branch's name has landed; its handoff [{earlier}] is retired."
+        )
+    strays = dict.fromkeys(
+        one_line(h.branch, 60) or "no branch" for h in standing.group("strays", 3)
+    )
+    if strays:
+        lines.append(f"Not this branch's: uncommitted handoffs left here from {', '.join(strays)}.")
+    return lines
+
+
+def _handoffs_before_rebase(situation: Situation, repo: Repo) -> list[Entry]:
+    from project_brain.memory import elsewhere
+    from project_brain.notes import order
+
+    tip = repo.tip(refs.HEADS + situation.branch)
+    with elsewhere.on_commit(situation.catalog, situation.branch, tip) as pending:
+        waiting = pending.catalog.select("kind = 'handoff' AND branch = ?", (situation.branch,))
+    # One typed by hand is read from its file, which is not here yet.
+    return order.latest(situation.handoffs + [h for h in waiting if "agent" in h.fields])
+
+
+def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
+    from project_brain.memory import landing
+
+    verdict = landing.assess(
+        situation.brain, situation.branch, repo.head(), None, situation.standing.trunks
+    )
+    into = one_line(verdict.into, 60)
+    if verdict.state == landing.MERGED:
+        retired = ", ".join(f"[{one_line(handoff.key, 150)}]" for handoff in situation.handoffs)
+        situation.handoffs = []
+        return [f"This branch has landed on {into}; its handoff {retired} is retired."]
+    return [f"This branch has probably landed on {into}: {verdict.evidence}."] if into else []
+
+
+def _fork(situation: Situation) -> list[str]:
+    parent, commit = (situation.standing.fact(name) for name in ("parent", "fork"))
+    situation.parts["fork"] = {"branch": parent, "commit": commit[:12]} if commit else None
+    situation.parts["parent_handoffs"] = []
+    if not commit or not situation.branch:
+        return []
+    return [f"It forked from {one_line(parent, 100)} at {commit[:12]}."]
+
+
+def _parent_context(situation: Situation) -> list[str]:
+    parent = one_line(situation.standing.fact("parent"), 100)
+    offered = [
+        handoffs.describe(situation.brain, h) for h in situation.standing.group("parents", 2)
+    ]
+    situation.parts["parent_handoffs"] = offered
+    what = f"Context from parent branch {parent}, not this branch's work: its handoff"
+    return [line for facts in offered for line in _in_full(situation, facts, what, 2)]
 
 
 def news(situation: Situation) -> list[str]:

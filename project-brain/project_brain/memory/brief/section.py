@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from project_brain.git import changes
-from project_brain.memory import framing, handoffs, results
+from project_brain.memory import framing, results
 from project_brain.memory.freshness import Freshness
+from project_brain.memory.standing import Standing
 from project_brain.text import one_line
 
 TYPE_CHECKING = False
@@ -27,7 +28,8 @@ class Situation:
         self.branch = self.brain.branch()
         self.checks = Freshness(catalog)
         self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
-        self.handoffs = handoffs.latest(catalog, self.branch)
+        self.standing = Standing(catalog)
+        self.handoffs = [handoff for handoff in self.standing.own if handoff.live]
         self.in_play = dict.fromkeys(self.dirty)
         self.parts: dict[str, Any] = {}
         self.omitted: dict[str, int] = {}

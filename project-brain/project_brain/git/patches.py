@@ -1,0 +1,86 @@
+"""Changes compared by content, so that a squash or a rebase does not disguise them."""
+
+from __future__ import annotations
+
+from project_brain.git.changes import OUTSIDE_BRAIN
+from project_brain.git.history import literal
+from project_brain.git.repo import Repo
+
+_PATCH = (
+    "-p", "-U0", "--inter-hunk-context=0", "--full-index", "--no-renames", "--no-color",
+    "--no-ext-diff", "--no-textconv", "--diff-algorithm=myers", "--submodule=short",
+)  # fmt: skip
+_MOST_PATHSPECS = 200
+
+
+class Change:
+    """What happened to one file: the blobs that it ended as, and each hunk's (old, new) lines."""
+
+    def __init__(self) -> None:
+        self.blobs: set[bytes] = set()
+        self.hunks: set[tuple[bytes, bytes]] = set()
+
+    def holds(self, other: Change) -> bool:
+        return bool(other.blobs & self.blobs) or bool(other.hunks and other.hunks <= self.hunks)
+
+
+Patch = dict[bytes, Change]
+
+
+def _pathspec(paths: list[str] | None) -> tuple[str, ...]:
+    return (
+        ("--", *map(literal, paths)) if paths and len(paths) <= _MOST_PATHSPECS else OUTSIDE_BRAIN
+    )
+
+
+def _parse(text: bytes) -> Patch:
+    patch: Patch = {}
+    for section in text.split(b"\ndiff --git ")[1:]:
+        header, *hunks = section.split(b"\n@@ ")
+        name, *facts = header.split(b"\n")
+        change = patch.setdefault(name, Change())
+        change.blobs.update(f.split()[1].partition(b"..")[2] for f in facts if f[:6] == b"index ")
+        change.hunks.update((b"", fact) for fact in facts if fact.startswith(b"new mode "))
+        for hunk in hunks:
+            lines = hunk.split(b"\n")[1:]
+            old, new = (
+                b"".join(line[1:].rstrip() + b"\n" for line in lines if line[:1] == sign)
+                for sign in (b"-", b"+")
+            )
+            change.hunks.add((old, new))
+    return patch
+
+
+def between(repo: Repo, old: str, new: str, paths: list[str] | None = None) -> Patch | None:
+    """The net change outside the brain; None if git could not tell."""
+    output = repo.run("diff", *_PATCH, old, new, *_pathspec(paths))
+    return None if output is None else _parse(b"\n" + output)
+
+
+def each_commit(repo: Repo, old: str, new: str, paths: list[str]) -> list[Patch]:
+    """What each commit on the way from `old` to `new` did to these files, newest first."""
+    log = ("log", "--first-parent", "-m", "--format=%x00", *_PATCH, f"{old}..{new}")
+    output = b"\n" + (repo.run(*log, *_pathspec(paths)) or b"")
+    return [_parse(commit) for commit in output.split(b"\n\0")[1:]]
+
+
+def combined(patches: list[Patch]) -> Patch:
+    total: Patch = {}
+    for name, change in (item for patch in patches for item in patch.items()):
+        total.setdefault(name, Change()).blobs.update(change.blobs)
+        total[name].hunks.update(change.hunks)
+    return total
+
+
+def contains(whole: Patch, part: Patch) -> bool:
+    return all(name in whole and whole[name].holds(change) for name, change in part.items())
+
+
+def undoes(commit: Patch, patch: Patch) -> bool:
+    """Whether the commit is the exact reverse of the patch, in the patch's files."""
+    return all(
+        name in commit
+        and change.hunks
+        and {hunk[::-1] for hunk in change.hunks} == commit[name].hunks
+        for name, change in patch.items()
+    )

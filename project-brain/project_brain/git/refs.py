@@ -1,0 +1,103 @@
+"""A repository's branches and worktrees."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.git.repo import Repo, find, first_line
+
+HEADS = "refs/heads/"
+_REMOTES = "refs/remotes/"
+_TRUNK_NAMES = ("main", "master", "trunk", "develop")
+_SHARED_REMOTES = ("origin", "upstream")
+
+
+class Branch:
+    """`is_local` is false for one that only a remote has."""
+
+    def __init__(self, name: str, tip: str, is_local: bool, seconds: int) -> None:
+        self.name = name
+        self.tip = tip
+        self.is_local = is_local
+        self.seconds = seconds
+
+
+def branches(repo: Repo) -> dict[str, Branch]:
+    """Every branch by its exact name. A local one stands for its remote namesakes."""
+    found: dict[str, Branch] = {}
+    columns = "--format=%(refname) %(objectname) %(committerdate:unix)"
+    for row in repo.text("for-each-ref", columns, HEADS, _REMOTES).split("\n"):
+        ref, tip, seconds = (*row.split(" "), "", "")[:3]
+        is_local = ref.startswith(HEADS)
+        name = ref.removeprefix(HEADS) if is_local else ref.removeprefix(_REMOTES).partition("/")[2]
+        if name not in ("", "HEAD") and name not in found:
+            found[name] = Branch(name, tip, is_local, int(seconds or 0))
+    return found
+
+
+def tips(repo: Repo, name: str) -> list[str]:
+    """Where a branch is here and on the usual remotes, either of which may be behind."""
+    refs = (HEADS + name, *(f"{_REMOTES}{remote}/{name}" for remote in _SHARED_REMOTES))
+    return list(dict.fromkeys(filter(None, map(repo.tip, refs))))
+
+
+def trunks(repo: Repo) -> dict[str, list[str]]:
+    """The long-lived branches that work lands on, with their tips. The default comes first."""
+    declared = first_line(repo.common_dir, "refs", "remotes", "origin", "HEAD")
+    names = [declared.removeprefix(f"ref: {_REMOTES}origin/")] if declared[:4] == "ref:" else []
+    found = {name: tips(repo, name) for name in (*names, *_TRUNK_NAMES)}
+    found = {name: commits for name, commits in found.items() if commits}
+    if found:
+        return found
+    first = _first_branch(repo) or repo.branch()
+    return {first: tips(repo, first)} if first else {}
+
+
+def _first_branch(repo: Repo) -> str:
+    """The branch that the repository began with, where none has a conventional name."""
+    logs = os.path.join(repo.common_dir, "logs", "refs", "heads")
+    for folder, _, names in os.walk(logs):
+        for name in sorted(names):
+            if (
+                first_line(folder, name)
+                .partition("\t")[2]
+                .startswith(("commit (initial)", "clone"))
+            ):
+                return os.path.relpath(os.path.join(folder, name), logs).replace(os.sep, "/")
+    return ""
+
+
+def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
+    return repo.run("merge-base", "--is-ancestor", older, newer) is not None
+
+
+def merge_base(repo: Repo, commit: str, others: list[str]) -> str:
+    """The newest commit that `commit` shares with any of the others."""
+    return repo.text("merge-base", commit, *others) if commit and others else ""
+
+
+def is_rebasing(repo: Repo) -> bool:
+    folders = ("rebase-merge", "rebase-apply")
+    return any(os.path.isdir(os.path.join(repo.git_dir, folder)) for folder in folders)
+
+
+def worktree_name(repo: Repo) -> str:
+    """Git's own name for a checkout, which survives a move. Empty for the main one."""
+    return "" if repo.git_dir == repo.common_dir else os.path.basename(repo.git_dir)
+
+
+def other_worktrees(repo: Repo) -> list[Repo]:
+    """The same project folder in each of the repository's other checkouts."""
+    registry = os.path.join(repo.common_dir, "worktrees")
+    names = sorted(os.listdir(registry)) if os.path.isdir(registry) else []
+    markers = [os.path.join(registry, name, first_line(registry, name, "gitdir")) for name in names]
+    tops = [os.path.dirname(marker) for marker in markers if os.path.isfile(marker)]
+    if worktree_name(repo) and os.path.basename(repo.common_dir) == ".git":
+        tops.insert(0, os.path.dirname(repo.common_dir))
+    found = (find(os.path.realpath(os.path.join(top, repo.prefix))) for top in tops)
+    common = os.path.realpath(repo.common_dir)
+    return [
+        other
+        for other in found
+        if other and other.top != repo.top and os.path.realpath(other.common_dir) == common
+    ]

@@ -1,0 +1,72 @@
+"""Files as commits hold them. Paths are relative to the project root."""
+
+from __future__ import annotations
+
+from project_brain.git.history import literal
+from project_brain.git.repo import Repo, as_paths
+
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
+
+
+def names(repo: Repo, commits: list[str], folder: str) -> list[set[str]]:
+    """The files under `folder` in each commit; none in a commit that git lacks."""
+    listings = {
+        commit: repo.start("ls-tree", "-r", "-z", "--name-only", commit, "--", literal(folder))
+        for commit in set(commits)
+        if commit
+    }
+    found = {commit: set(as_paths(listing.output())) for commit, listing in listings.items()}
+    return [found.get(commit, set()) for commit in commits]
+
+
+def _changes(entries: list[str]) -> list[tuple[str, str, str]]:
+    """The path, new mode and new blob of each change in `--raw` output."""
+    rows = zip(entries[1::2], (entry.split(" ") for entry in entries[::2]))
+    return [(path, facts[1], facts[3]) for path, facts in rows if len(facts) == 5]
+
+
+def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, str]:
+    """The blob of each plain file that a span such as `a...b` Added, Modified or Deleted."""
+    entries = repo.paths("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
+    return {path: blob for path, mode, blob in _changes(entries) if mode != "120000"}
+
+
+def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]]:
+    """Every version that the commits in `revisions` gave each file under `folder`."""
+    log = ("log", "--format=", *_RAW, "--diff-filter=AM", "--root", "-m", "--full-history")
+    versions: dict[str, set[str]] = {}
+    entries = repo.paths(*log, "--ignore-missing", *revisions, "--", literal(folder))
+    for path, _, blob in _changes(entries):
+        versions.setdefault(path, set()).add(blob)
+    return versions
+
+
+def stashed(repo: Repo, folder: str) -> set[str]:
+    """The files under `folder` that any stash entry holds a change to, untracked ones included."""
+    entries = repo.text("log", "-g", "--format=%H %P", "refs/stash", "--").split("\n")
+    commits = [
+        commit for entry in entries for commit in entry.split()[::3]
+    ]  # It, and its third parent.
+    return set(written(repo, ["--no-walk", *commits], folder)) if commits else set()
+
+
+def blobs(repo: Repo, ids: list[str]) -> dict[str, bytes]:
+    """The contents of those that git has."""
+    output = repo.run("cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else None
+    found, at = {}, 0
+    while output and at < len(output):
+        end = output.index(b"\n", at)
+        words, at = output[at:end].decode().split(), end + 1
+        if len(words) == 3:
+            found[words[0]] = output[at : at + int(words[2])]
+            at += int(words[2]) + 1
+    return found
+
+
+def is_among(data: bytes, blob_ids: set[str]) -> bool:
+    """Whether git would store `data` as one of these blobs, with either line ending."""
+    import hashlib
+
+    hasher = hashlib.sha256 if any(len(blob) == 64 for blob in blob_ids) else hashlib.sha1
+    forms = (data, data.replace(b"\r\n", b"\n"))
+    return any(hasher(b"blob %d\0%s" % (len(form), form)).hexdigest() in blob_ids for form in forms)

@@ -1,0 +1,197 @@
+"""Every branch that git or the records know, with its own records and how far it has landed."""
+
+from __future__ import annotations
+
+from project_brain import clock
+from project_brain.errors import Missing, did_you_mean
+from project_brain.git import reflog, refs, trees
+from project_brain.memory import elsewhere, landing
+from project_brain.memory.landing import Landing
+from project_brain.notes import order
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
+
+
+class Line:
+    """The present life of a branch's name. `records` are newest first, wherever they are kept."""
+
+    def __init__(self, name: str, branch: refs.Branch | None, records: list[Entry]) -> None:
+        self.name = name
+        self.branch = branch
+        self.tip = branch.tip if branch else ""
+        self.records = records
+        self.landing = Landing(landing.ACTIVE, "other branches land on it")
+        self.merge: Entry | None = None
+
+    @property
+    def handoffs(self) -> list[Entry]:
+        """The latest; several are concurrent."""
+        return order.latest([record for record in self.records if record.kind == "handoff"])
+
+    @property
+    def purpose(self) -> str:
+        stated = [record for record in self.records if record.get("purpose")]
+        return order.latest(stated, self.records)[0].get("purpose") if stated else ""
+
+
+class Survey:
+    """Use it in a `with`. It reads other branches and worktrees without checking them out."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.brain = catalog.brain
+        repo = self.brain.repo
+        if repo is None:
+            raise Missing("no-git", f"{self.brain.root} is not in git, so it has no branches.")
+        self.repo = repo
+        self.trunks = refs.trunks(repo)
+        self.elsewhere = elsewhere.anywhere(catalog, remotes=True)
+        self._branches = refs.branches(repo)
+        self._checkouts = {each.branch(): each.top for each in (*refs.other_worktrees(repo), repo)}
+        self._records: dict[str, list[Entry]] = {}
+        self._merges: dict[str, list[Entry]] = {}
+        for source in (catalog, self.elsewhere.catalog):
+            for record in source.select("branch != '' AND path GLOB 'records/*'"):
+                self._records.setdefault(record.branch, []).append(record)
+                if record.kind == "merge" and record.live:
+                    self._merges.setdefault(record.get("merged"), []).append(record)
+        self._lives = {n: reflog.Life(repo, n) for n, b in self._branches.items() if b.is_local}
+        for name, life in self._lives.items():
+            for former in life.renamed.keys() - self._branches.keys():
+                self._records.setdefault(name, []).extend(self._records.pop(former, ()))
+
+    def __enter__(self) -> Survey:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.elsewhere.catalog.close()
+
+    def source_of(self, record: Entry) -> Catalog:
+        return self.elsewhere.catalog if record.path in self.elsewhere.holders else self.catalog
+
+    def names(self) -> list[str]:
+        """A branch that only a remote has is left out unless it has notes."""
+        known = {*self._lives, *self._records, *self._merges, *self._checkouts}
+        return sorted(known - {""})
+
+    def line(self, name: str) -> Line:
+        name = self._meant(name)
+        records = sorted(
+            self._records.get(name, ()), key=lambda r: (r.created, r.key), reverse=True
+        )
+        line = Line(name, self._branches.get(name), records)
+        if name in self.trunks or (name in self._checkouts and not line.tip):
+            return line
+        line.records = _since_last_restart(records)
+        newest = next(iter(line.handoffs or line.records), None)
+        targets = self._targets(name, line.handoffs)
+        line.landing = landing.assess(self.brain, name, line.tip, newest, targets)
+        if line.tip and not line.landing.has_landed:
+            line.records = self._not_inherited(line)
+        line.merge = next((m for m in self._merges.get(name, ()) if _closes(m, line)), None)
+        if line.merge and line.landing.state != landing.MERGED:
+            line.landing = Landing(landing.MERGED, "a merge record says so", line.merge.get("into"))
+        return line
+
+    def _meant(self, name: str) -> str:
+        known = {*self.names(), *self._branches}
+        bare = name.removeprefix(refs.HEADS).removeprefix("refs/remotes/")
+        renamed = [now for now, life in self._lives.items() if bare in life.renamed]
+        for reading in (name, bare, bare.removeprefix("origin/"), *renamed):
+            if reading in known:
+                return reading
+        raise Missing(
+            "no-such-branch",
+            f"Neither git nor any note knows a branch {name!r}.{did_you_mean(name, known)} "
+            "`project-brain branches` lists them.",
+        )
+
+    def parent_of(self, name: str, handoffs: list[Entry]) -> str:
+        recorded = (handoff.get("forked_from") for handoff in handoffs)
+        parent = self._lives[name].parent() if name in self._lives else ""
+        default = next(iter(self.trunks), "")
+        return "" if name == default else parent or next(filter(None, recorded), default)
+
+    def _targets(self, name: str, handoffs: list[Entry]) -> dict[str, list[str]]:
+        """The trunks, and the branch that it is stacked on."""
+        parent = self.parent_of(name, handoffs)
+        return {**self.trunks, parent: refs.tips(self.repo, parent)} if parent else self.trunks
+
+    def _not_inherited(self, line: Line) -> list[Entry]:
+        """Without what an earlier branch of the same name left on the trunk."""
+        here = [record for record in line.records if self.source_of(record) is self.catalog]
+        shared = [tip for tips in self.trunks.values() for tip in tips]
+        base = refs.merge_base(self.repo, line.tip, shared) if here else ""
+        inherited = trees.names(self.repo, [base], self.brain.shown("records/"))[0]
+        return [r for r in line.records if self.brain.shown(r.path) not in inherited]
+
+    def summary(self, line: Line) -> dict[str, Any]:
+        last = next(iter(line.records), None)
+        committed = clock.from_seconds(line.branch.seconds) if line.branch else ""
+        return {
+            "name": line.name,
+            "state": line.landing.state,
+            "evidence": line.landing.evidence,
+            "into": line.landing.into or None,
+            "landed_at": self._landed_at(line),
+            "purpose": line.purpose or None,
+            "last_agent": (last and last.get("agent")) or None,
+            "last_author": (last and last.get("author")) or None,
+            "last_activity": max(committed, last.created if last else "") or None,
+            "current": line.name == self.repo.branch(),
+            "exists": bool(line.tip) or line.name in self._checkouts,
+            "worktree": self._checkouts.get(line.name),
+            "records": len(line.records),
+        }
+
+    def _landed_at(self, line: Line) -> str | None:
+        """When its newest record reached the target, or else when the merge was recorded."""
+        from project_brain.git import history
+        from project_brain.notes import memo
+
+        def work_out() -> str:
+            path = history.literal(self.brain.shown(line.records[0].path))
+            tips = refs.tips(self.repo, line.landing.into)
+            log = ("log", "--first-parent", "-1", "--format=%ct", *tips, "--", path)
+            seconds = self.repo.text(*log) if tips else ""
+            return clock.from_seconds(int(seconds)) if seconds.isdecimal() else ""
+
+        moment = ""
+        if line.landing.has_landed and line.records:
+            inputs = (line.records[0].path, line.landing.into)
+            moment = memo.remembered(self.brain, f"landed at {line.name}", inputs, work_out)
+        return moment or (line.merge.created if line.merge else None)
+
+
+def _since_last_restart(records: list[Entry]) -> list[Entry]:
+    """A handoff that begins a name's new life lists the old life's last ones as `earlier`."""
+    handoffs = [record for record in records if record.kind == "handoff"]
+    earlier = {key for handoff in handoffs for key in handoff.get_list("earlier")}
+    ended = [handoff for handoff in handoffs if handoff.key in earlier]
+    if not ended:
+        return records
+    earlier |= order.seen_by(ended, handoffs)
+    end = max(handoff.created for handoff in ended)
+    return [
+        r for r in records if (r.key not in earlier if r.kind == "handoff" else r.created > end)
+    ]
+
+
+def _closes(merge: Entry, line: Line) -> bool:
+    """Whether a merge record is about the branch as it now is, and not about earlier work."""
+    if line.tip:
+        return bool(merge.get("tip")) and line.tip.startswith(merge.get("tip"))
+    return {handoff.key for handoff in line.handoffs} <= set(merge.get_list("landed"))
+
+
+def overview(catalog: Catalog) -> list[dict[str, Any]]:
+    """Each branch's summary: the one checked out, then by state, then the latest first."""
+    with Survey(catalog) as survey:
+        found = [survey.summary(survey.line(name)) for name in survey.names()]
+    found.sort(key=lambda branch: branch["last_activity"] or "", reverse=True)
+    return sorted(found, key=lambda branch: (not branch["current"], branch["state"] != "active"))

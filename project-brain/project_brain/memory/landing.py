@@ -1,0 +1,204 @@
+"""Has a branch's work reached another? Judged by content, since a squash keeps no ancestry."""
+
+from __future__ import annotations
+
+from project_brain.git import changes, history, patches, reflog, refs, trees
+from project_brain.notes import memo
+from project_brain.notes.brain import FOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.git.repo import Repo
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.entry import Entry
+
+    Verdict = tuple[str, str]
+
+MERGED, PROBABLY, ACTIVE, UNKNOWN = STATES = ("merged", "probably-merged", "active", "unknown")
+_EARLIER_TIPS_TRIED = 10
+
+
+class Landing:
+    """A branch's `state` towards the branch `into`, and the `evidence` for it in words."""
+
+    def __init__(self, state: str, evidence: str, into: str = "") -> None:
+        self.state = state
+        self.evidence = evidence
+        self.has_landed = state in (MERGED, PROBABLY)
+        self.into = into if self.has_landed else ""
+
+
+def assess(
+    brain: Brain, name: str, tip: str, record: Entry | None, targets: dict[str, list[str]]
+) -> Landing:
+    """`tip` is empty for a deleted branch, whose newest `record` is then all the evidence."""
+    repo = brain.repo
+    if repo is None or not any(targets.values()):
+        return Landing(ACTIVE if tip else UNKNOWN, "there is no other branch to compare it with")
+
+    def work_out() -> list[str]:
+        verdicts = [
+            (
+                *(
+                    _by_tip(brain, repo, name, tip, at)
+                    if tip
+                    else _by_record(brain, repo, record, at)
+                ),
+                into,
+            )
+            for into, commits in targets.items()
+            for at in commits
+        ]
+        return list(min(verdicts, key=lambda verdict: STATES.index(verdict[0])))
+
+    inputs = (tip or (record and record.path), targets)
+    return Landing(*memo.remembered(brain, f"landing {name} {list(targets)}", inputs, work_out))
+
+
+def of_handoff(brain: Brain, handoff: Entry, into: str) -> Landing:
+    """How far the branch that wrote a handoff has landed on what is checked out."""
+    repo = brain.repo
+    tips = refs.tips(repo, handoff.branch) if repo else []
+    targets = {into: [repo.head()]} if repo else {}
+    if repo and tips:
+        if _is_in_shared_history(brain, repo, tips[0], handoff):
+            return Landing(MERGED, "its handoff is in the history that the two share", into)
+        return assess(brain, handoff.branch, tips[0], None, targets)
+    return assess(brain, handoff.branch, "", handoff, targets)
+
+
+def has_ended(brain: Brain, handoff: Entry, into: str) -> bool:
+    """For a handoff that is committed here: its branch has landed, or is gone."""
+    is_gone = not (brain.repo and refs.tips(brain.repo, handoff.branch))
+    return is_gone or of_handoff(brain, handoff, into).has_landed
+
+
+def _is_in_shared_history(brain: Brain, repo: Repo, tip: str, handoff: Entry) -> bool:
+    """True after a real merge, and once the name has been given to a new branch."""
+
+    def work_out() -> bool:
+        path, base = brain.shown(handoff.path), refs.merge_base(repo, tip, [repo.head()])
+        return bool(base) and history.content_at(repo, base, path) is not None
+
+    return memo.remembered(brain, f"holder of {handoff.path}", (tip, repo.head()), work_out)
+
+
+def _by_tip(brain: Brain, repo: Repo, name: str, tip: str, target: str) -> Verdict:
+    base = refs.merge_base(repo, tip, [target])
+    if base == tip:
+        if _had_commits(brain, repo, name, tip, target):
+            return MERGED, "all its commits are there"
+        return ACTIVE, "it has no commits of its own yet"
+    folder = brain.shown("records/")
+    unlanded = set(trees.changed(repo, f"{target}..{tip}", folder, "A"))
+    if not base:
+        return _without_history(repo, name, tip, unlanded, folder)
+    records = set(trees.changed(repo, f"{base}..{tip}", folder, "A"))
+    if records & unlanded:
+        earlier = (
+            "earlier work landed, and it has more" if records - unlanded else "it has not landed"
+        )
+        return ACTIVE, earlier
+    return _by_content(repo, base, tip, target, bool(records))
+
+
+def _had_commits(brain: Brain, repo: Repo, name: str, tip: str, target: str) -> bool:
+    """For a tip that the target contains: was it merged, or only just created?"""
+    life = reflog.Life(repo, name)
+    if life.has_own_commits():
+        return True
+    if life.start:
+        return False
+    main_line = repo.text("rev-list", "--first-parent", "--parents", f"{tip}..{target}")
+    if main_line and main_line.rpartition("\n")[2].split()[1:2] != [tip]:
+        return True
+    return _has_records(repo, name, tip, brain.shown("records/"))
+
+
+def _has_records(repo: Repo, name: str, tip: str, folder: str) -> bool:
+    labels = ("-e", f"branch: {name}", "-e", f'branch: "{name}"')
+    lines = repo.text("grep", "-hF", *labels, tip, "--", history.literal(folder)).split("\n")
+    return any(line.strip() in labels for line in lines)
+
+
+def _without_history(repo: Repo, name: str, tip: str, unlanded: set[str], folder: str) -> Verdict:
+    """A shallow clone, or an orphan branch."""
+    if unlanded:
+        return ACTIVE, "it has not landed"
+    if _has_records(repo, name, tip, folder):
+        return PROBABLY, "its notes are there, but this clone lacks the history to compare its code"
+    return UNKNOWN, "this clone has no history that the two share"
+
+
+def _by_content(repo: Repo, base: str, tip: str, target: str, notes_landed: bool) -> Verdict:
+    paths = changes.between(repo, base, tip)
+    if paths == []:
+        return _notes_only(repo, base, tip, target, notes_landed)
+    net = patches.between(repo, base, target, paths)
+    if not net and not notes_landed:
+        return ACTIVE, "it has not landed"
+    work = patches.between(repo, base, tip, paths)
+    if paths is None or work is None or net is None:
+        return UNKNOWN, "git could not compare the two"
+    if patches.contains(net, work):
+        return MERGED, "all its changes are there"
+    commits = patches.each_commit(repo, base, target, paths)
+    touched = patches.combined(commits)
+    if patches.contains(touched, work):
+        if any(patches.undoes(commit, work) for commit in commits):
+            return ACTIVE, "it landed, and was reverted"
+        return MERGED, "all its changes arrived there, and some have been edited since"
+    if not notes_landed:
+        return ACTIVE, "it has not landed"
+    if not touched.keys() & work.keys():
+        return ACTIVE, "its notes are there, but none of its code is"
+    if _landed_earlier(repo, base, tip, commits, touched):
+        return ACTIVE, "earlier work landed, and it has more"
+    return PROBABLY, "its notes are there, but its code arrived changed or only in part"
+
+
+def _notes_only(repo: Repo, base: str, tip: str, target: str, notes_landed: bool) -> Verdict:
+    """For a branch that changed no code: its pages must have arrived, too."""
+    own = trees.changed(repo, f"{base}..{tip}", FOLDER)
+    arrived = trees.written(repo, [f"{base}..{target}"], FOLDER) if own else {}
+    if own and all(blob in arrived.get(path, ()) for path, blob in own.items()):
+        return MERGED, "all its notes are there, and it changed no code"
+    if notes_landed:
+        return PROBABLY, "its records are there, but its pages arrived changed or not at all"
+    return ACTIVE, "it has not landed"
+
+
+def _landed_earlier(
+    repo: Repo, base: str, tip: str, commits: list[patches.Patch], touched: patches.Patch
+) -> bool:
+    """Whether the target took exactly an earlier state of the branch, and nothing after it."""
+    log = ("rev-list", "--first-parent", "--skip=1", f"-{_EARLIER_TIPS_TRIED}", f"{base}..{tip}")
+    for earlier in repo.text(*log).split():
+        work = patches.between(repo, base, earlier)
+        if work and patches.contains(touched, work):
+            return any(patches.contains(work, commit) for commit in commits if commit)
+    return False
+
+
+def _by_record(brain: Brain, repo: Repo, record: Entry | None, target: str) -> Verdict:
+    path = brain.shown(record.path) if record else ""
+    if record is None or history.content_at(repo, target, path) is None:
+        return UNKNOWN, "the branch is gone, and its newest note has not landed"
+    left_at = reflog.last_tip(repo, record.branch)
+    if left_at and history.content_at(repo, left_at, path) is not None:
+        is_confirmed = refs.is_ancestor(repo, left_at, target) or _arrived(repo, left_at, target)
+    else:
+        log = ("log", "--first-parent", "-1", "--format=%P", target, "--", history.literal(path))
+        # The note's own commit stands for the branch only if no work was left to commit.
+        written_at = "" if record.get_list("uncommitted") else record.get("commit")
+        is_confirmed = len(repo.text(*log).split()) > 1 or _arrived(repo, written_at, target)
+    if is_confirmed:
+        return MERGED, "the branch is gone, and its work is there"
+    return PROBABLY, "its notes are there, but the branch is gone and its code cannot be confirmed"
+
+
+def _arrived(repo: Repo, commit: str, target: str) -> bool:
+    """Whether a commit that is no ancestor of the target reached it by a squash or a rebase."""
+    tip = changes.commit_id(repo, commit)
+    base = refs.merge_base(repo, tip, [target])
+    return base not in ("", tip) and _by_content(repo, base, tip, target, True)[0] == MERGED

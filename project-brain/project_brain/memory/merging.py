@@ -1,0 +1,56 @@
+"""Record that a branch has landed, and what it brought."""
+
+from __future__ import annotations
+
+from project_brain.errors import Refused, WrongCall
+from project_brain.memory import handoffs, landing, provenance
+from project_brain.memory.branches import Line, Survey
+from project_brain.memory.standing import Standing
+from project_brain.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.memory.saving import Writer
+
+
+def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
+    catalog = writer.catalog
+    with Survey(catalog) as survey:
+        line = survey.line(name)
+        latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
+        arrived = [h for h in Standing(catalog).group("arrived") if h.branch == line.name]
+        into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
+        if line.name == into:
+            raise WrongCall(
+                "same-branch",
+                f"{into} cannot land on itself. Switch to the branch that it landed on, or give --into.",
+            )
+        notes_are_here = bool(line.records) and survey.source_of(line.records[0]) is catalog
+        if not (force or line.landing.has_landed or notes_are_here or _landed_here(survey, line)):
+            raise Refused(
+                "not-landed",
+                f"{line.name} does not seem to have landed: {line.landing.evidence}. "
+                "Merge or pull it first, or give --force if it has.",
+            )
+    if line.merge:
+        writer.warnings.append(f"This summary takes the place of merge record {line.merge.key}.")
+    fields = {
+        "merged": line.name,
+        "into": into,
+        "tip": line.tip[:12],
+        "landed": sorted({handoff.key for handoff in (*line.handoffs, *arrived)}),
+        "supersedes": [line.merge.key] if line.merge else [],
+    }
+    told = [line.purpose, *(handoff["summary"] for handoff in latest)]
+    body = writer.clean(summary.strip() or "\n\n".join(filter(None, told)))
+    title = writer.clean(one_line(f"Merged {line.name}" + (f" into {into}" if into else ""), 200))
+    written = provenance.write_record(writer, "merge", title, fields, body)
+    left = {field: [step for h in latest for step in h[field]] for field in ("next", "blocked")}
+    return writer.receipt(**written, merged=line.name, into=into, **left)
+
+
+def _landed_here(survey: Survey, line: Line) -> bool:
+    targets = {survey.repo.branch(): [survey.repo.head()]}
+    return landing.assess(survey.brain, line.name, line.tip, None, targets).has_landed

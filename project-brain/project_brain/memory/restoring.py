@@ -1,0 +1,104 @@
+"""Bring lost notes back from their safety copies, or let them go."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files
+from project_brain.errors import Missing, WrongCall
+from project_brain.memory import safety
+from project_brain.notes import brain as brains
+from project_brain.notes.note import Note
+from project_brain.text import fold
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.memory.saving import Writer
+    from project_brain.notes.brain import Brain
+
+_SHORTEST_PREFIX = 3
+
+
+def brain_for(start: str) -> Brain:
+    """The brain for `start`, even if it was never committed and has been cleaned away whole."""
+    brain = brains.Brain(os.path.realpath(start))
+    while brain.repo and not brains.is_brain(brain.folder):
+        if safety.copies(brain):
+            return brain
+        if brain.root == brain.repo.top:
+            break
+        brain = brains.Brain(os.path.dirname(brain.root))
+    return brains.require(start)
+
+
+def describe(copy: safety.Copy) -> dict[str, Any]:
+    note = Note(copy.path, copy.data())
+    return {
+        "id": note.key,
+        "path": copy.shown,
+        "title": note.title_and_summary()[0],
+        "type": note.kind,
+        "branch": copy.branch or None,
+    }
+
+
+def chosen(brain: Brain, names: list[str]) -> list[safety.Copy]:
+    """The lost notes that these ids, paths or titles mean; with none, all of them."""
+    lost = safety.lost(brain)
+    described = [(copy, describe(copy)) for copy in lost] if names else []
+    picked: list[safety.Copy] = []
+    for name in names:
+        matching = [copy for copy, facts in described if _is_called(facts, name)]
+        if not matching:
+            raise Missing(
+                "not-lost", f"No lost note is called {name!r}. `restore --dry-run` lists them."
+            )
+        if len({copy.path for copy in matching}) > 1:
+            options = "; ".join(copy.shown for copy in matching[:8])
+            raise WrongCall("ambiguous-note", f"{name!r} could be: {options}. Give the path.")
+        picked += matching
+    return list(dict.fromkeys(picked)) if names else lost
+
+
+def _is_called(facts: dict[str, Any], name: str) -> bool:
+    path = facts["path"]
+    spellings = (path, path.partition("/")[2], path.rpartition("/")[2][:-3], facts["title"])
+    is_id = (
+        len(name) >= _SHORTEST_PREFIX and facts["id"].startswith(name) and "/" not in facts["id"]
+    )
+    return is_id or fold(name.removeprefix("./")) in map(fold, spellings)
+
+
+def restore(writer: Writer, copies: list[safety.Copy]) -> list[dict[str, Any]]:
+    """Write each into this checkout. A page that is in the way stays, and gets a neighbour."""
+    from project_brain.memory import scaffold
+
+    brain = writer.brain
+    if copies and not brains.is_brain(brain.folder):
+        scaffold.init(brain.root)
+    restored = []
+    for copy in copies:
+        facts, data = describe(copy), copy.data()
+        path = _free_path(brain, copy.path, data)
+        if path != copy.path:
+            writer.warnings.append(
+                f"{copy.shown} holds other text, so the lost version is {brain.shown(path)}. "
+                "Merge the two by hand."
+            )
+        if not os.path.lexists(brain.file(path)):
+            writer.create({path: data})
+        copy.discard()
+        safety.keep(brain, [path])
+        restored.append({**facts, "path": brain.shown(path)})
+    return restored
+
+
+def _free_path(brain: Brain, path: str, data: bytes) -> str:
+    stem, extension = os.path.splitext(path)
+    attempt = 0
+    while files.read_if_present(brain.file(path)) not in (None, data):
+        attempt += 1
+        path = f"{stem}-restored{attempt if attempt > 1 else ''}{extension}"
+    return path

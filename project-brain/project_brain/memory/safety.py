@@ -1,0 +1,144 @@
+"""Copies of what we wrote and nobody has committed, where `git clean` cannot reach them."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files
+from project_brain.git import changes, refs, trees
+from project_brain.notes.brain import FOLDER
+from project_brain.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.git.repo import Repo
+    from project_brain.notes.brain import Brain
+
+_ANY_BRANCH = ["--branches", "--remotes", "--tags"]
+
+
+class Copy:
+    """A file as one checkout last had it from us. On disk: these facts, NUL-ended, then its bytes."""
+
+    def __init__(self, file: str, path: str, worktree: str, branch: str, head: str) -> None:
+        self.file = file
+        self.path = path
+        self.worktree = worktree
+        self.branch = branch
+        self.head = head
+        self.shown = f"{FOLDER}/{path}"
+        self.is_record = path.startswith("records/")
+
+    def data(self) -> bytes:
+        return files.read_bytes(self.file).split(b"\0", 4)[4]
+
+    def discard(self) -> None:
+        files.remove_if_present(self.file)
+
+
+def folder(brain: Brain) -> str:
+    """Where this brain's copies are, for all its worktrees. Empty outside git, and for a vault."""
+    repo = brain.repo
+    if repo is None or brain.folder != os.path.join(brain.root, FOLDER):
+        return ""
+    return os.path.join(repo.common_dir, "project-brain", "safety", digest_text(repo.prefix))
+
+
+def keep(brain: Brain, paths: list[str]) -> None:
+    """Copy these files as they are now. One that we moved or removed needs no copy."""
+    repo, store = brain.repo, folder(brain)
+    if repo is None or not store:
+        return
+    worktree, branch, head = refs.worktree_name(repo), repo.branch(), repo.head()
+    for path in paths:
+        file = os.path.join(store, digest_text(f"{worktree}\0{path}"))
+        data = files.read_if_present(os.path.join(brain.folder, path))
+        if data is None:
+            files.remove_if_present(file)
+        else:
+            facts = os.fsencode("\0".join((path, worktree, branch, head, "")))
+            files.write_atomic(file, facts + data, durable=False)
+
+
+def copies(brain: Brain) -> list[Copy]:
+    store = folder(brain)
+    found = []
+    for name in os.listdir(store) if os.path.isdir(store) else ():
+        try:
+            with open(os.path.join(store, name), "rb") as file:
+                facts = file.read(4096).split(b"\0", 4)
+        except FileNotFoundError:
+            continue  # Another process has swept it.
+        if len(facts) == 5 and name[0] != ".":
+            found.append(Copy(os.path.join(store, name), *map(os.fsdecode, facts[:4])))
+    return sorted(found, key=lambda copy: (copy.path, copy.worktree))
+
+
+def sweep_if_head_moved(brain: Brain) -> None:
+    """Cheap enough for every write and every brief, and never the cause of a failure."""
+    from project_brain.notes import memo
+
+    repo = brain.repo
+    if repo and os.path.isdir(folder(brain)):
+        try:
+            memo.remembered(brain, "swept", (repo.branch(), repo.head()), lambda: len(sweep(brain)))
+        except OSError:
+            return
+
+
+def sweep(brain: Brain) -> list[Copy]:
+    """Drop the copies of what has been committed to any branch, and give the rest."""
+    repo, waiting = brain.repo, copies(brain)
+    if repo is None or not waiting:
+        return []
+    history = {
+        head: trees.written(repo, _ANY_BRANCH + ([f"^{head}"] if head else []), FOLDER)
+        for head in {copy.head for copy in waiting}
+    }
+    checkouts = _checkouts(repo)
+    left = []
+    for copy in waiting:
+        versions = history[copy.head].get(copy.shown)
+        if versions and _is_committed(copy, versions, checkouts.get(copy.worktree)):
+            copy.discard()
+        else:
+            left.append(copy)
+    return left
+
+
+def _checkouts(repo: Repo) -> dict[str, Repo]:
+    return {refs.worktree_name(each): each for each in (repo, *refs.other_worktrees(repo))}
+
+
+def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool:
+    """A page's name is not unique, so it takes our text, or what a person has since made of it."""
+    if copy.is_record:
+        return True
+    kept = files.read_if_present(copy.file)
+    present = checkout and files.read_if_present(os.path.join(checkout.folder, copy.shown))
+    forms = (kept and kept.split(b"\0", 4)[4], present)
+    return any(data and trees.is_among(data, versions) for data in forms)
+
+
+def lost(brain: Brain) -> list[Copy]:
+    """The copies of what is now in no checkout, on no branch and in no stash."""
+    repo, waiting = brain.repo, sweep(brain)
+    if repo is None or not waiting:
+        return []
+    checkouts = _checkouts(repo)
+    modified = {
+        name: set(changes.uncommitted(checkouts[name], ("--", FOLDER)))
+        for name in {copy.worktree for copy in waiting if not copy.is_record} & set(checkouts)
+    }
+    missing = [copy for copy in waiting if not _is_present(copy, checkouts, modified)]
+    stashed = trees.stashed(repo, FOLDER) if missing else set()
+    return [copy for copy in missing if copy.shown not in stashed]
+
+
+def _is_present(copy: Copy, checkouts: dict[str, Repo], modified: dict[str, set[str]]) -> bool:
+    for name, checkout in checkouts.items():
+        data = files.read_if_present(os.path.join(checkout.folder, copy.shown))
+        edited_since = name == copy.worktree and copy.shown in modified.get(name, ())
+        if data is not None and (copy.is_record or edited_since or data == copy.data()):
+            return True
+    return False

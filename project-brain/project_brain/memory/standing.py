@@ -1,0 +1,191 @@
+"""Which of the handoffs in this checkout are the branch's own, and what the others are.
+
+A handoff is labelled with a branch's name, but names are reused and changed, files follow a
+checkout, and merges bring other branches' handoffs along. Git tells these apart.
+"""
+
+from __future__ import annotations
+
+from project_brain import clock
+from project_brain.git import changes, reflog, refs, trees
+from project_brain.notes import memo, order
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.git.repo import Repo
+    from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
+
+
+class Standing:
+    """Each group holds only the latest handoffs of their branches, newest first.
+
+    `own` are this branch's. `earlier` bear its name but are already on the branch that it
+    forked from. `parents` are that branch's. `arrived` came by a merge, and no handoff or merge
+    record here has taken them over. `strays` were left uncommitted on another branch.
+    """
+
+    def __init__(self, catalog: Catalog) -> None:
+        brain, repo = catalog.brain, catalog.brain.repo
+        self.catalog = catalog
+        self.branch = brain.branch()
+        self.trunks = refs.trunks(repo) if repo else {}
+        if repo is None:
+            self._facts = {"own": _paths(order.latest(_handoffs(catalog)))}
+        else:
+            life = reflog.Life(repo, self.branch)
+            start = life.start and (life.start.new, life.start.seconds, life.start.reason)
+            inputs = (catalog.meta("generation"), repo.head(), life.names, start, self.trunks)
+            self._facts = memo.remembered(
+                brain, "standing", inputs, lambda: _Sorter(catalog, repo, life, self.trunks).facts()
+            )
+        self.own = self.group("own")
+
+    def fact(self, name: str) -> Any:
+        """`parent`, `fork` (the commit shared with it), `base` (with a trunk) or `own_landed`."""
+        return self._facts.get(name, "")
+
+    def count(self, group: str) -> int:
+        return len(self._facts.get(group, ()))
+
+    def group(self, name: str, limit: int | None = None) -> list[Entry]:
+        paths = self._facts.get(name, [])[:limit]
+        entries = {entry.path: entry for entry in self.catalog.having("path", paths)}
+        return [entries[path] for path in paths if path in entries]
+
+
+def _handoffs(catalog: Catalog) -> list[Entry]:
+    return catalog.select("kind = 'handoff'")
+
+
+def _paths(entries: list[Entry]) -> list[str]:
+    return [entry.path for entry in entries]
+
+
+class _Sorter:
+    def __init__(
+        self, catalog: Catalog, repo: Repo, life: reflog.Life, trunks: dict[str, list[str]]
+    ) -> None:
+        self.catalog, self.repo, self.life, self.trunks = catalog, repo, life, trunks
+        self.branch, self.head = life.names[0], repo.head()
+        self.default = next(iter(trunks), "")
+        self.is_trunk = self.branch in trunks
+        self.parent = "" if self.branch == self.default else life.parent()
+        self.birth = life.start.new if life.start and self.branch != self.default else ""
+        shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
+        self.base = refs.merge_base(repo, self.head, shared)
+        self.handoffs = _handoffs(catalog)
+        commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
+        prefix = catalog.brain.prefix
+        self.committed, self.in_base, self.at_birth, *on_trunks = (
+            {path.removeprefix(prefix) for path in listing}
+            for listing in trees.names(repo, commits, prefix + "records/handoff/")
+        )
+        self.on_trunk = set[str]().union(*on_trunks)
+
+    def facts(self) -> dict[str, Any]:
+        named = [h for h in self.handoffs if self._bears_name(h)]
+        current = [h for h in named if not self._is_from_an_earlier_life(h)]
+        own = order.latest(current, self.handoffs) if current else []
+        earlier = [h for h in named if h.branch and self._is_from_an_earlier_life(h)]
+        superseded = order.seen_by(self.handoffs, [])
+        mine = {h.path for h in (*current, *earlier)}
+        others = [
+            h for h in self.handoffs if h.path not in mine and h.key not in superseded and h.live
+        ]
+        parent = self.parent or self._guess_parent(own, others)
+        parents = [
+            h for h in others if (h.branch or self.default) == parent and self._is_current(h)
+        ]
+        rest = [h for h in others if h not in parents]
+        return {
+            "own": _paths(own),
+            "own_landed": any(h.path in self.on_trunk for h in own),
+            "earlier": _paths(order.latest(earlier, self.handoffs)),
+            "parent": parent,
+            "parents": _paths(parents),
+            "base": self.base,
+            "fork": self._fork(parent),
+            "arrived": _paths(self._not_taken_over([h for h in rest if self._has_arrived(h)])),
+            "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),
+        }
+
+    def _bears_name(self, handoff: Entry) -> bool:
+        label = handoff.branch
+        if not label:
+            return self._takes_unlabelled(handoff)
+        if label == self.branch or label not in self.life.renamed:
+            return label == self.branch
+        # A former name may since have been given to a new branch.
+        is_later = handoff.created > clock.from_seconds(self.life.renamed[label])
+        return not (is_later and self.repo.tip(refs.HEADS + label))
+
+    def _takes_unlabelled(self, handoff: Entry) -> bool:
+        """One that was typed by hand, imported, or written on a detached HEAD."""
+        commit = handoff.get("commit")
+        if handoff.path in self.committed:
+            if self.is_trunk:
+                return not commit
+            return handoff.path not in self.in_base
+        if not commit:
+            return True
+        if self.branch:
+            return self.birth.startswith(commit) and not self.parent
+        known = changes.commit_id(self.repo, commit)
+        return bool(known) and refs.is_ancestor(self.repo, known, self.head)
+
+    def _is_from_an_earlier_life(self, handoff: Entry) -> bool:
+        if handoff.path in self.committed:
+            inherited = bool(self.parent and handoff.branch) and handoff.path in self.at_birth
+            return inherited or handoff.path in self.in_base
+        start, commit = self.life.start, handoff.get("commit")
+        if start is None or not commit or not handoff.branch or self.is_trunk:
+            return False
+        return handoff.created < clock.from_seconds(start.seconds) and not self.life.visited(commit)
+
+    def _is_current(self, handoff: Entry) -> bool:
+        """Not from a branch of the same name that landed long ago."""
+        return (
+            not handoff.branch or handoff.branch in self.trunks or handoff.path not in self.in_base
+        )
+
+    def _guess_parent(self, own: list[Entry], others: list[Entry]) -> str:
+        """For a branch that was created elsewhere, or whose parent is gone."""
+        if self.branch == self.default:
+            return ""
+        if not self.branch:
+            local = refs.branches(self.repo).values()
+            here = [branch.name for branch in local if branch.tip == self.head]
+            if here:
+                return self.default if self.default in here else here[0]
+        recorded = [h.get("forked_from") for h in own if h.get("forked_from")]
+        below = [
+            h.branch
+            for h in others
+            if h.path in (self.at_birth if self.birth else self.committed)
+            and h.path not in self.in_base
+            and h.branch not in ("", *self.trunks)
+            and h.get("forked_from") not in self.life.names
+            and not self.is_trunk
+        ]
+        return next(iter(recorded + below), self.default)
+
+    def _fork(self, parent: str) -> str:
+        if not parent or (parent in self.trunks and not self.is_trunk):
+            return self.base
+        return refs.merge_base(self.repo, self.head, refs.tips(self.repo, parent)) or self.birth
+
+    def _has_arrived(self, handoff: Entry) -> bool:
+        path = handoff.path
+        if path not in self.committed or path in self.in_base or path in self.at_birth:
+            return False
+        if handoff.branch in self.trunks or not self.branch:
+            return False
+        return self.is_trunk or bool(self.birth) or handoff.get("forked_from") in self.life.names
+
+    def _not_taken_over(self, arrived: list[Entry]) -> list[Entry]:
+        takers = self.handoffs + self.catalog.select("kind = 'merge'") if arrived else []
+        taken = {key for record in takers for key in record.get_list("landed")}
+        return [handoff for handoff in arrived if handoff.key not in taken]

@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from project_brain.errors import WrongCall
+from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._shared import ROOT
+
+
+def run(call: Call) -> Reply:
+    from project_brain.connect import git_hooks
+
+    if call["uninstall"]:
+        if call["mirror"] or call["graphify"]:
+            raise WrongCall("bad-argument", "--uninstall takes no other option. Leave it out.")
+        removed = git_hooks.uninstall(call.brain)
+        said = "\n".join(f"Removed our block from {file}" for file in removed)
+        return Reply({"hooks": [], "removed": removed}, said or "The hooks are off for this brain.")
+    vault = call.path(call["mirror"]) if call["mirror"] else ""
+    result = git_hooks.install(call.brain, vault, call["graphify"])
+    lines = []
+    for hook in result["hooks"]:
+        if hook["state"] == "installed":
+            lines.append(f"Installed {hook['name']}: {hook['path']}")
+        else:
+            lines.append(f"Left {hook['path']} alone: {hook['reason']}.")
+            lines += [f"  Have your {hook['name']} hook run this line:", f"  {hook['line']}"]
+    extras = [vault and f"mirror to {vault}", call["graphify"] and "refresh Graphify's graph"]
+    if any(extras):
+        lines.append(
+            f"After commits and merges, in the background: {', '.join(filter(None, extras))}."
+        )
+    declined = any(hook["state"] == "declined" for hook in result["hooks"])
+    return Reply(result, "\n".join(lines), int(declined))
+
+
+OPERATION = Operation(
+    "hook-install",
+    "Add optional git hooks: lint after a commit, and a word after a checkout or merge",
+    run,
+    group="Set-up",
+    example="hook-install",
+    args=(
+        ROOT,
+        Arg("uninstall", "take them out again", "flag"),
+        Arg(
+            "mirror", "also mirror to this Obsidian vault after commits and merges", metavar="VAULT"
+        ),
+        Arg("graphify", "also refresh Graphify's graph after commits and merges", "flag"),
+    ),
+    keys=("hooks",),
+    details="Existing shell hooks keep running. Where a hook is not ours to change, it prints the "
+    "line to add and exits 1. Each run replaces the options of the last.",
+)
