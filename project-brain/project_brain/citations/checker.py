@@ -1,18 +1,23 @@
-"""Pin and check citations against one working tree. Files are read once, and never written."""
+"""Pin and check citations against one working tree. Files are read once, and never written.
+
+A citation of an untouched file is settled here. Lexing and searching are imported only if needed.
+"""
 
 from __future__ import annotations
 
 import os
 
 from project_brain import files
+from project_brain.citations.source import Source, Tree
 from project_brain.citations.verdict import Change, Verdict
 from project_brain.errors import Refused, did_you_mean
-from project_brain.git import changes, history
 from project_brain.reference import Citation, typed
-from project_brain.text import decode, digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.moves import Searcher
+    from project_brain.citations.past import Past
     from project_brain.git.repo import Repo
 
 
@@ -20,60 +25,134 @@ class Checker:
     """`overlay` gives texts to use in place of what is on disk at those paths."""
 
     def __init__(self, root: str, repo: Repo | None, overlay: dict[str, str] | None = None) -> None:
-        self.overlay = overlay or {}
         self.root = root
         self.repo = repo
-        self._paths: list[str] | None = None
+        self.tree = Tree(root, repo, overlay or {})
+        self._scopes: dict[str, bool] = {}
+        self._found: dict[Verdict, Excerpt] = {}
+        self._searcher: Searcher | None = None
+        self._past: Past | None = None
 
     def paths(self) -> list[str]:
         """The project's files."""
-        if self._paths is None:
-            self._paths = changes.project_files(self.repo) if self.repo else self._walk()
-        return self._paths
-
-    def _walk(self) -> list[str]:
-        found = []
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = [name for name in subfolders if name[0] != "."]
-            found += [files.relative(os.path.join(folder, name), self.root) for name in names]
-        return found
+        return self.tree.paths()
 
     def pin(self, written: str) -> Citation:
         """Stamp what a person typed, relative to the root. Refused if it does not exist."""
+        from project_brain.citations import naming
+
         citation = typed(written, self.root)
-        verdict = self.check(citation)
-        if verdict.state is None:
+        files.confine(self.root, citation.path)
+        if citation.is_scope and self._is_in_use(citation):
             return citation
-        if verdict.current is None:
-            files.confine(self.root, citation.path)
-            hint = did_you_mean(citation.path, self.paths())
-            raise Refused("no-such-code", f"Cannot cite {written!r}: it was not found.{hint}")
-        return verdict.current
+        try:
+            source = None if citation.is_scope else self.tree.read(citation.path)
+        except OSError as error:
+            reason = f"the file cannot be read ({error.strerror}). Check its name and permissions."
+            raise naming.not_found(citation, reason) from None
+        if source is None:
+            raise naming.not_found(citation, self._nothing_there(citation))
+        return self._pin(naming.resolve(source, citation))
+
+    def _nothing_there(self, citation: Citation) -> str:
+        if citation.is_scope:
+            folders = {path.rpartition("/")[0] + "/" for path in self.paths()}
+            hint = did_you_mean(citation.path, folders - {citation.path})
+            return f"it matches no file of the project.{hint}"
+        name = "/" + citation.path.rpartition("/")[2]
+        others = [path for path in self.paths() if path != citation.path]
+        namesakes = ", ".join([path for path in others if ("/" + path).endswith(name)][:3])
+        hint = f" Did you mean: {namesakes}?" if namesakes else did_you_mean(citation.path, others)
+        return f"the file was not found.{hint}"
+
+    def _pin(self, found: Excerpt) -> Citation:
+        place = found.place
+        pinned = Citation(place.path, place.symbol, place.lines, stamps=found.stamps())
+        if place.symbol or place.lines:
+            pinned.stamps["file"] = found.source.seal(pinned)
+        twins = self.searcher.twins(pinned, found.source)
+        if twins:
+            pinned.stamps["twins"] = twins
+        return pinned
+
+    @property
+    def searcher(self) -> Searcher:
+        if self._searcher is None:
+            from project_brain.citations.moves import Searcher
+
+            self._searcher = Searcher(self.tree)
+        return self._searcher
 
     def check(self, citation: Citation) -> Verdict:
         if citation.is_scope:
-            return Verdict(None if any(map(citation.covers, self.paths())) else "gone")
+            return Verdict(None if self._is_in_use(citation) else "gone")
         try:
-            data = files.read_if_present(files.confine(self.root, citation.path))
+            source = self.tree.read(citation.path)
         except (OSError, Refused):
             return Verdict("unchecked")
-        if citation.path in self.overlay:
-            data = self.overlay[citation.path].encode("utf-8", "replace")
-        if data is None:
-            return Verdict("gone")
-        stamp = digest_text(decode(data))
-        current = Citation(citation.path, citation.symbol, citation.lines, stamps={"text": stamp})
-        if "text" not in citation.stamps:
-            return Verdict("unchecked", current)
-        return Verdict("fresh" if citation.stamps["text"] == stamp else "changed", current)
+        stamps = citation.stamps
+        if source and (
+            stamps.get("file") == source.seal(citation) or stamps.get("text") == source.stamp
+        ):
+            return Verdict("fresh", stamp=stamps.get("text"), pin=lambda: citation)
+        from project_brain.citations.languages import SCHEMES
+
+        if "text" in stamps or not SCHEMES.isdisjoint(stamps):
+            return self._compare(citation, source)
+        return self._unpinned(citation, source)
+
+    def _compare(self, citation: Citation, source: Source | None) -> Verdict:
+        from project_brain.citations.locating import locate
+        from project_brain.citations.ranges import Lines
+
+        found, is_same = locate(source, citation) if source else (None, False)
+        if is_same:
+            return self._verdict("fresh", citation, found)
+        # Other lines fill the place of a range that has left, so it may have moved even so.
+        if found is None or (isinstance(found, Lines) and not found.starts_as(citation)):
+            state, elsewhere = self.searcher.follow(citation, source)
+            if found is None or state == "moved":
+                return self._verdict(state, citation, elsewhere)
+        return self._verdict("changed", citation, found)
+
+    def _unpinned(self, citation: Citation, source: Source | None) -> Verdict:
+        from project_brain.citations import naming
+
+        try:
+            found = naming.resolve(source, citation) if source else None
+        except Refused as refusal:
+            return Verdict("gone" if refusal.code == naming.NOT_FOUND else "unchecked")
+        return self._verdict("unchecked" if found else "gone", citation, found)
+
+    def _verdict(self, state: str, citation: Citation, found: Excerpt | None) -> Verdict:
+        now = found.place.written if found and found.place.written != citation.written else None
+        if found is None or state == "gone":
+            return Verdict(state, now)
+        verdict = Verdict(state, now, found.stamp, lambda: self._pin(found))
+        self._found[verdict] = found
+        return verdict
+
+    def _is_in_use(self, scope: Citation) -> bool:
+        if scope.path not in self._scopes:
+            self._scopes[scope.path] = any(
+                os.path.lexists(os.path.join(self.root, path))
+                if scope.covers(path)
+                # Git lists a submodule, but not what is in it.
+                else scope.path.startswith(path.rstrip("/") + "/") and self._is_folder(scope.path)
+                for path in self.paths()
+            )
+        return self._scopes[scope.path]
+
+    def _is_folder(self, path: str) -> bool:
+        folder = os.path.realpath(os.path.join(self.root, path))
+        return files.is_within(os.path.realpath(self.root), folder) and os.path.isdir(folder)
 
     def change(self, citation: Citation, verdict: Verdict, commit_hint: str) -> Change | None:
         """The cited code's diff, when git still has the text that was pinned."""
-        from difflib import unified_diff
-
-        old = history.content_at(self.repo, commit_hint, citation.path) if self.repo else None
-        if old is None or digest_text(decode(old)) != citation.stamps.get("text"):
+        if self.repo is None or not citation.stamps:
             return None
-        new = files.read_bytes(os.path.join(self.root, citation.path)) if verdict.current else b""
-        lines = unified_diff(decode(old).split("\n"), decode(new).split("\n"), n=1, lineterm="")
-        return Change("\n".join(list(lines)[2:]), None)
+        if self._past is None:
+            from project_brain.citations.past import Past
+
+            self._past = Past(self.repo)
+        return self._past.change(citation, self._found.get(verdict), commit_hint)

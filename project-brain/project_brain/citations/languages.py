@@ -20,6 +20,8 @@ class Row:
 
 
 LANGUAGES = (Row("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),)
+TEXT_SCHEME = "txt1"  # For any other text.
+SCHEMES = frozenset((TEXT_SCHEME, *(row.scheme for row in LANGUAGES)))
 _BY_ENDING = {ending: row for row in LANGUAGES for ending in row.endings}
 _BY_RUNNER = {runner: row for row in LANGUAGES for runner in row.runners}
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from project_brain.citations.languages import language_of
+from project_brain.citations.source import MAX_LEXED
 from project_brain.citations.syntax import lexer
-from project_brain.citations.syntax.tokens import forms
+from project_brain.citations.syntax.tokens import fingerprint, forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from project_brain.citations.syntax.declaration import Declaration
     from project_brain.citations.syntax.language import Language
     from project_brain.citations.syntax.tokens import Token
-
-MAX_LEXED = 2 * 1024 * 1024
 
 
 def outline(path: str, text: str) -> Outline | None:
@@ -49,24 +48,36 @@ class Outline:
         self._tokens = lexer.lex(text, self._grammar)
         self._is_normalised = False
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        self.everything = sorted(self._grammar.find(self._tokens), key=lambda d: d.spans[-1][0])
-        self.declarations = [found for found in self.everything if not found.is_local]
+        found = sorted(self._grammar.find(self._tokens), key=lambda d: d.spans[-1][0])
+        self.everything = [d for d in found if d.kind not in ("namespace", "impl")]
+        self.declarations = [d for d in self.everything if not d.is_local]
+        self.namespaces = {p for d in found if d.kind == "namespace" for p in d.name.split(".")}
         self._by_name: dict[str, list[Declaration]] = {}
         self._by_short_name: dict[str, list[Declaration]] = {}
-        for found in self.everything:
-            first, last = found.spans[-1]
-            found.first_line = self.line_of(self._tokens[first].start)
-            found.last_line = self.line_of(self._tokens[last].end - 1)
-            self._by_name.setdefault(found.name, []).append(found)
-            self._by_short_name.setdefault(found.short_name, []).append(found)
+        self._by_line: tuple[list[str], list[int], list[int]] | None = None
+        self._bodies: dict[str, list[str]] | None = None
+        for declaration in self.everything:
+            declaration.first_line, declaration.last_line = self.lines(declaration)[-1]
+            self._by_name.setdefault(declaration.name, []).append(declaration)
+            self._by_short_name.setdefault(declaration.short_name, []).append(declaration)
 
-    def line_of(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+    def lines(self, declaration: Declaration) -> list[tuple[int, int]]:
+        """The first and last line of each of its spans."""
+        return [self._lines_of(self._tokens[a], self._tokens[b]) for a, b in declaration.spans]
+
+    def _lines_of(self, first: Token, last: Token) -> tuple[int, int]:
+        end = max(last.start, last.end - 1)
+        return bisect_right(self._line_starts, first.start), bisect_right(self._line_starts, end)
 
     def named(self, name: str) -> list[Declaration]:
         """Every declaration of this name: overloads and accessors count as one."""
         found = self._by_name.get(name) or self._by_short_name.get(name, [])
         return [declaration for declaration in found if not declaration.is_local] or found
+
+    def namesakes(self, name: str) -> list[str]:
+        """The qualified names that end as this one does."""
+        own_name = name.rpartition(".")[2]
+        return [other for other in self._by_name if other.rpartition(".")[2] == own_name]
 
     @property
     def tokens(self) -> list[Token]:
@@ -91,3 +102,32 @@ class Outline:
             for declaration in declarations
             for first, last in declaration.spans
         )
+
+    def body(self, name: str) -> str:
+        """A short fingerprint that leaves out the declaration's name, and so survives a rename."""
+        found = self.named(name)
+        return fingerprint([form for form in self.code(found) if form != found[0].own_name])[:6]
+
+    def bodies(self) -> dict[str, list[str]]:
+        """The names that have each `body`. Members that depend on their position are left out."""
+        if self._bodies is None:
+            self._bodies = {}
+            for name, found in self._by_name.items():
+                if not found[0].is_positional:
+                    self._bodies.setdefault(self.body(name), []).append(name)
+        return self._bodies
+
+    def code_by_line(self) -> tuple[list[str], list[int], list[int]]:
+        """The file's normalised tokens, the first line of each, and the last."""
+        if self._by_line is None:
+            lines = [self._lines_of(token, token) for token in self.tokens if token.form]
+            self._by_line = forms(self.tokens), [a for a, _ in lines], [b for _, b in lines]
+        return self._by_line
+
+    def code_on_lines(self, first: int, last: int) -> list[str]:
+        """The normalised tokens of these lines; none if a token runs over either end."""
+        code, firsts, lasts = self.code_by_line()
+        start, stop = bisect_left(firsts, first), bisect_right(firsts, last)
+        if (start and lasts[start - 1] >= first) or (stop and lasts[stop - 1] > last):
+            return []
+        return code[start:stop]

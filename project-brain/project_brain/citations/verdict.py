@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from project_brain.reference import Citation
 
 STATES = ("fresh", "moved", "unchecked", "changed", "gone")  # Best to worst.
@@ -11,23 +13,34 @@ STALE = ("changed", "gone")
 
 
 class Verdict:
-    """`current` pins the code as it is now, where it was found. A scope in use has no state."""
+    """A scope in use has no state. `now` is the code's new place, or a guess at it when `gone`.
+
+    `stamp` names this version of the cited code, for `confirm --expect`; None if it was not found.
+    """
 
     def __init__(
-        self, state: str | None, current: Citation | None = None, now: str | None = None
+        self,
+        state: str | None,
+        now: str | None = None,
+        stamp: str | None = None,
+        pin: Callable[[], Citation] | None = None,
     ) -> None:
         self.state = state
-        self.current = current
         self.now = now
+        self.stamp = stamp
+        self._pin = pin
+        self._current: Citation | None = None
 
     @property
     def rank(self) -> int:
         return STATES.index(self.state) if self.state else -1
 
     @property
-    def stamp(self) -> str | None:
-        """Names this version of the cited code, for `confirm --expect`."""
-        return self.current.stamps.get("text") if self.current else None
+    def current(self) -> Citation | None:
+        """A pin of the code as it is now, where it was found. Making one searches for twins."""
+        if self._current is None and self._pin:
+            self._current = self._pin()
+        return self._current
 
 
 class Change:

@@ -25,6 +25,7 @@ class Declaration:
         self.is_local: bool = parent is not None and (
             parent.is_local or parent.kind not in (*TYPE_KINDS, "namespace")
         )
+        self.is_positional = False  # Its value depends on the members before it.
         self.depth = 0
         self.first_line = self.last_line = 0
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.text import digest_text
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -81,3 +83,7 @@ def forms(tokens: list[Token], depth: int = 0) -> list[str]:
         for token in tokens
         if token.form
     ]
+
+
+def fingerprint(code: list[str]) -> str:
+    return digest_text("\0".join(code))

@@ -1,0 +1,95 @@
+"""Cited code as it stands in one version of a file: a whole file, or a declaration in it."""
+
+from __future__ import annotations
+
+from project_brain.citations import hints
+from project_brain.citations.languages import TEXT_SCHEME
+from project_brain.citations.syntax.tokens import fingerprint, forms
+from project_brain.reference import Citation
+from project_brain.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.outline import Outline
+    from project_brain.citations.source import Source
+    from project_brain.citations.syntax.declaration import Declaration
+
+
+def plain_lines(lines: list[str]) -> list[str]:
+    """Text in no known language. Only trailing blanks are dropped, and not after a backslash."""
+    stripped = (line.rstrip(" \t") for line in lines)
+    return [line if bare.endswith("\\") else bare for line, bare in zip(lines, stripped)]
+
+
+class Excerpt:
+    """The whole file, unless a subclass narrows it. An opaque file has no `scheme`."""
+
+    def __init__(self, source: Source, symbol: str = "", lines: tuple[int, int] | None = None):
+        self.source = source
+        self.place = Citation(source.path, symbol, lines)
+
+    @property
+    def stamp(self) -> str:
+        return self.source.stamp
+
+    @property
+    def scheme(self) -> str:
+        if self.source.is_opaque:
+            return ""
+        return self.source.outline.scheme if self.source.outline else TEXT_SCHEME
+
+    def code(self) -> list[str]:
+        """What the scheme's fingerprint is made of."""
+        if self.source.outline:
+            return forms(self.source.outline.tokens)
+        return ["\n".join(plain_lines(self.source.lines)).strip("\n")]
+
+    def line_ranges(self) -> list[tuple[int, int]]:
+        return [(1, len(self.source.lines))]
+
+    def matches(self, stamps: dict[str, str]) -> bool:
+        if stamps.get("text") == self.stamp:
+            return True
+        return self.scheme in stamps and stamps[self.scheme] == fingerprint(self.code())
+
+    def stamps(self) -> dict[str, str]:
+        """The fingerprints, then the hints by which the code is found again."""
+        if not self.scheme:
+            return {"text": self.stamp, "size": str(self.source.size)}
+        code = self.code()
+        names = code if self.scheme == TEXT_SCHEME else filter(str.isidentifier, code)
+        words = hints.words_in(" ".join(names)) & hints.words_in(self.source.text)
+        stamps = {
+            self.scheme: fingerprint(code),
+            "text": self.stamp,
+            "words": hints.key_words(words - {self.place.symbol.rpartition(".")[2].encode()}),
+            "like": hints.sketch(self.source.text),
+        }
+        return {name: value for name, value in stamps.items() if value}
+
+
+class Declared(Excerpt):
+    """All the declarations of one name."""
+
+    def __init__(self, source: Source, outline: Outline, name: str) -> None:
+        super().__init__(source, name)
+        self.outline = outline
+        self.declarations: list[Declaration] = outline.named(name)
+
+    @property
+    def stamp(self) -> str:
+        return digest_text(self.outline.text(self.declarations))
+
+    def code(self) -> list[str]:
+        return self.outline.code(self.declarations)
+
+    def line_ranges(self) -> list[tuple[int, int]]:
+        return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
+
+    def stamps(self) -> dict[str, str]:
+        return {**super().stamps(), "body": self.outline.body(self.place.symbol)}
+
+
+def declared(source: Source, name: str) -> Declared | None:
+    outline = source.outline
+    return Declared(source, outline, name) if outline and outline.named(name) else None

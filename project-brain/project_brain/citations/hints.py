@@ -1,0 +1,59 @@
+"""Small hashes that help to find code again. They choose where to look, and never make it fresh."""
+
+from __future__ import annotations
+
+from zlib import crc32
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_KEY_WORDS = 3
+_SKETCH_FACTORS = [crc32(bytes([slot])) | 1 for slot in range(16)]
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def mark(text: str) -> str:
+    return f"{checksum(text) & 0xFFFF:04x}"
+
+
+def marks_in(stamp: str) -> list[str]:
+    return [stamp[at : at + 4] for at in range(0, len(stamp), 4)]
+
+
+def words_in(text: str) -> set[bytes]:
+    return set(text.encode("utf-8", "replace").translate(_ONLY_WORDS).split())
+
+
+def key_words(words: Iterable[bytes]) -> str:
+    """Marks of the longest words: a file that lacks one cannot hold this code."""
+    longest = sorted(words, key=lambda word: (-len(word), word))[:_KEY_WORDS]
+    return "".join(mark(word.decode()) for word in longest)
+
+
+def word_marks(text: str) -> set[int]:
+    return {code & 0xFFFF for code in map(crc32, words_in(text))}
+
+
+def numbers_in(stamp: str) -> set[int]:
+    """The marks of a stamp as numbers. A malformed one gives none, and so rules nothing out."""
+    return set() if stamp.strip("0123456789abcdef") else {int(m, 16) for m in marks_in(stamp)}
+
+
+def sketch(text: str) -> str:
+    """A MinHash of a file's lines: the share of digits that two have in common is their likeness."""
+    squeezed = text.replace(" ", "").replace("\t", "").replace("'", '"')
+    codes = {checksum(line) for line in squeezed.split("\n") if len(line) > 2} or {0}
+    return "".join(
+        f"{min(codes, key=lambda code: code * factor & 0xFFFFFFFF) >> slot & 15:x}"
+        for slot, factor in enumerate(_SKETCH_FACTORS)
+    )
+
+
+def likeness(one: str, other: str) -> float:
+    return sum(a == b for a, b in zip(one, other)) / len(_SKETCH_FACTORS)

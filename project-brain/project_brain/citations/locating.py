@@ -1,0 +1,48 @@
+"""Find what a citation names in one version of one file."""
+
+from __future__ import annotations
+
+from project_brain.citations import ranges
+from project_brain.citations.excerpt import Declared, Excerpt, declared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.source import Source
+    from project_brain.reference import Citation
+
+
+def locate(source: Source, citation: Citation) -> tuple[Excerpt | None, bool]:
+    """The cited code, if it is there at all, and whether it is the same as when it was pinned."""
+    whole = Excerpt(source, citation.symbol, citation.lines)
+    if citation.stamps.get("text") == source.stamp:
+        return whole, True
+    found: Excerpt | None = whole
+    if citation.lines and not source.is_opaque:
+        found = ranges.unchanged(source, citation)
+        return (found, True) if found else (ranges.rewritten(source, citation), False)
+    if citation.symbol and source.outline:
+        found = declared(source, citation.symbol)
+    elif citation.symbol and citation.symbol.rpartition(".")[2] not in source.text:
+        found = None
+    return found, found is not None and found.matches(citation.stamps)
+
+
+def copies(source: Source, citation: Citation) -> list[Excerpt]:
+    """Everything in the file that is the same code. A declaration may have another parent."""
+    if citation.lines and "span" in citation.stamps:
+        first, last = citation.lines
+        return [*ranges.copies(source, last - first + 1, citation.stamps)]
+    if citation.symbol and source.outline:
+        namesakes = source.outline.namesakes(citation.symbol)
+        found: list[Excerpt] = [Declared(source, source.outline, name) for name in namesakes]
+    else:
+        found = [Excerpt(source, citation.symbol, citation.lines)]
+    return [excerpt for excerpt in found if excerpt.matches(citation.stamps)]
+
+
+def renamed(source: Source, citation: Citation) -> list[Declared]:
+    """Declarations in the file that differ from the cited one only by name."""
+    outline, body = source.outline, citation.stamps.get("body")
+    if outline is None or not body:
+        return []
+    return [Declared(source, outline, name) for name in outline.bodies().get(body, ())]

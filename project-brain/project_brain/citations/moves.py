@@ -1,0 +1,201 @@
+"""Follow code to another file without history, and never take a twin for it."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.citations import hints, locating
+from project_brain.citations.excerpt import declared
+from project_brain.citations.languages import language_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.source import Source, Tree
+    from project_brain.reference import Citation
+
+# What one search may spend, nearest files first, so that it fits in a hook in any repository.
+_MOST_LEXED = 1_000_000
+_MOST_SCANNED = 30_000_000
+_MOST_SKETCHED = 3_000_000
+_MOST_TWINS = 8
+_UNLISTED_TWINS = "more"
+_RENAME_LIKENESS = 0.5
+_SAME_NAME_BONUS = 0.25
+
+
+def _twin_mark(found: Excerpt) -> str:
+    return hints.mark(found.place.path) + hints.mark(found.place.symbol)
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(_file_name(path))[0]
+
+
+def _family(path: str) -> str:
+    """Code moves between files of one scheme, or else of one ending."""
+    row = language_of(path)
+    return row.scheme if row else os.path.splitext(path)[1]
+
+
+class Searcher:
+    """Searches one tree, and keeps what it learns about its files for the next citation."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._families: dict[str, str] = {}
+        self._neighbours: dict[str, list[str]] = {}
+        self._word_marks: dict[str, set[int]] = {}
+        self._sketches: dict[str, str] = {}
+
+    def twins(self, citation: Citation, source: Source) -> str:
+        """The stamp that lists the other places which already hold this code."""
+        others, is_complete = self._copies(citation)
+        own = source.outline.named(citation.symbol) if source.outline else []
+        others += [f for f in locating.renamed(source, citation) if f.declarations != own]
+        others.sort(key=lambda found: found.place.symbol != citation.symbol)
+        marks = list(dict.fromkeys(map(_twin_mark, others)))
+        unlisted = len(marks) > _MOST_TWINS or not is_complete
+        return ".".join(marks[:_MOST_TWINS] + [_UNLISTED_TWINS] * unlisted)
+
+    def follow(self, citation: Citation, source: Source | None) -> tuple[str, Excerpt | None]:
+        """The state of code that is not in its own file, `source`, and where it is or may be."""
+        twins = set(filter(None, citation.stamps.get("twins", "").split(".")))
+        if source is None:
+            found, is_same = self._in_renamed_file(citation, twins)
+            if found:
+                return ("moved" if is_same else "changed"), found
+        here = locating.renamed(source, citation) if source else []
+        copies = [*self._copies(citation)[0], *here]
+        new = [found for found in copies if _twin_mark(found) not in twins]
+        lost = twins - set(map(_twin_mark, copies))
+        if lost:
+            # A twin may have moved instead. Only a name that none of the lost ones had is proof.
+            is_own = _UNLISTED_TWINS not in lost and all(
+                twin[4:] != hints.mark(citation.symbol) for twin in lost
+            )
+            new = [found for found in new if is_own and found.place.symbol == citation.symbol]
+        elsewhere = _likeliest([found for found in new if found.source is not source], citation)
+        if len(elsewhere) == 1:
+            return "moved", elsewhere[0]
+        return "gone", new[0] if new else self._probable(citation, source, twins)
+
+    def _neighbours_of(self, path: str) -> list[str]:
+        """The files that code from `path` may have gone to, likeliest first."""
+        if path not in self._neighbours:
+            self._families = self._families or {p: _family(p) for p in self.tree.paths()}
+            family, stem = _family(path), _stem(path)
+            related = [
+                other
+                for other, its_family in self._families.items()
+                if other != path
+                and (its_family == family or (stem in other and _stem(other) == stem))
+            ]
+            folders = [path[: at + 1] for at, mark in enumerate(path) if mark == "/"]
+            related.sort(key=lambda p: (stem not in p, -sum(map(p.startswith, folders))))
+            self._neighbours[path] = related
+        return self._neighbours[path]
+
+    def _mentioning(self, citation: Citation) -> Iterator[Source]:
+        """The other files that have the cited name in them, or the size of an opaque file."""
+        name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
+        size = citation.stamps.get("size")
+        for path in self._neighbours_of(citation.path):
+            if size and self.tree.size(path) != size:
+                continue
+            source = self.tree.read_if_possible(path)
+            if source and source.is_opaque == bool(size) and name in source.text:
+                yield source
+
+    def _key_words_in(self, source: Source, citation: Citation) -> tuple[int, int]:
+        """How many of the citation's key words the file has, and how many there are."""
+        wanted = hints.numbers_in(citation.stamps.get("words", ""))
+        if wanted and source.path not in self._word_marks:
+            self._word_marks[source.path] = hints.word_marks(source.text)
+        return len(wanted & self._word_marks.get(source.path, set())), len(wanted)
+
+    def _copies(self, citation: Citation) -> tuple[list[Excerpt], bool]:
+        """The same code in other files, and whether every file could be searched."""
+        found: list[Excerpt] = []
+        scanned = lexed = 0
+        for source in self._mentioning(citation):
+            if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
+                return found, False
+            scanned += len(source.text)
+            has, wanted = self._key_words_in(source, citation)
+            if has == wanted:
+                lexed += len(source.text)
+                found += locating.copies(source, citation)
+        return found, True
+
+    def _in_renamed_file(self, citation: Citation, twins: set[str]) -> tuple[Excerpt | None, bool]:
+        """The cited code in the file that is most like its own, which has gone."""
+        like, twin_files = citation.stamps.get("like", ""), {twin[:4] for twin in twins}
+        ranked, sketched = [], 0
+        for source in self._mentioning(citation) if like else ():
+            sketched += len(source.text)
+            if source.path not in self._sketches:
+                self._sketches[source.path] = hints.sketch(source.text)
+            likeness = hints.likeness(like, self._sketches[source.path])
+            likeness += _SAME_NAME_BONUS * (_file_name(source.path) == _file_name(citation.path))
+            if likeness >= _RENAME_LIKENESS and hints.mark(source.path) not in twin_files:
+                ranked.append((likeness, source))
+            if sketched > _MOST_SKETCHED:
+                break
+        if not ranked:
+            return None, False
+        likeness, source = max(ranked, key=lambda pair: pair[0])
+        found, is_same = locating.locate(source, citation)
+        if is_same and _UNLISTED_TWINS in twins and not self._is_unmistakable(citation, likeness):
+            return None, False
+        return found, is_same
+
+    @staticmethod
+    def _is_unmistakable(citation: Citation, likeness: float) -> bool:
+        """Whether a file this alike cannot be one of the twins that were too many to list."""
+        listed = citation.stamps["twins"].split(".")[:-1]
+        namesakes = sum(twin[4:] == hints.mark(citation.symbol) for twin in listed)
+        return namesakes < _MOST_TWINS and likeness >= _RENAME_LIKENESS + _SAME_NAME_BONUS
+
+    def _probable(
+        self, citation: Citation, source: Source | None, twins: set[str]
+    ) -> Excerpt | None:
+        """A declaration that was edited as well as moved or renamed: it keeps some key words."""
+        if not citation.symbol or twins:
+            return None
+        from difflib import get_close_matches
+
+        parent, _, own_name = citation.symbol.rpartition(".")
+        candidates = []
+        if source and source.outline:
+            names = (d.name.rpartition(".") for d in source.outline.everything)
+            siblings = [name for its_parent, _, name in names if its_parent == parent]
+            close = get_close_matches(own_name, siblings, 3, 0.7)
+            candidates = [declared(source, f"{parent}.{name}".lstrip(".")) for name in close]
+        lexed = 0
+        for other in self._mentioning(citation):
+            has, wanted = self._key_words_in(other, citation)
+            lexed += len(other.text) if has >= wanted - 1 else len(other.text) // 30
+            if lexed > _MOST_LEXED // 4:
+                break
+            candidates.append(declared(other, citation.symbol) if has >= wanted - 1 else None)
+        return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
+
+
+def _shares_key_words(found: Excerpt, citation: Citation, source: Source | None) -> bool:
+    """All of them, if the name is new too; else all but one."""
+    wanted = hints.numbers_in(citation.stamps.get("words", ""))
+    missing = wanted - hints.word_marks(" ".join(found.code()))
+    return len(wanted) > 1 and len(missing) <= (found.source is not source)
+
+
+def _likeliest(found: list[Excerpt], citation: Citation) -> list[Excerpt]:
+    """Of several copies, those that kept the qualified name, and then the file's name."""
+    found = [f for f in found if f.place.symbol == citation.symbol] or found
+    return [f for f in found if _file_name(f.place.path) == _file_name(citation.path)] or found

@@ -1,0 +1,199 @@
+"""A range of lines: its fingerprints, and finding it again when the lines around it change."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import accumulate, islice
+
+from project_brain.citations import hints
+from project_brain.citations.excerpt import Excerpt, plain_lines
+from project_brain.citations.languages import TEXT_SCHEME
+from project_brain.citations.syntax.tokens import fingerprint
+from project_brain.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from project_brain.citations.source import Source
+    from project_brain.reference import Citation
+
+_MOST_COPIES = 200
+
+
+class Lines(Excerpt):
+    """Compared as tokens, or as text if it holds no code or cuts through a token."""
+
+    def __init__(self, source: Source, first: int, last: int) -> None:
+        super().__init__(source, lines=(first, last))
+        self.first, self.last = first, last
+        self.lines = source.lines[first - 1 : last]
+        self.tokens = source.outline.code_on_lines(first, last) if source.outline else []
+
+    @property
+    def stamp(self) -> str:
+        return digest_text("\n".join(self.lines))
+
+    @property
+    def scheme(self) -> str:
+        outline = self.source.outline
+        return outline.scheme if outline and self.tokens else TEXT_SCHEME
+
+    def code(self) -> list[str]:
+        return self.tokens or plain_lines(self.lines)
+
+    def line_ranges(self) -> list[tuple[int, int]]:
+        return [(self.first, self.last)]
+
+    def matches(self, stamps: dict[str, str]) -> bool:
+        outline = self.source.outline
+        if outline and outline.scheme in stamps and not self.tokens:
+            return False  # The same lines, but now inside a comment or a string.
+        as_text = stamps.get(TEXT_SCHEME) == fingerprint(plain_lines(self.lines))
+        return as_text or super().matches(stamps)
+
+    def ends(self) -> list[str]:
+        """Marks of the line before, the first, the last and the line after; blank ones aside."""
+        lines, first, last = self.source.lines, self.first - 1, self.last - 1
+        walks = (
+            range(first - 1, -1, -1),
+            range(first, last + 1),
+            range(last, first - 1, -1),
+            range(last + 1, len(lines)),
+        )
+        return [
+            _line_mark(next((lines[i] for i in walk if lines[i].strip()), "")) for walk in walks
+        ]
+
+    def starts_as(self, citation: Citation) -> bool:
+        return hints.marks_in(citation.stamps.get("ends", ""))[1:2] == self.ends()[1:2]
+
+    def stamps(self) -> dict[str, str]:
+        stamps = super().stamps()
+        sums = (_total(plain_lines(self.lines)), _total(self.tokens), len(self.tokens))
+        stamps["span"] = ".".join(map(str, sums))
+        stamps["ends"] = "".join(self.ends())
+        same = copies(self.source, len(self.lines), stamps)
+        if len(same) > 1:
+            stamps["copies"] = f"{len(same)}.{len(_in_context(same, stamps))}"
+        return stamps
+
+
+def _line_mark(line: str) -> str:
+    return hints.mark(line.strip(" \t"))
+
+
+def _total(units: list[str]) -> int:
+    return sum(map(hints.checksum, units)) & 0xFFFF
+
+
+def _numbers(stamp: str, count: int) -> list[int]:
+    parts = stamp.split(".")
+    is_sound = len(parts) == count and len(stamp) < 40 and all(map(str.isdecimal, parts))
+    return [int(part) for part in parts] if is_sound else []
+
+
+def _windows(units: list[str], length: int, total: int) -> Iterator[int]:
+    """The starts of the runs of `length` units that have this total."""
+    sums = [0, *accumulate(map(hints.checksum, units))]
+    starts = range(len(units) - length + 1)
+    return (at for at in starts if (sums[at + length] - sums[at]) & 0xFFFF == total)
+
+
+def copies(source: Source, length: int, stamps: dict[str, str]) -> list[Lines]:
+    """Every place in the file that holds the pinned range, which was `length` lines long."""
+    span = _numbers(stamps.get("span", ""), 3)
+    if not span or length < 1:
+        return []
+    line_total, token_total, token_count = span
+    starts = islice(_windows(plain_lines(source.lines), length, line_total), _MOST_COPIES)
+    found = [Lines(source, at + 1, at + length) for at in starts]
+    found = [lines for lines in found if lines.matches(stamps)]
+    if token_count and source.outline and source.outline.scheme in stamps:
+        code, firsts, lasts = source.outline.code_by_line()
+        runs = _windows(code, token_count, token_total)
+        places = ((firsts[at], lasts[at + token_count - 1]) for at in runs)
+        for first, last in islice(places, _MOST_COPIES * 10):
+            if not any(known.first <= first and last <= known.last for known in found):
+                lines = Lines(source, first, last)
+                found += [lines] if lines.matches(stamps) and len(found) < _MOST_COPIES else []
+    return found
+
+
+def _in_context(found: list[Lines], stamps: dict[str, str]) -> list[Lines]:
+    around = hints.marks_in(stamps.get("ends", ""))[::3]
+    return [lines for lines in found if lines.ends()[::3] == around]
+
+
+def unchanged(source: Source, citation: Citation) -> Lines | None:
+    """The pinned range, wherever it now is in this file. A copy of it must not stand in for it."""
+    assert citation.lines
+    first, last = citation.lines
+    stamps = citation.stamps
+    if "span" not in stamps:
+        in_place = at_same_lines(source, citation)
+        return in_place if in_place and in_place.matches(stamps) else None
+    found = copies(source, last - first + 1, stamps)
+    in_context = _in_context(found, stamps)
+    had, had_in_context = _numbers(stamps.get("copies", ""), 2) or (1, 1)
+    if len(in_context) >= had_in_context and had_in_context < _MOST_COPIES:
+        found = in_context
+    elif len(found) < had or had >= _MOST_COPIES:
+        return None
+    return min(found, key=lambda lines: abs(lines.first - first), default=None)
+
+
+def at_same_lines(source: Source, citation: Citation) -> Lines | None:
+    assert citation.lines
+    first, last = citation.lines
+    return Lines(source, first, last) if 1 <= first <= last <= len(source.lines) else None
+
+
+def rewritten(source: Source, citation: Citation) -> Lines | None:
+    """What stands in the place of a range that changed, by its ends and its neighbours."""
+    assert citation.lines
+    first, last = citation.lines
+    ends = hints.marks_in(citation.stamps.get("ends", ""))
+    if len(ends) != 4:
+        return at_same_lines(source, citation)
+    numbers = [number for number, line in enumerate(source.lines, 1) if line.strip()]
+    edge = _line_mark("")
+    marks = [edge, *(_line_mark(source.lines[number - 1]) for number in numbers), edge]
+    starts = _votes(marks, ends[0], ends[1])
+    stops = _votes(marks, ends[2], ends[3])
+    numbers += [len(source.lines) + 1]
+    best = _best_pair(starts, stops, numbers, first, last)
+    if best:
+        start, stop = best
+        return Lines(source, numbers[start], numbers[stop - 1]) if stop > start else None
+    length = last - first
+    if starts or stops:
+        guesses = [(votes, numbers[gap]) for gap, votes in starts.items()]
+        guesses += [(votes, numbers[gap - 1] - length) for gap, votes in stops.items()]
+        first = max(1, max(guesses, key=lambda guess: (guess[0], -abs(guess[1] - first)))[1])
+    last = min(first + length, len(source.lines))
+    return Lines(source, first, last) if first <= last else None
+
+
+def _votes(marks: list[str], above: str, below: str) -> dict[int, int]:
+    """For each gap between lines, how many of its two sides are as they were."""
+    votes = (
+        (gap, (marks[gap] == above) + (marks[gap + 1] == below)) for gap in range(len(marks) - 1)
+    )
+    return {gap: count for gap, count in votes if count}
+
+
+def _best_pair(
+    starts: dict[int, int], stops: dict[int, int], numbers: list[int], first: int, last: int
+) -> tuple[int, int] | None:
+    """The best supported start and stop; then the likest in length; then the nearest."""
+    length, ordered = last - first + 1, sorted(stops)
+    ranked = []
+    for start in sorted(starts, key=lambda gap: (-starts[gap], abs(numbers[gap] - first)))[:50]:
+        following = bisect_left(ordered, start)
+        for stop in ordered[following : following + 3 * length + 50]:
+            found_length = numbers[stop - 1] - numbers[start] + 1 if stop > start else 0
+            if found_length <= 3 * length + 50:
+                rank = (-starts[start] - stops[stop], abs(found_length - length))
+                ranked.append((rank, abs(numbers[start] - first), start, stop))
+    return min(ranked)[2:] if ranked else None
