@@ -46,8 +46,10 @@ class Note:
     def status(self) -> str:
         """As written. Later records may have changed it; the catalog knows."""
         written, statuses = self.get("status").lower(), kind_of(self.kind).statuses
+        if written in ("", "open") and self.path.startswith("audit/resolved/"):
+            return "resolved"  # The earlier layout resolves an audit by moving it.
         if not written:
-            return "resolved" if self.path.startswith("audit/resolved/") else statuses[0]
+            return statuses[0]
         hyphenated = written.replace(" ", "-").replace("_", "-")
         return hyphenated if hyphenated in statuses else one_line(written, 80)
 
@@ -71,7 +73,7 @@ def _kind_from_place(path: str) -> str:
     parts = path.split("/")
     if parts[0] == "records" and len(parts) > 2 and parts[1] in KINDS:
         return parts[1]
-    return "audit" if parts[0] == "audit" else "page"
+    return "audit" if parts[0] == "audit" and parts[-1].lower() != "readme.md" else "page"
 
 
 def _opening(body: str) -> tuple[str, str]:
