@@ -11,11 +11,19 @@ def run(call: Call) -> Reply:
     from project_brain.search import engine
 
     where, parameters = filters.condition(call.catalog, call.arguments)
-    found = engine.find(call.catalog, " ".join(call["query"]), call["limit"], where, parameters)
+    asked = (" ".join(call["query"]), call["limit"], where, parameters)
+    found = engine.find(call.catalog, *asked)
+    fused = False
+    if call["semantic"] and not call.brain.is_personal:
+        from project_brain.connect.mempalace import semantic
+
+        fused = semantic.fuse(call.catalog, found, *asked)
     described = results.describe_all(call.catalog, [hit.entry for hit in found.hits])
     for result, hit in zip(described, found.hits):
         result.update(snippet=hit.snippet, heading=hit.heading or None, score=round(hit.score, 3))
-    return listed(call.catalog, described, "No notes match.", found.notices)
+    reply = listed(call.catalog, described, "No notes match.", found.notices)
+    reply.data["semantic"] = fused
+    return reply
 
 
 OPERATION = Operation(
@@ -28,6 +36,7 @@ OPERATION = Operation(
         Arg("query", "any text", "list", positional=True, required=True),
         *FILTERS,
         Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
+        Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         IN_ANY,
     ),
     keys=("results",),
