@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # The `sqlite3` package adds only date adapters, at half a Python start.
 import os
-import sqlite3
 import time
 
 from project_brain import files
@@ -31,6 +31,7 @@ class Database:
         self.in_memory = False
         self._connection: sqlite3.Connection | None = None
         self._is_guarded = False
+        self._file_is_sound = True
 
     def refresh(self) -> None:
         """Bring the contents up to date; called on opening and after a repair."""
@@ -46,7 +47,7 @@ class Database:
         return self.guarded(lambda: self.connection.execute(sql, parameters).fetchall())
 
     def guarded(self, work: Callable[[], T]) -> T:
-        """Run `work`; on a fault, again on a rebuilt file, and then in memory."""
+        """Run `work`; on a fault, again on a rebuilt file, a copy in memory, and from nothing."""
         if self._is_guarded:
             return work()
         self._is_guarded = True
@@ -60,22 +61,35 @@ class Database:
                     return work()
                 except (sqlite3.DatabaseError, OSError) as error:
                     self.close()
-                    if self.in_memory:
+                    if not self.in_memory:
+                        rebuilt = not rebuilt and _is_damage(error) and self.discard()
+                        self.in_memory = not rebuilt
+                    elif self._file_is_sound:
+                        self._file_is_sound = False
+                    else:
                         raise
-                    rebuilt = not rebuilt and _is_damage(error) and self.discard()
-                    self.in_memory = not rebuilt
         finally:
             self._is_guarded = False
 
-    def write(self, work: Callable[[], None]) -> None:
+    def read(self, work: Callable[[], T]) -> T:
+        """Run `work` on one snapshot, whatever other processes write meanwhile."""
+
+        def transaction() -> T:
+            self.connection.execute("BEGIN")
+            with self.connection:
+                return work()
+
+        return self.guarded(transaction)
+
+    def write(self, work: Callable[[], T]) -> T:
         """One transaction. The write lock comes first: SQLite will not wait to upgrade to it."""
 
-        def transaction() -> None:
+        def transaction() -> T:
             self.connection.execute("BEGIN IMMEDIATE")
             with self.connection:
-                work()
+                return work()
 
-        self.guarded(transaction)
+        return self.guarded(transaction)
 
     def meta(self, name: str) -> str:
         found = self.rows("SELECT value FROM meta WHERE name = ?", (name,))
@@ -101,10 +115,27 @@ class Database:
     def _connect(self) -> None:
         path = ":memory:" if self.in_memory else self.brain.cache_file(self.FILE)
         self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        if self.in_memory and self._file_is_sound:
+            self._copy_file()
         self.connection.execute("PRAGMA synchronous = NORMAL")
         if not self._has_schema():
             self._use_write_ahead_log()
             self.write(self._create_schema)
+
+    def _copy_file(self) -> None:
+        """Start from the file that cannot be written, so that only changed notes are read."""
+        file = os.path.join(self.brain.cache, self.FILE)
+        if os.path.islink(file) or os.path.exists(file + "-wal"):
+            return  # With a log beside it, the file alone may be half written.
+        escaped = file.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+        try:
+            source = sqlite3.connect(f"file:{escaped}?immutable=1", uri=True)
+        except sqlite3.DatabaseError:
+            return
+        try:
+            source.backup(self.connection)
+        finally:
+            source.close()
 
     def _has_schema(self) -> bool:
         return bool(self.connection.execute("PRAGMA user_version").fetchone()[0])
@@ -129,7 +160,7 @@ class Database:
 
 
 def _is_damage(error: Exception) -> bool:
-    passing = ("locked", "readonly", "unable to open", "full", "I/O", "no such module")
+    passing = ("locked", "readonly", "unable to open", "full", "I/O")
     return isinstance(error, sqlite3.DatabaseError) and not any(w in str(error) for w in passing)
 
 

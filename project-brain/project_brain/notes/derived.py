@@ -11,12 +11,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.note import Note
+    from project_brain.progress import Progress
+
+    # Paths, each with the hash that the catalog has for it, or None if it has gone.
+    Changes = list[tuple[str, str | None]]
 
 DOCUMENTS = "CREATE TABLE documents (d INTEGER PRIMARY KEY, path TEXT UNIQUE, hash TEXT)"
+# Notes to a transaction: an interrupted first indexing keeps its work, and others get the lock.
+_BATCH = 1024
 
 
 class DerivedIndex(Database):
     """Subclasses include `DOCUMENTS` in their schema, and say how to `add` and `drop` a note."""
+
+    LABEL = "Indexing"
 
     def __init__(self, catalog: Catalog) -> None:
         super().__init__(catalog.brain)
@@ -28,28 +36,68 @@ class DerivedIndex(Database):
     def drop(self, document: int) -> None:
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        generation = self.catalog.meta("generation")
-        if self.meta("generation") != generation:
-            self.write(lambda: self._catch_up(generation))
+    def flush(self) -> None:
+        """Write whatever `add` and `drop` have held back; called before each commit."""
 
-    def _catch_up(self, generation: str) -> None:
+    def refresh(self) -> None:
+        if self.meta("generation") == self.catalog.meta("generation"):
+            return
+        from functools import partial
+
+        from project_brain.progress import Progress
+
+        backlog = self.write(partial(self._catch_up, _BATCH))
+        if backlog:
+            with Progress(self.LABEL, len(backlog)) as progress:
+                for start in range(0, len(backlog), _BATCH):
+                    self.write(partial(self._apply, backlog[start : start + _BATCH], progress))
+            self.write(self._catch_up)
+
+    def _catch_up(self, most: int | None = None) -> Changes:
+        """Match the catalog; or, if that takes more than `most` changes, only list them."""
+        generation = self.catalog.meta("generation")
+        if self.meta("generation") == generation:
+            return []
+        indexed = dict(self.connection.execute("SELECT path, hash FROM documents"))
+        wanted = self.catalog.rows("SELECT path, hash FROM notes")
+        changed = [(path, hashed) for path, hashed in wanted if indexed.pop(path, None) != hashed]
+        changes: Changes = [*dict.fromkeys(indexed).items(), *changed]
+        if most is not None and len(changes) > most:
+            return changes
+        from project_brain.progress import Progress
+
+        with Progress(self.LABEL, len(changes)) as progress:
+            if self._apply(changes, progress):
+                self.set_meta("generation", generation)
+        return []
+
+    def _apply(self, changes: Changes, progress: Progress) -> bool:
+        """False if a file has changed again since the catalog read it."""
+        execute, settled = self.connection.execute, True
+        for path, wanted in changes:
+            progress.step()
+            row = execute("SELECT d, hash FROM documents WHERE path = ?", (path,)).fetchone()
+            if row and row[1] == wanted:
+                continue  # Another process was first.
+            if row:
+                self.drop(row[0])
+                execute("DELETE FROM documents WHERE d = ?", (row[0],))
+            if wanted is not None:
+                settled = self._read(path) == wanted and settled
+        self.flush()
+        self.set_meta("generation", "unsettled")
+        return settled
+
+    def _read(self, path: str) -> str:
+        """Index a file, and give its hash."""
         from project_brain.notes.note import Note
 
-        execute = self.connection.execute
-        wanted = dict(self.catalog.rows("SELECT path, hash FROM notes"))
-        for document, path, indexed in execute("SELECT d, path, hash FROM documents").fetchall():
-            if wanted.get(path) == indexed:
-                del wanted[path]
-            else:
-                self.drop(document)
-                execute("DELETE FROM documents WHERE d = ?", (document,))
-        for path in wanted:
-            try:
-                note = Note(path, files.read_bytes(os.path.join(self.brain.folder, path)))
-            except OSError:
-                generation = ""  # It went since the catalog's scan: look again next time.
-                continue
-            added = execute("INSERT INTO documents (path, hash) VALUES (?, ?)", (path, note.hash))
-            self.add(added.lastrowid or 0, note)
-        self.set_meta("generation", generation)
+        try:
+            note = Note(path, files.read_bytes(os.path.join(self.brain.folder, path)))
+        except OSError:
+            return ""
+        added = self.connection.execute(
+            "INSERT INTO documents (path, hash) VALUES (?, ?)", (path, note.hash)
+        )
+        self.add(added.lastrowid or 0, note)
+        return note.hash

@@ -1,21 +1,35 @@
-"""Rank notes for a query with SQLite's FTS5."""
+"""Find the best notes for any text."""
 
 from __future__ import annotations
 
-import re
-
-from project_brain.notes.derived import DOCUMENTS, DerivedIndex
-from project_brain.notes.fields import as_list
+from project_brain.clock import MONTHS
+from project_brain.search import snippet, standing
+from project_brain.search.index import TextIndex, holders
+from project_brain.search.query import Query
+from project_brain.search.scoring import Scorer, rarity
+from project_brain.search.terms import is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
-    from project_brain.notes.note import Note
+    from project_brain.search.standing import Match
 
-_SEARCHED_FIELDS = ("tags", "aliases", "summary", "next", "blocked", "purpose", "cites")
+__all__ = ["Found", "Hit", "TextIndex", "find"]
+
+_CLOSELY_READ = 30
+_MOST_RESPELT = 4
+# Beside words that are found, an unknown one is as likely to be a real word that no note uses.
+_GUESS = 0.4
+_SHORTEST_RESPELT, _SHORTEST_GUESSED = 4, 6
+_DATE = 1.5
+# A note is often written some days after what it tells of.
+_DAYS_TO_WRITE_UP = 7
+_DATE_WORDS = frozenset(
+    (*MONTHS, *(month[:3] for month in MONTHS), "sept", "today", "yesterday", "week", "month")
+)
 
 
 class Hit:
@@ -34,41 +48,124 @@ class Found:
         self.notices = notices or []
 
 
-class TextIndex(DerivedIndex):
-    FILE = "search-1.sqlite"
-    SCHEMA = (DOCUMENTS, "CREATE VIRTUAL TABLE words USING fts5(title, body, tokenize=porter)")
-
-    def add(self, document: int, note: Note) -> None:
-        if note.kind == "update" and not note.body.strip():
-            return
-        header = [item for key in _SEARCHED_FIELDS for item in as_list(note.fields.get(key))]
-        self.connection.execute(
-            "INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)",
-            (document, note.title_and_summary()[0], "\n".join([note.body, *header])),
-        )
-
-    def drop(self, document: int) -> None:
-        self.connection.execute("DELETE FROM words WHERE rowid = ?", (document,))
-
-
 def find(
     catalog: Catalog, query: str, limit: int, where: str = "1", parameters: Sequence[object] = ()
 ) -> Found:
     """The best notes for any text, among those that meet a condition from `notes.filters`."""
-    words = re.findall(r"[^\W_]+", query)[:100]
-    if not words:
+    if not Query(query).words or not limit:
         return Found([])
     index = TextIndex(catalog)
-    rows = index.rows(
-        "SELECT path, -bm25(words, 3, 1), snippet(words, 1, '', '', '…', 30) FROM words "
-        "JOIN documents ON d = words.rowid WHERE words MATCH ? ORDER BY 2 DESC",
-        (" OR ".join(f'"{word}"' for word in words),),
-    )
-    index.close()
-    hits: list[Hit] = []
-    for path, score, snippet in rows:
-        if len(hits) == limit:
-            break
-        for entry in catalog.select(f"path = ? AND {where}", (path, *parameters)):
-            hits.append(Hit(entry, score, " ".join(snippet.split())))
-    return Found(hits)
+    field = standing.Field(index, where, parameters)
+    try:
+        return index.read(lambda: _Search(index, Query(query), field).run(limit))
+    finally:
+        index.close()
+
+
+class _Search:
+    def __init__(self, index: TextIndex, query: Query, field: standing.Field) -> None:
+        self.index, self.query, self.field = index, query, field
+        self.notices: list[str] = []
+        self.scorer = Scorer(index, query, self._respell())
+        self.scores = self.scorer.bm25()
+
+    def run(self, limit: int) -> Found:
+        self._favour_dates()
+        matches = self._candidates(max(limit, _CLOSELY_READ))
+        successors = self._add_successors(matches)
+        for match in matches:
+            reading = self.scorer.read(self.index.document(match.document))
+            match.score = self.scores[match.document] + reading.bonus
+            match.coverage, match.passage_start = reading.coverage, reading.passage_start
+        best = standing.order(matches, successors)[:limit]
+        return Found(list(map(self._hit, best)), self.notices)
+
+    def _respell(self) -> dict[str, float]:
+        """Put known words for misspelt ones, and give the share of its weight that each keeps."""
+        telling = self.query.telling
+        unknown = [word for word in telling if not self.index.has(word.terms[0])]
+        is_guess = len(unknown) < len(telling)
+        shortest = _SHORTEST_GUESSED if is_guess else _SHORTEST_RESPELT
+        doubtful = [
+            word
+            for word in unknown
+            if word.plain.isalpha()
+            and len(word.plain) >= shortest
+            and not is_unspaced(word.plain[0])
+            and not all(map(self.index.has, word.parts))
+        ]
+        discounts = {}
+        for word in doubtful[:_MOST_RESPELT] if self.query.unquoted else ():
+            from project_brain.search import spelling
+
+            if known := spelling.nearest(self.index, word.plain):
+                self.notices.append(f'No note has "{word.plain}"; searched for "{known}" instead.')
+                self.query.respell(word, known)
+                discounts[word.terms[0]] = _GUESS if is_guess else 1
+        return discounts
+
+    def _favour_dates(self) -> None:
+        """Notes written on the days that the query names, and less so those of the days after."""
+        plain = [word.plain for word in self.query.words]
+        if not any(w in _DATE_WORDS or (len(w) == 4 and w.isdigit()) for w in plain):
+            return
+        from project_brain.search import dates
+
+        catalog = self.index.catalog
+        first, last = catalog.rows("SELECT min(created), max(created) FROM notes")[0]
+        years = range(int(first[:4]), int(last[:4]) + 1) if first else range(0)
+        periods = dates.periods(self.query.text, years)
+        for days_after in (0, _DAYS_TO_WRITE_UP) if periods else ():
+            paths = [
+                path
+                for start, end in periods
+                for (path,) in catalog.rows(
+                    "SELECT path FROM notes WHERE created >= ? AND created < date(?, ?)",
+                    (str(start), str(end), f"+{days_after + 1} days"),
+                )
+            ]
+            bonus = _DATE * rarity(len(paths), self.scorer.notes)
+            for document in self.index.numbers(paths):
+                if document in self.scores or not days_after:
+                    self.scores[document] = self.scores.get(document, 0) + bonus
+
+    def _candidates(self, depth: int) -> list[Match]:
+        ranked = sorted(self.scores, key=self.scores.__getitem__, reverse=True)
+        if not self.query.demands_phrases:
+            return self.field.best(ranked, depth)
+        exact = self.field.best(self._with_phrases(ranked), depth)
+        if exact or not ranked:
+            return exact
+        if not self.query.unquoted:
+            self.notices.append("No note has those exact words. Try them without the quotes.")
+            return []
+        self.notices.append("No note has the quoted words together; searched for them apart.")
+        return self.field.best(ranked, depth)
+
+    def _with_phrases(self, ranked: list[int]) -> Iterable[int]:
+        quoted = {term for phrase in self.query.phrases for term in phrase}
+        possible = set.intersection(*(holders(self.index.postings(term)) for term in quoted))
+        wanted = len(self.query.phrases)
+        for document in filter(possible.__contains__, ranked):
+            if len(self.scorer.quotations_in(self.index.document(document))) == wanted:
+                yield document
+
+    def _add_successors(self, matches: list[Match]) -> dict[str, str]:
+        """Make a match of each replaced note's successor, if it has any word of the query."""
+        successors = {}
+        for match in list(matches):
+            successor = self.field.successor(match.entry)
+            if successor:
+                successors[match.entry.path] = successor.path
+                for document in self.index.numbers([successor.path]):
+                    if document in self.scores and not self.query.demands_phrases:
+                        matches.append(standing.Match(successor, successor, document))
+        return successors
+
+    def _hit(self, match: Match) -> Hit:
+        document = self.index.document(match.document)
+        source = match.source
+        text, heading = snippet.around(self.index.brain, source, document, match.passage_start)
+        if source is not match.entry:
+            heading = f"update {source.key}"
+        return Hit(match.entry, match.score, text, heading)

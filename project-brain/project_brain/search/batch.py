@@ -1,0 +1,132 @@
+"""Gather changes to the text index, so that each row is written once for many notes."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter, defaultdict
+from itertools import chain
+
+from project_brain.search import content, sketch, terms
+from project_brain.search.index import BLOCK_BITS, COUNT_SHIFT, MAX_COUNT, MAX_LENGTH, PLACE_SHIFT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from project_brain.notes.note import Note
+
+# A word in a title, alias or tag counts as this many in the body.
+_NAME_WEIGHT = 3
+_REMEMBERED_CHUNKS = 60_000
+_SPELLING_LENGTHS = range(3, 31)
+
+
+class _Lexicon(dict[bytes, str]):
+    """Each chunk's sketch. Analysing a chunk once, not each time, is what makes indexing fast."""
+
+    def __init__(self) -> None:
+        self.terms: dict[bytes, tuple[str, ...]] = {}
+        self.spellings: set[str] = set()
+
+    def __missing__(self, chunk: bytes) -> str:
+        found: list[str] = []
+        for word in terms.words_in(chunk):
+            found += word.terms
+            if word.plain.isalpha() and len(word.plain) in _SPELLING_LENGTHS:
+                self.spellings.add(word.plain)
+        self.terms[chunk] = tuple(found)
+        self[chunk] = "\n" if chunk == terms.LINE_BREAK else sketch.of(found)
+        return self[chunk]
+
+    def read(self, text: str) -> tuple[bytes, Counter[str]]:
+        """A text's sketch, and how often it has each term."""
+        if len(self) > _REMEMBERED_CHUNKS:
+            self.clear()
+            self.terms.clear()
+        chunks = terms.chunks(text)
+        sketched = "".join(map(self.__getitem__, chunks)).encode(sketch.CODEC)
+        return sketched, Counter(chain.from_iterable(map(self.terms.__getitem__, chunks)))
+
+
+class _Block:
+    def __init__(self) -> None:
+        self.added: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        self.dropped: set[int] = set()
+        self.dropped_terms: set[str] = set()
+        self.notes = self.length = 0
+
+
+class Batch:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._lexicon = _Lexicon()
+        self._blocks: dict[int, _Block] = defaultdict(_Block)
+
+    def add(self, document: int, note: Note) -> None:
+        # A header that cannot be parsed is searched as the text that it is.
+        body_start = 0 if note.header.problem else note.header.body_start
+        header = [line for _, line in content.header_lines(note.path, note.fields)]
+        text, counts = self._lexicon.read("\n".join([note.text[body_start:], *header]))
+        named = [note.title_and_summary()[0], *content.field(note.fields, "aliases")]
+        names, name_counts = self._lexicon.read("\n".join(named))
+        length = sum(counts.values()) + sum(name_counts.values())
+        name_counts.update(self._lexicon.read(" ".join(content.field(note.fields, "tags")))[1])
+        for term, count in name_counts.items():
+            counts[term] += _NAME_WEIGHT * count
+        self._connection.execute(
+            "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?)",
+            (document, length, body_start, names, text, " ".join(counts)),
+        )
+        block, place = self._locate(document)
+        block.notes += 1
+        block.length += length
+        posting, added = place << PLACE_SHIFT | min(length, MAX_LENGTH), block.added
+        for term, count in counts.items():
+            added[term].append(posting | (count if count < MAX_COUNT else MAX_COUNT) << COUNT_SHIFT)
+
+    def drop(self, document: int) -> None:
+        execute = self._connection.execute
+        row = execute("SELECT length, terms FROM sketches WHERE d = ?", (document,)).fetchone()
+        if row:
+            execute("DELETE FROM sketches WHERE d = ?", (document,))
+            block, place = self._locate(document)
+            block.notes -= 1
+            block.length -= row[0]
+            block.dropped.add(place)
+            block.dropped_terms.update(row[1].split())
+
+    def _locate(self, document: int) -> tuple[_Block, int]:
+        number, place = divmod(document, 1 << BLOCK_BITS)
+        return self._blocks[number], place
+
+    def flush(self) -> None:
+        execute = self._connection.execute
+        for number, block in self._blocks.items():
+            is_new = execute("INSERT OR IGNORE INTO blocks VALUES (?, 0, 0)", (number,)).rowcount
+            execute(
+                "UPDATE blocks SET notes = notes + ?, length = length + ? WHERE block = ?",
+                (block.notes, block.length, number),
+            )
+            for term in sorted(block.dropped_terms.union(block.added)):
+                kept = b"" if is_new else self._kept(number, block, term)
+                data = kept + block.added[term].tobytes()
+                if data:
+                    execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, data))
+                else:
+                    execute("DELETE FROM postings WHERE block = ? AND term = ?", (number, term))
+        execute("DELETE FROM blocks WHERE NOT notes")
+        self._connection.executemany(
+            "INSERT OR IGNORE INTO spellings VALUES (?)", zip(sorted(self._lexicon.spellings))
+        )
+        self._lexicon.spellings.clear()
+        self._blocks.clear()
+
+    def _kept(self, number: int, block: _Block, term: str) -> bytes:
+        row = self._connection.execute(
+            "SELECT data FROM postings WHERE block = ? AND term = ?", (number, term)
+        ).fetchone()
+        stored: bytes = row[0] if row else b""
+        if term not in block.dropped_terms:
+            return stored
+        staying = [p for p in array("I", stored) if p >> PLACE_SHIFT not in block.dropped]
+        return array("I", staying).tobytes()

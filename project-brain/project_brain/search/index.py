@@ -1,0 +1,116 @@
+"""An inverted index in plain SQLite tables, which needs no FTS5.
+
+Notes are numbered, and grouped in blocks of 1,024. A term has one row in each block where it
+occurs, holding a 32-bit posting for each note: its place in the block, the term's count and the
+note's length. So scoring reads nothing but the query's rows, and an edit rewrites only short ones.
+"""
+
+from __future__ import annotations
+
+from project_brain.notes.database import marks
+from project_brain.notes.derived import DOCUMENTS, DerivedIndex
+from project_brain.search import sketch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from project_brain.notes.note import Note
+    from project_brain.search.batch import Batch
+
+    # For each block, the number of its first note and the term's postings in it.
+    Postings = list[tuple[int, memoryview]]
+
+BLOCK_BITS = 10
+COUNT_SHIFT, PLACE_SHIFT = 14, 22
+MAX_LENGTH, MAX_COUNT = (1 << COUNT_SHIFT) - 1, (1 << PLACE_SHIFT - COUNT_SHIFT) - 1
+
+
+class Document:
+    """The sketches of a note's `names` (title and aliases) and `text` (body, then header)."""
+
+    def __init__(self, names: bytes, text: bytes, body_start: int) -> None:
+        self.names = names.decode(sketch.CODEC, "replace")
+        self.text = text.decode(sketch.CODEC, "replace")
+        self.body_start = body_start
+
+
+class TextIndex(DerivedIndex):
+    FILE = "search-2.sqlite"
+    LABEL = "Indexing text"
+    SCHEMA = (
+        DOCUMENTS,
+        "CREATE TABLE blocks (block INTEGER PRIMARY KEY, notes INTEGER, length INTEGER)",
+        """CREATE TABLE postings (block INTEGER, term TEXT, data BLOB, PRIMARY KEY (block, term))
+            WITHOUT ROWID""",
+        # `terms` lists the rows of `postings` to change when the note goes.
+        """CREATE TABLE sketches (d INTEGER PRIMARY KEY, length INTEGER, body_start INTEGER,
+            names BLOB, text BLOB, terms TEXT)""",
+        # Every spelling ever seen. One may have left the notes since.
+        "CREATE TABLE spellings (word TEXT PRIMARY KEY) WITHOUT ROWID",
+    )
+    _batch: Batch | None = None
+
+    def add(self, document: int, note: Note) -> None:
+        if note.kind != "update" or note.body.strip():
+            self._pending().add(document, note)
+
+    def drop(self, document: int) -> None:
+        self._pending().drop(document)
+
+    def flush(self) -> None:
+        self._pending().flush()
+
+    def close(self) -> None:
+        self._batch = None
+        super().close()
+
+    def _pending(self) -> Batch:
+        if self._batch is None:
+            from project_brain.search.batch import Batch
+
+            self._batch = Batch(self.connection)
+        return self._batch
+
+    def size(self) -> tuple[int, float]:
+        """How many notes there are, and their mean length."""
+        notes, length = self.rows("SELECT total(notes), total(length) FROM blocks")[0]
+        return int(notes), max(length / (notes or 1), 1)
+
+    def postings(self, term: str) -> Postings:
+        rows = self.rows(
+            "SELECT block, data FROM blocks CROSS JOIN postings USING (block) WHERE term = ?",
+            (term,),
+        )
+        return [(block << BLOCK_BITS, memoryview(data).cast("I")) for block, data in rows]
+
+    def has(self, term: str) -> bool:
+        sql = "SELECT 1 FROM blocks CROSS JOIN postings USING (block) WHERE term = ? LIMIT 1"
+        return bool(self.rows(sql, (term,)))
+
+    def paths(self, documents: Collection[int]) -> dict[int, str]:
+        sql = f"SELECT d, path FROM documents WHERE d IN ({marks(len(documents))})"
+        return dict(self.rows(sql, list(documents)))
+
+    def numbers(self, paths: list[str]) -> list[int]:
+        found = []
+        for start in range(0, len(paths), 500):
+            batch = paths[start : start + 500]
+            among = f"path IN ({marks(len(batch))})"
+            found += self.rows(
+                f"SELECT d FROM documents JOIN sketches USING (d) WHERE {among}", batch
+            )
+        return [document for (document,) in found]
+
+    def document(self, document: int) -> Document:
+        return Document(
+            *self.rows("SELECT names, text, body_start FROM sketches WHERE d = ?", (document,))[0]
+        )
+
+
+def frequency(postings: Postings) -> int:
+    return sum(len(packed) for _, packed in postings)
+
+
+def holders(postings: Postings) -> set[int]:
+    return {first + (posting >> PLACE_SHIFT) for first, packed in postings for posting in packed}

@@ -1,0 +1,139 @@
+"""Score notes: all of them by BM25, then the best few by how the query's terms lie in them."""
+
+from __future__ import annotations
+
+from math import log
+
+from project_brain.search import sketch
+from project_brain.search.index import (
+    COUNT_SHIFT,
+    MAX_COUNT,
+    MAX_LENGTH,
+    PLACE_SHIFT,
+    frequency,
+    holders,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.search.index import Document, Postings, TextIndex
+    from project_brain.search.query import Query
+
+_K1, _B = 1.2, 0.75
+_MOST_TERMS = 150
+# What each kind of evidence adds, beside a weight of 1 for BM25.
+_PASSAGE, _TITLE, _ADJACENT, _NEAR, _WORDING, _QUOTED = 0.5, 0.6, 0.3, 0.4, 0.2, 0.5
+_NEAR_TERMS = 4
+_PAIRS_IN_A_NAME = 3
+
+
+def rarity(holding: int, notes: int) -> float:
+    """An idf that stays above zero, so that a common word still counts in a brain of ten notes."""
+    return log(1 + (max(notes - holding, 0) + 0.5) / (holding + 0.5))
+
+
+class Reading:
+    """What a close look adds to a note's score, and the weight of the query in its best passage."""
+
+    def __init__(self, bonus: float, coverage: float, passage_start: int) -> None:
+        self.bonus = bonus
+        self.coverage = coverage
+        self.passage_start = passage_start
+
+
+class Scorer:
+    def __init__(self, index: TextIndex, query: Query, discounts: dict[str, float]) -> None:
+        self.notes, self._mean_length = index.size()
+        self._query = query
+        self._postings: dict[str, Postings] = {}
+        weights = {}
+        for term, weight in query.weights().items():
+            self._postings[term] = index.postings(term)
+            if holding := frequency(self._postings[term]):
+                weights[term] = weight * discounts.get(term, 1) * rarity(holding, self.notes)
+        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
+        self._term_weights = {term: weights[term] for term in heaviest}
+        self._weights = {sketch.code(term): weights[term] for term in reversed(heaviest)}
+        self._neighbours = [
+            pair for pair in map(sketch.of, query.neighbours()) if self._known(pair) == 2
+        ]
+        self._wording = [pair for pair in map(sketch.of, query.wording()) if self._known(pair) == 1]
+        self._phrases = list(map(sketch.of, query.phrases))
+
+    def _known(self, characters: str) -> int:
+        return sum(character in self._weights for character in characters)
+
+    def _weight(self, characters: str | set[str]) -> float:
+        return sum(self._weights.get(character, 0) for character in sorted(characters))
+
+    def bm25(self) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        score_of, restricted = scores.get, self._restrictions()
+        floor, slope = _K1 * (1 - _B), _K1 * _B / self._mean_length
+        for term, weight in self._term_weights.items():
+            most, allowed = weight * (_K1 + 1), restricted.get(term)
+            for first, packed in self._postings[term]:
+                for posting in packed:
+                    document = first + (posting >> PLACE_SHIFT)
+                    if allowed is None or document in allowed:
+                        count = posting >> COUNT_SHIFT & MAX_COUNT
+                        gain = most * count / (count + floor + slope * (posting & MAX_LENGTH))
+                        scores[document] = score_of(document, 0.0) + gain
+        return scores
+
+    def _restrictions(self) -> dict[str, set[int]]:
+        restricted: dict[str, set[int]] = {}
+        for parts in self._query.inseparable():
+            together = set.intersection(*(holders(self._postings[part]) for part in parts))
+            for part in parts:
+                restricted.setdefault(part, set()).update(together)
+        return restricted
+
+    def quotations_in(self, document: Document) -> list[str]:
+        if not self._phrases:
+            return []
+        unwrapped = document.text.replace("\n", "")
+        return [p for p in self._phrases if p in unwrapped or p in document.names]
+
+    def read(self, document: Document) -> Reading:
+        text, weights = document.text, self._weights
+        places = {c: found for c in weights if (found := sketch.positions(text, c))}
+        # A title is the context of every passage, so its terms need not be repeated there.
+        named = weights.keys() & set(document.names)
+        unnamed = [found for character, found in places.items() if character not in named]
+        passage, start = sketch.best_passage(text, unnamed or places.values(), weights)
+        coverage = self._weight(named) + (passage if unnamed else 0)
+        bonus = (
+            _PASSAGE * coverage
+            + _TITLE * max(map(self._name_match, document.names.split("\n")))
+            + self._closeness(document, places)
+            + _WORDING * sum(self._weight(pair) for pair in self._wording if pair in text)
+            + _QUOTED * sum(map(self._weight, self.quotations_in(document)))
+        )
+        return Reading(bonus, coverage, start)
+
+    def _name_match(self, name: str) -> float:
+        """The query's weight in a name, scaled by how much of the name that is."""
+        distinct = set(name)
+        shared = distinct & self._weights.keys()
+        return self._weight(shared) * len(shared) / len(distinct) if shared else 0
+
+    def _closeness(self, document: Document, places: dict[str, list[int]]) -> float:
+        """BM25 of the query's pairs of neighbours: side by side, and near in either order."""
+        text, names = document.text, document.names
+        damping = _K1 * (1 - _B + _B * len(text) / self._mean_length)
+        total = 0.0
+        for pair in self._neighbours:
+            adjacent = _PAIRS_IN_A_NAME * (pair in names)
+            near = _PAIRS_IN_A_NAME * (pair[0] in names and pair[1] in names)
+            if pair[0] in places and pair[1] in places:
+                rare, common = sorted(pair, key=lambda character: len(places[character]))
+                adjacent += text.count(pair)
+                for at in places[rare]:
+                    near += common in text[max(at - _NEAR_TERMS, 0) : at + _NEAR_TERMS + 1]
+            if near:
+                share = _ADJACENT * adjacent / (adjacent + damping) + _NEAR * near / (
+                    near + damping
+                )
+                total += share * (_K1 + 1) * self._weight(pair) / 2
+        return total

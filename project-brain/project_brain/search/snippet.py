@@ -1,0 +1,101 @@
+"""The passage of a note that matched, and the heading above it."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain import files
+from project_brain.search import content, terms
+from project_brain.text import decode, digest, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.entry import Entry
+    from project_brain.search.index import Document
+
+_LENGTH = 280
+_LEAD = 70
+_HEADING_LENGTH = 80
+_FOLLOWING_LINES = 12
+
+
+def around(brain: Brain, entry: Entry, document: Document, position: int) -> tuple[str, str]:
+    """The snippet and heading for a position in the note's sketch; for none, its summary."""
+    summary = one_line(entry.summary or entry.title, _LENGTH), ""
+    try:
+        data = files.read_bytes(os.path.join(brain.folder, entry.path))
+    except OSError:
+        return summary
+    if position < 0 or digest(data) != entry.hash:
+        return summary
+    lines = decode(data)[document.body_start :].split("\n")
+    number = document.text.count("\n", 0, position)
+    terms_before = position - document.text.rfind("\n", 0, position) - 1
+    if number >= len(lines):
+        header = content.header_lines(entry.path, entry.fields)[number - len(lines) :]
+        if not header or header[0][0] == "file":
+            return summary
+        return _excerpt(header[0][1], terms_before, []), one_line(header[0][0], _HEADING_LENGTH)
+    heading, heading_line = _heading_above(lines, number)
+    following = lines[number + 1 : number + _FOLLOWING_LINES]
+    text = _excerpt("" if heading_line == number else lines[number], terms_before, following)
+    heading = one_line(heading, _HEADING_LENGTH) if heading != entry.title else ""
+    return text or summary[0], heading
+
+
+def _excerpt(line: str, terms_before: int, following: list[str]) -> str:
+    """From a little before a term of `line`, up to the next heading at most."""
+    line = " ".join(line.split())
+    offset = _offset(line, terms_before)
+    start = max(offset - _LEAD, 0)
+    sentence = line.rfind(". ", start, offset)
+    if sentence >= 0:
+        opening, start = "", sentence + 2
+    else:
+        opening, start = ("…", line.find(" ", start, offset) + 1 or start) if start else ("", 0)
+    pieces = [opening + line[start : start + 2 * _LENGTH]]
+    for later in following:
+        if _atx_heading(later):
+            break
+        pieces += [later[:_LENGTH]] if later.strip("=-`~ ") else []
+    return one_line(" ".join(pieces)[: 3 * _LENGTH], _LENGTH)
+
+
+def _offset(line: str, terms_before: int) -> int:
+    offset = 0
+    for piece in line.split(" "):
+        is_plain = piece.isascii() and piece.isalpha() and piece[1:].islower()
+        count = 1 if is_plain else len(terms.of(piece))
+        if count > terms_before:
+            # Only a piece of an unspaced script, or an address, is long enough to start inside.
+            return offset + (len(piece) * terms_before // count if len(piece) > _LEAD else 0)
+        terms_before -= count
+        offset += len(piece) + 1
+    return 0
+
+
+def _heading_above(lines: list[str], number: int) -> tuple[str, int]:
+    """Its text and line. A look at line starts: parsing ten long pages would double a search."""
+    found, fence = ("", -1), ""
+    for at, line in enumerate(lines[: number + 2]):
+        mark = line.lstrip()[:3]
+        if mark in ("```", "~~~") and fence in ("", mark):
+            fence = "" if fence else mark
+        elif fence:
+            continue
+        elif mark[:1] == "#" and at <= number and (text := _atx_heading(line)):
+            found = text, at
+        elif (
+            mark in ("===", "---") and at and lines[at - 1][:1].isalnum() and not line.strip("=- ")
+        ):
+            found = lines[at - 1].strip(), at - 1
+    return found
+
+
+def _atx_heading(line: str) -> str:
+    marks, _, text = line.partition(" ")
+    if not 0 < len(marks) <= 6 or marks.strip("#"):
+        return ""
+    text = text.partition("<a ")[0].strip()
+    return text.rstrip("#").rstrip() if text.rstrip("#").endswith(" ") else text
