@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-from urllib.parse import quote
 
 from project_brain import files
 from project_brain.errors import Refused
@@ -67,13 +66,13 @@ def _relink(graph: Graph, after: Resolver, draft: Draft, path: str, old: str, ne
                 graph.project_file(link.target, path) if link.target and not link.is_wiki else None
             )
             if code and graph.project_file(link.target, source) != code:
-                draft.replace(link.start, link.end, _relative(code, graph.brain.shown(source)))
+                draft.replace(link.start, link.end, links.relative(code, graph.brain.shown(source)))
             continue
         was_moved = meant == old
         meant = new if was_moved else meant
         if not link.is_wiki:
             if was_moved or path == old or after.resolve(link.target, source, False) != meant:
-                draft.replace(link.start, link.end, _relative(meant, source))
+                draft.replace(link.start, link.end, links.relative(meant, source))
         elif not meant.startswith("records/"):
             recased = was_moved and fold(old) == fold(new)
             if recased or after.resolve(link.target, source) != meant:
@@ -81,7 +80,3 @@ def _relink(graph: Graph, after: Resolver, draft: Draft, path: str, old: str, ne
                 unique = after.candidates(bare, source) == [meant]
                 draft.replace(link.start, link.end, bare if unique else meant.removesuffix(".md"))
     return draft.text != before
-
-
-def _relative(path: str, source: str) -> str:
-    return quote(posixpath.relpath("/" + path, "/" + posixpath.dirname(source)))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from project_brain.notes import prose
 from project_brain.notes.frontmatter import Header
@@ -59,6 +60,11 @@ def find(text: str, header: Header) -> list[Link]:
         link.line = line = line + text.count("\n", counted, link.start)
         counted = link.start
     return links
+
+
+def relative(path: str, source: str) -> str:
+    """The target of a Markdown link to `path`, in the file `source`."""
+    return quote(posixpath.relpath("/" + path, "/" + posixpath.dirname(source)))
 
 
 def _opening_bracket(text: str, close: int) -> int:
