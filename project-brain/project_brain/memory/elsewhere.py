@@ -18,6 +18,7 @@ from project_brain.notes.catalog import Catalog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from project_brain.git.repo import Repo
@@ -52,11 +53,23 @@ class Elsewhere:
         here = os.path.join(self._home.folder, entry.path)
         return entry.path in self.holders and not os.path.lexists(here)
 
-    def about(self, paths: list[str], kinds: tuple[str, ...] = ()) -> list[Entry]:
+    def about(
+        self,
+        paths: list[str],
+        kinds: Sequence[str] = (),
+        where: str = "1",
+        parameters: Sequence[object] = (),
+    ) -> list[Entry]:
+        """As `recall.about`, among the notes that meet a condition from `notes.filters`."""
         from project_brain.memory import recall
 
         found = recall.about(self.catalog, paths, kinds) if self.holders and paths else []
-        return list(filter(self.is_absent_here, found))
+        return [
+            entry
+            for entry in found
+            if self.is_absent_here(entry)
+            and self.catalog.count(f"n = ? AND {where}", (entry.n, *parameters))
+        ]
 
     def describe(self, entries: list[Entry]) -> list[dict[str, Any]]:
         """As results, labelled. Their code is another branch's, so no freshness is claimed."""
@@ -79,7 +92,7 @@ class Elsewhere:
 def in_worktrees(catalog: Catalog) -> Elsewhere:
     """Cheap while nothing changes: it only looks at the dates of the folders that it knows."""
     brain = catalog.brain
-    others = refs.other_worktrees(brain.repo) if brain.repo else []
+    others = refs.other_worktrees(brain.repo) if brain.repo and not brain.is_personal else []
     if not others:
         return Elsewhere(brain, "none", {})
     inputs = (catalog.meta("generation"), [(other.folder, other.branch()) for other in others])
@@ -98,7 +111,7 @@ def in_worktrees(catalog: Catalog) -> Elsewhere:
 def anywhere(catalog: Catalog, remotes: bool = False) -> Elsewhere:
     """In other worktrees and on other local branches; with `remotes`, on fetched ones too."""
     brain, repo = catalog.brain, catalog.brain.repo
-    if repo is None:
+    if repo is None or brain.is_personal:
         return Elsewhere(brain, "none", {})
     # A note is on every branch that forked after it, so the trunk comes first, then the oldest.
     trunks = refs.trunks(repo)

@@ -68,6 +68,16 @@ def find(catalog: Catalog) -> list[Rivalry]:
     ]
 
 
+def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
+    """Those here, and those that merging with the git ref `base` would bring about."""
+    from project_brain.git import changes
+    from project_brain.memory import elsewhere
+
+    commit = changes.commit_id(catalog.brain.repo, base) if catalog.brain.repo else ""
+    with elsewhere.on_commit(catalog, base, commit) as theirs:
+        return among([catalog, theirs.catalog]) if theirs.holders else find(catalog)
+
+
 def among(catalogs: Sequence[Catalog]) -> list[Rivalry]:
     """The rivalries that there would be if these catalogs' notes were in one brain."""
     decisions = {e.key: e for catalog in catalogs for e in catalog.select("kind = 'decision'")}

@@ -39,7 +39,7 @@ class Copy:
 def folder(brain: Brain) -> str:
     """Where this brain's copies are, for all its worktrees. Empty outside git, and for a vault."""
     repo = brain.repo
-    if repo is None or brain.folder != os.path.join(brain.root, FOLDER):
+    if repo is None or brain.is_personal:
         return ""
     return os.path.join(repo.common_dir, "project-brain", "safety", digest_text(repo.prefix))
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
+MOST_FILES = 200
+
 
 class Standing:
     """Each group holds only the latest handoffs of their branches, newest first.
@@ -44,7 +46,7 @@ class Standing:
         self.own = self.group("own")
 
     def fact(self, name: str) -> Any:
-        """`parent`, `fork` (the commit shared with it), `base` (with a trunk) or `own_landed`."""
+        """`parent`, `fork` (the commit shared with it), `files` (changed since the trunk) or `own_landed`."""
         return self._facts.get(name, "")
 
     def count(self, group: str) -> int:
@@ -100,13 +102,14 @@ class _Sorter:
             h for h in others if (h.branch or self.default) == parent and self._is_current(h)
         ]
         rest = [h for h in others if h not in parents]
+        changed = changes.between(self.repo, self.base) if self.base else []
         return {
             "own": _paths(own),
             "own_landed": any(h.path in self.on_trunk for h in own),
             "earlier": _paths(order.latest(earlier, self.handoffs)),
             "parent": parent,
             "parents": _paths(parents),
-            "base": self.base,
+            "files": (changed or [])[:MOST_FILES],
             "fork": self._fork(parent),
             "arrived": _paths(self._not_taken_over([h for h in rest if self._has_arrived(h)])),
             "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),

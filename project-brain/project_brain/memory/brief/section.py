@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.git import changes
 from project_brain.memory import framing, results
 from project_brain.memory.freshness import Freshness
-from project_brain.memory.standing import Standing
+from project_brain.memory.standing import MOST_FILES, Standing
 from project_brain.text import one_line
 
 TYPE_CHECKING = False
@@ -33,6 +33,10 @@ class Situation:
         self.in_play = dict.fromkeys(self.dirty)
         self.parts: dict[str, Any] = {}
         self.omitted: dict[str, int] = {}
+
+    def files_in_play(self) -> list[str]:
+        """Those being worked on, those that changed since the handoff, and the branch's own."""
+        return list(dict.fromkeys([*self.in_play, *self.standing.fact("files")]))[:MOST_FILES]
 
     def fit(self, noun: str, items: Iterable[str], total: int, budget: int) -> list[str]:
         """The first of `total` items that fit the budget. The rest are counted, never built."""

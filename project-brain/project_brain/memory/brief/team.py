@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _LANDINGS_SHOWN = 3
 _OPEN_ITEMS_SHOWN = 4
-_FILES_IN_PLAY = 200
 _LEFT_OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'plan') AND live AND branch = ?"
 
 
@@ -84,7 +83,7 @@ def rival_decisions(situation: Situation) -> list[str]:
 def unmerged(situation: Situation) -> list[str]:
     """One line on other worktrees' notes about the files in play here."""
     with elsewhere.in_worktrees(situation.catalog) as siblings:
-        entries = siblings.about(list(situation.in_play)[:_FILES_IN_PLAY])
+        entries = siblings.about(situation.files_in_play())
         shown = situation.parts["unmerged"] = siblings.describe(entries[:3])
     if not shown:
         return []
