@@ -100,7 +100,7 @@ def _links(inspection: Inspection) -> Part:
 
 
 def _handoff(inspection: Inspection) -> Part:
-    """Aged by the work since it, so that a project at rest loses nothing."""
+    """Half is its age and half the work since it, so a project at rest keeps some."""
     advice = "Leave a handoff: /wrap, or `project-brain handoff SUMMARY`."
     latest = inspection.catalog.select("kind = 'handoff'", limit=1)
     if not latest:
@@ -109,6 +109,10 @@ def _handoff(inspection: Inspection) -> Part:
     repo = inspection.brain.repo
     commits = history.commits(repo, "-1", *OUTSIDE_BRAIN) if repo else []
     behind = age - max(0.0, clock.age_in_days(commits[0]["date"])) if commits else age
-    share = min(1.0, max(0.0, (STALE_DAYS - behind) / (STALE_DAYS - FRESH_DAYS)))
+    share = (_recency(age) + _recency(behind)) / 2
     detail = f"the latest is {plural(int(age), 'day')} old"
     return Part("handoff", 20, share, detail, advice)
+
+
+def _recency(days: float) -> float:
+    return min(1.0, max(0.0, (STALE_DAYS - days) / (STALE_DAYS - FRESH_DAYS)))

@@ -18,6 +18,7 @@ from project_brain.errors import Missing, WrongCall
 from project_brain.text import one_line
 
 VARIABLE = "PROJECT_BRAIN_MEMPALACE_SERVER"
+PROGRAM = "mempalace-mcp"
 INSTALL = "pipx install mempalace && pipx inject mempalace 'tokenizers<1'"
 # The first embedding may have to download its model.
 TIMEOUT = 180.0
@@ -47,7 +48,7 @@ class Server:
     """Started by the first call. Close it promptly: once it has written, it locks others out."""
 
     def __init__(self, read_only: bool = False) -> None:
-        self._command = command_in(VARIABLE) or ["mempalace-mcp"]
+        self._command = command_in(VARIABLE) or [PROGRAM]
         self._environment = {
             **os.environ,
             **({"MEMPALACE_MCP_READ_ONLY": "1"} if read_only else {}),

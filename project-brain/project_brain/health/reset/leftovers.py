@@ -7,8 +7,10 @@ import shlex
 from collections.abc import Iterator
 
 from project_brain import files
+from project_brain.connect import git_hooks
 from project_brain.connect.transcripts import location
 from project_brain.health.reset.plan import Plan
+from project_brain.memory import safety
 from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.notes.note import Note
 from project_brain.text import one_line
@@ -61,7 +63,13 @@ def _files(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
 
 
 def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
-    stores = {"mirrored transcripts": location.folder(brain)}
-    for what, folder in stores.items():
-        if os.path.isdir(folder) and os.listdir(folder):
-            yield what, folder, ["rm", "-r", folder]
+    ours = ["project-brain", "-C", brain.root]
+    hooks = git_hooks.status(brain)
+    if hooks["installed"]:
+        yield "our git hooks", hooks["folder"], [*ours, "hook-install", "--uninstall"]
+    if safety.copies(brain):
+        what = "safety copies of uncommitted notes, which `restore` can bring back"
+        yield what, safety.folder(brain), [*ours, "restore", "--discard"]
+    transcripts = location.folder(brain)
+    if os.path.isdir(transcripts):
+        yield "mirrored transcripts", transcripts, ["rm", "-r", transcripts]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, INFO, WARNING, Issue
+from project_brain.memory import rivals
 from project_brain.notes import lookup
 from project_brain.notes.entry import Entry
 
@@ -14,6 +15,10 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     yield from _references(inspection)
     yield from _predecessors(inspection)
     yield from _doubled_ids(inspection)
+    for rivalry in rivals.find(inspection.catalog):
+        # Once, on the newer of the two, unless the scope holds only the older.
+        entry = rivalry.second if inspection.wants(rivalry.second.path) else rivalry.first
+        yield Issue(WARNING, "rivals", entry.path, 1, rivalry.sentence, rivalry.remedy)
     for entry in inspection.entries.values():
         if entry.contested:
             problem = "Concurrent updates disagree on this note's status."

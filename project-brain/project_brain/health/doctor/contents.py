@@ -1,0 +1,90 @@
+"""The brain itself: its settings, index and notes, and whether git is keeping them."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.errors import Refused
+from project_brain.git import changes
+from project_brain.health import audits, lint
+from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.health.inspection import Inspection
+from project_brain.memory import restoring, safety
+from project_brain.notes.brain import SETTINGS, Brain, is_brain
+from project_brain.notes.catalog import Catalog
+from project_brain.text import one_line, plural
+
+_NAMED = 3
+
+
+def settings(brain: Brain) -> Check:
+    if not is_brain(brain.folder):
+        return Check("brain", ERROR, f"{brain.folder} is gone.", "Run `project-brain restore`.")
+    try:
+        brain.settings()
+    except Refused as refusal:
+        return Check("brain", ERROR, refusal.message)
+    if not os.path.exists(os.path.join(brain.folder, SETTINGS)):
+        finding = f"{brain.folder} is an earlier Project Brain's, read in place."
+        return Check("brain", OK, finding, "`project-brain init` adds what it lacks.")
+    return Check("brain", OK, f"{brain.folder}.")
+
+
+def index(catalog: Catalog) -> Check:
+    verdict = catalog.rows("PRAGMA quick_check(1)")[0][0]
+    if verdict != "ok":
+        finding = f"The index is damaged: {one_line(verdict, 100)}."
+        return Check("index", WARNING, finding, "Run `project-brain index --rebuild`.")
+    if catalog.in_memory:
+        finding = "The index cannot be saved, so every command reads every note."
+        return Check("index", WARNING, finding, f"Make {catalog.brain.cache} a writable folder.")
+    indexed = f"{plural(catalog.count(), 'note')} indexed"
+    if catalog.skipped:
+        finding = f"{indexed}, and {plural(len(catalog.skipped), 'file')} skipped."
+        return Check("index", WARNING, finding, "`project-brain lint` says why.")
+    return Check("index", OK, f"{indexed}.")
+
+
+def notes(inspection: Inspection) -> Check:
+    issues = lint.issues_in(inspection)
+    counts, finding = lint.counts(issues), f"Lint: {lint.summary(issues).lower()}."
+    if counts["error"] or counts["warning"]:
+        remedy = "Run `project-brain lint`."
+        return Check("notes", WARNING, finding, remedy, optional=not counts["error"])
+    return Check("notes", OK, finding)
+
+
+def open_audits(catalog: Catalog) -> Check | None:
+    count = len(audits.still_open(catalog))
+    finding, remedy = f"{plural(count, 'audit')} open.", "Run `project-brain audit-open`."
+    return Check("audits", WARNING, finding, remedy) if count else None
+
+
+def uncommitted(inspection: Inspection) -> Check | None:
+    brain = inspection.brain
+    if brain.repo is None:
+        return None
+    for rule in changes.ignoring_rules(brain.repo, [brain.shown(SETTINGS)]).values():
+        finding = (
+            f"Git ignores the brain ({rule}), so it is not shared and `git clean` may delete it."
+        )
+        return Check("uncommitted", WARNING, finding, "Change that rule.")
+    paths = sorted(map(brain.shown, inspection.uncommitted))
+    if not paths:
+        return Check("uncommitted", OK, "Every note is committed.")
+    finding = f"{plural(len(paths), 'file')} not committed: {_some(paths)}."
+    return Check("uncommitted", WARNING, finding, "Commit .brain/ with your work.", optional=True)
+
+
+def lost(brain: Brain) -> Check | None:
+    copies = safety.lost(brain)
+    if not copies:
+        return None
+    named = [f"{restoring.describe(c)['title']} ({c.shown})" for c in copies[: _NAMED + 1]]
+    finding = f"{plural(len(copies), 'note')} deleted before any commit: {_some(named)}."
+    remedy = "`project-brain restore` brings them back; `restore --discard` lets them go."
+    return Check("lost-notes", WARNING, finding, remedy)
+
+
+def _some(names: list[str]) -> str:
+    return one_line(", ".join(names[:_NAMED])) + (" and more" if names[_NAMED:] else "")

@@ -1,0 +1,69 @@
+"""The optional parts. One that is missing is a warning, with the command that adds it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from project_brain.connect import agents, graphify
+from project_brain.connect.mempalace import bridge, server
+from project_brain.connect.mempalace.ledger import Ledger
+from project_brain.connect.mempalace.palace import PROBE_WING, NoPalace, Palace
+from project_brain.errors import BrainError
+from project_brain.health.doctor.check import OK, WARNING, Check
+from project_brain.notes.brain import Brain
+from project_brain.text import plural
+
+_MINE = "Run `project-brain mine`."
+
+
+def agent_registrations(brain: Brain) -> list[Check]:
+    return [
+        Check(
+            f"agent-{row['agent']}",
+            OK if row["state"] == "connected" else WARNING,
+            f"{row['title']}: {row['message']}",
+            optional=row["state"] == "not-connected",
+        )
+        for row in agents.status(brain.root)
+    ] or [_missing("agents", "No coding agent was found.", "Run `project-brain setup AGENT`.")]
+
+
+def _missing(name: str, finding: str, remedy: str = "") -> Check:
+    return Check(name, WARNING, finding, remedy, optional=True)
+
+
+def mempalace(brain: Brain) -> Check:
+    try:
+        wing = Ledger(brain).wing
+        with Palace(bridge.configured(read_only=True)) as palace:
+            return _try_palace(palace, wing)
+    except BrainError as error:
+        if error.code != "no-bridge":
+            return Check("mempalace", WARNING, error.message)
+        install = f"Install MemPalace with `{server.INSTALL}`."
+        return _missing("mempalace", error.message, "" if shutil.which(server.PROGRAM) else install)
+
+
+def _try_palace(palace: Palace, wing: str) -> Check:
+    try:
+        count = sum(palace.rooms(wing or PROBE_WING).values())
+    except NoPalace:
+        if wing:
+            raise
+        return _missing("mempalace", "The bridge answers, and MemPalace is still empty.", _MINE)
+    # A server that cannot embed still starts and lists, so only a search proves it.
+    palace.search(wing or PROBE_WING, "project", 1)
+    if not count:
+        return _missing("mempalace", "MemPalace works, and no note is mined into it.", _MINE)
+    return Check("mempalace", OK, f"MemPalace works; wing {wing} has {plural(count, 'drawer')}.")
+
+
+def graph(brain: Brain) -> Check:
+    probe = graphify.probe()
+    if probe["state"] != "ok":
+        return Check("graphify", WARNING, probe["message"], optional=probe["state"] == "missing")
+    if not os.path.isfile(os.path.join(brain.root, "graphify-out", "graph.json")):
+        finding = f"{probe['message']} runs, and this project has no graph."
+        return _missing("graphify", finding, "Run `project-brain graphify`.")
+    return Check("graphify", OK, f"{probe['message']}, with a graph in graphify-out/.")

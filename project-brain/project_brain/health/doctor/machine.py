@@ -1,0 +1,89 @@
+"""What the brain runs on: Python, SQLite, git, and the hooks."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sqlite3
+import sys
+from contextlib import closing
+
+from project_brain import __version__, clock, failures, files, installation, process
+from project_brain.connect import git_hooks
+from project_brain.git.repo import TIMEOUT, as_text, clean_environment
+from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.notes.brain import Brain
+from project_brain.text import decode, one_line
+
+# An older failure is shown, but no longer warned of.
+_RECENT_DAYS = 7
+
+
+def python() -> Check:
+    return Check("python", OK, f"Python {platform.python_version()} at {sys.executable}.")
+
+
+def sqlite() -> Check:
+    version = f"SQLite {sqlite3.sqlite_version}"
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+        except sqlite3.OperationalError:
+            remedy = "Use a Python whose SQLite has it, such as python.org's."
+            return Check("sqlite", WARNING, f"{version} lacks FTS5, so search is slower.", remedy)
+    return Check("sqlite", OK, f"{version}, with FTS5.")
+
+
+def git(brain: Brain) -> Check:
+    version = as_text(process.Child(["git", "--version"], clean_environment(), TIMEOUT).output())
+    lacking = "so notes follow no branch and changed code shows no diff."
+    if not version:
+        return Check("git", WARNING, f"Git does not run, {lacking}", "Install git.")
+    if brain.repo is None:
+        return Check("git", WARNING, f"This is no git repository, {lacking}", "Run `git init`.")
+    if brain.repo.run("rev-parse", "--git-dir") is None:
+        remedy = "`git status` says why."
+        return Check("git", WARNING, f"Git refuses to work in {brain.root}, {lacking}", remedy)
+    return Check("git", OK, f"{version}, on {brain.branch() or 'a detached HEAD'}.")
+
+
+def hooks() -> Check:
+    """The agent's hooks exit 0 whatever happens, so this is where a failure shows."""
+    plugin = installation.plugin_root()
+    if plugin:
+        command = ["sh", os.path.join(plugin, "hooks", "run.sh"), "--version"]
+        if __version__ not in as_text(process.Child(command, dict(os.environ), TIMEOUT).output()):
+            remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
+            return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
+    working = "The plugin's hooks can start, and none" if plugin else "No hook"
+    return _last_failure("hooks", failures.HOOK, "A hook") or Check(
+        "hooks", OK, f"{working} has logged a failure."
+    )
+
+
+def crash() -> Check | None:
+    return _last_failure("crash", failures.CRASH, "A command")
+
+
+def _last_failure(name: str, log: str, what: str) -> Check | None:
+    file = failures.log_file(log)
+    lines = decode(files.read_if_present(file) or b"").strip().split("\n")
+    if not lines[0]:
+        return None
+    when = clock.from_seconds(os.path.getmtime(file))
+    said = ": ".join(dict.fromkeys((lines[0].removeprefix(when).strip(), lines[-1])))
+    finding = f"{what} last failed at {when}: {one_line(said, 300)}."
+    if clock.age_in_days(when) > _RECENT_DAYS:
+        return Check(name, OK, finding)
+    return Check(name, WARNING, finding, f"Read {file}, and delete it once that is dealt with.")
+
+
+def repository_hooks(brain: Brain) -> Check:
+    status, remedy = git_hooks.status(brain), "Run `project-brain hook-install`."
+    if status["problems"]:
+        return Check("git-hooks", WARNING, " ".join(status["problems"]), remedy)
+    if not status["installed"]:
+        return Check(
+            "git-hooks", WARNING, "The git hooks are not installed.", remedy, optional=True
+        )
+    return Check("git-hooks", OK, f"Git runs our {', '.join(status['hooks'])}.")
