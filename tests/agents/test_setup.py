@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from project_brain.connect import agents
+from project_brain.text import decode
 from support.mcp_client import McpClient
 from support.project import LAUNCHER
 from support.tools import ROOT
@@ -23,11 +25,6 @@ SERVER_FILES = {
     "cursor": ".cursor/mcp.json",
     "claude-desktop": f"{DESKTOP}/Claude/claude_desktop_config.json",
 }
-
-
-@pytest.fixture
-def user(home, folder):
-    return type(folder)(home)
 
 
 def everything(folder):
@@ -61,8 +58,6 @@ def session_start(user, project):
 
 
 def status():
-    from project_brain.connect import agents
-
     return {row["agent"]: row["state"] for row in agents.status()}
 
 
@@ -99,8 +94,6 @@ def test_the_users_files_survive_setup_and_come_back_byte_for_byte(project, user
     user.write(".gemini/settings.json", save('{\n  // Mine\n  "theme": "a//b" /* c */\n}\n'))
     before = everything(user.root)
     result = project.json("setup", "claude", "codex", "gemini", "--allow-tools")
-    from project_brain.text import decode
-
     after = json.loads(decode((user.root / ".claude/settings.json").read_bytes()))
     assert after["model"] == "é" and after["hooks"]["Stop"][0] == OTHER_HOOKS["hooks"]["Stop"][0]
     assert len(after["hooks"]["Stop"]) == 2
@@ -334,3 +327,21 @@ def test_with_no_name_it_finds_the_agents_and_asks_or_says_how_to_go_on(folder, 
     assert "Set up Cursor?" in asked.stderr and json.loads(asked.stdout)["agents"] == ["codex"]
     assert folder.json("setup", "--yes", env=env)["agents"] == ["codex", "cursor", "antigravity"]
     assert "claude-desktop" in folder.error("setup", "vim")["message"]
+
+
+def test_uninstall_takes_the_git_hooks_and_only_purge_takes_copies_and_transcripts(project, user):
+    hook = project.write(".git/hooks/post-commit", "#!/bin/sh\n# see .brain for notes\n")
+    hook.chmod(0o755)
+    hooks = everything(hook.parent)
+    project.json("hook-install")
+    transcript = user.write(".local/share/project-brain/transcripts/a-project/one.jsonl", "{}")
+    project.add("decision", "Not committed yet")
+    notes, copies = project.snapshot(), project.root / ".git/project-brain/safety"
+    assert ("removed", "git hook") in outcomes(project.json("uninstall", "--purge"))
+    assert everything(hook.parent) != hooks
+    project.json("uninstall", "--confirm")
+    assert everything(hook.parent) == hooks and transcript.exists() and list(copies.glob("*/*"))
+    assert project.error("uninstall", "codex", "--purge")["code"] == "bad-argument"
+    project.json("uninstall", "--purge", "--confirm")
+    assert not (user.root / ".local/share/project-brain").exists() and not list(copies.glob("*/*"))
+    assert project.snapshot() == notes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from project_brain import files
+from project_brain import files, secrets
 from project_brain.notes.kinds import LEVELS
 from project_brain.notes.scan import GENERATED_MARK
 from project_brain.text import one_line
@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     LinkTo = Callable[[Entry], str]
 
 
-def escape(text: str) -> str:
+def escape(text: str, limit: int = 200) -> str:
     """A note's words as plain text in a Markdown table or link label."""
-    return "".join("\\" + c if c in "\\|[]<>`*" else c for c in one_line(text, 200))
+    # Redacted first: a credential that has been cut short or escaped is no longer recognised.
+    line = one_line(secrets.redact(text)[0], limit)
+    return "".join("\\" + c if c in "\\|[]<>`*" else c for c in line)
 
 
 def by_urgency(entries: list[Entry]) -> list[Entry]:
@@ -34,7 +36,7 @@ def by_urgency(entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=urgency)
 
 
-def _table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
+def table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
     lines = ["| " + " | ".join(row) + " |" for row in rows]
     head = ["| " + " | ".join(headings) + " |", "|" + "---|" * len(headings)]
     return "\n".join(head + lines) if lines else "None yet."
@@ -59,23 +61,23 @@ def _decision_log(catalog: Catalog, link: LinkTo) -> str:
         status = escape(entry.status) + (f" by {link(successor)}" if successor else "")
         return [entry.created[:10], link(entry), status, *_cells(entry, "author")]
 
-    return _table(
+    return table(
         ("Date", "Decision", "Status", "Author"), map(row, catalog.select("kind = 'decision'"))
     )
 
 
 def _plan(catalog: Catalog, link: LinkTo) -> str:
-    def table(tasks: list[Entry]) -> str:
+    def task_table(tasks: list[Entry]) -> str:
         rows = ([link(t), escape(t.status), *_cells(t, "priority")] for t in by_urgency(tasks))
-        return _table(("Task", "Status", "Priority"), rows)
+        return table(("Task", "Status", "Priority"), rows)
 
     loose = {task.key: task for task in catalog.select("kind = 'task'")}
     parts = []
     for plan in by_urgency(catalog.select("kind = 'plan'")):
         tasks = [loose.pop(t.key) for t in catalog.naming(plan.key, "plan") if t.key in loose]
-        parts.append(f"## {link(plan)} ({escape(plan.status)})\n\n{table(tasks)}")
+        parts.append(f"## {link(plan)} ({escape(plan.status)})\n\n{task_table(tasks)}")
     if loose or not parts:
-        parts.append(f"## Tasks with no plan\n\n{table(list(loose.values()))}")
+        parts.append(f"## Tasks with no plan\n\n{task_table(list(loose.values()))}")
     return "\n\n".join(parts)
 
 
@@ -84,16 +86,22 @@ def _bugs(catalog: Catalog, link: LinkTo) -> str:
     rows = (
         [link(e), e.kind, *_cells(e, "severity"), escape(e.status), e.created[:10]] for e in entries
     )
-    return _table(("Item", "Kind", "Severity", "Status", "Date"), rows)
+    return table(("Item", "Kind", "Severity", "Status", "Date"), rows)
+
+
+def has_secret_default(entry: Entry) -> bool:
+    """The tool never stores one, but a person can type one in."""
+    return entry.kind == "config" and secrets.is_secret_setting(entry.title, entry.get("default"))
 
 
 def _config(catalog: Catalog, link: LinkTo) -> str:
-    entries = catalog.select("kind = 'config' AND live", order="title")
-    rows = (
-        [link(e), *_cells(e, "value_type", "default", "required"), escape(e.summary)]
-        for e in entries
-    )
-    return _table(("Variable", "Type", "Default", "Required", "Purpose"), rows)
+    def row(entry: Entry) -> list[str]:
+        value_type, default, required = _cells(entry, "value_type", "default", "required")
+        default = escape(secrets.marker("secret")) if has_secret_default(entry) else default
+        return [link(entry), value_type, default, required, escape(entry.summary)]
+
+    rows = map(row, catalog.select("kind = 'config' AND live", order="title"))
+    return table(("Variable", "Type", "Default", "Required", "Purpose"), rows)
 
 
 _VIEWS = {

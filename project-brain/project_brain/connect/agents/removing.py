@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any
 
 from project_brain import files
-from project_brain.connect import launcher
+from project_brain.connect import git_hooks, launcher
 from project_brain.connect.agents import ledger
 from project_brain.connect.agents.plan import Plan
-from project_brain.errors import Refused
+from project_brain.errors import BrainError, Refused
+from project_brain.memory import safety
 from project_brain.notes.brain import Brain
 
 
@@ -23,7 +24,7 @@ def uninstall(agent: str, brain: Brain | None, *, confirm: bool, purge: bool) ->
             plan.apply()
     else:
         plan = _plan(agent)
-    changes = plan.changes
+    changes = plan.changes + (_git_hooks(brain, confirm) if brain and not agent else [])
     still_called = any(part.calls_launcher for part in plan.ledger.parts())
     doomed = [] if agent or still_called else [("launcher", launcher.folder())]
     for what, folder in doomed + (_stores(brain) if purge else []):
@@ -52,8 +53,17 @@ def _plan(agent: str) -> Plan:
     return plan
 
 
+def _git_hooks(brain: Brain, confirm: bool) -> list[dict[str, str]]:
+    try:
+        hooks = git_hooks.uninstall(brain, dry_run=not confirm)
+    except BrainError as error:
+        return [_row("refused", "git hooks", brain.root, error.message)]
+    return [_row("removed", "git hook", hook) for hook in hooks]
+
+
 def _stores(brain: Brain | None) -> list[tuple[str, str]]:
     return [
+        ("safety copies of uncommitted notes", safety.folder(brain) if brain else ""),
         ("transcripts of every project", os.path.join(files.data_folder(), "transcripts")),
         ("backups of settings", ledger.backups_folder()),
     ]
