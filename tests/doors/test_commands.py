@@ -61,7 +61,8 @@ def test_a_skill_is_short_and_names_only_what_exists(skill):
     known = {*operations.names(), *KINDS, *(s for kind in KINDS.values() for s in kind.statuses)}
     for tool in mcp_tools.schemas():
         known.update(tool["inputSchema"]["properties"])
-    known.update(arg.name for name in operations.names() for arg in operations.load(name).args)
+    for name in operations.names():
+        known.update(word for arg in operations.load(name).args for word in (arg.name, arg.flag))
     assert set(re.findall(r"`([a-z_-]*[a-z])`", text)) - known - {"workaround"} == set()
 
 

@@ -59,7 +59,7 @@ def test_a_source_file_is_lexed_up_to_2_mb_and_hashed_whole_beyond(project):
     for name, size in (("under.py", 2 * MB), ("over.py", 2 * MB + 1)):
         project.write(name, code + "#" * (size - len(code)))
     assert "id" in run(project, "add", "gotcha", "Under", "--cite", "under.py#f7")
-    assert "id" in run(project, "add", "gotcha", "Whole", "--cite", "over.py")
+    assert "id" in run(project, "add", "gotcha", "Whole", "--cite", "over.py#f7")
     for name in ("under.py", "over.py"):
         project.write(name, project.read(name)[:-1] + "!")
     assert [citation["state"] for citation in run(project, "check")["citations"]] == [

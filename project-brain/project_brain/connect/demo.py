@@ -122,7 +122,7 @@ def _later(stage: _Stage) -> None:
     )
     stage.git("checkout", "main")
     stage.git("merge", "--squash", "rotation")
-    stage.commit(_SIGNER, "Rotate signing keys")
+    stage.commit(_REFORMATTED, "Rotate signing keys")
     stage.command("4. The branch is squash-merged. Its memory lands with it.", "branches")
     stage.commit(_SIMPLIFIED, "Simplify verify")
     stage.command("5. Someone changes what the code does. The note knows.", "check", exit_code=1)

@@ -70,19 +70,15 @@ def fails(checked: Checked) -> bool:
 
 def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
     """Follow moves, and pin entries that were typed by hand. Changed code is left alone."""
-    fixable = [
-        checked
-        for checked in citations
-        if checked.verdict.current
-        and (
-            checked.state == "moved"
-            or (checked.state == "unchecked" and not checked.citation.stamps.get("text"))
-        )
-    ]
-    if not fixable:
-        return None
-    pins = [(checked, checked.verdict.current) for checked in fixable if checked.verdict.current]
-    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", pins)
+    pins = [(c, c.verdict.current) for c in citations if _is_fixable(c) and c.verdict.current]
+    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", pins) if pins else None
+
+
+def _is_fixable(checked: Checked) -> bool:
+    if checked.state == "unchecked":
+        # Stamps that only a later version can read may be hiding a change.
+        return not checked.citation.stamps.keys() - {"path"}
+    return checked.state in ("moved", "fresh") and checked.verdict.now is not None
 
 
 def confirm(

@@ -104,7 +104,7 @@ def sentence(report: dict[str, Any]) -> str:
     cite, now = report["cite"], report["now"]
     sentences = {
         None: f"applies to {cite}",
-        "fresh": f"cited code unchanged: {cite}",
+        "fresh": f"cited code unchanged: {cite}" + (f" (now {now})" if now else ""),
         "moved": f"cited code moved: {cite} is now {now}",
         "unchecked": f"citation not checked: {cite}",
         "changed": f"CITED CODE CHANGED: {cite}" + (f" (now {now})" if now else ""),
