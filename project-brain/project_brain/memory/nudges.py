@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 BUDGET = 1350  # With its frame, under 1,500 characters.
 _MOST_NOTES = 4
+_MOST_UNMERGED = 2
 _ADVICE = (
     "If a note still holds, confirm it (the `check` tool, with confirm). "
     "If not, `add` one that supersedes it."
@@ -83,6 +84,42 @@ def for_file(
     catalog: Catalog, path: str, session: str, agent: str, edited: bool, before: str | None
 ) -> str:
     """`before` is the file's text ahead of the agent's edit, when the host supplies it."""
+    text = _from_this_branch(catalog, path, session, agent, edited, before)
+    unmerged = _from_other_worktrees(catalog, path, session, agent, text)
+    return "\n".join(filter(None, (text, *unmerged)))
+
+
+def _from_other_worktrees(
+    catalog: Catalog, path: str, session: str, agent: str, so_far: str
+) -> list[str]:
+    """As many as fit after this branch's notes; the rest wait for the next touch."""
+    repo = catalog.brain.repo
+    if repo is None or not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
+        return []
+    from project_brain.memory import elsewhere
+
+    lines: list[str] = []
+    with elsewhere.in_worktrees(catalog) as siblings:
+        entries = siblings.about([path], recall.PUSHED_KINDS)
+        if not entries:
+            return []
+        from project_brain.memory import framing, results
+
+        with Told(catalog, session, agent) as told:
+            untold = [entry for entry in entries if f"unmerged {entry.key}" not in told]
+            for result in siblings.describe(untold[:_MOST_UNMERGED]):
+                more = [] if lines else [f"In other worktrees, on {one_line(path, 150)}:"]
+                more.append(results.as_item(result, 160))
+                if framing.size("\n".join([so_far, *lines, *more])) > BUDGET:
+                    break
+                lines += more
+                told.add(f"unmerged {result['id']}")
+    return lines
+
+
+def _from_this_branch(
+    catalog: Catalog, path: str, session: str, agent: str, edited: bool, before: str | None
+) -> str:
     entries = _concerning(catalog, path, edited)
     if not entries:
         return ""

@@ -35,6 +35,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
         "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),
         "successor": catalog.brain.shown(successor.path) if successor else None,
         "contested": entry.contested,
+        "unmerged": False,
         "disputed_by": [
             audit.key
             for audit in catalog.naming(entry.key, "target")
@@ -58,6 +59,10 @@ def label(result: dict[str, Any]) -> str:
 def cautions(result: dict[str, Any]) -> list[str]:
     """The lines that keep a doubtful note from being read as plain fact."""
     lines = []
+    if result.get("unmerged"):
+        where = f", in {result['worktree']}" if result["worktree"] else ""
+        branch = result["branch"] or "a detached HEAD"
+        lines.append(one_line(f"! UNMERGED, not this branch's: only on {branch}{where}"))
     if result["successor"]:
         lines.append(f"! superseded by {result['successor']}")
     if result["disputed_by"]:

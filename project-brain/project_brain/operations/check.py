@@ -7,11 +7,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.memory.rivals import Rivalry
+
 _DIFF_LINES = 40
 
 
 def run(call: Call) -> Reply:
-    from project_brain.memory import checking, results
+    from project_brain.memory import checking, results, rivals
     from project_brain.memory.freshness import Checked, Freshness
 
     def look() -> tuple[Freshness, list[Checked]]:
@@ -23,8 +25,10 @@ def run(call: Call) -> Reply:
     if fixed:
         checks, citations = look()
     reports = [{**checks.report(c), "fails": checking.fails(c)} for c in citations if c.state]
+    contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
     data = {
         "citations": reports,
+        "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
         "warnings": [
             *(fixed["warnings"] if fixed else ()),
@@ -32,6 +36,7 @@ def run(call: Call) -> Reply:
         ],
     }
     lines = _annotations(call, reports) if call["format"] == "github" else _findings(reports)
+    lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     if fixed:
         lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}.")
     return Reply(data, "\n".join(lines + _summary(reports)), int(any(r["fails"] for r in reports)))
@@ -76,6 +81,14 @@ def _annotations(call: Call, reports: list[dict[str, Any]]) -> list[str]:
     ]
 
 
+def _rivalry(call: Call, rivalry: Rivalry) -> str:
+    from project_brain.operations._github import annotation
+
+    message, path = f"{rivalry.sentence} {rivalry.remedy}", call.brain.shown(rivalry.second.path)
+    is_github = call["format"] == "github"
+    return annotation(call.brain, "warning", path, 1, "Rivals", message) if is_github else message
+
+
 def _summary(reports: list[dict[str, Any]]) -> list[str]:
     from project_brain.citations.verdict import STATES
 
@@ -117,6 +130,6 @@ OPERATION = Operation(
             tool=False,
         ),
     ),
-    keys=("citations",),
+    keys=("citations", "rivals"),
     details="Exits 1 if a live note's code is changed or gone. Closed notes and handoffs never fail it.",
 )

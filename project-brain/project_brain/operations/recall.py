@@ -6,7 +6,7 @@ from project_brain.operations._shared import FILTERS, listed
 
 
 def run(call: Call) -> Reply:
-    from project_brain.memory import citing, recall, results
+    from project_brain.memory import citing, elsewhere, recall, results
     from project_brain.notes import filters
     from project_brain.reference import typed
 
@@ -18,6 +18,9 @@ def run(call: Call) -> Reply:
     allowed = {n for (n,) in catalog.rows(f"SELECT n FROM notes WHERE {where}", parameters)}
     entries = [entry for entry in recall.about(catalog, paths) if entry.n in allowed]
     described = results.describe_all(catalog, entries[: call["limit"]])
+    with elsewhere.in_worktrees(catalog) as siblings:
+        described += siblings.describe(siblings.about(paths, where=where, parameters=parameters))
+    described = described[: call["limit"]]
     for result in described:
         result["snippet"] = result["summary"]
     return listed(catalog, described, "No live notes cite those files.")
@@ -43,5 +46,6 @@ OPERATION = Operation(
         IN_ANY,
     ),
     keys=("results",),
-    details="Notes that cite a file come first, then those whose folder or glob covers it.",
+    details="Notes that cite a file come first, then those whose folder or glob covers it, then "
+    "those that only another worktree has, labelled unmerged.",
 )

@@ -34,5 +34,6 @@ OPERATION = Operation(
         IN,
     ),
     keys=("id", "path"),
-    details="It adds a record and leaves the notes' own files alone, so branches never conflict.",
+    details="It adds a record and leaves the notes' own files alone, so branches never conflict. "
+    "Naming two rival decisions with --status accepted records that both stand.",
 )

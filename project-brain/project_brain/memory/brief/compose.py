@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from project_brain.errors import Refused
-from project_brain.memory import framing, results
-from project_brain.memory.brief import earlier, handoff, knowledge, unwrapped
+from project_brain.memory import framing, results, safety
+from project_brain.memory.brief import earlier, handoff, knowledge, team, unwrapped
 from project_brain.memory.brief.section import Situation
 from project_brain.notes import untracked
 from project_brain.notes.scan import BRIEF_FILE
@@ -24,13 +24,17 @@ _SECTIONS = (
     unwrapped.offer,
     earlier.hand_kept,
     handoff.news,
+    team.landed,
+    team.rival_decisions,
     knowledge.open_items,
     knowledge.decisions,
+    team.unmerged,
 )
 
 
 def build(catalog: Catalog, *, short: bool = False, session: str = "") -> dict[str, Any]:
     """`session` is the host's id for the conversation that will read it, if there is one."""
+    safety.sweep_if_head_moved(catalog.brain)
     situation = Situation(catalog, _SHORT_SCALE if short else 1.0, session)
     lines = [line for section in _SECTIONS for line in section(situation)]
     room = int(LIMIT * situation.scale)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from project_brain.git import changes
 from project_brain.memory import recall
 from project_brain.memory.brief.section import Situation, titled
 from project_brain.notes.kinds import LEVELS
@@ -15,7 +14,6 @@ _OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'audit', 'plan') AND live"
 _KNOWN = "kind IN ('decision', 'gotcha') AND live"
 # Enough to rank well without reading every row of a large brain.
 _CANDIDATES = 200
-_FILES_IN_PLAY = 200
 _SHOWN_UNPROMPTED = 5
 
 
@@ -42,8 +40,7 @@ def open_items(situation: Situation) -> list[str]:
 def decisions(situation: Situation) -> list[str]:
     """Those on the files in play; then the newest few, since the last conversation's matter too."""
     catalog = situation.catalog
-    in_play = [*situation.in_play, *_branch_files(situation)][:_FILES_IN_PLAY]
-    bearing = recall.about(catalog, in_play, ("decision", "gotcha"))
+    bearing = recall.about(catalog, situation.files_in_play(), ("decision", "gotcha"))
     uncited = "NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)"
     newest = catalog.select(_KNOWN, limit=_SHOWN_UNPROMPTED)
     # A decision that cites nothing is never recalled by file, so the brief is its one chance.
@@ -53,12 +50,3 @@ def decisions(situation: Situation) -> list[str]:
     return titled(
         "Decisions and gotchas" + (" (those on the files in play first)" if bearing else ""), lines
     )
-
-
-def _branch_files(situation: Situation) -> list[str]:
-    repo = situation.brain.repo
-    default = repo.default_branch() if repo else ""
-    if repo is None or situation.branch == default:
-        return []
-    fork = changes.fork_point(repo, f"refs/heads/{default}")
-    return (changes.between(repo, fork) or []) if fork else []
