@@ -100,7 +100,10 @@ def test_fix_follows_shifted_lines_and_leaves_stamps_that_it_cannot_read(project
     project.write(".brain/wiki/later.md", f"---\ncites: ['{VERIFY} @ future9=abc']\n---\n")
     project.write(FILE, "import os\n\n" + SIGNER)
     checked = project.json("check", lines, "later", "--fix")["citations"]
-    assert [(c["cite"], c["state"]) for c in checked] == [(f"{FILE}:7-8", "fresh"), (VERIFY, "unchecked")]
+    assert [(c["cite"], c["state"]) for c in checked] == [
+        (f"{FILE}:7-8", "fresh"),
+        (VERIFY, "unchecked"),
+    ]
 
 
 def test_confirm_is_one_record_and_is_refused_if_the_code_moved_on(project, note):

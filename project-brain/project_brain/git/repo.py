@@ -107,16 +107,6 @@ class Repo:
         end = packed.find(b" %s\n" % ref.encode("utf-8", "replace"))
         return packed[packed.rfind(b"\n", 0, end) + 1 : end].decode() if end > 0 else ""
 
-    def default_branch(self) -> str:
-        remote = first_line(self.common_dir, "refs", "remotes", "origin", "HEAD")
-        if remote.startswith("ref: refs/remotes/origin/"):
-            return remote.removeprefix("ref: refs/remotes/origin/")
-        current = self.branch()
-        for name in ("main", "master", "trunk", "develop"):
-            if name == current or self.tip(_HEADS + name):
-                return name
-        return current
-
     def user_name(self) -> str:
         return self.text("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
 
