@@ -5,7 +5,11 @@ from project_brain.text import plural
 
 
 def run(call: Call) -> Reply:
+    import shlex
+
     from project_brain.memory import scaffold
+    from project_brain.memory.importing import noticing
+    from project_brain.notes.brain import Brain
 
     root = call.path(call["root"]) if call["root"] else scaffold.default_root(call.cwd)
     made = scaffold.init(root, call["title"] or "")
@@ -22,6 +26,12 @@ def run(call: Call) -> Reply:
         '    project-brain add decision "TITLE" --body "why" --cite path/to/file',
         "End each piece of work with /wrap, and the next conversation starts from there.",
     ]
+    made["importable"] = noticing.importable(Brain(made["root"]))
+    steps[:0] = (
+        f"Found {found['what']}. Preview the import:\n"
+        f"    project-brain import {shlex.quote(found['path'])}"
+        for found in made["importable"]
+    )
     if made["git"] and made["created"]:
         steps.append("Commit .brain/, so that it follows your branches and reaches your team.")
     return Reply(made, "\n".join([*lines, "", "Next:", *(f"- {step}" for step in steps)]))
@@ -37,6 +47,6 @@ OPERATION = Operation(
         Arg("root", "the project's folder (default: the repository's root)", positional=True),
         Arg("title", "the title of the index page", positional=True),
     ),
-    keys=("root", "path", "created"),
+    keys=("root", "path", "created", "importable"),
     details="Safe to repeat: it replaces no file, and touches nothing outside .brain/.",
 )

@@ -1,0 +1,173 @@
+"""Read a decision's title, status, date and gist, from an ADR or from an entry in a log."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.memory.importing import dates, labels, statuses
+from project_brain.memory.importing.piece import Piece
+from project_brain.notes import markdown, sections
+from project_brain.text import one_line
+
+STATUS = r"(?:(?:decision|adr|current) )?status|state|statut|estado|stato|ステータス|状态"
+_DATES = (
+    r"(?:decision |creation )?date(?: (?:decided|created|accepted|of decision))?|decided(?: on)?"
+    r"|created(?: on| at)?|datum|fecha|data|日付|日期",
+    r"(?:accepted|approved|proposed)(?: on| date)?|(?:last )?(?:updated|modified)(?: on)?",
+)
+_DATE_KEYS = ("date", "decision date", "decided", "created", "created at", "creation date")
+_PREFIXED = r"\[?(?:m?adr|dr|decision(?: record)?|d(?=-))[-_ #:.]{0,3}(\d{1,5})\b\]?"
+_NUMBERING = re.compile(
+    rf"(?i)^(?:{_PREFIXED}|\d{{1,5}}(?=[.:)] | [-–—] )\)?|0\d+\b"
+    r"|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
+)
+_CONTENT = re.compile(
+    r"(?i)[\W\d_]*(?:context|problem|background|decision(?! (?:date|status|makers|record))"
+    r"|consequences|considered|options|alternatives|rationale|introduction|motivation)"
+)
+_OPTIONS = re.compile(r"(?i)option|alternative|pros and cons|example")
+_GIST = re.compile(r"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome)\W*")
+_NO_TITLE = re.compile(rf"(?i)\W*(?:{STATUS}|title|context|m?adr|[a-z ]*decision record)?\W*")
+_SEPARATORS = " \t-–—:.|·"
+
+
+def number_in_name(stem: str) -> int | None:
+    """The 7 of `0007-use-x` or `ADR-007`. A date is not a number."""
+    match = re.match(rf"(?i){_PREFIXED}|(\d{{1,5}})\b", stem.replace("_", "-"))
+    starts_with_date = (dates.span(stem) or (1,))[0] == 0
+    return int(match[1] or match[2]) if match and not starts_with_date else None
+
+
+def number_in_heading(heading: str) -> int | None:
+    match = re.match(rf"(?i){_PREFIXED}|(\d{{1,5}})[.:)] ", labels.plain(heading))
+    return int(match[1] or match[2]) if match else None
+
+
+def bare_title(heading: str) -> str:
+    """Without its number, and without a date at either end."""
+    title = re.sub(r"(?i)^\W*YYYY-MM-DD\W*", "", labels.plain(heading))
+    if found := dates.span(title):
+        before, after = title[: found[0]], title[found[1] :]
+        if not before.strip("[( "):
+            title = after.lstrip("])" + _SEPARATORS)
+        elif not after.strip("]) ") and re.search(r"(?:[\[(]|[-–—:|] )$", before):
+            title = before.rstrip("[(" + _SEPARATORS)
+    bare = _NUMBERING.sub("", title)
+    return bare.lstrip(_SEPARATORS) if bare != title else title
+
+
+def describe(piece: Piece) -> None:
+    """Fill in a decision from its text and, if it is a whole document, its header."""
+    text = labels.shown(piece.text)
+    outline = Outline(text)
+    header = None if piece.entry else piece.document
+    written = [", ".join(header.get_list("status"))] if header else []
+    written += outline.values(STATUS)
+    piece.title = _title(piece, text)
+    piece.fields.update(_status(piece, [value for value in written if value.strip()], outline))
+    gist = _gist(piece.text, outline)
+    if gist and not (header and (header.get("summary") or header.get("description"))):
+        piece.fields["summary"] = gist
+    stated = [header.get(key) for key in _DATE_KEYS] if header else []
+    stated += outline.values(_DATES[0])
+    heading = piece.entry or piece.document.stem
+    piece.created = piece.document.date(
+        *([heading] if piece.entry and dates.span(heading) else []),
+        *stated,
+        *(value for value in written if dates.span(_unlinked(value))),
+        *([heading] if dates.span(heading) else []),
+        *(line for line in text[: outline.content_start].split("\n") if dates.is_all_of(line)),
+        *outline.values(_DATES[1]),
+        header.get("updated") if header else "",
+    )
+    unread = next((value for value in stated if re.search(r"\d", value)), "")
+    if not piece.created and unread and not dates.is_ambiguous(unread):
+        piece.document.warn(f"{one_line(unread, 40)!r} is not a date; write it as 2026-12-25")
+
+
+def _unlinked(text: str) -> str:
+    return re.sub(r"\]\([^()]*\)|\[\[.*?\]\]", "", text)
+
+
+class Outline:
+    """A decision's sections. What comes before its content is about the decision itself."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.sections = sections.sections(text)
+        content = (s.start for s in self.sections[1:] if _CONTENT.match(s.title))
+        self.content_start = next(content, len(text))
+
+    def headings_over(self, offset: int) -> list[str]:
+        return [s.title for s in self.sections[1:] if s.start <= offset < s.end]
+
+    def is_about_an_option(self, offset: int) -> bool:
+        return any(map(_OPTIONS.search, self.headings_over(offset)))
+
+    def values(self, names: str) -> list[str]:
+        """What is given for a label, the likeliest first."""
+        found = [
+            v for v in labels.values(self.text, names) if not self.is_about_an_option(v.offset)
+        ]
+        early = [v.text for v in found if v.is_heading or v.offset < self.content_start]
+        columns = [
+            cell
+            for row in reversed(labels.rows(self.text[: self.content_start]))
+            for heading, cell in row.cells.items()
+            if re.fullmatch(names, labels.plain(heading), re.I)
+        ]
+        late = [v.text for v in found if not v.is_heading and v.offset >= self.content_start]
+        return [value for value in (*early, *columns, *late) if value]
+
+
+def _title(piece: Piece, text: str) -> str:
+    document = piece.document
+    first = re.search(r"(?m)^ {0,3}#{1,3}(?!#) *(.+?)[ #]*$|^(\S.*)\n=+ *$", text)
+    heading = (first[1] or first[2]) if first else ""
+    if _CONTENT.fullmatch(heading) or re.match(r"(?i)context and problem|status\W", heading):
+        heading = ""
+    own = [piece.entry] if piece.entry else [document.get("title"), heading]
+    opening = text.partition("\n")[2].strip().partition("\n")[0] if piece.entry else ""
+    named = re.sub(r"[-_]+", " ", re.sub(rf"(?i)^(?:{_PREFIXED}|[\d-]+)", "", document.stem))
+    for candidate in (*own, labels.first(text, "title"), labels.item_text(opening), named):
+        title = bare_title(candidate.strip().partition("\n")[0])
+        if not _NO_TITLE.fullmatch(title):
+            return title
+    return labels.plain(piece.entry or document.stem)
+
+
+def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str]:
+    for value in written:
+        if status := statuses.of_decision(value):
+            said = one_line(labels.plain(value.partition("\n\n")[0]), 200)
+            in_header = not piece.entry and piece.document.get("status")
+            keep = not in_header and said.lower() != status
+            return {"status": status, **({"original_status": said} if keep else {})}
+    if piece.entry.startswith("~~"):
+        return {"status": "superseded"}
+    for status in ("superseded", "rejected", "proposed"):
+        if not piece.entry and status in map(statuses.of_decision, piece.document.folders[1:]):
+            return {"status": status}
+    stated = [piece.document.get("status")] if not piece.entry else []
+    stated += [v.text for v in labels.values(outline.text, STATUS) if v.is_heading]
+    stated.append(labels.first(outline.text[: outline.content_start], STATUS))
+    unknown = next((value for value in stated if re.search(r"[^\W\d]", value)), "")
+    if not unknown or re.match(r"(?i)\W*(?:super[sc]edes|replaces|amends)", unknown):
+        return {"status": "accepted"}
+    piece.document.warn(
+        f"the status {one_line(unknown, 40)!r} is not one that we know, so it is imported as "
+        "proposed. `update` changes it"
+    )
+    return {"status": "proposed"}
+
+
+def _gist(text: str, outline: Outline) -> str:
+    """The decision's own first paragraph, since the note's would be its date."""
+    chosen = [s for s in outline.sections if _GIST.fullmatch(s.title)]
+    for section in chosen or [s for s in outline.sections[1:] if _CONTENT.match(s.title)]:
+        body = text[section.body_start : section.end]
+        paragraphs = [b.text for b in markdown.blocks(body) if b.kind == "paragraph"]
+        if paragraphs:
+            leads_on = paragraphs[0].endswith(":") or len(paragraphs[0]) < 60
+            return one_line(labels.plain(" ".join(paragraphs[: 3 if leads_on else 1])), 300)
+    return ""

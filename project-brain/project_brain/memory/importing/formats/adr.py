@@ -1,0 +1,57 @@
+"""Architecture decision records: Nygard's, MADR, and the many templates in between."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.memory.importing import dates, decisions, labels, logs
+from project_brain.memory.importing.piece import Piece, whole
+from project_brain.memory.importing.source import Document
+
+FOLDER = re.compile(r"m?adrs?|[a-z]*decision(?:s|records?|logs?)")
+_NOT_A_DECISION = ("readme", "index", "toc", "summary", "home", "contributing", "changelog")
+_TEMPLATE = re.compile(
+    r"(?:m?adr|decision|record|n+|x+|y+|0+|\d+(?=template$))*template(?:bare|minimal|short|full|long"
+    r"|simple|m?adr|nygard|\d)*"
+)
+_HEADING = r"(?im)^(?: {{0,3}}#{{1,6}}|\*\*)[\W\d_]{{0,8}}(?:{})\b|^(?:{})\W{{0,3}}\n[-=]{{3}}"
+
+
+def read(documents: list[Document]) -> list[Piece]:
+    pieces = []
+    for document in documents:
+        if entries := logs.of_decisions(document):
+            pieces += entries
+        elif is_decision(document):
+            pieces.append(whole(document, "decision"))
+            decisions.describe(pieces[-1])
+    return pieces
+
+
+def _has_heading(text: str, names: str) -> bool:
+    return re.search(_HEADING.format(names, names), text) is not None
+
+
+def is_decision(document: Document) -> bool:
+    # A folder for each decision holds it as its README or index.
+    in_own_folder = decisions.number_in_name(document.folder.rpartition("/")[2]) is not None
+    if _TEMPLATE.fullmatch(document.name) or not document.body.strip():
+        return False
+    if document.name in _NOT_A_DECISION and not in_own_folder:
+        return False
+    text = labels.shown(document.body)
+    decides = _has_heading(text, "decision")
+    has_status = bool(document.get("status") or labels.first(text, decisions.STATUS))
+    numbered = decisions.number_in_name(document.stem) is not None
+    if any(map(FOLDER.fullmatch, document.folders)):
+        return numbered or decides or has_status or (dates.span(document.stem) or (1,))[0] == 0
+    named_so = re.search(
+        r"(?im)\Am?adr\W?\d|^# \W?m?adr\W{0,2}\d", f"{document.stem}\n{text[:300]}"
+    )
+    return (
+        bool(named_so)
+        or document.get("type").lower() == "adr"
+        or _has_heading(text, "decision outcome")
+        or (decides and has_status and (numbered or _has_heading(text, "context|consequences")))
+        or (numbered and (decides or has_status) and _has_heading(text, "context"))
+    )

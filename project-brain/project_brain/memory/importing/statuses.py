@@ -1,0 +1,84 @@
+"""Other people's words for a status, as ours."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.notes.kinds import LEVELS
+
+PARTLY = r"\b(?:part(?:ial)?ly|partial|in part|parts? of|mostly|largely|sections?|some of)\b"
+SUPERSEDED = r"super[sc]ee?ded|replaced|obsoleted"
+# In the order of a decision's life, since a status section may list each stage that it reached.
+_DECISION = {
+    "proposed": "propos(?:ed|al|é|ée|to|ta)|pending|draft|rfc|wip|(?:in|under|for|needs) "
+    "(?:review|discussion|consideration|progress|evaluation)|review|discussion|on hold|deferred"
+    "|postponed|paused|suspended|open|tbd|undecided|idea|new|planned|candidate|tentative|submitted"
+    r"|awaiting \w+|not yet \w+|experimental|trial|vorgeschlagen|entwurf|propuest[oa]|提案中?|提议",
+    "accepted": "accepted|approved|adopted|agreed|decided|implemented|done|active|final(?:i[sz]ed)?"
+    "|completed?|in (?:effect|force|use)|effective|amended|updated|ratified|confirmed|current|living"
+    "|shipped|stable|valid|akzeptiert|angenommen|aceptad[oa]|aceit[oa]|acceptée?|承認済?み?|已接受",
+    "rejected": "rejected|declined|refused|denied|withdrawn|abandoned|cancell?ed|dropped|discarded"
+    "|not (?:accepted|approved|adopted)|won.?t (?:do|fix)|abgelehnt|rechazad[oa]|rejeitad[oa]"
+    "|rejetée?|却下|已拒绝",
+    "superseded": f"{SUPERSEDED}|depre[c]i?ated|obsolete|outdated|retired|reverted|reversed|revoked"
+    r"|archived|inactive|no longer \w+|ersetzt|veraltet|obsolet[oa]|reemplazad[oa]|remplacée?|已废弃",
+}
+_ANY_DECISION = "|".join(f"(?P<{status}>{words})" for status, words in _DECISION.items())
+_OPENS = re.compile(rf"\b(?:{_ANY_DECISION})\b")
+# A later clause counts only if it is a status, and not a sentence that starts like one.
+_FOLLOWS = re.compile(
+    rf"[\W\d]*(?:(?:and|but|then|now|later) )*(?:{_ANY_DECISION})"
+    r"(?=\s*(?:$|[^\w\s]|\d|(?:on|by|in|as|at|since|with|for|per|von|durch|por|par)\b))"
+)
+# A template's unticked box, or its "Superseded by:" line with nothing in it.
+_UNFILLED = re.compile(
+    rf"(?im)^.{{0,6}}\[ \].*$|(?:{SUPERSEDED})[ _-]by[*_]*:[^\w\n]*(?:n/?a|none|nothing|tbd)?[^\w\n]*$"
+)
+_WORK = {
+    "todo": "not (?:started|done)|to ?do",
+    "dropped": "dropped|cancell?ed|abandoned|won.?t (?:do|fix)|obsolete",
+    "blocked": "blocked|on hold|waiting|stuck",
+    "in-progress": "in ?progress|doing|wip|started|ongoing|active|in review|partial(?:ly)?",
+    "done": "done|completed?|finished|shipped|closed|resolved|fixed|merged|✅|✔",
+}
+
+
+def _words(text: str) -> str:
+    return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])|[*_`\xa0]", " ", text.lower())
+
+
+def of_decision(written: str) -> str | None:
+    """None if the text names no status that we know."""
+    text = _UNFILLED.sub("", written[:3000])
+    unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", "", text)
+    text = unstruck if re.search(r"[^\W\d]", unstruck) else text
+    linkless = re.sub(r"\[\[.{0,300}?\]\]|(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", text)
+    text = linkless if _OPENS.search(_words(linkless)) else text
+    stages: list[str] = []
+    for line in _words(text.replace("[x]", "").replace("[X]", "")).split("\n"):
+        latest = re.split(r"->|=>|→|⇒", line)[-1]
+        for clause in re.split(r"[,;.(|—–]| - |\b(?:and|but)\b", latest):
+            if re.match(r"\W*(?:super[sc]edes|replaces|amends|extends|relate[sd])\b", clause):
+                break  # The rest of the line is about another decision.
+            match = _FOLLOWS.match(clause) if stages else _OPENS.search(clause)
+            if match and match.lastgroup:
+                in_part = match.lastgroup != "proposed" and re.search(PARTLY, clause)
+                stages.append("accepted" if in_part else match.lastgroup)
+    return max(stages, key=list(_DECISION).index) if stages else None
+
+
+def of_work(written: str) -> str:
+    text = _words(written)
+    found = (
+        status for status, words in _WORK.items() if re.search(rf"(?<!\w)(?:{words})(?!\w)", text)
+    )
+    return next(found, "todo")
+
+
+def level(written: str) -> str:
+    """A severity or priority, which may be P0 to P3."""
+    text = _words(written)
+    named = (
+        name for rank, name in enumerate(LEVELS) if re.search(rf"\b(?:{name}|p{rank})\b", text)
+    )
+    return next(named, "medium")

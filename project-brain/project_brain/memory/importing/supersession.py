@@ -1,0 +1,165 @@
+"""Which decisions replace which, as either of the two says it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from project_brain.memory.importing import decisions, labels
+from project_brain.memory.importing.piece import Piece
+from project_brain.memory.importing.source import squeezed
+from project_brain.memory.importing.statuses import PARTLY, SUPERSEDED
+from project_brain.notes.fields import as_list
+
+_REPLACED_BY = (
+    rf"(?:{SUPERSEDED}|deprecated)(?:[-_ ]+(?:on|in) [\d/.-]+)?[-_ ]*(?:by|with|in favou?r of)"
+)
+_REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
+_PHRASE = re.compile(
+    rf"(?i)\b(?:(?P<by>{_REPLACED_BY}|(?:{SUPERSEDED})(?=\W{{1,6}}(?:see\b|\[|adr)))|{_REPLACES})\b"
+)
+_SUBJECT = r"(?:this|it)(?: (?:adr|decision|record|document|one))?"
+_FILLERS = (
+    rf"(?:{decisions.STATUS}|note|warning|update|accepted|proposed|approved|deprecated|superseded"
+    r"|and|but|is|was|has|been|now|later|since|also|fully|hereby|on)"
+)
+_ALONE = re.compile(rf"(?i)(?:[\W\d_]*(?:{_FILLERS}|{_SUBJECT})\b)*[\W\d_]*")
+_ABOUT_ITSELF = re.compile(rf"(?i)\b{_SUBJECT}\b")
+_RELATIONS = re.compile(
+    rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{_REPLACES}"
+)
+_REFERENCE = re.compile(
+    r"(?:[\s:*_`\"'“”(|,&+–—-]|\b(?:and|see|the|adrs?|decisions?|records?)\b(?![-_ #]{0,3}\d))*"
+    r"(?:\[\[(?P<wiki>[^\[\]]{1,300})\]\]|\[(?P<label>[^\[\]]{0,300})\]\(<?(?P<target>[^()>]{0,500})>?\)"
+    r"|(?P<file>[\w./-]{1,200}\.md)\b"
+    r"|\[?(?:(?:m?adrs?|dr|decision|d)[-_ #]{0,3}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
+    r"(?P<number>\d{1,5})(?!\d|[-/.]\d)(?:[-_][\w-]{1,100})?\]?)",
+    re.I,
+)
+
+
+class Supersession:
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._by_path = {piece.document.path: piece for piece in pieces if not piece.entry}
+        self._by_number: dict[int | None, list[Piece]] = {}
+        self._by_title: dict[str, list[Piece]] = {}
+        for piece in pieces:
+            self._by_number.setdefault(_number(piece), []).append(piece)
+            for name in {squeezed(piece.title), squeezed(piece.entry or piece.document.stem)}:
+                self._by_title.setdefault(name, []).append(piece)
+
+    def link(self, piece: Piece) -> None:
+        for is_replaced, tail in _statements(piece):
+            others = [other for other in self._named(tail, piece) if other is not piece]
+            if is_replaced and (others or _REFERENCE.match(tail)):
+                piece.fields["status"] = "superseded"
+            for other in others:
+                newer, older = (other, piece) if is_replaced else (piece, other)
+                if newer not in older.related.get("supersedes", ()):
+                    newer.relate("supersedes", older)
+
+    def _named(self, tail: str, piece: Piece) -> list[Piece]:
+        """The decisions named at the start of the text: by link, number or title."""
+        found, position = [], 0
+        while match := _REFERENCE.match(tail, position):
+            found += self._meant(match, piece)
+            position = match.end()
+        return found or _nearest(self._by_title.get(squeezed(tail.partition("\n")[0]), []), piece)
+
+    def _meant(self, match: re.Match[str], piece: Piece) -> list[Piece]:
+        written = (match["wiki"] or "").partition("|")[0] or match["target"] or match["file"] or ""
+        target, _, anchor = unquote(written).partition("#")
+        source = piece.document.source
+        path = source.resolve(target, piece.document, bool(match["wiki"])) if target else None
+        if path in self._by_path:
+            return [self._by_path[path]]
+        name = anchor or target.rpartition("/")[2].removesuffix(".md")
+        if titled := _nearest(self._by_title.get(squeezed(name), []), piece):
+            return titled
+        if "://" in target and match["label"] is not None:
+            return []  # Another repository's numbers are not ours.
+        number = int(match["number"]) if match["number"] else decisions.number_in_name(name)
+        if number is None:
+            number = decisions.number_in_name(match["label"] or "")
+        return [] if number is None else _nearest(self._by_number.get(number, []), piece)
+
+
+def _number(piece: Piece) -> int | None:
+    if piece.entry:
+        return decisions.number_in_heading(piece.entry)
+    in_name = decisions.number_in_name(piece.document.stem)
+    heading = piece.text.lstrip().partition("\n")[0].lstrip("# ")
+    return decisions.number_in_heading(heading) if in_name is None else in_name
+
+
+def _nearest(candidates: list[Piece], piece: Piece) -> list[Piece]:
+    """The one in the same file, or folder, or anywhere; nothing if there are several."""
+    for near in (
+        [other for other in candidates if other.document is piece.document],
+        [other for other in candidates if other.document.folder == piece.document.folder],
+        candidates,
+    ):
+        if near:
+            return near if len(near) == 1 else []
+    return []
+
+
+def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
+    """Whether the decision is the one replaced, and the text that names the other."""
+    outline = decisions.Outline(labels.shown(piece.text))
+    keyed = [(key, as_list(value)) for key, value in piece.document.fields.items()]
+    keyed = [] if piece.entry else keyed
+    for row in labels.rows(outline.text[: outline.content_start])[-1:]:
+        keyed += [(heading, [cell]) for heading, cell in row.cells.items()]
+    for key, items in keyed:
+        if re.fullmatch(rf"{_REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
+            yield from ((squeezed(key).endswith("by"), item) for item in items)
+        elif squeezed(key) == "status":
+            yield from _in_text(decisions.Outline(", ".join(items)))
+    yield from _in_text(outline)
+
+
+def _in_text(outline: decisions.Outline) -> Iterator[tuple[bool, str]]:
+    text = outline.text
+    for match in _PHRASE.finditer(text):
+        lead = _lead(text, match)
+        if (
+            len(lead) > 120
+            or not _ALONE.fullmatch(lead)
+            or outline.is_about_an_option(match.start())
+        ):
+            continue
+        is_in_place = match.start() < outline.content_start or any(
+            map(_RELATIONS.search, outline.headings_over(match.start()))
+        )
+        if is_in_place or _ABOUT_ITSELF.search(lead):
+            yield from ((bool(match["by"]), tail) for tail in _tails(text, match.end()))
+
+
+def _lead(text: str, match: re.Match[str]) -> str:
+    """The words of its clause that come before the phrase, which may be on the line above."""
+    *above, line = text[max(match.start() - 300, 0) : match.start()].split("\n")
+    is_wrapped = above and not line.strip() and match[0].islower()
+    return re.split(r"[.;,(|—–]\s*", above[-1] if is_wrapped else line)[-1]
+
+
+def _tails(text: str, start: int) -> list[str]:
+    """What follows a phrase, or each item of a list that does; less any that says "in part"."""
+    after = re.sub(r"^[ \t:*_#]*\s*", "", text[start : start + 1000]).partition("\n\n")[0]
+    spans = labels.item_spans(after)
+    items = (
+        [labels.item_text(after[a:b]) for a, b in spans] if spans and not spans[0][0] else [after]
+    )
+    return [item for item in items if not re.search(PARTLY, _qualifier(item), re.I)]
+
+
+def _qualifier(tail: str) -> str:
+    linkless = re.sub(r"\[[^\[\]]*\](?:\([^()]*\))?", "", tail.partition("\n")[0])
+    return " ".join(re.split(r"[.;] ", linkless)[0].split()[:6])
+
+
+def link(pieces: list[Piece]) -> None:
+    supersession = Supersession(pieces)
+    for piece in pieces:
+        supersession.link(piece)

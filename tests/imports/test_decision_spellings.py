@@ -1,0 +1,263 @@
+"""The ways in which people write a decision's status, date, title and replacement."""
+
+import pytest
+
+from project_brain.memory.importing import formats
+from project_brain.memory.importing.source import Source
+
+CONTENT = "\n\n## Context\n\nRejected ideas pile up.\n\n## Decision\n\nWe use queues.\n"
+
+
+@pytest.fixture
+def convert(tmp_path):
+    def run(files, folder="adr", order=""):
+        for name, text in files.items():
+            (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / folder / name).write_text(text, encoding="utf-8")
+        found = formats.convert(Source(str(tmp_path / folder), order).documents)
+        pieces = [piece for pieces in found.values() for piece in pieces]
+        return sorted(pieces, key=lambda piece: piece.document.path)
+
+    return run
+
+
+@pytest.fixture
+def decision(convert):
+    return lambda text, name="0001-queues.md", **options: convert({name: text}, **options)[0]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "# T\n\n## Status\n\n{}",
+        "# T\n\n## STATUS:\n{}",
+        "# T\n\n## Status: {}",
+        "# T\n\n##Status\n{}",
+        "# T\n\n### 1. Status ###\n\n_{}_",
+        "# T\n\n## 📌 Status\n\n❌ **{}** (2020-01-02)",
+        "T\n=\n\nStatus\n------\n\n{}\n\nContext\n-------\n\nSuperseded tools abound.",
+        "# T\n\nStatus: {}",
+        "# T\n\n* Status: {} <!-- accepted | superseded -->\n* Deciders: us",
+        "# T\n\n- **Status:** {}\n- **Date:** 2020-01-02",
+        "# T\n\n**Status**: `{}`  \n**Date**: 2020-01-02",
+        "# T\n\n> **Date:** 2020-01-02 | **Status:** {} | **Owner:** Accepted Ltd",
+        "# T\n\n**Date:** 2020-01-02 **Status:** {}",
+        "# T\n\n**Status**\n\n{}",
+        "# T\n\nStatus\n: {}",
+        "# T\n\nStatus - {}",
+        "# T\n\n| | |\n|---|---|\n| **Status** | {} |\n| Date | 2020-01-02 |",
+        "# T\n\n| Status | {} |\n|---|---|\n| Date | 2020-01-02 |",
+        "# T\n\n| Date | Status | By |\n|:--|--|--|\n| 2020-01-02 | {} | us |",
+        "# T\n\n## Status\n\n| Date | Status |\n|--|--|\n| 2020-01-02 | Proposed |\n| 2020-02-03 | {} |",
+        "# T\n\n## Status\n\n- [ ] Accepted\n- [x] {}\n- [ ] Superseded",
+        "# T\n\n## Status\n\n![status](https://example.com/badge/status-{}-red)",
+        "# T\n\n## Status\n\n<!-- Accepted, or superseded by ADR-2 -->\n{}",
+        "# T\n\n```\nStatus: accepted\n```\n\nStatus: {}",
+        "---\nstatus: {}\n---\n# T",
+        "---\nStatus: ['{}']\n---\n# T",
+        "---\ntitle: a: b: c\nstatus: {}\n---\n# T",
+        '+++\ntitle = "T"\nstatus = "{}"\n+++\n',
+    ],
+)
+def test_the_status_is_found_wherever_it_is_put(decision, layout):
+    assert decision(layout.format("Rejected") + CONTENT).fields["status"] == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("written", "status"),
+    [
+        ("APPROVED", "accepted"),
+        ("Implemented in v2", "accepted"),
+        ("Pending approval", "proposed"),
+        ("Not yet accepted", "proposed"),
+        ("Not accepted", "rejected"),
+        ("in-review", "proposed"),
+        ("On_Hold", "proposed"),
+        ("Withdrawn", "rejected"),
+        ("Deprecated", "superseded"),
+        ("Superceded", "superseded"),
+        ("superseded-by-0009", "superseded"),
+        ("~~Accepted~~ Deprecated", "superseded"),
+        ("~~Rejected~~ Accepted", "accepted"),
+        ("Proposed → Accepted", "accepted"),
+        ("Proposed 2020-01-02\n\nAccepted 2020-02-03", "accepted"),
+        ("2020-01-02: accepted\n2021-01-02: deprecated", "superseded"),
+        ("Accepted, then superseded by ADR-9", "superseded"),
+        ("Accepted (previously rejected)", "accepted"),
+        ("Accepted\n\nRejected alternatives are below.", "accepted"),
+        ("Accepted. Supersedes [Deprecated flags](0009-x.md)", "accepted"),
+        ("Accepted\n\nAmended by [Draft policy](0009-x.md)", "accepted"),
+        ("Proposed\n\nSupersedes ADR-9", "proposed"),
+        ("Partly superseded", "accepted"),
+        ("Superseded in part by ADR-9", "accepted"),
+        ("Accepted; section 3 superseded by ADR-9", "accepted"),
+        ("Accepted\n\nSuperseded by: N/A", "accepted"),
+        ("Accepted\n\n- **Superseded by:** —", "accepted"),
+        ("Aceptado", "accepted"),
+    ],
+)
+def test_a_status_is_read_as_its_author_meant_it(decision, written, status):
+    piece = decision(f"# T\n\n## Status\n\n{written}{CONTENT}")
+    assert (piece.fields["status"], piece.document.source.warnings) == (status, [])
+
+
+def test_an_unknown_status_is_proposed_and_reported(decision):
+    piece = decision(f"# T\n\nStatus: Simmering{CONTENT}")
+    assert piece.fields["status"] == "proposed"
+    assert "'Simmering'" in piece.document.source.warnings[0]
+
+
+def test_an_options_status_is_not_the_decisions(decision):
+    options = "\n## Alternatives\n\n### Cron\n\nStatus: Rejected\n\nSuperseded by ADR-9\n"
+    assert decision(f"# T{CONTENT}{options}").fields["status"] == "accepted"
+
+
+def test_the_folder_gives_a_status_that_the_text_does_not(decision):
+    assert decision(f"# T{CONTENT}", "rejected/0001-x.md").fields["status"] == "rejected"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            f"Date: {date}"
+            for date in (
+                "2021-03-24", "2021/3/24", "2021.03.24", "20210324", "24/03/2021", "3/24/2021",
+                "24.03.2021", "24. 3. 2021", "24-03-21", "24 March 2021", "24th of March, 2021",
+                "March 24, 2021", "Wed, Mar. 24th 2021", "24-MAR-21", "2021-Mar-24", "2021‑03‑24",
+                "2021年3月24日", "2021-03-24T09:30:00+01:00", "[[2021-03-24]]",
+                "2021-03-24 (revised 2022-01-01)",
+            )
+        ),
+        "## Date\n\n2021-03-24",
+        "* **Decision date:** 2021-03-24",
+        "Last updated: 2022-01-01\nCreated: 2021-03-24",
+        "Status: Accepted on 24 Mar 2021",
+        "| Status | Date |\n|-|-|\n| Accepted | 2021-03-24 |",
+        "2021-03-24",
+        "_24 March 2021_",
+    ],
+)  # fmt: skip
+def test_a_date_is_read_however_it_is_spelt(decision, line):
+    assert decision(f"# T\n\n{line}{CONTENT}").created[:10] == "2021-03-24"
+
+
+def test_a_successors_date_is_not_taken(decision):
+    text = f"# T\n\nStatus: Superseded by [x](20220101-x.md){CONTENT}"
+    assert decision(text, "20210324-queues.md").created[:10] == "2021-03-24"
+
+
+def test_a_date_that_could_be_two_is_reported_and_not_guessed(decision):
+    piece = decision(f"# T\n\nDate: 01/02/2024{CONTENT}")
+    assert piece.created == ""
+    assert "01/02/2024" in piece.document.source.warnings[0]
+    assert "--dates" in piece.document.source.warnings[0]
+
+
+@pytest.mark.parametrize(("order", "day"), [("dmy", "2024-02-01"), ("mdy", "2024-01-02")])
+def test_the_order_of_dates_can_be_given(decision, order, day):
+    assert decision(f"# T\n\nDate: 01/02/2024{CONTENT}", order=order).created[:10] == day
+
+
+def test_the_other_files_settle_the_order_of_dates(convert):
+    first, _ = convert({"1.md": "# A\n\nDate: 01/02/2024", "2.md": "# B\n\nDate: 02/25/2024"})
+    assert first.created[:10] == "2024-01-02"
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("# 7. Use queues", "Use queues"),
+        ("# ADR-0007: Use queues", "Use queues"),
+        ("# [ADR 007] - Use queues", "Use queues"),
+        ("# 0007 Use queues", "Use queues"),
+        ("# **ADR 7 — Use queues**", "Use queues"),
+        ("# Architecture Decision Record: Use queues", "Use queues"),
+        ("# ADR 7\n\n## Title\n\nUse queues", "Use queues"),
+        ("Use queues\n==========", "Use queues"),
+        ("---\ntitle: 'ADR007: Use queues'\n---", "Use queues"),
+        ("# 12 factor apps", "12 factor apps"),
+        ("# D3 for charts", "D3 for charts"),
+        ("# .NET 8", ".NET 8"),
+        ("", "by name"),
+    ],
+)
+def test_the_title_loses_only_its_number(decision, opening, title):
+    assert decision(opening + CONTENT, "0007-by-name.md").title == title
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Status\n\nSuperseded by [2. New](0002-new.md)", ""),
+        ("## Status\n\nSUPERCEDED BY [new](./0002-NEW.md#context)", ""),
+        ("Status: superseded by ADR-0002", ""),
+        ("Status: Superseded (see ADR 2)", ""),
+        ("Status: Superseded on 2022-01-01 by #2", ""),
+        ("Status: Replaced by [[0002-new]]", ""),
+        ("Status: Deprecated in favour of 0002-new.md", ""),
+        ('Status: Superseded by "New"', ""),
+        ("Status: Superseded by [ADR-2](renamed-since.md)", ""),
+        ("Status: Superseded by [ADR-2]\n\n[ADR-2]: 0002-new.md", ""),
+        ("Status: Superseded by [ADR-2](https://example.com/blob/main/adr/0002-new.md)", ""),
+        ("Status: Accepted\n\n> **Note:** This ADR has been superseded by ADR-002.", ""),
+        ("| Status | Superseded |\n|-|-|\n| Superseded by | ADR-2 |", ""),
+        ("| Status | Superseded by |\n|-|-|\n| Accepted | ADR-2 |", ""),
+        ("---\nsuperseded_by: 2\n---", ""),
+        ("---\nstatus: superseded by [ADR-0002](0002-new.md)\n---", ""),
+        ("", "## Status\n\nAccepted\n\nSupersedes [1. Old](0001-old.md)"),
+        ("", "Status: Accepted (supersedes ADR-1)"),
+        ("", "**Replaces:** ADR-0009 and ADR-0001"),
+        ("", "---\nsupersedes: [ADR-0001]\n---"),
+        ("", "## Context\n\nThis decision supersedes ADR-1."),
+        ("", "## Context\n\nSlow.\n\n## Links\n\n* Supersedes [ADR-1](0001-old.md)"),
+        ("", "## Context\n\nSlow.\n\n## Supersedes\n\n- [Gone](0009-x.md) (why)\n- ADR-1"),
+    ],
+)
+def test_either_decision_may_say_that_one_replaces_the_other(convert, old, new):
+    def adr(title, text):
+        return f"{text}\n# {title}\n" if text.startswith("---") else f"# {title}\n\n{text}\n"
+
+    first, second = convert({"0001-old.md": adr("Old", old), "0002-new.md": adr("New", new)})
+    assert second.related.get("supersedes") == [first]
+    assert not first.related.get("supersedes")
+    assert second.fields["status"] == "accepted"
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "Status: Accepted\n\nAmends ADR-1",
+        "Status: Accepted\n\nPartially supersedes ADR-1",
+        "Status: Accepted\n\nSupersedes [a long title of many more words](0001-old.md) in part",
+        "Supersedes: none",
+        "## Context\n\nThe cache replaces 1 server.",
+        "## Context\n\nThis replaces 1 server.",
+        "```\nSupersedes ADR-1\n```",
+    ],
+)
+def test_nothing_is_replaced_on_a_lesser_claim(convert, new):
+    _, second = convert({"0001-old.md": "# Old\n", "0002-new.md": f"# New\n\n{new}\n"})
+    assert not second.related.get("supersedes")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_decision"),
+    [
+        ("0005-use-a-template-engine.md", True),
+        ("0003-queues/README.md", True),
+        ("use-queues.markdown", True),
+        ("0000-template.md", False),
+        ("ADR_TEMPLATE.md", False),
+        ("README.md", False),
+    ],
+)
+def test_templates_and_indexes_are_not_decisions(decision, name, is_decision):
+    assert (decision(f"# T\n\nStatus: Accepted{CONTENT}", name).kind == "decision") == is_decision
+
+
+def test_outside_an_adr_folder_the_shape_tells(convert):
+    shaped, plain = convert(
+        {"a.md": f"# A\n\nStatus: Accepted{CONTENT}", "b.md": "# B\n\nStatus: Draft\n"}, "docs"
+    )
+    assert (shaped.kind, plain.kind) == ("decision", "")
