@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.errors import BrainError
-from project_brain.memory import framing, injections, nudges
+from project_brain.memory import framing, injections, told
 from project_brain.memory.brief import compose
 from project_brain.notes.catalog import Catalog
 
@@ -25,6 +25,6 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
     text = compose.build(catalog, session=session)["text"]
     catalog.close()
     compose.save(brain, text)
-    nudges.forget(catalog, session, keep_session=payload.get("source") == "resume")
+    told.forget(catalog, session, keep_session=payload.get("source") == "resume")
     injections.count(brain, "brief", text)
     return {"additionalContext": text}

@@ -6,7 +6,8 @@ import os
 
 from project_brain import files
 from project_brain.memory import recall
-from project_brain.text import digest, digest_text, one_line
+from project_brain.memory.told import Told
+from project_brain.text import digest, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,64 +17,13 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 BUDGET = 1350  # With its frame, under 1,500 characters.
+_ROOM_FOR_COUNT = 80
 _MOST_NOTES = 4
 _MOST_UNMERGED = 2
 _ADVICE = (
     "If a note still holds, confirm it (the `check` tool, with confirm). "
     "If not, `add` one that supersedes it."
 )
-_KEPT_SECONDS = 14 * 86400
-
-
-def _folder(catalog: Catalog) -> str:
-    """In the brain's cache or, where the checkout is read-only, in the user's own folder."""
-    if catalog.in_memory:
-        return os.path.join(files.state_folder(), "told")
-    return catalog.brain.cache_file("told")
-
-
-def forget(catalog: Catalog, session: str, keep_session: bool) -> None:
-    """Compaction drops what a conversation was told. Long-finished conversations go too."""
-    import time
-
-    folder = _folder(catalog)
-    if not os.path.isdir(folder):
-        return
-    for entry in list(os.scandir(folder)):
-        is_this = entry.name == digest_text(session)
-        if not keep_session if is_this else entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-            files.remove_if_present(entry.path)
-
-
-class Told:
-    """What one agent of one conversation has been told. Locked, since tools run in parallel."""
-
-    def __init__(self, catalog: Catalog, session: str, agent: str) -> None:
-        os.makedirs(_folder(catalog), exist_ok=True)
-        self._file = files.confine(_folder(catalog), digest_text(session))
-        self._agent = agent
-        self._lock = files.Lock(_folder(catalog) + ".lock", timeout=3)
-        self._known: set[str] = set()
-        self._new: list[str] = []
-
-    def __enter__(self) -> Told:
-        self._lock.__enter__()
-        self._known = set(
-            (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()
-        )
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with open(self._file, "a", encoding="ascii") as file:
-            file.writelines(mark + "\n" for mark in self._new)
-        self._lock.__exit__()
-
-    def __contains__(self, subject: str) -> bool:
-        return digest_text(f"{self._agent} {subject}") in self._known
-
-    def add(self, subject: str) -> None:
-        self._new.append(digest_text(f"{self._agent} {subject}"))
-        self._known.add(self._new[-1])
 
 
 def _concerning(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
@@ -137,47 +87,64 @@ def _is_as_indexed(brain: Brain, entry: Entry) -> bool:
     return data is not None and digest(data) == entry.hash
 
 
+def _fits(*lines: str) -> bool:
+    from project_brain.memory import framing
+
+    return framing.size("\n".join(lines)) <= BUDGET - _ROOM_FOR_COUNT
+
+
 def _compose(
     catalog: Catalog, path: str, entries: list[Entry], told: Told, edited: bool, before: str | None
 ) -> str:
-    from project_brain.memory import framing, freshness, results
+    from project_brain.memory.freshness import Freshness
 
-    checks = freshness.Freshness(catalog)
-    lines: list[str] = []
-
-    def fits(*more: str) -> bool:
-        return framing.size("\n".join([*lines, *more])) <= BUDGET - 80
-
+    checks = Freshness(catalog)
     broken = _broken_by_edit(checks, path, entries, before) if edited else []
-    broken = [checked for checked in broken if _subject(checked) not in told]
+    lines = _edit_warnings(checks, [c for c in broken if _subject(c) not in told], told)
+    untold = [e for e in entries if e.kind in recall.PUSHED_KINDS and e.key not in told]
+    lines += _notes(checks, path, untold, told, lines)
+    left = sum(e.key not in told for e in untold) + sum(_subject(c) not in told for c in broken)
+    if lines and left:
+        lines.append(f"{left} more: the `search` tool, with paths, lists them.")
+    return "\n".join(lines)
+
+
+def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list[str]:
+    from project_brain.memory import freshness
+
+    heading = "Your edit changed code that these notes cite:"
+    items: list[str] = []
     for checked in broken[:_MOST_NOTES]:
         entry = checked.entry
         summary = ": " + one_line(entry.summary, 160) if entry.summary else ""
         label = f"({entry.kind[:20]}, {entry.created[:10]}) [{entry.key[:150]}]"
-        item = f"- {one_line(entry.title, 120)} {label}{summary}"
-        item += "\n  ! " + one_line(freshness.sentence(checks.report(checked, False)), 200)
-        if fits(item, _ADVICE):
-            lines += [item] if lines else ["Your edit changed code that these notes cite:", item]
+        state = one_line(freshness.sentence(checks.report(checked, False)), 200)
+        item = f"- {one_line(entry.title, 120)} {label}{summary}\n  ! {state}"
+        if _fits(heading, *items, item, _ADVICE):
+            items.append(item)
             told.add(_subject(checked))
             told.add(entry.key)
-    lines += [_ADVICE] if lines else []
-    fresh_news = [e for e in entries if e.kind in recall.PUSHED_KINDS and e.key not in told]
-    heading = [f"Notes on {one_line(path, 150)}:"]
-    for entry in fresh_news[:_MOST_NOTES]:
+    return [heading, *items, _ADVICE] if items else []
+
+
+def _notes(
+    checks: Freshness, path: str, entries: list[Entry], told: Told, so_far: list[str]
+) -> list[str]:
+    from project_brain.memory import results
+
+    heading = f"Notes on {one_line(path, 150)}:"
+    items: list[str] = []
+    for entry in entries[:_MOST_NOTES]:
         described = results.describe(checks, entry)
         item = results.as_item(described, 300)
-        if not fits(*heading, item) and not lines:
-            item = results.as_item({**described, "doubts": described["doubts"][:1]})[:900]
-        if not fits(*heading, item):
+        if not (so_far or items or _fits(heading, item)):
+            # The best note is never left out for its size alone.
+            item = results.as_item({**described, "doubts": described["doubts"][:1]})[:550]
+        if not _fits(*so_far, heading, *items, item):
             break
-        lines += [*heading, item]
-        heading = []
+        items.append(item)
         told.add(entry.key)
-    left = sum(entry.key not in told for entry in fresh_news)
-    left += sum(_subject(checked) not in told for checked in broken)
-    if lines and left:
-        lines.append(f"{left} more: the `search` tool, with paths, lists them.")
-    return "\n".join(lines)
+    return [heading, *items] if items else []
 
 
 def _subject(checked: Checked) -> str:

@@ -1,0 +1,44 @@
+"""Search hits as results, from this checkout and, on request, from other branches."""
+
+from __future__ import annotations
+
+from project_brain.memory import results
+from project_brain.search import engine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.notes.catalog import Catalog
+
+
+def describe(catalog: Catalog, hits: list[engine.Hit]) -> list[dict[str, Any]]:
+    return _with_passages(results.describe_all(catalog, [hit.entry for hit in hits]), hits)
+
+
+def _with_passages(described: list[dict[str, Any]], hits: list[engine.Hit]) -> list[dict[str, Any]]:
+    for result, hit in zip(described, hits):
+        result.update(snippet=hit.snippet, heading=hit.heading or None, score=round(hit.score, 3))
+    return described
+
+
+def with_unmerged(
+    catalog: Catalog,
+    ours: list[dict[str, Any]],
+    query: str,
+    limit: int,
+    where: str,
+    parameters: Sequence[object],
+) -> list[dict[str, Any]]:
+    """Our results and other branches' by turns, since scores from two indexes do not compare."""
+    from itertools import zip_longest
+
+    from project_brain.memory import elsewhere
+
+    with elsewhere.anywhere(catalog) as others:
+        if not others.holders:
+            return ours
+        hits = engine.find(others.catalog, query, limit, where, parameters).hits
+        theirs = _with_passages(others.describe([hit.entry for hit in hits]), hits)
+    return [result for turn in zip_longest(ours, theirs) for result in turn if result][:limit]
