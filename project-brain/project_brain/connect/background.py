@@ -38,7 +38,7 @@ def log_lint(brain: Brain, failures: list[str] | None = None) -> None:
     finally:
         catalog.close()
     lines = [
-        f"# Lint after commit {commit} on {brain.branch() or 'a detached HEAD'}",
+        f"# Lint at commit {commit} on {brain.branch() or 'a detached HEAD'}",
         "",
         f"{clock.now()}: {lint.summary(issues)}.",
         "",

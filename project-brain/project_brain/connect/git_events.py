@@ -33,7 +33,8 @@ class _OutOfTime(Exception):
 def answer(hook: str, arguments: list[str], cwd: str) -> list[str]:
     """The lines to print, for every brain in this checkout that asked for the hooks."""
     repo = git.find(os.path.realpath(cwd))
-    if repo is None or refs.is_rebasing(repo):
+    only_files = hook == "post-checkout" and arguments[2:] == ["0"]
+    if repo is None or only_files or refs.is_rebasing(repo):
         return []
     lines, chores = [], []
     for prefix, options in git_hooks.projects(repo).items():
@@ -44,15 +45,18 @@ def answer(hook: str, arguments: list[str], cwd: str) -> list[str]:
         is_small = _is_small(brain)
         if hook == "post-commit" and is_small:
             background.log_lint(brain)
-        elif hook == "post-checkout" and arguments[2:] != ["0"] and brain.branch():
+        elif hook == "post-checkout" and brain.branch():
             lines += _in_time(
                 brain, is_small, _on_checkout, "`project-brain brief` has its memory."
             )
         elif hook == "post-merge":
             report = _on_squash if arguments == ["1"] else _on_merge
             lines += _in_time(brain, is_small, report, "`project-brain check` lists stale notes.")
-        has_extras = bool(options.get("mirror") or options.get("graphify"))
-        if hook != "post-checkout" and (has_extras or (hook == "post-commit" and not is_small)):
+        if (
+            options.get("mirror")
+            or options.get("graphify")
+            or (hook == "post-commit" and not is_small)
+        ):
             chores.append(brain.root)
     background.request(repo, chores)
     return ["Project Brain: " + line if line[0] != " " else line for line in lines]

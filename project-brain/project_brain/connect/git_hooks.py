@@ -146,7 +146,8 @@ def install(brain: Brain, mirror: str = "", graphify: bool = False) -> dict[str,
             warnings.append(
                 f"{file} also has an earlier Project Brain's block. Delete that by hand."
             )
-        state = "declined" if reason and not _is_called(repo, folder, hook) else "installed"
+        added_by_hand = _is_called(repo, folder, hook) and _BEGIN not in _read(file)
+        state = "declined" if reason and not added_by_hand else "installed"
         declined = {"reason": reason, "line": line_for(hook)} if state == "declined" else {}
         hooks.append({"name": hook, "path": file, "state": state, **declined})
     return {"folder": folder, "hooks": hooks, **options, "warnings": warnings}

@@ -43,14 +43,22 @@ def tips(repo: Repo, name: str) -> list[str]:
 
 def trunks(repo: Repo) -> dict[str, list[str]]:
     """The long-lived branches that work lands on, with their tips. The default comes first."""
-    declared = first_line(repo.common_dir, "refs", "remotes", "origin", "HEAD")
-    names = [declared.removeprefix(f"ref: {_REMOTES}origin/")] if declared[:4] == "ref:" else []
-    found = {name: tips(repo, name) for name in (*names, *_TRUNK_NAMES)}
-    found = {name: commits for name, commits in found.items() if commits}
+    pointer = first_line(repo.common_dir, "refs", "remotes", "origin", "HEAD")
+    declared = pointer.removeprefix(f"ref: {_REMOTES}origin/") if pointer[:4] == "ref:" else ""
+    found = {name: commits for name in _TRUNK_NAMES if (commits := tips(repo, name))}
+    if declared and not (found and _was_cloned_from_a_checkout(repo)) and tips(repo, declared):
+        return {declared: tips(repo, declared), **found}
     if found:
         return found
     first = _first_branch(repo) or repo.branch()
     return {first: tips(repo, first)} if first else {}
+
+
+def _was_cloned_from_a_checkout(repo: Repo) -> bool:
+    """Then origin's HEAD is merely the branch that someone was working on."""
+    cloned = first_line(repo.common_dir, "logs", "refs", "remotes", "origin", "HEAD")
+    source = cloned.partition("\tclone: from ")[2].removeprefix("file://").removesuffix("/.git")
+    return os.path.isabs(source) and os.path.exists(os.path.join(source, ".git"))
 
 
 def _first_branch(repo: Repo) -> str:

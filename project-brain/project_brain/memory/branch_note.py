@@ -20,22 +20,25 @@ _LOGGED_KINDS = ("handoff", "progress", "artifact", "merge")
 
 def build(catalog: Catalog, name: str) -> dict[str, Any]:
     with Survey(catalog) as survey:
-        line = survey.line(name)
-        latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs if h.live]
-        parent = survey.parent_of(line.name, line.handoffs)
-        start = _start(survey, line, parent)
-        logged = [record for record in line.records if record.kind in _LOGGED_KINDS]
-        return {
-            **survey.summary(line),
-            "fork": {"branch": parent, "commit": start[:12] or None} if parent else None,
-            "handoffs": latest,
-            "next": [step for handoff in latest for step in handoff["next"]],
-            "blocked": [blocker for handoff in latest for blocker in handoff["blocked"]],
-            "log": [_mention(survey, record) for record in logged[:_MOST]],
-            "commits": _commits(survey, line, start),
-            "notes": _affected(survey, line, start)[:_MOST],
-            "merge": _merge(survey, line.merge) if line.merge else None,
-        }
+        return describe(survey, survey.line(name))
+
+
+def describe(survey: Survey, line: Line) -> dict[str, Any]:
+    latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs if h.live]
+    parent = survey.parent_of(line.name, line.handoffs)
+    start = _start(survey, line, parent)
+    logged = [record for record in line.records if record.kind in _LOGGED_KINDS]
+    return {
+        **survey.summary(line),
+        "fork": {"branch": parent, "commit": start[:12] or None} if parent else None,
+        "handoffs": latest,
+        "next": [step for handoff in latest for step in handoff["next"]],
+        "blocked": [blocker for handoff in latest for blocker in handoff["blocked"]],
+        "log": [_mention(survey, record) for record in logged[:_MOST]],
+        "commits": _commits(survey, line, start),
+        "notes": _affected(survey, line, start)[:_MOST],
+        "merge": _merge(survey, line.merge) if line.merge else None,
+    }
 
 
 def _start(survey: Survey, line: Line, parent: str) -> str:

@@ -61,9 +61,24 @@ class Survey:
                 if record.kind == "merge" and record.live:
                     self._merges.setdefault(record.get("merged"), []).append(record)
         self._lives = {n: reflog.Life(repo, n) for n, b in self._branches.items() if b.is_local}
-        for name, life in self._lives.items():
-            for former in life.renamed.keys() - self._branches.keys():
-                self._records.setdefault(name, []).extend(self._records.pop(former, ()))
+        self._renamed = self._find_renames()
+        for former, name in self._renamed.items():
+            self._records.setdefault(name, []).extend(self._records.pop(former, ()))
+
+    def _find_renames(self) -> dict[str, str]:
+        """The present name for each former one: from this clone's reflog, or another's handoff."""
+        renamed = {
+            former: record.branch
+            for records in self._records.values()
+            for record in records
+            for former in (record.get_list("renamed_from") if record.kind == "handoff" else ())
+        }
+        renamed.update((old, name) for name, life in self._lives.items() for old in life.renamed)
+        renamed = {old: new for old, new in renamed.items() if old not in self._branches}
+        for old in renamed:
+            for _ in renamed:
+                renamed[old] = renamed.get(renamed[old], renamed[old])
+        return {old: new for old, new in renamed.items() if old != new}
 
     def __enter__(self) -> Survey:
         return self
@@ -82,7 +97,9 @@ class Survey:
     def line(self, name: str) -> Line:
         name = self._meant(name)
         records = sorted(
-            self._records.get(name, ()), key=lambda r: (r.created, r.key), reverse=True
+            self._records.get(name, ()),
+            key=lambda r: (r.created, r.kind == "handoff"),
+            reverse=True,
         )
         line = Line(name, self._branches.get(name), records)
         if name in self.trunks or (name in self._checkouts and not line.tip):
@@ -101,8 +118,7 @@ class Survey:
     def _meant(self, name: str) -> str:
         known = {*self.names(), *self._branches}
         bare = name.removeprefix(refs.HEADS).removeprefix("refs/remotes/")
-        renamed = [now for now, life in self._lives.items() if bare in life.renamed]
-        for reading in (name, bare, bare.removeprefix("origin/"), *renamed):
+        for reading in (name, bare, bare.removeprefix("origin/"), self._renamed.get(bare, "")):
             if reading in known:
                 return reading
         raise Missing(
@@ -131,7 +147,8 @@ class Survey:
         return [r for r in line.records if self.brain.shown(r.path) not in inherited]
 
     def summary(self, line: Line) -> dict[str, Any]:
-        last = next(iter(line.records), None)
+        followed = order.seen_by(line.records, [])
+        last = next((record for record in line.records if record.key not in followed), None)
         committed = clock.from_seconds(line.branch.seconds) if line.branch else ""
         return {
             "name": line.name,

@@ -100,6 +100,7 @@ def _lineage(standing: Standing) -> dict[str, Any]:
     brain, arrived = standing.catalog.brain, standing.group("arrived")
     return {
         "forked_from": standing.fact("parent"),
+        "renamed_from": sorted({e.branch for e in standing.own} - {standing.branch, ""}),
         "earlier": [] if standing.own else [e.key for e in standing.group("earlier")],
         "landed": [e.key for e in arrived if landing.has_ended(brain, e, standing.branch)],
     }

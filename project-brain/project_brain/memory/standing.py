@@ -66,6 +66,18 @@ def _paths(entries: list[Entry]) -> list[str]:
     return [entry.path for entry in entries]
 
 
+def _followed(handoffs: list[Entry]) -> set[str]:
+    """Those with a later one on their own branch. `after` also orders two that close one task."""
+    labels = {handoff.key: handoff.branch for handoff in handoffs}
+    return {
+        key
+        for handoff in handoffs
+        for key in handoff.get_list("after")
+        if labels.get(key) in ("", handoff.branch)
+        or labels.get(key) in handoff.get_list("renamed_from")
+    }
+
+
 class _Sorter:
     def __init__(
         self, catalog: Catalog, repo: Repo, life: reflog.Life, trunks: dict[str, list[str]]
@@ -92,7 +104,7 @@ class _Sorter:
         current = [h for h in named if not self._is_from_an_earlier_life(h)]
         own = order.latest(current, self.handoffs) if current else []
         earlier = [h for h in named if h.branch and self._is_from_an_earlier_life(h)]
-        superseded = order.seen_by(self.handoffs, [])
+        superseded = _followed(self.handoffs)
         mine = {h.path for h in (*current, *earlier)}
         others = [
             h for h in self.handoffs if h.path not in mine and h.key not in superseded and h.live

@@ -26,7 +26,7 @@ def run(call: Call) -> Reply:
     extras = [vault and f"mirror to {vault}", call["graphify"] and "refresh Graphify's graph"]
     if any(extras):
         lines.append(
-            f"After commits and merges, in the background: {', '.join(filter(None, extras))}."
+            f"After each commit, merge and checkout, in the background: {', '.join(filter(None, extras))}."
         )
     declined = any(hook["state"] == "declined" for hook in result["hooks"])
     return Reply(result, "\n".join(lines), int(declined))
@@ -41,10 +41,8 @@ OPERATION = Operation(
     args=(
         ROOT,
         Arg("uninstall", "take them out again", "flag"),
-        Arg(
-            "mirror", "also mirror to this Obsidian vault after commits and merges", metavar="VAULT"
-        ),
-        Arg("graphify", "also refresh Graphify's graph after commits and merges", "flag"),
+        Arg("mirror", "also mirror to this Obsidian vault in the background", metavar="VAULT"),
+        Arg("graphify", "also refresh Graphify's graph in the background", "flag"),
     ),
     keys=("hooks",),
     details="Existing shell hooks keep running. Where a hook is not ours to change, it prints the "

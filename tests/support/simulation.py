@@ -1,0 +1,270 @@
+"""A seeded team: three clones and two worktrees that use the real commands and real git."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+
+from support.project import LAUNCHER, Project
+from support.status_model import Claim, StatusModel
+
+NAMES = ("fix", "feat/a-b", "feat-a/b", "spike", "chore")
+FUNCTIONS = [(f"src/m{file}.py", f"f{number}") for file in range(3) for number in range(3)]
+CLOCK_ERRORS = (0, 3 * 86400, -2 * 86400, 900, -40)
+# kind: its first status, the one that a handoff closes it with, and those that an update may give
+KINDS = {
+    "decision": ("accepted", None, ("accepted", "proposed", "rejected")),
+    "task": ("todo", "done", ("todo", "in-progress", "blocked", "done", "dropped")),
+    "bug": ("open", "resolved", ("open", "resolved", "dropped")),
+}
+WEIGHTS = {
+    "record": 18, "supersede": 5, "update": 24, "confirm": 5, "wrap": 9, "edit": 5, "commit": 7,
+    "merge": 4, "squash": 4, "rebase": 4, "catch_up": 6, "cherry_pick": 6, "clean": 2, "compare": 3,
+}  # fmt: skip
+_WITH_A_WRONG_CLOCK = """
+import runpy, sys, time
+error, true_time = float(sys.argv.pop(1)), time.time
+time.time = lambda: true_time() + error
+runpy.run_path(sys.argv.pop(1), run_name="__main__")
+"""
+
+
+class Member(Project):
+    """A checkout whose clock is wrong by `error` seconds. Worktrees stay off main."""
+
+    def __init__(self, root, error, may_use_main):
+        super().__init__(root)
+        self.error, self.may_use_main = error, may_use_main
+        self.branch = ""
+
+    def git(self, *words, check=True):
+        now = f"@{int(time.time() + self.error)} +0000"
+        env = {
+            **os.environ,
+            "GIT_AUTHOR_DATE": now,
+            "GIT_COMMITTER_DATE": now,
+            "GIT_EDITOR": "true",
+        }
+        done = subprocess.run(
+            ["git", *words], cwd=self.root, env=env, capture_output=True, text=True
+        )
+        assert not check or done.returncode == 0, f"git {words}: {done.stderr}{done.stdout}"
+        return done.stdout.strip() if done.returncode == 0 else None
+
+    def call(self, *words):
+        command = [sys.executable, "-I", "-S", "-c", _WITH_A_WRONG_CLOCK, str(self.error), LAUNCHER]
+        done = subprocess.run([*command, "--json", *words], cwd=self.root, capture_output=True)
+        assert done.returncode == 0, f"{words}: {done.stdout} {done.stderr}"
+        return json.loads(done.stdout)
+
+    def present(self):
+        folders = (self.root / ".brain/records").glob("*")
+        return {name[-15:-3] for folder in folders for name in os.listdir(folder)}
+
+
+class Simulation:
+    def __init__(self, folder, seed):
+        self.random = random.Random(seed)
+        self.model = StatusModel()
+        self.written = {}  # Each acknowledged record's path and bytes, by id.
+        self.kinds = {}
+        self.counts = Counter()
+        self.faults = {
+            "record conflicts": [],
+            "lost notes": [],
+            "wrong statuses": [],
+            "wrong briefs": [],
+        }
+        self.members = _set_up(folder)
+        for member in self.members:
+            self._start_branch(member)
+
+    def run(self, operations):
+        """Every kind of operation happens at least once. Then all work lands, and is compared."""
+        plan = self.random.choices(
+            list(WEIGHTS), list(WEIGHTS.values()), k=operations - len(WEIGHTS)
+        )
+        for name in [*plan, *WEIGHTS]:
+            self.counts[name] += 1
+            getattr(self, name)(self.random.choice(self.members))
+        for member in self.members:
+            self.merge(member)
+        for member in self.members:
+            member.git("fetch", "-q")
+            member.git("switch", "-q", "--detach", "origin/main")
+            self.compare(member)
+            self._check_nothing_lost(member, self.written)
+        return self.faults
+
+    def _write(self, member, words, claims=()):
+        saw, receipt = member.present(), member.call(*words)
+        text = member.read(receipt["path"])
+        self.written[receipt["id"]] = (receipt["path"], text)
+        created = re.search(r'^created: "?([^"\n]+)', text, re.M)[1]
+        for note, status in claims:
+            self.model.claim(note, Claim(receipt["id"], created, status, saw))
+        return receipt["id"]
+
+    def _pick(self, member, *kinds):
+        """Among the oldest few, so that members often disagree about the same note."""
+        present = member.present()
+        notes = [note for note, kind in self.kinds.items() if kind in kinds and note in present]
+        return self.random.choice(notes[: self.random.choice((4, None))]) if notes else None
+
+    def record(self, member, kind=None, replaced=None):
+        kind = kind or self.random.choice(list(KINDS))
+        words = ["add", kind, f"A {kind}", "--body", "## Why\n\nThe same words in every note."]
+        words += ["--supersedes", replaced] if replaced else []
+        cites = kind == "decision"
+        words += ["--cite", "#".join(self.random.choice(FUNCTIONS))] if cites else []
+        note = self._write(member, words, [(replaced, "superseded")] if replaced else [])
+        self.kinds[note], self.model.first[note] = kind, KINDS[kind][0]
+
+    def supersede(self, member):
+        self.record(member, "decision", self._pick(member, "decision"))
+
+    def update(self, member):
+        note = self._pick(member, *KINDS)
+        if note is None:
+            return self.record(member)
+        status = self.random.choice(KINDS[self.kinds[note]][2])
+        return self._write(member, ["update", note, "--status", status], [(note, status)])
+
+    def confirm(self, member):
+        note = self._pick(member, "decision")
+        self.edit(member)
+        return self._write(member, ["confirm", note]) if note else self.supersede(member)
+
+    def wrap(self, member):
+        note = self._pick(member, "task", "bug") if self.random.random() < 0.6 else None
+        words = ["handoff", "Wrapped", "--next", "Go on", *(["--closes", note] if note else [])]
+        handoff = self._write(member, words, [(note, KINDS[self.kinds[note]][1])] if note else [])
+        self._check_brief(member, [handoff])
+
+    def edit(self, member):
+        path, name = self.random.choice(FUNCTIONS)
+        value = self.random.randrange(1000)
+        member.write(
+            path, re.sub(rf"({name}\(\):\n    return )\d+", rf"\g<1>{value}", member.read(path))
+        )
+
+    def commit(self, member):
+        member.commit()
+        if member.branch != "main":
+            member.git("push", "-qf", "origin", member.branch)
+
+    def clean(self, member):
+        present = member.present()
+        member.git("clean", "-fdxq")
+        member.call("restore")
+        self._check_nothing_lost(member, present)
+
+    def catch_up(self, member, how=None):
+        member.commit()
+        member.git("fetch", "-q")
+        self._integrate(member, how or self.random.choice(("merge", "rebase")), "origin/main")
+
+    def cherry_pick(self, member):
+        member.commit()
+        member.git("fetch", "-q")
+        offered = member.git(
+            "rev-list", "--no-merges", "--topo-order", "--remotes", "^HEAD", "--", ".brain"
+        )
+        if offered:
+            commit = self.random.choice(offered.split())
+            self._integrate(member, "cherry-pick", "--keep-redundant-commits", commit)
+
+    def merge(self, member):
+        self._land(member, "--no-ff")
+
+    def squash(self, member):
+        self._land(member, "--squash")
+
+    def rebase(self, member):
+        self.catch_up(member, "rebase")
+        self._land(member, "--ff-only")
+
+    def _land(self, member, how):
+        """Then the branch is deleted, and a new one takes a name that has been used before."""
+        member.commit()
+        member.git("fetch", "-q")
+        member.git("switch", "-q", "--detach", "origin/main")
+        self._integrate(member, "merge", how, member.branch)
+        member.commit("Land")
+        member.git("push", "-q", "origin", "HEAD:main")
+        member.git("branch", "-D", member.branch)
+        self._start_branch(member)
+
+    def _start_branch(self, member):
+        taken = member.git("branch", "--format=%(refname:short)").split()
+        names = (*NAMES, "main", "main") if member.may_use_main else NAMES
+        member.branch = self.random.choice([name for name in names if name not in taken])
+        member.git("switch", "-qc", member.branch, "origin/main")
+        if member.branch != "main":
+            self._check_brief(member, [])
+
+    def _integrate(self, member, command, *words):
+        """A conflict in code is settled by taking a side. One in the brain is a fault."""
+        succeeded = member.git(command, *words, check=False) is not None
+        while not succeeded:
+            conflicts = member.git("diff", "--name-only", "--diff-filter=U").split()
+            assert conflicts, f"git {command} {words} failed in {member.root} with no conflict"
+            self.counts["conflicts in code"] += 1
+            self.faults["record conflicts"] += [
+                path for path in conflicts if path.startswith(".brain")
+            ]
+            member.git("checkout", "--theirs", *conflicts)
+            member.commit("Resolve")
+            succeeded = (
+                command != "rebase" or member.git(command, "--continue", check=False) is not None
+            )
+
+    def compare(self, member):
+        present = member.present()
+        listed = member.call("list", "--type", ",".join(KINDS), "--limit", "100000")["results"]
+        actual = {note["id"]: note["status"] for note in listed}
+        self.counts["contested statuses"] += sum(note["contested"] for note in listed)
+        for note in present & self.kinds.keys():
+            self.counts["statuses compared"] += 1
+            expected = self.model.status(note, present)
+            if actual.get(note) != expected:
+                self.faults["wrong statuses"].append(
+                    (member.root.name, note, actual.get(note), expected)
+                )
+
+    def _check_brief(self, member, expected):
+        self.counts["briefs compared"] += 1
+        actual = [handoff["id"] for handoff in member.call("brief")["handoffs"]]
+        if actual != expected:
+            self.faults["wrong briefs"].append((member.root.name, member.branch, actual, expected))
+
+    def _check_nothing_lost(self, member, notes):
+        for path, text in map(self.written.get, notes):
+            if not (member.root / path).exists() or member.read(path) != text:
+                self.faults["lost notes"].append((member.root.name, path))
+
+
+def _set_up(folder):
+    start = Project(folder / "start")
+    start.git("init", "-q", "--template=", "--initial-branch=main")
+    start.json("init")
+    for path in dict(FUNCTIONS):
+        functions = (f"def {name}():\n    return 0\n" for file, name in FUNCTIONS if file == path)
+        start.write(path, "\n\n".join(functions))
+    start.commit()
+    start.git("clone", "-q", "--bare", "--template=", ".", folder / "origin.git")
+    members = []
+    for number, error in enumerate(CLOCK_ERRORS):
+        root = folder / f"member-{number}"
+        if number < 3:
+            start.git("clone", "-q", "--template=", folder / "origin.git", root)
+            Project(root).git("switch", "-q", "--detach")
+            Project(root).git("branch", "-D", "main")
+        else:
+            members[number - 3].git("worktree", "add", "-q", "--detach", root)
+        members.append(Member(root, error, may_use_main=number < 3))
+    return members

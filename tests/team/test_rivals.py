@@ -1,0 +1,131 @@
+import pytest
+
+from support.team import clone
+
+SOURCE = """\
+class Signer:
+    def sign(self):
+        return 1
+
+    def verify(self):
+        return 2
+"""
+
+
+@pytest.fixture
+def repo(project):
+    project.write("signer.py", SOURCE)
+    project.commit()
+    return project
+
+
+def decide_apart(repo, left, right):
+    """One decision on each of two branches, and then both merged."""
+    ids = []
+    for name, words in (("left", left), ("right", right)):
+        repo.git("switch", "-qc", name, "main")
+        ids.append(repo.add("decision", f"Go {name}", "--body", "## Why\n\nBecause.", *words)["id"])
+        repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", "left", "right")
+    return ids
+
+
+def rivals(repo):
+    return [{note["id"] for note in rival["notes"]} for rival in repo.json("brief")["rivals"]]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "are_rivals"),
+    [
+        ("signer.py#Signer.sign", "signer.py#Signer.sign", True),
+        ("signer.py#Signer", "signer.py#Signer.sign", True),
+        ("signer.py", "signer.py#Signer.sign", True),
+        ("signer.py:2-3", "signer.py#Signer.sign", True),
+        ("signer.py:1-3", "signer.py:3-6", True),
+        ("signer.py#Signer.verify", "signer.py#Signer.sign", False),
+        ("signer.py:5-6", "signer.py#Signer.sign", False),
+        ("*.py", "*.py", False),
+    ],
+)
+def test_rivals_cite_the_same_code(repo, left, right, are_rivals):
+    ids = decide_apart(repo, ("--cite", left), ("--cite", right))
+    assert rivals(repo) == ([set(ids)] if are_rivals else [])
+
+
+def test_two_decisions_merge_intact_and_are_reported_until_both_stand(repo):
+    cite = ("--cite", "signer.py")
+    ids = decide_apart(repo, cite, cite)
+    assert [repo.json("read", id_)["body"].strip() for id_ in ids] == ["## Why\n\nBecause."] * 2
+    reports = (("lint",), ("check", "--base", "main"), ("brief",))
+    for words in reports:
+        text = repo.run(*words).stdout
+        assert "Rival decisions" in text and all(id_ in text for id_ in ids)
+    repo.add("decision", "A third, which saw both", *cite)
+    repo.json("update", ids[0], "--status", "accepted")
+    assert rivals(repo) == [set(ids)]
+    repo.json("update", *ids, "--status", "accepted", "--body", "They cover different cases.")
+    assert not any("Rival" in repo.run(*words).stdout for words in reports)
+
+
+def test_superseding_the_same_decision_is_a_rivalry_until_one_gives_way(repo):
+    old = ("--supersedes", repo.add("decision", "Old")["id"])
+    repo.commit()
+    ids = decide_apart(repo, old, old)
+    assert rivals(repo) == [set(ids)]
+    repo.add("decision", "Settled", "--supersedes", ids[0])
+    assert rivals(repo) == []
+
+
+def test_a_decision_that_saw_the_other_is_no_rival(repo):
+    for name in ("one", "two", "three"):
+        repo.git("switch", "-qc", name)
+        repo.add("decision", f"Decision {name}", "--cite", "signer.py")
+        repo.commit()
+    repo.json("update", "Decision two", "--status", "rejected")
+    assert rivals(repo) == []
+
+
+def test_check_warns_before_the_merge(repo):
+    repo.git("branch", "feature")
+    theirs = repo.add("decision", "On main", "--cite", "signer.py")
+    repo.commit()
+    repo.git("switch", "-q", "feature")
+    repo.add("decision", "On the branch", "--cite", "signer.py")
+    repo.commit()
+    assert len(repo.json("check", "--base", "main")["rivals"]) == 1
+    assert "::warning" in repo.run("check", "--base", "main", "--format", "github").stdout
+    repo.git("switch", "-q", "main")
+    repo.json("update", theirs["id"], "--status", "rejected")
+    repo.commit()
+    repo.git("switch", "-q", "feature")
+    assert repo.json("check", "--base", "main")["rivals"] == []
+
+
+def test_two_people_on_main_can_be_rivals(repo):
+    other = clone(repo, "other")
+    other.git("config", "user.name", "Second Author")
+    for checkout in (repo, other):
+        checkout.add("decision", "Mine", "--cite", "signer.py")
+        checkout.commit()
+    other.git("pull", "-q", "--rebase")
+    assert len(rivals(other)) == 1
+
+
+def test_opposite_updates_resolve_alike_and_a_fast_clock_loses_to_what_follows(repo):
+    bug = repo.add("bug", "Flaky")["id"]
+    repo.commit()
+    other = clone(repo, "other")
+    fast = repo.json("update", bug, "--status", "dropped")["path"]
+    repo.write(
+        fast,
+        repo.read(fast).replace("created: 2", "created: 3").replace('created: "2', 'created: "3'),
+    )
+    other.json("update", bug, "--status", "resolved")
+    for checkout in (repo, other):
+        checkout.commit()
+    other.git("pull", "-q", "--no-rebase", "--no-edit")
+    repo.git("pull", "-q", other.root, "main")
+    assert [checkout.json("read", bug)["status"] for checkout in (repo, other)] == ["dropped"] * 2
+    other.json("update", bug, "--status", "open")
+    assert other.json("read", bug)["status"] == "open"

@@ -1,0 +1,115 @@
+import pytest
+
+from support.team import worktree
+
+
+def lost(project):
+    return [note["title"] for note in project.json("restore", "--dry-run")["lost"]]
+
+
+def is_copied(project, words):
+    files = (project.root / ".git" / "project-brain").rglob("*")
+    return any(words.encode() in file.read_bytes() for file in files if file.is_file())
+
+
+def test_a_note_survives_git_clean_and_comes_back_only_when_asked(project):
+    note = project.add("decision", "Precious", "--body", "Café → 缓存")
+    before = project.read(note["path"])
+    assert lost(project) == []
+    project.git("clean", "-fdxq")
+    project.context()
+    assert "restore" in project.run("doctor").stdout
+    assert project.git("status", "--porcelain") == "" and lost(project) == ["Precious"]
+    project.json("restore")
+    assert project.read(note["path"]) == before and lost(project) == []
+    project.git("clean", "-fdxq")
+    assert lost(project) == ["Precious"]
+
+
+def test_notes_survive_a_removed_worktree(project):
+    side = worktree(project, "side")
+    side.json("handoff", "Side work")
+    side.edit("architecture", "--body", "An edit to a tracked page.")
+    assert lost(project) == []
+    original = project.read(".brain/wiki/architecture.md")
+    project.git("worktree", "remove", "--force", side.root)
+    receipt = project.json("restore")
+    assert [note["branch"] for note in receipt["restored"]] == ["side", "side"]
+    assert project.read(".brain/wiki/architecture.md") == original
+    assert "An edit" in project.read(".brain/wiki/architecture-restored.md")
+    assert project.json("brief")["handoffs"] == []
+    project.git("switch", "-q", "side")
+    assert project.json("brief")["handoffs"][0]["summary"] == "Side work"
+
+
+def test_notes_are_restored_or_discarded_by_name(project):
+    kept, _, _ = (project.add("gotcha", title) for title in ("Keep", "Drop", "Wait"))
+    project.git("clean", "-fdq")
+    assert project.error("restore", "Keep", "Nonesuch")["code"] == "not-lost"
+    project.json("restore", kept["id"][:6])
+    project.json("restore", "--discard", "drop")
+    assert project.titles("list", "--type", "gotcha") == ["Keep"] and lost(project) == ["Wait"]
+    assert not is_copied(project, "Drop")
+
+
+@pytest.mark.parametrize("how", ["--include-untracked", "--all"])
+def test_a_stashed_note_is_not_lost(project, how):
+    project.add("gotcha", "Stashed")
+    project.edit("architecture", "--body", "Stashed too.")
+    project.git("stash", "-q", how)
+    project.write("later.txt", "x")
+    project.git("stash", "-q", "--include-untracked")
+    assert project.json("restore")["restored"] == []
+    project.git("stash", "clear")
+    assert sorted(lost(project)) == ["Architecture", "Stashed"]
+
+
+def test_copies_go_once_their_note_is_committed(project):
+    project.git("switch", "-qc", "feature")
+    project.add("gotcha", "Committed record")
+    page = project.add("concept", "Committed page")["path"]
+    project.write(page, project.read(page) + "\nA line by hand.\n")
+    project.commit()
+    assert is_copied(project, "Committed")
+    project.context()
+    assert not is_copied(project, "Committed")
+    project.add("gotcha", "Committed elsewhere")
+    project.commit()
+    project.git("switch", "-q", "main")
+    assert lost(project) == [] and not is_copied(project, "Committed")
+
+
+def test_the_latest_edit_is_kept_and_a_moved_page_is_not_lost(project):
+    project.add("concept", "Pools")
+    project.edit("Pools", "--body", "Second draft.")
+    project.json("move", "Pools", "wiki/connection-pools")
+    assert lost(project) == []
+    project.git("clean", "-fdq")
+    (restored,) = project.json("restore")["restored"]
+    assert restored["path"] == ".brain/wiki/connection-pools.md"
+    assert "Second draft." in project.read(restored["path"])
+
+
+def test_raw_material_comes_back_with_its_source(project, tmp_path):
+    (tmp_path / "paper.pdf").write_bytes(b"%PDF\0\xff")
+    project.add("source", "Paper", "--raw", tmp_path / "paper.pdf")
+    before = {path: data for path, data in project.snapshot().items() if "/cache/" not in path}
+    project.git("clean", "-fdxq")
+    project.json("restore")
+    assert before.items() <= project.snapshot().items()
+
+
+def test_a_brain_that_was_never_committed_comes_back(folder):
+    folder.git("init", "-q")
+    folder.json("init")
+    folder.add("decision", "First")
+    folder.git("clean", "-fdxq")
+    assert lost(folder) == ["First"] and not (folder.root / ".brain").exists()
+    folder.json("restore")
+    assert folder.titles("list", "--type", "decision") == ["First"]
+
+
+def test_a_write_succeeds_and_warns_when_no_copy_can_be_kept(project):
+    project.write(".git/project-brain", "in the way")
+    assert "No safety copy" in project.add("gotcha", "Still saved")["warnings"][0]
+    assert project.titles("list", "--type", "gotcha") == ["Still saved"]
