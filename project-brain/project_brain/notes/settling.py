@@ -115,7 +115,9 @@ def _store_pins(catalog: Catalog, target: Entry, offers: Offers) -> None:
         own = execute(
             "UPDATE cites SET replaced = 1 WHERE n = ? AND origin = ?", (target.n, origin)
         )
-        for record in order.latest(list(by_record)) if own.rowcount else ():
+        # `import` gives citations to a page that it must not rewrite.
+        is_cited = own.rowcount or any(record.get("adds_citations") for record in by_record)
+        for record in order.latest(list(by_record)) if is_cited else ():
             citation = Citation.read(by_record[record])
             execute(
                 "INSERT INTO cites (n, origin, stored, path, scope, pin) VALUES (?, ?, ?, ?, ?, ?)",
