@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -10,11 +11,22 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
+# From a small process of its own, since a child's peak starts at its parent's size.
+_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
 
 class Stopwatch:
     """Runs everything with an empty virtual environment's Python and a throwaway HOME."""
 
-    def __init__(self, scratch):
+    def __init__(self, scratch, clock=time.perf_counter):
+        self.clock = clock
         scratch = Path(scratch)
         subprocess.run(
             [sys.executable, "-m", "venv", "--without-pip", scratch / "venv"], check=True
@@ -37,9 +49,9 @@ class Stopwatch:
         return ["sh", "-c", hooks[event][0]["hooks"][0]["command"]]
 
     def seconds(self, command, cwd, stdin=b"", exit_codes=(0,)):
-        start = time.perf_counter()
+        start = self.clock()
         done = subprocess.run(command, cwd=cwd, env=self.env, input=stdin, capture_output=True)
-        elapsed = time.perf_counter() - start
+        elapsed = self.clock() - start
         # A hook exits 0 even when it fails, and a failure is fast.
         failure = Path(self.env["HOME"], ".local/state/project-brain/last-hook-failure.log")
         if done.returncode not in exit_codes or failure.exists():
@@ -57,3 +69,8 @@ class Stopwatch:
             timed.append(self.seconds(command, cwd, stdin, exit_codes))
         median = statistics.median(timed[1:])
         return median / statistics.median(bare), median * 1000
+
+    def megabytes(self, command, cwd):
+        """The most memory that a command holds."""
+        peak = subprocess.check_output([self.python, "-c", _PEAK, *command], cwd=cwd, env=self.env)
+        return int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6

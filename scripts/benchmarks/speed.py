@@ -1,0 +1,126 @@
+"""Time and memory of the hot paths at 1,000 and 10,000 notes; with --peers, beside qmd."""
+
+import argparse
+import itertools
+import json
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks import _brains, _peers
+from benchmarks._timing import Stopwatch, children_cpu
+
+# The most bare starts that each may take, by the number of notes.
+TARGETS = {
+    "search": {1_000: 6, 10_000: 12},
+    "SessionStart hook": {1_000: 8, 10_000: 15},
+    "add": {1_000: 8, 10_000: 15},
+    "SessionStart hook, no index": {1_000: 40, 10_000: 200},
+    "file hook, no notes on the file": {10_000: 4},
+}
+NO_BRAIN_TARGET = 2.5
+MEGABYTES_TARGETS = {10_000: 100}
+QUESTIONS = (
+    "How do I rotate the access keys for a user?",
+    "What is the maximum size of a function's deployment package?",
+    "why does the health check time out behind the load balancer",
+    "DescribeDBInstances AccessDenied error",
+    "restore a snapshot to a new instance",
+)
+HOOKS = Path(__file__).resolve().parents[2] / "hooks" / "hooks.json"
+
+
+def payload(event, root):
+    file = {"file_path": str(root / _brains.UNCITED_FILE)}
+    fields = {"session_id": "bench", "cwd": str(root), "hook_event_name": event}
+    return json.dumps({**fields, "tool_name": "Read", "tool_input": file}).encode()
+
+
+def timings(watch, root, count):
+    """Each path's name, with its ratio to a bare start and its milliseconds."""
+    cache = root / ".brain" / "cache"
+    runs, slow_runs = (15, 3) if count <= 10_000 else (5, 1)
+    start = (watch.hook("SessionStart"), root, payload("SessionStart", root))
+    search, add = watch.command("search", ""), watch.command("add", "decision", "", "--body", "")
+    questions, numbers = itertools.cycle(QUESTIONS), itertools.count()
+
+    def next_question():
+        search[-1] = next(questions)
+
+    def next_decision():
+        add[-3] = f"Keep queue {next(numbers)} in one region"
+        add[-1] = "Replication between regions doubled the latency of every write. " * 30
+
+    def remove_index():
+        shutil.rmtree(cache, ignore_errors=True)
+
+    def add_a_note():
+        next_decision()
+        watch.seconds(add, root)
+        next_question()
+
+    yield "SessionStart hook, no index", watch.ratio(*start, runs=slow_runs, before=remove_index)
+    yield "SessionStart hook", watch.ratio(*start, runs=runs)
+    yield "search", watch.ratio(search, root, runs=runs, before=next_question)
+    file_hook = (watch.hook("PostToolUse"), root, payload("PostToolUse", root))
+    yield "file hook, no notes on the file", watch.ratio(*file_hook, runs=runs)
+    yield "add", watch.ratio(add, root, runs=runs, before=next_decision)
+    yield "search just after an add", watch.ratio(search, root, runs=5, before=add_a_note)
+
+
+def report(name, figure, unit, target=None, detail=""):
+    verdict = f"target {target:g}" + (": MISSED" if figure > target else "") if target else ""
+    print(f"  {name:34} {figure:7.1f} {unit:12} {detail:>10}  {verdict}".rstrip(), flush=True)
+
+
+def measure_brain(watch, root, count):
+    """Gives each path's milliseconds."""
+    print(f"{count:,} notes")
+    # Room for the notes that are added here, under the limit of 100,000.
+    _brains.build(root, min(count, 99_900))
+    search = watch.command("search", QUESTIONS[0])
+    started = watch.clock()
+    peak = watch.megabytes(search, root)
+    spent = {"first search": (watch.clock() - started) * 1000}
+    report("first search, indexing everything", spent["first search"] / 1000, "s")
+    report("  its memory", peak, "MB", MEGABYTES_TARGETS.get(count))
+    report("memory of a later search", watch.megabytes(search, root), "MB")
+    for name, (ratio, spent[name]) in timings(watch, root, count):
+        target = TARGETS.get(name, {}).get(count)
+        report(name, ratio, "bare starts", target, f"{spent[name]:,.0f} ms")
+    shutil.rmtree(root)
+    return spent
+
+
+def measure_no_brain(watch, root):
+    print("No brain")
+    (root / ".git").mkdir(parents=True)
+    for event in json.loads(HOOKS.read_text())["hooks"]:
+        ratio, milliseconds = watch.ratio(watch.hook(event), root, payload(event, root), runs=9)
+        report(f"{event} hook", ratio, "bare starts", NO_BRAIN_TARGET, f"{milliseconds:,.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench speed", description=__doc__)
+    parser.add_argument("--large", action="store_true", help="also 100,000 notes (slow)")
+    parser.add_argument("--peers", action="store_true", help="install qmd and compare with it")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        watch = Stopwatch(scratch, children_cpu if options.cpu else time.perf_counter)
+        if options.peers:
+            return _peers.compare(watch, scratch)
+        measure_no_brain(watch, scratch / "empty")
+        sizes = (1_000, 10_000, 100_000) if options.large else (1_000, 10_000)
+        spent = {count: measure_brain(watch, scratch / "project", count) for count in sizes}
+    if options.large:
+        print("From 10,000 notes to 100,000")
+        for name, milliseconds in spent[100_000].items():
+            report(name, milliseconds / spent[10_000][name], "times", 10)
+    return None
+
+
+if __name__ == "__main__":
+    main()
