@@ -62,7 +62,8 @@ class Work:
         if self.wrap and len(text) >= _NEW_REQUEST_LENGTH:
             self._restore({})
         # A bare "hi" or "continue" gives way to the first real request.
-        is_first = len(self.texts["goal"]) < min(len(text), _NEW_REQUEST_LENGTH // 2)
+        goal = self.texts["goal"]
+        is_first = not goal or (goal.isascii() and goal.rstrip(".!").isalpha())
         self.set_text("goal" if is_first else "latest", text)
         self.prompts += 1
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from project_brain import files, secrets
+from project_brain import files, progress, secrets
 from project_brain.connect.transcripts import location, sources, store
 from project_brain.errors import Refused
 from project_brain.notes.brain import Brain
@@ -41,7 +41,7 @@ def run(brain: Brain) -> dict[str, Any]:
         checkouts = location.Checkouts(brain)
         location.remember(brain, checkouts)
         found = sources.find(checkouts)
-        for source in found:
+        for source in progress.track("Mirroring", found):
             try:
                 _mirror(source, store.copy_of(folder, source), tally)
             except OSError as error:
