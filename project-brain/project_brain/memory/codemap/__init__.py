@@ -1,0 +1,1 @@
+"""The code map: a repository drawn from its source, with no model."""
