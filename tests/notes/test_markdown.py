@@ -30,6 +30,10 @@ def test_headings_and_code_blocks_agree_with_the_commonmark_examples():
     assert wrong == []
 
 
+def test_a_no_break_space_does_not_spoil_a_heading():
+    assert [heading.text for heading in markdown.headings("##\xa0Notes\n")] == ["Notes"]
+
+
 def targets(text):
     return [(link.target, link.anchor) for link in links.find(text, frontmatter.read(text))]
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-_ATX = re.compile(r"(#{1,6})(?:[ \t]+|$)")
+# Beyond CommonMark: the no-break space that some keyboards type after a #.
+_ATX = re.compile(r"(#{1,6})(?:[ \t\xa0]+|$)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _LIST_MARKER = re.compile(r"(?:[-+*]|(\d{1,9})[.)])(?= |$)")
 _BLOCK_TAGS = (
