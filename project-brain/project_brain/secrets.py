@@ -72,6 +72,23 @@ def _looks_generated(value: str) -> bool:
     return len(value) >= 20 and len(re.findall(r"[A-Z]", value)) > len(value) // 4
 
 
+def _on_hinted_lines(
+    pattern: str, hints: tuple[str, ...], text: str, lowered: str
+) -> list[re.Match[str]]:
+    """For a pattern that stays within a line, and is too slow to run over a whole transcript."""
+    if len(lowered) != len(text):
+        return list(re.finditer(pattern, text))
+    lines = set()
+    for hint in hints:
+        end = 0
+        while (at := lowered.find(hint, end)) >= 0:
+            end = text.find("\n", at)
+            end = len(text) if end < 0 else end
+            lines.add((text.rfind("\n", 0, at) + 1, end))
+    compiled = re.compile(pattern)
+    return [match for start, end in lines for match in compiled.finditer(text, start, end)]
+
+
 def find(text: str) -> list[tuple[int, int, str]]:
     """The start, end and kind of each credential, in order."""
     lowered = text.lower()
@@ -79,7 +96,12 @@ def find(text: str) -> list[tuple[int, int, str]]:
     for rank, (kind, hints, pattern) in enumerate(_PATTERNS):
         if not any(hint in lowered for hint in hints):
             continue
-        for match in re.finditer(pattern, text):
+        is_slow = kind == "secret"
+        for match in (
+            _on_hinted_lines(pattern, hints, text, lowered)
+            if is_slow
+            else re.finditer(pattern, text)
+        ):
             group = match.lastindex or 0
             if group and _is_placeholder(match[group]):
                 continue
