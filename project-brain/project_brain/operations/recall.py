@@ -16,14 +16,25 @@ def run(call: Call) -> Reply:
     ]
     where, parameters = filters.condition(catalog, call.arguments)
     allowed = {n for (n,) in catalog.rows(f"SELECT n FROM notes WHERE {where}", parameters)}
-    entries = [entry for entry in recall.about(catalog, paths) if entry.n in allowed]
+    about = recall.about(catalog, paths)
+    warnings: list[str] = []
+    via: dict[str, str] = {}
+    if call["impact"] and not brain.is_personal:
+        from project_brain.memory.codemap import impact
+
+        further, warnings = impact.notes(catalog, paths, about)
+        about += [entry for entry, _ in further]
+        via = {entry.key: dependent for entry, dependent in further}
+    entries = [entry for entry in about if entry.n in allowed]
     described = results.describe_all(catalog, entries[: call["limit"]])
     with elsewhere.in_worktrees(catalog) as siblings:
         described += siblings.describe(siblings.about(paths, where=where, parameters=parameters))
-    described = described[: call["limit"]]
     for result in described:
         result["snippet"] = result["summary"]
-    return listed(catalog, described, "No live notes cite those files.")
+        if dependent := via.get(result["id"]):
+            snippet = result["summary"] or result["title"]
+            result.update(via=dependent, heading=f"via {dependent}", snippet=snippet)
+    return listed(catalog, described[: call["limit"]], "No live notes cite those files.", warnings)
 
 
 OPERATION = Operation(
@@ -43,6 +54,7 @@ OPERATION = Operation(
         ),
         *FILTERS,
         Arg("limit", "the most notes to give", "int", metavar="N"),
+        Arg("impact", "add the notes on code that depends on them", "flag"),
         IN_ANY,
     ),
     keys=("results",),

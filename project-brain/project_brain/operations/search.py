@@ -3,6 +3,7 @@ from __future__ import annotations
 from project_brain.operation import Arg, Call, Operation, Reply
 from project_brain.operations._places import IN_ANY, across
 from project_brain.operations._shared import FILTERS, listed
+from project_brain.operations._transcripts import TRANSCRIPTS, or_transcripts
 
 
 def run(call: Call) -> Reply:
@@ -29,7 +30,7 @@ def run(call: Call) -> Reply:
 OPERATION = Operation(
     "search",
     "Find notes by a question, an identifier or an error message",
-    across(run),
+    or_transcripts(across(run)),
     group="Daily",
     example='search "why do old tokens still verify" --type decision',
     args=(
@@ -38,6 +39,7 @@ OPERATION = Operation(
         Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
         Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),
+        TRANSCRIPTS,
         IN_ANY,
     ),
     keys=("results",),
