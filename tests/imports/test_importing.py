@@ -124,6 +124,12 @@ def test_a_file_gives_the_same_note_however_it_was_saved(project, imported, save
     assert project.read(note["path"]).endswith(text.removeprefix("---\n"))
 
 
+def test_what_pasting_leaves_behind_does_not_hide_a_heading(imported):
+    text = "#\xa0\x1b[1mPasted\x1b[0m\0\n\n##\xa0Status\n\nIn\xa0review\n"
+    (note,) = imported({"0001-a.md": text})["notes"]
+    assert (note["title"], note["status"]) == ("Pasted", "proposed")
+
+
 def test_the_authors_header_is_kept_with_its_comments(project, imported, call):
     header = "# a comment\nid: ADR-1\nstatus: on hold\ncloses: architecture\ndeciders: [us]\n"
     (note,) = imported({"0001-a.md": f"---\n{header}---\n# A\n"})["notes"]

@@ -51,7 +51,7 @@ def shown(text: str) -> str:
         if kind != "span":
             pieces += [text[position:start], prose.blank(text[start:end])]
             position = end
-    return "".join(pieces) + text[position:]
+    return ("".join(pieces) + text[position:]).replace("\xa0", " ")
 
 
 def plain(text: str) -> str:

@@ -29,6 +29,12 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", fold(name))
 
 
+def _tidied(text: str) -> str:
+    """Less what pasting leaves: NULs, colour codes, and a no-break space that undoes a heading."""
+    text = re.sub(r"\0|\x1b\[[\d;]*m", "", text)
+    return re.sub(r"(?m)^([ \t]*(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0", r"\1 ", text)
+
+
 def _salvaged(yaml: str) -> dict[str, Any]:
     """A header that is not valid as a whole, entry by entry; often one colon is all that is wrong."""
     fields: dict[str, Any] = {}
@@ -48,7 +54,7 @@ class Document:
         self.folder, name = posixpath.split(path)
         self.stem = posixpath.splitext(name)[0]
         self.name = squeezed(self.stem)
-        self.text, self.redacted = secrets.redact(text)
+        self.text, self.redacted = secrets.redact(_tidied(text))
         self.header = frontmatter.read(self.text)
         self.body = self.text[self.header.body_start :]
         self.fields = self.header.fields or _salvaged(
@@ -139,7 +145,7 @@ class Source:
             except OSError as error:
                 self.skipped[path] = f"it cannot be read ({error.strerror})"
                 return
-            if "\0" in text:
+            if text.count("\0") > len(text) // 20:
                 self.skipped[path] = "it is not text"
             elif len(text.encode("utf-8", "replace")) > _LARGEST_NOTE:
                 self.oversized.append(path)

@@ -33,7 +33,7 @@ def _role(document: Document) -> str:
 
 
 def read(documents: list[Document]) -> list[Piece]:
-    members = [document for document in documents if _role(document)]
+    members = [document for document in documents if _role(document) and document.body.strip()]
     counts = Counter(document.folder for document in members)
     return [
         piece
