@@ -124,6 +124,8 @@ def test_search_lists_recalls_or_searches(project):
             client.call("search", query="gap"),
         ):
             assert reply.startswith(".brain/records/gotcha/") and "Login loops" not in reply
+        assert "Login loops" not in client.call("search", query="gap loops", paths=["src/a.py"])
+        assert "Mind the gap" in client.call("search", query="gap loops", paths=["src/a.py"])
         assert "Use one of: query" in client.call("search", qurey="gap", fails=True)
         assert "whole number" in client.call("search", query="gap", limit="many", fails=True)
 
@@ -139,6 +141,16 @@ def test_a_long_note_is_read_in_parts(project):
         first.partition("\n\n")[2].rpartition("\n[")[0] + second.partition("\n\n")[2]
         == body.strip()
     )
+
+
+def test_an_agent_brings_documents_only_from_the_project(project, home):
+    project.write("spec.txt", "Ours.")
+    with McpClient(project.root) as client:
+        client.call("add", kind="source", title="Spec", raw="spec.txt")
+        assert "outside" in client.call(
+            "add", kind="source", title="X", raw="~/.gitconfig", fails=True
+        )
+    assert os.listdir(project.root / ".brain/raw") == ["spec.txt"]
 
 
 def test_with_no_brain_a_tool_says_what_to_do(folder):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from project_brain import operations
-from project_brain.errors import BrainError, WrongCall, not_one_of
+from project_brain import files, operations
+from project_brain.errors import BrainError, Refused, WrongCall, not_one_of
+from project_brain.notes import brain as brains
 from project_brain.operation import Arg
 from project_brain.text import printable
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 # Claude Code puts a reply of over 50,000 characters in a file, and shows only its start.
 MAX_REPLY = 40_000
 _LISTED = 20
-_CWD = Arg("cwd", "your working folder, if it has changed")
+_CWD = Arg("cwd", "your working folder")
 _CONFIRM = Arg("confirm", "record that these notes still hold for the code as it is now", "flag")
 # name: (the operations behind it, whether it only reads, description)
 _TOOLS = {
@@ -108,6 +109,8 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
     try:
         arguments = _respelt(name, given)
         folder = os.path.join(cwd, os.path.expanduser(_CWD.value(arguments.get("cwd")) or ""))
+        if arguments.get("raw"):
+            _check_is_in_project(str(arguments["raw"]), folder)
         operation = operations.load(_choose(name, arguments))
         reply = operation.call(arguments, os.path.abspath(folder), agent)
         text, failed = (
@@ -118,6 +121,17 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
         text, failed = error.message, True
     text = printable(text).encode("utf-8", "replace").decode()
     return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _check_is_in_project(typed: str, folder: str) -> None:
+    """Allowing our tools must not let an agent copy any file of the machine into the repository."""
+    brain = brains.find(folder)
+    file = os.path.realpath(os.path.join(folder, os.path.expanduser(typed.replace("\0", ""))))
+    if brain is None or not files.is_within(brain.root, file):
+        raise Refused(
+            "outside",
+            f"{typed} is outside the project. Copy it in, or run `project-brain add source --raw`.",
+        )
 
 
 def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -141,7 +155,7 @@ def _choose(name: str, arguments: dict[str, Any]) -> str:
         return "confirm" if _CONFIRM.value(arguments.get("confirm")) else "check"
     if name != "search":
         return name
-    if arguments.get("query") and not arguments.get("paths"):
+    if arguments.get("query"):
         arguments["query"] = (
             arguments["query"] if isinstance(arguments["query"], list) else [arguments["query"]]
         )

@@ -36,6 +36,10 @@ def from_root(brain: Brain, written: str, cwd: str = "") -> str:
     return written
 
 
+def paths_from_root(brain: Brain, written: Sequence[str], cwd: str) -> list[str]:
+    return [typed(from_root(brain, text, cwd), brain.root).path for text in written]
+
+
 def pin_all(brain: Brain, written: Sequence[str], cwd: str = "") -> list[Citation]:
     if not written:
         return []

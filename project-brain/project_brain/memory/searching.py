@@ -12,6 +12,16 @@ if TYPE_CHECKING:
 
     from project_brain.notes.catalog import Catalog
 
+_MOST_PARAMETERS = 900  # Older SQLite binds 999 values at most.
+
+
+def about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
+    """The paths of the notes that `recall` would give for these files."""
+    from project_brain.memory import citing, recall
+
+    entries = recall.about(catalog, citing.paths_from_root(catalog.brain, typed, cwd))
+    return [entry.path for entry in entries[:_MOST_PARAMETERS]]
+
 
 def describe(catalog: Catalog, hits: list[engine.Hit]) -> list[dict[str, Any]]:
     return _with_passages(results.describe_all(catalog, [hit.entry for hit in hits]), hits)

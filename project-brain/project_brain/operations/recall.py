@@ -8,12 +8,9 @@ from project_brain.operations._shared import FILTERS, listed
 def run(call: Call) -> Reply:
     from project_brain.memory import citing, elsewhere, recall, results
     from project_brain.notes import filters
-    from project_brain.reference import typed
 
     catalog, brain = call.catalog, call.brain
-    paths = [
-        typed(citing.from_root(brain, path, call.cwd), brain.root).path for path in call["paths"]
-    ]
+    paths = citing.paths_from_root(brain, call["paths"], call.cwd)
     where, parameters = filters.condition(catalog, call.arguments)
     allowed = {n for (n,) in catalog.rows(f"SELECT n FROM notes WHERE {where}", parameters)}
     about = recall.about(catalog, paths)

@@ -9,10 +9,18 @@ from project_brain.operations._transcripts import TRANSCRIPTS, or_transcripts
 def run(call: Call) -> Reply:
     from project_brain.memory import searching
     from project_brain.notes import filters
+    from project_brain.notes.database import marks
     from project_brain.search import engine
 
     catalog = call.catalog
-    asked = (" ".join(call["query"]), call["limit"], *filters.condition(catalog, call.arguments))
+    where, parameters = filters.condition(catalog, call.arguments)
+    if call["paths"]:
+        notes = searching.about_files(catalog, call["paths"], call.cwd)
+        where, parameters = (
+            f"{where} AND notes.path IN ({marks(len(notes))})",
+            [*parameters, *notes],
+        )
+    asked = (" ".join(call["query"]), call["limit"], where, parameters)
     found = engine.find(catalog, *asked)
     fused = False
     if call["semantic"] and not call.brain.is_personal:
@@ -36,6 +44,7 @@ OPERATION = Operation(
     args=(
         Arg("query", "any text", "list", positional=True, required=True),
         *FILTERS,
+        Arg("paths", "only notes about these files or folders", "list", metavar="PATH"),
         Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
         Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),
