@@ -19,6 +19,8 @@ class CommandLine:
         self.json = "--json" in (words[: words.index("--")] if "--" in words else words)
         self.help = self.version = False
         self.folder = "."
+        self.name = ""
+        self.given: dict[str, Any] = {}
 
     def command(self) -> str:
         """Read up to the command's name."""
@@ -28,8 +30,9 @@ class CommandLine:
             elif word == "help":
                 self.help = True
             elif not self._global_option(word):
-                return word
-        return ""
+                self.name = word
+                break
+        return self.name
 
     def _global_option(self, word: str) -> bool:
         if word == "-C":
@@ -47,7 +50,7 @@ class CommandLine:
     def arguments(self, operation: Operation) -> dict[str, Any]:
         """Read the rest."""
         options = {arg.flag: arg for arg in operation.args if not arg.positional}
-        given: dict[str, Any] = {}
+        given = self.given
         loose: list[str] = []
         for word in self._words:
             flag, equals, value = word.partition("=")

@@ -7,11 +7,19 @@ import textwrap
 from project_brain import operations
 from project_brain.operation import GROUPS, Arg, Operation
 
-_WIDTH = 96
+WIDTH = 100
+# Within a group, in the order in which people meet them. Any other follows, by name.
+_ORDER = (
+    "brief", "search", "recall", "read", "list", "add", "update", "check", "confirm", "handoff",
+    "view", "edit", "move", "links", "doctor", "lint", "audit-open", "usage", "init", "demo",
+    "setup", "hook-install", "import", "completion", "mcp",
+)  # fmt: skip
+_LONGEST_LABEL = 24
 
 
 def grouped() -> dict[str, list[Operation]]:
-    loaded = [operations.load(name) for name in operations.names()]
+    names = sorted(operations.names(), key=lambda name: (*_ORDER, name).index(name))
+    loaded = [operations.load(name) for name in names]
     groups = {group: [op for op in loaded if op.group == group] for group in GROUPS}
     return {group: members for group, members in groups.items() if members}
 
@@ -32,34 +40,46 @@ def usage(operation: Operation) -> str:
     return " ".join(["project-brain", operation.name, *words, *["[OPTIONS]"] * has_options])
 
 
-def _columns(rows: list[tuple[str, str]], width: int) -> list[str]:
-    return [
-        textwrap.fill(
-            text, _WIDTH, initial_indent=f"  {name:<{width}}  ", subsequent_indent=" " * (width + 4)
-        )
-        for name, text in rows
-    ]
-
-
-def overview() -> str:
-    lines = ["Usage: project-brain [-C DIR] COMMAND [--json]"]
-    width = max(map(len, operations.names()))
-    for group, members in grouped().items():
-        lines += ["", f"{group}:", *_columns([(op.name, op.summary) for op in members], width)]
-    return "\n".join(
-        [*lines, "", "`project-brain COMMAND --help` gives its options and an example."]
+def _fill(text: str, width: int, first: str = "", later: str = "") -> str:
+    return textwrap.fill(
+        text,
+        min(width, WIDTH),
+        initial_indent=first,
+        subsequent_indent=later,
+        break_on_hyphens=False,
     )
 
 
-def for_command(operation: Operation) -> str:
+def _columns(rows: list[tuple[str, str]], labels: list[str], width: int) -> list[str]:
+    """A label that is too long for the column gets a line of its own."""
+    longest = min(_LONGEST_LABEL, width // 3)
+    indent = " " * (max((len(label) for label in labels if len(label) <= longest), default=0) + 4)
+    return [
+        _fill(text, width, f"  {label}".ljust(len(indent)), indent)
+        if len(label) <= longest
+        else f"  {label}\n" + _fill(text, width, indent, indent)
+        for label, text in rows
+    ]
+
+
+def overview(width: int = WIDTH) -> str:
+    lines = [_fill("Usage: project-brain [-C DIR] COMMAND [--json]", width)]
+    for group, members in grouped().items():
+        rows = [(operation.name, operation.summary) for operation in members]
+        lines += ["", f"{group}:", *_columns(rows, operations.names(), width)]
+    closing = "`project-brain COMMAND --help` gives its options and an example."
+    return "\n".join([*lines, "", _fill(closing, width)])
+
+
+def for_command(operation: Operation, width: int = WIDTH) -> str:
     rows = [(spelling(arg), arg.help) for arg in operation.args]
     rows.append(("--json", "print one JSON object"))
     return "\n".join([
-        f"Usage: {usage(operation)}",
+        _fill(f"Usage: {usage(operation)}", width, later="    "),
         "",
-        textwrap.fill(f"{operation.summary}. {operation.details}", _WIDTH),
+        _fill(f"{operation.summary}. {operation.details}", width),
         "",
-        *_columns(rows, max(len(name) for name, _ in rows)),
+        *_columns(rows, [label for label, _ in rows], width),
         "",
         "Example:",
         f"  project-brain {operation.example}",

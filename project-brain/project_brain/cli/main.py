@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from typing import TextIO
 
 _INTERRUPTED = 130
+_CANNOT_PRINT = "cannot-print"
 
 
 def run(words: list[str]) -> int:
     line = CommandLine([_as_typed(word) for word in words])
     try:
         reply = _dispatch(line)
+        _show(line, reply)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrainError as error:
@@ -30,12 +32,6 @@ def run(words: list[str]) -> int:
         from project_brain import failures
 
         return _report(line, failures.crash(error, "command line"))
-    if line.json:
-        _write(sys.stdout, jsonio.to_bytes(reply.data))
-    else:
-        _say(sys.stdout, reply.text)
-        for warning in reply.warnings:
-            _say(sys.stderr, warning)
     return reply.exit_code
 
 
@@ -55,32 +51,71 @@ def _dispatch(line: CommandLine) -> Reply:
     operation = operations.load(name) if name else None
     given = line.arguments(operation) if operation else {}
     if operation is None or line.help:
-        from project_brain.cli import help
+        from project_brain.cli import help, screen
 
-        text = help.for_command(operation) if operation else help.overview()
+        width = screen.Screen.of(sys.stdout).width if _is_terminal(sys.stdout) else help.WIDTH
+        text = help.for_command(operation, width) if operation else help.overview(width)
         return Reply({"help": text}, text, 0 if line.help else 2)
     return operation.call(given, os.path.abspath(line.folder))
 
 
-def _report(line: CommandLine, error: BrainError) -> int:
+def _show(line: CommandLine, reply: Reply) -> None:
     if line.json:
-        _write(
-            sys.stdout, jsonio.to_bytes({"error": {"code": error.code, "message": error.message}})
-        )
+        text = _as_json(reply.data)
+    elif _is_terminal(sys.stdout):
+        from project_brain.cli import rendering, screen
+
+        text = rendering.render(screen.Screen.of(sys.stdout), line, reply)
     else:
-        _say(sys.stderr, f"project-brain: {error.message}")
+        text = printable(reply.text)
+    if failure := _write(sys.stdout, text):
+        raise BrainError(
+            _CANNOT_PRINT,
+            f"The command ran, but its output could not be written ({failure}). Send it elsewhere.",
+        )
+    for warning in () if line.json else reply.warnings:
+        _complain(warning, "yellow")
+
+
+def _report(line: CommandLine, error: BrainError) -> int:
+    if line.json and error.code != _CANNOT_PRINT:
+        failure = {"code": error.code, "message": error.message}
+        _write(sys.stdout, _as_json({"error": failure}))
+    else:
+        _complain(f"project-brain: {error.message}", "red")
     return error.exit_code
 
 
-def _say(stream: TextIO, text: str) -> None:
-    if text:
-        _write(stream, (printable(text) + "\n").encode("utf-8", "replace"))
+def _as_json(data: object) -> str:
+    """JSON lets some control characters stand as they are. Escaped, they mean the same."""
+    text = jsonio.to_bytes(data).decode().rstrip("\n")
+    if text.isprintable():
+        return text
+    return text.translate({ord(c): f"\\u{ord(c):04x}" for c in set(text) if not printable(c)})
 
 
-def _write(stream: TextIO, data: bytes) -> None:
+def _complain(text: str, style: str) -> None:
+    if _is_terminal(sys.stderr):
+        from project_brain.cli.screen import Screen
+
+        _write(sys.stderr, Screen.of(sys.stderr).paint(text, style))
+    else:
+        _write(sys.stderr, printable(text))
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+def _write(stream: TextIO | None, text: str) -> str:
+    """Gives the reason if it fails. A reader that closed the pipe has all that it wants."""
+    if stream is None or not text:
+        return ""
     try:
-        stream.buffer.write(data)
+        stream.buffer.write((text + "\n").encode("utf-8", "replace"))
         stream.buffer.flush()
-    except BrokenPipeError:
-        # The reader has all that it wants. Python would complain again when it flushes at exit.
+    except OSError as error:
+        # Python would try again, and complain, when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return "" if isinstance(error, BrokenPipeError) else str(error.strerror)
+    return ""

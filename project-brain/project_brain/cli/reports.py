@@ -1,0 +1,119 @@
+"""The health and team commands on a terminal."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from project_brain.cli.screen import Screen
+from project_brain.cli.table import Column, Row, table
+from project_brain.cli.tinting import paragraph, tint
+from project_brain.operation import Reply
+from project_brain.text import one_line
+
+_SEVERITY_STYLES = {"ok": "green", "error": "red", "warning": "yellow", "warn": "yellow"}
+_BRANCH_STYLES = {"merged": "green", "probably-merged": "yellow", "unknown": "dim"}
+_MOST_FINDINGS = 200
+_BAR_CELLS = 10
+_LISTED_FINDING = re.compile(r".*?:\d+: (?:error|warning|info): |… and ")
+
+
+def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
+    columns = [
+        Column(""),
+        Column("Branch"),
+        Column("State"),
+        Column("Last active", spare=True),
+        Column("Agent", spare=True),
+        Column("Purpose", main=True),
+    ]
+    rows = [
+        Row(
+            "*" * branch["current"],
+            (branch["name"], "bold" if branch["current"] else "" if branch["exists"] else "dim"),
+            (branch["state"], _BRANCH_STYLES.get(branch["state"], "")),
+            ((branch["last_activity"] or "")[:10], "dim"),
+            branch["last_agent"] or "",
+            ("" if branch["exists"] else "(deleted) ") + (branch["purpose"] or ""),
+        )
+        for branch in reply.data["branches"]
+    ]
+    return table(screen, columns, rows) if rows and not given.get("name") else []
+
+
+def checks(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+    report = reply.data
+    checked = [
+        Row((c["status"], _SEVERITY_STYLES.get(c["status"], "")), c["name"], c["message"])
+        for c in report["checks"]
+    ]
+    parts = [
+        Row(part["name"], "{points:>2} of {of}".format(**part), _bar(part), part["detail"])
+        for part in report["parts"]
+    ]
+    scored = [Column("Part"), Column("Points"), Column("", spare=True), Column("Why", wraps=True)]
+    lines = [
+        *table(screen, [Column("Status"), Column("Check"), Column("Detail", wraps=True)], checked),
+        "",
+        screen.paint(f"Health score: {report['score']} of 100", "bold"),
+        *table(screen, scored, parts),
+        *(["", screen.paint("Next:", "bold")] if report["next"] else []),
+    ]
+    for number, step in enumerate(report["next"], 1):
+        first, *rest = paragraph(screen, step, indent=5)
+        lines += [f"  {number}. {first[5:]}", *rest]
+    return lines
+
+
+def _bar(part: dict[str, Any]) -> tuple[str, str]:
+    filled = _BAR_CELLS * part["points"] // part["of"]
+    return ("█" * filled).ljust(_BAR_CELLS, "░"), "green" if filled == _BAR_CELLS else "yellow"
+
+
+def findings(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+    """Under each file's name, with the most serious files first, as lint orders them."""
+    issues = reply.data["issues"]
+    by_file: dict[str, list[dict[str, Any]]] = {}
+    for issue in issues[:_MOST_FINDINGS]:
+        by_file.setdefault(issue["file"], []).append(issue)
+    lines = []
+    for file, found in by_file.items():
+        lines.append(screen.paint(one_line(file), "bold"))
+        for issue in found:
+            lines += _finding(screen, issue)
+        lines.append("")
+    if len(issues) > _MOST_FINDINGS:
+        lines += paragraph(screen, f"{len(issues) - _MOST_FINDINGS:,} more; --json lists them all.")
+    rest = [line for line in reply.text.split("\n") if not _LISTED_FINDING.match(line)]
+    return lines + tint(screen, "\n".join(rest))
+
+
+def _finding(screen: Screen, issue: dict[str, Any]) -> list[str]:
+    place, severity = f"{issue['line']:>5}  ", f"{issue['severity']:<9}"
+    indent = len(place + severity)
+    first, *rest = paragraph(screen, f"{issue['message']} [{issue['category']}]", indent=indent)
+    style = _SEVERITY_STYLES.get(issue["severity"], "")
+    return [screen.paint(place, "dim") + screen.paint(severity, style) + first[indent:], *rest]
+
+
+def audits(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+    columns = [
+        Column("Severity"),
+        Column("ID"),
+        Column("Filed", spare=True),
+        Column("Correction", wraps=True),
+    ]
+    rows = [
+        Row(
+            (audit["severity"], _SEVERITY_STYLES.get(audit["severity"], "")),
+            (audit["id"], "cyan"),
+            (audit["created"][:10], "dim"),
+            f"{audit['title']} (against {audit['target'] or 'no note'})",
+        )
+        for audit in reply.data["audits"]
+    ]
+    return [*table(screen, columns, rows), "", *_closing(screen, reply)] if rows else []
+
+
+def _closing(screen: Screen, reply: Reply) -> list[str]:
+    return tint(screen, reply.text.rpartition("\n")[2])
