@@ -1,0 +1,85 @@
+// Notes: the filtered list, beside the open note.
+
+const ROWS_AT_ONCE = 40;
+const FILTERS = {
+  type: { any: "Any kind", valuesOf: (note) => [note.type] },
+  status: { any: "Any status", valuesOf: (note) => [note.status] },
+  tag: { any: "Any tag", valuesOf: (note) => note.tags },
+  branch: { any: "Any branch", valuesOf: (note) => [note.branch] },
+  code: { any: "Any code", valuesOf: (note) => [note.freshness, note.stale && "stale"] },
+};
+
+function matchingNotes(params) {
+  const chosen = Object.entries(FILTERS).filter(([name]) => params[name]);
+  const passes = (note) =>
+    (note.type !== "update" || params.type === "update") &&
+    chosen.every(([name, { valuesOf }]) => valuesOf(note).includes(params[name]));
+  return rank(notes.filter(passes), termsOf(params.q));
+}
+
+function filterMenu([name, { any, valuesOf }]) {
+  const values = unique(notes.flatMap(valuesOf)).filter(Boolean).sort();
+  const onchange = ({ target }) =>
+    go(hrefTo("notes", "", { ...currentRoute().params, at: "", [name]: target.value }));
+  return h("select", { name, "aria-label": `Filter by ${name}`, hidden: !values.length, onchange },
+    h("option", { value: "" }, any),
+    values.map((value) => h("option", { value }, value)));
+}
+
+/** Built once and kept, so that the list holds its place while notes are opened. */
+const notesPanes = {
+  menus: Object.entries(FILTERS).map(filterMenu),
+  count: h("p.count", { role: "status" }),
+  list: h("div.results"),
+  reader: h("div.reader"),
+  listed: null,
+};
+const notesRoot = h("div.split",
+  h("aside.finder", h("div.filters", notesPanes.menus), notesPanes.count, notesPanes.list),
+  notesPanes.reader);
+
+function notesView({ subject, params }) {
+  const { at, ...filters } = params;
+  const listing = hrefTo("notes", "", filters);
+  if (notesPanes.listed !== listing) drawList(filters);
+  notesPanes.listed = listing;
+  notesRoot.classList.toggle("reading", Boolean(subject));
+
+  const note = notesByName.get(subject);
+  for (const row of notesPanes.list.querySelectorAll("a")) {
+    row.ariaCurrent = note && row.getAttribute("href") === noteHref(note, filters) ? "page" : null;
+  }
+  put(notesPanes.reader, note ? noteArticle(note, params) : noNoteOpen(subject));
+  queueMicrotask(() => {
+    notesPanes.reader.scrollTop = 0;
+    if (at) headingCalled(notesPanes.reader, at)?.scrollIntoView();
+  });
+  return notesRoot;
+}
+
+function drawList(filters) {
+  const [found, terms] = [matchingNotes(filters), termsOf(filters.q)];
+  const isFiltered = Object.values(filters).some(Boolean);
+  for (const menu of notesPanes.menus) {
+    menu.value = filters[menu.name] ?? "";
+    menu.classList.toggle("chosen", Boolean(menu.value));
+  }
+  const drawRow = (note) => noteRow(note, {
+    href: noteHref(note, filters),
+    title: highlight(note.title, terms),
+    detail: snippet(note, terms),
+  });
+  put(notesPanes.count, plural(found.length, "note"), isFiltered && h("a", { href: "#/notes" }, "Clear"));
+  put(notesPanes.list, found.length ? paged(found, drawRow, ROWS_AT_ONCE) : nothingFound(isFiltered));
+  notesPanes.list.scrollTop = 0;
+}
+
+const nothingFound = (isFiltered) => isFiltered
+  ? empty("No notes match", "Try fewer words, or clear the filters.")
+  : empty("No notes yet", "Write the first with ", command('add decision "TITLE"'));
+
+const noNoteOpen = (subject) => subject
+  ? empty("No such note", `Nothing here is called ${subject}. It may be on another branch, or newer `,
+      "than this page: ", h("a", { href: "#/notes" }, "see all notes"), ", or run ", command("view"))
+  : empty("Pick a note", "Press ", h("kbd", "/"), " to search, and ", h("kbd", "j"), " or ",
+      h("kbd", "k"), " to move through the list.");

@@ -1,0 +1,132 @@
+// Overview: what was decided, what has gone stale and what is in flight.
+
+const PART_NAMES = new Map([
+  ["citations", "Fresh citations"],
+  ["coverage", "Busy files covered"],
+  ["links", "Links"],
+  ["handoff", "Handoff"],
+]);
+
+const toneOfShare = (share) => (share >= 0.75 ? "good" : share >= 0.4 ? "warn" : "bad");
+const standingDecisions = () => ofType("decision").filter((note) => note.live);
+
+function overviewView() {
+  const where = [brain.branch, brain.commit].filter(Boolean).join(" at ");
+  const when = `${DAY_AND_YEAR.format(new Date(brain.generated))}, ${brain.generated.slice(11, 16)} UTC`;
+  return h("div.page",
+    pageHeading(`What ${brain.project} remembers`,
+      [where && ["On ", h("span.branch", where), " · "], when]),
+    brain.warnings.map((warning) => h("p.callout.warn", warning)),
+    figures(),
+    h("div.overview",
+      h("div.stack", attentionCard()),
+      h("div.stack", briefCard(), decisionsCard()),
+      h("div.stack", healthCard(), branchesCard())));
+}
+
+function figures() {
+  const figure = (href, count, [noun, nouns], detail, tone = "") =>
+    h("a.card.figure", { href },
+      h("span.title", h(`b.${tone}`, number(count)), " ", count === 1 ? noun : nouns),
+      h("span.detail", detail));
+  const stale = notes.filter((note) => note.stale).length;
+  const citing = notes.filter((note) => note.canGoStale && note.freshness).length;
+  const open = groupBy(ofType(...WORK_TYPES).filter((note) => note.live), stageOf);
+  const staged = (stage) => open.get(stage)?.length ?? 0;
+  const accepted = ofType("decision").filter((note) => note.status === "accepted").length;
+  const landed = brain.branches.filter((branch) => branch.state === "merged").length;
+  return h("div.figures",
+    figure(hrefTo("notes", "", { type: "decision", status: "accepted" }), accepted,
+      ["decision stands", "decisions stand"], `among ${plural(notes.length, "note")}`),
+    figure(hrefTo("notes", "", { code: "stale" }), stale, ["stale note", "stale notes"],
+      `of ${number(citing)} that cite code`, stale ? "warn" : ""),
+    figure("#/work", sum(STAGES, staged), ["open item", "open items"],
+      `${number(staged("In progress"))} in progress, ${number(staged("Blocked"))} blocked`),
+    figure("#/timeline", branchesInFlight().length, ["branch in flight", "branches in flight"],
+      `${number(landed)} landed`));
+}
+
+/** Each note that someone should look at, once, with its most pressing reason. */
+function needingAttention() {
+  const reasons = new Map();
+  const add = (members, reasonOf) => {
+    for (const note of members) if (!reasons.has(note)) reasons.set(note, reasonOf(note));
+  };
+  const live = notes.filter((note) => note.live);
+  const blockersOf = (note) => brain.brief.handoffs.find((one) => one.path === note.path)?.blocked ?? [];
+  const staleCode = (note) => note.citations.filter(isStale).map(({ cite }) => baseName(cite));
+  const disputed = (audit) => related(audit.names, "target").map((note) => `Disputes “${note.title}”`);
+  add(ofType("handoff").filter((note) => blockersOf(note).length), (note) =>
+    ({ title: blockersOf(note).join("; "), extra: pill("blocker", "bad") }));
+  add(brain.rivals.map(([, later]) => notes[later]), (note) =>
+    ({ detail: `Against “${note.rivals[0].title}”` }));
+  add(live.filter((note) => note.type === "audit").sort(byUrgency), (note) => ({ detail: disputed(note) }));
+  add(live.filter((note) => note.stale), (note) => ({ detail: h("code", staleCode(note).join(", ")) }));
+  add(live.filter((note) => note.status === "blocked"), (note) => ({ detail: snippet(note, []) }));
+  add(notes.filter((note) => note.contested), () => ({ detail: "Concurrent updates disagree" }));
+  return [...reasons];
+}
+
+function attentionCard() {
+  const found = needingAttention();
+  return card("Needs attention", found.length > 0 && pill(number(found.length), "warn"),
+    found.length
+      ? paged(found, ([note, reason]) => noteRow(note, reason), 8)
+      : empty("Nothing needs attention", "No changed citations, rivals, audits or blockers."));
+}
+
+function briefCard() {
+  const { handoffs, next, blocked, changed, text } = brain.brief;
+  const steps = (label, items, kind) =>
+    items.length > 0 && h("div", h("h3.label", label), stepList(items, kind));
+  const done = ({ path, summary, created, author, agent }) =>
+    h("div", h("p", plainWords(summary)),
+      h("p.facts", h("a", { href: hrefTo("notes", path) }, `Handoff of ${day(created)}`),
+        [author, agent].filter(Boolean).join(" · ")));
+  return card("The brief", brain.branch && h("span.branch.muted", brain.branch),
+    handoffs.length || next.length
+      ? h("div.brief", handoffs.map(done), steps("Blocked", blocked, "blocked"), steps("Next", next, "next"),
+          changed.length > 0 && h("p.detail", `${plural(changed.length, "file")} changed since.`))
+      : empty("No handoff here yet", "End a conversation with ", h("code.command", "/wrap"),
+          ", and the next one starts where it left off."),
+    h("details", h("summary", "As an agent receives it"), h("pre", text)));
+}
+
+function decisionsCard() {
+  const latest = standingDecisions().slice(0, 4);
+  return card("Latest decisions",
+    latest.length > 0 && h("a", { href: hrefTo("notes", "", { type: "decision" }) }, "See all"),
+    latest.length
+      ? latest.map((note) => noteRow(note))
+      : empty("No decisions yet", "Record one with ", command('add decision "TITLE" --cite PATH')));
+}
+
+function healthCard() {
+  const { score, parts, next } = brain.health;
+  const circle = { cx: 50, cy: 50, r: 44, pathLength: 100 };
+  const drawPart = ({ name, points, of, detail }) =>
+    h("div",
+      h("p", PART_NAMES.get(name) ?? capital(name), h("span.muted", `${points}/${of}`)),
+      h(`div.bar.${toneOfShare(points / of)}`, h("i", { style: { width: `${(100 * points) / of}%` } })),
+      h("span.detail", capital(detail)));
+  return card("Health", null,
+    h("div.health",
+      svg(`svg.ring.${toneOfShare(score / 100)}`,
+        { viewBox: "0 0 100 100", role: "img", "aria-label": `${score} out of 100` },
+        svg("circle", circle),
+        svg("circle.earned", { ...circle, "stroke-dasharray": `${score} 100` }),
+        svg("text", { x: 50, y: 61 }, score)),
+      h("div.parts", parts.map(drawPart))),
+    next.length > 0 && h("details", h("summary", "How to raise it"), stepList(next, "next")));
+}
+
+function branchesCard() {
+  const drawBranch = ({ name, purpose, agent, activity }) =>
+    h("a.row", { href: hrefTo("timeline", name), "data-item": "" },
+      h("span.title.branch", name),
+      purpose && h("span.detail", purpose),
+      h("span.facts", [day(activity), agent].filter(Boolean).join(" · ")));
+  const inFlight = branchesInFlight();
+  return inFlight.length > 0 &&
+    card("In flight", h("a", { href: "#/timeline" }, "Timeline"), paged(inFlight, drawBranch, 4));
+}

@@ -1,0 +1,83 @@
+// Pieces that several views share.
+
+const STATE_LABELS = {
+  fresh: "cited code unchanged",
+  moved: "cited code moved",
+  unchecked: "citation not checked",
+  changed: "cited code changed",
+  gone: "cited code gone",
+};
+const STATE_TONES = { fresh: "good", moved: "info", unchecked: "plain", changed: "warn", gone: "bad" };
+const LEVEL_TONES = new Map([["critical", "bad"], ["error", "bad"], ["high", "warn"]]);
+const STATUS_TONES = new Map([["blocked", "bad"], ["in-progress", "info"], ["proposed", "info"]]);
+const USUAL_STATUSES = ["accepted", "active", "todo", "open"];
+
+const pill = (text, tone = "plain") => h(`span.pill.${tone}`, text);
+const kindLabel = (note) => h("span.kind", { "data-kind": note.type }, note.type);
+const noteLink = (note) => h("a", { href: noteHref(note) }, note.title);
+const command = (words) => h("code.command", `project-brain ${words}`);
+const shellWord = (text) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+const statusPill = (note) => pill(note.status, STATUS_TONES.get(note.status));
+const levelPill = (note) => LEVEL_TONES.has(note.level) && pill(note.level, LEVEL_TONES.get(note.level));
+
+/** What should make a reader wary of a note, wherever it is shown. */
+function cautionPills(note) {
+  return [
+    note.freshness && note.freshness !== "fresh" &&
+      pill(STATE_LABELS[note.freshness], note.canGoStale ? STATE_TONES[note.freshness] : "plain"),
+    note.rivals.length > 0 && pill("has a rival", "bad"),
+    disputesOf(note).length > 0 && pill("disputed", "bad"),
+    note.contested && pill("status contested", "warn"),
+  ];
+}
+
+function noteFacts(note, extra) {
+  return h("span.facts",
+    kindLabel(note),
+    h("time", day(note.created)),
+    !USUAL_STATUSES.includes(note.status) && statusPill(note),
+    note.live && levelPill(note),
+    cautionPills(note),
+    extra);
+}
+
+function noteRow(note, { href = noteHref(note), title = note.title, detail, extra } = {}) {
+  return h(`a.row.${note.live ? "" : "closed"}`, { href, "data-item": "" },
+    h("span.title", title),
+    detail && h("span.detail", detail),
+    noteFacts(note, extra));
+}
+
+/** The first items, and a button that brings the next ones: thousands at once would be slow. */
+function paged(items, drawItem, size) {
+  let shown = 0;
+  const more = h("button.more", { onclick: () => extend().focus() });
+  const list = h("div.rows", more);
+  function extend() {
+    const added = items.slice(shown, (shown += size)).map(drawItem);
+    more.before(...added);
+    if (shown < items.length) put(more, `Show more (${number(items.length - shown)} left)`);
+    else more.remove();
+    return added[0];
+  }
+  extend();
+  return list;
+}
+
+const card = (title, aside, ...contents) =>
+  h("section.card", h("header", h("h2", title), aside), contents);
+
+const empty = (title, ...advice) => h("div.empty", h("strong", title), h("p", advice));
+
+const pageHeading = (title, subtitle, ...tools) =>
+  h("header.heading", h("div", h("h1", title), h("p", subtitle)), tools);
+
+/** A summary is the start of a note's Markdown; in a row, its marks are noise. */
+function plainWords(markdown) {
+  return markdown
+    .replace(/!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g, "$1")
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/\[![\w-]+\]|\*\*|`|(?:^|\s)(?:#+|>|[-*] \[[ xX]\])(?=\s)/g, "")
+    .trim();
+}

@@ -1,0 +1,39 @@
+"""The branches for the timeline, with the events that have not reached this checkout."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from project_brain import progress
+from project_brain.memory.branches import Survey
+from project_brain.notes.catalog import Catalog
+
+_EVENT_KINDS = ("handoff", "decision")
+
+
+def describe(catalog: Catalog) -> list[dict[str, Any]]:
+    """The latest first."""
+    if catalog.brain.repo is None:
+        return []
+    with Survey(catalog) as survey:
+        found = [_branch(survey, name) for name in progress.track("Branches", survey.names())]
+    return sorted(found, key=lambda branch: branch["activity"], reverse=True)
+
+
+def _branch(survey: Survey, name: str) -> dict[str, Any]:
+    line = survey.line(name)
+    summary = survey.summary(line)
+    activity = summary["last_activity"] or ""
+    return {
+        **{key: summary[key] for key in ("name", "state", "into", "purpose")},
+        "isTrunk": name in survey.trunks,
+        "agent": summary["last_agent"],
+        "activity": activity,
+        # A branch that wrote no record leaves no date of landing; it was after its last commit.
+        "landed": (summary["landed_at"] or activity) if summary["into"] else None,
+        "unmerged": [
+            {"kind": record.kind, "title": record.title, "created": record.created}
+            for record in line.records
+            if record.kind in _EVENT_KINDS and survey.source_of(record) is not survey.catalog
+        ],
+    }

@@ -1,0 +1,45 @@
+"""The project's files for the treemap: how often each changes, and which notes are about it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from project_brain.citations.verdict import STALE
+from project_brain.git import churn
+from project_brain.memory.freshness import Freshness, can_go_stale
+from project_brain.notes.entry import Entry
+from project_brain.reference import Citation, typed
+
+_MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
+
+
+def describe(checks: Freshness, entries: list[Entry]) -> dict[str, Any]:
+    brain = checks.catalog.brain
+    commits = churn.commits_per_file(brain.repo) if brain.repo else {}
+    citing: dict[str, list[int]] = {}
+    scopes: dict[str, list[int]] = {}
+    stale = set()
+    for at, entry in enumerate(entries):
+        for checked in checks.of(entry) if can_go_stale(entry) else ():
+            path, now = checked.citation.path, checked.verdict.now
+            if checked.state == "moved" and now:
+                path = typed(now, brain.root).path
+            (scopes if checked.citation.is_scope else citing).setdefault(path, []).append(at)
+            if checked.state in STALE:
+                stale.add(path)
+    # A scope of the whole project says nothing about any one file.
+    narrow = [
+        (Citation(path, is_scope=True), at) for path, at in scopes.items() if path.strip("./*")
+    ]
+
+    def describe_file(path: str) -> dict[str, Any]:
+        covering = [at for scope, places in narrow if scope.covers(path) for at in places]
+        about = list(dict.fromkeys(citing.get(path, []) + covering))
+        state = "stale" if path in stale else "covered" if about else "unknown"
+        return {"path": path, "commits": commits.get(path, 0), "state": state, "notes": about}
+
+    paths = sorted(set(checks.checker.paths()), key=lambda path: (-commits.get(path, 0), path))
+    # Git lists an untracked repository within this one as a folder.
+    paths = [path for path in paths if not path.endswith("/")]
+    mapped = [path for rank, path in enumerate(paths) if rank < _MOST_FILES or path in citing]
+    return {"files": list(map(describe_file, mapped)), "unmappedFiles": len(paths) - len(mapped)}

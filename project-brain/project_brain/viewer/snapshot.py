@@ -1,0 +1,48 @@
+"""Everything that the page shows, gathered from the jobs. No path of this machine is in it."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from project_brain import clock
+from project_brain.health import score
+from project_brain.health.inspection import Inspection
+from project_brain.memory import results, rivals
+from project_brain.memory.brief import compose
+from project_brain.notes.catalog import Catalog
+from project_brain.secrets import redact
+from project_brain.viewer import branch_data, file_data
+from project_brain.viewer.note_data import NoteData
+
+_BRIEF_PARTS = ("text", "handoffs", "next", "blocked", "changed")
+
+
+def take(catalog: Catalog) -> dict[str, Any]:
+    with Inspection(catalog) as inspection:
+        return _gather(inspection)
+
+
+def _gather(inspection: Inspection) -> dict[str, Any]:
+    catalog, brain, repo = inspection.catalog, inspection.brain, inspection.brain.repo
+    entries = catalog.select()
+    notes = NoteData(inspection, entries)
+    brief = compose.build(catalog)
+    brief["text"] = redact(brief["text"])[0]  # It quotes diffs of uncommitted code.
+    return {
+        "project": os.path.basename(brain.root),
+        "branch": brain.branch(),
+        "commit": repo.head()[:7] if repo else "",
+        "generated": clock.now(),
+        "notes": notes.describe_all(),
+        "pictures": notes.pictures,
+        "brief": {part: brief[part] for part in _BRIEF_PARTS},
+        "health": score.of(inspection),
+        "rivals": [
+            [notes.places[entry.path] for entry in (rivalry.first, rivalry.second)]
+            for rivalry in rivals.find(catalog)
+        ],
+        "branches": branch_data.describe(catalog),
+        **file_data.describe(inspection.freshness, entries),
+        "warnings": results.skipped_warnings(catalog),
+    }
