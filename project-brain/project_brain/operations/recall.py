@@ -29,8 +29,7 @@ def run(call: Call) -> Reply:
     for result in described:
         result["snippet"] = result["summary"]
         if dependent := via.get(result["id"]):
-            snippet = result["summary"] or result["title"]
-            result.update(via=dependent, heading=f"via {dependent}", snippet=snippet)
+            result.update(via=dependent, snippet=f"[via {dependent}] {result['summary']}".strip())
     return listed(catalog, described[: call["limit"]], "No live notes cite those files.", warnings)
 
 
