@@ -38,14 +38,14 @@ class Resolver:
         if not target:
             return [source] if source else []
         folded = fold(target.replace("\\", "/"))
-        spellings = (
-            [folded, folded + ".md"] if "." in posixpath.basename(folded) else [folded + ".md"]
-        )
-        folder = fold(posixpath.dirname(source))
+        name = folded.rpartition("/")[2]
         for table in (self._present, self._former):
-            for spelling in spellings:
-                named = table.get(spelling.rpartition("/")[2])
-                found = _choose(named, spelling, folder, is_wiki) if named else []
+            for suffix in ("", ".md") if "." in name else (".md",):
+                named = table.get(name + suffix)
+                if named and len(named) == 1 and name == folded:
+                    return [named[0][1]]  # The usual case: a bare name that one file has.
+                folder = fold(source.rpartition("/")[0]) if named else ""
+                found = _choose(named, folded + suffix, folder, is_wiki) if named else []
                 if found:
                     return found
         return []
