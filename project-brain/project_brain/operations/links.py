@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from project_brain.errors import WrongCall
 from project_brain.operation import Arg, Call, Operation, Reply
+from project_brain.operations._places import IN
 
 
 def run(call: Call) -> Reply:
@@ -41,6 +42,7 @@ OPERATION = Operation(
     args=(
         Arg("note", "an id, a path or a link name", positional=True),
         Arg("suggest", "text to suggest links for (default: the note's own)", metavar="TEXT"),
+        IN,
     ),
     keys=("links", "backlinks", "suggestions"),
 )
