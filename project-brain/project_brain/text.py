@@ -97,11 +97,13 @@ def fold(name: str) -> str:
 
 def printable(text: str) -> str:
     """Without the control characters that could drive a terminal or reorder what is shown."""
-    return text.translate(_CONTROLS)
+    return text if text.isprintable() else text.translate(_CONTROLS)
 
 
 def one_line(text: str, limit: int = 0) -> str:
-    line = " ".join(printable(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(printable(line).split())
     if not limit or len(line) <= limit:
         return line
     cut = line.rfind(" ", limit * 2 // 3, limit)

@@ -57,6 +57,17 @@ def blocks(text: str, start: int = 0) -> list[Block]:
     return parser.blocks
 
 
+def opening_blocks(text: str) -> list[Block]:
+    """The leaf blocks up to the first paragraph, without parsing the rest."""
+    parser, start = _Parser(), 0
+    for line in text.removesuffix("\n").split("\n"):
+        parser.feed(line, start, min(start + len(line) + 1, len(text)))
+        start += len(line) + 1
+        if any(b.kind == "paragraph" and b is not parser.open for b in parser.blocks[-2:]):
+            break
+    return parser.blocks
+
+
 def headings(text: str, start: int = 0) -> list[Block]:
     return [block for block in blocks(text, start) if block.kind == "heading"]
 

@@ -84,7 +84,7 @@ def _opening(body: str) -> tuple[str, str]:
     from project_brain.notes import markdown
 
     heading = ""
-    for block in markdown.blocks(body):
+    for block in markdown.opening_blocks(body):
         if block.kind == "paragraph":
             return heading, body[block.start :].partition("\n\n")[0] if block.nested else block.text
         if block.level == 1 and not heading:

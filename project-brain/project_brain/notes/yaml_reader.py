@@ -20,6 +20,11 @@ _BLANKS = re.compile(r"[ \t]*")
 # Where a plain scalar stops on its line, outside and inside brackets.
 _PLAIN_END = re.compile(r":(?=[ \t\n])|(?<=[ \t])#|\n")
 _FLOW_PLAIN_END = re.compile(r":(?=[ \t\n,\[\]{}])|(?<=[ \t])#|[\n,\[\]{}]")
+# A whole top-level entry in one of the forms that nearly all take: a scalar, or a list of them.
+_SCALAR = r"""(?:"[^"\\\n]*"|'[^'\n]*'|\w[^\n:#]*(?::[^\s:#][^\n:#]*)*(?<![ \t]))"""
+_COMMON_ENTRY = re.compile(
+    rf"(\w+):(?: ({_SCALAR})| \[(\w[\w-]*(?:, \w[\w-]*)*)\]|((?:\n  - {_SCALAR})+))\n(?=\w|\Z)"
+)
 _UNSUPPORTED = {"&": "an anchor", "*": "an alias", "!": "a tag", "%": "a directive"}
 
 
@@ -132,6 +137,8 @@ class _Reader:
         entries: dict[str, Any] = {}
         top = self.depth == 1
         while True:
+            if top and not column and self.common_entries(entries):
+                return entries
             start = self.at
             key = self.key()
             if key is None:
@@ -151,6 +158,20 @@ class _Reader:
             if self.next_content() != column:
                 return entries
             self.at += column
+
+    def common_entries(self, entries: dict[str, Any]) -> bool:
+        """Read entries a match at a time, which halves a first indexing. True if none is left."""
+        while (entry := _COMMON_ENTRY.match(self.text, self.at)) and entry[1] not in entries:
+            key, scalar, inline, block = entry.groups()
+            keep_text = key in self.text_keys
+            items = (
+                [scalar] if scalar else inline.split(", ") if inline else block.split("\n  - ")[1:]
+            )
+            values = [item[1:-1] if item[0] in "\"'" else typed(item, keep_text) for item in items]
+            entries[key] = values[0] if scalar else values
+            self.spans[key] = Span(self.at, self.at + len(key) + 1, entry.end() - 1)
+            self.at = entry.end()
+        return self.at == len(self.text)
 
     def below(self, parent: int, dash_may_align: bool) -> Any:
         self.end_line()
