@@ -58,7 +58,9 @@ def _first_indexing(watch, root):
 def _mcp_queries(watch, root, questions):
     def seconds(client, tool, **arguments):
         start = time.perf_counter()
-        client.call(tool, limit=10, **arguments)
+        reply = client.request("tools/call", name=tool, arguments={"limit": 10, **arguments})
+        if "result" not in reply or reply["result"].get("isError"):
+            sys.exit(f"{tool} {arguments} failed: {reply}")
         return time.perf_counter() - start
 
     with McpClient(root, watch.command("mcp"), watch.env) as ours:

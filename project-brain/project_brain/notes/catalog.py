@@ -22,16 +22,15 @@ NEWEST_FIRST = "notes.created DESC, notes.modified DESC, notes.key DESC"
 class Catalog(Database):
     """With `trusting`, the disk is scanned only if HEAD has moved since the last scan."""
 
-    FILE = "catalog-1.sqlite"
+    FILE = "catalog-2.sqlite"
     SCHEMA = (
         """CREATE TABLE notes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, hash TEXT,
             key TEXT, kind TEXT, written_status TEXT, status TEXT, live INTEGER,
-            successor TEXT DEFAULT '', contested INTEGER DEFAULT 0, settled INTEGER DEFAULT 0,
+            successor TEXT DEFAULT '', contested INTEGER DEFAULT 0,
             created TEXT, modified REAL, branch TEXT, title TEXT, summary TEXT, header TEXT)""",
         "CREATE INDEX notes_key ON notes (key)",
         "CREATE INDEX notes_kind ON notes (kind, live, created)",
         "CREATE INDEX notes_stamp ON notes (path, stamp)",
-        "CREATE INDEX notes_settled ON notes (settled) WHERE settled",
         # One note naming another: `target` as written, and the `key` that it turned out to mean.
         "CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, key TEXT)",
         "CREATE INDEX refs_n ON refs (n)",

@@ -125,13 +125,12 @@ class Database:
     def _copy_file(self) -> None:
         """Start from the file that cannot be written, so that only changed notes are read."""
         file = os.path.join(self.brain.cache, self.FILE)
-        if os.path.islink(file) or os.path.exists(file + "-wal"):
-            return  # With a log beside it, the file alone may be half written.
-        escaped = file.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-        try:
-            source = sqlite3.connect(f"file:{escaped}?immutable=1", uri=True)
-        except sqlite3.DatabaseError:
+        is_linked = os.path.islink(self.brain.cache) or os.path.islink(file)
+        # With a log beside it, the file alone may be half written.
+        if is_linked or not os.path.isfile(file) or os.path.exists(file + "-wal"):
             return
+        escaped = file.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+        source = sqlite3.connect(f"file:{escaped}?mode=ro&immutable=1", uri=True)
         try:
             source.backup(self.connection)
         finally:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import time
 
-from project_brain import clock, jsonio
+from project_brain import clock, jsonio, progress
 from project_brain.notes import pins, scan, settling
 from project_brain.notes.fields import as_words
 from project_brain.notes.kinds import is_live
-from project_brain.notes.note import Note
 from project_brain.reference import Citation
 from project_brain.text import digest, fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
+    from project_brain.notes.note import Note
 
 RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
@@ -45,52 +45,72 @@ def _is_listed(catalog: Catalog, path: str) -> bool:
 
 
 def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None) -> bool:
-    complete = True
-    changed = sum(_forget(catalog, path) for path in removed or ())
-    for path in paths:
+    """Read these files again. True if none needs another look."""
+    changes = _Changes(catalog)
+    for path in removed or ():
+        changes.forget(path)
+    # A list, since every file is read whatever the others gave.
+    complete = [changes.read(path) for path in progress.track("Reading notes", paths)]
+    if changes.touched:
+        settling.settle(catalog, changes.touched, changes.references_before)
+        catalog.mark_changed()
+    return all(complete)
+
+
+class _Changes:
+    """`touched` gathers the keys of the notes that come and go."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.execute = catalog.connection.execute
+        self.touched: set[str] = set()
+        self.references_before: set[settling.Reference] = set()
+
+    def _touch(self, key: str) -> None:
+        if not self.touched:
+            self.references_before = settling.references(self.catalog)
+        self.touched.add(key)
+
+    def forget(self, path: str) -> None:
+        for n, key in self.execute("SELECT n, key FROM notes WHERE path = ?", (path,)).fetchall():
+            self._touch(key)
+            for table in ("notes", "refs", "cites", "labels"):
+                self.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
+
+    def read(self, path: str) -> bool:
         try:
             path.encode()
-        except UnicodeEncodeError:
-            catalog.skipped[path] = "its name is not valid UTF-8; rename it"
-            complete = False
-            continue
-        try:
-            with open(os.path.join(catalog.brain.folder, path), "rb") as file:
+            with open(f"{self.catalog.brain.folder}/{path}", "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())
-                data = file.read(scan.MAX_NOTE_BYTES)
+                data = file.read(min(status.st_size, scan.MAX_NOTE_BYTES))
+        except UnicodeEncodeError:
+            self.catalog.skipped[path] = "its name is not valid UTF-8; rename it"
+            return False
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
-                catalog.skipped[path] = f"it cannot be read ({error.strerror})"
-            changed += _forget(catalog, path)
-            complete = False
-            continue
+                self.catalog.skipped[path] = f"it cannot be read ({error.strerror})"
+            self.forget(path)
+            return False
         stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
-        complete = complete and stamp != _UNSETTLED
-        touched = catalog.connection.execute(
-            "UPDATE notes SET stamp = ?, modified = ? WHERE path = ? AND hash = ?",
-            (stamp, status.st_mtime, path, digest(data)),
-        )
-        if not touched.rowcount:
-            _forget(catalog, path)
-            _insert(catalog, Note(path, data), stamp, status.st_mtime)
-            changed += 1
-    if changed:
-        settling.settle(catalog)
-        catalog.mark_changed()
-    return complete
+        known = self.execute("SELECT hash FROM notes WHERE path = ?", (path,)).fetchone()
+        if known and known[0] == digest(data):
+            restamp = "UPDATE notes SET stamp = ?, modified = ? WHERE path = ?"
+            self.execute(restamp, (stamp, status.st_mtime, path))
+        else:
+            from project_brain.notes.note import Note
+
+            if known:
+                self.forget(path)
+            note = Note(path, data)
+            self._touch(note.key)
+            _insert(self.catalog, note, stamp, status.st_mtime)
+        return stamp != _UNSETTLED
 
 
 def _may_change_unseen(status: os.stat_result) -> bool:
     """A second edit within the file system's clock tick would leave the stamp as it is."""
     tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
     return abs(time.time() - status.st_ctime) < tick or abs(time.time() - status.st_mtime) < tick
-
-
-def _forget(catalog: Catalog, path: str) -> bool:
-    row = catalog.connection.execute("SELECT n FROM notes WHERE path = ?", (path,)).fetchone()
-    for table in ("notes", "refs", "cites", "labels") if row else ():
-        catalog.connection.execute(f"DELETE FROM {table} WHERE n = ?", row)
-    return bool(row)
 
 
 def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:

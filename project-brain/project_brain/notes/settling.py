@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
+    Reference = tuple[str, str, str, int]
     Events = dict[str, list[tuple[str, Entry]]]
     Offers = dict[str, list[tuple[Entry, pins.Pin]]]
 
@@ -19,30 +20,50 @@ STATUS_RELATIONS = ("updates", "supersedes", "closes")
 _NOT_IN_FORCE = ("proposed", "rejected", "draft", "dropped")
 
 
-def settle(catalog: Catalog) -> None:
-    execute = catalog.connection.execute
+def references(catalog: Catalog) -> set[Reference]:
+    """Each naming that bears on a status or a pin: who names, how, and whom."""
+    return set(
+        catalog.connection.execute(
+            "SELECT notes.key, relation, refs.key, n FROM refs JOIN notes USING (n) WHERE refs.key "
+            "IS NOT NULL AND relation IN ('updates', 'supersedes', 'closes', 'pins')"
+        )
+    )
+
+
+def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
+    """Follow up on the notes that came or went: their keys, and the references before they did."""
     _resolve_references(catalog)
-    for n, written in execute("SELECT n, written_status FROM notes WHERE settled").fetchall():
-        _store_status(catalog, n, written, "", False, settled=False)
-        execute("DELETE FROM cites WHERE n = ? AND pin != ''", (n,))
-        execute("UPDATE cites SET replaced = 0 WHERE n = ?", (n,))
-    rows = execute(
-        "SELECT DISTINCT key, relation, n FROM refs WHERE key IS NOT NULL "
-        "AND relation IN ('updates', 'supersedes', 'closes', 'pins')"
-    ).fetchall()
-    sources = {entry.n: entry for entry in catalog.having("n", (row[2] for row in rows))}
+    now = references(catalog)
+    affected = touched | {named for _, _, named, _ in before ^ now}
+    affected |= {named for source, _, named, _ in now if source in touched}
+    # What a note replaces depends on whether that note is itself in force.
+    affected |= {
+        named for source, how, named, _ in now if how == "supersedes" and source in affected
+    }
+    replacing = {
+        source for source, how, named, _ in now if how == "supersedes" and named in affected
+    }
+    needed = affected | replacing
+    events, offers = _gather(catalog, sorted(row for row in now if row[2] in needed))
+    for target in catalog.having("key", affected & {named for _, _, named, _ in before | now}):
+        catalog.connection.execute("DELETE FROM cites WHERE n = ? AND pin != ''", (target.n,))
+        catalog.connection.execute("UPDATE cites SET replaced = 0 WHERE n = ?", (target.n,))
+        _store_status(catalog, target.n, *_status(target, events))
+        _store_pins(catalog, target, offers)
+
+
+def _gather(catalog: Catalog, rows: list[Reference]) -> tuple[Events, Offers]:
+    sources = {entry.n: entry for entry in catalog.having("n", (row[3] for row in rows))}
     events: Events = {}
-    for key, relation, n in rows:
-        if sources[n].key != key:
+    for source, relation, key, n in rows:
+        if source != key:
             events.setdefault(key, []).append((relation, sources[n]))
     # Read once: a single record may pin thousands of notes.
     offers: Offers = {}
-    for n in {n for _, relation, n in rows if relation == "pins"}:
+    for n in {n for _, relation, _, n in rows if relation == "pins"}:
         for pin in pins.read(sources[n].get_list("pins")):
             offers.setdefault(pin.note, []).append((sources[n], pin))
-    for target in catalog.having("key", events):
-        _store_status(catalog, target.n, *_status(target, events), settled=True)
-        _store_pins(catalog, target, offers)
+    return events, offers
 
 
 def _resolve_references(catalog: Catalog) -> None:
@@ -95,13 +116,10 @@ def _is_overruled_by_hand(target: Entry, source: Entry) -> bool:
     return False
 
 
-def _store_status(
-    catalog: Catalog, n: int, status: str, successor: str, contested: bool, *, settled: bool
-) -> None:
+def _store_status(catalog: Catalog, n: int, status: str, successor: str, contested: bool) -> None:
     catalog.connection.execute(
-        "UPDATE notes SET status = ?, live = ?, successor = ?, contested = ?, settled = ? "
-        "WHERE n = ?",
-        (status, is_live(status), successor, contested, settled, n),
+        "UPDATE notes SET status = ?, live = ?, successor = ?, contested = ? WHERE n = ?",
+        (status, is_live(status), successor, contested, n),
     )
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # A word in a title, alias or tag counts as this many in the body.
 _NAME_WEIGHT = 3
-_REMEMBERED_CHUNKS = 60_000
+_REMEMBERED_CHUNKS = 120_000
 _SPELLING_LENGTHS = range(3, 31)
 
 
@@ -107,13 +107,12 @@ class Batch:
                 "UPDATE blocks SET notes = notes + ?, length = length + ? WHERE block = ?",
                 (block.notes, block.length, number),
             )
-            for term in sorted(block.dropped_terms.union(block.added)):
-                kept = b"" if is_new else self._kept(number, block, term)
-                data = kept + block.added[term].tobytes()
-                if data:
-                    execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, data))
-                else:
-                    execute("DELETE FROM postings WHERE block = ? AND term = ?", (number, term))
+            if is_new:
+                rows = [(number, term, block.added[term].tobytes()) for term in sorted(block.added)]
+                self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
+            else:
+                for term in sorted(block.dropped_terms.union(block.added)):
+                    self._merge(number, block, term)
         execute("DELETE FROM blocks WHERE NOT notes")
         self._connection.executemany(
             "INSERT OR IGNORE INTO spellings VALUES (?)", zip(sorted(self._lexicon.spellings))
@@ -121,12 +120,14 @@ class Batch:
         self._lexicon.spellings.clear()
         self._blocks.clear()
 
-    def _kept(self, number: int, block: _Block, term: str) -> bytes:
-        row = self._connection.execute(
-            "SELECT data FROM postings WHERE block = ? AND term = ?", (number, term)
-        ).fetchone()
-        stored: bytes = row[0] if row else b""
-        if term not in block.dropped_terms:
-            return stored
-        staying = [p for p in array("I", stored) if p >> PLACE_SHIFT not in block.dropped]
-        return array("I", staying).tobytes()
+    def _merge(self, number: int, block: _Block, term: str) -> None:
+        execute, row = self._connection.execute, "postings WHERE block = ? AND term = ?"
+        stored = execute(f"SELECT data FROM {row}", (number, term)).fetchone()
+        postings = array("I", stored[0] if stored else b"")
+        if term in block.dropped_terms:
+            postings = array("I", [p for p in postings if p >> PLACE_SHIFT not in block.dropped])
+        postings += block.added[term]
+        if postings:
+            execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, postings.tobytes()))
+        else:
+            execute(f"DELETE FROM {row}", (number, term))

@@ -36,7 +36,7 @@ _ABBREVIATED = """
     administrator admin admins, application app apps, argument arg args, attribute attr attrs,
     certificate cert certs, command cmd, configuration config configs cfg, database db dbs,
     dependency deps, directory dir dirs, documentation docs, environment env, error err,
-    function func, information info, initialize init, javascript js, kubernetes k8s,
+    function func, information info, initialize init, javascript js,
     library lib libs, maximum max, message msg, minimum min, package pkg, parameter param params,
     postgresql postgres, repository repo repos, specification spec specs, statistics stats,
     temporary tmp, utility util utils, variable var vars

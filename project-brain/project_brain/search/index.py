@@ -36,7 +36,7 @@ class Document:
 
 
 class TextIndex(DerivedIndex):
-    FILE = "search-2.sqlite"
+    FILE = "search-3.sqlite"
     LABEL = "Indexing text"
     SCHEMA = (
         DOCUMENTS,

@@ -16,6 +16,11 @@ _SEPARATORS = bytes(
     byte if byte > 127 or byte == 10 or bytes([byte]).isalnum() or byte in _INSIDE_WORDS else 32
     for byte in range(256)
 )
+# A name's shape has A for a capital, 0 for a digit, _ for itself and a for anything else.
+_SHAPES = b"a" * 48 + b"0" * 10 + b"a" * 7 + b"A" * 26 + b"aaaa_" + b"a" * 160
+_JOINTS = [
+    (joint.replace(b" ", b""), joint) for joint in (b"a A", b"A Aa", b"a 0", b"A 0", b"0 a", b"0 A")
+]
 _SYMBOL_NAMES = frozenset(("c++", "g++", "c#", "f#"))
 _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m", "'S")
 _LONGEST_TERM = 64
@@ -30,6 +35,8 @@ _PLAIN_LETTERS = {
     **str.maketrans("øØłŁđĐıðÐ’", "oOlLdDidD'"),
     **str.maketrans({"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ß": "ss"}),
 }
+_REMEMBERED_STEMS = 50_000
+_stems: dict[str, str] = {}
 
 
 class Word:
@@ -60,7 +67,7 @@ def of(text: str) -> list[str]:
 
 def words_in(chunk: bytes) -> list[Word]:
     text = chunk.decode()
-    if chunk.isalnum():
+    if chunk.replace(b"_", b"").isalnum():
         return [_word(text)]
     if chunk == LINE_BREAK:
         return []
@@ -71,10 +78,14 @@ def words_in(chunk: bytes) -> list[Word]:
 
 
 def term(word: str) -> str:
-    word = word.casefold()
-    if not word.isascii() or not word.isalpha() or len(word) > _LONGEST_TERM:
-        return word[:_LONGEST_TERM]
-    return stem(usual_form(word))
+    """The term for a word in lower case."""
+    known = _stems.get(word)
+    if known is None:
+        if len(_stems) > _REMEMBERED_STEMS:
+            _stems.clear()
+        is_english = word.isascii() and word.isalpha()
+        known = _stems[word] = stem(usual_form(word)) if is_english else word
+    return known[:_LONGEST_TERM]
 
 
 def is_unspaced(character: str) -> bool:
@@ -118,26 +129,23 @@ def _unspaced(run: str) -> Word:
 
 def _word(text: str) -> Word:
     plain = text.replace("_", "").casefold()
-    is_simple = text.isdigit() or (text.isalpha() and (text[1:].islower() or text.isupper()))
-    pieces = [text] if is_simple else [p for part in text.split("_") for p in _pieces(part)]
+    pieces = [text] if text.isalpha() and text[1:].islower() else _pieces(text)
     if len(pieces) == 1:
         return Word(plain, [term(plain)], [])
-    return Word(plain, list(map(term, pieces)), [term(plain)])
+    return Word(plain, [term(piece.casefold()) for piece in pieces], [term(plain)])
 
 
 def _pieces(name: str) -> list[str]:
     """`parseHTTPResponse2` is parse, HTTP, Response and 2. `URLs` is one piece."""
-    starts = [0]
-    for at in range(1, len(name)):
-        before, here = name[at - 1], name[at]
-        if before.isdigit() != here.isdigit() or (
-            here.isupper() and (before.islower() or _opens_a_word(name[at + 1 : at + 3]))
-        ):
-            starts.append(at)
-    pieces = [name[start:end] for start, end in zip(starts, [*starts[1:], None])]
-    is_hash = sum(piece.isdigit() for piece in pieces) > _MOST_NUMBERS
-    return [name] if is_hash else list(filter(None, pieces))
-
-
-def _opens_a_word(following: str) -> bool:
-    return following[:1].islower() and (following[0] != "s" or following[1:].islower())
+    shape = name.encode("ascii", "replace").translate(_SHAPES)
+    if name[-1] == "s" and shape.endswith(b"AAa"):
+        shape = shape[:-1] + b"A"
+    for joint, parted in _JOINTS:
+        shape = shape.replace(joint, parted)
+    if shape.count(b" 0") + shape.startswith(b"0") > _MOST_NUMBERS:
+        return name.replace("_", " ").split()
+    pieces, rest = [], name.replace("_", "")
+    for run in shape.replace(b"_", b" ").split():
+        pieces.append(rest[: len(run)])
+        rest = rest[len(run) :]
+    return pieces
