@@ -27,7 +27,7 @@ def test_the_overview_draws_imports_and_ends_with_busy_code_that_has_no_notes(sh
         ("tests/", "src/shop/core/"),
     ]
     overview = shop.read(drawn["path"])
-    assert 'm1["shop/api/"]' in overview and "m1 -->|1| m2" in overview
+    assert 'm1["shop/api/"]' in overview and "m1 --> m2" in overview
     assert "`src/shop/mail/send.py`: 3 commits" in overview.split("no notes\n\n")[1].split("\n")[0]
     assert [file["path"].split("/")[-1] for file in drawn["unnoted"]] == [
         "send.py",
@@ -92,8 +92,8 @@ def test_a_flat_package_is_split_into_its_largest_files():
     assert list(owners.values()) == ["pkg/big.py", "pkg/mid.py", "pkg/", "pkg/"]
 
 
-def test_a_dense_diagram_drops_only_arrows_that_others_imply():
+def test_a_dense_diagram_keeps_its_strong_arrows_and_its_layers():
     names = "abcdefghij"
     links = {(a, b): 1 for a in names for b in names if a < b}
-    drawn = diagram.readable({**links, ("a", "j"): 9}, dict.fromkeys(names, 1))
+    drawn = diagram.readable({**links, ("a", "j"): 9, ("j", "b"): 1}, dict.fromkeys(names, 1))
     assert len(drawn) == 15 and {*zip(names, names[1:]), ("a", "j")} <= set(drawn)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 
 Links = Mapping[tuple[str, str], int]
@@ -12,13 +13,16 @@ _ALWAYS_DRAWN = 15
 
 
 def readable(links: Links, sizes: Mapping[str, int]) -> dict[tuple[str, str], int]:
-    """In a dense graph, less the weakest arrows that a path of the others implies."""
-    kept = dict(sorted(links.items()))
-    most = max(_ALWAYS_DRAWN, _ARROWS_PER_MODULE * len({end for link in links for end in link}))
-    targets: dict[str, set[str]] = {}
-    for source, target in links:
-        targets.setdefault(source, set()).add(target)
-    for source, target in sorted(links, key=lambda link: (links[link], sizes[link[0]], link)):
+    """A dense graph loses the weaker way round each cycle, then weak arrows that others imply."""
+    most = max(_ALWAYS_DRAWN, _ARROWS_PER_MODULE * len(sizes))
+    if len(links) <= most:
+        return dict(sorted(links.items()))
+    rank = {module: at for at, module in enumerate(_users_first(links, sizes))}
+    kept = {(s, t): count for (s, t), count in sorted(links.items()) if rank[s] < rank[t]}
+    targets: dict[str, set[str]] = {module: set() for module in sizes}
+    for source, target in kept:
+        targets[source].add(target)
+    for source, target in sorted(kept, key=lambda link: (links[link], sizes[link[0]])):
         if len(kept) <= most:
             break
         targets[source].remove(target)
@@ -29,10 +33,26 @@ def readable(links: Links, sizes: Mapping[str, int]) -> dict[tuple[str, str], in
     return kept
 
 
+def _users_first(links: Links, sizes: Mapping[str, int]) -> list[str]:
+    """An order in which few links point backwards, and none if there is no cycle."""
+    left, order = dict(links), []
+    waiting = set(sizes)
+    while waiting:
+        uses, used = Counter[str](), Counter[str]()
+        for (source, target), count in left.items():
+            uses[source] += count
+            used[target] += count
+        top = max(waiting, key=lambda m: (not used[m], uses[m] / (used[m] or 1), sizes[m], m))
+        order.append(top)
+        waiting.remove(top)
+        left = {link: count for link, count in left.items() if top not in link}
+    return order
+
+
 def _reaches(targets: Mapping[str, set[str]], start: str, goal: str) -> bool:
     seen, waiting = {start}, [start]
     while waiting and goal not in seen:
-        new = targets.get(waiting.pop(), set()) - seen
+        new = targets[waiting.pop()] - seen
         seen |= new
         waiting += new
     return goal in seen
@@ -43,7 +63,8 @@ def mermaid(modules: list[str], links: Links) -> str:
     shared = os.path.commonprefix([module.rstrip("/") for module in modules]).rfind("/") + 1
     lines = [f'{ids[module]}["{_label(module[shared:])}"]' for module in modules]
     lines += [
-        f"{ids[source]} -->|{count}| {ids[target]}" for (source, target), count in links.items()
+        f"{ids[source]} -->{f'|{count}|' if count > 1 else ''} {ids[target]}"
+        for (source, target), count in links.items()
     ]
     return "\n  ".join(["flowchart TD", *lines])
 

@@ -77,11 +77,11 @@ def _imports(atlas: Atlas, has_graph: bool) -> list[str]:
     links = {link: count for link, count in atlas.links.items() if set(link) <= set(shown)}
     drawn = diagram.readable(links, {module: atlas.lines(module) for module in shown})
     origin = "import statements" + (" and Graphify's graph" if has_graph else "")
-    caption = f"An arrow counts the files that depend on its target, from {origin}."
+    caption = f"From {origin}. A number counts the files that import, if more than one does."
     if len(drawn) < len(links):
         caption += (
-            f" Left out, since longer paths imply them: {plural(len(links) - len(drawn), 'arrow')}."
-            " Each module's page has them all."
+            f" Left out: {plural(len(links) - len(drawn), 'arrow')} that longer paths imply, or that"
+            " close a cycle. Each module's page has them all."
         )
     if len(shown) < len(atlas.members):
         caption += " Tests are not drawn."
