@@ -129,7 +129,8 @@ def _read(file: str) -> dict[str, Any]:
         stored = jsonio.loads(files.read_bytes(file).decode())
     except (OSError, ValueError):
         return {}
-    return stored if isinstance(stored, dict) and stored.get("format") == _FORMAT else {}
+    is_ours = isinstance(stored, dict) and stored.get("format") == _FORMAT and "session" in stored
+    return stored if is_ours else {}
 
 
 def _prune(brain: Brain) -> None:

@@ -82,7 +82,8 @@ def between(text: str, tag: str) -> str:
 def is_one_element(text: str) -> bool:
     """Such as `<environment_context>…</environment_context>`: how clients speak as the user."""
     tag = text[1:60].partition(">")[0].partition(" ")[0]
-    return text.startswith("<") and ("_" in tag or "-" in tag) and text.endswith(">")
+    closes = text.endswith(">") and text.rpartition("<")[2].startswith("/")
+    return text.startswith("<") and ("_" in tag or "-" in tag) and closes
 
 
 def note(state: State, **found: object) -> None:
