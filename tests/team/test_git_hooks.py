@@ -217,3 +217,11 @@ def test_a_background_failure_is_logged(project):
     project.commit()
     wait_for_the_job(project)
     assert "`graphify` failed" in project.read(LOG)
+
+
+def test_the_hooks_are_silent_and_removable_once_the_brain_is_gone(project):
+    project.json("hook-install")
+    shutil.rmtree(project.root / ".brain")
+    assert said_by(project, "switch", "-c", "other") == []
+    assert len(project.json("hook-install", "--uninstall")["removed"]) == 3
+    assert project.snapshot() == {}

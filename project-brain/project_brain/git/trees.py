@@ -6,6 +6,7 @@ from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
+_AT_ONCE = 8
 
 
 def names(repo: Repo, commits: list[str], folder: str) -> list[set[str]]:
@@ -25,10 +26,36 @@ def _changes(entries: list[str]) -> list[tuple[str, str, str]]:
     return [(path, facts[1], facts[3]) for path, facts in rows if len(facts) == 5]
 
 
+def _plain_files(entries: list[str]) -> dict[str, str]:
+    return {path: blob for path, mode, blob in _changes(entries) if mode != "120000"}
+
+
 def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, str]:
     """The blob of each plain file that a span such as `a...b` Added, Modified or Deleted."""
-    entries = repo.paths("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
-    return {path: blob for path, mode, blob in _changes(entries) if mode != "120000"}
+    return _plain_files(
+        repo.paths("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
+    )
+
+
+def added_since_fork(
+    repo: Repo, head: str, tips: list[str], folder: str
+) -> dict[str, dict[str, str]]:
+    """For each tip, the blobs of the files that it has added since it parted from `head`."""
+    found = {}
+    for start in range(0, len(tips), _AT_ONCE):
+        diffs = {
+            tip: repo.start(
+                "diff", *_RAW, "--diff-filter=A", f"{head}...{tip}", "--", literal(folder)
+            )
+            for tip in tips[start : start + _AT_ONCE]
+        }
+        for tip, diff in diffs.items():
+            output = diff.output()
+            if output is None:  # They share no history, as in a shallow clone.
+                found[tip] = changed(repo, f"{head}..{tip}", folder, "A")
+            else:
+                found[tip] = _plain_files(as_paths(output))
+    return found
 
 
 def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]]:

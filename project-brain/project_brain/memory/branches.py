@@ -54,6 +54,7 @@ class Survey:
         self._branches = refs.branches(repo)
         self._checkouts = {each.branch(): each.top for each in (*refs.other_worktrees(repo), repo)}
         self._records: dict[str, list[Entry]] = {}
+        self._listings: dict[str, set[str]] = {}
         self._merges: dict[str, list[Entry]] = {}
         for source in (catalog, self.elsewhere.catalog):
             for record in source.select("branch != '' AND path GLOB 'records/*'"):
@@ -107,6 +108,9 @@ class Survey:
         line.records = _since_last_restart(records)
         newest = next(iter(line.handoffs or line.records), None)
         targets = self._targets(name, line.handoffs)
+        if self._is_plainly_unmerged(line, targets):
+            line.landing = Landing(landing.ACTIVE, "it has not landed")
+            return line
         line.landing = landing.assess(self.brain, name, line.tip, newest, targets)
         if line.tip and not line.landing.has_landed:
             line.records = self._not_inherited(line)
@@ -138,13 +142,31 @@ class Survey:
         parent = self.parent_of(name, handoffs)
         return {**self.trunks, parent: refs.tips(self.repo, parent)} if parent else self.trunks
 
+    def _is_plainly_unmerged(self, line: Line, targets: dict[str, list[str]]) -> bool:
+        """Most old branches are: all their records are committed, and none is on a target."""
+        holders = [self.elsewhere.holders.get(record.path) for record in line.records]
+        if not (line.tip and holders and all(holder and not holder[1] for holder in holders)):
+            return False
+        commits = [commit for tips in targets.values() for commit in tips]
+        return line.name not in self._merges and not any(
+            self.brain.shown(record.path) in self._records_in(commit)
+            for record in line.records
+            for commit in commits
+        )
+
+    def _records_in(self, commit: str) -> set[str]:
+        if commit not in self._listings:
+            self._listings[commit] = trees.names(self.repo, [commit], self.brain.shown("records/"))[
+                0
+            ]
+        return self._listings[commit]
+
     def _not_inherited(self, line: Line) -> list[Entry]:
         """Without what an earlier branch of the same name left on the trunk."""
         here = [record for record in line.records if self.source_of(record) is self.catalog]
         shared = [tip for tips in self.trunks.values() for tip in tips]
         base = refs.merge_base(self.repo, line.tip, shared) if here else ""
-        inherited = trees.names(self.repo, [base], self.brain.shown("records/"))[0]
-        return [r for r in line.records if self.brain.shown(r.path) not in inherited]
+        return [r for r in line.records if self.brain.shown(r.path) not in self._records_in(base)]
 
     def summary(self, line: Line) -> dict[str, Any]:
         followed = order.seen_by(line.records, [])

@@ -141,14 +141,10 @@ def _is_note(path: str) -> bool:
 
 def _held_on(catalog: Catalog, repo: Repo, tips: dict[str, str]) -> Holders:
     brain, known, head = catalog.brain, _known_here(catalog), repo.head()
-
-    def added(tip: str) -> dict[str, str]:
-        """Since the two parted, so that what was deleted here does not come back."""
-        fork = refs.merge_base(repo, head, [tip]) or head
-        return trees.changed(repo, f"{fork}..{tip}", brain.prefix, "A") if head else {}
-
+    tips = {name: tip for name, tip in tips.items() if tip and head}
     cached = memo.read(brain, "added on branches", head) or {}
-    missing = {tip: added(tip) for tip in set(tips.values()) - set(cached)}
+    # Since the two parted, so that what was deleted here does not come back.
+    missing = trees.added_since_fork(repo, head, list({*tips.values()} - {*cached}), brain.prefix)
     if missing:
         memo.store(brain, "added on branches", {**cached, **missing}, head)
     cached.update(missing)

@@ -31,40 +31,50 @@ class Landing:
 def assess(
     brain: Brain, name: str, tip: str, record: Entry | None, targets: dict[str, list[str]]
 ) -> Landing:
-    """`tip` is empty for a deleted branch, whose newest `record` is then all the evidence."""
+    """`record` is the branch's newest. Once the branch is deleted, `tip` is empty and it is all."""
     repo = brain.repo
     if repo is None or not any(targets.values()):
         return Landing(ACTIVE if tip else UNKNOWN, "there is no other branch to compare it with")
+    path = brain.shown(record.path) if record else ""
+
+    def verdict(target: str) -> Verdict:
+        if tip:
+            return _by_tip(brain, repo, name, tip, path, target)
+        if record is None or not _has(repo, target, path):
+            return UNKNOWN, "the branch is gone, and its newest note has not landed"
+        return _by_record(repo, record, path, target)
 
     def work_out() -> list[str]:
-        verdicts = [
-            (
-                *(
-                    _by_tip(brain, repo, name, tip, at)
-                    if tip
-                    else _by_record(brain, repo, record, at)
-                ),
-                into,
-            )
-            for into, commits in targets.items()
-            for at in commits
-        ]
-        return list(min(verdicts, key=lambda verdict: STATES.index(verdict[0])))
+        verdicts = [[*verdict(at), into] for into, commits in targets.items() for at in commits]
+        return min(verdicts, key=lambda found: STATES.index(found[0]))
 
-    inputs = (tip or (record and record.path), targets)
+    inputs = (tip, path, targets)
     return Landing(*memo.remembered(brain, f"landing {name} {list(targets)}", inputs, work_out))
 
 
+def _has(repo: Repo, commit: str, path: str) -> bool:
+    return bool(commit and path) and history.content_at(repo, commit, path) is not None
+
+
 def of_handoff(brain: Brain, handoff: Entry, into: str) -> Landing:
-    """How far the branch that wrote a handoff has landed on what is checked out."""
+    """How far a handoff's branch has landed on `into`, which is checked out and holds it."""
     repo = brain.repo
-    tips = refs.tips(repo, handoff.branch) if repo else []
-    targets = {into: [repo.head()]} if repo else {}
-    if repo and tips:
-        if _is_in_shared_history(brain, repo, tips[0], handoff):
-            return Landing(MERGED, "its handoff is in the history that the two share", into)
-        return assess(brain, handoff.branch, tips[0], None, targets)
-    return assess(brain, handoff.branch, "", handoff, targets)
+    tip = next(iter(refs.tips(repo, handoff.branch)), "") if repo else ""
+    # The brief asks after every commit, so a landing is kept for as long as its handoff is here.
+    known = memo.read(brain, f"landed {handoff.path}", (tip, into))
+    if known:
+        return Landing(*known)
+    head = repo.head() if repo else ""
+    if repo and _has(repo, refs.merge_base(repo, tip, [head]), brain.shown(handoff.path)):
+        # By a real merge; or else the name is now a new branch's, which began after the landing.
+        found = Landing(MERGED, "its handoff is in the history that the two share", into)
+    else:
+        found = assess(brain, handoff.branch, tip, handoff, {into: [head]})
+    if found.has_landed:
+        memo.store(
+            brain, f"landed {handoff.path}", [found.state, found.evidence, into], (tip, into)
+        )
+    return found
 
 
 def has_ended(brain: Brain, handoff: Entry, into: str) -> bool:
@@ -73,26 +83,16 @@ def has_ended(brain: Brain, handoff: Entry, into: str) -> bool:
     return is_gone or of_handoff(brain, handoff, into).has_landed
 
 
-def _is_in_shared_history(brain: Brain, repo: Repo, tip: str, handoff: Entry) -> bool:
-    """True after a real merge, and once the name has been given to a new branch."""
-
-    def work_out() -> bool:
-        path, base = brain.shown(handoff.path), refs.merge_base(repo, tip, [repo.head()])
-        return bool(base) and history.content_at(repo, base, path) is not None
-
-    return memo.remembered(brain, f"holder of {handoff.path}", (tip, repo.head()), work_out)
-
-
-def _by_tip(brain: Brain, repo: Repo, name: str, tip: str, target: str) -> Verdict:
+def _by_tip(brain: Brain, repo: Repo, name: str, tip: str, record: str, target: str) -> Verdict:
     base = refs.merge_base(repo, tip, [target])
     if base == tip:
-        if _had_commits(brain, repo, name, tip, target):
+        if _had_commits(repo, name, tip, record, target):
             return MERGED, "all its commits are there"
         return ACTIVE, "it has no commits of its own yet"
     folder = brain.shown("records/")
     unlanded = set(trees.changed(repo, f"{target}..{tip}", folder, "A"))
     if not base:
-        return _without_history(repo, name, tip, unlanded, folder)
+        return _without_history(bool(unlanded), _has(repo, target, record))
     records = set(trees.changed(repo, f"{base}..{tip}", folder, "A"))
     if records & unlanded:
         earlier = (
@@ -102,30 +102,24 @@ def _by_tip(brain: Brain, repo: Repo, name: str, tip: str, target: str) -> Verdi
     return _by_content(repo, base, tip, target, bool(records))
 
 
-def _had_commits(brain: Brain, repo: Repo, name: str, tip: str, target: str) -> bool:
+def _had_commits(repo: Repo, name: str, tip: str, record: str, target: str) -> bool:
     """For a tip that the target contains: was it merged, or only just created?"""
     life = reflog.Life(repo, name)
     if life.has_own_commits():
         return True
     if life.start:
         return False
-    main_line = repo.text("rev-list", "--first-parent", "--parents", f"{tip}..{target}")
-    if main_line and main_line.rpartition("\n")[2].split()[1:2] != [tip]:
+    if _has(repo, tip, record):
         return True
-    return _has_records(repo, name, tip, brain.shown("records/"))
+    main_line = repo.text("rev-list", "--first-parent", "--parents", f"{tip}..{target}")
+    return bool(main_line) and main_line.rpartition("\n")[2].split()[1:2] != [tip]
 
 
-def _has_records(repo: Repo, name: str, tip: str, folder: str) -> bool:
-    labels = ("-e", f"branch: {name}", "-e", f'branch: "{name}"')
-    lines = repo.text("grep", "-hF", *labels, tip, "--", history.literal(folder)).split("\n")
-    return any(line.strip() in labels for line in lines)
-
-
-def _without_history(repo: Repo, name: str, tip: str, unlanded: set[str], folder: str) -> Verdict:
+def _without_history(has_other_notes: bool, notes_landed: bool) -> Verdict:
     """A shallow clone, or an orphan branch."""
-    if unlanded:
+    if has_other_notes:
         return ACTIVE, "it has not landed"
-    if _has_records(repo, name, tip, folder):
+    if notes_landed:
         return PROBABLY, "its notes are there, but this clone lacks the history to compare its code"
     return UNKNOWN, "this clone has no history that the two share"
 
@@ -180,12 +174,9 @@ def _landed_earlier(
     return False
 
 
-def _by_record(brain: Brain, repo: Repo, record: Entry | None, target: str) -> Verdict:
-    path = brain.shown(record.path) if record else ""
-    if record is None or history.content_at(repo, target, path) is None:
-        return UNKNOWN, "the branch is gone, and its newest note has not landed"
+def _by_record(repo: Repo, record: Entry, path: str, target: str) -> Verdict:
     left_at = reflog.last_tip(repo, record.branch)
-    if left_at and history.content_at(repo, left_at, path) is not None:
+    if _has(repo, left_at, path):
         is_confirmed = refs.is_ancestor(repo, left_at, target) or _arrived(repo, left_at, target)
     else:
         log = ("log", "--first-parent", "-1", "--format=%P", target, "--", history.literal(path))

@@ -4,20 +4,34 @@ from __future__ import annotations
 
 from project_brain.notes import memo
 from project_brain.reference import Citation
-from project_brain.text import one_line
+from project_brain.text import digest_text, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
     from typing import Any
 
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
-    # A decision and what it cites in one file, or None where it supersedes a note.
-    Claim = tuple[Entry, Citation | None]
+    # Whether it is a superseded note, and that note's key or else a file's path.
+    Subject = tuple[bool, str]
+    # A record's key and hash, and its claim if it is a live decision. Others only carry `after`.
+    Party = tuple[str, str, str | None]
 
 MOST = 200
+# A claim on code is a citation as first written, since `after` was worked out from those.
+_PARTIES = """
+    SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
+    FROM cites CROSS JOIN notes USING (n) WHERE kind = 'decision' AND NOT scope
+    UNION ALL
+    SELECT 1, coalesce(refs.key, target), notes.key, hash,
+        CASE WHEN live AND kind = 'decision' AND relation = 'supersedes' THEN '' END
+    FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
+    AND coalesce(refs.key, target) IN (
+        SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
+    )
+"""
 
 
 class Rivalry:
@@ -54,18 +68,7 @@ class Rivalry:
 
 def find(catalog: Catalog) -> list[Rivalry]:
     """The unsettled rivalries in this checkout, up to `MOST`."""
-
-    def work_out() -> list[Any]:
-        found = among([catalog])
-        return [[r.first.path, r.second.path, r.subject, r.supersedes] for r in found]
-
-    rows = memo.remembered(catalog.brain, "rivals", catalog.meta("generation"), work_out)
-    entries = {e.path: e for e in catalog.having("path", (p for row in rows for p in row[:2]))}
-    return [
-        Rivalry(entries[first], entries[second], subject, supersedes)
-        for first, second, subject, supersedes in rows
-        if first in entries and second in entries
-    ]
+    return _among([catalog])
 
 
 def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
@@ -75,73 +78,89 @@ def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
 
     commit = changes.commit_id(catalog.brain.repo, base) if catalog.brain.repo else ""
     with elsewhere.on_commit(catalog, base, commit) as theirs:
-        return among([catalog, theirs.catalog]) if theirs.holders else find(catalog)
+        return _among([catalog, theirs.catalog] if theirs.holders else [catalog])
 
 
-def among(catalogs: Sequence[Catalog]) -> list[Rivalry]:
-    """The rivalries that there would be if these catalogs' notes were in one brain."""
-    decisions = {e.key: e for catalog in catalogs for e in catalog.select("kind = 'decision'")}
-    # Only together do the catalogs show that one's record has closed the other's decision.
-    closed = _closed_across(catalogs)
-    live = {key: e for key, e in decisions.items() if e.live and key not in closed}
-    standing = _standing_together(catalogs)
-    found: dict[frozenset[str], Rivalry] = {}
-    for subject, claims in _claims(catalogs, live).items():
-        for (one, cited), (other, also_cited) in _unaware_pairs(claims, decisions):
-            pair = frozenset((one.key, other.key))
-            if pair in found or standing.get(one.key, set()) & standing.get(other.key, set()):
-                continue
-            if cited is None or also_cited is None:
-                found[pair] = Rivalry(one, other, subject[1], supersedes=True)
-            elif _apart(one, other) and _overlap(catalogs[0].brain.root, cited, also_cited):
-                found[pair] = Rivalry(one, other, max(cited.written, also_cited.written), False)
-            if len(found) == MOST:
-                return list(found.values())
-    return list(found.values())
+def _among(catalogs: list[Catalog]) -> list[Rivalry]:
+    """As if these catalogs' notes were in one brain. Only subjects with news are looked at again."""
+    brain, name = catalogs[0].brain, f"rivals among {len(catalogs)}"
+    before, pairs = memo.read(brain, name) or {}, {}
+    for subject, parties in _subjects(catalogs).items():
+        state = digest_text(repr((subject, parties)))
+        pairs[state] = before[state] if state in before else _pairs(catalogs, subject, parties)
+    if pairs != before:
+        memo.store(brain, name, pairs)
+    found = {frozenset(pair[:2]): pair for each in pairs.values() for pair in each}
+    standing = _standing_together(catalogs) if found else {}
+    unsettled = [
+        pair
+        for pair in found.values()
+        if not standing.get(pair[0], set()) & standing.get(pair[1], set())
+    ][:MOST]
+    entries = _entries(catalogs, [key for pair in unsettled for key in pair[:2]])
+    return [Rivalry(entries[one], entries[other], *about) for one, other, *about in unsettled]
 
 
-def _claims(
-    catalogs: Sequence[Catalog], live: dict[str, Entry]
-) -> dict[tuple[str, str], list[Claim]]:
-    """By subject. Citations are as first written, since `after` was worked out from those."""
-    claims: dict[tuple[str, str], list[Claim]] = {}
-    of_decisions = "JOIN notes USING (n) WHERE kind = 'decision' AND live"
+def _entries(catalogs: list[Catalog], keys: list[str]) -> dict[str, Entry]:
+    return {entry.key: entry for catalog in catalogs for entry in catalog.having("key", keys)}
+
+
+def _subjects(catalogs: list[Catalog]) -> dict[Subject, list[Party]]:
+    """The cited files and superseded notes on which two or more live decisions have a claim."""
+    # Only together do two catalogs show that one's record has closed the other's decision.
+    closed = _closed_across(catalogs) if catalogs[1:] else set()
+    subjects: dict[Subject, list[Party]] = {}
     for catalog in catalogs:
-        replaced = "SELECT notes.key, coalesce(refs.key, target) FROM refs"
-        for key, target in catalog.rows(f"{replaced} {of_decisions} AND relation = 'supersedes'"):
-            if key in live:
-                claims.setdefault(("note", target), []).append((live[key], None))
-        cited = f"SELECT key, origin FROM cites {of_decisions} AND NOT scope AND pin = ''"
-        for key, origin in catalog.rows(cited):
-            if key in live and live[key].get("commit") + live[key].branch:
-                citation = Citation.read(origin, catalog.brain.root)
-                claims.setdefault(("file", citation.path), []).append((live[key], citation))
-    return {subject: claims[subject] for subject in sorted(claims, reverse=True)}
+        for supersedes, subject, key, version, claim in catalog.rows(_PARTIES):
+            party = (key, version, None if key in closed else claim)
+            subjects.setdefault((bool(supersedes), subject), []).append(party)
+    return {
+        subject: parties
+        for subject, parties in sorted(subjects.items())
+        if parties[1:] and len({key for key, _, claim in parties if claim is not None}) > 1
+    }
 
 
-def _unaware_pairs(
-    claims: list[Claim], decisions: dict[str, Entry]
-) -> Iterator[tuple[Claim, Claim]]:
-    keys = {entry.key for entry, _ in claims}
-    if len(keys) < 2:
-        return
+def _pairs(catalogs: list[Catalog], subject: Subject, parties: list[Party]) -> list[list[Any]]:
+    root, (supersedes, name) = catalogs[0].brain.root, subject
+    entries = _entries(catalogs, [key for key, _, _ in parties])
+    claims: dict[str, list[Citation]] = {}
+    for key, _, claim in parties:
+        if claim is not None:
+            claims.setdefault(key, []).extend([] if supersedes else [Citation.read(claim, root)])
+    found = []
+    for one, other in _unaware(list(claims), entries):
+        if supersedes:
+            found.append([one, other, name, True])
+        elif _apart(entries[one], entries[other]):
+            shared = (
+                max(a.written, b.written)
+                for a in claims[one]
+                for b in claims[other]
+                if _overlap(root, a, b)
+            )
+            found += [[one, other, written, False] for written in list(shared)[:1]]
+        if len(found) == MOST:
+            break
+    return found
+
+
+def _unaware(keys: list[str], related: dict[str, Entry]) -> Iterator[tuple[str, str]]:
+    """The pairs of which neither came after the other. Sets of them are bits, to stay linear."""
     position = {key: 1 << at for at, key in enumerate(keys)}
-    seen = _sight(position, decisions)
-    by_bit: dict[int, list[Claim]] = {}
-    for claim in claims:
-        by_bit.setdefault(position[claim[0].key], []).append(claim)
+    seen = _sight(position, related)
     # Whoever has seen fewer cannot have seen one who has seen more, so one direction is enough.
     earlier = 0
     for key in sorted(keys, key=lambda key: (bin(seen[key]).count("1"), key)):
         unseen = earlier & ~seen[key]
         earlier |= position[key]
         while unseen:
-            bit = unseen & -unseen
-            unseen ^= bit
-            yield from ((a, b) for a in by_bit[bit] for b in by_bit[position[key]])
+            at = unseen.bit_length() - 1
+            unseen ^= 1 << at
+            yield keys[at], key
 
 
-def _sight(position: dict[str, int], decisions: dict[str, Entry]) -> dict[str, int]:
+def _sight(position: dict[str, int], related: dict[str, Entry]) -> dict[str, int]:
     """For each decision, the bits of those that it came after, however indirectly."""
     seen: dict[str, int] = {}
     pending: list[tuple[str, list[str] | None]] = [(key, None) for key in position]
@@ -152,15 +171,16 @@ def _sight(position: dict[str, int], decisions: dict[str, Entry]) -> dict[str, i
                 seen[key] |= seen[earlier] | position.get(earlier, 0)
         elif key not in seen:
             seen[key] = 0
-            named = decisions[key].get_list("after") + decisions[key].get_list("supersedes")
-            before = [earlier for earlier in named if earlier in decisions]
+            named = related[key].get_list("after") + related[key].get_list("supersedes")
+            before = [earlier for earlier in named if earlier in related]
             pending += [(key, before), *((earlier, None) for earlier in before)]
     return seen
 
 
 def _apart(one: Entry, other: Entry) -> bool:
     """Notes typed by hand have no `after`, so one person's notes on one branch are never rivals."""
-    return one.branch != other.branch or one.get("author") != other.get("author")
+    has_origin = all(entry.branch or entry.get("commit") for entry in (one, other))
+    return has_origin and (one.branch, one.get("author")) != (other.branch, other.get("author"))
 
 
 def _overlap(root: str, one: Citation, other: Citation) -> bool:
@@ -193,7 +213,7 @@ def _lines(root: str, citation: Citation) -> list[tuple[int, int]]:
     return [(d.first_line, d.last_line) for d in found.named(citation.symbol)] if found else []
 
 
-def _standing_together(catalogs: Sequence[Catalog]) -> dict[str, set[str]]:
+def _standing_together(catalogs: list[Catalog]) -> dict[str, set[str]]:
     """For each note, the updates that name it. One that names two live decisions settles them."""
     query = (
         "SELECT coalesce(refs.key, target), notes.key FROM refs JOIN notes USING (n) "
@@ -205,12 +225,12 @@ def _standing_together(catalogs: Sequence[Catalog]) -> dict[str, set[str]]:
     return updates
 
 
-def _closed_across(catalogs: Sequence[Catalog]) -> set[str]:
+def _closed_across(catalogs: list[Catalog]) -> set[str]:
     from project_brain.notes.kinds import is_live
 
     closed: set[str] = set()
     dangling = "n IN (SELECT n FROM refs WHERE key IS NULL) AND live AND status != 'proposed'"
-    for record in (e for catalog in catalogs if catalogs[1:] for e in catalog.select(dangling)):
+    for record in (e for catalog in catalogs for e in catalog.select(dangling)):
         closed.update(record.get_list("supersedes"), record.get_list("closes"))
         closed.update(record.get_list("updates") if not is_live(record.get("to")) else ())
     return closed

@@ -6,13 +6,18 @@ import os
 
 from project_brain import files
 from project_brain.git import changes, refs, trees
+from project_brain.notes import memo
 from project_brain.notes.brain import FOLDER
 from project_brain.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from project_brain.git.repo import Repo
     from project_brain.notes.brain import Brain
+
+    Versions = dict[str, set[str]]
 
 _ANY_BRANCH = ["--branches", "--remotes", "--tags"]
 
@@ -75,26 +80,28 @@ def copies(brain: Brain) -> list[Copy]:
 
 
 def sweep_if_head_moved(brain: Brain) -> None:
-    """Cheap enough for every write and every brief, and never the cause of a failure."""
-    from project_brain.notes import memo
-
+    """Looks at this branch alone: cheap enough for every write and brief, and never fails one."""
     repo = brain.repo
-    if repo and os.path.isdir(folder(brain)):
-        try:
-            memo.remembered(brain, "swept", (repo.branch(), repo.head()), lambda: len(sweep(brain)))
-        except OSError:
-            return
+    if repo is None or not repo.branch() or not os.path.isdir(folder(brain)):
+        return
+    head = repo.head()
+
+    def committed_since(then: str) -> Versions:
+        if not then:
+            return trees.written(repo, [head], FOLDER) if head else {}
+        changed = trees.changed(repo, f"{then}..{head}", FOLDER) if then != head else {}
+        return {path: {blob} for path, blob in changed.items()}
+
+    try:
+        memo.remembered(brain, "swept", head, lambda: len(_sweep(brain, repo, committed_since)))
+    except OSError:
+        return
 
 
-def sweep(brain: Brain) -> list[Copy]:
-    """Drop the copies of what has been committed to any branch, and give the rest."""
-    repo, waiting = brain.repo, copies(brain)
-    if repo is None or not waiting:
-        return []
-    history = {
-        head: trees.written(repo, _ANY_BRANCH + ([f"^{head}"] if head else []), FOLDER)
-        for head in {copy.head for copy in waiting}
-    }
+def _sweep(brain: Brain, repo: Repo, committed_since: Callable[[str], Versions]) -> list[Copy]:
+    """Drop the copies of what has been committed, and give the rest."""
+    waiting = copies(brain)
+    history = {head: committed_since(head) for head in {copy.head for copy in waiting}}
     checkouts = _checkouts(repo)
     left = []
     for copy in waiting:
@@ -122,9 +129,14 @@ def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool
 
 def lost(brain: Brain) -> list[Copy]:
     """The copies of what is now in no checkout, on no branch and in no stash."""
-    repo, waiting = brain.repo, sweep(brain)
-    if repo is None or not waiting:
+    repo = brain.repo
+    if repo is None:
         return []
+
+    def committed_since(then: str) -> Versions:
+        return trees.written(repo, _ANY_BRANCH + ([f"^{then}"] if then else []), FOLDER)
+
+    waiting = _sweep(brain, repo, committed_since)
     checkouts = _checkouts(repo)
     modified = {
         name: set(changes.uncommitted(checkouts[name], ("--", FOLDER)))

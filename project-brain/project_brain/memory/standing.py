@@ -6,9 +6,10 @@ checkout, and merges bring other branches' handoffs along. Git tells these apart
 
 from __future__ import annotations
 
-from project_brain import clock
+from project_brain import clock, jsonio
 from project_brain.git import changes, reflog, refs, trees
-from project_brain.notes import memo, order
+from project_brain.notes import memo
+from project_brain.notes.fields import as_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Standing:
         self.branch = brain.branch()
         self.trunks = refs.trunks(repo) if repo else {}
         if repo is None:
-            self._facts = {"own": _paths(order.latest(_handoffs(catalog)))}
+            self._facts = {"own": _paths(_latest_handoffs(catalog)[0])}
         else:
             life = reflog.Life(repo, self.branch)
             start = life.start and (life.start.new, life.start.seconds, life.start.reason)
@@ -58,24 +59,32 @@ class Standing:
         return [entries[path] for path in paths if path in entries]
 
 
-def _handoffs(catalog: Catalog) -> list[Entry]:
-    return catalog.select("kind = 'handoff'")
+def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str]]:
+    """Those with no later one on their own branch, and the keys of those taken over after landing.
+
+    A brain may have thousands, so their headers are read in one go and few become entries.
+    """
+    rows = catalog.rows(
+        "SELECT n, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
+    )
+    labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
+    followed, taken_over = set(), set()
+    for row, fields in zip(rows, jsonio.loads(f"[{','.join(row[4] for row in rows)}]")):
+        for key in as_list(fields["after"]) if "after" in fields and row[1] in labels else ():
+            # `after` also orders two branches' handoffs that close the same task.
+            if labels.get(key) in ("", row[3]) or labels.get(key) in as_list(
+                fields.get("renamed_from")
+            ):
+                followed.add(key)
+        if "landed" in fields:
+            taken_over.update(as_list(fields["landed"]))
+    latest = labels.keys() - followed or labels.keys()
+    entries = catalog.having("n", (row[0] for row in rows if row[1] in latest))
+    return sorted(entries, key=lambda entry: (entry.created, entry.key), reverse=True), taken_over
 
 
 def _paths(entries: list[Entry]) -> list[str]:
     return [entry.path for entry in entries]
-
-
-def _followed(handoffs: list[Entry]) -> set[str]:
-    """Those with a later one on their own branch. `after` also orders two that close one task."""
-    labels = {handoff.key: handoff.branch for handoff in handoffs}
-    return {
-        key
-        for handoff in handoffs
-        for key in handoff.get_list("after")
-        if labels.get(key) in ("", handoff.branch)
-        or labels.get(key) in handoff.get_list("renamed_from")
-    }
 
 
 class _Sorter:
@@ -90,7 +99,7 @@ class _Sorter:
         self.birth = life.start.new if life.start and self.branch != self.default else ""
         shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
         self.base = refs.merge_base(repo, self.head, shared)
-        self.handoffs = _handoffs(catalog)
+        self.handoffs, self.taken_over = _latest_handoffs(catalog)
         commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
         prefix = catalog.brain.prefix
         self.committed, self.in_base, self.at_birth, *on_trunks = (
@@ -101,14 +110,9 @@ class _Sorter:
 
     def facts(self) -> dict[str, Any]:
         named = [h for h in self.handoffs if self._bears_name(h)]
-        current = [h for h in named if not self._is_from_an_earlier_life(h)]
-        own = order.latest(current, self.handoffs) if current else []
-        earlier = [h for h in named if h.branch and self._is_from_an_earlier_life(h)]
-        superseded = _followed(self.handoffs)
-        mine = {h.path for h in (*current, *earlier)}
-        others = [
-            h for h in self.handoffs if h.path not in mine and h.key not in superseded and h.live
-        ]
+        own = [h for h in named if not self._is_from_an_earlier_life(h)]
+        earlier = [h for h in named if h.branch and h not in own]
+        others = [h for h in self.handoffs if h not in own and h not in earlier and h.live]
         parent = self.parent or self._guess_parent(own, others)
         parents = [
             h for h in others if (h.branch or self.default) == parent and self._is_current(h)
@@ -118,12 +122,12 @@ class _Sorter:
         return {
             "own": _paths(own),
             "own_landed": any(h.path in self.on_trunk for h in own),
-            "earlier": _paths(order.latest(earlier, self.handoffs)),
+            "earlier": _paths(earlier),
             "parent": parent,
             "parents": _paths(parents),
             "files": (changed or [])[:MOST_FILES],
             "fork": self._fork(parent),
-            "arrived": _paths(self._not_taken_over([h for h in rest if self._has_arrived(h)])),
+            "arrived": _paths([h for h in rest if self._has_arrived(h)]),
             "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),
         }
 
@@ -196,11 +200,6 @@ class _Sorter:
         path = handoff.path
         if path not in self.committed or path in self.in_base or path in self.at_birth:
             return False
-        if handoff.branch in self.trunks or not self.branch:
+        if handoff.branch in self.trunks or handoff.key in self.taken_over or not self.branch:
             return False
         return self.is_trunk or bool(self.birth) or handoff.get("forked_from") in self.life.names
-
-    def _not_taken_over(self, arrived: list[Entry]) -> list[Entry]:
-        takers = self.handoffs + self.catalog.select("kind = 'merge'") if arrived else []
-        taken = {key for record in takers for key in record.get_list("landed")}
-        return [handoff for handoff in arrived if handoff.key not in taken]

@@ -1,8 +1,14 @@
 from __future__ import annotations
 
+import os
+
 from project_brain.errors import WrongCall
 from project_brain.operation import Arg, Call, Operation, Reply
 from project_brain.operations._shared import ROOT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
 
 
 def run(call: Call) -> Reply:
@@ -11,7 +17,7 @@ def run(call: Call) -> Reply:
     if call["uninstall"]:
         if call["mirror"] or call["graphify"]:
             raise WrongCall("bad-argument", "--uninstall takes no other option. Leave it out.")
-        removed = git_hooks.uninstall(call.brain)
+        removed = git_hooks.uninstall(_hooked_brain(call))
         said = "\n".join(f"Removed our block from {file}" for file in removed)
         return Reply({"hooks": [], "removed": removed}, said or "The hooks are off for this brain.")
     vault = call.path(call["mirror"]) if call["mirror"] else ""
@@ -30,6 +36,15 @@ def run(call: Call) -> Reply:
         )
     declined = any(hook["state"] == "declined" for hook in result["hooks"])
     return Reply(result, "\n".join(lines), int(declined))
+
+
+def _hooked_brain(call: Call) -> Brain:
+    """The hooks outlive a reset, so the brain that asked for them may be gone."""
+    from project_brain.connect import git_hooks
+    from project_brain.notes.brain import Brain
+
+    here = Brain(os.path.realpath(call.path(call["root"] or ".")))
+    return here if here.repo and here.repo.prefix in git_hooks.projects(here.repo) else call.brain
 
 
 OPERATION = Operation(

@@ -103,7 +103,11 @@ def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
     from project_brain.memory import landing
 
     verdict = landing.assess(
-        situation.brain, situation.branch, repo.head(), None, situation.standing.trunks
+        situation.brain,
+        situation.branch,
+        repo.head(),
+        situation.standing.own[0],
+        situation.standing.trunks,
     )
     into = one_line(verdict.into, 60)
     if verdict.state == landing.MERGED:
