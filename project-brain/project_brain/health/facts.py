@@ -41,11 +41,14 @@ class Facts(DerivedIndex):
             "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
             [(document, i.severity, i.category, i.line, i.problem, i.remedy) for i in issues],
         )
+        found = links.find(note.text, note.header)
+        in_body = {link.target for link in found if link.start >= start}
         insert(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",
             [
                 (document, link.target, link.anchor, link.is_wiki, link.line, link.start < start)
-                for link in links.find(note.text, note.header)
+                for link in found
+                if link.start >= start or link.target not in in_body  # A title may repeat the body.
             ],
         )
         insert(
