@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 
-from project_brain import __version__, jsonio
+from project_brain import __version__, jsonio, secrets
 from project_brain.health.issue import Issue
-from project_brain.health.rules import header, text
-from project_brain.notes import links, markdown, prose
+from project_brain.health.rules import anchors, header, text
+from project_brain.notes import links, prose
+from project_brain.notes.database import marks
 from project_brain.notes.derived import DOCUMENTS, DerivedIndex
 from project_brain.notes.note import Note
-from project_brain.notes.resolver import anchor_key
 
-_BLOCK_ID = re.compile(r"(?m)(?:^|\s)(\^[A-Za-z0-9-]+)[ \t]*$")
-_EXPLICIT_ID = re.compile(r"""<\w[^<>]{0,200}?\s(?:id|name)=["']?([^\s"'<>]+)|\{:? ?#([\w-]+)""")
-_NOT_SHOWN = re.compile(r"(?<=\])\([^()]*\)|</?\w[^<>]*>|\{:? ?#[\w-]+ ?\}")
 # The earlier Project Brain cited code in the text: {{src path:10-20 "anchor"}}.
 _INLINE_CITATION = re.compile(r"\{\{src ([^\s{}]+)")
+_TEMPLATE_MARK = re.compile(r"\{[{%]|<%|\$\{")
+_MAY_HOLD_PATH = re.compile(r"`[^`\s]*[./][^`\s]*`")
 _PATH = re.compile(r"(?:\./)?([\w.@+-][\w.@+/-]{1,300}?)(?::\d+(?:[-:]\d+)?|#[\w.-]+|::[\w:]+)?")
 
 
@@ -35,28 +34,23 @@ class Facts(DerivedIndex):
     )
 
     def add(self, document: int, note: Note) -> None:
-        insert, start = self.connection.executemany, note.header.body_start
-        issues = [*header.check(note), *text.check(note.path, note.text)]
-        insert(
-            "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)",
-            [(document, i.severity, i.category, i.line, i.problem, i.remedy) for i in issues],
-        )
-        found = links.find(note.text, note.header)
-        in_body = {link.target for link in found if link.start >= start}
-        insert(
-            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (document, link.target, link.anchor, link.is_wiki, link.line, link.start < start)
-                for link in found
-                if link.start >= start or link.target not in in_body  # A title may repeat the body.
-            ],
-        )
-        insert(
-            "INSERT INTO mentions VALUES (?, ?, ?)",
-            [(document, path, line) for path, line in _mentioned_paths(note).items()],
-        )
-        shape = (document, jsonio.dumps(_anchors(note)), len(note.body.strip("\n")))
-        insert("INSERT INTO shapes VALUES (?, ?, ?)", [shape])
+        issues = list(text.check(note.path, note.text))
+        if any(issue.category == "credential" for issue in issues):
+            note = Note(note.path, _masked(note.text).encode("utf-8", "replace"))
+        start, places, found = note.header.body_start, anchors.of(note), _links(note)
+        issues += header.check(note)
+        for link in (link for link in found if not link.target):
+            issues += anchors.check(places, link.anchor, note.path, note.path, link.line)
+        rows: dict[str, list[tuple[object, ...]]] = {
+            "findings": [(i.severity, i.category, i.line, i.problem, i.remedy) for i in issues],
+            "links": [(k.target, k.anchor, k.is_wiki, k.line, k.start < start) for k in found],
+            "mentions": list(_mentioned_paths(note).items()),
+            "shapes": [(jsonio.dumps(places), len(note.body.strip("\n")))],
+        }
+        for table, values in rows.items():
+            for row in values:
+                statement = f"INSERT INTO {table} VALUES (?, {marks(len(row))})"
+                self.connection.execute(statement, (document, *row))
 
     def drop(self, document: int) -> None:
         for table in ("findings", "links", "mentions", "shapes"):
@@ -89,26 +83,29 @@ class Facts(DerivedIndex):
         return int(rows[0][0]) if rows else 0
 
 
-def _anchors(note: Note) -> dict[str, str]:
-    anchors: dict[str, str] = {}
-    repeats: dict[str, int] = {}
-    for heading in markdown.headings(note.text, note.header.body_start):
-        shown = _NOT_SHOWN.sub("", heading.text).strip()
-        key = anchor_key(shown)
-        repeats[key] = repeats.get(key, -1) + 1
-        # GitHub numbers the second heading of a name 1, and so on.
-        anchors[f"{key}{repeats[key] or ''}"] = anchors[anchor_key(heading.text)] = shown
-    for block_id in _BLOCK_ID.findall(note.body) if "^" in note.body else ():
-        anchors[block_id.lower()] = block_id
-    for in_tag, in_braces in _EXPLICIT_ID.findall(note.body):
-        anchors[anchor_key(in_tag or in_braces)] = in_tag or in_braces
-    return anchors
+def _masked(content: str) -> str:
+    """With the lines where they were, so that no credential reaches this cache or a message."""
+    for start, end, _ in secrets.find(content):
+        content = content[:start] + re.sub(".", "x", content[start:end]) + content[end:]
+    return content
+
+
+def _links(note: Note) -> list[links.Link]:
+    """Less those in the header that repeat one in the body, as a handoff's title does."""
+    start = note.header.body_start
+    found = [
+        link
+        for link in links.find(note.text, note.header)
+        if not _TEMPLATE_MARK.search(link.target + link.anchor)
+    ]
+    in_body = {link.target for link in found if link.start >= start}
+    return [link for link in found if link.start >= start or link.target not in in_body]
 
 
 def _mentioned_paths(note: Note) -> dict[str, int]:
     """What looks like a path in backticks, with the line where each first occurs."""
     start = note.header.body_start
-    spans = prose.code_spans(note.text, start) if "`" in note.body else []
+    spans = prose.code_spans(note.text, start) if _MAY_HOLD_PATH.search(note.body) else []
     if "{{src " in note.body:
         visible = prose.visible(note.text, start)
         spans += [(match.start(), match[1]) for match in _INLINE_CITATION.finditer(visible)]

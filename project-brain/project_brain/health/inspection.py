@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 
 from project_brain import files
@@ -13,7 +14,7 @@ from project_brain.notes.catalog import Catalog
 from project_brain.notes.entry import Entry
 from project_brain.notes.graph import Graph
 from project_brain.notes.resolver import Resolver
-from project_brain.text import decode
+from project_brain.text import decode, fold
 
 
 class Inspection:
@@ -25,7 +26,6 @@ class Inspection:
         self.scope = scope
         self.facts = Facts(catalog)
         self.freshness = Freshness(catalog)
-        self.graph = Graph(catalog)
         self.entries = {entry.path: entry for entry in catalog.select(order="path")}
         self._destinations: dict[tuple[str, str, bool], list[str]] = {}
 
@@ -67,15 +67,13 @@ class Inspection:
         """For each file, the other notes that link to it, with the line of the first link."""
         sources: dict[str, dict[str, int]] = {}
         for source, target, _, is_wiki, line, _ in self.links:
-            found = self.destinations(target, source, is_wiki)
+            found = self.destinations(target, source, is_wiki) if target else []
             if found and found[0] != source:
                 sources.setdefault(found[0], {}).setdefault(source, line)
         return sources
 
     def destinations(self, target: str, source: str, is_wiki: bool) -> list[str]:
         """Every file of the brain that a link could mean, best first."""
-        if not target:
-            return [source]
         key = (target, source.rpartition("/")[0], is_wiki)
         found = self._destinations.get(key)
         if found is None:
@@ -83,6 +81,25 @@ class Inspection:
             record = self.catalog.by_key(target) if is_wiki and not found else None
             found = self._destinations[key] = [record.path] if record else found
         return found
+
+    def project_file(self, target: str, source: str) -> bool:
+        """Whether a Markdown link leads to a file or folder of the project."""
+        name = target.rstrip("/").rpartition("/")[2]
+        # A bare name is beside the note or in the root, which spares most links a look at the disk.
+        if name == target and fold(name) not in self._names_in_reach:
+            return False
+        return Graph(self.catalog).project_file(target, source) is not None
+
+    @cached_property
+    def _names_in_reach(self) -> set[str]:
+        folders = {path.rpartition("/")[0] for path in self.brain_files}
+        parts = (part for folder in folders for part in folder.split("/"))
+        return {".", "..", *map(fold, (*parts, *os.listdir(self.brain.root)))}
+
+    def having(self, key: str) -> list[Entry]:
+        """The notes that may have this key in their header, found without parsing every header."""
+        rows = self.catalog.rows("SELECT path FROM notes WHERE instr(header, ?)", (f'"{key}":',))
+        return [self.entries[path] for (path,) in rows if path in self.entries]
 
     def is_frozen(self, path: str) -> bool:
         """Whether this is a committed record."""

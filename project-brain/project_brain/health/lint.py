@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from project_brain.health.inspection import Inspection
-from project_brain.health.issue import INFO, SEVERITIES, Issue
+from project_brain.health.issue import INFO, SEVERITIES, WARNING, Issue
 from project_brain.health.rules import code, folder, links, records, structure
 from project_brain.notes.brain import Brain
 from project_brain.notes.catalog import Catalog
 from project_brain.notes.entry import Entry
 from project_brain.secrets import redact
-from project_brain.text import one_line, plural
+from project_brain.text import plural
 
 _RULES = (links.check, structure.check, code.check, records.check, folder.check)
 # These do harm even in a record that is otherwise left alone.
@@ -19,6 +19,7 @@ _NEVER_EXCUSED = (
     "conflict", "credential", "frontmatter", "duplicate-id", "name-collision", "unportable-name",
     "contested", "missing-record",
 )  # fmt: skip
+_LINK_FAULTS = ("broken-link", "wrong-heading")
 
 
 def run(catalog: Catalog, scope: Iterable[Entry] | None = None) -> list[Issue]:
@@ -32,11 +33,17 @@ def issues_in(inspection: Inspection) -> list[Issue]:
     # A conflict is reported once, whether its markers or git told of it.
     distinct = {(i.path, i.line, i.category == "conflict" or i.problem): i for i in reversed(found)}
     issues = [issue for issue in distinct.values() if inspection.wants(issue.path)]
+    imported = {entry.path for entry in inspection.having("imported_from")}
+    leaking = {issue.path for issue in issues if issue.category == "credential"}
     for issue in issues:
         if issue.category not in _NEVER_EXCUSED and inspection.is_history(issue.path):
             issue.severity = INFO
+        elif issue.category in _LINK_FAULTS and issue.path in imported:
+            issue.severity = WARNING  # It was probably broken where the note came from.
         if issue.repair and issue.repair[0] == "relink" and inspection.is_frozen(issue.path):
             issue.repair = ()
+        if issue.path in leaking:
+            issue.problem = redact(issue.problem)[0]
     return sorted(issues, key=lambda i: (SEVERITIES.index(i.severity), i.path, i.line, i.problem))
 
 
@@ -58,8 +65,8 @@ def report(brain: Brain, issue: Issue) -> dict[str, object]:
         "category": issue.category,
         "file": brain.shown(issue.path),
         "line": issue.line,
-        "message": one_line(redact(issue.message)[0]),
-        "remedy": one_line(issue.remedy),
+        "message": issue.message,
+        "remedy": issue.remedy,
         "fixable": bool(issue.repair),
     }
 

@@ -93,7 +93,8 @@ def _links(inspection: Inspection) -> Part:
     total = sum(not inspection.is_history(link[0]) for link in inspection.links)
     if not total:
         return Part("links", 15, 0, "no note has a link", "Link related pages with [[Name]].")
-    bad = sum(not inspection.is_history(issue.path) for issue in links.check(inspection))
+    within = [issue for issue in inspection.facts.findings() if issue.category == "wrong-heading"]
+    bad = sum(not inspection.is_history(i.path) for i in (*within, *links.check(inspection)))
     detail = f"{total - bad:,} of {plural(total, 'link')} resolve"
     advice = f"Repair {plural(bad, 'link')}: `project-brain lint`."
     return Part("links", 15, 1 - bad / total, detail, advice)

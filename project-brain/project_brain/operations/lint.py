@@ -69,7 +69,6 @@ def _findings(call: Call, issues: list[Issue]) -> list[str]:
 
 
 def _annotations(call: Call, issues: list[Issue]) -> list[str]:
-    from project_brain.health import lint
     from project_brain.operations._github import annotation
 
     return [
@@ -79,7 +78,7 @@ def _annotations(call: Call, issues: list[Issue]) -> list[str]:
             call.brain.shown(issue.path),
             issue.line,
             issue.category,
-            str(lint.report(call.brain, issue)["message"]),
+            issue.message,
         )
         for issue in issues
     ]

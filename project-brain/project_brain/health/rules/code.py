@@ -62,8 +62,7 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
 
 
 def _sources(inspection: Inspection) -> Iterator[Issue]:
-    having = inspection.catalog.rows("""SELECT path FROM notes WHERE instr(header, '"sources"')""")
-    for entry in filter(None, (inspection.current.get(path) for (path,) in having)):
+    for entry in (e for e in inspection.having("sources") if e.path in inspection.current):
         for source in entry.get_list("sources"):
             if not _source_exists(inspection, source, entry.path):
                 line = inspection.line_of(entry.path, source, "sources:")

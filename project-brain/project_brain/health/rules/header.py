@@ -14,7 +14,7 @@ from project_brain.notes.note import Note
 _EARLIER_KINDS = ("entity", "overview", "synthesis")
 _EARLIER_STATUSES = ("draft", "active", "stale", "superseded", "proposed", "accepted", "rejected")
 _SYNTHESISED = ("architecture", "feature", "concept", "source")
-_PROVENANCE_KEYS = ("sources", "source", "cites", "url")
+_PROVENANCE_KEYS = ("sources", "source", "cites", "url", "imported_from")
 
 
 def check(note: Note) -> Iterator[Issue]:

@@ -2,89 +2,41 @@
 
 from __future__ import annotations
 
-import posixpath
+import functools
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from project_brain.errors import did_you_mean
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, WARNING, Issue
-from project_brain.notes.resolver import anchor_key
+from project_brain.health.rules import anchors
 from project_brain.text import fold
 
-_TEMPLATE_MARKS = ("{{", "<%", "${", "{%")
 # Each guess at a misspelt name compares it with every note's.
-_COMPARISONS_ALLOWED = 100_000
+_COMPARISONS_ALLOWED = 5_000
+_ATTACHMENT = re.compile(r"\.[a-z]\w{0,4}$")
 
 
 def check(inspection: Inspection) -> Iterator[Issue]:
-    names = _Names(inspection)
+    """A link within one note is not here: its finding is cached with that note's others."""
+    broken = _Broken(inspection)
+    places = functools.cache(inspection.facts.anchors)
     for source, target, anchor, is_wiki, line, in_header in inspection.links:
-        if not inspection.wants(source):
+        if not target or not inspection.wants(source):
             continue
         found = inspection.destinations(target, source, is_wiki)
-        if len(found) == 1 and not anchor:
-            continue
-        if any(mark in target or mark in anchor for mark in _TEMPLATE_MARKS):
-            continue
         if len(found) > 1:
-            options = ", ".join(found[:4])
-            problem = f"The link to {target!r} could mean any of {options}."
+            problem = f"The link to {target!r} could mean any of {', '.join(found[:4])}."
             yield Issue(WARNING, "ambiguous-link", source, line, problem, "Add its folder.")
         elif found:
-            yield from _anchor(inspection, source, line, found[0], anchor, is_wiki)
-        elif is_wiki or not _exists_elsewhere(inspection, target, source):
-            yield _broken(names, source, line, target, is_wiki, in_header)
-
-
-def _exists_elsewhere(inspection: Inspection, target: str, source: str) -> bool:
-    """In the project's own tree, or as the page that a site generator makes of a note."""
-    if inspection.graph.project_file(target, source) is not None:
-        return True
-    page = target.removesuffix(".html").rstrip("/")
-    return bool(page) and page != target and bool(inspection.destinations(page, source, False))
-
-
-def _broken(
-    names: _Names, source: str, line: int, target: str, is_wiki: bool, in_header: bool
-) -> Issue:
-    # A link as a property's value often serves as a tag, and a path from / may be a web site's.
-    is_certain = not in_header and (is_wiki or not target.startswith("/"))
-    meant = names.only_match(target)
-    if meant:
-        remedy = f"Point it at {meant}."
-    else:
-        remedy = f"Correct or remove it, or add the file.{names.guess(target)}"
-    return Issue(
-        ERROR if is_certain else WARNING,
-        "broken-link",
-        source,
-        line,
-        f"The link to {target!r} leads nowhere.",
-        remedy,
-        ("relink", target, meant) if meant else (),
-    )
-
-
-def _anchor(
-    inspection: Inspection, source: str, line: int, path: str, anchor: str, is_wiki: bool
-) -> Iterator[Issue]:
-    anchors = inspection.facts.anchors(path)
-    if (
-        anchors is None
-        or (not is_wiki and anchor.lower() == "top")
-        or anchor_key(anchor) in anchors
-    ):
-        return
-    for part in anchor.split("#"):
-        is_block = part.startswith("^")
-        key = part.lower() if is_block else anchor_key(part)
-        if key and key not in anchors:
-            problem = f"{path} has no {'block' if is_block else 'heading'} {part!r}."
-            remedy = f"Correct what follows the #.{did_you_mean(part, anchors.values())}"
-            yield Issue(ERROR, "wrong-heading", source, line, problem, remedy)
-            return
+            known = places(found[0]) if anchor else None
+            if known is not None:
+                yield from anchors.check(known, anchor, found[0], source, line)
+        elif is_wiki or not broken.exists_elsewhere(target, source):
+            # As a property's value a link often serves as a tag, and /a/path may be a web site's.
+            is_certain = not in_header and (is_wiki or target[0] != "/")
+            severity = ERROR if is_certain else WARNING
+            yield Issue(severity, "broken-link", source, line, *broken.explain(target))
 
 
 def _loosely(name: str) -> str:
@@ -93,35 +45,54 @@ def _loosely(name: str) -> str:
 
 
 def _stem(path: str) -> str:
-    return posixpath.basename(path.replace("\\", "/")).removesuffix(".md")
+    return path.replace("\\", "/").rpartition("/")[2].removesuffix(".md")
 
 
-class _Names:
-    """Finds the file that a broken link was meant for."""
+class _Broken:
+    """Looks into links that lead to no file of the brain, each target once."""
 
     def __init__(self, inspection: Inspection) -> None:
         self._inspection = inspection
         self._comparisons = 0
+        self._elsewhere: dict[tuple[str, str], bool] = {}
+        self.explain = functools.cache(self._explain)
 
-    @cached_property
-    def _paths(self) -> dict[str, set[str]]:
-        named = [(_stem(path), path) for path in self._inspection.brain_files]
-        for path, entry in self._inspection.entries.items():
-            named += [(name, path) for name in (entry.title, *entry.get_list("aliases"))]
+    def exists_elsewhere(self, target: str, source: str) -> bool:
+        """In the project's own tree, or as the page that a site generator makes of a note."""
+        key, inspection = (target, source.rpartition("/")[0]), self._inspection
+        if key not in self._elsewhere:
+            page = target.removesuffix(".html").rstrip("/")
+            self._elsewhere[key] = inspection.project_file(target, source) or (
+                page not in ("", target) and bool(inspection.destinations(page, source, False))
+            )
+        return self._elsewhere[key]
+
+    def _explain(self, target: str) -> tuple[str, str, tuple[str, ...]]:
+        """The problem, the remedy and any repair."""
+        problem = f"The link to {target!r} leads nowhere."
+        named = self._by_name
+        paths = named.get(_loosely(target)) or named.get(_loosely(_stem(target)), set())
+        for meant in paths if len(paths) == 1 else ():
+            return problem, f"Point it at {meant}.", ("relink", target, meant)
+        return problem, f"Correct or remove it, or add the file.{self._guess(target)}", ()
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        """Files by their name in whatever folder, and notes by their title and aliases too."""
+        inspection = self._inspection
+        named = [(_stem(path), path) for path in inspection.brain_files]
+        named += [(entry.title, path) for path, entry in inspection.entries.items()]
+        for entry in inspection.having("aliases"):
+            named += [(alias, entry.path) for alias in entry.get_list("aliases")]
         paths: dict[str, set[str]] = {}
         for name, path in named:
             paths.setdefault(_loosely(name), set()).add(path)
         return paths
 
-    def only_match(self, target: str) -> str:
-        """The one file with this title, alias or name, in whatever folder."""
-        paths = self._paths.get(_loosely(target)) or self._paths.get(_loosely(_stem(target)), set())
-        return next(iter(paths)) if len(paths) == 1 else ""
-
-    def guess(self, target: str) -> str:
+    def _guess(self, target: str) -> str:
         entries = self._inspection.entries
-        self._comparisons += len(entries)
-        is_attachment = re.search(r"\.[a-z]\w{0,4}$", _stem(target))
-        if is_attachment or self._comparisons > _COMPARISONS_ALLOWED:
+        if _ATTACHMENT.search(_stem(target)) or self._comparisons > _COMPARISONS_ALLOWED:
             return ""
-        return did_you_mean(_stem(target), map(_stem, entries))
+        self._comparisons += len(entries)
+        pages = (_stem(path) for path, entry in entries.items() if not entry.is_record)
+        return did_you_mean(_stem(target), pages)

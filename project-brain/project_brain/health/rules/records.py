@@ -29,8 +29,8 @@ def check(inspection: Inspection) -> Iterator[Issue]:
 def _references(inspection: Inspection) -> Iterator[Issue]:
     dangling = "SELECT path, relation, target FROM refs JOIN notes USING (n) WHERE refs.key IS NULL"
     for path, relation, target in inspection.catalog.rows(dangling):
-        entry = inspection.entries[path]
-        if not inspection.wants(path) or not _means_a_note(entry, relation):
+        entry = inspection.entries.get(path)
+        if not entry or not inspection.wants(path) or not _means_a_note(entry, relation):
             continue
         if relation == "target" and _is_a_file(inspection, target, path):
             continue
@@ -50,7 +50,7 @@ def _references(inspection: Inspection) -> Iterator[Issue]:
 def _is_a_file(inspection: Inspection, target: str, audit: str) -> bool:
     """Raw material and the project's own files can be audited too."""
     is_in_brain = len(inspection.destinations(target, audit, True)) == 1
-    return is_in_brain or inspection.graph.project_file(target, audit) is not None
+    return is_in_brain or inspection.project_file(target, audit)
 
 
 def _means_a_note(entry: Entry, relation: str) -> bool:
@@ -62,11 +62,10 @@ def _means_a_note(entry: Entry, relation: str) -> bool:
 
 def _predecessors(inspection: Inspection) -> Iterator[Issue]:
     keys = {entry.key for entry in inspection.entries.values()}
-    for (path,) in inspection.catalog.rows(
-        """SELECT path FROM notes WHERE path LIKE 'records/%' AND instr(header, '"after"')"""
-    ):
-        for key in inspection.entries[path].get_list("after"):
-            if key not in keys and inspection.wants(path):
+    for entry in inspection.having("after"):
+        path = entry.path
+        for key in entry.get_list("after") if entry.is_record and inspection.wants(path) else ():
+            if key not in keys:
                 problem = f"`after` names {key!r}, which is not in this brain."
                 remedy = "That is harmless after a cherry-pick; otherwise restore the record."
                 line = inspection.line_of(path, "after:")
