@@ -44,6 +44,11 @@ class Inspection:
         return {p: e for p, e in self.entries.items() if self.wants(p) and can_go_stale(e)}
 
     @cached_property
+    def paths_by_key(self) -> dict[str, str]:
+        """Of two records with one id, the first by path."""
+        return {entry.key: path for path, entry in reversed(self.entries.items())}
+
+    @cached_property
     def brain_files(self) -> list[str]:
         return scan.all_files(self.brain)
 
@@ -78,8 +83,9 @@ class Inspection:
         found = self._destinations.get(key)
         if found is None:
             found = self.resolver.candidates(target, source, is_wiki)
-            record = self.catalog.by_key(target) if is_wiki and not found else None
-            found = self._destinations[key] = [record.path] if record else found
+            if is_wiki and not found and target in self.paths_by_key:
+                found = [self.paths_by_key[target]]
+            self._destinations[key] = found
         return found
 
     def project_file(self, target: str, source: str) -> bool:

@@ -8,6 +8,8 @@ ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 class Issue:
     """`path` is within the brain. `repair` is what `--fix` needs, if the remedy is mechanical."""
 
+    __slots__ = ("category", "line", "path", "problem", "remedy", "repair", "severity")
+
     def __init__(
         self,
         severity: str,

@@ -35,8 +35,9 @@ def issues_in(inspection: Inspection) -> list[Issue]:
     issues = [issue for issue in distinct.values() if inspection.wants(issue.path)]
     imported = {entry.path for entry in inspection.having("imported_from")}
     leaking = {issue.path for issue in issues if issue.category == "credential"}
+    history = set(filter(inspection.is_history, {issue.path for issue in issues}))
     for issue in issues:
-        if issue.category not in _NEVER_EXCUSED and inspection.is_history(issue.path):
+        if issue.path in history and issue.category not in _NEVER_EXCUSED:
             issue.severity = INFO
         elif issue.category in _LINK_FAULTS and issue.path in imported:
             issue.severity = WARNING  # It was probably broken where the note came from.

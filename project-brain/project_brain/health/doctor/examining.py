@@ -37,6 +37,7 @@ def examine(brain: Brain) -> dict[str, Any]:
         *integrations.agent_registrations(brain),
         integrations.mempalace(brain),
         integrations.graph(brain),
+        integrations.obsidian(brain),
     ]
     checks = [check for check in found if check]
     return {

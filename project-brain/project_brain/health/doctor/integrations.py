@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 
-from project_brain.connect import agents, graphify
+from project_brain.connect import agents, git_hooks, graphify
 from project_brain.connect.mempalace import bridge, server
 from project_brain.connect.mempalace.ledger import Ledger
 from project_brain.connect.mempalace.palace import PROBE_WING, NoPalace, Palace
+from project_brain.connect.obsidian import vaults
 from project_brain.errors import BrainError
 from project_brain.health.doctor.check import OK, WARNING, Check
 from project_brain.notes.brain import Brain
@@ -67,3 +68,18 @@ def graph(brain: Brain) -> Check:
         finding = f"{probe['message']} runs, and this project has no graph."
         return _missing("graphify", finding, "Run `project-brain graphify`.")
     return Check("graphify", OK, f"{probe['message']}, with a graph in graphify-out/.")
+
+
+def obsidian(brain: Brain) -> Check:
+    """By its files, as the mirror works. Nothing is sent to the app."""
+    hooked = git_hooks.status(brain).get("mirror")
+    if hooked and not os.access(hooked, os.W_OK):
+        finding = f"The git hooks mirror to {hooked}, which is gone or cannot be written."
+        return Check(
+            "obsidian", WARNING, finding, "Run `project-brain hook-install --mirror VAULT`."
+        )
+    found = list(dict.fromkeys(filter(None, (hooked, *vaults.known()))))
+    if not found:
+        remedy = "Get it from https://obsidian.md, then run `project-brain mirror VAULT`."
+        return _missing("obsidian", "Obsidian has no vault on this machine.", remedy)
+    return Check("obsidian", OK, f"`project-brain mirror` can publish to {', '.join(found[:5])}.")

@@ -108,9 +108,7 @@ def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
     if not mentioned:
         return set()
     brain, repo = inspection.brain, inspection.brain.repo
-    present = _tails(
-        [*inspection.freshness.checker.paths(), *map(brain.shown, inspection.brain_files)]
-    )
+    present = _tails(inspection.freshness.checker.paths())
     missing = {path for path in mentioned if path.rstrip("/") not in present}
     if not missing:
         return set()
@@ -120,6 +118,8 @@ def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
         for path in missing
         if (path.rstrip("/") in former or _is_in_a_folder_of(brain.root, path))
         and not _exists(brain.root, path)
+        and not _exists(brain.folder, path)
+        and not inspection.resolver.candidates(path)
     )[:_IGNORE_QUERIES]
     return set(gone) - set(changes.ignoring_rules(repo, gone) if repo and gone else ())
 

@@ -61,11 +61,10 @@ def _means_a_note(entry: Entry, relation: str) -> bool:
 
 
 def _predecessors(inspection: Inspection) -> Iterator[Issue]:
-    keys = {entry.key for entry in inspection.entries.values()}
     for entry in inspection.having("after"):
         path = entry.path
         for key in entry.get_list("after") if entry.is_record and inspection.wants(path) else ():
-            if key not in keys:
+            if key not in inspection.paths_by_key:
                 problem = f"`after` names {key!r}, which is not in this brain."
                 remedy = "That is harmless after a cherry-pick; otherwise restore the record."
                 line = inspection.line_of(path, "after:")
@@ -73,9 +72,8 @@ def _predecessors(inspection: Inspection) -> Iterator[Issue]:
 
 
 def _doubled_ids(inspection: Inspection) -> Iterator[Issue]:
-    first: dict[str, str] = {}
     for path, entry in inspection.entries.items():
-        other = first.setdefault(entry.key, path)
+        other = inspection.paths_by_key[entry.key]
         for this, that in ((path, other), (other, path)) if other != path else ():
             problem = f"{that} has the same id, {entry.key}."
             remedy = "Delete the copy, or add it again with `project-brain add`."

@@ -1,0 +1,62 @@
+"""The places in a note that a link's `#part` can name: headings, block ids and HTML anchors."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from project_brain.health.issue import ERROR, Issue
+from project_brain.notes import markdown
+from project_brain.notes.note import Note
+from project_brain.notes.resolver import anchor_key
+from project_brain.text import one_line
+
+_BLOCK_ID = re.compile(r"(?m)(?:^|\s)(\^[A-Za-z0-9-]+)[ \t]*$")
+_EXPLICIT_ID = re.compile(r"""<\w[^<>]{0,200}?\s(?:id|name)=["']?([^\s"'<>]+)|\{:? ?#([\w-]+)""")
+_NOT_SHOWN = re.compile(r"(?<=\])\([^()]*\)|</?\w[^<>]*>|\{:? ?#[\w-]+ ?\}")
+_MAY_HAVE_HEADINGS = re.compile(r"(?m)#[ \t]|[=-][ \t]*$")
+_SUGGESTED = 4
+
+
+def of(note: Note) -> dict[str, str]:
+    """Each as it is shown, by the key that a link to it has."""
+    body = note.body
+    anchors: dict[str, str] = {}
+    repeats: dict[str, int] = {}
+    for heading in markdown.headings(body) if _MAY_HAVE_HEADINGS.search(body) else ():
+        shown = _NOT_SHOWN.sub("", heading.text).strip()
+        key = anchor_key(shown)
+        repeats[key] = repeats.get(key, -1) + 1
+        # GitHub numbers the second heading of a name 1, and so on.
+        anchors[f"{key}{repeats[key] or ''}"] = anchors[anchor_key(heading.text)] = shown
+    for block_id in _BLOCK_ID.findall(body) if "^" in body else ():
+        anchors[block_id.lower()] = block_id
+    for in_tag, in_braces in _EXPLICIT_ID.findall(body) if "<" in body or "{" in body else ():
+        anchors[anchor_key(in_tag or in_braces)] = in_tag or in_braces
+    return anchors
+
+
+def check(
+    anchors: dict[str, str], anchor: str, path: str, source: str, line: int
+) -> Iterator[Issue]:
+    """The issue with a link from `source` to `path#anchor`, if there is one."""
+    if anchor_key(anchor) in anchors or anchor == "top":  # Every browser knows #top.
+        return
+    for part in anchor.split("#"):
+        is_block = part.startswith("^")
+        key = part.lower() if is_block else anchor_key(part)
+        if key and key not in anchors:
+            where = "This note" if path == source else path
+            problem = f"{where} has no {'block' if is_block else 'heading'} {part!r}."
+            yield Issue(ERROR, "wrong-heading", source, line, problem, _remedy(anchors, key))
+            return
+
+
+def _remedy(anchors: dict[str, str], key: str) -> str:
+    """Offers those that begin most alike, which costs far less than a spelling comparison."""
+    alike = sorted(anchors, key=lambda known: -len(os.path.commonprefix([known, key])))
+    offered = list(dict.fromkeys(one_line(anchors[known], 60) for known in alike[:_SUGGESTED]))
+    return (
+        f"Correct what follows the #; it has {', '.join(offered)}." if offered else "Remove the #."
+    )
