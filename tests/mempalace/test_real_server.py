@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from project_brain import operations
 from project_brain.connect.mempalace.palace import Palace
 from project_brain.connect.mempalace.server import Server
 from support import mempalace
@@ -92,7 +93,8 @@ def test_a_missing_palace_does_not_pass_for_an_empty_wing(shop):
 
 
 def test_250_drawers_are_mined_and_a_paraphrase_finds_its_note(shop):
-    mined = shop.json("mine")
+    # In this process, since a slow machine needs longer than a command is given.
+    mined = operations.load("mine").call({}, str(shop.root)).data
     assert (mined["added"], mined["drawers"]) == (250, 250)
     assert "Duplicate billing on retries" not in shop.titles("search", PARAPHRASE)
     found = shop.json("search", PARAPHRASE, "--semantic")

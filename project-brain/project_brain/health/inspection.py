@@ -26,6 +26,7 @@ class Inspection:
         self.scope = scope
         self.facts = Facts(catalog)
         self.freshness = Freshness(catalog)
+        self.graph = Graph(catalog)
         self.entries = {entry.path: entry for entry in catalog.select(order="path")}
         self._destinations: dict[tuple[str, str, bool], list[str]] = {}
 
@@ -72,13 +73,15 @@ class Inspection:
         """For each file, the other notes that link to it, with the line of the first link."""
         sources: dict[str, dict[str, int]] = {}
         for source, target, _, is_wiki, line, _ in self.links:
-            found = self.destinations(target, source, is_wiki) if target else []
+            found = self.destinations(target, source, is_wiki)
             if found and found[0] != source:
                 sources.setdefault(found[0], {}).setdefault(source, line)
         return sources
 
     def destinations(self, target: str, source: str, is_wiki: bool) -> list[str]:
         """Every file of the brain that a link could mean, best first."""
+        if not target:
+            return [source]
         key = (target, source.rpartition("/")[0], is_wiki)
         found = self._destinations.get(key)
         if found is None:
@@ -94,7 +97,7 @@ class Inspection:
         # A bare name is beside the note or in the root, which spares most links a look at the disk.
         if name == target and fold(name) not in self._names_in_reach:
             return False
-        return Graph(self.catalog).project_file(target, source) is not None
+        return self.graph.project_file(target, source) is not None
 
     @cached_property
     def _names_in_reach(self) -> set[str]:
