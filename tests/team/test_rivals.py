@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support.team import clone
@@ -29,6 +31,12 @@ def decide_apart(repo, left, right):
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-edit", "left", "right")
     return ids
+
+
+def fast_update(repo, note, status):
+    """By a clock that is a thousand years ahead."""
+    path = repo.json("update", note, "--status", status)["path"]
+    repo.write(path, re.sub(r'(created: "?)2', r"\g<1>3", repo.read(path)))
 
 
 def rivals(repo):
@@ -116,11 +124,7 @@ def test_opposite_updates_resolve_alike_and_a_fast_clock_loses_to_what_follows(r
     bug = repo.add("bug", "Flaky")["id"]
     repo.commit()
     other = clone(repo, "other")
-    fast = repo.json("update", bug, "--status", "dropped")["path"]
-    repo.write(
-        fast,
-        repo.read(fast).replace("created: 2", "created: 3").replace('created: "2', 'created: "3'),
-    )
+    fast_update(repo, bug, "dropped")
     other.json("update", bug, "--status", "resolved")
     for checkout in (repo, other):
         checkout.commit()
@@ -129,3 +133,16 @@ def test_opposite_updates_resolve_alike_and_a_fast_clock_loses_to_what_follows(r
     assert [checkout.json("read", bug)["status"] for checkout in (repo, other)] == ["dropped"] * 2
     other.json("update", bug, "--status", "open")
     assert other.json("read", bug)["status"] == "open"
+
+
+def test_a_fast_clock_loses_although_a_cherry_pick_skips_the_record_between(repo):
+    bug = repo.add("bug", "Flaky")["id"]
+    fast_update(repo, bug, "dropped")
+    repo.commit()
+    repo.git("switch", "-qc", "feature")
+    for status in ("open", "resolved"):
+        repo.json("update", bug, "--status", status)
+        repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.git("cherry-pick", "feature")
+    assert repo.json("read", bug)["status"] == "resolved"
