@@ -111,6 +111,15 @@ def test_a_renamed_branch_keeps_its_memory(project):
     assert [landed["summary"] for landed in project.json("brief")["landed"]] == ["after"]
 
 
+def test_a_copied_branch_is_a_fork(project):
+    project.git("switch", "-qc", "original")
+    wrap(project, "work")
+    project.git("branch", "-c", "copy")
+    project.git("switch", "-q", "copy")
+    brief = project.json("brief")
+    assert (brief["fork"]["branch"], brief["handoffs"], brief["landed"]) == ("original", [], [])
+
+
 def test_a_detached_head_borrows_context_and_keeps_its_own(project):
     wrap(project, "main work")
     project.git("switch", "-q", "--detach")
@@ -148,6 +157,8 @@ def test_an_unborn_branch_has_a_memory(folder):
     folder.json("handoff", "day one")
     assert own(folder) == ["day one"] and states(folder) == {"production": "active"}
     folder.commit()
+    assert own(folder) == ["day one"]
+    folder.git("branch", "develop")
     assert own(folder) == ["day one"]
     folder.git("switch", "-qc", "feature")
     brief = folder.json("brief")

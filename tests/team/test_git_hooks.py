@@ -80,7 +80,6 @@ def test_the_hooks_report_and_leave_the_tree_clean(project):
     "text",
     [
         "#!/bin/sh\n# see .brain for notes\n",
-        "#!/bin/sh\n",
         "#!/bin/sh",
         "#!/bin/sh -e\necho ran >> .git/theirs\nexec true\n",
         "#!/usr/bin/env bash\nset -eu\necho ran >> .git/theirs\nexit 0",

@@ -1,14 +1,25 @@
+import shutil
+
 import pytest
 
+from support.project import Project
 from support.team import clone, edit_line, squash, states, with_code, work_on
 
 
-@pytest.fixture
-def repo(project):
-    """On main, which has moved on since `feature` forked."""
+@pytest.fixture(scope="module")
+def forked(template, tmp_path_factory):
+    project = Project(shutil.copytree(template, tmp_path_factory.mktemp("forked") / "project"))
     work_on(with_code(project), "feature")
     project.write("other.py", "x = 1\n")
     project.commit("Unrelated")
+    return project.root
+
+
+@pytest.fixture
+def repo(forked, tmp_path):
+    """On main, which has moved on since `feature` forked."""
+    project = Project(shutil.copytree(forked, tmp_path / "project"))
+    project.git("update-index", "--refresh")
     return project
 
 
@@ -246,3 +257,29 @@ def test_the_branch_note_is_read_without_a_checkout(repo):
 def test_branches_needs_git(folder):
     folder.json("init")
     assert folder.error("branches")["code"] == "no-git"
+
+
+def test_a_picked_handoff_that_is_merged_back_hides_nothing(repo):
+    only_the_record_picked(repo)
+    repo.git("switch", "-q", "feature")
+    repo.git("merge", "-q", "--no-edit", "main")
+    assert repo.json("brief")["next"] == ["Finish the feature"]
+    repo.git("switch", "-q", "main")
+    assert [landed["state"] for landed in repo.json("brief")["landed"]] == ["probably-merged"]
+
+
+def test_a_stale_local_branch_does_not_deny_the_landing(repo):
+    plain_squash(repo)
+    repo.git("branch", "-f", "feature", "feature~3")
+    assert [landed["state"] for landed in repo.json("brief")["landed"]] == ["merged"]
+
+
+def test_a_deleted_branch_that_left_no_notes_can_be_recorded(repo):
+    repo.git("switch", "-qc", "quiet")
+    edit_line(repo, 25, "quiet")
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    squash(repo, "quiet")
+    repo.git("branch", "-D", "quiet")
+    repo.json("merged", "quiet", "A small fix.")
+    assert states(repo)["quiet"] == "merged"

@@ -7,7 +7,7 @@ import os
 from project_brain.git import refs
 from project_brain.git.repo import Repo
 
-_CREATED = ("branch: Created from ", "branch: Reset to ")
+_CREATED = ("branch: Created from ", "branch: Reset to ", "Branch: copied ")
 _RENAMED = "Branch: renamed refs/heads/"
 _OWN_WORK = ("commit", "cherry-pick", "revert", "am:")
 _RECENT_BYTES = 256 * 1024
@@ -30,6 +30,11 @@ def _lines(*parts: str) -> list[str]:
         return []
 
 
+def _source(reason: str) -> str:
+    start = next(start for start in _CREATED if reason.startswith(start))
+    return reason.removeprefix(start).partition(" ")[0]
+
+
 class Life:
     """A branch since it was last created here. Everything is empty if the log is missing."""
 
@@ -46,7 +51,7 @@ class Life:
         }
         self.names = list(dict.fromkeys([name, *self.renamed]))
         self.start = Move(self._lines[0]) if starts else None
-        self._source = self.start.reason.split(" ", 3)[3] if self.start else ""
+        self._source = _source(self.start.reason) if self.start else ""
         if self._source.endswith(tuple("/" + name for name in self.names)) and not self._is_local():
             self.start = None  # Checked out from a remote: it began elsewhere.
 

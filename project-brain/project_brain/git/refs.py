@@ -48,10 +48,10 @@ def trunks(repo: Repo) -> dict[str, list[str]]:
     found = {name: commits for name in _TRUNK_NAMES if (commits := tips(repo, name))}
     if declared and not (found and _was_cloned_from_a_checkout(repo)) and tips(repo, declared):
         return {declared: tips(repo, declared), **found}
-    if found:
+    if found.keys() - {"develop"}:
         return found
-    first = _first_branch(repo) or repo.branch()
-    return {first: tips(repo, first)} if first else {}
+    first = _first_branch(repo) or next(iter(found), repo.branch())
+    return {first: tips(repo, first), **found} if first else {}
 
 
 def _was_cloned_from_a_checkout(repo: Repo) -> bool:

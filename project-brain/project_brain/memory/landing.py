@@ -58,22 +58,24 @@ def _has(repo: Repo, commit: str, path: str) -> bool:
 
 def of_handoff(brain: Brain, handoff: Entry, into: str) -> Landing:
     """How far a handoff's branch has landed on `into`, which is checked out and holds it."""
-    repo = brain.repo
-    tip = next(iter(refs.tips(repo, handoff.branch)), "") if repo else ""
+    repo, path = brain.repo, brain.shown(handoff.path)
+    if repo is None:
+        return assess(brain, handoff.branch, "", handoff, {})
+    tips, head = refs.tips(repo, handoff.branch), repo.head()
     # The brief asks after every commit, so a landing is kept for as long as its handoff is here.
-    known = memo.read(brain, f"landed {handoff.path}", (tip, into))
+    known = memo.read(brain, f"landed {path}", (tips, into))
     if known:
         return Landing(*known)
-    head = repo.head() if repo else ""
-    if repo and _has(repo, refs.merge_base(repo, tip, [head]), brain.shown(handoff.path)):
-        # By a real merge; or else the name is now a new branch's, which began after the landing.
-        found = Landing(MERGED, "its handoff is in the history that the two share", into)
+    tip = next((tip for tip in tips if _has(repo, tip, path)), "")
+    base = refs.merge_base(repo, tip, [head])
+    if base and base == tip:
+        found = Landing(MERGED, "all its commits are there", into)
     else:
-        found = assess(brain, handoff.branch, tip, handoff, {into: [head]})
+        # A branch that got the handoff from here, as a new one of the same name does, is no witness.
+        witness = "" if _has(repo, base, path) else tip
+        found = assess(brain, handoff.branch, witness, handoff, {into: [head]})
     if found.has_landed:
-        memo.store(
-            brain, f"landed {handoff.path}", [found.state, found.evidence, into], (tip, into)
-        )
+        memo.store(brain, f"landed {path}", [found.state, found.evidence, into], (tips, into))
     return found
 
 
@@ -176,16 +178,17 @@ def _landed_earlier(
 
 def _by_record(repo: Repo, record: Entry, path: str, target: str) -> Verdict:
     left_at = reflog.last_tip(repo, record.branch)
-    if _has(repo, left_at, path):
-        is_confirmed = refs.is_ancestor(repo, left_at, target) or _arrived(repo, left_at, target)
+    base = refs.merge_base(repo, left_at, [target])
+    if _has(repo, left_at, path) and (base == left_at or not _has(repo, base, path)):
+        is_confirmed = base == left_at or _arrived(repo, left_at, target)
     else:
         log = ("log", "--first-parent", "-1", "--format=%P", target, "--", history.literal(path))
         # The note's own commit stands for the branch only if no work was left to commit.
         written_at = "" if record.get_list("uncommitted") else record.get("commit")
         is_confirmed = len(repo.text(*log).split()) > 1 or _arrived(repo, written_at, target)
     if is_confirmed:
-        return MERGED, "the branch is gone, and its work is there"
-    return PROBABLY, "its notes are there, but the branch is gone and its code cannot be confirmed"
+        return MERGED, "its notes and its work are there"
+    return PROBABLY, "its notes are there, but git can no longer confirm that all its code is"
 
 
 def _arrived(repo: Repo, commit: str, target: str) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from project_brain.errors import Refused, WrongCall
+from project_brain.errors import Missing, Refused, WrongCall
+from project_brain.git import reflog, refs
 from project_brain.memory import handoffs, landing, provenance
 from project_brain.memory.branches import Line, Survey
 from project_brain.memory.standing import Standing
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
     catalog = writer.catalog
     with Survey(catalog) as survey:
-        line = survey.line(name)
+        line = _line(survey, name, force)
         latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
         arrived = [h for h in Standing(catalog).group("arrived") if h.branch == line.name]
         into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
@@ -49,6 +50,19 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
     written = provenance.write_record(writer, "merge", title, fields, body)
     left = {field: [step for h in latest for step in h[field]] for field in ("next", "blocked")}
     return writer.receipt(**written, merged=line.name, into=into, **left)
+
+
+def _line(survey: Survey, name: str, force: bool) -> Line:
+    """A deleted branch that left no notes is known to the reflog at most."""
+    try:
+        return survey.line(name)
+    except Missing:
+        tip = reflog.last_tip(survey.repo, name)
+        if not (tip or (force and name.split() == [name])):
+            raise
+    line = Line(name, refs.Branch(name, tip, False, 0), [])
+    line.landing = landing.assess(survey.brain, name, tip, None, survey.trunks)
+    return line
 
 
 def _landed_here(survey: Survey, line: Line) -> bool:

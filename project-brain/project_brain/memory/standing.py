@@ -158,11 +158,20 @@ class _Sorter:
     def _is_from_an_earlier_life(self, handoff: Entry) -> bool:
         if handoff.path in self.committed:
             inherited = bool(self.parent and handoff.branch) and handoff.path in self.at_birth
-            return inherited or handoff.path in self.in_base
+            return inherited or (
+                handoff.path in self.in_base and not self._was_written_here(handoff)
+            )
         start, commit = self.life.start, handoff.get("commit")
         if start is None or not commit or not handoff.branch or self.is_trunk:
             return False
         return handoff.created < clock.from_seconds(start.seconds) and not self.life.visited(commit)
+
+    def _was_written_here(self, handoff: Entry) -> bool:
+        """On a commit that the trunk lacks. Then it may have got there without the branch's code."""
+        commit = changes.commit_id(self.repo, handoff.get("commit"))
+        if not commit or not refs.is_ancestor(self.repo, commit, self.head):
+            return False
+        return not refs.is_ancestor(self.repo, commit, self.base)
 
     def _is_current(self, handoff: Entry) -> bool:
         """Not from a branch of the same name that landed long ago."""

@@ -31,6 +31,7 @@ class Situation:
         self.standing = Standing(catalog)
         self.handoffs = [handoff for handoff in self.standing.own if handoff.live]
         self.in_play = dict.fromkeys(self.dirty)
+        self.left_open: list[Entry] = []
         self.parts: dict[str, Any] = {}
         self.omitted: dict[str, int] = {}
 

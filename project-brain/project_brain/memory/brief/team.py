@@ -52,6 +52,7 @@ def landed(situation: Situation) -> list[str]:
 
 def _describe(situation: Situation, handoff: Entry, state: str) -> dict[str, Any]:
     left_open = situation.catalog.select(_LEFT_OPEN, (handoff.branch,), limit=_OPEN_ITEMS_SHOWN)
+    situation.left_open += left_open
     facts = {
         **handoffs.describe(situation.brain, handoff),
         "state": state,
