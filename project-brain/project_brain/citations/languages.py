@@ -19,7 +19,24 @@ class Row:
         self.runners = runners.split()
 
 
-LANGUAGES = (Row("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),)
+LANGUAGES = (
+    Row("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),
+    Row("JavaScript", "js1", "javascript:WITH_JSX", ".js .jsx .mjs .cjs", "node"),
+    Row("TypeScript", "js1", "javascript:WITHOUT_JSX", ".ts .mts .cts"),
+    Row("TypeScript", "js1", "javascript:WITH_JSX", ".tsx"),
+    Row("Go", "go1", "go:GO", ".go"),
+    Row("Rust", "rs1", "rust:RUST", ".rs"),
+    Row("Java", "java1", "java:JAVA", ".java"),
+    Row("Kotlin", "kt1", "kotlin:KOTLIN", ".kt .kts"),
+    Row("C#", "cs1", "csharp:CSHARP", ".cs"),
+    Row("C", "c1", "c:C", ".c .h"),
+    Row("C++", "c1", "c:C", ".cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .cu .cuh"),
+    Row("Swift", "swift1", "swift:SWIFT", ".swift"),
+    Row("PHP", "php1", "php:PHP", ".php .phtml", "php"),
+    Row("Ruby", "rb1", "ruby:RUBY", ".rb .rake .gemspec Gemfile Rakefile", "ruby"),
+    Row("Shell", "sh1", "shell:SHELL", ".sh .bash .zsh .ksh", "sh bash dash ksh zsh"),
+    Row("Markdown", "md1", "markdown:MARKDOWN", ".md .markdown .mdx"),
+)
 TEXT_SCHEME = "txt1"  # For any other text.
 SCHEMES = frozenset((TEXT_SCHEME, *(row.scheme for row in LANGUAGES)))
 _BY_ENDING = {ending: row for row in LANGUAGES for ending in row.endings}

@@ -77,12 +77,12 @@ def _completions(outline: Outline, written: str) -> list[str]:
         return sorted({d.name for d in outline.everything if slug and _slug(d.name) == slug})
     parts = [part for part in re.split(r"::|->|[.#\\]", written.removesuffix("()")) if part]
     parts = [part.lstrip("$") for part in parts if part != "prototype" or part is parts[-1]]
-    while len(parts) > 1 and parts[0] in outline.namespaces:
-        del parts[0]
-    if outline.named(".".join(parts)):
-        found = outline.named(".".join(parts))
-    else:
-        found = [d for d in outline.everything if _abbreviates(parts, d.name.split("."))]
+    unpackaged = [part for part in parts[:-1] if part not in outline.packages] + parts[-1:]
+    found = (
+        outline.named(".".join(parts))
+        or [d for d in outline.everything if _abbreviates(parts, d.name.split("."))]
+        or [d for d in outline.everything if _abbreviates(unpackaged, d.name.split("."))]
+    )
     return sorted({d.name for d in found if not d.is_local} or {d.name for d in found})
 
 

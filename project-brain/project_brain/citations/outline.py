@@ -48,10 +48,10 @@ class Outline:
         self._tokens = lexer.lex(text, self._grammar)
         self._is_normalised = False
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        found = sorted(self._grammar.find(self._tokens), key=lambda d: d.spans[-1][0])
-        self.everything = [d for d in found if d.kind not in ("namespace", "impl")]
+        found = sorted(self._grammar.find(self._tokens, text), key=lambda d: d.spans[-1][0])
+        self.everything = [d for d in found if d.kind not in ("package", "impl")]
         self.declarations = [d for d in self.everything if not d.is_local]
-        self.namespaces = {p for d in found if d.kind == "namespace" for p in d.name.split(".")}
+        self.packages = {p for d in found if d.kind == "package" for p in d.name.split(".")}
         self._by_name: dict[str, list[Declaration]] = {}
         self._by_short_name: dict[str, list[Declaration]] = {}
         self._by_line: tuple[list[str], list[int], list[int]] | None = None
@@ -88,12 +88,12 @@ class Outline:
 
     def code(self, declarations: list[Declaration]) -> list[str]:
         """The normalised tokens of these declarations."""
-        return [
-            form
-            for declaration in declarations
-            for first, last in declaration.spans
-            for form in (*forms(self.tokens[first : last + 1], declaration.depth), "")
-        ]
+        code = []
+        for declaration in declarations:
+            for first, last in declaration.spans:
+                code += forms(self.tokens[first : last + 1], declaration.depth)
+            code.append("")
+        return code
 
     def text(self, declarations: list[Declaration]) -> str:
         """Their source, from first token to last."""

@@ -14,8 +14,9 @@ class Declaration:
     def __init__(
         self, own_name: str, kind: str, parent: Declaration | None, spans: list[tuple[int, int]]
     ) -> None:
-        self.own_name = own_name.rpartition(".")[2] if kind != "heading" else own_name
-        self.kind = "method" if kind == "function" and _holds_members(parent) else kind
+        self.own_name = own_name.rpartition(".")[2]
+        is_member = "." in own_name or (parent and parent.kind in ("class", "type", "impl"))
+        self.kind: str = "method" if kind == "function" and is_member else kind
         self.spans = spans
         self.name: str = f"{parent.name}.{own_name}" if parent else own_name
         self.short_name: str = parent.short_prefix + own_name if parent else own_name
@@ -28,7 +29,3 @@ class Declaration:
         self.is_positional = False  # Its value depends on the members before it.
         self.depth = 0
         self.first_line = self.last_line = 0
-
-
-def _holds_members(parent: Declaration | None) -> bool:
-    return parent is not None and parent.kind in ("class", "type", "impl")

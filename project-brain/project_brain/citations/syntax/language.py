@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     Reader = Callable[[Lexer, Run, re.Match[str]], int]
     Layout = Callable[[list[Token], str], list[Token]]
     Normaliser = Callable[[list[Token]], None]
-    Finder = Callable[[list[Token]], list[Declaration]]
+    Finder = Callable[[list[Token], str], list[Declaration]]
 
 # Spelled out, because what `\w` matches depends on the interpreter's version of Unicode.
 LETTER = r"[^\x00-#%-@\[-^`{-\x7f]"

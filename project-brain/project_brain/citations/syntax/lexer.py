@@ -52,6 +52,17 @@ def normalise(tokens: list[Token], language: Language) -> None:
         normaliser(tokens)
 
 
+def read_nested_comment(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+    depth, end = 1, len(lexer.text)
+    for mark in re.compile(r"/\*|\*/").finditer(lexer.text, found.end()):
+        depth += 1 if mark[0] == "/*" else -1
+        if not depth:
+            end = mark.end()
+            break
+    run.at_line_start = run.at_line_start or lexer.text.find("\n", found.end(), end) >= 0
+    return end
+
+
 def _pattern(language: Language) -> re.Pattern[str]:
     groups = [
         *((f"reader{at}", pattern) for at, (pattern, _) in enumerate(language.readers)),
@@ -77,8 +88,16 @@ class Lexer:
         self.language = language
         self.pattern = language.pattern = language.pattern or _pattern(language)
         self.nesting = 0
-        self.memo: dict[str, object] = {}  # What readers work out once for a file.
-        self.pending: list[tuple[str, str]] = []  # Here-documents that start on the next line.
+        self.memo: dict[str, set[str]] = {}  # What readers work out once for a file.
+        self._given_up: dict[str, int] = {}
+        self.pending: list[tuple[str, bool]] = []  # Here-documents that start on the next line.
+
+    def give_up(self, what: str, at: int) -> None:
+        """A reader searched the rest of this line in vain. Doing so again would be quadratic."""
+        self._given_up[what] = self.text.find("\n", at) % (len(self.text) + 1)
+
+    def is_hopeless(self, what: str, at: int) -> bool:
+        return at < self._given_up.get(what, 0)
 
     def arrange(self, tokens: list[Token]) -> list[Token]:
         layout = self.language.layout
@@ -158,7 +177,7 @@ class Lexer:
 
     def string(self, quote: Quote, opener: str, at: int, nests: str = "") -> tuple[str, int]:
         """A string's token text and its end. One that is never closed stops with its line."""
-        closer = quote.closer or opener.lstrip("bBcfFLrRtTuU8$@")[::-1]
+        closer = quote.closer or opener.lstrip("bBcfFrRtTuU$@")[::-1]
         stop = _stops(quote, closer, nests).search
         letters = opener.rstrip("'\"").lower()
         style = "".join(sorted(letters)) if quote.style is None else quote.style

@@ -182,7 +182,7 @@ def _targets(tokens: list[Token], line: int, stop: int) -> list[str]:
     return names
 
 
-def _find(tokens: list[Token]) -> list[Declaration]:
+def _find(tokens: list[Token], text: str) -> list[Declaration]:
     found: list[Declaration] = []
     blocks: list[Declaration] = []
     decorated = 0

@@ -21,6 +21,7 @@ LINE = "line"  # Starts a statement in a language of indented blocks.
 LITERALS = (NUMBER, STRING, ATOM)
 # A string's text is a quote, its style, STYLE_END and its content, so it never equals a word.
 STYLE_END = "\x01"
+_REWOUND = 8
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 
 
@@ -54,6 +55,7 @@ def padded(tokens: list[Token]) -> list[Token]:
 def pair(tokens: list[Token]) -> None:
     """Give each bracket its partner's index. One that is never closed runs to the end."""
     stack: list[int] = []
+    branches: list[tuple[int, list[int]]] = []  # The top of the stack at each open `#if`.
     for at, token in enumerate(tokens):
         if token.kind == OPEN:
             token.partner = len(tokens) - 1
@@ -67,6 +69,17 @@ def pair(tokens: list[Token]) -> None:
                 tokens[token.partner].partner = at
             else:
                 token.kind = MARK
+        elif token.kind == DIRECTIVE and token.text.startswith("#if"):
+            branches.append((max(0, len(stack) - _REWOUND), stack[-_REWOUND:]))
+        elif token.kind == DIRECTIVE and branches and token.text.startswith("#el"):
+            # Each branch may open or close the same block.
+            height, top = branches[-1]
+            for opener_at in stack[height:]:
+                if opener_at not in top:
+                    tokens[opener_at].partner = at - 1
+            stack[height:] = top
+        elif token.kind == DIRECTIVE and token.text.startswith("#endif"):
+            del branches[-1:]
 
 
 def outermost(tokens: list[Token], start: int, stop: int) -> Iterator[int]:

@@ -1,0 +1,227 @@
+"""Find declarations by matching a language's rules against the skeletons of its statements."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.citations.syntax.declaration import Declaration
+from project_brain.citations.syntax.language import LETTER, words
+from project_brain.citations.syntax.statements import PEEK, SPACE, Cutter, Statement
+from project_brain.citations.syntax.tokens import OPEN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from project_brain.citations.syntax.tokens import Token
+
+_MAX_DEPTH = 60
+# Shorthand in rules. Each item of a skeleton is followed by one space.
+_SHORTHAND = {
+    "WORD": rf"{LETTER}\S*",
+    "ANY": r"(?:[^= ]\S* )",  # Any item but an assignment or an arrow.
+    "PARENS": r"(?:\(\S* )",
+    "BRACKETS": r"(?:\[\S* )",
+    "GENERICS": r"(?:<> )?",
+}
+_LISTS = ("enum", "object")  # Places whose members are separated by commas.
+_NOT_IN_NAMES = re.compile(rf"<> |\. prototype |^this \. |^\"|[ `{PEEK}]")
+
+
+class Rule:
+    """A statement in one of the places `where`, whose skeleton starts like `pattern`, is a `kind`.
+
+    The group `name` may hold several names, and `owner` qualifies them. The body is searched as the
+    place `inside`. With `many`, each declarator after a comma stands alone; with `also`, later
+    rules are tried too. Three kinds declare nothing: `package` and `impl` only hold members, and
+    `more` belongs to the declaration before it.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        where: str,
+        pattern: str,
+        inside: str = "",
+        *,
+        name: str = "",
+        many: bool = False,
+        also: bool = False,
+        positional: bool = False,
+    ) -> None:
+        self.kind = kind
+        self.where = words(where)
+        self.source = re.sub("|".join(_SHORTHAND), lambda found: _SHORTHAND[found[0]], pattern)
+        self.inside = inside
+        self.name = name  # For a declaration that has none of its own.
+        self.many = many
+        self.also = also
+        self.positional = positional  # With no value of its own, it follows from those before.
+
+
+class Finder:
+    """`nested` is the openers of the blocks, inside functions and values, that are searched too."""
+
+    def __init__(
+        self, cutter: Cutter, rules: Sequence[Rule], nested: str = "", before_object: str = ""
+    ) -> None:
+        self.cutter = cutter
+        self.rules = rules
+        self.nested = words(nested)
+        self.before_object = words(before_object)
+        self._compiled: dict[str, list[tuple[Rule, re.Pattern[str]]]] = {}
+
+    def __call__(self, tokens: list[Token], text: str) -> list[Declaration]:
+        search = _Search(self, tokens, text)
+        search.block("file", 1, len(tokens) - 1, None, 0)
+        return search.found
+
+    def matches(self, place: str, skeleton: str) -> list[tuple[Rule, re.Match[str]]]:
+        if place not in self._compiled:
+            rules = (rule for rule in self.rules if place in rule.where)
+            self._compiled[place] = [(rule, re.compile(rule.source, re.ASCII)) for rule in rules]
+        matched = []
+        for rule, pattern in self._compiled[place]:
+            found = pattern.match(skeleton)
+            if found:
+                matched.append((rule, found))
+                if not rule.also:
+                    break
+        return matched
+
+
+class _Block:
+    """The block being searched: what kind of place it is, and what it belongs to."""
+
+    def __init__(self, place: str, start: int, parent: Declaration | None, depth: int) -> None:
+        self.place = place
+        self.start = start
+        self.parent = parent
+        self.depth = depth
+        self.latest: list[Declaration] = []
+        self.indent = 0
+
+
+class _Search:
+    def __init__(self, finder: Finder, tokens: list[Token], text: str) -> None:
+        self.finder = finder
+        self.cutter = finder.cutter
+        self.tokens = tokens
+        self.text = text
+        self.found: list[Declaration] = []
+
+    def block(
+        self, place: str, start: int, stop: int, parent: Declaration | None, depth: int
+    ) -> None:
+        if depth > _MAX_DEPTH:
+            return
+        block = _Block(place, start, parent, depth)
+        for statement in self.cutter.cut(self.tokens, start, stop, "," if place in _LISTS else ";"):
+            if place == "enum" and self._follows_semicolon(statement):
+                self.block("member", statement.first, stop, parent, depth)
+                return
+            self._statement(block, statement)
+
+    def _follows_semicolon(self, statement: Statement) -> bool:
+        return self.tokens[statement.first - 1].text == ";"
+
+    def _statement(self, block: _Block, statement: Statement) -> None:
+        skeleton = self.cutter.skeleton(self.tokens, statement, statement.items)
+        matched = self.finder.matches(block.place, skeleton)
+        is_more = matched[0][0].kind == "more" if matched else self._hangs_on(block, statement)
+        if is_more:
+            for declaration in block.latest:
+                declaration.spans[-1] = (declaration.spans[-1][0], statement.last)
+            return
+        block.latest, block.indent = [], self._indent(statement.first) or 0
+        if not matched:
+            self._nested(block, statement.first, statement.last, block.parent)
+        elif matched[0][0].many and " , " in skeleton:
+            self._declarators(block, statement, skeleton.count(" ", 0, matched[0][1].start("name")))
+        else:
+            self._declare(block, matched, statement.items, [(statement.first, statement.last)])
+
+    def _indent(self, at: int) -> int | None:
+        token = self.tokens[at]
+        return token.start - self.text.rfind("\n", 0, token.start) if token.starts_line else None
+
+    def _hangs_on(self, block: _Block, statement: Statement) -> bool:
+        """A deeper line after an implied terminator may continue the declaration, so it counts."""
+        before = self.tokens[statement.first - 1]
+        if not block.latest or not block.indent or before.start != before.end:
+            return False
+        return (self._indent(statement.first) or 0) > block.indent
+
+    def _declarators(self, block: _Block, statement: Statement, shared: int) -> None:
+        """In `const a = 1, b = 2`, each name has its own part and the `shared` leading items."""
+        items = statement.items
+        commas = [i for i in range(shared, len(items)) if self.tokens[items[i]].text == ","]
+        for start, stop in zip([shared - 1, *commas], [*commas, len(items)]):
+            own = items[start + 1 : stop]
+            if not own:
+                continue
+            last = items[stop] - 1 if stop < len(items) else statement.last
+            spans = [(statement.first, items[shared] - 1), (own[0], last)]
+            skeleton = self.cutter.skeleton(self.tokens, statement, items[:shared] + own)
+            matched = self.finder.matches(block.place, skeleton)
+            if matched:
+                self._declare(
+                    block, matched, own, spans if start >= shared else [(spans[0][0], last)]
+                )
+            else:  # The comma was within a value, so this is more of the one before.
+                for declaration in block.latest:
+                    declaration.spans[-1] = (declaration.spans[-1][0], last)
+
+    def _declare(
+        self,
+        block: _Block,
+        matched: list[tuple[Rule, re.Match[str]]],
+        items: list[int],
+        spans: list[tuple[int, int]],
+    ) -> None:
+        block.latest = []
+        for rule, found in matched:
+            for name in _names(rule, found):
+                parent = None if rule.kind == "package" else block.parent
+                declaration = Declaration(name, rule.kind, parent, list(spans))
+                declaration.is_local |= block.place in ("local", "object")
+                if rule.positional and block.start < spans[0][0] and self._is_implicit(*spans[0]):
+                    declaration.spans.insert(0, (block.start, spans[0][0] - 1))
+                    declaration.is_positional = True
+                block.latest.append(declaration)
+        self.found += block.latest
+        rule = matched[0][0]
+        parent = block.latest[0] if block.latest and rule.kind != "package" else block.parent
+        body = self._body(items, rule) if rule.inside else None
+        if body is None:
+            self._nested(block, *spans[-1], parent)
+        else:
+            self.block(rule.inside, body + 1, self.tokens[body].partner, parent, block.depth + 1)
+
+    def _is_implicit(self, first: int, last: int) -> bool:
+        texts = {token.text for token in self.tokens[first : last + 1]}
+        return "=" not in texts or "iota" in texts
+
+    def _body(self, items: list[int], rule: Rule) -> int | None:
+        skipped = "[" if rule.inside.endswith("group") else "(["
+        openers = (at for at in items if self.tokens[at].kind == OPEN)
+        return next((at for at in openers if self.tokens[at].text not in skipped), None)
+
+    def _nested(self, block: _Block, at: int, last: int, parent: Declaration | None) -> None:
+        while self.finder.nested and at <= last:
+            token = self.tokens[at]
+            if token.kind == OPEN and token.text in self.finder.nested:
+                is_object = self.tokens[at - 1].text in self.finder.before_object
+                place = "object" if is_object else "local"
+                self.block(place, at + 1, token.partner, parent, block.depth + 1)
+                at = token.partner
+            at += 1
+
+
+def _names(rule: Rule, found: re.Match[str]) -> list[str]:
+    groups = found.groupdict()
+    owner = groups["owner"] + " . " if groups.get("owner") else ""
+    written = groups.get("name") or rule.name
+    names = (f"{owner}{name} " for name in re.split(r"(?<!operator) [,=] ", written) if name)
+    cleaned = (_NOT_IN_NAMES.sub("", name).replace("::", ".").replace(SPACE, " ") for name in names)
+    return [name for name in cleaned if name.strip("._")] or ["_"] * bool(written)

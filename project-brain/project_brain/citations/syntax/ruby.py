@@ -1,0 +1,180 @@
+"""Ruby: keywords that act as brackets, and spacing that tells an argument from an operator."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.citations.syntax import heredocs, normal
+from project_brain.citations.syntax.finder import Finder, Rule
+from project_brain.citations.syntax.language import NAME, Language, Quote, words
+from project_brain.citations.syntax.statements import Cutter
+from project_brain.citations.syntax.tokens import (
+    ATOM,
+    CLOSE,
+    LITERALS,
+    MARK,
+    OPEN,
+    STYLE_END,
+    WORD,
+    Token,
+    terminator,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.syntax.lexer import Lexer, Run
+
+_BLOCKS = words("def class module case begin do for")
+_CONDITIONALS = words("if unless while until")
+_BEFORE_OPERAND = _CONDITIONALS | words("and or not when in then else elsif case do begin ensure")
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_HOLE = r"#\{"
+_AMBIGUOUS = words("( [ - + * ** & :: : ?")
+
+
+def _expects_operand(lexer: Lexer, run: Run, start: int) -> bool:
+    """Also after a method's name, for `puts /x/` but not for `a / x` or `a/x`."""
+    last = run.back()
+    if last.text in ("def", ".", "&.", ":") and (last.text != ":" or last.start > run.back(2).end):
+        return last.text == ":" and last.end < start
+    if run.at_line_start or last.kind in (MARK, OPEN) or last.text in _BEFORE_OPERAND:
+        return True
+    is_argument = last.end < start and lexer.text[start + 1 : start + 2] not in (" ", "=", "\n")
+    return last.kind == WORD and last.text[0] not in "@$:" and is_argument
+
+
+def _read_literal(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+    """A regular expression, a `%` literal or a `?c` character."""
+    opener = found[0].lstrip(" \t\f")
+    start = found.end() - len(opener)
+    if not _expects_operand(lexer, run, start):
+        return 0
+    if opener[0] == "?":
+        return run.add(ATOM, opener, start, found.end())
+    closer = _CLOSERS.get(opener[-1], opener[-1])
+    hole = "" if opener[1:2] in ("q", "w", "i", "s") else _HOLE
+    quote = Quote("", closer, style="r" + opener, multiline=True, hole=hole)
+    content, end = lexer.string(quote, "", found.end(), opener[-1] * (closer != opener[-1]))
+    return run.add(ATOM, content, start, end)
+
+
+def _layout(tokens: list[Token], text: str) -> list[Token]:
+    """End statements at line breaks, and turn the keywords of blocks into brackets."""
+    laid = [terminator(0)]
+    opened: list[str] = []
+    in_loop_header = False
+    for at, token in enumerate(tokens):
+        before = laid[-1]
+        in_list = opened and opened[-1] in ("(", "[") and token.kind == CLOSE
+        if token.starts_line and not in_list and token.text not in (".", "&.") and _can_end(laid):
+            before = terminator(before.end)
+            laid.append(before)
+        in_loop_header = in_loop_header and before.text != ";"
+        if token.kind == WORD and _is_keyword(tokens, at, before, text):
+            if token.text == "end":
+                token.kind = CLOSE
+            elif token.text == "do" and in_loop_header:
+                in_loop_header = False
+            elif _opens_block(tokens, at, before):
+                token.kind, in_loop_header = OPEN, token.text in ("while", "until", "for")
+        if token.kind == OPEN:
+            opened.append(token.text)
+        elif token.kind == CLOSE:
+            del opened[-1:]
+        if before.kind == WORD and token.text in _AMBIGUOUS and before.end < token.start:
+            _mark_spacing(token, before, text)
+        laid.append(token)
+    return laid[1:]
+
+
+def _mark_spacing(token: Token, before: Token, text: str) -> None:
+    """`f -1` passes an argument and `f - 1` subtracts; `f (a).b` is not `f(a).b`."""
+    if before.text not in _BEFORE_OPERAND and (
+        token.kind == OPEN or text[token.end : token.end + 1] != " "
+    ):
+        token.form = " " + token.text
+
+
+def _can_end(laid: list[Token]) -> bool:
+    last = laid[-1]
+    if last.kind == MARK:  # As in `def -@`, `alias a <<`, `1..` and `key:`.
+        return last.text in ("..", "...", "*", "@") or (
+            len(laid) > 1 and laid[-2].text in ("def", ":")
+        )
+    if last.kind == OPEN:
+        return last.text == "begin"
+    return last.kind in LITERALS or last.text not in ("and", "or", "not")
+
+
+def _is_keyword(tokens: list[Token], at: int, before: Token, text: str) -> bool:
+    end = tokens[at].end
+    is_label = text[end : end + 1] == ":" and text[end : end + 2] != "::"
+    return not is_label and before.text not in (".", "&.", "::", "def")
+
+
+def _opens_block(tokens: list[Token], at: int, before: Token) -> bool:
+    word = tokens[at].text
+    if word in _CONDITIONALS:  # Otherwise it modifies the statement before it.
+        return before.kind in (MARK, OPEN) or before.text in _BEFORE_OPERAND
+    return word in _BLOCKS and not (word == "def" and _is_endless(tokens, at))
+
+
+def _is_endless(tokens: list[Token], at: int) -> bool:
+    """`def size = 3` and `def twice(x) = x * 2` have no `end`."""
+    header = tokens[at + 1 : at + 80]
+    header = header[2:] if len(header) > 2 and header[1].text == "." else header
+    depth = 0
+    for before, token in zip(header, header[1:]):
+        if not depth and token.text != "(":
+            return token.text == "=" and (before.end < token.start or before.text == ")")
+        depth += (token.text == "(") - (token.text == ")")
+    return False
+
+
+def _quote_style(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.text.startswith(f'"single r{STYLE_END}') and not re.search(
+            r"\\|#[{$@]", token.text
+        ):
+            token.form = token.form.replace("single", "double", 1)
+
+
+_CONSTANT = r"(?:::\0)?(?P<name>[^\0]+(?:\0::\0[^\0]+)*)"
+_METHOD = r"(?P<name>\[\0\](?:\0=(?=\0\())?|[^\0 ]+)"
+_ANYWHERE = "file member local"
+
+RUBY = Language(
+    find=Finder(
+        Cutter(has_generics=False, peeks="def class module"),
+        (
+            Rule("package", _ANYWHERE, r"class\0<<", "member"),
+            Rule("class", _ANYWHERE, r"class\0" + _CONSTANT, "member"),
+            Rule("module", _ANYWHERE, r"module\0" + _CONSTANT, "member"),
+            Rule("function", _ANYWHERE, r"(?:WORD )*def\0(?:[^\0]+\0\.\0)?" + _METHOD),
+            Rule("function", _ANYWHERE, r"(?:WORD )*def (?:WORD \. )?(?P<name>\S+)"),
+            Rule("constant", _ANYWHERE, r"(?P<name>[A-Z]\S*) (?:\|\|)?= "),
+        ),
+        nested="do if unless begin case {",
+    ),
+    comments=r"#[^\n]*|(?<![^\n])=begin\b[\s\S]*?(?:\n=end[^\n]*|\Z)",
+    directives=r"\A#![^\n]*|# *(?:frozen_string_literal|(?:en)?coding):[^\n]*|(?<=\n)__END__\n[\s\S]*",
+    name=rf"""\$[^\w\s]|(?<![\w:]):(?:\[\]=?|<=>|[-+*/%<>=!~&|^`]{{1,3}}@?)"""
+    rf"|(?:(?<![\w:]):|@@?)?{NAME}(?:[?!](?!=[^=~>])|=(?=\(| [a-z_]+\n))?",
+    operators=r"===|<=>|=~|!~|\*\*=?|&&=|\|\|=|&\.|::|\.\.\.?",
+    quotes=(
+        Quote("'", style="single r", multiline=True),
+        Quote('"', style="double r", multiline=True, hole=_HOLE),
+        Quote("(?<!def )`", style="`", multiline=True, hole=_HOLE),
+    ),
+    readers=(
+        (r"\n", heredocs.read_bodies),
+        (r"""<<[-~]?(?:[A-Za-z_]\w*|'[^'\n]{1,80}'|"[^"\n]{1,80}")""", heredocs.read_opener),
+        (r"/|%[qQwWiIrsx]?[^\w\s=]|\?(?:\\\S|[^\s\w]|\w(?!\w))", _read_literal),
+    ),
+    layout=_layout,
+    normalisers=(
+        normal.spare_terminators,
+        _quote_style,
+        normal.trailing_commas(),
+    ),
+)

@@ -1,0 +1,112 @@
+"""Rust."""
+
+from __future__ import annotations
+
+from project_brain.citations.syntax import normal
+from project_brain.citations.syntax.finder import Finder, Rule
+from project_brain.citations.syntax.language import NAME, Language, Quote, words
+from project_brain.citations.syntax.lexer import read_nested_comment
+from project_brain.citations.syntax.statements import Cutter
+from project_brain.citations.syntax.tokens import CLOSE, outermost
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.syntax.tokens import Token
+
+_ENDS_VALUE = words(", ; ) ] }")
+_BEFORE_CLOSURE = words("( [ { , ; = : => move async return")
+_LONGEST_PARAMETERS = 40
+
+
+def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
+    before = tokens[opener - 1].text
+    is_macro = before == "!" and normal.follows_operand(tokens, opener - 1)
+    is_applied = is_macro or before == ">" or normal.follows_operand(tokens, opener)
+    is_applied = is_applied and before not in ("}", "const", "dyn") and before[0] != "'"
+    if tokens[opener].text != "(" or is_applied:
+        return False
+    return normal.holds_one_item(tokens, opener, ("<", "|"))
+
+
+def _optional_braces(tokens: list[Token]) -> None:
+    """Those round a match arm's or a closure's only expression, and the commas that go with them."""
+    in_where = False
+    for at, token in enumerate(tokens[1:-1], 1):
+        if token.text in ("where", ";", "{"):
+            if in_where and tokens[at - 1].text == ",":
+                tokens[at - 1].form = ""
+            in_where = token.text == "where"
+        if token.text != "{" or not normal.is_closed(tokens, at):
+            continue
+        after = tokens[token.partner + 1]
+        if tokens[at - 1].text == "=>" and after.text not in (".", "?", ";"):
+            _arm(tokens, at)
+        elif (
+            after.text in _ENDS_VALUE and _ends_parameters(tokens, at - 1) and _is_lone(tokens, at)
+        ):
+            normal.drop_pair(tokens, at)
+
+
+def _arm(tokens: list[Token], opener: int) -> None:
+    closer, after = tokens[tokens[opener].partner : tokens[opener].partner + 2]
+    if _is_lone(tokens, opener):
+        normal.drop_pair(tokens, opener)
+        closer.form = "" if after.text == "," or after.kind == CLOSE else ","
+    elif after.text == ",":
+        after.form = ""
+
+
+def _is_lone(tokens: list[Token], opener: int) -> bool:
+    inside = [tokens[at].text for at in outermost(tokens, opener + 1, tokens[opener].partner)]
+    return bool(inside) and ";" not in inside and "," not in inside
+
+
+def _ends_parameters(tokens: list[Token], at: int) -> bool:
+    if tokens[at].text == "|":
+        earlier = range(at - 1, max(0, at - _LONGEST_PARAMETERS), -1)
+        at = next((i for i in earlier if tokens[i].text == "|"), 0)
+    return tokens[at].text in ("|", "||") and tokens[at - 1].text in _BEFORE_CLOSURE
+
+
+_LEAD = r"(?:# BRACKETS|pub PARENS?|(?:const|async|unsafe|default|auto|safe) |extern (?:\"\S* )?)*"
+_ITEM = "file member local"
+_IMPLEMENTED = r"(?:[&*(] |'\S+ |(?:mut|const|dyn) |(?:WORD )?:: )*(?P<name>WORD|\[\S*)"
+
+RUST = Language(
+    find=Finder(
+        Cutter(at_braces=True, after_block="else . ?", peeks="["),
+        (
+            Rule("function", _ITEM, _LEAD + "fn (?P<name>WORD)"),
+            Rule("type", _ITEM, _LEAD + "(?:struct|union) (?P<name>WORD)", "object"),
+            Rule("type", _ITEM, _LEAD + "enum (?P<name>WORD)", "enum"),
+            Rule("type", _ITEM, _LEAD + "trait (?P<name>WORD)", "member"),
+            Rule("type", _ITEM, _LEAD + "type (?P<name>WORD)"),
+            Rule("module", _ITEM, _LEAD + "mod (?P<name>WORD)", "file"),
+            Rule("impl", _ITEM, _LEAD + rf"impl (?:(?!where )\S+ )*?for {_IMPLEMENTED}", "member"),
+            Rule("impl", _ITEM, _LEAD + f"impl GENERICS{_IMPLEMENTED}", "member"),
+            Rule("package", _ITEM, _LEAD + r"(?:impl |(?<=\S )\{ )", "member"),
+            Rule("constant", _ITEM, _LEAD + "(?:const|static) (?:mut |ref )?(?P<name>WORD) :"),
+            Rule("macro", _ITEM, _LEAD + "macro_rules ! (?P<name>WORD)", "macro"),
+            Rule("constant", "enum", _LEAD + "(?P<name>WORD)"),
+            Rule("field", "object", _LEAD + "(?P<name>WORD) :"),
+        ),
+        nested="{",
+    ),
+    comments=r"//[^\n]*",
+    name=rf"(?:r#|'(?=[A-Za-z_]\w*(?![\w'])))?{NAME}",
+    operators=r"::|\.\.[.=]?",
+    quotes=(
+        Quote(r'[bc]?"', style=None, multiline=True),
+        Quote(r'[bc]?r#*"', style=None, raw=True, multiline=True),
+        Quote(r"b'", style="b'"),
+        Quote(r"'(?=\\|[^\n]')", style="'"),
+    ),
+    readers=((r"/\*", read_nested_comment),),
+    normalisers=(
+        normal.trailing_commas(_makes_a_tuple),
+        _optional_braces,
+        normal.whole_parentheses(
+            normal.ASSIGNMENTS + " ( [ , => return if while match in", "; ) ] } , {", ", ; $"
+        ),
+    ),
+)

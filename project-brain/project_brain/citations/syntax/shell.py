@@ -1,0 +1,113 @@
+"""Shell: a word runs to the next blank or operator, quotes and expansions included."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.citations.syntax import heredocs, normal
+from project_brain.citations.syntax.finder import Finder, Rule
+from project_brain.citations.syntax.language import Language, Quote, words
+from project_brain.citations.syntax.statements import Cutter
+from project_brain.citations.syntax.tokens import (
+    CLOSE,
+    MARK,
+    OPEN,
+    STRING,
+    WORD,
+    Token,
+    terminator,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.syntax.lexer import Lexer, Run
+
+_PLAIN = r"""(?:[^\s|&;()<>'"`\\$]|\\[^\n]|\$(?![({']))"""
+_PIECE = re.compile(rf"""{_PLAIN}+|\\\n(?=\S)|\$[({{']|['"`]""", re.ASCII)
+_EXPANSION = r"\$\("
+_QUOTES = {
+    "'": Quote("", "'", style="single", raw=True, multiline=True),
+    "$'": Quote("", "'", style="escaped r", multiline=True),
+    '"': Quote("", '"', style="double r", multiline=True, hole=_EXPANSION),
+    "`": Quote("", "`", style="`r", multiline=True),
+    "${": Quote("", "}", style="parameter", multiline=True, hole=_EXPANSION),
+}
+_BEFORE_COMMAND = words("; ;; & && || | |& ( ) { then do else ! time")
+_UNFINISHED = words("; ;; && || | |& (")
+
+
+def _read_word(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+    start = at = found.end()
+    pieces = []
+    while piece := _PIECE.match(lexer.text, at):
+        content, at = piece[0], piece.end()
+        if content == "$(":
+            content, at = lexer.hole(at, ")")
+        elif content in _QUOTES:
+            content, at = lexer.string(_QUOTES[content], "", at, "{" * (content == "${"))
+            content = _alike_in_any_quotes(content) + "\x04"
+        pieces.append("" if content == "\\\n" else content)
+    word = "".join(pieces)
+    return run.add(STRING if word.startswith('"') else WORD, word, start, at) if word else 0
+
+
+def _alike_in_any_quotes(string: str) -> str:
+    is_plain = string.startswith('"single') and not re.search(r"[$`\\!\"]", string[1:])
+    return string.replace("single", "double r", 1) if is_plain else string
+
+
+def _layout(tokens: list[Token], text: str) -> list[Token]:
+    """End commands at line breaks. Braces are brackets only where a command could stand."""
+    laid = [terminator(0)] * 2
+    for token in tokens:
+        before, earlier = laid[-1], laid[-2]
+        is_keyword = before.text in ("{", "then", "do", "else") and earlier.text in _BEFORE_COMMAND
+        is_header = (earlier.text, before.text) == ("(", ")") or earlier.text == "function"
+        is_unfinished = (
+            before.text in _UNFINISHED or is_keyword or (is_header and token.text in "{(")
+        )
+        if token.starts_line and not is_unfinished:
+            before = terminator(before.end)
+            laid.append(before)
+        if token.text == "{" and (before.text in _BEFORE_COMMAND or is_header):
+            token.kind = OPEN
+        elif token.text == "}" and before.text in (";", "&", "}", ")", "fi", "done", "esac", "]]"):
+            token.kind = CLOSE
+        elif token.kind in (MARK, OPEN) and token.text[0] in "<>(" and before.end == token.start:
+            if before.text[-1].isdigit() or before.text[-1] in "=<>(":  # `2>x` is not `2 >x`.
+                token.form = "joined " + token.text
+        laid.append(token)
+    return laid[2:]
+
+
+_KEYWORDS = "(?:(?:then|else|do) )?"
+
+SHELL = Language(
+    find=Finder(
+        Cutter(has_generics=False, peeks="("),
+        (
+            Rule("function", "file local", _KEYWORDS + r"function (?P<name>\S+)"),
+            Rule("function", "file local", _KEYWORDS + r"(?P<name>[^\s=\"]+) \(\0\) "),
+            Rule(
+                "variable",
+                "file",
+                r"(?:(?:readonly|export|declare|typeset) (?:-\w+ )*)?(?P<name>\w+)\+?=",
+            ),
+        ),
+        nested="{",
+    ),
+    comments=r"#[^\n]*",
+    directives=r"\A#![^\n]*",
+    operators=r";;&?|;&|\|&|<<<|>>|[<>]&|&>>?|>\||<>|[<>]",
+    quotes=(),
+    readers=(
+        (r"\n", heredocs.read_bodies),
+        (
+            r"""(?<!<)<<-?[ \t]*(?:\\?[\w.!-]+|'[^'\n]{1,80}'|"[^"\n]{1,80}")""",
+            heredocs.read_opener,
+        ),
+        (r"(?=[^\s|&;()<>#\\]|\\[^\n])", _read_word),
+    ),
+    layout=_layout,
+    normalisers=(normal.spare_terminators,),
+)

@@ -1,0 +1,143 @@
+"""Cut a block into statements, and reduce each to a skeleton that a pattern can match."""
+
+from __future__ import annotations
+
+from project_brain.citations.syntax.language import words
+from project_brain.citations.syntax.tokens import (
+    ATOM,
+    DIRECTIVE,
+    OPEN,
+    STRING,
+    STYLE_END,
+    WORD,
+    outermost,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from project_brain.citations.syntax.tokens import Token
+
+SPACE = "\x01"  # Stands for a space within one item of a skeleton.
+PEEK = "\0"  # Joins the first tokens inside a group to its opener.
+_PEEKED_TOKENS = 12
+_SKELETON_ITEMS = 100
+
+
+class Statement:
+    """Tokens `first` to `last`. In `items`, a group or a list of type arguments is one index."""
+
+    def __init__(self, first: int) -> None:
+        self.first = self.last = first
+        self.items: list[int] = []
+        self.generics: set[int] = set()
+
+
+class Cutter:
+    """Where a language's statements end: at a terminator, and with `at_braces` after a block.
+
+    Braces are no block after one of `assigners` or straight after one of `before_value`. Where
+    `block_marks` are given, they are a block only in a statement that has one of those.
+    """
+
+    def __init__(
+        self,
+        *,
+        at_braces: bool = False,
+        assigners: str = "=",
+        before_value: str = "",
+        after_block: str = "",
+        block_marks: str = "",
+        labels: str = "",
+        peeks: str = "",
+        has_generics: bool = True,
+        attaches_directives: bool = False,
+    ) -> None:
+        self.at_braces = at_braces
+        self.assigners = words(assigners)
+        self.before_value = words(before_value)
+        self.after_block = words(after_block)  # What continues a statement after its block.
+        self.block_marks = words(block_marks)
+        self.labels = words(labels)
+        self.peeks = words(peeks)
+        self.has_generics = has_generics
+        self.attaches_directives = attaches_directives
+
+    def cut(
+        self, tokens: list[Token], start: int, stop: int, end: str = ";"
+    ) -> Iterator[Statement]:
+        """With `end` a comma, the members of a list; then a semicolon ends one too."""
+        while start < stop:
+            statement, start = self._next(tokens, start, stop, end)
+            if statement.items:
+                yield statement
+
+    def _next(self, tokens: list[Token], start: int, stop: int, end: str) -> tuple[Statement, int]:
+        statement = Statement(start)
+        items = statement.items
+        angles: list[int] = []
+        is_value, has_block = end != ";", not self.block_marks or tokens[start].text == "{"
+        for at in outermost(tokens, start, stop):
+            token, before = tokens[at], tokens[at - 1].text
+            text = token.text
+            if (
+                text == ";"
+                or (text == end and not angles)
+                or (text == ":" and before in self.labels)
+            ):
+                return statement, at + 1
+            statement.last = min(max(at, token.partner), stop - 1)
+            if token.kind == DIRECTIVE:
+                if at == start and not self.attaches_directives:
+                    items.append(at)
+                    break
+                continue
+            if angles and text in (">", ">="):
+                del items[angles.pop() + 1 :]
+                statement.generics.add(items[-1])
+                if text == ">":
+                    continue
+            items.append(at)
+            if before == "operator":
+                continue
+            if text == "<" and self.has_generics and _may_open_generics(tokens, at):
+                angles.append(len(items) - 1)
+            elif not angles:
+                is_value = is_value or text in self.assigners
+                has_block = has_block or text in self.block_marks
+                if text == "{" and self.at_braces and has_block and not is_value:
+                    following = tokens[statement.last + 1].text
+                    if before not in self.before_value and following not in self.after_block:
+                        break
+        return statement, statement.last + 1
+
+    def skeleton(self, tokens: list[Token], statement: Statement, items: list[int]) -> str:
+        """The items, each followed by a space. A group is its opener, and type arguments `<>`."""
+        parts = []
+        for at in items[:_SKELETON_ITEMS]:
+            token = tokens[at]
+            if at in statement.generics:
+                parts.append("<>")
+            elif token.kind == OPEN and token.text in self.peeks:
+                inside = tokens[at : min(token.partner, at + _PEEKED_TOKENS) + 1]
+                parts.append(PEEK.join(map(_item, inside)))
+            else:
+                parts.append(_item(token))
+        return " ".join(parts) + " "
+
+
+def _may_open_generics(tokens: list[Token], at: int) -> bool:
+    """Not in `a < b` or `1<2`."""
+    before, token, after = tokens[at - 1 : at + 2]
+    if before.end < token.start and token.end < after.start and not after.starts_line:
+        return before.text == "template"
+    return before.kind == WORD or before.text in (";", "=", "?", "::", "{", "}", ":", "]", ")")
+
+
+def _item(token: Token) -> str:
+    if token.kind == ATOM:
+        return '"'
+    if token.kind == STRING:
+        return '"' + token.text[:80].partition(STYLE_END)[2].replace(" ", SPACE).replace("\n", "")
+    return token.text[:200].replace(" ", SPACE).replace("\n", SPACE)

@@ -1,0 +1,63 @@
+"""Swift."""
+
+from __future__ import annotations
+
+from project_brain.citations.syntax import normal
+from project_brain.citations.syntax.finder import Finder, Rule
+from project_brain.citations.syntax.language import NAME, Language, Quote
+from project_brain.citations.syntax.lexer import read_nested_comment
+from project_brain.citations.syntax.preprocessor import read_directive
+from project_brain.citations.syntax.statements import Cutter
+from project_brain.citations.syntax.terminators import LineBreaks
+
+_LEAD = (
+    r"(?:@ WORD (?:\. WORD )*GENERICSPARENS?|(?:public|private|fileprivate|internal|package|open"
+    r"|final|static|class|override|required|convenience|mutating|nonmutating|lazy|weak|unowned"
+    r"|dynamic|optional|indirect|nonisolated|isolated|distributed|prefix|postfix|infix|consuming"
+    r"|borrowing) PARENS?)*"
+)
+_NAME = r"(?P<name>WORD|`\S+) "
+_ANYWHERE = "file member local"
+
+SWIFT = Language(
+    find=Finder(
+        Cutter(),
+        (
+            Rule("function", _ANYWHERE, _LEAD + r"func (?P<name>WORD|`\S+|(?:(?!<> )[^( ]+ )+)"),
+            Rule("function", "member", _LEAD + "(?P<name>init|deinit|subscript) "),
+            Rule("constant", "file", _LEAD + "let " + _NAME, many=True),
+            Rule("variable", "file", _LEAD + "var " + _NAME, many=True),
+            Rule("field", "member", _LEAD + "(?:let|var) " + _NAME, many=True),
+            Rule("class", _ANYWHERE, _LEAD + "(?:class|actor) (?!let |var )" + _NAME, "member"),
+            Rule("type", _ANYWHERE, _LEAD + "(?:struct|enum|protocol) " + _NAME, "member"),
+            Rule("type", _ANYWHERE, _LEAD + "(?:typealias|associatedtype) " + _NAME),
+            Rule("impl", "file", _LEAD + r"extension (?P<name>WORD(?: \. WORD)*)", "member"),
+            Rule("package", "file", _LEAD + "extension ", "member"),
+            Rule("constant", "member", _LEAD + "case " + _NAME, many=True),
+        ),
+        nested="{",
+    ),
+    comments=r"//(?! *swift-tools-version)[^\n]*",
+    directives=r"// *swift-tools-version[^\n]*",
+    name=rf"#?{NAME}|`[^`\n]{{1,300}}`",
+    operators=r"===|!==|\?\?|\.\.[.<]",
+    quotes=(
+        Quote('"""', style="block", multiline=True, hole=r"\\\("),
+        Quote('"', hole=r"\\\("),
+        Quote('#+"(?:""(?=\n))?', style=None, raw=True, multiline=True),
+        Quote("#+/", style=None, raw=True, multiline=True),
+    ),
+    readers=((r"/\*", read_nested_comment), (r"#(?=(?:if|else|elseif|endif)\b)", read_directive)),
+    layout=LineBreaks(
+        unfinished="as is in else if guard while try await where case public private fileprivate "
+        "internal static final override mutating",
+        postfix="> ! ? ?? ...",
+        continuing="as is in else catch where throws rethrows async",
+        starting="! @ ( [",
+    ),
+    normalisers=(
+        normal.spare_terminators,
+        normal.trailing_commas(),
+        normal.whole_parentheses("= return", "; }", ", ; :"),
+    ),
+)
