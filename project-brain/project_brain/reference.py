@@ -52,7 +52,7 @@ class Citation:
         if not stamps:
             return typed(written, root)
         length = stamps.get("path", "")
-        citation = _at(written, int(length)) if length.isdecimal() else None
+        citation = _at(written, int(length)) if length.isdecimal() and len(length) < 9 else None
         citation = citation or _parse(written, True)
         citation.stamps = stamps
         return citation

@@ -233,7 +233,8 @@ class _Reader:
         self.leaves.append(
             ("string", node.end_byte - len(opening[2]), node.end_byte - len(opening[2]))
         )
-        return _joined(opening[1].lower(), [_unescaped(piece) for piece in pieces])
+        prefix = opening[1].lower()
+        return _joined(prefix, pieces if b"r" in prefix else map(_unescaped, pieces))
 
     def jsx_children(self, children):
         for child in children:

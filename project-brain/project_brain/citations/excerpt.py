@@ -58,12 +58,12 @@ class Excerpt:
             return {"text": self.stamp, "size": str(self.source.size)}
         code = self.code()
         names = code if self.scheme == TEXT_SCHEME else filter(str.isidentifier, code)
-        words = hints.words_in(" ".join(names)) & hints.words_in(self.source.text)
+        words = hints.words_in(" ".join(names)) - {self.place.symbol.rpartition(".")[2].encode()}
         stamps = {
             self.scheme: fingerprint(code),
             "text": self.stamp,
-            "words": hints.key_words(words - {self.place.symbol.rpartition(".")[2].encode()}),
-            "like": hints.sketch(self.source.text),
+            "words": hints.key_words(words, self.source.word_marks),
+            "like": self.source.sketch,
         }
         return {name: value for name, value in stamps.items() if value}
 
@@ -86,8 +86,13 @@ class Declared(Excerpt):
     def line_ranges(self) -> list[tuple[int, int]]:
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
 
+    def matches(self, stamps: dict[str, str]) -> bool:
+        """Inside a function the same tokens can mean other things, so moving in there counts."""
+        return (not self.declarations[0].is_local or "local" in stamps) and super().matches(stamps)
+
     def stamps(self) -> dict[str, str]:
-        return {**super().stamps(), "body": self.outline.body(self.place.symbol)}
+        local = {"local": "1"} if self.declarations[0].is_local else {}
+        return {**super().stamps(), "body": self.outline.body(self.place.symbol), **local}
 
 
 def declared(source: Source, name: str) -> Declared | None:

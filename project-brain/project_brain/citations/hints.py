@@ -30,9 +30,10 @@ def words_in(text: str) -> set[bytes]:
     return set(text.encode("utf-8", "replace").translate(_ONLY_WORDS).split())
 
 
-def key_words(words: Iterable[bytes]) -> str:
+def key_words(words: Iterable[bytes], in_file: set[int]) -> str:
     """Marks of the longest words: a file that lacks one cannot hold this code."""
-    longest = sorted(words, key=lambda word: (-len(word), word))[:_KEY_WORDS]
+    findable = (word for word in words if crc32(word) & 0xFFFF in in_file)
+    longest = sorted(findable, key=lambda word: (-len(word), word))[:_KEY_WORDS]
     return "".join(mark(word.decode()) for word in longest)
 
 
@@ -49,10 +50,8 @@ def sketch(text: str) -> str:
     """A MinHash of a file's lines: the share of digits that two have in common is their likeness."""
     squeezed = text.replace(" ", "").replace("\t", "").replace("'", '"')
     codes = {checksum(line) for line in squeezed.split("\n") if len(line) > 2} or {0}
-    return "".join(
-        f"{min(codes, key=lambda code: code * factor & 0xFFFFFFFF) >> slot & 15:x}"
-        for slot, factor in enumerate(_SKETCH_FACTORS)
-    )
+    least = (min([code * factor & 0xFFFFFFFF for code in codes]) for factor in _SKETCH_FACTORS)
+    return "".join(f"{value % 251 % 16:x}" for value in least)
 
 
 def likeness(one: str, other: str) -> float:

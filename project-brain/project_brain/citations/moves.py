@@ -30,6 +30,10 @@ def _twin_mark(found: Excerpt) -> str:
     return hints.mark(found.place.path) + hints.mark(found.place.symbol)
 
 
+def _key_words(citation: Citation) -> set[int]:
+    return hints.numbers_in(citation.stamps.get("words", ""))
+
+
 def _file_name(path: str) -> str:
     return path.rpartition("/")[2]
 
@@ -51,8 +55,6 @@ class Searcher:
         self.tree = tree
         self._families: dict[str, str] = {}
         self._neighbours: dict[str, list[str]] = {}
-        self._word_marks: dict[str, set[int]] = {}
-        self._sketches: dict[str, str] = {}
 
     def twins(self, citation: Citation, source: Source) -> str:
         """The stamp that lists the other places which already hold this code."""
@@ -113,23 +115,16 @@ class Searcher:
             if source and source.is_opaque == bool(size) and name in source.text:
                 yield source
 
-    def _key_words_in(self, source: Source, citation: Citation) -> tuple[int, int]:
-        """How many of the citation's key words the file has, and how many there are."""
-        wanted = hints.numbers_in(citation.stamps.get("words", ""))
-        if wanted and source.path not in self._word_marks:
-            self._word_marks[source.path] = hints.word_marks(source.text)
-        return len(wanted & self._word_marks.get(source.path, set())), len(wanted)
-
     def _copies(self, citation: Citation) -> tuple[list[Excerpt], bool]:
         """The same code in other files, and whether every file could be searched."""
         found: list[Excerpt] = []
+        wanted = _key_words(citation)
         scanned = lexed = 0
         for source in self._mentioning(citation):
             if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
                 return found, False
             scanned += len(source.text)
-            has, wanted = self._key_words_in(source, citation)
-            if has == wanted:
+            if wanted <= source.word_marks:
                 lexed += len(source.text)
                 found += locating.copies(source, citation)
         return found, True
@@ -140,9 +135,7 @@ class Searcher:
         ranked, sketched = [], 0
         for source in self._mentioning(citation) if like else ():
             sketched += len(source.text)
-            if source.path not in self._sketches:
-                self._sketches[source.path] = hints.sketch(source.text)
-            likeness = hints.likeness(like, self._sketches[source.path])
+            likeness = hints.likeness(like, source.sketch)
             likeness += _SAME_NAME_BONUS * (_file_name(source.path) == _file_name(citation.path))
             if likeness >= _RENAME_LIKENESS and hints.mark(source.path) not in twin_files:
                 ranked.append((likeness, source))
@@ -180,17 +173,17 @@ class Searcher:
             candidates = [declared(source, f"{parent}.{name}".lstrip(".")) for name in close]
         lexed = 0
         for other in self._mentioning(citation):
-            has, wanted = self._key_words_in(other, citation)
-            lexed += len(other.text) if has >= wanted - 1 else len(other.text) // 30
+            is_likely = len(_key_words(citation) - other.word_marks) <= 1
+            lexed += len(other.text) if is_likely else len(other.text) // 30
             if lexed > _MOST_LEXED // 4:
                 break
-            candidates.append(declared(other, citation.symbol) if has >= wanted - 1 else None)
+            candidates.append(declared(other, citation.symbol) if is_likely else None)
         return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
 
 
 def _shares_key_words(found: Excerpt, citation: Citation, source: Source | None) -> bool:
     """All of them, if the name is new too; else all but one."""
-    wanted = hints.numbers_in(citation.stamps.get("words", ""))
+    wanted = _key_words(citation)
     missing = wanted - hints.word_marks(" ".join(found.code()))
     return len(wanted) > 1 and len(missing) <= (found.source is not source)
 

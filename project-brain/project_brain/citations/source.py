@@ -40,6 +40,8 @@ class Source:
         self._lines: list[str] | None = None
         self._outline: Outline | None = None
         self._is_outlined = False
+        self._sketch = ""
+        self._word_marks: set[int] | None = None
 
     @property
     def stamp(self) -> str:
@@ -56,6 +58,22 @@ class Source:
         if self._lines is None:
             self._lines = self.text.removesuffix("\n").split("\n") if self.text else []
         return self._lines
+
+    @property
+    def sketch(self) -> str:
+        if not self._sketch:
+            from project_brain.citations.hints import sketch
+
+            self._sketch = sketch(self.text)
+        return self._sketch
+
+    @property
+    def word_marks(self) -> set[int]:
+        if self._word_marks is None:
+            from project_brain.citations.hints import word_marks
+
+            self._word_marks = word_marks(self.text)
+        return self._word_marks
 
     @property
     def outline(self) -> Outline | None:

@@ -45,7 +45,7 @@ C = Language(
             after_block=", { catch",
             block_marks="( namespace extern",
             labels="public protected private signals slots Q_SIGNALS Q_SLOTS",
-            peeks="(",
+            peeks="( [",
         ),
         (
             Rule("macro", "file member enum", r"#define\0(?P<name>[^\0 ]+)"),
