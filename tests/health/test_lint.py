@@ -324,3 +324,31 @@ def test_on_real_notes_every_error_is_a_link_to_a_file_that_is_not_there(project
 def test_a_link_that_came_broken_with_an_import_is_only_a_warning(project):
     page(project, "p", "---\ntype: concept\nimported_from: docs/p.md\n---\n[[nowhere]]")
     assert found(project) == ["warning broken-link p.md:5"]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_hub_goes_stale_with_the_fifth_decision_after_it(project, is_committed):
+    def decide(number):
+        text = f"---\nid: d{number}\ntype: decision\n---\nText."
+        project.write(f".brain/records/decision/{number}.md", text)
+
+    decide(0)
+    project.add("hub", "Hub", "--body", "The project.")
+    if is_committed:
+        project.commit()
+    for number in range(1, 5):
+        decide(number)
+    assert found(project) == []
+    decide(5)
+    assert found(project) == ["warning stale-hub hub.md:1"]
+
+
+def test_fix_leaves_alone_what_it_cannot_be_sure_of(project):
+    project.write("docs/other.md", "")
+    page(project, "open", "Text.\n\n```\nnever closed")
+    links = "[[open]] [a](docs/architecture.md) [b](../../architecture.md) [c](../cache/plan.md)"
+    page(project, "hub", f"---\ntype: hub\n---\n{links}")
+    project.commit()
+    result = project.json("lint", "--fix", exit_code=1)
+    assert (result["fixed"], result["counts"]["error"]) == ([], 2)
+    assert "code fence" in result["warnings"][0] and project.git("status", "--porcelain") == ""

@@ -40,9 +40,12 @@ def _edit(writer: Writer, resolver: Resolver, path: str, issues: list[Issue]) ->
             return False
     try:
         draft = Draft(files.read_bytes(brain.file(path)))
+        before = draft.text
         _relink(draft, resolver, path, {i.repair[1]: i.repair[2] for i in issues if i.path == path})
         for hub in (issue.path for issue in issues if issue.repair[0] == "link-back"):
-            sections.write(draft, None, f"Back to the [[{_name(resolver, hub, path)}]].", True)
+            _link_back(draft, _name(resolver, hub, path))
+        if draft.text == before:
+            return False
         writer.replace(path, draft.to_bytes())
     except Refused as refusal:
         writer.warnings.append(f"Left {brain.shown(path)} alone. {refusal.message}")
@@ -65,6 +68,12 @@ def _relink(draft: Draft, resolver: Resolver, source: str, meant: dict[str, str]
             in_table = text[text.rfind("\n", 0, link.start) + 1 :].lstrip(" >").startswith("|")
             draft.replace(close, close, ("\\|" if in_table else "|") + link.target)
         draft.replace(link.start, link.end, _name(resolver, path, source))
+
+
+def _link_back(draft: Draft, hub: str) -> None:
+    sections.write(draft, None, f"Back to the [[{hub}]].", append=True)
+    if hub not in (link.target for link in links.find(draft.text, frontmatter.read(draft.text))):
+        raise Refused("bad-section", "It ends inside a code fence. Close that first.")
 
 
 def _name(resolver: Resolver, path: str, source: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from functools import cached_property
 
 from project_brain import files
@@ -100,10 +101,14 @@ class Inspection:
         return self.graph.project_file(target, source) is not None
 
     @cached_property
+    def names_in_root(self) -> set[str]:
+        return set(map(fold, os.listdir(self.brain.root)))
+
+    @cached_property
     def _names_in_reach(self) -> set[str]:
         folders = {path.rpartition("/")[0] for path in self.brain_files}
         parts = (part for folder in folders for part in folder.split("/"))
-        return {".", "..", *map(fold, (*parts, *os.listdir(self.brain.root)))}
+        return {".", "..", *map(fold, parts), *self.names_in_root}
 
     def having(self, key: str) -> list[Entry]:
         """The notes that may have this key in their header, found without parsing every header."""
@@ -119,8 +124,19 @@ class Inspection:
         entry = self.entries.get(path)
         return entry is not None and not can_go_stale(entry) and self.is_frozen(path)
 
+    def text_of(self, path: str) -> str:
+        """Nothing for a link, or for a file that is binary, huge or unreadable."""
+        file = os.path.join(self.brain.folder, path)
+        try:
+            status = os.lstat(file)
+            is_readable = stat.S_ISREG(status.st_mode) and status.st_size <= scan.MAX_NOTE_BYTES
+            text = decode(files.read_bytes(file)) if is_readable else ""
+        except OSError:
+            return ""
+        return "" if "\0" in text else text
+
     def line_of(self, path: str, *needles: str) -> int:
         """Where the first of these texts that occurs in a note is."""
-        text = decode(files.read_if_present(self.brain.file(path)) or b"")
+        text = self.text_of(path)
         offset = next((at for at in map(text.find, needles) if at >= 0), 0)
         return text.count("\n", 0, offset) + 1

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
 
-from project_brain import files
 from project_brain.git import inventory
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, WARNING, Issue
 from project_brain.health.rules import text
 from project_brain.notes import names
-from project_brain.notes.scan import MAX_NOTE_BYTES
-from project_brain.text import decode, fold
+from project_brain.text import fold
 
 _SURELY_PORTABLE = re.compile(r"(?:[\w-][\w -]{4,100}(?:\.\w{1,9})?)", re.A)
 
@@ -58,19 +55,4 @@ def _raw_credentials(inspection: Inspection) -> Iterator[Issue]:
     """Raw material and the guide are not notes, but they are committed all the same."""
     for path in filter(inspection.wants, inspection.brain_files):
         if path.startswith("raw/") or path == "CLAUDE.md":
-            yield from text.credentials(path, _text_of(os.path.join(inspection.brain.folder, path)))
-
-
-def _text_of(file: str) -> str:
-    """Nothing for a link, or a file that is binary, huge or unreadable."""
-    try:
-        if (
-            os.path.islink(file)
-            or not os.path.isfile(file)
-            or os.path.getsize(file) > MAX_NOTE_BYTES
-        ):
-            return ""
-        content = decode(files.read_bytes(file))
-    except OSError:
-        return ""
-    return "" if "\0" in content else content
+            yield from text.credentials(path, inspection.text_of(path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -36,7 +37,8 @@ def check(inspection: Inspection) -> Iterator[Issue]:
             # As a property's value a link often serves as a tag, and /a/path may be a web site's.
             is_certain = not in_header and (is_wiki or target[0] != "/")
             severity = ERROR if is_certain else WARNING
-            yield Issue(severity, "broken-link", source, line, *broken.explain(target))
+            explained = broken.explain(target, is_wiki or not broken.may_mean_code(target, source))
+            yield Issue(severity, "broken-link", source, line, *explained)
 
 
 def _loosely(name: str) -> str:
@@ -58,7 +60,9 @@ class _Broken:
         self.explain = functools.cache(self._explain)
 
     def exists_elsewhere(self, target: str, source: str) -> bool:
-        """In the project's own tree, or as the page that a site generator makes of a note."""
+        """In the project, among our generated views, or as a site generator's page of a note."""
+        if "cache/" in target and posixpath.normpath(f"{source}/../{target}").startswith("cache/"):
+            return True
         key, inspection = (target, source.rpartition("/")[0]), self._inspection
         if key not in self._elsewhere:
             page = target.removesuffix(".html").rstrip("/")
@@ -67,12 +71,20 @@ class _Broken:
             )
         return self._elsewhere[key]
 
-    def _explain(self, target: str) -> tuple[str, str, tuple[str, ...]]:
+    def may_mean_code(self, target: str, source: str) -> bool:
+        """Then a note of the same name, such as a README, is no sign of what was meant."""
+        if "/" not in target:
+            return False
+        parts = fold(target).split("/")
+        leaves_brain = parts.count("..") > source.count("/")
+        return leaves_brain or not self._inspection.names_in_root.isdisjoint(parts)
+
+    def _explain(self, target: str, may_repair: bool) -> tuple[str, str, tuple[str, ...]]:
         """The problem, the remedy and any repair."""
         problem = f"The link to {target!r} leads nowhere."
         named = self._by_name
         paths = named.get(_loosely(target)) or named.get(_loosely(_stem(target)), set())
-        for meant in paths if len(paths) == 1 else ():
+        for meant in paths if may_repair and len(paths) == 1 else ():
             return problem, f"Point it at {meant}.", ("relink", target, meant)
         return problem, f"Correct or remove it, or add the file.{self._guess(target)}", ()
 

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator
 
 from project_brain import clock
-from project_brain.git import history
+from project_brain.git import changes, history
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import WARNING, Issue
 from project_brain.notes.entry import Entry
@@ -49,12 +49,12 @@ def _size(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
 
 
 def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
-    catalog, written = inspection.catalog, _last_written(inspection, hub)
-    decisions = catalog.count("kind = 'decision' AND live AND created > ?", (written,))
+    written, newer = _since_written(inspection, hub)
+    decisions = sum(entry.kind == "decision" and entry.live for entry in newer)
     long_after = clock.from_seconds(clock.to_seconds(written) + DAYS_BEFORE_STALE * 86400)
     if decisions >= DECISIONS_BEFORE_STALE:
         since = f"{decisions:,} decisions have been made"
-    elif catalog.count("kind IN ('handoff', 'decision') AND created > ?", (long_after,)):
+    elif any(e.kind in ("handoff", "decision") and e.created > long_after for e in newer):
         since = f"work has gone on for over {DAYS_BEFORE_STALE} days"
     else:
         return
@@ -62,13 +62,20 @@ def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
     yield Issue(WARNING, "stale-hub", hub.path, 1, problem, "Rewrite it on the default branch.")
 
 
-def _last_written(inspection: Inspection, hub: Entry) -> str:
-    """By git where it knows, since a checkout resets every file's time."""
-    repo, shown = inspection.brain.repo, inspection.brain.shown(hub.path)
+def _since_written(inspection: Inspection, hub: Entry) -> tuple[str, list[Entry]]:
+    """When, and the notes that came later. By git where it knows: a checkout resets file times."""
+    brain, repo, entries = inspection.brain, inspection.brain.repo, inspection.entries
     if repo and hub.path not in inspection.uncommitted:
-        for commit in history.commits(repo, "-1", "--", history.literal(shown)):
-            return commit["date"]
-    return clock.from_seconds(max(hub.modified, 0))
+        for commit in history.commits(repo, "-1", "--", history.literal(brain.shown(hub.path))):
+            later = changes.between(repo, commit["commit"], pathspec=("--", brain.shown("records")))
+            paths = {path.removeprefix(brain.prefix) for path in later or ()}
+            return commit["date"], [
+                entries[p] for p in paths | inspection.uncommitted if p in entries
+            ]
+    written = clock.from_seconds(max(hub.modified, 0))
+    return written, [
+        e for e in entries.values() if e.modified > hub.modified and e.created >= written
+    ]
 
 
 def _hub_links(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
