@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     Run = Callable[[Call], Reply]
 
-_HELP = "personal: the user's own vault"
+_HELP = "personal is the vault"
 IN = Arg("in", _HELP, metavar="PLACE", choices=("project", "personal"))
 IN_ANY = Arg("in", _HELP, metavar="PLACE", choices=("project", "personal", "all"))
 
@@ -89,7 +89,8 @@ def _merged(call: Call, replies: dict[str, Reply]) -> Reply:
     ]
     # Scores from two indexes cannot be compared, so their results take turns.
     found = [result for _, result in sorted(ranked, key=lambda pair: pair[0])]
-    data: dict[str, Any] = {"warnings": [w for reply in replies.values() for w in reply.warnings]}
+    data = dict(next(iter(replies.values())).data) if replies else {}
+    data["warnings"] = [warning for reply in replies.values() for warning in reply.warnings]
     if order := call.arguments.get("sort"):
         found.sort(key=lambda result: result[order], reverse=True)
         data["total"] = sum(reply.data["total"] for reply in replies.values())
@@ -98,7 +99,7 @@ def _merged(call: Call, replies: dict[str, Reply]) -> Reply:
     if data.get("total", 0) > len(found):
         lines.append(f"{data['total'] - len(found):,} more; raise the limit to see them.")
     empty = next((reply.text for reply in replies.values()), "") or _no_vault()
-    return Reply({"results": found, **data}, "\n".join(lines) or empty)
+    return Reply({**data, "results": found}, "\n".join(lines) or empty)
 
 
 def _as_text(result: dict[str, Any], mixed: bool) -> str:

@@ -98,18 +98,17 @@ OPERATION = Operation(
         Arg(
             "set",
             "fields: status; bug severity and task priority (critical, high, medium, low); task "
-            "plan; drift violates; audit target; config type, default, required; sources; "
-            "in personal, project",
+            "plan; drift violates; audit target; config type, default, required; sources, project",
             "pairs",
             metavar="KEY=VALUE",
         ),
         Arg("supersedes", "notes that this one replaces", "list", metavar="NOTE"),
         Arg("task", "for a plan: its tasks, each as '[PRIORITY:] TITLE'", "list", metavar="TITLE"),
         Arg("raw", "for a source: a document to copy into raw/", metavar="FILE"),
-        Arg("path", "for a page: where in wiki/ it goes"),
+        Arg("path", "for a page: its path in wiki/"),
         IN,
-        Arg("area", "for a capture: its areas", "list"),
-        Arg("resume", "for a capture: a prompt to resume from", metavar="TEXT"),
+        Arg("area", "a capture's areas", "list"),
+        Arg("resume", "a capture's resume prompt", metavar="TEXT"),
     ),
     keys=("id", "path"),
     details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out.",

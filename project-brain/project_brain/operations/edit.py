@@ -50,7 +50,7 @@ OPERATION = Operation(
         ),
         Arg(
             "body",
-            "the new text of the section or, with no section, of the whole note",
+            "the new text of the section, or else of the whole note",
             metavar="TEXT",
         ),
         BODY_FILE,

@@ -93,7 +93,7 @@ OPERATION = Operation(
         Arg("history", "add its change history from git", "flag"),
         Arg("offset", "skip this many characters of the body", "int", metavar="N"),
         Arg("linked", "add the notes that it links to", "flag"),
-        Arg("budget", f"characters for those (default: {_BUDGET})", "int", metavar="N"),
+        Arg("budget", f"their length (default: {_BUDGET})", "int", metavar="N"),
         IN_ANY,
     ),
     keys=(

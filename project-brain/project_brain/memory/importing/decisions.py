@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 from project_brain.memory.importing import dates, labels, statuses
 from project_brain.memory.importing.piece import Piece
@@ -16,7 +17,8 @@ _DATES = (
     r"(?:accepted|approved|proposed)(?: on| date)?|(?:last )?(?:updated|modified)(?: on)?",
 )
 _DATE_KEYS = ("date", "decision date", "decided", "created", "created at", "creation date")
-_PREFIXED = r"\[?(?:m?adr|dr|decision(?: record)?|d(?=-))[-_ #:.]{0,3}(\d{1,5})\b\]?"
+PREFIX = r"m?adr|ad|dr|dec|decision(?: record)?"
+_PREFIXED = rf"\[?(?:{PREFIX}|d(?=-|\d+[.:] ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
 _NUMBERING = re.compile(
     rf"(?i)^(?:{_PREFIXED}|\d{{1,5}}(?=[.:)] | [-–—] )\)?|0\d+\b"
     r"|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
@@ -95,11 +97,16 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.text = text
         self.sections = sections.sections(text)
+        self._starts = [section.start for section in self.sections]
         content = (s.start for s in self.sections[1:] if _CONTENT.match(s.title))
         self.content_start = next(content, len(text))
 
     def headings_over(self, offset: int) -> list[str]:
-        return [s.title for s in self.sections[1:] if s.start <= offset < s.end]
+        """Those of the sections around an offset, less the decision's title."""
+        at = bisect_right(self._starts, offset) - 1
+        if at < 1:
+            return []
+        return self.sections[at].trail[offset < self.sections[0].end :]
 
     def is_about_an_option(self, offset: int) -> bool:
         return any(map(_OPTIONS.search, self.headings_over(offset)))

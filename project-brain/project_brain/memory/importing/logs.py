@@ -71,10 +71,12 @@ def of_decisions(document: Document, every_section: bool = False) -> list[Piece]
     if document.name not in _DECISION_LOGS:
         return []
     log = Log(document)
-    inner = [s for s in log.sections if s.start >= min((e.start for e in log.entries()), default=0)]
+    entries = log.entries()
+    inner = [section for section in log.sections if entries and section.start >= entries[0].start]
     marked = outermost([section for section in inner if _is_marked(section)])
     if every_section:
-        plain = [e for e in log.entries() if not any(e.start <= m.start < e.end for m in marked)]
+        groups = {title for section in marked for title in section.trail[:-1]}
+        plain = [entry for entry in entries if entry.title not in groups]
         marked = outermost(sorted(marked + plain, key=lambda section: section.start))
     for section in marked:
         decisions.describe(log.cut_section(section, "decision"))

@@ -13,7 +13,8 @@ from project_brain.memory.importing.statuses import PARTLY, SUPERSEDED
 from project_brain.notes.fields import as_list
 
 _REPLACED_BY = (
-    rf"(?:{SUPERSEDED}|deprecated)(?:[-_ ]+(?:on|in) [\d/.-]+)?[-_ ]*(?:by|with|in favou?r of)"
+    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}(?: (?:on |in |\()?[\d/.-]{{6,10}}\)?)?"
+    r"[-_ ]*(?:by|with|in favou?r of)"
 )
 _REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
 _PHRASE = re.compile(
@@ -33,7 +34,7 @@ _REFERENCE = re.compile(
     r"(?:[\s:*_`\"'“”(|,&+–—-]|\b(?:and|see|the|adrs?|decisions?|records?)\b(?![-_ #]{0,3}\d))*"
     r"(?:\[\[(?P<wiki>[^\[\]]{1,300})\]\]|\[(?P<label>[^\[\]]{0,300})\]\(<?(?P<target>[^()>]{0,500})>?\)"
     r"|(?P<file>[\w./-]{1,200}\.md)\b"
-    r"|\[?(?:(?:m?adrs?|dr|decision|d)[-_ #]{0,3}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
+    rf"|\[?(?:(?:{decisions.PREFIX}|adrs|d)[-_ #]{{0,3}}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
     r"(?P<number>\d{1,5})(?!\d|[-/.]\d)(?:[-_][\w-]{1,100})?\]?)",
     re.I,
 )
