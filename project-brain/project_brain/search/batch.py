@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from itertools import chain
 
 from project_brain.search import content, sketch, terms
-from project_brain.search.index import BLOCK_BITS, COUNT_SHIFT, MAX_COUNT, MAX_LENGTH, PLACE_SHIFT
+from project_brain.search.index import BLOCK_BITS, MAX_COUNT, length_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class _Lexicon(dict[bytes, str]):
 
 class _Block:
     def __init__(self) -> None:
-        self.added: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        self.added: dict[str, array[int]] = defaultdict(lambda: array("H"))
         self.dropped: set[int] = set()
         self.dropped_terms: set[str] = set()
         self.notes = self.length = 0
@@ -80,9 +80,11 @@ class Batch:
         block, place = self._locate(document)
         block.notes += 1
         block.length += length
-        posting, added = place << PLACE_SHIFT | min(length, MAX_LENGTH), block.added
+        shape, added = length_shape(length), block.added
         for term, count in counts.items():
-            added[term].append(posting | (count if count < MAX_COUNT else MAX_COUNT) << COUNT_SHIFT)
+            postings = added[term]
+            postings.append(place)
+            postings.append(shape + (count if count < MAX_COUNT else MAX_COUNT))
 
     def drop(self, document: int) -> None:
         execute = self._connection.execute
@@ -123,9 +125,10 @@ class Batch:
     def _merge(self, number: int, block: _Block, term: str) -> None:
         execute, row = self._connection.execute, "postings WHERE block = ? AND term = ?"
         stored = execute(f"SELECT data FROM {row}", (number, term)).fetchone()
-        postings = array("I", stored[0] if stored else b"")
+        postings = array("H", stored[0] if stored else b"")
         if term in block.dropped_terms:
-            postings = array("I", [p for p in postings if p >> PLACE_SHIFT not in block.dropped])
+            staying = (p for p in zip(postings[::2], postings[1::2]) if p[0] not in block.dropped)
+            postings = array("H", chain.from_iterable(staying))
         postings += block.added[term]
         if postings:
             execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, postings.tobytes()))

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
+    from project_brain.search.index import Document
     from project_brain.search.standing import Match
 
 __all__ = ["Found", "Hit", "TextIndex", "find"]
 
-_CLOSELY_READ = 30
+_CLOSELY_READ = 20
 _MOST_RESPELT = 4
 # Beside words that are found, an unknown one is as likely to be a real word that no note uses.
 _GUESS = 0.4
@@ -68,13 +69,15 @@ class _Search:
         self.notices: list[str] = []
         self.scorer = Scorer(index, query, self._respell())
         self.scores = self.scorer.bm25()
+        self.documents: dict[int, Document] = {}
 
     def run(self, limit: int) -> Found:
         self._favour_dates()
         matches = self._candidates(max(limit, _CLOSELY_READ))
         successors = self._add_successors(matches)
         for match in matches:
-            reading = self.scorer.read(self.index.document(match.document))
+            document = self.documents[match.document] = self.index.document(match.document)
+            reading = self.scorer.read(document)
             match.score = self.scores[match.document] + reading.bonus
             match.coverage, match.passage_start = reading.coverage, reading.passage_start
         best = standing.order(matches, successors)[:limit]
@@ -163,8 +166,7 @@ class _Search:
         return successors
 
     def _hit(self, match: Match) -> Hit:
-        document = self.index.document(match.document)
-        source = match.source
+        document, source = self.documents[match.document], match.source
         text, heading = snippet.around(self.index.brain, source, document, match.passage_start)
         if source is not match.entry:
             heading = f"update {source.key}"

@@ -1,11 +1,14 @@
 """An inverted index in plain SQLite tables, which needs no FTS5.
 
 Notes are numbered, and grouped in blocks of 1,024. A term has one row in each block where it
-occurs, holding a 32-bit posting for each note: its place in the block, the term's count and the
-note's length. So scoring reads nothing but the query's rows, and an edit rewrites only short ones.
+occurs, holding two 16-bit numbers for each note: its place in the block, and a `shape` that packs
+the term's count with the note's length. So scoring reads only the query's rows, and an edit
+rewrites only short ones.
 """
 
 from __future__ import annotations
+
+from math import log
 
 from project_brain.notes.database import marks
 from project_brain.notes.derived import DOCUMENTS, DerivedIndex
@@ -22,8 +25,9 @@ if TYPE_CHECKING:
     Postings = list[tuple[int, memoryview]]
 
 BLOCK_BITS = 10
-COUNT_SHIFT, PLACE_SHIFT = 14, 22
-MAX_LENGTH, MAX_COUNT = (1 << COUNT_SHIFT) - 1, (1 << PLACE_SHIFT - COUNT_SHIFT) - 1
+MAX_COUNT = 255
+# A length is kept in one byte, as a power of this: to within 3%, up to 250,000 terms.
+_LENGTH_STEP = 1.05
 
 
 class Document:
@@ -36,7 +40,7 @@ class Document:
 
 
 class TextIndex(DerivedIndex):
-    FILE = "search-3.sqlite"
+    FILE = "search-4.sqlite"
     LABEL = "Indexing text"
     SCHEMA = (
         DOCUMENTS,
@@ -82,7 +86,7 @@ class TextIndex(DerivedIndex):
             "SELECT block, data FROM blocks CROSS JOIN postings USING (block) WHERE term = ?",
             (term,),
         )
-        return [(block << BLOCK_BITS, memoryview(data).cast("I")) for block, data in rows]
+        return [(block << BLOCK_BITS, memoryview(data).cast("H")) for block, data in rows]
 
     def has(self, term: str) -> bool:
         sql = "SELECT 1 FROM blocks CROSS JOIN postings USING (block) WHERE term = ? LIMIT 1"
@@ -108,9 +112,19 @@ class TextIndex(DerivedIndex):
         )
 
 
+def length_shape(length: int) -> int:
+    """The shape for a note of this length, to which a term's count is added."""
+    return min(round(log(max(length, 1), _LENGTH_STEP)), 255) << 8
+
+
+def unpack_shape(shape: int) -> tuple[int, float]:
+    """The count and the length."""
+    return shape & MAX_COUNT, _LENGTH_STEP ** (shape >> 8)
+
+
 def frequency(postings: Postings) -> int:
-    return sum(len(packed) for _, packed in postings)
+    return sum(len(packed) for _, packed in postings) // 2
 
 
 def holders(postings: Postings) -> set[int]:
-    return {first + (posting >> PLACE_SHIFT) for first, packed in postings for posting in packed}
+    return {first + place for first, packed in postings for place in packed[::2]}

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from math import log
 
 from project_brain.search import sketch
-from project_brain.search.index import (
-    COUNT_SHIFT,
-    MAX_COUNT,
-    MAX_LENGTH,
-    PLACE_SHIFT,
-    frequency,
-    holders,
-)
+from project_brain.search.index import BLOCK_BITS, frequency, holders, unpack_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from project_brain.search.index import Document, Postings, TextIndex
     from project_brain.search.query import Query
 
@@ -30,6 +26,27 @@ _PAIRS_IN_A_NAME = 3
 def rarity(holding: int, notes: int) -> float:
     """An idf that stays above zero, so that a common word still counts in a brain of ten notes."""
     return log(1 + (max(notes - holding, 0) + 0.5) / (holding + 0.5))
+
+
+class _Impacts(dict[int, float]):
+    """What BM25 makes of each count and length. Far fewer of those occur than postings."""
+
+    _latest: _Impacts | None = None
+
+    def __init__(self, mean_length: float) -> None:
+        self._mean_length = mean_length
+
+    @classmethod
+    def shared(cls, mean_length: float) -> _Impacts:
+        """The same table for a server's queries, until the notes change."""
+        if cls._latest is None or cls._latest._mean_length != mean_length:
+            cls._latest = cls(mean_length)
+        return cls._latest
+
+    def __missing__(self, shape: int) -> float:
+        count, length = unpack_shape(shape)
+        self[shape] = _saturated(count, _damping(length, self._mean_length))
+        return self[shape]
 
 
 class Reading:
@@ -67,18 +84,20 @@ class Scorer:
         return sum(self._weights.get(character, 0) for character in sorted(characters))
 
     def bm25(self) -> dict[int, float]:
-        scores: dict[int, float] = {}
-        score_of, restricted = scores.get, self._restrictions()
-        floor, slope = _K1 * (1 - _B), _K1 * _B / self._mean_length
+        """The score of every note that has a term of the query."""
+        impacts, restricted = _Impacts.shared(self._mean_length), self._restrictions()
+        blocks: dict[int, list[float]] = {}
         for term, weight in self._term_weights.items():
-            most, allowed = weight * (_K1 + 1), restricted.get(term)
             for first, packed in self._postings[term]:
-                for posting in packed:
-                    document = first + (posting >> PLACE_SHIFT)
-                    if allowed is None or document in allowed:
-                        count = posting >> COUNT_SHIFT & MAX_COUNT
-                        gain = most * count / (count + floor + slope * (posting & MAX_LENGTH))
-                        scores[document] = score_of(document, 0.0) + gain
+                block = blocks.get(first) or blocks.setdefault(first, [0.0] * (1 << BLOCK_BITS))
+                postings: Iterable[tuple[int, int]] = zip(packed[::2], packed[1::2])
+                if term in restricted:
+                    postings = [p for p in postings if first + p[0] in restricted[term]]
+                for place, shape in postings:
+                    block[place] += weight * impacts[shape]
+        scores: dict[int, float] = {}
+        for first, block in blocks.items():
+            scores.update(compress(enumerate(block, first), block))
         return scores
 
     def _restrictions(self) -> dict[str, set[int]]:
@@ -97,12 +116,14 @@ class Scorer:
 
     def read(self, document: Document) -> Reading:
         text, weights = document.text, self._weights
-        places = {c: found for c in weights if (found := sketch.positions(text, c))}
+        places = sketch.Places(text)
         # A title is the context of every passage, so its terms need not be repeated there.
-        named = weights.keys() & set(document.names)
-        unnamed = [found for character, found in places.items() if character not in named]
-        passage, start = sketch.best_passage(text, unnamed or places.values(), weights)
-        coverage = self._weight(named) + (passage if unnamed else 0)
+        named = {character for character in weights if character in document.names}
+        unnamed = [places[character] for character in weights if character not in named]
+        passage, start = sketch.best_passage(text, unnamed, weights)
+        coverage = self._weight(named) + passage
+        if start < 0:
+            start = sketch.best_passage(text, (places[c] for c in named), weights)[1]
         bonus = (
             _PASSAGE * coverage
             + _TITLE * max(map(self._name_match, document.names.split("\n")))
@@ -118,22 +139,31 @@ class Scorer:
         shared = distinct & self._weights.keys()
         return self._weight(shared) * len(shared) / len(distinct) if shared else 0
 
-    def _closeness(self, document: Document, places: dict[str, list[int]]) -> float:
+    def _closeness(self, document: Document, places: sketch.Places) -> float:
         """BM25 of the query's pairs of neighbours: side by side, and near in either order."""
-        text, names = document.text, document.names
-        damping = _K1 * (1 - _B + _B * len(text) / self._mean_length)
+        text, names, weights = document.text, document.names, self._weights
+        damping = _damping(len(text), self._mean_length)
         total = 0.0
         for pair in self._neighbours:
+            common, rare = sorted(pair, key=weights.__getitem__)
             adjacent = _PAIRS_IN_A_NAME * (pair in names)
-            near = _PAIRS_IN_A_NAME * (pair[0] in names and pair[1] in names)
-            if pair[0] in places and pair[1] in places:
-                rare, common = sorted(pair, key=lambda character: len(places[character]))
-                adjacent += text.count(pair)
-                for at in places[rare]:
-                    near += common in text[max(at - _NEAR_TERMS, 0) : at + _NEAR_TERMS + 1]
+            near = _PAIRS_IN_A_NAME * (common in names and rare in names)
+            for at in places[rare]:
+                around = text[at - _NEAR_TERMS if at > _NEAR_TERMS else 0 : at + _NEAR_TERMS + 1]
+                if common in around:
+                    near += 1
+                    adjacent += pair in around
             if near:
-                share = _ADJACENT * adjacent / (adjacent + damping) + _NEAR * near / (
-                    near + damping
+                share = _ADJACENT * _saturated(adjacent, damping) + _NEAR * _saturated(
+                    near, damping
                 )
-                total += share * (_K1 + 1) * self._weight(pair) / 2
+                total += share * (weights[common] + weights[rare]) / 2
         return total
+
+
+def _saturated(count: int, damping: float) -> float:
+    return count * (_K1 + 1) / (count + damping)
+
+
+def _damping(length: float, mean_length: float) -> float:
+    return _K1 * (1 - _B + _B * length / mean_length)

@@ -26,20 +26,28 @@ def of(terms: Iterable[str]) -> str:
     return "".join(map(code, terms))
 
 
-def positions(sketch: str, character: str) -> list[int]:
-    found = []
-    at = sketch.find(character)
-    while at >= 0:
-        found.append(at)
-        at = sketch.find(character, at + 1)
-    return found
+class Places(dict[str, list[int]]):
+    """Where each character is in a sketch, found when first asked for."""
+
+    def __init__(self, sketch: str) -> None:
+        self._find = sketch.find
+
+    def __missing__(self, character: str) -> list[int]:
+        found = self[character] = []
+        find, at = self._find, -1
+        while (at := find(character, at + 1)) >= 0:
+            found.append(at)
+        return found
 
 
 def best_passage(
     sketch: str, places: Iterable[list[int]], weights: dict[str, float]
 ) -> tuple[float, int]:
     """The most weight of distinct characters that one passage holds, and where the first is."""
-    hits = sorted(at for found in places for at in found)
+    hits: list[int] = []
+    for found in places:
+        hits += found
+    hits.sort()
     last_seen = dict.fromkeys(weights, -1)
     best, best_start, held, oldest = 0.0, -1, 0.0, 0
     for at in hits:

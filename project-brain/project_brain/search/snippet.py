@@ -6,7 +6,7 @@ import os
 
 from project_brain import files
 from project_brain.search import content, terms
-from project_brain.text import decode, digest, one_line
+from project_brain.text import decode, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +23,14 @@ _FOLLOWING_LINES = 12
 def around(brain: Brain, entry: Entry, document: Document, position: int) -> tuple[str, str]:
     """The snippet and heading for a position in the note's sketch; for none, its summary."""
     summary = one_line(entry.summary or entry.title, _LENGTH), ""
+    if position < 0:
+        return summary
     try:
         data = files.read_bytes(os.path.join(brain.folder, entry.path))
     except OSError:
         return summary
-    if position < 0 or digest(data) != entry.hash:
-        return summary
-    lines = decode(data)[document.body_start :].split("\n")
     number = document.text.count("\n", 0, position)
+    lines = decode(data)[document.body_start :].split("\n", number + _FOLLOWING_LINES)
     terms_before = position - document.text.rfind("\n", 0, position) - 1
     if number >= len(lines):
         header = content.header_lines(entry.path, entry.fields)[number - len(lines) :]
@@ -56,7 +56,7 @@ def _excerpt(line: str, terms_before: int, following: list[str]) -> str:
         opening, start = ("…", line.find(" ", start, offset) + 1 or start) if start else ("", 0)
     pieces = [opening + line[start : start + 2 * _LENGTH]]
     for later in following:
-        if _atx_heading(later):
+        if sum(map(len, pieces)) > _LENGTH or _atx_heading(later):
             break
         pieces += [later[:_LENGTH]] if later.strip("=-`~ ") else []
     return one_line(" ".join(pieces)[: 3 * _LENGTH], _LENGTH)
@@ -65,7 +65,8 @@ def _excerpt(line: str, terms_before: int, following: list[str]) -> str:
 def _offset(line: str, terms_before: int) -> int:
     offset = 0
     for piece in line.split(" "):
-        is_plain = piece.isascii() and piece.isalpha() and piece[1:].islower()
+        bare = piece.strip("\\.,:;()*`")
+        is_plain = bare.isascii() and bare.isalpha() and (bare[1:].islower() or bare.isupper())
         count = 1 if is_plain else len(terms.of(piece))
         if count > terms_before:
             # Only a piece of an unspaced script, or an address, is long enough to start inside.

@@ -1,0 +1,207 @@
+"""The indexes follow the disk, whatever happens to either."""
+
+import os
+import pty
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from project_brain.notes import brain, note
+from project_brain.notes.catalog import Catalog
+from project_brain.search.engine import TextIndex
+from support.mcp_client import McpClient
+from support.tools import ROOT
+
+
+def cache(wiki):
+    return wiki.project.root / ".brain" / "cache"
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The paths of the notes that have been parsed."""
+    paths, parse = [], note.Note.__init__
+
+    def counting(self, path, data):
+        paths.append(path)
+        parse(self, path, data)
+
+    monkeypatch.setattr(note.Note, "__init__", counting)
+    return paths
+
+
+def test_an_edit_of_the_same_size_and_time_is_seen(wiki):
+    for word in ("otter", "zebra", "camel", "hyena"):
+        file = wiki.write("page", word)
+        os.utime(file, ns=(10**18, 10**18))
+        assert [hit.snippet for hit in wiki.find("otter zebra camel hyena").hits] == [word]
+
+
+def test_a_running_server_follows_a_save_by_rename_and_a_reset(wiki):
+    project, file = wiki.project, wiki.write("page", "otter")
+    project.commit()
+    with McpClient(project.root) as client:
+        assert "page.md" in client.call("search", query="otter")
+        project.write("draft", "zebra\n").replace(file)
+        project.commit()
+        assert "page.md" in client.call("search", query="zebra")
+        project.git("reset", "--hard", "HEAD~1")
+        assert "page.md" not in client.call("search", query="zebra")
+        assert "page.md" in client.call("search", query="otter")
+
+
+def test_only_changed_notes_are_read_again(wiki, parsed):
+    for name in "abc":
+        wiki.write(name, "otter")
+    wiki.find("otter")
+    parsed.clear()
+    wiki.write("b", "zebra")
+    assert wiki.names("zebra") == ["b"]
+    assert set(parsed) == {"wiki/b.md"}
+
+
+def test_the_brief_builds_no_text_index(project):
+    assert project.context()
+    assert not (project.root / ".brain" / "cache" / TextIndex.FILE).exists()
+
+
+def test_sixteen_processes_search_a_brain_with_no_index(wiki):
+    for number in range(30):
+        wiki.write(f"page{number}", "otter")
+    shutil.rmtree(cache(wiki), ignore_errors=True)
+    with ThreadPoolExecutor(16) as pool:
+        runs = list(
+            pool.map(lambda _: wiki.project.json("search", "otter", "--limit", 99), range(16))
+        )
+    paths = [result["path"] for result in runs[0]["results"]]
+    assert len(paths) == len(set(paths)) == 30
+    assert all(run == runs[0] for run in runs)
+
+
+def drop_a_table(file):
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("DROP TABLE " + ("postings" if file.name == TextIndex.FILE else "notes"))
+
+
+DAMAGE = {
+    "junk": lambda file: file.write_bytes(b"junk" * 5000),
+    "junk inside": lambda file: file.write_bytes(file.read_bytes()[:8192].ljust(90112, b"j")),
+    "cut short": lambda file: file.write_bytes(file.read_bytes()[:5000]),
+    "deleted": lambda file: file.unlink(),
+    "table dropped": drop_a_table,
+}
+
+
+@pytest.mark.parametrize("name", [Catalog.FILE, TextIndex.FILE])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_broken_index_rebuilds_itself(wiki, parsed, name, damage):
+    wiki.write("page", "otter")
+    wiki.find("otter")
+    DAMAGE[damage](cache(wiki) / name)
+    assert wiki.names("otter") == ["page"]
+    parsed.clear()
+    assert wiki.names("otter") == ["page"] and not parsed
+
+
+def test_search_needs_no_fts5(wiki):
+    wiki.write("page", "otter")
+    assert wiki.names("otter") == ["page"]
+    for name in (Catalog.FILE, TextIndex.FILE):
+        with closing(sqlite3.connect(cache(wiki) / name)) as database:
+            schema = "\n".join(database.iterdump())
+        assert "CREATE TABLE" in schema and "VIRTUAL" not in schema.upper()
+
+
+def test_where_no_table_can_be_made_on_disk_search_still_answers(wiki):
+    wiki.write("page", "otter")
+    for name in (Catalog.FILE, TextIndex.FILE):
+        (cache(wiki) / name).unlink(missing_ok=True)
+        (cache(wiki) / name).mkdir(parents=True)
+    wiki.project.add("gotcha", "An otter bites")
+    assert wiki.project.titles("search", "otter") == ["An otter bites", "page"]
+
+
+def test_a_read_only_checkout_starts_from_the_index_that_it_has(wiki, parsed, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(30, "Read-only file system")
+
+    wiki.write("old", "otter")
+    wiki.find("otter")
+    wiki.write("new", "otter")
+    before = wiki.project.snapshot()
+    parsed.clear()
+    # File modes do not stop root, as whom CI runs.
+    monkeypatch.setattr(brain.Brain, "cache_file", refuse)
+    assert sorted(wiki.names("otter")) == ["new", "old"]
+    assert set(parsed) == {"wiki/new.md"} and wiki.project.snapshot() == before
+
+
+def test_a_slow_first_indexing_shows_progress_on_a_terminal_only(wiki):
+    wiki.write("page", "otter")
+    impatient = (
+        f"import sys; sys.path.insert(0, {str(ROOT / 'project-brain')!r});"
+        "from project_brain import progress, __main__; progress._QUIET_SECONDS = 0; __main__.main()"
+    )
+    command, root = [sys.executable, "-c", impatient, "search", "otter"], wiki.project.root
+    assert subprocess.run(command, cwd=root, capture_output=True, check=True).stderr == b""
+    shutil.rmtree(cache(wiki))
+    screen, terminal = pty.openpty()
+    subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    assert b"Indexing text 1/1" in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_an_index_that_was_edited_scores_like_one_built_afresh(wiki):
+    chance = random.Random(1)
+    words = "otter zebra camel hyena lemur tapir".split()
+
+    def scores():
+        found = wiki.find("otter zebra lemur", 5000)
+        return {hit.entry.path: round(hit.score, 6) for hit in found.hits}
+
+    # Enough for two blocks, and for more than one transaction.
+    for numbers in (range(1100), chance.sample(range(1200), 60), [1199]):
+        for number in numbers:
+            file = wiki.write(f"p{number}", " ".join(chance.choices(words, k=chance.randint(1, 9))))
+            if len(numbers) < 1000 and number % 3 == 0:
+                file.unlink()
+        wiki.find("otter")
+    edited = scores()
+    shutil.rmtree(cache(wiki))
+    assert len(edited) > 800 and edited == scores()
+
+
+def test_statuses_settled_change_by_change_are_those_of_a_fresh_catalog(wiki):
+    chance, project = random.Random(2), wiki.project
+    ids = [f"record{number:06}" for number in range(7)]
+
+    def statuses(in_memory):
+        catalog = Catalog(brain.require(str(project.root)))
+        catalog.in_memory, catalog._file_is_sound = in_memory, False
+        with closing(catalog):
+            notes = catalog.rows("SELECT key, status, live, successor, contested FROM notes")
+            cites = catalog.rows("SELECT key, stored, replaced FROM cites JOIN notes USING (n)")
+        return sorted(notes), sorted(cites)
+
+    seen = set()
+    for _ in range(120):
+        own, other = chance.sample(ids, 2)
+        relation = chance.choice([
+            f"supersedes: [{other}]", f"updates: [{other}]\nto: rejected", "status: proposed",
+            f"updates: [{other}]\nto: accepted", f"pins: ['{other} | a.py | a.py @ text=1']",
+        ])  # fmt: skip
+        header = f"id: {own}\ncreated: 2026-01-01\ncites: [a.py]\n{relation}"
+        file = project.write(f".brain/records/decision/{own}.md", f"---\n{header}\n---\n")
+        if chance.random() < 0.2:
+            file.unlink()
+        settled = statuses(False)
+        assert settled == statuses(True)
+        seen.update(row[1] for row in settled[0] + settled[1])
+    assert seen >= {"superseded", "rejected", "a.py @ text=1"}
