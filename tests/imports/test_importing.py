@@ -140,6 +140,12 @@ def test_the_authors_header_is_kept_with_its_comments(project, imported, call):
     assert call("read", note="architecture")["status"] == "active"
 
 
+def test_header_keys_count_in_any_letter_case(imported, call):
+    imported({"a.md": "---\nTYPE: Concept\nTAGS: [x]\nDATE: 3 May 2020\n---\nBody"}, "docs")
+    (note,) = call("list", type=["concept"], tag=["x"])["results"]
+    assert note["created"] == "2020-05-03T00:00:00Z"
+
+
 def test_a_header_that_is_not_yaml_is_kept_as_text(imported, call):
     (note,) = imported({"a.md": "---\ntitle: Why: because\ntags: [x]\n---\nBody"}, "docs")["notes"]
     read = call("read", note=note["path"])

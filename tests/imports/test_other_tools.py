@@ -208,6 +208,13 @@ def test_an_imported_handoff_gives_way_to_one_written_here(call, imported):
     assert call("brief")["next"] == ["Carry on"]
 
 
+def test_a_devbrain_log_kept_as_a_list_is_split_too(imported, notes):
+    log = "# Decisions\n\n- **2026-01-02** — Use Stripe\n  Cheaper.\n- Cache prices\n"
+    imported({"DECISIONS.md": log, "HANDOFF.md": "# Handoff Log\n"}, "shop")
+    assert set(notes("decision")) == {"Use Stripe", "Cache prices"}
+    assert notes("decision")["Use Stripe"]["created"] == "2026-01-02T00:00:00Z"
+
+
 def test_a_vault_of_several_projects_can_be_narrowed(project, call):
     for name in ("shop", "blog"):
         project.write(f"vault/Projects/{name}/DECISIONS.md", f"# D\n\n## 2026-01-02 — Of {name}\n")

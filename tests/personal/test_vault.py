@@ -123,6 +123,12 @@ def test_captures_of_one_title_never_replace_each_other(vault, tmp_path):
     assert endings == ["N0\n", "N1\n", "N2\n", "N3\n"]
 
 
+def test_two_inboxes_that_differ_by_case_are_an_error(refusal, vault):
+    for name in ("Inbox", "inbox"):
+        (vault / name).mkdir(parents=True)
+    assert refusal("add", kind="idea", title="T", resume="R").code == "exists"
+
+
 def test_areas_come_from_the_vaults_settings(personal, refusal, vault):
     vault.mkdir()
     (vault / "brain.json").write_bytes(json.dumps({"areas": ["sailing"]}).encode("utf-16"))

@@ -49,10 +49,10 @@ class Vault(Brain):
         return super().cache_file(name)
 
 
-def as_spelt(vault: Brain, folder: str) -> str:
-    """The folder as this vault spells it: another tool's may have `Projects` or `inbox`."""
+def as_spelt(vault: Brain, path: str) -> str:
+    """The path as this vault spells it: another tool's may have `Projects` or `inbox`."""
     spelt: list[str] = []
-    for part in folder.split("/"):
+    for part in path.split("/"):
         parent = os.path.join(vault.folder, *spelt)
         present = os.listdir(parent) if os.path.isdir(parent) else []
         alike = sorted(name for name in present if fold(name) == fold(part))

@@ -67,7 +67,10 @@ def _is_marked(section: Section) -> bool:
 
 
 def of_decisions(document: Document, every_section: bool = False) -> list[Piece]:
-    """A decision for each dated or numbered heading, if the file is named as a log of them."""
+    """A decision for each dated or numbered heading, if the file is named as a log of them.
+
+    With `every_section` it is known to be one, so any heading counts, or else any list item.
+    """
     if document.name not in _DECISION_LOGS:
         return []
     log = Log(document)
@@ -80,4 +83,9 @@ def of_decisions(document: Document, every_section: bool = False) -> list[Piece]
         marked = outermost(sorted(marked + plain, key=lambda section: section.start))
     for section in marked:
         decisions.describe(log.cut_section(section, "decision"))
-    return log.pieces() if marked else []
+    if every_section and not marked:
+        for start, end in labels.item_spans(labels.shown(log.text)):
+            entry = labels.item_text(log.text[start:end]).partition("\n")[0]
+            decisions.describe(log.cut(start, end, "decision", entry))
+    pieces = log.pieces()
+    return pieces if pieces[1:] else []

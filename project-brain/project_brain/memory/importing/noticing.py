@@ -23,11 +23,8 @@ _BANK = {"projectbrief", "productcontext", "activecontext", "systempatterns", "t
 def importable(brain: Brain) -> list[dict[str, str]]:
     """The `path` and `what` of each, less those that notes were already imported from."""
     found = [*_in_project(brain.root), *_outside(brain)]
-    pages = (
-        [note.load(brain, path) for path in scan.Scan(brain).stamps]
-        if os.path.isdir(brain.folder)
-        else []
-    )
+    paths = scan.Scan(brain).stamps
+    pages = [note.load(brain, path) for path in paths if os.access(brain.file(path), os.R_OK)]
     origins = [page.get("imported_from") for page in pages if page.get(FINGERPRINT)]
     listed = []
     for folder, what in found:

@@ -17,6 +17,7 @@ from project_brain.reference import Citation
 from project_brain.text import encode
 
 _SINGLE = ("plan", "violates")
+_READ_IN_LOWER_CASE = ("type", "title", "status", "summary", "tags", "areas", "aliases")
 
 
 class Renderer:
@@ -78,6 +79,9 @@ class Renderer:
             fields["status"] = status if status in statuses else statuses[0]
         if not piece.is_record and piece.created.startswith(document.get("created") or "-"):
             del fields["created"]
+        for key in _READ_IN_LOWER_CASE:
+            if not fields.get(key) and not {key, key.title()} & document.fields.keys():
+                fields[key] = document.field(key)
         if sources := document.get_list("sources"):
             fields["sources"] = [self._relinker.path_named(piece, path) for path in sources]
         if fields["type"] == "audit" and document.get("target"):

@@ -13,7 +13,7 @@ from project_brain.errors import Missing
 from project_brain.git import ages
 from project_brain.git import repo as git
 from project_brain.memory.importing import dates
-from project_brain.notes import frontmatter, scan
+from project_brain.notes import brain, frontmatter, scan
 from project_brain.notes.fields import as_list, as_text
 from project_brain.notes.resolver import Resolver
 from project_brain.text import decode, fold, one_line
@@ -123,6 +123,9 @@ class Source:
                 child = os.path.join(folder, name)
                 if name[0] == "." or name in DEPENDENCIES or child == without:
                     subfolders.remove(name)
+                    if name == brain.FOLDER and child != without:
+                        inner = files.relative(child, self.folder)
+                        self.skipped[inner] = "it is a brain, to be imported by its own path"
                 elif os.path.islink(child):
                     self.skipped[files.relative(child, self.folder)] = "it is a link to a folder"
             visible = (os.path.join(folder, name) for name in names if name[0] != ".")

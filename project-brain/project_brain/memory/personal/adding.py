@@ -66,18 +66,18 @@ def add(
 
 
 def _capture(writer: Writer, stem: str, data: bytes) -> str:
-    """Write it under the first name that is free."""
-    inbox, numbers = vault.as_spelt(writer.brain, "Inbox"), count(2)
-    path = f"{inbox}/{stem}.md"
-    while True:
+    """Write it under the first name that is free, which another process may take first."""
+    inbox = vault.as_spelt(writer.brain, "Inbox")
+    for number in count(1):
+        path = f"{inbox}/{stem}{f'-{number}' if number > 1 else ''}.md"
         try:
             writer.create({path: data})
+            break
         except Refused as refusal:
-            if refusal.code != "exists":
+            is_taken = os.path.lexists(writer.brain.file(vault.as_spelt(writer.brain, path)))
+            if refusal.code != "exists" or not is_taken:
                 raise
-            path = f"{inbox}/{stem}-{next(numbers)}.md"
-        else:
-            return path
+    return path
 
 
 def _path(catalog: Catalog, kind: Kind, title: str, fields: dict[str, Any]) -> str:

@@ -41,6 +41,8 @@ def variables(document: Document) -> list[Piece]:
     log = logs.Log(document)
     for row in labels.rows(labels.shown(log.text)):
         name = labels.plain(row.get("variablename", "variable", "envvar", "environmentvariable"))
+        if not name and row.get(*_DEFAULT, "required"):
+            name = labels.plain(row.get("name", "key"))
         if not re.fullmatch(r"[\w.-]{1,100}", name):
             continue
         default = labels.plain(row.get(*_DEFAULT))
