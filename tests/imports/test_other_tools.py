@@ -202,6 +202,11 @@ def test_the_brief_starts_from_devbrains_last_session_on_the_branch(
     assert call("brief")["next"] == ["Try"]
 
 
+def test_a_merged_branchs_sessions_are_history(devbrain, notes):
+    aside = notes("handoff")["Aside"]
+    assert (aside["branch"], aside["status"]) == ("feature/refund", "retired")
+
+
 def test_an_imported_handoff_gives_way_to_one_written_here(call, imported):
     call("handoff", summary="Ours", next=["Carry on"])
     imported(DEVBRAIN, "vault/Projects/shop")

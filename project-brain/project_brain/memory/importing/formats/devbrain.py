@@ -55,6 +55,7 @@ def _project(folder: str, documents: list[Document]) -> list[Piece]:
     if "configurations" in found:
         pieces += devbrain_tables.variables(found["configurations"])
     _hand_over_from_branch_notes(pieces)
+    _retire_handoffs_of_ended_branches(pieces)
     return pieces
 
 
@@ -123,3 +124,11 @@ def _hand_over_from_branch_notes(pieces: list[Piece]) -> None:
         if any(steps.values()) and branch not in handed_over and note.fields["status"] == "active":
             note.kind = "handoff"
             note.fields.update(steps, branch=branch)
+
+
+def _retire_handoffs_of_ended_branches(pieces: list[Piece]) -> None:
+    notes = _of_kind(pieces, "progress")
+    ended = {note.document.get("branch") for note in notes if note.fields["status"] == "retired"}
+    for handoff in _of_kind(pieces, "handoff"):
+        if handoff.fields["branch"] in ended:
+            handoff.fields["status"] = "retired"
