@@ -10,7 +10,7 @@ from benchmarks._timing import Stopwatch
 from support import browser
 
 USABLE_MS, KEYSTROKE_MS = 2000, 100
-QUERIES = ("encryption key rotation", "the e", "zzzz missing")
+QUERIES = ("encryption key rotation", "the a", "zzzz missing")
 # A timer set in an animation frame runs once that frame has been painted.
 TIMERS = """
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

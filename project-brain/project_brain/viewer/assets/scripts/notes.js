@@ -1,6 +1,6 @@
 // Notes: the filtered list, beside the open note.
 
-const ROWS_AT_ONCE = 40;
+const ROWS_AT_ONCE = 30;
 const FILTERS = {
   type: { any: "Any kind", valuesOf: (note) => [note.type] },
   status: { any: "Any status", valuesOf: (note) => [note.status] },
@@ -14,7 +14,7 @@ function matchingNotes(params) {
   const passes = (note) =>
     (note.type !== "update" || params.type === "update") &&
     chosen.every(([name, { valuesOf }]) => valuesOf(note).includes(params[name]));
-  return rank(notes.filter(passes), termsOf(params.q));
+  return rank(termsOf(params.q)).filter(passes);
 }
 
 function filterMenu([name, { any, valuesOf }]) {
@@ -50,15 +50,18 @@ function notesView({ subject, params }) {
     row.ariaCurrent = note && row.getAttribute("href") === noteHref(note, filters) ? "page" : null;
   }
   put(notesPanes.reader, note ? noteArticle(note, params) : noNoteOpen(subject));
-  queueMicrotask(() => {
-    notesPanes.reader.scrollTop = 0;
-    if (at) headingCalled(notesPanes.reader, at)?.scrollIntoView();
-  });
+  if (note) queueMicrotask(() => scrollReaderTo(at));
   return notesRoot;
+}
+
+function scrollReaderTo(anchor) {
+  notesPanes.reader.scrollTop = 0;
+  if (anchor) headingCalled(notesPanes.reader, anchor)?.scrollIntoView();
 }
 
 function drawList(filters) {
   const [found, terms] = [matchingNotes(filters), termsOf(filters.q)];
+  notesPanes.list.scrollTop = 0;
   const isFiltered = Object.values(filters).some(Boolean);
   for (const menu of notesPanes.menus) {
     menu.value = filters[menu.name] ?? "";
@@ -71,7 +74,6 @@ function drawList(filters) {
   });
   put(notesPanes.count, plural(found.length, "note"), isFiltered && h("a", { href: "#/notes" }, "Clear"));
   put(notesPanes.list, found.length ? paged(found, drawRow, ROWS_AT_ONCE) : nothingFound(isFiltered));
-  notesPanes.list.scrollTop = 0;
 }
 
 const nothingFound = (isFiltered) => isFiltered

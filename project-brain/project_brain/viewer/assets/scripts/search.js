@@ -1,8 +1,11 @@
 // Search as you type: every word must occur, and a title counts for more than a body.
 
 const SNIPPET_BEFORE = 40;
-const SNIPPET_LENGTH = 180;
+const SNIPPET_LENGTH = 130;
 const MOST_TERMS = 12;
+const REMEMBERED_TERMS = 100;
+const CLOSED_WEIGHT = 0.6;
+const knownScores = new Map();
 const foldedLetters = new Map();
 
 /** Without case or accents, and of the same length, so that a match's place holds in the original. */
@@ -32,30 +35,41 @@ function termsOf(query = "") {
   return unique(found.map((match) => match[1] ?? match[0])).slice(0, MOST_TERMS);
 }
 
-function scoreOf({ title, header, body }, terms) {
-  let total = 0;
-  for (const term of terms) {
-    const at = title.indexOf(term);
-    if (at >= 0) total += at === 0 || title[at - 1] === " " ? 8 : 4;
-    else if (header.includes(term)) total += 2;
-    else if (body.includes(term)) total += 1;
-    else return 0;
-  }
-  return total;
+function scoreOf({ title, header, body }, term) {
+  const at = title.indexOf(term);
+  if (at >= 0) return at === 0 || title[at - 1] === " " ? 8 : 4;
+  return header.includes(term) ? 2 : Number(body.includes(term));
 }
 
-function rank(candidates, terms) {
-  if (!terms.length) return candidates;
-  return candidates
-    .map((note) => ({ note, score: scoreOf(note.folded, terms) * (note.live ? 1 : 0.6) }))
-    .filter((hit) => hit.score)
-    .sort((a, b) => b.score - a.score)
-    .map((hit) => hit.note);
+/** Each note's score for a term. Only a note that had the term's beginning can have the rest. */
+function scoresFor(term) {
+  if (!knownScores.has(term)) {
+    if (knownScores.size === REMEMBERED_TERMS) knownScores.delete(knownScores.keys().next().value);
+    const before = knownScores.get(term.slice(0, -1));
+    const scores = new Uint8Array(notes.length);
+    notes.forEach((note, at) => {
+      if (!before || before[at]) scores[at] = scoreOf(note.folded, term);
+    });
+    knownScores.set(term, scores);
+  }
+  return knownScores.get(term);
+}
+
+/** The notes that have every term, best first, or all of them if there is none. */
+function rank(terms) {
+  const columns = terms.map(scoresFor);
+  const hits = [];
+  notes.forEach((note, at) => {
+    if (!columns.every((scores) => scores[at])) return;
+    hits.push({ note, score: sum(columns, (scores) => scores[at]) * (note.live ? 1 : CLOSED_WEIGHT) });
+  });
+  return hits.sort((a, b) => b.score - a.score).map((hit) => hit.note);
 }
 
 function highlight(text, terms) {
-  if (!terms.length) return text;
-  const longestFirst = [...terms].sort((a, b) => b.length - a.length);
+  // A lone letter is everywhere, and marking it tells nobody anything.
+  const longestFirst = terms.filter((term) => !/^[a-z]$/.test(term)).sort((a, b) => b.length - a.length);
+  if (!longestFirst.length) return text;
   const pattern = longestFirst.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
   const pieces = [];
   let at = 0;
@@ -68,7 +82,7 @@ function highlight(text, terms) {
 /** The passage around the first match in the body, or else the note's summary. */
 function snippet(note, terms) {
   const at = terms.map((term) => note.folded.body.indexOf(term)).find((place) => place >= 0);
-  if (at === undefined) return note.summary === note.title ? "" : plainWords(note.summary);
+  if (at === undefined) return note.summary === note.title ? "" : plainWords(note.summary).slice(0, 2 * SNIPPET_LENGTH);
   const from = Math.max(0, at - SNIPPET_BEFORE);
   const lead = note.body.slice(from, at);
   const words = (from ? `…${lead.replace(/^\S*\s/, "")}` : lead) + note.body.substr(at, SNIPPET_LENGTH);
