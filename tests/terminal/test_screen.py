@@ -13,6 +13,7 @@ from project_brain.cli.screen import cells
 from support.project import LAUNCHER
 from support.terminal import Terminal, on_terminal, uncoloured
 from support.tools import ROOT
+from support.transcripts import Transcript
 
 CONTROLS = "\x1b]0;owned\x07\x1b[2J\x9b31m\x08\x7f\u202e"
 
@@ -81,6 +82,15 @@ def test_reports_are_laid_out_and_lose_nothing(project):
         assert re.search(pattern, shown), shown
     closing = project.run("lint").stdout.splitlines()[-1]
     assert uncoloured(on_terminal(project, "lint")).splitlines()[-1] == closing
+
+
+def test_usage_fits_a_narrow_terminal_and_keeps_its_figures(project):
+    used = {"input_tokens": 12_345_678, "output_tokens": 9, "cache_read_input_tokens": 10**10}
+    Transcript(project.root).answer("Done.", id="a", model="a-model-with-a-long-name", usage=used)
+    for words, periods in (([], 3), (["--since", "2d"], 1)):
+        shown = uncoloured(on_terminal(project, "usage", *words, columns=70))
+        assert len(re.findall(r"a-model-with-a-long-name +1 +12,345,678 +9 ", shown)) == periods
+        assert max(map(len, shown.splitlines())) <= 70
 
 
 def test_control_characters_never_reach_the_terminal(project):

@@ -25,8 +25,8 @@ def as_table(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
         Column("Kind"),
         Column("Status"),
         Column("Code", spare=True),
-        Column("Level", spare=True),
         Column("Date", spare=True),
+        Column("Level", spare=True),
         Column("In"),
         Column("Title", main=True),
     ]
@@ -45,11 +45,12 @@ def _row(screen: Screen, result: dict[str, Any]) -> Row:
         result["type"],
         (result["status"], _STATUS_STYLES.get(result["status"], "")),
         (state, STATE_STYLES.get(state, "")),
-        result["level"] or "",
         (result["created"][:10], "dim"),
+        result["level"] or "",
         result.get("in") or "",
         result["title"],
-        remarks=_cautions(screen, result, with_diff=False),
+        # Its status already says that it is superseded.
+        remarks=_cautions(screen, {**result, "successor": None}, with_diff=False),
     )
 
 
@@ -76,7 +77,8 @@ def as_passages(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str
     for result in reply.data["results"]:
         heading = f"[{result['heading']}] " if result.get("heading") else ""
         lines += [*marked(result["title"], "bold"), *_facts(screen, result)]
-        lines += marked(heading + result["snippet"], indent=2) if result.get("snippet") else []
+        if result.get("snippet") not in (None, "", result["title"]):
+            lines += marked(heading + result["snippet"], indent=2)
         lines += [*_cautions(screen, result), ""]
     return lines[:-1]
 

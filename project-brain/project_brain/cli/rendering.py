@@ -16,10 +16,11 @@ _LAYOUTS = {
     "read": listing.as_note,
     "branches": reports.branches,
     "doctor": reports.checks,
+    "usage": reports.usage,
     "lint": reports.findings,
     "audit-open": reports.audits,
 }
-_FOR_PROGRAMS = ("completion", "mempalace-bridge")
+_FOR_PROGRAMS = ("completion", "mempalace-bridge", "git-hook")
 
 
 def render(screen: Screen, line: CommandLine, reply: Reply) -> str:

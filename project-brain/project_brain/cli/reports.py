@@ -48,10 +48,15 @@ def checks(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
         for c in report["checks"]
     ]
     parts = [
-        Row(part["name"], "{points:>2} of {of}".format(**part), _bar(part), part["detail"])
+        Row(part["name"], "{points} of {of}".format(**part), _bar(part), part["detail"])
         for part in report["parts"]
     ]
-    scored = [Column("Part"), Column("Points"), Column("", spare=True), Column("Why", wraps=True)]
+    scored = [
+        Column("Part"),
+        Column("Points", figures=True),
+        Column("", spare=True),
+        Column("Why", wraps=True),
+    ]
     lines = [
         *table(screen, [Column("Status"), Column("Check"), Column("Detail", wraps=True)], checked),
         "",
@@ -68,6 +73,45 @@ def checks(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
 def _bar(part: dict[str, Any]) -> tuple[str, str]:
     filled = _BAR_CELLS * part["points"] // part["of"]
     return ("█" * filled).ljust(_BAR_CELLS, "░"), "green" if filled == _BAR_CELLS else "yellow"
+
+
+def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+    """The plain text, but with each period's table of models fitted to the screen."""
+    from project_brain.memory.usage import PERIODS
+
+    periods = ["all_time"] if reply.data["since"] or reply.data["until"] else PERIODS
+    blocks = reply.text.split("\n\n")
+    lines = []
+    for block, period in zip(blocks, periods):
+        lines += tint(screen, block.partition("\n  Model  ")[0], "usage")
+        lines += [*_models(screen, reply.data[period]["models"]), ""]
+    return lines + paragraph(screen, blocks[-1]) if blocks[len(periods) :] else lines[:-1]
+
+
+def _models(screen: Screen, models: dict[str, dict[str, Any]]) -> list[str]:
+    from project_brain.connect.transcripts.events import TOKEN_KINDS
+
+    counted = ("messages", *TOKEN_KINDS)
+    columns = [
+        Column("Model", main=True),
+        *(
+            Column(
+                key.removesuffix("_tokens").replace("_", " "), figures=True, spare="cache" in key
+            )
+            for key in counted
+        ),
+        Column("Cost", figures=True),
+    ]
+    rows = [
+        Row(
+            model,
+            *(f"{used[key]:,}" for key in counted),
+            "-" if used["cost_usd"] is None else f"${used['cost_usd']:,.2f}",
+        )
+        for model, used in models.items()
+    ]
+    inset = Screen(screen.width - 2, screen.has_colour)
+    return ["  " + line for line in table(inset, columns, rows)] if rows else []
 
 
 def findings(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from project_brain.cli.screen import Screen, cells, clip, wrap
 from project_brain.text import one_line
 
 _GAP = "  "
-_COMFORTABLE = 28  # What the main column keeps while any other can still make way.
+_COMFORTABLE = 36  # What the main column keeps while any other can still make way.
 _SMALLEST = 6
 
 
@@ -14,12 +14,19 @@ class Column:
     """The `main` one takes the room that is left, and `wraps` or is cut. `spare` ones go first."""
 
     def __init__(
-        self, heading: str, *, main: bool = False, wraps: bool = False, spare: bool = False
+        self,
+        heading: str,
+        *,
+        main: bool = False,
+        wraps: bool = False,
+        spare: bool = False,
+        figures: bool = False,
     ) -> None:
         self.heading = heading
         self.main = main or wraps
         self.wraps = wraps
         self.spare = spare
+        self.figures = figures
 
 
 class Row:
@@ -74,6 +81,7 @@ def _lines(screen: Screen, columns: list[Column], widths: dict[int, int], row: R
         padded = []
         for at, width in widths.items():
             text = texts[at][line] if line < len(texts[at]) else ""
-            padded.append(screen.paint(text, row.styles[at]) + " " * (width - cells(text)))
+            shown, padding = screen.paint(text, row.styles[at]), " " * (width - cells(text))
+            padded.append(padding + shown if columns[at].figures else shown + padding)
         lines.append(_GAP.join(padded).rstrip(" "))
     return lines + row.remarks

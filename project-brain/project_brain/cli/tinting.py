@@ -23,7 +23,7 @@ RULES = {
     "branches": (_HEADING, *_COMMON),
     "check": ((r"^\S.*?\.md: .*", "bold"), *_DIFF, *_COMMON),
     "candidates": ((r"^\S+(?= \()", "bold"), (r"^  [A-Z][a-z ]+:", "dim"), *_COMMON),
-    "usage": ((r"^[^ ].*conversations?$", "bold"), (r"^  Model  .*", "dim"), *_COMMON),
+    "usage": ((r"^[^ ].*conversations?$", "bold"), *_COMMON),
     "cautions": (*_DIFF, *_COMMON),
     "markdown": (_HEADING, _COMMON[-1]),
 }
