@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from support import browser
 
@@ -14,6 +15,7 @@ def chromium(emptied_environment):
 def tab(chromium):
     page = chromium.new_page()
     page.set_default_timeout(20_000)
+    expect.set_options(timeout=20_000)
     return page, browser.watch(page)
 
 

@@ -7,10 +7,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.tools import shared_data
+from support.tools import ROOT, shared_data
 
 pytestmark = pytest.mark.xdist_group("viewer-text")
 
+SCRIPTS = ROOT / "project-brain/project_brain/viewer/assets/scripts"
+RENDERER = ("dom", "markdown-inline", "markdown")
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 SHOW_EACH = """async (names) => {
@@ -59,16 +61,23 @@ def test_tables_tasks_callouts_and_wikilinks(visit, project):
     assert render(visit, project, RENDERED) == list(RENDERED.values())
 
 
-def test_blocks_and_emphasis_follow_commonmark(visit, project):
+def test_blocks_and_emphasis_follow_commonmark(tab):
     """But for HTML, which stays text, and links, which lead only to notes and the web."""
     spec = json.loads((shared_data("specs") / "commonmark" / "spec.json").read_text("utf-8"))
-    cases = [case for case in spec if not re.search(r"<[a-zA-Z/!?]|\]\(|\]:", case["markdown"])]
+    cases = [
+        case for case in spec if not re.search(r"<[a-zA-Z/!?]|\]\(|\]:|\[\[", case["markdown"])
+    ]
 
     def shape(html):
         html = re.sub(r"<(\w+)[^>]*>", r"<\1>", html).replace("&quot;", '"')
         return re.sub(r"\s+", " ", re.sub(r"\s*(<[^>]+>)\s*", r"\1", html.replace("&nbsp;", " ")))
 
-    shown = render(visit, project, [case["markdown"] for case in cases])
+    # The renderer alone: opening 400 notes in turn would take many seconds.
+    scripts = [(SCRIPTS / f"{name}.js").read_text("utf-8") for name in RENDERER]
+    shown = tab[0].evaluate(
+        "(texts) => {" + "".join(scripts) + "return texts.map((t) => markdown(t).innerHTML) }",
+        [case["markdown"] for case in cases],
+    )
     differing = [c["example"] for c, html in zip(cases, shown) if shape(html) != shape(c["html"])]
     assert len(cases) > 350
     assert set(differing) <= KNOWN_DIFFERENCES

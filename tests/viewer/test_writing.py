@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from support.transcripts import Transcript
+
 
 def test_by_default_the_page_is_untracked_and_names_no_path_of_this_machine(project):
     reply = project.json("view")
@@ -58,6 +60,13 @@ def test_a_credential_in_uncommitted_code_stays_out_of_the_diff(project):
     page = project.read(project.json("view")["path"])
     assert "+TOKEN = " in page
     assert token not in page
+
+
+def test_a_page_to_share_quotes_no_conversation(project):
+    talk = Transcript(project.root).ask("Plan the surprise party").edit("a.py").answer("Planned.")
+    project.context("Stop", transcript_path=str(talk.path), session_id=talk.session)
+    assert "surprise party" in project.read(project.json("view")["path"])
+    assert "surprise party" not in project.read(project.json("view", "--out", "a.html")["path"])
 
 
 def test_a_picture_that_links_out_of_the_brain_is_not_embedded(project):

@@ -16,7 +16,7 @@ def run(call: Call) -> Reply:
         page.require_replaceable(file)
     else:
         file = brain.cache_file("viewer.html")
-    taken = snapshot.take(call.catalog)
+    taken = snapshot.take(call.catalog, to_share=bool(out))
     files.write_atomic(file, page.render(taken))
     opened = not (out or call["no_open"]) and browser.show(file)
     path = files.relative(file, brain.root) if files.is_within(brain.root, file) else file
@@ -33,7 +33,7 @@ OPERATION = Operation(
     group="Daily",
     example="view --out brain.html",
     args=(
-        Arg("out", "write the page here, and do not open it", metavar="FILE"),
+        Arg("out", "write a page to share here, and do not open it", metavar="FILE"),
         Arg("no_open", "do not start a browser", "flag"),
     ),
     keys=("path", "notes", "opened"),

@@ -1,4 +1,4 @@
-"""Everything that the page shows, gathered from the jobs. No path of this machine is in it."""
+"""Everything that the page shows, gathered from the jobs."""
 
 from __future__ import annotations
 
@@ -18,16 +18,17 @@ from project_brain.viewer.note_data import NoteData
 _BRIEF_PARTS = ("text", "handoffs", "next", "blocked", "changed")
 
 
-def take(catalog: Catalog) -> dict[str, Any]:
+def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
     with Inspection(catalog) as inspection:
-        return _gather(inspection)
+        return _gather(inspection, to_share)
 
 
-def _gather(inspection: Inspection) -> dict[str, Any]:
+def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     catalog, brain, repo = inspection.catalog, inspection.brain, inspection.brain.repo
     entries = catalog.select()
     notes = NoteData(inspection, entries)
-    brief = compose.build(catalog)
+    # Only the full brief quotes the user's own unwrapped conversations.
+    brief = compose.build(catalog, short=to_share)
     brief["text"] = redact(brief["text"])[0]  # It quotes diffs of uncommitted code.
     return {
         "project": os.path.basename(brain.root),

@@ -28,11 +28,13 @@ function codeView({ subject, params }) {
     put(map, tiles(childrenOf(folder, filesUnder(folder)), area, { folder, file }));
   });
   observer.observe(map);
+  const panel = file ? filePanel(file) : folderPanel(folder);
+  if (file && NARROW.matches) queueMicrotask(() => panel.scrollIntoView({ block: "nearest" }));
   return h("div.page", heading,
     h("div.code",
       h("section.card", breadcrumbs(folder), map,
         brain.unmappedFiles > 0 && h("p.muted", `${plural(brain.unmappedFiles, "quieter file")} left out.`)),
-      file ? filePanel(file) : folderPanel(folder)));
+      panel));
 }
 
 function breadcrumbs(folder) {

@@ -31,6 +31,8 @@ function put(element, ...children) {
   return element;
 }
 
+const NARROW = matchMedia("(max-width: 860px)"); // As in the style sheets.
+
 const byId = (id) => document.getElementById(id);
 const px = (length) => `${length}px`;
 const number = (count) => count.toLocaleString("en");

@@ -65,11 +65,11 @@ function graphView({ subject }) {
     pageHeading("Graph", "The notes and files around one note. Click another to move there.", tools);
   if (!centre) return h("div.page", heading(), subject ? noNoteOpen(subject) : nothingFound(false));
   const { near, leftOut } = neighbourhood(centre);
-  const canvas = h("div.scroll", graphCanvas(centre, near));
-  queueMicrotask(() => canvas.querySelector(".centre").scrollIntoView({ inline: "center", block: "nearest" }));
+  const drawing = NARROW.matches ? graphOutline(centre, near) : h("div.scroll", graphCanvas(centre, near));
+  queueMicrotask(() => { drawing.scrollLeft = (drawing.scrollWidth - drawing.clientWidth) / 2; });
   return h("div.page",
     heading(h("a.button", { href: noteHref(centre) }, "Read this note")),
-    h("section.card.graph", canvas,
+    h("section.card.graph", drawing,
       leftOut > 0 && h("p.muted", `${number(leftOut)} more nearby. Click a note to see its own.`),
       !near.length && empty("Nothing is tied to this note yet",
         "Link to another with ", h("code", "[[its name]]"), ", or cite code with ", h("code", "--cite"))));
@@ -112,12 +112,22 @@ function graphCanvas(centre, near) {
   };
   return h("div.canvas", { style: { width: px(width), height: px(height) } },
     svg("svg", { width, height, "aria-hidden": "true" }, spots.map(curve)),
-    h("a.node.centre", { href: noteHref(centre), style: styleOf({ column: 0, row: 0 }) },
-      h("span.title", centre.title), h("span.facts", kindLabel(centre), cautionPills(centre))),
+    centreNode(centre, styleOf({ column: 0, row: 0 })),
     spots.map((spot) => graphNode(spot, styleOf(spot))));
 }
 
-function graphNode({ to, label, tone }, style) {
+/** The same tree, top to bottom, where there is no room to spread it. */
+function graphOutline(centre, near) {
+  const branches = (edges) =>
+    h("ul", edges.map((edge) => h("li", graphNode(edge), branches(edge.children))));
+  return h("div.outline", centreNode(centre), branches(near));
+}
+
+const centreNode = (note, style = {}) =>
+  h("a.node.centre", { href: noteHref(note), style },
+    h("span.title", note.title), h("span.facts", kindLabel(note), cautionPills(note)));
+
+function graphNode({ to, label, tone }, style = {}) {
   if (isFile(to)) {
     return h(`a.node.file.${tone ?? "plain"}`,
       { href: hrefTo("code", to.path), style, title: to.path, "data-item": "" },

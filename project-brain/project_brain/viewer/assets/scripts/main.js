@@ -97,4 +97,5 @@ searchBox.addEventListener("input", search);
 main.addEventListener("click", () => history.replaceState({ scrollTop: main.scrollTop }, ""));
 addEventListener("keydown", onKey);
 addEventListener("hashchange", draw);
+NARROW.addEventListener("change", draw);
 draw();

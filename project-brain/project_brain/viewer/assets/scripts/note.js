@@ -17,7 +17,7 @@ function noteArticle(note, params) {
     noteWarnings(note),
     noteBody(note),
     note.fields.filter(([key]) => LIST_LABELS.has(key)).map(([key, items]) =>
-      part(LIST_LABELS.get(key), stepList(items, key))),
+      part(LIST_LABELS.get(key), stepList(items, key, note.links))),
     note.citations.length > 0 && part("Cited code", note.citations.map((c) => citationBox(c, note))),
     chainPart(note),
     tiesParts(note),
@@ -26,8 +26,8 @@ function noteArticle(note, params) {
 
 const part = (title, ...contents) => h("section.part", h("h2", title), contents);
 
-const stepList = (steps, kind) =>
-  h(`ul.steps.${kind}`, steps.map((step) => h("li", inline(step, { links: [], definitions: new Map() }))));
+const stepList = (steps, kind, links = []) =>
+  h(`ul.steps.${kind}`, steps.map((step) => h("li", inline(step, { links, definitions: new Map() }))));
 
 function byline(note) {
   const filterLink = (filter, words) => h("a", { href: hrefTo("notes", "", filter) }, words);

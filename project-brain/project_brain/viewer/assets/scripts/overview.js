@@ -8,14 +8,13 @@ const PART_NAMES = new Map([
 ]);
 
 const toneOfShare = (share) => (share >= 0.75 ? "good" : share >= 0.4 ? "warn" : "bad");
-const standingDecisions = () => ofType("decision").filter((note) => note.live);
 
 function overviewView() {
   const where = [brain.branch, brain.commit].filter(Boolean).join(" at ");
   const when = `${DAY_AND_YEAR.format(new Date(brain.generated))}, ${brain.generated.slice(11, 16)} UTC`;
   return h("div.page",
     pageHeading(`What ${brain.project} remembers`,
-      [where && ["On ", h("span.branch", where), " · "], when]),
+      [where && `On ${where}`, when].filter(Boolean).join(" · ")),
     brain.warnings.map((warning) => h("p.callout.warn", warning)),
     figures(),
     h("div.overview",
@@ -77,8 +76,9 @@ function attentionCard() {
 
 function briefCard() {
   const { handoffs, next, blocked, changed, text } = brain.brief;
+  const links = handoffs.flatMap(({ path }) => notesByName.get(path)?.links ?? []);
   const steps = (label, items, kind) =>
-    items.length > 0 && h("div", h("h3.label", label), stepList(items, kind));
+    items.length > 0 && h("div", h("h3.label", label), stepList(items, kind, links));
   const done = ({ path, summary, created, author, agent }) =>
     h("div", h("p", plainWords(summary)),
       h("p.facts", h("a", { href: hrefTo("notes", path) }, `Handoff of ${day(created)}`),
@@ -93,7 +93,7 @@ function briefCard() {
 }
 
 function decisionsCard() {
-  const latest = standingDecisions().slice(0, 4);
+  const latest = ofType("decision").filter((note) => note.live).slice(0, 3);
   return card("Latest decisions",
     latest.length > 0 && h("a", { href: hrefTo("notes", "", { type: "decision" }) }, "See all"),
     latest.length

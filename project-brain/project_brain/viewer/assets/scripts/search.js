@@ -37,7 +37,7 @@ function termsOf(query = "") {
 
 function scoreOf({ title, header, body }, term) {
   const at = title.indexOf(term);
-  if (at >= 0) return at === 0 || title[at - 1] === " " ? 8 : 4;
+  if (at >= 0) return at === 0 ? 9 : title[at - 1] === " " ? 8 : 4;
   return header.includes(term) ? 2 : Number(body.includes(term));
 }
 
@@ -81,6 +81,7 @@ function highlight(text, terms) {
 
 /** The passage around the first match in the body, or else the note's summary. */
 function snippet(note, terms) {
+  if (note.body.trim() === note.title) return "";
   const at = terms.map((term) => note.folded.body.indexOf(term)).find((place) => place >= 0);
   if (at === undefined) return note.summary === note.title ? "" : plainWords(note.summary).slice(0, 2 * SNIPPET_LENGTH);
   const from = Math.max(0, at - SNIPPET_BEFORE);
