@@ -11,6 +11,8 @@ STOP_WORDS = frozenset(
     whether which while who whom whose why will with would you your yours many
     cant cannot dont doesnt didnt isnt arent wasnt wont""".split()
 )
+# The stop words that titles use. Each is its own stem.
+TITLE_FILLER = "a an and as at by for from how in is of on or the to what with your".split()
 
 # A word, then the forms of it that no suffix rule reaches. Forms that are common words in their
 # own right (left, saw, bit, led, rose) are not listed.

@@ -6,6 +6,7 @@ from itertools import compress
 from math import log
 
 from project_brain.search import sketch
+from project_brain.search.english import TITLE_FILLER
 from project_brain.search.index import BLOCK_BITS, frequency, holders, unpack_shape
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ _MOST_TERMS = 150
 _PASSAGE, _TITLE, _ADJACENT, _NEAR, _WORDING, _QUOTED = 0.5, 0.6, 0.3, 0.4, 0.2, 0.5
 _NEAR_TERMS = 4
 _PAIRS_IN_A_NAME = 3
+_FILLER = sketch.of(TITLE_FILLER)
 
 
 def rarity(holding: int, notes: int) -> float:
@@ -135,7 +137,7 @@ class Scorer:
 
     def _name_match(self, name: str) -> float:
         """The query's weight in a name, scaled by how much of the name that is."""
-        distinct = set(name)
+        distinct = set(name).difference(_FILLER) or set(name)
         shared = distinct & self._weights.keys()
         return self._weight(shared) * len(shared) / len(distinct) if shared else 0
 
