@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain import files
-from project_brain.git import worktrees
+from project_brain.git import refs
 from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.text import digest_text
 
@@ -24,12 +24,11 @@ class Checkouts:
     """The project's root in each worktree, and in those that were there at an earlier `sync`."""
 
     def __init__(self, brain: Brain) -> None:
-        repo = brain.repo
-        others = [os.path.join(top, repo.prefix) for top in worktrees.tops(repo)] if repo else []
+        others = [other.folder for other in refs.other_worktrees(brain.repo)] if brain.repo else []
         earlier = os.fsdecode(files.read_if_present(_roots_file(brain)) or b"").split("\0")
         gone = [root for root in earlier if root and not os.path.exists(root)]
         # Innermost first: worktrees are often kept inside the main one.
-        self.roots = sorted({brain.root, *map(os.path.realpath, others), *gone}, reverse=True)
+        self.roots = sorted({brain.root, *others, *gone}, reverse=True)
 
     def root_of(self, path: str) -> str:
         return next((root for root in self.roots if files.is_within(root, path)), "")

@@ -107,7 +107,7 @@ def _class_files(layout: Layout, importer: str, name: str) -> list[str]:
     parts = re.split(r"[.\\]", name.strip("\\"))
     # Less a member's name, or less a vendor's prefix that has no folder.
     for path in (parts, parts[:-1], parts[1:], parts[2:]) if "\\" in name else (parts, parts[:-1]):
-        for ending in (".java", ".kt", ".scala", ".php") if path[1:] else ():
+        for ending in (".java", ".kt", ".php") if path[1:] else ():
             found = layout.ending_in("/".join(path) + ending, importer)
             if found:
                 return found
@@ -149,7 +149,7 @@ _RULES = (
         _rust_names,
         _rust_files,
     ),
-    _Rule(".java .kt .scala", r"\bimport\s+(?:static\s+)?([\w.]+)", _as_written, _class_files),
+    _Rule(".java .kt", r"\bimport\s+(?:static\s+)?([\w.]+)", _as_written, _class_files),
     _Rule(".php", r"\buse\s+([\w\\]+)", _as_written, _class_files),
     _Rule(".c .h .cc .cpp .cxx .hpp .hh", r'#\s*include\s*"([^"\n]+)"', _as_written, _named_files),
     _Rule(".rb", r"""\brequire(?:_relative)?[ (]+["']([^"'\n]+)""", _as_written, _named_files),

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 _CACHE = "map-survey.json"
 _OTHERS_CODE = frozenset(("node_modules", "vendor", "third_party", "site-packages", "graphify-out"))
 _BUILT = frozenset(("dist", "build", "target", "venv", "__pycache__"))
-_NOT_CODE = re.compile(
-    r"\.(?:mdx?|markdown|rst|txt|json\w?|ya?ml|toml|ini|cfg|xml|html?|s?css|less|min\.js)$", re.I
-)
+_NOT_CODE = re.compile(r"\.(?:mdx?|markdown|min\.js)$", re.I)
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._](?:test|spec)\.\w+$"
