@@ -231,3 +231,32 @@ def test_the_git_hooks_keep_the_vault_current(project, vault):
     project.add("decision", "Committed with hooks on")
     project.commit()
     eventually(has("decision-log.md", "Committed with hooks on"))
+    project.git("checkout", "-q", "-b", "next")
+    eventually(has("ACTIVE_CONTEXT.md", "active_branch: next"))
+
+
+def test_an_untouched_note_gets_a_new_copy_when_something_it_depends_on_changes(
+    project, vault, mirror
+):
+    def copy(note):
+        return HERE + note["path"].removeprefix(".brain/")
+
+    project.write("a.py", "def f():\n    return 1\n")
+    citing = project.add("gotcha", "Cites", "--cite", "a.py#f")
+    linking = project.add("gotcha", "Links", "--body", "[[Later]] ![[shot.png]]")
+    bug, still = project.add("bug", "Crash"), project.add("gotcha", "Still")
+    project.write(".brain/wiki/page.md", "![[kept.png]]")
+    project.write(".brain/raw/kept.png", b"\0")
+    project.commit()
+    mirror()
+    project.write("a.py", "def f():\n    return 2\n")
+    project.write(".brain/wiki/deep/Later.md", "")
+    project.write(".brain/raw/shot.png", b"\0")
+    project.json("update", bug["id"], "--status", "resolved")
+    result = mirror()
+    assert {*map(copy, (citing, linking, bug)), HERE + "raw/shot.png"} <= set(result["written"])
+    assert copy(still) not in result["written"] and result["removed"] == []
+    published = vault.snapshot()
+    shutil.rmtree(vault.root / "Projects")
+    mirror()
+    assert vault.snapshot() == published

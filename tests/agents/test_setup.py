@@ -345,3 +345,10 @@ def test_uninstall_takes_the_git_hooks_and_only_purge_takes_copies_and_transcrip
     project.json("uninstall", "--purge", "--confirm")
     assert not (user.root / ".local/share/project-brain").exists() and not list(copies.glob("*/*"))
     assert project.snapshot() == notes
+
+
+def test_git_hooks_are_removed_even_once_the_brain_is_gone(project):
+    project.json("hook-install")
+    shutil.rmtree(project.root / ".brain")
+    project.json("uninstall", "--confirm")
+    assert list((project.root / ".git/hooks").iterdir()) == []

@@ -50,7 +50,8 @@ def _text(result: dict[str, Any]) -> str:
             "Move what matters into the brain, then delete a file to get a fresh copy:"
         )
         lines += [f"  {path}" for path in result["edited"]]
-    lines += [f"Redacted a credential in {path}" for path in result["redacted"]]
+    newly_redacted = sorted(set(result["redacted"]) & set(result["written"]))
+    lines += [f"Redacted a credential in {path}" for path in newly_redacted]
     return "\n".join(lines + ([f"Opened {result['opened']}"] if result["opened"] else []))
 
 

@@ -6,14 +6,12 @@ from project_brain.operation import Arg, Call, Operation, Reply
 
 def run(call: Call) -> Reply:
     from project_brain.connect.agents import hosts, removing
-    from project_brain.notes import brain
     from project_brain.operations._changes import describe, did
 
     agent = hosts.named(call["agent"]).name if call["agent"] else ""
     if agent and call["purge"]:
         raise WrongCall("bad-argument", "--purge removes what all agents share. Give it no AGENT.")
-    here = brain.find(call.cwd)
-    result = removing.uninstall(agent, here, confirm=call["confirm"], purge=call["purge"])
+    result = removing.uninstall(agent, call.cwd, confirm=call["confirm"], purge=call["purge"])
     if not did(result, "removed"):
         closing = "There is nothing to remove."
     elif result["dry_run"]:

@@ -46,15 +46,17 @@ class Host:
 
     def plugin_settings(self, root: str) -> str:
         """The settings file that enables our plugin for this project, if one does."""
-        own = os.path.join(root, "." + self.name)
-        candidates = [f"{own}/settings.local.json", f"{own}/settings.json"] if root else []
-        for file in [*candidates, self.settings] if self.settings else []:
-            plugins = _setting(file, "enabledPlugins")
-            names = plugins if isinstance(plugins, dict) else {}
-            ours = [on for name, on in names.items() if name.startswith("project-brain@")]
-            if ours:
-                return file if any(ours) else ""
-        return ""
+        names = ("settings.json", "settings.local.json") if root else ()
+        projects = [os.path.join(root, "." + self.name, name) for name in names]
+        return next(
+            filter(_enables_plugin, [self.settings, *projects] if self.settings else []), ""
+        )
+
+
+def _enables_plugin(file: str) -> bool:
+    plugins = _setting(file, "enabledPlugins")
+    names = plugins if isinstance(plugins, dict) else {}
+    return any(on for name, on in names.items() if name.startswith("project-brain@"))
 
 
 def _home(*names: str) -> str:

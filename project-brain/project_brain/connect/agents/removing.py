@@ -12,11 +12,13 @@ from project_brain.connect import git_hooks, launcher
 from project_brain.connect.agents import ledger
 from project_brain.connect.agents.plan import Plan
 from project_brain.errors import BrainError, Refused
+from project_brain.git import repo as git
 from project_brain.memory import safety
+from project_brain.notes import brain as brains
 from project_brain.notes.brain import Brain
 
 
-def uninstall(agent: str, brain: Brain | None, *, confirm: bool, purge: bool) -> dict[str, Any]:
+def uninstall(agent: str, cwd: str, *, confirm: bool, purge: bool) -> dict[str, Any]:
     """With no `agent`, everything goes: every agent, the commands and this project's git hooks."""
     if confirm and os.path.isdir(ledger.folder()):
         with files.Lock(ledger.lock_file()):
@@ -24,6 +26,7 @@ def uninstall(agent: str, brain: Brain | None, *, confirm: bool, purge: bool) ->
             plan.apply()
     else:
         plan = _plan(agent)
+    brain = _project(cwd)
     changes = plan.changes + (_git_hooks(brain, confirm) if brain and not agent else [])
     still_called = any(part.calls_launcher for part in plan.ledger.parts())
     doomed = [] if agent or still_called else [("launcher", launcher.folder())]
@@ -36,6 +39,12 @@ def uninstall(agent: str, brain: Brain | None, *, confirm: bool, purge: bool) ->
         _tidy(plan.ledger)
     backups = [backup for backup in plan.backups if os.path.exists(backup)]
     return {"dry_run": not confirm, "changes": changes, "backups": backups}
+
+
+def _project(cwd: str) -> Brain | None:
+    """Git hooks and safety copies outlive a brain that was reset or cleaned away."""
+    repo = git.find(os.path.realpath(cwd))
+    return brains.find(cwd) or (Brain(repo.top) if repo else None)
 
 
 def _row(action: str, what: str, file: str, reason: str = "") -> dict[str, str]:

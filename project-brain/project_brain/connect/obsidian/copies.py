@@ -3,160 +3,125 @@
 from __future__ import annotations
 
 import os
-import pathlib
-import posixpath
-import re
-from urllib.parse import quote
+from typing import NamedTuple
 
-from project_brain import files, secrets
+from project_brain import __version__, files, secrets
+from project_brain.connect.obsidian.places import Places, Rewrite
 from project_brain.errors import Refused
 from project_brain.memory import freshness, results, views
-from project_brain.notes import frontmatter, links, names
+from project_brain.notes import frontmatter, memo
 from project_brain.notes.catalog import Catalog
 from project_brain.notes.entry import Entry
-from project_brain.notes.graph import Graph
 from project_brain.notes.splice import Draft
-from project_brain.text import decode, fold
+from project_brain.text import decode, digest
 
 MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024
-_UNLINKABLE = re.compile(r"[#^\[\]|]|%%")
-_TEXT_FILES = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".log", ".env")
+_TEXT_FILES = (".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".log", ".env")
+
+
+class _Made(NamedTuple):
+    """What a note's copy was made from. While that holds, the note need not be read again."""
+
+    state: list[str]
+    rewrites: list[Rewrite]
+    digest: str
+    redacted: bool
 
 
 class Copies:
-    """`files` maps a path under `folder` to its bytes. `unreadable` says why a source has none."""
+    """`digests` has every copy's place. `unreadable` says why a file of the brain has no copy."""
 
     def __init__(self, catalog: Catalog, folder: str) -> None:
         self.catalog = catalog
-        self.folder = folder
-        self.files: dict[str, bytes] = {}
+        self.places = Places(catalog, folder)
+        self.digests: dict[str, str] = {}
         self.redacted: set[str] = set()
-        self._graph = Graph(catalog)
+        self._data: dict[str, bytes] = {}
+        self._sources: dict[str, str] = {}
+        self._made: dict[str, _Made] = {}
         self._checks = freshness.Freshness(catalog)
         self._entries = {entry.path: entry for entry in catalog.select(order="path")}
         self.unreadable = dict(catalog.skipped)
-        self._places: dict[str, str] = {}
-        self._taken: set[str] = set()
-        self._waiting: list[str] = []
         for path in self._entries:
-            self.place_of(path)
+            self.places.of(path)
 
-    def free_place(self, wanted: str) -> str:
-        """A path that links and every file system accept, and that no other copy has."""
-        stem, extension = posixpath.splitext(wanted)
-        stem = "/".join(map(_linkable, stem.split("/")))
-        extension = ".md" if extension.lower() == ".md" else _UNLINKABLE.sub("", extension)
-        place, count = stem + extension, 1
-        while fold(place) in self._taken:
-            count += 1
-            place = f"{stem} {count}{extension}"
-        self._taken.add(fold(place))
-        return place
-
-    def place_of(self, path: str) -> str:
-        """Where a file of the brain goes. Asking is what has an attachment copied."""
-        if path not in self._places:
-            self._places[path] = self.free_place(path)
-            self._waiting.append(path)
-        return self._places[path]
-
-    def link(self, label: str, place: str) -> str:
-        """Markdown's form, which is the same inside a table and out."""
-        return f"[{views.escape(label)}]({quote(f'{self.folder}/{place}')})"
-
-    def link_to(self, entry: Entry) -> str:
-        return self.link(entry.title, self.place_of(entry.path))
+    def data(self, place: str) -> bytes:
+        if place not in self._data:
+            self._copy(self._sources[place])
+        return self._data[place]
 
     def add(self, place: str, text: str) -> None:
         text, kinds = secrets.redact(text)
         if kinds:
             self.redacted.add(place)
-        self.files[place] = text.encode("utf-8", "replace")
+        self._keep(place, text.encode("utf-8", "replace"))
+
+    def _keep(self, place: str, data: bytes) -> None:
+        self._data[place], self.digests[place] = data, digest(data)
 
     def add_notes(self) -> None:
         """Every note, and every file that one links to."""
-        while self._waiting:
-            path = self._waiting.pop()
+        brain, name = self.catalog.brain, f"mirror {self.places.folder}"
+        earlier = memo.read(brain, name, __version__) or {}
+        while self.places.waiting:
+            path = self.places.waiting.pop()
+            self._sources[self.places.of(path)] = path
             try:
-                self._copy(path)
+                if not (path in earlier and self._reuse(path, _Made(*earlier[path]))):
+                    self._copy(path)
             except OSError as error:
                 self.unreadable[path] = f"it cannot be read ({error.strerror})"
             except Refused as error:
                 self.unreadable[path] = error.message
+        memo.store(brain, name, self._made, __version__)
+
+    def _reuse(self, path: str, made: _Made) -> bool:
+        entry, place = self._entries.get(path), self.places.of(path)
+        if entry is None or made.state != [entry.hash, entry.status, *self._cautions(entry)]:
+            return False
+        if any(self.places.address(target, wiki, path) != to for target, wiki, to in made.rewrites):
+            return False
+        self._made[path], self.digests[place] = made, made.digest
+        if made.redacted:
+            self.redacted.add(place)
+        return True
 
     def _copy(self, path: str) -> None:
-        file, place = self.catalog.brain.file(path), self._places[path]
+        file, place = self.catalog.brain.file(path), self.places.of(path)
         if not os.path.isfile(file) or os.path.getsize(file) > MAX_ATTACHMENT_BYTES:
             raise Refused("too-large", "it is not a plain file of up to 25 MB")
         data = files.read_bytes(file)
-        if place.endswith(".md"):
-            text, entry = self._relinked(decode(data), path), self._entries.get(path)
-            if entry and views.has_secret_default(entry):
-                text = _with_field(text, "default", secrets.marker("secret"))
-                self.redacted.add(place)
-            self.add(place, self._up_to_date(text, entry) if entry else text)
+        if path in self._entries:
+            self._copy_note(self._entries[path], place, data)
+        elif place.endswith(".md"):
+            self.add(place, self.places.relink(decode(data), path)[0])
         elif _is_text(place, data) and secrets.find(decode(data)):
             self.add(place, decode(data))
         else:
-            self.files[place] = data
+            self._keep(place, data)
 
-    def _relinked(self, text: str, source: str) -> str:
-        """A bare name could open another project's note, or one of the user's own."""
-        header, pieces, done = frontmatter.read(text), [], 0
-        for link in links.find(text, header):
-            if link.target and link.start >= done:
-                rewrite = self._wikilink if link.is_wiki else self._markdown_link
-                new, end = rewrite(link, text, source)
-                if link.start < header.end and text[link.start - 3] == "'":
-                    new = new.replace("''", "'").replace("'", "''")
-                pieces += [text[done : link.start], new]
-                done = end
-        return "".join(pieces) + text[done:]
-
-    def _full_path(self, link: links.Link, source: str) -> str | None:
-        path = self._graph.destination(link.target, source, link.is_wiki)
-        return f"{self.folder}/{self.place_of(path)}" if path else None
-
-    def _dead_end(self, link: links.Link) -> str:
-        """A link that leads nowhere in the brain must lead nowhere in the vault."""
-        inside = posixpath.normpath("/" + link.target.replace("\\", "/")).lstrip("/")
-        return f"{self.folder}/wiki/{inside.removeprefix('wiki/')}"
-
-    def _wikilink(self, link: links.Link, text: str, source: str) -> tuple[str, int]:
-        target = (self._full_path(link, source) or self._dead_end(link)).removesuffix(".md")
-        end = text.index("]]", link.end)
-        rest = text[link.end : end]
-        if link.embed or "|" in rest:
-            return target, link.end
-        shown = " > ".join(filter(None, (link.target, link.anchor)))
-        pipe = "\\|" if _in_table(text, link.start) else "|"
-        return f"{target}{rest}{pipe}{shown}", end
-
-    def _markdown_link(self, link: links.Link, text: str, source: str) -> tuple[str, int]:
-        target = self._full_path(link, source)
-        code = None if target else self._graph.project_file(link.target, source)
-        if code:
-            return pathlib.Path(self.catalog.brain.root, code).as_uri(), link.end
-        return quote(target or self._dead_end(link)), link.end
-
-    def _up_to_date(self, text: str, entry: Entry) -> str:
+    def _copy_note(self, entry: Entry, place: str, data: bytes) -> None:
         """Records never change, so what later ones say of a note is written into its copy."""
-        described = results.describe(self._checks, entry, with_diff=False)
-        cautions = results.cautions({**described, "successor": None})
-        lines = [views.escape(caution.removeprefix("! ")) for caution in cautions]
-        if successor := self.catalog.by_key(entry.successor) if entry.successor else None:
-            lines.insert(0, f"Superseded by {self.link_to(successor)}")
+        text, rewrites = self.places.relink(decode(data), entry.path)
+        cautions = self._cautions(entry)
+        state = [digest(data), entry.status, *cautions]
+        if views.has_secret_default(entry):
+            text = _with_field(text, "default", secrets.marker("secret"))
+            self.redacted.add(place)
         if entry.status != entry.written_status:
             try:
                 text = _with_field(text, "status", entry.status)
             except Refused:
-                lines.insert(0, f"Its status is now {views.escape(entry.status)}")
-        if not lines:
-            return text
-        start = frontmatter.read(text).body_start
-        callout = "> [!warning]\n" + "".join(f"> - {line}\n" for line in lines) + "\n"
-        header = text[:start].removesuffix("\n") + "\n" if start else ""
-        return header + callout + text[start:]
+                cautions.insert(0, f"Its status is now {views.escape(entry.status)}")
+        self.add(place, _with_callout(text, cautions) if cautions else text)
+        self._made[entry.path] = _Made(state, rewrites, self.digests[place], place in self.redacted)
+
+    def _cautions(self, entry: Entry) -> list[str]:
+        described = results.describe(self._checks, entry, with_diff=False)
+        cautions = results.cautions({**described, "successor": None})
+        lines = [views.escape(caution.removeprefix("! ")) for caution in cautions]
+        successor = self.catalog.by_key(entry.successor) if entry.successor else None
+        return [f"Superseded by {self.places.link_to(successor)}", *lines] if successor else lines
 
 
 def _with_field(text: str, key: str, value: str) -> str:
@@ -165,18 +130,13 @@ def _with_field(text: str, key: str, value: str) -> str:
     return draft.text
 
 
-def _linkable(name: str) -> str:
-    unusable = _UNLINKABLE.search(name) or names.portability_problem(name) or name[0] == "."
-    return names.page_stem(name) if unusable else name
+def _with_callout(text: str, lines: list[str]) -> str:
+    start = frontmatter.read(text).body_start
+    header = text[:start].removesuffix("\n") + "\n" if start else ""
+    return (
+        header + "> [!warning]\n" + "".join(f"> - {line}\n" for line in lines) + "\n" + text[start:]
+    )
 
 
 def _is_text(place: str, data: bytes) -> bool:
-    return place.lower().endswith(_TEXT_FILES) or b"\0" not in data and not data.startswith(b"%PDF")
-
-
-def _in_table(text: str, position: int) -> bool:
-    """Whether a table's rule lies in the lines that run unbroken around this position."""
-    start = text.rfind("\n\n", 0, position) + 1
-    end = text.find("\n", text.find("\n", position) + 1 or len(text))
-    rule = r"(?m)^[> ]*(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$"
-    return bool(re.search(rule, text[start : end if end >= 0 else len(text)]))
+    return place.lower().endswith(_TEXT_FILES) or not (b"\0" in data or data.startswith(b"%PDF"))

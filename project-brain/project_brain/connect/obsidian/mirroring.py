@@ -92,40 +92,44 @@ class _Run:
         shown = self._place_to_show(copies, generated)
         self.result["redacted"] = sorted(map(self._in_vault, copies.redacted))
         # Recorded first, so that an interrupted run's copies are still known to be ours.
-        for place, data in copies.files.items():
-            known[place] = list(dict.fromkeys([*known.get(place, ()), digest(data)]))
+        for place, wanted in copies.digests.items():
+            known[place] = list(dict.fromkeys([*known.get(place, ()), wanted]))
         self._save()
         # Removals first: where case is ignored, a renamed note's old and new paths are one file.
-        gone = sorted(set(known) - set(copies.files)) if self._source_is_whole(copies) else []
-        for place in gone + sorted(copies.files):
+        gone = sorted(set(known) - set(copies.digests)) if self._source_is_whole(copies) else []
+        for place in gone + sorted(copies.digests):
             try:
-                self._settle(store, place, copies.files.get(place))
+                self._settle(store, copies, place)
             except Obstructed as error:
                 self.result["warnings"].append(f"Skipped {self._in_vault(place)}: {error.message}.")
         self._save()
-        if shown in copies.files and not self.options.dry_run:
+        # Asked to show a note that is missing, Obsidian would create it.
+        if shown and not self.options.dry_run and store.read(self._in_vault(shown)) is not None:
             store.show(self._in_vault(shown))
             self.result["opened"] = self._in_vault(shown)
 
-    def _settle(self, store: Store, place: str, data: bytes | None) -> None:
-        """Make one copy hold `data`, or with None remove it."""
+    def _settle(self, store: Store, copies: Copies, place: str) -> None:
         path, known = self._in_vault(place), self.manifest.copies
-        present = store.read(path)
-        if present is not None and digest(present) not in known[place]:
+        data = store.read(path)
+        present = None if data is None else digest(data)
+        if present and present not in known[place]:
             self.result["edited"].append(path)
             # What we last wrote stays on record, so that undoing the edit resumes the mirroring.
-            known[place] = known[place][:1]
-            return
-        if present == data:
-            self.result["unchanged"] += data is not None
-        else:
-            if not self.options.dry_run:
-                store.delete(path) if data is None else store.write(path, data)
-            self.result["removed" if data is None else "written"].append(path)
-        if data is None:
+            del known[place][1:]
+        elif place not in copies.digests:
+            if present:
+                if not self.options.dry_run:
+                    store.delete(path)
+                self.result["removed"].append(path)
             del known[place]
         else:
-            known[place] = [digest(data)]
+            if present == copies.digests[place]:
+                self.result["unchanged"] += 1
+            else:
+                if not self.options.dry_run:
+                    store.write(path, copies.data(place))
+                self.result["written"].append(path)
+            known[place] = [copies.digests[place]]
 
     def _source_is_whole(self, copies: Copies) -> bool:
         """A note that could not be read is not a note that was deleted."""
@@ -144,7 +148,7 @@ class _Run:
         for place in generated:
             if fold(name) in (fold(place), fold(place.removesuffix(".md"))):
                 return place
-        return name and copies.place_of(
+        return name and copies.places.of(
             lookup.require(self.catalog, name, self.catalog.brain.root).path
         )
 

@@ -15,16 +15,16 @@ _ITEM_LENGTH = 600
 def add(copies: Copies) -> list[str]:
     """Gives their places. None holds the time, so a page changes only when the brain does."""
     tables = []
-    for name, text in views.render(copies.catalog, copies.link_to).items():
-        place = copies.free_place(name)
+    for name, text in views.render(copies.catalog, copies.places.link_to).items():
+        place = copies.places.free(name)
         copies.add(place, text)
         tables.append((text.partition("\n")[0].removeprefix("# "), place))
     branches = []
     for note in _branch_notes(copies):
-        place = copies.free_place(f"branches/{note['name']}.md")
+        place = copies.places.free(f"branches/{note['name']}.md")
         copies.add(place, _branch_page(copies, note))
         branches.append((note, place))
-    pointer = copies.free_place("ACTIVE_CONTEXT.md")
+    pointer = copies.places.free("ACTIVE_CONTEXT.md")
     copies.add(pointer, _active_context(copies, tables, branches))
     return [pointer, *(place for _, place in (*tables, *branches))]
 
@@ -33,27 +33,27 @@ def _branch_notes(copies: Copies) -> list[dict[str, Any]]:
     if copies.catalog.brain.repo is None:
         return []
     with Survey(copies.catalog) as survey:
-        return [branch_note.build(copies.catalog, name) for name in survey.names()]
+        return [branch_note.describe(survey, survey.line(name)) for name in survey.names()]
 
 
 def _active_context(
     copies: Copies, tables: list[tuple[str, str]], branches: list[tuple[dict[str, Any], str]]
 ) -> str:
-    project = copies.folder.rpartition("/")[2]
+    project = copies.places.folder.rpartition("/")[2]
     fields = {"active_repo": project, "active_branch": copies.catalog.brain.branch() or None}
     sections: dict[str, list[str]] = {}
     for note, place in branches:
         if note["current"]:
-            fields["branch_note"] = f"[[{copies.folder}/{place.removesuffix('.md')}]]"
-            sections["Checked out"] = [copies.link(note["name"], place)]
+            fields["branch_note"] = f"[[{copies.places.folder}/{place.removesuffix('.md')}]]"
+            sections["Checked out"] = [copies.places.link(note["name"], place)]
             sections.update(_standing(note))
     index = copies.catalog.by_path("wiki/index.md")
     sections["Notes"] = [
-        *([copies.link_to(index)] if index else []),
-        *(copies.link(*t) for t in tables),
+        *([copies.places.link_to(index)] if index else []),
+        *(copies.places.link(*t) for t in tables),
     ]
     sections["Branches"] = [
-        f"{copies.link(n['name'], place)} ({n['state']})" for n, place in branches
+        f"{copies.places.link(n['name'], place)} ({n['state']})" for n, place in branches
     ]
     notice = "This folder is a copy of the project's `.brain/`. Edits made here do not reach it."
     filled = {heading: items for heading, items in sections.items() if items}
@@ -71,7 +71,11 @@ def _standing(note: dict[str, Any]) -> dict[str, list[str]]:
 def _branch_page(copies: Copies, note: dict[str, Any]) -> str:
     def mention(other: dict[str, Any]) -> str:
         entry = copies.catalog.by_key(other["id"])
-        return copies.link_to(entry) if entry else f"{_plain(other['title'])} (not on this branch)"
+        return (
+            copies.places.link_to(entry)
+            if entry
+            else f"{_plain(other['title'])} (not on this branch)"
+        )
 
     fields = {
         "branch": note["name"],
