@@ -84,6 +84,17 @@ def test_reports_are_laid_out_and_lose_nothing(project):
     assert uncoloured(on_terminal(project, "lint")).splitlines()[-1] == closing
 
 
+def test_no_switch_of_search_gives_results_that_cannot_be_laid_out(project):
+    project.add("gotcha", "Keys rotate at night")
+    Transcript(project.root).ask("Why at night?").answer("Keys rotate when it is quiet.")
+    project.json("sync")
+    switches = [arg.flag for arg in operations.load("search").args if arg.kind == "flag"]
+    assert "--transcripts" in switches
+    for switch in (*switches, "--in=all"):
+        shown = uncoloured(on_terminal(project, "search", "rotate", switch))
+        assert "Keys rotate" in shown, shown
+
+
 def test_usage_fits_a_narrow_terminal_and_keeps_its_figures(project):
     used = {"input_tokens": 12_345_678, "output_tokens": 9, "cache_read_input_tokens": 10**10}
     Transcript(project.root).answer("Done.", id="a", model="a-model-with-a-long-name", usage=used)

@@ -29,7 +29,7 @@ def test_out_is_relative_to_the_working_folder_and_replaces_an_earlier_page(proj
     assert "A later thought" in project.read("src/site/brain.html")
 
 
-@pytest.mark.parametrize("target", [".brain/wiki/index.md", ".brain"])
+@pytest.mark.parametrize("target", [".brain/wiki/index.md", ".brain", "new-folder/"])
 def test_out_overwrites_nothing_else(project, target):
     before = project.read(".brain/wiki/index.md")
     assert project.error("view", "--out", target, exit_code=1)["code"] == "in-the-way"

@@ -75,23 +75,32 @@ def as_passages(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str
 
     lines: list[str] = []
     for result in reply.data["results"]:
-        heading = f"[{result['heading']}] " if result.get("heading") else ""
-        lines += [*marked(result["title"], "bold"), *_facts(screen, result)]
+        is_note = "role" not in result  # Otherwise a conversation, from --transcripts.
+        source = result.get("heading") if is_note else result["role"]
+        lines += marked(result["title"], "bold")
+        lines += _place(screen, result["path"], _facts(result, is_note))
         if result.get("snippet") not in (None, "", result["title"]):
-            lines += marked(heading + result["snippet"], indent=2)
-        lines += [*_cautions(screen, result), ""]
+            lines += marked((f"[{source}] " if source else "") + result["snippet"], indent=2)
+        lines += [*(_cautions(screen, result) if is_note else ()), ""]
     return lines[:-1]
 
 
-def _facts(screen: Screen, result: dict[str, Any]) -> list[str]:
+def _facts(result: dict[str, Any], is_note: bool) -> str:
+    if is_note:
+        facts = [results.label(result)]
+        facts += ["cited code unchanged"] if result["freshness"] == "fresh" else []
+        facts += ["in the personal vault"] if result.get("in") == "personal" else []
+    else:
+        facts = [result["agent"], result["branch"], (result["created"] or "")[:10]]
+    return one_line(", ".join(filter(None, facts)))
+
+
+def _place(screen: Screen, path: str, facts: str) -> list[str]:
     """The path stays whole on its line, so that it can be clicked or copied."""
-    notes = [results.label(result)]
-    notes += ["cited code unchanged"] if result["freshness"] == "fresh" else []
-    notes += ["in the personal vault"] if result.get("in") == "personal" else []
-    facts, path = ", ".join(notes), one_line(result["path"])
+    shown = "  " + screen.paint(path.replace("\n", " "), "cyan")
     if cells(f"  {path}  {facts}") <= screen.width:
-        return [f"  {screen.paint(path, 'cyan')}  {screen.paint(facts, 'dim')}"]
-    return [f"  {screen.paint(path, 'cyan')}", *paragraph(screen, facts, "dim", 2)]
+        return [f"{shown}  {screen.paint(facts, 'dim')}"]
+    return [shown, *paragraph(screen, facts, "dim", 2)]
 
 
 def _terms_of(query: str) -> set[str]:

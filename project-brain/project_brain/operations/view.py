@@ -13,7 +13,7 @@ def run(call: Call) -> Reply:
     brain, out = call.brain, call["out"]
     if out:
         file = os.path.realpath(call.path(out))
-        page.require_replaceable(file)
+        page.require_replaceable(file, names_folder=out.endswith(("/", os.sep)))
     else:
         file = brain.cache_file("viewer.html")
     taken = snapshot.take(call.catalog, to_share=bool(out))

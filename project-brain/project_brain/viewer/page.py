@@ -45,11 +45,11 @@ def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def require_replaceable(file: str) -> None:
+def require_replaceable(file: str, *, names_folder: bool) -> None:
     """A slip in `--out` must not cost anyone a file, so only an earlier page is overwritten."""
-    if not os.path.exists(file):
+    if not (names_folder or os.path.exists(file)):
         return
-    if not os.path.isfile(file):
+    if names_folder or not os.path.isfile(file):
         raise Refused("in-the-way", f"{file} is not a file. Give --out a name like brain.html.")
     with open(file, "rb") as existing:
         opening = existing.read(200)
