@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -13,6 +14,7 @@ def main() -> None:
     at = 2 if words[:1] == ["-C"] else 0
     if words[at : at + 1] == ["hook"] and not {"-h", "--help"} & set(words):
         # Ahead of the argument parser: a hook runs on every tool call, and may never fail.
+        gc.disable()  # It ends too soon for a collection to pay.
         from project_brain.hooks import dispatch
 
         dispatch.run(words[at + 1 :], words[1] if at else "")

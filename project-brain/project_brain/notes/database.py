@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _BUSY_SECONDS = 10.0
+# Enough that a first indexing does not write the same pages again and again.
+_CACHE_KILOBYTES = 16_000
 
 
 class Database:
@@ -118,6 +120,7 @@ class Database:
         if self.in_memory and self._file_is_sound:
             self._copy_file()
         self.connection.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         if not self._has_schema():
             self._use_write_ahead_log()
             self.write(self._create_schema)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from project_brain.notes.note import Note
 
 RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
 
 
@@ -50,7 +51,9 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
     for path in removed or ():
         changes.forget(path)
     # A list, since every file is read whatever the others gave.
-    complete = [changes.read(path) for path in progress.track("Reading notes", paths)]
+    complete = [
+        changes.read(path) for path in progress.track("Reading notes", dict.fromkeys(paths))
+    ]
     if changes.touched:
         settling.settle(catalog, changes.touched, changes.references_before)
         catalog.mark_changed()
@@ -63,6 +66,7 @@ class _Changes:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.execute = catalog.connection.execute
+        self._was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
         self.touched: set[str] = set()
         self.references_before: set[settling.Reference] = set()
 
@@ -80,9 +84,7 @@ class _Changes:
     def read(self, path: str) -> bool:
         try:
             path.encode()
-            with open(f"{self.catalog.brain.folder}/{path}", "rb", buffering=0) as file:
-                status = os.fstat(file.fileno())
-                data = file.read(min(status.st_size, scan.MAX_NOTE_BYTES))
+            status, data = _contents(f"{self.catalog.brain.folder}/{path}")
         except UnicodeEncodeError:
             self.catalog.skipped[path] = "its name is not valid UTF-8; rename it"
             return False
@@ -92,25 +94,37 @@ class _Changes:
             self.forget(path)
             return False
         stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
-        known = self.execute("SELECT hash FROM notes WHERE path = ?", (path,)).fetchone()
+        lookup = "SELECT hash FROM notes WHERE path = ?"
+        known = None if self._was_empty else self.execute(lookup, (path,)).fetchone()
         if known and known[0] == digest(data):
             restamp = "UPDATE notes SET stamp = ?, modified = ? WHERE path = ?"
             self.execute(restamp, (stamp, status.st_mtime, path))
         else:
-            from project_brain.notes.note import Note
+            import project_brain.notes.note  # Only now: a file that was merely touched needs no parser.
 
             if known:
                 self.forget(path)
-            note = Note(path, data)
+            note = project_brain.notes.note.Note(path, data)
             self._touch(note.key)
             _insert(self.catalog, note, stamp, status.st_mtime)
         return stamp != _UNSETTLED
 
 
+def _contents(file: str) -> tuple[os.stat_result, bytes]:
+    """The status comes first, so that a write between the two makes the stamp out of date."""
+    descriptor = os.open(file, _READING)
+    try:
+        status = os.fstat(descriptor)
+        return status, os.read(descriptor, min(status.st_size, scan.MAX_NOTE_BYTES))
+    finally:
+        os.close(descriptor)
+
+
 def _may_change_unseen(status: os.stat_result) -> bool:
     """A second edit within the file system's clock tick would leave the stamp as it is."""
     tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
-    return abs(time.time() - status.st_ctime) < tick or abs(time.time() - status.st_mtime) < tick
+    now = time.time()
+    return abs(now - status.st_ctime) < tick or abs(now - status.st_mtime) < tick
 
 
 def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
@@ -126,8 +140,8 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
             title, summary, jsonio.dumps(note.fields),
         ),
     ).lastrowid  # fmt: skip
-    for relation in RELATIONS:
-        for target in note.get_list(relation) if relation in note.fields else ():
+    for relation in filter(note.fields.__contains__, RELATIONS):
+        for target in note.get_list(relation):
             execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
     for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
         execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
@@ -138,7 +152,8 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
             (n, stored, stored, citation.path, citation.is_scope),
         )
     for field in ("tags", "areas"):
-        for word in as_words(note.get_list(field)):
+        listed = note.get_list(field)
+        for word in as_words(listed) if listed else ():
             execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
     for former in note.get_list("moved_from"):
         execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))
