@@ -90,6 +90,7 @@ class _Server(ThreadingHTTPServer):
         connection, address = super().get_request()
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if self.app.closed:
+            connection.recv(1 << 16)  # So that the client sees a clean end, never a reset.
             connection.close()
             raise ConnectionResetError
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -157,7 +157,7 @@ class Rest:
             raise self._wrong_certificate() from None
         except (OSError, http.client.HTTPException) as error:
             self._connection.close()
-            dropped = isinstance(error, (ConnectionError, ssl.SSLEOFError))
+            dropped = isinstance(error, (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError))
             if was_open and dropped:  # The server closes connections that sit idle.
                 return self._exchange(method, url, body, headers)
             if isinstance(error, ssl.SSLError) and not dropped:
