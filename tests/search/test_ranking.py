@@ -59,7 +59,7 @@ def test_a_day_alone_finds_its_notes_and_an_impossible_one_is_text(wiki):
     assert wiki.names("2020-01-01") == wiki.names("2024.13.45") == ["old"]
 
 
-@pytest.mark.parametrize("typed", ["configuraton", "ocnfiguration", "cnofiguratoin"])
+@pytest.mark.parametrize("typed", ["configuraton", "ocnfiguration", "cnofiguratoin", "configu"])
 def test_a_misspelt_word_falls_back_and_says_so(wiki, typed):
     wiki.write("page", "The configuration is read once.")
     found = wiki.find(typed)
@@ -85,6 +85,11 @@ def test_a_result_has_the_heading_and_passage_that_matched(wiki):
     assert hit.heading == "Pitfalls" and len(hit.snippet) <= 280
     assert hit.snippet.startswith("Clock skew breaks tokens.")
     assert [(hit.heading, hit.snippet) for hit in wiki.find("fin").hits] == [("End", "fin")]
+
+
+def test_a_snippet_is_not_the_title_again_and_starts_with_its_sentence(wiki):
+    wiki.write("page", "# Otters\n\nDate: today\n\nFirst. We decided to\nkeep otters.")
+    assert wiki.find("otters").hits[0].snippet == "We decided to keep otters."
 
 
 def test_the_snippet_of_an_unspaced_text_holds_the_word(wiki):

@@ -8,6 +8,7 @@ from itertools import chain
 
 from project_brain.search import content, sketch, terms
 from project_brain.search.index import BLOCK_BITS, MAX_COUNT, length_shape
+from project_brain.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +68,8 @@ class Batch:
         body_start = 0 if note.header.problem else note.header.body_start
         header = [line for _, line in content.header_lines(note.path, note.fields)]
         text, counts = self._lexicon.read("\n".join([note.text[body_start:], *header]))
-        named = [note.title_and_summary()[0], *content.field(note.fields, "aliases")]
+        title = one_line(note.get("title")) or note.title_and_summary()[0]
+        named = [title, *content.field(note.fields, "aliases")]
         names, name_counts = self._lexicon.read("\n".join(named))
         length = sum(counts.values()) + sum(name_counts.values())
         name_counts.update(self._lexicon.read(" ".join(content.field(note.fields, "tags")))[1])

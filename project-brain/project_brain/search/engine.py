@@ -7,7 +7,7 @@ from project_brain.search import snippet, standing
 from project_brain.search.index import TextIndex, holders
 from project_brain.search.query import Query
 from project_brain.search.scoring import Scorer, rarity
-from project_brain.search.terms import is_unspaced
+from project_brain.search.terms import chunks, is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def find(
     catalog: Catalog, query: str, limit: int, where: str = "1", parameters: Sequence[object] = ()
 ) -> Found:
     """The best notes for any text, among those that meet a condition from `notes.filters`."""
-    if not Query(query).words or not limit:
+    if not limit or not chunks(query):
         return Found([])
     index = TextIndex(catalog)
     field = standing.Field(index, where, parameters)
@@ -81,7 +81,7 @@ class _Search:
             match.score = self.scores[match.document] + reading.bonus
             match.coverage, match.passage_start = reading.coverage, reading.passage_start
         best = standing.order(matches, successors)[:limit]
-        return Found(list(map(self._hit, best)), self.notices)
+        return Found(list(map(self._hit, best)), list(dict.fromkeys(self.notices)))
 
     def _respell(self) -> dict[str, float]:
         """Put known words for misspelt ones, and give the share of its weight that each keeps."""
@@ -101,7 +101,9 @@ class _Search:
         for word in doubtful[:_MOST_RESPELT] if self.query.unquoted else ():
             from project_brain.search import spelling
 
-            if known := spelling.nearest(self.index, word.plain):
+            known = spelling.nearest(self.index, word.plain)
+            known = known or ("" if is_guess else spelling.completion(self.index, word.plain))
+            if known:
                 self.notices.append(f'No note has "{word.plain}"; searched for "{known}" instead.')
                 self.query.respell(word, known)
                 discounts[word.terms[0]] = _GUESS if is_guess else 1

@@ -125,7 +125,7 @@ class Scorer:
         passage, start = sketch.best_passage(text, unnamed, weights)
         coverage = self._weight(named) + passage
         if start < 0:
-            start = sketch.best_passage(text, (places[c] for c in named), weights)[1]
+            start = self._passage_below_title(document, [places[c] for c in named])
         bonus = (
             _PASSAGE * coverage
             + _TITLE * max(map(self._name_match, document.names.split("\n")))
@@ -134,6 +134,13 @@ class Scorer:
             + _QUOTED * sum(map(self._weight, self.quotations_in(document)))
         )
         return Reading(bonus, coverage, start)
+
+    def _passage_below_title(self, document: Document, places: list[list[int]]) -> int:
+        """A page that opens with its title as a heading would otherwise have that as its snippet."""
+        title, opening = document.names.partition("\n")[0] + "\n", document.text.lstrip("\n")
+        end = document.text.index(title) + len(title) if opening.startswith(title) else 0
+        below = ([at for at in found if at >= end] for found in places)
+        return sketch.best_passage(document.text, below, self._weights)[1]
 
     def _name_match(self, name: str) -> float:
         """The query's weight in a name, scaled by how much of the name that is."""

@@ -39,7 +39,12 @@ def around(brain: Brain, entry: Entry, document: Document, position: int) -> tup
         return _excerpt(header[0][1], terms_before, []), one_line(header[0][0], _HEADING_LENGTH)
     heading, heading_line = _heading_above(lines, number)
     following = lines[number + 1 : number + _FOLLOWING_LINES]
-    text = _excerpt("" if heading_line == number else lines[number], terms_before, following)
+    line = "" if heading_line == number else lines[number]
+    if line[:1].islower() and number - 1 > heading_line and lines[number - 1][:1].isalpha():
+        # Wrapped prose: the sentence began above.
+        terms_before += len(terms.of(lines[number - 1]))
+        line = f"{lines[number - 1]} {line}"
+    text = _excerpt(line, terms_before, following)
     heading = one_line(heading, _HEADING_LENGTH) if heading != entry.title else ""
     return text or summary[0], heading
 

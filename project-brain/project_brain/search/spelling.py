@@ -27,6 +27,16 @@ def nearest(index: TextIndex, word: str) -> str:
     return min(ranked)[2] if ranked else ""
 
 
+def completion(index: TextIndex, start: str) -> str:
+    """The word in the most notes that begins like this: `auth` for `authentication`."""
+    longer = index.rows(
+        "SELECT word FROM spellings WHERE word > ? AND word < ? ORDER BY length(word) LIMIT 50",
+        (start, start + "\U0010ffff"),
+    )
+    notes = {known: frequency(index.postings(terms.term(known))) for (known,) in longer}
+    return max(filter(notes.__getitem__, notes), key=notes.__getitem__, default="")
+
+
 def _candidates(index: TextIndex, word: str, allowed: int) -> list[str]:
     """Words of about this length that start with its letter, or differ only at the start."""
     starts = [word[1:], word[1] + word[0] + word[2:]]
