@@ -62,9 +62,9 @@ def main() -> None:
     folder = next(filter(None, map(locate, recorded(HERE) or [os.path.dirname(HERE)])), None)
     if folder:
         sys.path.append(folder)
-        from project_brain.__main__ import main as run
-
-        return run()
+        # By name, since it is whichever copy was just found, and no dependency of this script.
+        __import__("project_brain.__main__", fromlist=["main"]).main()
+        return
     command = _command_on_path()
     if command:
         os.execv(command, [command, *sys.argv[1:]])
