@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import subprocess
 import tempfile
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import _brains
 from benchmarks._timing import Stopwatch
+from project_brain import files
 
 TARGETS = {1000: 8, 10000: 15}
 WORKTREES = 3
@@ -78,7 +78,7 @@ class Scene:
         watch.seconds(watch.command("handoff", "Begun", "--next", "Go on"), self.root)
         self.report("SessionStart on a branch", start, target, payload)
         self.report("SessionStart after a new note and a commit", start, target, payload, work)
-        self.report("add", add, target)
+        self.report("add", watch.command("add", "gotcha", "A trap"), target)
         self.report("branches", watch.command("branches"), runs=1)
         watch.seconds(watch.command("hook-install"), self.root)
         for hook, *words in (
@@ -87,12 +87,8 @@ class Scene:
             ("post-commit",),
         ):
             self.report(f"git's {hook} hook", [f".git/hooks/{hook}", *words], runs=3)
-        queue = self.root / ".git/project-brain/queue"
-        wait = "import fcntl, sys; fcntl.flock(open(sys.argv[1]), fcntl.LOCK_EX)"
-        while watch.seconds([watch.python, "-c", wait, f"{queue}.lock"], self.root) and os.listdir(
-            queue
-        ):
-            time.sleep(0.1)
+        with files.Lock(str(self.root / ".git/project-brain/queue.lock"), timeout=120):
+            print("  The background job has ended.")
 
 
 def main():

@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import pytest
 
@@ -105,3 +106,21 @@ def test_search_can_look_at_every_branch(project, sibling):
     assert project.titles(*only) == ["Zebra on a branch"]
     project.git("branch", "-D", "parked")
     assert project.titles(*only) == []
+
+
+def test_a_remembered_listing_gives_way_to_any_change(project, sibling):
+    project.git("switch", "-qc", "ahead")
+    project.add("gotcha", "Shared", "--cite", "app.py")
+    project.commit()
+    sibling.git("merge", "-q", "ahead")
+    theirs = sibling.add("gotcha", "Theirs", "--cite", "app.py")["path"]
+    time.sleep(2.6)  # Only folders that have been still for this long are remembered.
+
+    def unmerged():
+        return {r["title"] for r in project.json("recall", "app.py")["results"] if r["unmerged"]}
+
+    assert unmerged() == unmerged() == {"Theirs"}
+    project.git("switch", "-q", "main")
+    assert unmerged() == {"Theirs", "Shared"}
+    sibling.write(theirs, sibling.read(theirs).replace("title: Theirs", "title: Edited"))
+    assert unmerged() == {"Edited", "Shared"}

@@ -87,9 +87,9 @@ def _waiting(queue: str) -> list[str]:
 
 
 def _work_through(queue: str) -> None:
-    for file in _waiting(queue):
-        brain = brains.Brain(os.fsdecode(files.read_bytes(file)))
-        os.unlink(file)
+    while waiting := _waiting(queue):
+        brain = brains.Brain(os.fsdecode(files.read_bytes(waiting[0])))
+        os.unlink(waiting[0])
         if brain.repo and brains.is_brain(brain.folder):
             failures = [_run(brain, words) for words in _opted_into(brain, brain.repo)]
             log_lint(brain, list(filter(None, failures)))

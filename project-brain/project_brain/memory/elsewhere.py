@@ -7,6 +7,7 @@ work on them as on any notes, and they can never mix with this branch's.
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from project_brain import files
@@ -63,7 +64,7 @@ class Elsewhere:
         """As `recall.about`, among the notes that meet a condition from `notes.filters`."""
         from project_brain.memory import recall
 
-        found = recall.about(self.catalog, paths, kinds) if self.holders and paths else []
+        found = recall.about(self.catalog, paths, kinds) if self.holders else []
         return [
             entry
             for entry in found
@@ -95,17 +96,26 @@ def in_worktrees(catalog: Catalog) -> Elsewhere:
     others = refs.other_worktrees(brain.repo) if brain.repo and not brain.is_personal else []
     if not others:
         return Elsewhere(brain, "none", {})
-    inputs = (catalog.meta("generation"), [(other.folder, other.branch()) for other in others])
+    inputs = [(other.folder, other.branch()) for other in others]
     known = memo.read(brain, "worktrees", inputs)
-    if known and [_version(file) for file in known["watched"]] == known["versions"]:
+    if (
+        known
+        and _census(catalog, known["census"][0]) == known["census"]
+        and all(_version(file) == version for file, version in known["watched"].items())
+    ):
         return Elsewhere(brain, "worktrees", known["holders"])
     watched: dict[str, str] = {}
     holders = _held_in_worktrees(catalog, others, watched)
     copied = _copy(brain, "worktrees", holders)
     if copied.holders == holders and all(watched.values()):
-        answer = {"watched": list(watched), "versions": list(watched.values()), "holders": holders}
+        answer = {"census": _census(catalog), "watched": watched, "holders": holders}
         memo.store(brain, "worktrees", answer, inputs)
     return copied
+
+
+def _census(catalog: Catalog, up_to: int = sys.maxsize) -> list[Any]:
+    """Changes when a note leaves this checkout, and not when one is added after row `up_to`."""
+    return list(catalog.rows("SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,))[0])
 
 
 def anywhere(catalog: Catalog, remotes: bool = False) -> Elsewhere:
@@ -173,7 +183,7 @@ def _held_in_worktrees(catalog: Catalog, others: list[Repo], watched: dict[str, 
         folder, branch = os.path.join(other.folder, brain.prefix.rstrip("/")), other.branch()
         paths = _new_paths(folder, "", known, watched)
         if paths and brain.repo:
-            paths = sorted(set(paths) - _deleted_here(brain, brain.repo, other))
+            paths = _not_deleted_here(brain, brain.repo, other, sorted(paths))
         for path in sorted(paths, key=os.path.basename)[-_MOST_NOTES_EACH:]:
             file = os.path.join(folder, path)
             watched[file] = _version(file)
@@ -200,14 +210,16 @@ def _new_paths(top: str, prefix: str, known: set[str], watched: dict[str, str]) 
     return found
 
 
-def _deleted_here(brain: Brain, repo: Repo, other: Repo) -> set[str]:
-    heads = (other.head(), repo.head())
+def _not_deleted_here(brain: Brain, repo: Repo, other: Repo, paths: list[str]) -> list[str]:
+    their_head = other.head()
 
     def work_out() -> list[str]:
-        deleted = trees.changed(repo, "...".join(heads), brain.prefix, "D") if all(heads) else {}
-        return [path.removeprefix(brain.prefix) for path in deleted]
+        fork = refs.merge_base(repo, their_head, [repo.head()])
+        deleted = trees.changed(repo, fork, brain.prefix, "D") if fork else {}
+        return [path for path in paths if brain.shown(path) not in deleted]
 
-    return set(memo.remembered(brain, f"deleted since {other.folder}", heads, work_out))
+    inputs = (repo.branch(), their_head, paths)
+    return memo.remembered(brain, f"not deleted from {other.folder}", inputs, work_out)
 
 
 def _copy(brain: Brain, name: str, holders: Holders) -> Elsewhere:

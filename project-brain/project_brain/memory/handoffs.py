@@ -6,7 +6,6 @@ import os
 
 from project_brain.errors import WrongCall
 from project_brain.git import changes
-from project_brain.memory.standing import Standing
 from project_brain.text import digest, one_line
 
 TYPE_CHECKING = False
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from project_brain.memory.saving import Writer
+    from project_brain.memory.standing import Standing
     from project_brain.notes.brain import Brain
     from project_brain.notes.entry import Entry
 
@@ -67,6 +67,7 @@ def write(
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     from project_brain.memory import provenance
+    from project_brain.memory.standing import Standing
 
     summary = writer.clean(summary).strip()
     if not summary:

@@ -40,6 +40,8 @@ def assess(
     def verdict(target: str) -> Verdict:
         if tip:
             return _by_tip(brain, repo, name, tip, path, target)
+        if record and record.get("imported_from"):
+            return UNKNOWN, "git has no such branch, and its notes came with an import"
         if record is None or not _has(repo, target, path):
             return UNKNOWN, "the branch is gone, and its newest note has not landed"
         return _by_record(repo, record, path, target)

@@ -211,4 +211,6 @@ class _Sorter:
             return False
         if handoff.branch in self.trunks or handoff.key in self.taken_over or not self.branch:
             return False
+        if handoff.get("imported_from"):
+            return False  # It came with an import, not with its branch.
         return self.is_trunk or bool(self.birth) or handoff.get("forked_from") in self.life.names

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.memory import elsewhere, handoffs, rivals
+from project_brain.memory import handoffs, rivals
 from project_brain.memory.brief.handoff import unfinished
 from project_brain.memory.brief.section import Situation, titled
 from project_brain.notes import memo
@@ -83,8 +83,14 @@ def rival_decisions(situation: Situation) -> list[str]:
 
 def unmerged(situation: Situation) -> list[str]:
     """One line on other worktrees' notes about the files in play here."""
+    situation.parts["unmerged"] = []
+    in_play = situation.files_in_play()
+    if not in_play:
+        return []
+    from project_brain.memory import elsewhere
+
     with elsewhere.in_worktrees(situation.catalog) as siblings:
-        entries = siblings.about(situation.files_in_play())
+        entries = siblings.about(in_play)
         shown = situation.parts["unmerged"] = siblings.describe(entries[:3])
     if not shown:
         return []
