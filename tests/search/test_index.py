@@ -205,3 +205,17 @@ def test_statuses_settled_change_by_change_are_those_of_a_fresh_catalog(wiki):
         assert settled == statuses(True)
         seen.update(row[1] for row in settled[0] + settled[1])
     assert seen >= {"superseded", "rejected", "a.py @ text=1"}
+
+
+@pytest.mark.parametrize("odd", ["hidden", "link", "folder", "huge", "other"])
+def test_one_odd_file_among_notes_is_left_out(wiki, odd):
+    page = wiki.write("sub/page", "otter")
+    make = {
+        "hidden": lambda: page.with_name(".hidden.md").write_text("otter"),
+        "link": lambda: page.with_name("link.md").symlink_to(page),
+        "folder": lambda: page.with_name("otter.md").mkdir(),
+        "huge": lambda: page.with_name("huge.md").write_text("otter " * 400_000),
+        "other": lambda: page.with_name("other.txt").write_text("otter"),
+    }
+    make[odd]()
+    assert wiki.names("otter") == ["page"]

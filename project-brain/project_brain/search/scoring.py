@@ -76,7 +76,9 @@ class Scorer:
         self._neighbours = [
             pair for pair in map(sketch.of, query.neighbours()) if self._known(pair) == 2
         ]
-        self._wording = [pair for pair in map(sketch.of, query.wording()) if self._known(pair) == 1]
+        # A term beside a stop word, as typed, tells a quoted error line from a paraphrase of it.
+        beside = (pair for pair in map(sketch.of, query.wording()) if self._known(pair) == 1)
+        self._wording = {pair: self._weight(pair) for pair in beside}
         self._phrases = list(map(sketch.of, query.phrases))
 
     def _known(self, characters: str) -> int:
@@ -130,7 +132,7 @@ class Scorer:
             _PASSAGE * coverage
             + _TITLE * max(map(self._name_match, document.names.split("\n")))
             + self._closeness(document, places)
-            + _WORDING * sum(self._weight(pair) for pair in self._wording if pair in text)
+            + _WORDING * sum(weight for pair, weight in self._wording.items() if pair in text)
             + _QUOTED * sum(map(self._weight, self.quotations_in(document)))
         )
         return Reading(bonus, coverage, start)

@@ -18,6 +18,8 @@ _LENGTH = 280
 _LEAD = 70
 _HEADING_LENGTH = 80
 _FOLLOWING_LINES = 12
+# What a heading, an underline or a fence can start with.
+_MARKS = frozenset("#=-`~ ")
 
 
 def around(brain: Brain, entry: Entry, document: Document, position: int) -> tuple[str, str]:
@@ -85,6 +87,8 @@ def _heading_above(lines: list[str], number: int) -> tuple[str, int]:
     """Its text and line. A look at line starts: parsing ten long pages would double a search."""
     found, fence = ("", -1), ""
     for at, line in enumerate(lines[: number + 2]):
+        if line[:1] not in _MARKS:
+            continue
         mark = line.lstrip()[:3]
         if mark in ("```", "~~~") and fence in ("", mark):
             fence = "" if fence else mark
