@@ -34,6 +34,11 @@ def parse(text: str) -> str | None:
     from datetime import datetime, timedelta
 
     text = text.strip().strip("[]")
+    if text[4::3] == "--T::Z" and len(text) == 20:  # As we write it.
+        try:
+            return datetime.fromisoformat(text[:-1]).isoformat() + "Z"
+        except ValueError:
+            return None
     match = re.match(
         r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)"
         r"(?:[Tt ]+(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)? ?(?:([-+])(\d\d):?(\d\d)?)?)?",

@@ -101,7 +101,9 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int = 0) -> str:
-    line = " ".join(text.split())
+    line = text.strip()
+    if "  " in line or not line.isprintable():
+        line = " ".join(line.split())
     if not line.isprintable():
         line = " ".join(printable(line).split())
     if not limit or len(line) <= limit:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, list):
         return as_text(value[0]) if value else ""
     if isinstance(value, bool):
@@ -12,6 +14,8 @@ def as_text(value: object) -> str:
 
 
 def as_list(value: object) -> list[str]:
+    if value is None:
+        return []
     items = value if isinstance(value, list) else [value]
     return [text for item in items if (text := as_text(item))]
 

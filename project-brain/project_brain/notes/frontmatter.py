@@ -22,7 +22,7 @@ TEXT_KEYS = frozenset((
     "updates", "plan", "violates", "target", "default", "next", "blocked", "purpose",
 ))  # fmt: skip
 _OPENING = re.compile(r"---[ \t]*\n")
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
 class Header:
@@ -42,13 +42,13 @@ def read(text: str) -> Header:
     opening = _OPENING.match(text)
     if not opening:
         return Header()
-    closing = _CLOSING.search(text, opening.end())
+    closing = _CLOSING.search(text, opening.end() - 1)
     if not closing:
         header = Header()
         if re.match(r"[\w-]+:(?: |\n)", text[opening.end() : opening.end() + 100]):
             header.problem = (1, "the header is never closed; end it with a line of ---")
         return header
-    header = Header(opening.end(), closing.start(), closing.end())
+    header = Header(opening.end(), closing.start() + 1, closing.end())
     source = text[header.start : header.end]
     try:
         fields, header.spans = yaml_reader.parse(source, TEXT_KEYS)

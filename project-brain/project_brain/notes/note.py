@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SUMMARY_LENGTH = 400
 # Enough to find a title and an opening paragraph without parsing a long page.
 _OPENING_LENGTH = 4000
-_STRUCTURE = re.compile(r"(?m)^(?:[ \t]|```|~~~|<|=+$|-+$|#)")
+_STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 
 
 class Note:
@@ -40,7 +40,7 @@ class Note:
         return as_list(self._field(key))
 
     def _field(self, key: str) -> object:
-        return self.fields.get(key, self.fields.get(key.title()))
+        return self.fields[key] if key in self.fields else self.fields.get(key.title())
 
     @property
     def status(self) -> str:
@@ -79,7 +79,7 @@ def _kind_from_place(path: str) -> str:
 def _opening(body: str) -> tuple[str, str]:
     """A leading top-level heading, and the first paragraph or list."""
     first = body.partition("\n\n")[0]
-    if not _STRUCTURE.search(first):
+    if not _STRUCTURE.search("\n" + first):
         return "", first
     from project_brain.notes import markdown
 

@@ -25,6 +25,8 @@ _SCALAR = r"""(?:"[^"\\\n]*"|'[^'\n]*'|\w[^\n:#]*(?::[^\s:#][^\n:#]*)*(?<![ \t])
 _COMMON_ENTRY = re.compile(
     rf"(\w+):(?: ({_SCALAR})| \[(\w[\w-]*(?:, \w[\w-]*)*)\]|((?:\n  - {_SCALAR})+))\n(?=\w|\Z)"
 )
+# From the line break, which is several times faster to find than a `^`.
+_MARKER = re.compile(r"\n(?:(?:---|\.\.\.)(?=\s)|(<{7}|={7}|>{7}))")
 _UNSUPPORTED = {"&": "an anchor", "*": "an alias", "!": "a tag", "%": "a directive"}
 
 
@@ -63,7 +65,7 @@ class _Reader:
         return YamlError(message, min(self.at, len(self.text) - 1))
 
     def document(self) -> Any:
-        marker = re.search(r"(?m)^(?:(?:---|\.\.\.)(?=\s)|(<{7}|={7}|>{7}))", self.text)
+        marker = _MARKER.search("\n" + self.text)
         if marker:
             what = "a merge conflict marker" if marker[1] else "a second document"
             raise YamlError(f"{what} is in the way", marker.start())
@@ -161,17 +163,21 @@ class _Reader:
 
     def common_entries(self, entries: dict[str, Any]) -> bool:
         """Read entries a match at a time, which halves a first indexing. True if none is left."""
-        while (entry := _COMMON_ENTRY.match(self.text, self.at)) and entry[1] not in entries:
+        text, at, match = self.text, self.at, _COMMON_ENTRY.match
+        while entry := match(text, at):
             key, scalar, inline, block = entry.groups()
+            if key in entries:
+                break
             keep_text = key in self.text_keys
-            items = (
-                [scalar] if scalar else inline.split(", ") if inline else block.split("\n  - ")[1:]
-            )
-            values = [item[1:-1] if item[0] in "\"'" else typed(item, keep_text) for item in items]
-            entries[key] = values[0] if scalar else values
-            self.spans[key] = Span(self.at, self.at + len(key) + 1, entry.end() - 1)
-            self.at = entry.end()
-        return self.at == len(self.text)
+            if scalar:
+                entries[key] = scalar[1:-1] if scalar[0] in "\"'" else typed(scalar, keep_text)
+            else:
+                items = inline.split(", ") if inline else block.split("\n  - ")[1:]
+                entries[key] = [i[1:-1] if i[0] in "\"'" else typed(i, keep_text) for i in items]
+            start, at = at, entry.end()
+            self.spans[key] = Span(start, start + len(key) + 1, at - 1)
+        self.at = at
+        return at == len(text)
 
     def below(self, parent: int, dash_may_align: bool) -> Any:
         self.end_line()
