@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
+_EARLIER_NAMED = 30
 _HOST_VARIABLES = (
     ("CLAUDECODE", "claude-code"),
     ("CODEX_THREAD_ID", "codex"),
@@ -42,12 +43,15 @@ def origin(writer: Writer) -> dict[str, Any]:
 
 
 def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
-    """What a record that changes these notes' status must come after."""
-    return [
-        record.key
-        for target in targets
-        for record in order.latest(catalog.naming(target.key, *STATUS_RELATIONS))
-    ]
+    """What a record that changes these notes' status must come after.
+
+    Some before the latest are named too, since a cherry-pick can leave out the links between.
+    """
+    keys = []
+    for target in targets:
+        records = catalog.naming(target.key, *STATUS_RELATIONS)
+        keys += [record.key for record in (*order.latest(records), *records[-_EARLIER_NAMED:])]
+    return keys
 
 
 def page_statuses(targets: list[Entry]) -> list[str]:
