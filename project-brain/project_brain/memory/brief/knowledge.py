@@ -26,14 +26,21 @@ def open_items(situation: Situation) -> list[str]:
     candidates = catalog.select(
         _OPEN, order=f"({pressing}) DESC, created DESC, modified", limit=_CANDIDATES
     )
+    left_open = {entry.n: entry for entry in situation.left_open}
 
     def urgency(entry: Entry) -> tuple[object, ...]:
         level = entry.get("severity") or entry.get("priority")
         rank = LEVELS.index(level if level in LEVELS else "medium")
         under_way = entry.status in ("blocked", "in-progress")
-        return rank > 0, not under_way, rank, entry.branch != situation.branch
+        return (
+            rank > 0,
+            entry.n not in left_open,
+            not under_way,
+            rank,
+            entry.branch != situation.branch,
+        )
 
-    entries = sorted(candidates, key=urgency)
+    entries = sorted({**{e.n: e for e in candidates}, **left_open}.values(), key=urgency)
     return titled("Open", situation.fit_notes("open_items", entries, catalog.count(_OPEN), 800))
 
 
