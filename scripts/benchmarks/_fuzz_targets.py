@@ -7,14 +7,20 @@ import tempfile
 from pathlib import Path
 
 from project_brain import jsonio, secrets
+from project_brain.citations.languages import LANGUAGES
+from project_brain.citations.outline import outline
+from project_brain.connect.transcripts import claude, codex, events, gemini
 from project_brain.errors import BrainError
 from project_brain.mcp import server
 from project_brain.mcp.protocol import Session
 from project_brain.memory import framing, scaffold
 from project_brain.notes import frontmatter, links, prose, sections
+from project_brain.notes.brain import Brain
+from project_brain.notes.catalog import Catalog
 from project_brain.notes.note import Note
 from project_brain.notes.splice import Draft
 from project_brain.reference import Citation
+from project_brain.search import engine
 from project_brain.text import decode
 
 
@@ -59,6 +65,31 @@ def citation(data):
     Citation.read(read.stored)
 
 
+def lexers(data):
+    """The first byte picks the language."""
+    row = LANGUAGES[data[0] % len(LANGUAGES)] if data else LANGUAGES[0]
+    found = outline("a" + row.endings[0], decode(data[1:]))
+    for declaration in found.declarations[:3] if found else ():
+        found.code([declaration])
+        found.text([declaration])
+
+
+@functools.cache
+def catalog():
+    return Catalog(Brain(project()))
+
+
+def query(data):
+    engine.find(catalog(), data.decode("utf-8", "surrogateescape"), 3)
+
+
+def transcripts(data):
+    for reader in (claude, codex, gemini):
+        state = {}
+        for row in filter(None, map(events.parse, data.split(b"\n"))):
+            jsonio.to_bytes(reader.read(row, state))
+
+
 def json_rpc(data):
     reply = server.answer(Session(project()), data)
     assert b"-32603" not in jsonio.to_bytes(reply) or b"32603" in data, reply
@@ -71,7 +102,86 @@ def call(name, **arguments):
     ).encode()
 
 
+def rows(*objects):
+    return "\n".join(map(json.dumps, objects)).encode()
+
+
+CODE = {
+    "Python": "@d\nclass A(B):\n  X = (1,)\n  def f(s, *a):\n    'doc'\n    return "
+    "f'{a[\"k\"]!r:{w}}' # c\n",
+    "JavaScript": "export class A { m = (a) => <b c={`x${a}`}>it's</b> }\nA.prototype.f = function "
+    "() { return /a/.test(b) }",
+    "TypeScript": "namespace N { export const f = <T,>(a: T[]): T => a[0]; type U = | 'a'; enum E { A } }",
+    "Go": "package p\nconst (\n A = 1\n)\n//go:embed x\nfunc (s *S[T]) F(a int) (b string) "
+    "{ return `r` }\n",
+    "Rust": "mod m { impl<'a> T for S<'a> { #[a] pub fn f(&self) -> u8 { /* /* c */ */ "
+    "r#\"x\"#; |a| { 'b' } } } }",
+    "Java": "class A<T> { @B(c) static final int X = 1; void f(int a) throws E { s = "
+    '"""\nx"""; } enum E { A } }',
+    "Kotlin": 'class A(val b: Int) { @C fun <T> D.f(a: T) = "${a}x"\n companion object { const '
+    "val X = 1 } }",
+    "C#": "namespace N;\n#if A\n[B] class C { int P { get; } => 1; void F<T>() where T : U "
+    '{ _ = $@"{a}""x"; } }\n#endif',
+    "C++": "#define A(x) x\nnamespace n { template <class T> struct S { int f() const { "
+    'return R"(x)"[0]; } }; }',
+    "Swift": 'extension A: B { @c static func f<T>(_ a: T) -> Int { "\\(a)" + #"x"# }\n var v: Int { 1 } }',
+    "PHP": "<?php class A { const X = 1; #[B] function f($a) { return <<<E\n{$a}\nE; } } ?> <b>",
+    "Ruby": "module M\n class A < B\n  X = %w[a]\n  def self.f(a) = 1\n  def g\n   <<~E if "
+    "/a/\n#{b}\nE\n  end\n end\nend",
+    "Shell": "X=1\nf() {\n case $a in b) echo \"$(c '${d}')\" ;; esac\n cat <<E\nx\nE\n}\n",
+    "Markdown": "# A\n\ntext\n\n## B\n```\n# c\n```\n",
+}
+MESSAGE = {"role": "user", "content": [{"type": "input_text", "text": "<a>b</a>"}]}
+TOOL_USE = {"type": "tool_use", "id": "t", "name": "Edit", "input": {"file_path": "a"}}
 TARGETS = {
+    "lexers": (
+        lexers,
+        [
+            bytes([at]) + CODE[row.name].encode()
+            for at, row in enumerate(LANGUAGES)
+            if row.name in CODE
+        ],
+    ),
+    "queries": (
+        query,
+        [
+            b'why "how the parts" src/a.py verifySig_2 on 5 March 2026',
+            "d\u00e9cisoin \u7f13\u5b58 last week".encode(),
+        ],
+    ),
+    "transcripts": (
+        transcripts,
+        [
+            rows(
+                {
+                    "type": "user",
+                    "timestamp": "2026-01-02T03:04:05Z",
+                    "message": {"content": "<system-reminder>a"},
+                },
+                {
+                    "type": "assistant",
+                    "message": {"content": [TOOL_USE], "usage": {"input_tokens": 1}},
+                },
+            ),
+            rows(
+                {"type": "session_meta", "payload": {"id": "a", "git": {"branch": "b"}}},
+                {"type": "response_item", "payload": {"type": "message", **MESSAGE}},
+                {
+                    "type": "response_item",
+                    "payload": {"type": "function_call", "name": "a", "arguments": "{}"},
+                },
+            ),
+            rows(
+                {
+                    "id": "a",
+                    "type": "gemini",
+                    "content": "b",
+                    "tokens": {"input": 1},
+                    "toolCalls": [{"name": "c"}],
+                }
+            ),
+        ],
+    ),
     "frontmatter": (
         header,
         [

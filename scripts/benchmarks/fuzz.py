@@ -21,6 +21,10 @@ def fuzz(name, corpus, seconds):
     with atheris.instrument_imports(include=["project_brain"]):
         from benchmarks._fuzz_targets import TARGETS
 
+        # Now, or the grammars and the rest that load lazily would not be instrumented.
+        for seed in TARGETS[name][1]:
+            TARGETS[name][0](seed)
+
     limits = [f"-max_total_time={seconds}", "-max_len=400", "-timeout=10", "-seed=1"]
     atheris.Setup([sys.argv[0], corpus, f"-artifact_prefix={corpus}.", *limits], TARGETS[name][0])
     atheris.Fuzz()
