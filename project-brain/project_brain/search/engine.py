@@ -94,6 +94,7 @@ class _Search:
             for word in unknown
             if word.plain.isalpha()
             and len(word.plain) >= shortest
+            and word.plain not in _DATE_WORDS
             and not is_unspaced(word.plain[0])
             and not all(map(self.index.has, word.parts))
         ]
@@ -119,7 +120,7 @@ class _Search:
         catalog = self.index.catalog
         first, last = catalog.rows("SELECT min(created), max(created) FROM notes")[0]
         years = range(int(first[:4]), int(last[:4]) + 1) if first else range(0)
-        periods = dates.periods(self.query.text, years)
+        periods, matched = dates.periods(self.query.text, years), set(self.scores)
         for days_after in (0, _DAYS_TO_WRITE_UP) if periods else ():
             paths = [
                 path
@@ -131,7 +132,7 @@ class _Search:
             ]
             bonus = _DATE * rarity(len(paths), self.scorer.notes)
             for document in self.index.numbers(paths):
-                if document in self.scores or not days_after:
+                if document in matched or not days_after:
                     self.scores[document] = self.scores.get(document, 0) + bonus
 
     def _candidates(self, depth: int) -> list[Match]:
