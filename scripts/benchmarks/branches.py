@@ -57,7 +57,7 @@ class Scene:
             stream += commit("main", "", files) if number % 2 else ""
         return stream.encode()
 
-    def report(self, label, command, target=None, stdin=b"", before=None, runs=7):
+    def report(self, label, command, target=None, stdin=b"", before=None, runs=5):
         ratio, milliseconds = self.watch.ratio(command, self.root, stdin, runs, before)
         goal = f"target {target}" if target else ""
         print(f"  {label:<46}{ratio:>6.1f} starts {milliseconds:>6.0f} ms   {goal}", flush=True)
@@ -79,7 +79,10 @@ class Scene:
         self.report("SessionStart on a branch", start, target, payload)
         self.report("SessionStart after a new note and a commit", start, target, payload, work)
         self.report("add", watch.command("add", "gotcha", "A trap"), target)
-        self.report("branches", watch.command("branches"), runs=1)
+        first = watch.seconds(watch.command("branches"), self.root)
+        self.report(
+            f"branches (after a first run of {first:.1f} s)", watch.command("branches"), runs=1
+        )
         watch.seconds(watch.command("hook-install"), self.root)
         for hook, *words in (
             ("post-checkout", "a", "b", "1"),
