@@ -6,7 +6,7 @@ union bar and the spacing of JSX text.
 """
 
 import functools
-import importlib
+import importlib.util
 import os
 import re
 from collections import namedtuple
@@ -51,6 +51,10 @@ _LEADING = {"decorator", "attribute_item"}
 _STRINGS = set("string string_literal interpreted_string_literal encapsed_string".split())
 _PARENTHESES = {"parenthesized_expression", "parenthesized_type", "parenthesized_list_splat"}
 _TUPLES = {"tuple", "expression_list", "pattern_list", "tuple_pattern"}
+
+
+def is_installed():
+    return importlib.util.find_spec("tree_sitter") is not None
 
 
 def knows(path):

@@ -86,15 +86,14 @@ class Declared(Excerpt):
     def line_ranges(self) -> list[tuple[int, int]]:
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
 
-    def matches(self, stamps: dict[str, str]) -> bool:
-        """Inside a function the same tokens can mean other things, so moving in there counts."""
-        return (not self.declarations[0].is_local or "local" in stamps) and super().matches(stamps)
-
     def stamps(self) -> dict[str, str]:
         local = {"local": "1"} if self.declarations[0].is_local else {}
         return {**super().stamps(), "body": self.outline.body(self.place.symbol), **local}
 
 
-def declared(source: Source, name: str) -> Declared | None:
-    outline = source.outline
-    return Declared(source, outline, name) if outline and outline.named(name) else None
+def declared(source: Source, name: str, stamps: dict[str, str]) -> Declared | None:
+    """A local declaration stands only for one that was local when it was pinned."""
+    found = source.outline.named(name) if source.outline else []
+    if source.outline and found and (not found[0].is_local or "local" in stamps):
+        return Declared(source, source.outline, name)
+    return None

@@ -21,7 +21,7 @@ def locate(source: Source, citation: Citation) -> tuple[Excerpt | None, bool]:
         found = ranges.unchanged(source, citation)
         return (found, True) if found else (ranges.rewritten(source, citation), False)
     if citation.symbol and source.outline:
-        found = declared(source, citation.symbol)
+        found = declared(source, citation.symbol, citation.stamps)
     elif citation.symbol and citation.symbol.rpartition(".")[2] not in source.text:
         found = None
     return found, found is not None and found.matches(citation.stamps)
@@ -34,10 +34,12 @@ def copies(source: Source, citation: Citation) -> list[Excerpt]:
         return [*ranges.copies(source, last - first + 1, citation.stamps)]
     if citation.symbol and source.outline:
         namesakes = source.outline.namesakes(citation.symbol)
-        found: list[Excerpt] = [Declared(source, source.outline, name) for name in namesakes]
+        found: list[Excerpt | None] = [
+            declared(source, name, citation.stamps) for name in namesakes
+        ]
     else:
         found = [Excerpt(source, citation.symbol, citation.lines)]
-    return [excerpt for excerpt in found if excerpt.matches(citation.stamps)]
+    return [excerpt for excerpt in found if excerpt and excerpt.matches(citation.stamps)]
 
 
 def renamed(source: Source, citation: Citation) -> list[Declared]:

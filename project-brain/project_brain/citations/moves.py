@@ -170,14 +170,17 @@ class Searcher:
             names = (d.name.rpartition(".") for d in source.outline.everything)
             siblings = [name for its_parent, _, name in names if its_parent == parent]
             close = get_close_matches(own_name, siblings, 3, 0.7)
-            candidates = [declared(source, f"{parent}.{name}".lstrip(".")) for name in close]
+            candidates = [
+                declared(source, f"{parent}.{n}".lstrip("."), citation.stamps) for n in close
+            ]
         lexed = 0
         for other in self._mentioning(citation):
             is_likely = len(_key_words(citation) - other.word_marks) <= 1
             lexed += len(other.text) if is_likely else len(other.text) // 30
             if lexed > _MOST_LEXED // 4:
                 break
-            candidates.append(declared(other, citation.symbol) if is_likely else None)
+            if is_likely:
+                candidates.append(declared(other, citation.symbol, citation.stamps))
         return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
 
 

@@ -70,9 +70,10 @@ class Outline:
         return bisect_right(self._line_starts, first.start), bisect_right(self._line_starts, end)
 
     def named(self, name: str) -> list[Declaration]:
-        """Every declaration of this name: overloads and accessors count as one."""
+        """Every declaration of this name: overloads count as one, and a field gives way."""
         found = self._by_name.get(name) or self._by_short_name.get(name, [])
-        return [declaration for declaration in found if not declaration.is_local] or found
+        found = [declaration for declaration in found if not declaration.is_local] or found
+        return [declaration for declaration in found if declaration.kind != "field"] or found
 
     def namesakes(self, name: str) -> list[str]:
         """The qualified names that end as this one does."""

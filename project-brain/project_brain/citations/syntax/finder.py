@@ -224,4 +224,4 @@ def _names(rule: Rule, found: re.Match[str]) -> list[str]:
     written = groups.get("name") or rule.name
     names = (f"{owner}{name} " for name in re.split(r"(?<!operator) [,=] ", written) if name)
     cleaned = (_NOT_IN_NAMES.sub("", name).replace("::", ".").replace(SPACE, " ") for name in names)
-    return [name for name in cleaned if name.strip("._")] or ["_"] * bool(written)
+    return [name for name in cleaned if name]

@@ -71,6 +71,4 @@ def _find(tokens: list[Token], text: str) -> list[Declaration]:
     return found
 
 
-MARKDOWN = Language(
-    find=_find, quotes=(), readers=((r"(?=[\s\S])|(?<=[ \t\f])\Z", _read_document),)
-)
+MARKDOWN = Language(find=_find, quotes=(), readers=((r"(?=[\s\S])", _read_document),))

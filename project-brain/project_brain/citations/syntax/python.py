@@ -211,7 +211,7 @@ def _find(tokens: list[Token], text: str) -> list[Declaration]:
 
 
 def _value_kind(name: str, parent: Declaration | None) -> str:
-    return "constant" if name.isupper() else "field" if parent else "variable"
+    return "constant" if name.isupper() else "attribute" if parent else "variable"
 
 
 def _close(block: Declaration, last: int) -> None:

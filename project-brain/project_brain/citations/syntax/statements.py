@@ -101,6 +101,8 @@ class Cutter:
             items.append(at)
             if before == "operator":
                 continue
+            if text == "[" and before == "!" and tokens[at - 2].text == "#":
+                break  # Rust's inner attribute belongs to what encloses it.
             if text == "<" and self.has_generics and _may_open_generics(tokens, at):
                 angles.append(len(items) - 1)
             elif not angles:

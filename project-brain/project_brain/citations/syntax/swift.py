@@ -23,7 +23,11 @@ SWIFT = Language(
     find=Finder(
         Cutter(),
         (
-            Rule("function", _ANYWHERE, _LEAD + r"func (?P<name>WORD|`\S+|(?:(?!<> )[^( ]+ )+)"),
+            Rule(
+                "function",
+                _ANYWHERE,
+                _LEAD + r"func (?P<name>WORD|`\S+|(?:(?!<> )[^( ]+ )+?(?=\(|<> |< WORD))",
+            ),
             Rule("function", "member", _LEAD + "(?P<name>init|deinit|subscript) "),
             Rule("constant", "file", _LEAD + "let " + _NAME, many=True),
             Rule("variable", "file", _LEAD + "var " + _NAME, many=True),

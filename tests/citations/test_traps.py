@@ -1,0 +1,122 @@
+"""Pairs of programs that look alike but differ, and pairs that differ only in formatting."""
+# ruff: noqa: E501
+
+import pytest
+
+from project_brain.citations.outline import outline
+
+DIFFERENT = {
+    "a line leaves a block": ("py", "def f():\n  if a:\n    b\n    c\n", "def f():\n  if a:\n    b\n  c\n"),
+    "a line lines up with no block": ("py", "def f():\n if a:\n     b\n     c\n", "def f():\n if a:\n     b\n   c\n"),
+    "a one-line block takes a statement": ("py", "def f():\n  if a: b; c\n", "def f():\n  if a: b\n  c\n"),
+    "a tuple of one": ("py", "def f(): return (x,)", "def f(): return (x)"),
+    "a tuple of one as an argument": ("py", "def f(): g((x,))", "def f(): g(x,)"),
+    "a tuple of one lambda": ("py", "def f(): g((lambda a, b: c,))", "def f(): g((lambda a, b: c))"),
+    "a tuple as an index": ("py", "def f(): a[x,]", "def f(): a[x]"),
+    "an asserted tuple": ("py", "def f(): assert (a, b)", "def f(): assert a, b"),
+    "a tuple from a lambda": ("py", "def f(): x = lambda: (a, b)", "def f(): x = lambda: a, b"),
+    "a generator in a list": ("py", "def f(): [(x for x in y)]", "def f(): [x for x in y]"),
+    "grouping": ("py", "def f(): return (a + b) * c", "def f(): return a + b * c"),
+    "grouping after in": ("py", "def f():\n if x in (a or b): c", "def f():\n if x in a or b: c"),
+    "an f-string reuses its quote": ("py", 'def f(): f"{d["#"]} a"', 'def f(): f"{d["#"]} b"'),
+    "an f-string echoes its spacing": ("py", 'def f(): g(f"{x=}")', 'def f(): g(f"{x = }")'),
+    "a format with a hash": ("py", 'def f(): g(f"{x:#>4}")', 'def f(): g(f"{x:#>5}")'),
+    "a lost comma joins strings": ("py", "def f(): ['a', 'b']", "def f(): ['a' 'b']"),
+    "an escape across a join": ("py", r"def f(): g('\1' '2')", r"def f(): g('\12')"),
+    "a raw string's backslash": ("py", r"""def f(): g(r'"')""", r'def f(): g(r"\"")'),
+    "bytes": ("py", "def f(): g('a')", "def f(): g(b'a')"),
+    "a decorator": ("py", "def f(): a", "@cache\ndef f(): a"),
+    "an overload": ("py", "def f(): a", "def f(): a\nx = 1\ndef f(): b"),
+    "slashes in JSX text": ("jsx", "const f = () => <a>http://x</a>", "const f = () => <a>http://y</a>"),
+    "an apostrophe in JSX text": ("tsx", "function f() { return <p>it's // a</p> }", "function f() { return <p>it's // b</p> }"),
+    "a space between JSX elements": ("jsx", "const f = <p><a/> <b/></p>", "const f = <p><a/><b/></p>"),
+    "a regex after a condition": ("js", "function f() { if (a) /[/*] x/.test(b) }", "function f() { if (a) /[/*]  x/.test(b) }"),
+    "slashes in a template": ("js", "const f = `${`//`} a`", "const f = `${`//`} b`"),
+    "a break after return": ("js", "function f() { return a }", "function f() { return\na }"),
+    "a break before ++": ("js", "function f() { a++\nb }", "function f() { a\n++b }"),
+    "a semicolon before a parenthesis": ("js", "function f() { a;\n(b) }", "function f() { a\n(b) }"),
+    "the clauses of a loop": ("js", "function f() { for (a;;) {} }", "function f() { for (;a;) {} }"),
+    "an empty body": ("js", "function f() { if (a); b() }", "function f() { if (a)\nb() }"),
+    "an object from an arrow": ("js", "const f = () => ({})", "const f = () => {}"),
+    "a hole in an array": ("js", "const f = [a,,]", "const f = [a,]"),
+    "a sequence as an argument": ("js", "const f = g((a, b))", "const f = g(a, b)"),
+    "a method of one string": ("js", "const f = 'a' + 'b'.length", "const f = 'ab'.length"),
+    "an export": ("ts", "function f() {}", "export function f() {}"),
+    "a body after an object type": ("ts", "function f(): { a: 1 } { x }", "function f(): { a: 1 } { y }"),
+    "a value after a generic comma": ("ts", "const f = g<A, B>(1)", "const f = g<A, B>(2)"),
+    "a comparison over two lines": ("js", "const f = a >\nb", "const f = a >\nc"),
+    "an embed directive": ("go", "//go:embed a\nvar f string", "//go:embed b\nvar f string"),
+    "a break ends a Go statement": ("go", "func f() { a\n(b) }", "func f() { a(b) }"),
+    "a constant's place in its group": ("go", "const (\na = iota\nf\n)", "const (\na = iota\nb\nf\n)"),
+    "a tail expression": ("rs", "fn f() { a }", "fn f() { a; }"),
+    "a Rust tuple of one": ("rs", "fn f() { let a = (b,); }", "fn f() { let a = (b); }"),
+    "a generic tuple of one": ("rs", "type f = (M<A, B>,);", "type f = (M<A, B>);"),
+    "an arm gains a semicolon": ("rs", "fn f() { match a { _ => { b } } }", "fn f() { match a { _ => { b; } } }"),
+    "code after a lifetime": ("rs", "fn f<'a>(x: &'a T) { g('\"', 1) }", "fn f<'a>(x: &'a T) { g('\"', 2) }"),
+    "a raw string": ("rs", 'const f: S = r#"" // a"#;', 'const f: S = r#"" // b"#;'),
+    "an attribute": ("rs", "fn f() {}", "#[inline]\nfn f() {}"),
+    "an annotation": ("java", "class f { void m() {} }", "class f { @Override void m() {} }"),
+    "a character for a string": ("java", 'class f { int a = g("a"); }', "class f { int a = g('a'); }"),
+    "a Kotlin break before a sign": ("kt", "fun f() { a\n-b }", "fun f() { a -\nb }"),
+    "a Kotlin getter": ("kt", "val f: Int\n  get() = 1", "val f: Int\n  get() = 2"),
+    "an infix call over two lines": ("kt", "val f = a with\n  b", "val f = a with\n  c"),
+    "a verbatim string": ("cs", 'class f { string a = @"\\" + 1; }', 'class f { string a = @"\\" + 2; }'),
+    "a macro's parameter": ("c", "#define f(x) x", "#define f (x) x"),
+    "a macro's parentheses": ("c", "#define f (1 + 2)", "#define f 1 + 2"),
+    "a branch of the preprocessor": ("c", "int f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}\nx; }", "int f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}\ny; }"),
+    "a body after old-style parameters": ("c", "int f(a) int a; { x; }", "int f(a) int a; { y; }"),
+    "a C++ raw string": ("cpp", 'auto f = R"(" // a)";', 'auto f = R"(" // b)";'),
+    "a Swift interpolation": ("swift", 'let f = "\\(g("//")) a"', 'let f = "\\(g("//")) b"'),
+    "PHP quotes that interpolate": ("php", "<?php function f() { g('$a'); }", '<?php function f() { g("$a"); }'),
+    "PHP output": ("php", "<?php function f() { ?>a # b<?php }", "<?php function f() { ?>a # c<?php }"),
+    "a Ruby argument": ("rb", "def f\n a -1\nend", "def f\n a - 1\nend"),
+    "a Ruby here-document": ("rb", "def f\n a <<~X\n end # a\n X\nend", "def f\n a <<~X\n end # b\n X\nend"),
+    "Ruby quotes that interpolate": ("rb", "def f\n '#{a}'\nend", 'def f\n "#{a}"\nend'),
+    "code after a Ruby modifier": ("rb", "def f\n a if b\n /#/ =~ c\nend", "def f\n a if b\n /#/ =~ d\nend"),
+    "spaces round an assignment": ("sh", "f() { a=b; }", "f() { a = b; }"),
+    "a hash within a word": ("sh", "f() { echo ${#a} b#c; }", "f() { echo ${#a} b#d; }"),
+    "a shell here-document": ("sh", "f() {\ncat <<X\n}\n# a\nX\n}", "f() {\ncat <<X\n}\n# b\nX\n}"),
+    "shell quoting": ("sh", 'f() { rm "$a"; }', "f() { rm $a; }"),
+    "a redirected descriptor": ("sh", "f() { a 2>b; }", "f() { a 2 >b; }"),
+    "indentation in a fence": ("md", "# f\n```\n# g\n a\n```\n", "# f\n```\n# g\na\n```\n"),
+    "a subsection": ("md", "# f\n## g\na\n", "# f\n## g\nb\n"),
+}  # fmt: skip
+
+ALIKE = {
+    "Black": ("py", "def f(a,b):\n  '''Doc.'''\n  if (a): return g('x' 'y', 'it\\'s') # c\n", 'def f(\n    a,\n    b,\n):\n    if a:\n        return g(\n            "xy",\n            "it\'s",\n        )\n'),
+    "a wrapped Python value": ("py", "def f(): a, b = c + \\\n d, e", "def f(): (a, b) = (\n c + d,\n e,\n)"),
+    "quotes in an f-string": ("py", """def f(): g(f'{d["a"]}')""", '''def f(): g(f"{d['a']}")'''),
+    "Prettier": ("js", "const f = a => { let b = {c: 'd'}\n  if (b)\n go(b)\n return b }", 'const f = (a) => {\n  let b = { c: "d", };\n  if (b) go(b);\n  return (b);\n};'),
+    "wrapped JSX": ("jsx", "const f = () => a && <p id='x'>one two <b/></p>", 'const f = () => a && (\n<p id="x">\n one\n two{" "}\n {/* c */}\n<b />\n</p>\n);'),
+    "a leading bar": ("ts", "type f = A | B<C<D>>", "type f =\n  | A\n  | B<\n C<D>\n >;"),
+    "a neighbouring declarator": ("js", "var a = 1, f = 2, b = 3", "var a = 9, f = 2, b = 9"),
+    "gofmt": ("go", "func f() { a(b, c); d() }", "// Doc.\nfunc f() {\n\ta(\n\t\tb,\n\t\tc,\n\t)\n\td()\n}"),
+    "rustfmt": ("rs", "fn f<T>(a: T) where T: X { match a { A => b(|x| y), B => { c; }, _ => d } }", "/// Doc.\nfn f<T>(\n a: T,\n) where\n T: X,\n{ match a { A => { b(|x| { y }) } B => { c; } /* /* */ */ _ => d, } }"),
+    "a reflowed Java string": ("java", 'class f { String a = g("one two"); }', 'class f {\n/** Doc. */\nString a = g("one"\n + " two"); }'),
+    "ktlint": ("kt", "@A fun f(a: Int) { if (a) b.c().d(); e() }", "@A\nfun f(\n a: Int,\n) {\n if (a)\n b.c()\n .d()\n e()\n}"),
+    "C# braces": ("cs", "class f { int[] A { get; } = {1}; }", "class f\n{\n#region R\n int[] A\n {\n get;\n } = { 1, };\n#endregion\n}"),
+    "clang-format": ("c", 'int f(char**a){puts("a" "b");}', 'int\nf(char **a)\n{\n  /* c */\n  puts("ab");\n}'),
+    "swift-format": ("swift", "func f(a: Int) -> Int { b.c(); return a }", "func f(\n a: Int\n) -> Int\n{\n b\n .c()\n return a\n}"),
+    "PHP": ("php", "<?php function f($a){return [$a,'b'];}", '<?php\n# c\nfunction f($a)\n{\n return [\n$a,\n"b",\n];\n}'),
+    "RuboCop": ("rb", "def f(a); b('c', a).d; end", 'def f(a)\n # c\n b(\n"c",\n a,\n)\n .d\nend'),
+    "shfmt": ("sh", "f() { if a; then b 'c'; fi; }", 'f()\n{\n # c\n if a\n then\n  b \\\n "c"\n fi\n}'),
+    "rewrapped prose": ("md", "# f\none two\nthree\n# g\na", "f\n=\n\none\ntwo three\n\n# g\nb"),
+}  # fmt: skip
+
+
+def code(ending, text):
+    found = outline(f"a.{ending}", text)
+    assert found.named("f")
+    return found.code(found.named("f"))
+
+
+@pytest.mark.parametrize("name", DIFFERENT)
+def test_a_change_is_seen(name):
+    ending, before, after = DIFFERENT[name]
+    assert code(ending, before) != code(ending, after)
+
+
+@pytest.mark.parametrize("name", ALIKE)
+def test_formatting_is_not(name):
+    ending, before, after = ALIKE[name]
+    assert code(ending, before) == code(ending, after)
