@@ -9,6 +9,8 @@ PACKAGE = ROOT / "project-brain" / "project_brain"
 DOORS = {"__main__", "cli", "mcp", "hooks", "viewer", "operations", "operation"}
 JOBS = {"memory", "health", "connect"}
 ENGINES = {"notes", "citations", "search"}
+# No door, since the jobs that install it import it; but run as a script, it starts the program.
+STARTS_THE_PROGRAM = (PACKAGE / "launch.py", "project_brain.__main__")
 
 
 def layer(room):
@@ -30,6 +32,7 @@ def test_imports_point_down():
         (str(file), name)
         for file, name in imports()
         if name.startswith("project_brain.")
+        and (file, name) != STARTS_THE_PROGRAM
         and layer(name.split(".")[1])
         > layer(file.relative_to(PACKAGE).parts[0].removesuffix(".py"))
     ]

@@ -62,8 +62,9 @@ def main() -> None:
     folder = next(filter(None, map(locate, recorded(HERE) or [os.path.dirname(HERE)])), None)
     if folder:
         sys.path.append(folder)
-        # By name, since it is whichever copy was just found, and no dependency of this script.
-        __import__("project_brain.__main__", fromlist=["main"]).main()
+        from project_brain import __main__ as program
+
+        program.main()
         return
     command = _command_on_path()
     if command:
