@@ -265,3 +265,60 @@ def test_outside_an_adr_folder_the_shape_tells(convert):
         {"a.md": f"# A\n\nStatus: Accepted{CONTENT}", "b.md": "# B\n\nStatus: Draft\n"}, "docs"
     )
     assert (shaped.kind, plain.kind) == ("decision", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("# T\n\n## Status\n\nProposed | **Accepted** | Rejected | Superseded", "accepted"),
+        ("# T\n\nStatus: Proposed | Accepted | **Rejected**", "rejected"),
+        ("# T\n\nStatus: Entwurf / **Akzeptiert** / Abgelehnt", "accepted"),
+        ("# T\n\n## Status\n\n{accepted | rejected | … | superseded by ADR-0002}", "proposed"),
+        ("# T\n\nStatus: Not implemented", "proposed"),
+        ("# T\n\nStatus: Accepted, not implemented", "accepted"),
+        ("---\nadr_status: rejected\n---\n# T", "rejected"),
+        ("# T\n\n<table><tr>\n<th>Status</th>\n<td>Rejected</td>\n</tr></table>", "rejected"),
+        ("# T\n\n<b>Date:</b> 2020-01-02<br><b>Status:</b> Rejected", "rejected"),
+        ("# [DEPRECATED] T", "superseded"),
+        ("# T (withdrawn)", "rejected"),
+        ("# T\n\n> **Deprecated:** we poll now.", "superseded"),
+        ("# T\n\n![](https://example.com/badge/status-rejected-red)", "rejected"),
+        ("# Remove deprecated flags", "accepted"),
+    ],
+)
+def test_a_status_may_be_picked_from_a_menu_or_only_flagged(convert, text, status):
+    first, second = convert({"0001-a.md": text + CONTENT, "0002-b.md": "# B"})
+    assert first.fields["status"] == status
+    assert not second.related
+
+
+def test_a_changelog_dates_a_decision_by_its_earliest_entry(decision):
+    text = "# T\n\n## Changelog\n\n- 2021-01-01: Reworded\n- 2020-03-04: Written" + CONTENT
+    assert decision(text).created == "2020-03-04T00:00:00Z"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Datum: 8. März 2022\n\nStatus: Ersetzt durch ADR-2", "Status: Akzeptiert"),
+        ("Datum: 8. März 2022", "## Status\n\nAngenommen\n\nErsetzt [1. A](0001-a.md)"),
+        ("Datum: 8 maart 2022\n\nStatus: Vervangen door ADR-2", "Status: Aanvaard"),
+        ("Date : 8 mars 2022\n\n## Statut\n\nRemplacé par [B](0002-b.md)", "État : Adoptée"),
+        ("Fecha: 8 de marzo de 2022", "Estado: Aprobada. Reemplaza a ADR-1"),
+        ("Data: 8 de março de 2022\n\nStatus: Substituído pelo ADR-2", "Situação: Aceito"),
+        ("Data: 8 marzo 2022\n\nStato: Sostituito da ADR-2", "Stato: Approvato"),
+        ("Дата: 8 марта 2022\n\n## Статус: Заменено ADR-2", "## Статус: Принято"),
+        ("- 日期：2022年3月8日\n- 状态：已被 ADR-2 取代", "状态：已采纳"),
+    ],
+)
+def test_other_languages_give_the_same_status_date_and_replacement(convert, old, new):
+    first, second = convert({"0001-a.md": f"# A\n\n{old}\n", "0002-b.md": f"# B\n\n{new}\n"})
+    assert first.created == "2022-03-08T00:00:00Z"
+    assert (second.fields["status"], second.related) == ("accepted", {"supersedes": [first]})
+    assert not first.document.source.warnings
+
+
+def test_an_adr_in_another_language_is_told_by_its_shape(decision):
+    text = "# A\n\nStatus: Abgelehnt\n\n## Kontext\n\nLangsam.\n\n## Entscheidung\n\nWir warten."
+    fields = decision(text, folder="doku").fields
+    assert (fields["status"], fields["summary"]) == ("rejected", "Wir warten.")

@@ -276,3 +276,20 @@ def test_init_notices_what_could_be_imported_until_it_is(project, home, call):
     for path in paths:
         call("import", path=path, confirm=True)
     assert call("init")["importable"] == []
+
+
+def test_the_mirrors_copies_do_not_come_back_unless_edited_or_lost(project, call, home):
+    vault, pages = home / "vault", ("Kept", "Edited", "Lost")
+    paths = {title: call("add", kind="page", title=title, body="Text.")["path"] for title in pages}
+    vault.mkdir()
+    copies = vault / call("mirror", vault=str(vault))["folder"]
+    assert call("import", path=str(copies))["notes"] == []
+
+    (copies / paths["Edited"].removeprefix(".brain/")).write_text("# Edited\n\nMine.\n")
+    (project.root / paths["Lost"]).unlink()
+    (vault / "Mine.md").write_text("See [[Kept]].\n")
+    report = call("import", path=str(vault), confirm=True)
+
+    added = {note["title"]: note["id"] for note in report["notes"]}
+    assert added.keys() == {"Edited", "Lost", "Mine"}
+    assert links(call, added["Mine"]) == [paths["Kept"]]

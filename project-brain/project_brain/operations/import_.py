@@ -47,6 +47,8 @@ def _totals(report: dict[str, Any]) -> list[str]:
     lines = [f"Left out, as {reason}: {_some(paths)}." for reason, paths in reasons.items()]
     if report["broken_links"]:
         lines.append(f"Links that already led nowhere: {_some(report['broken_links'])}.")
+    if report["citations"] and report["notes"]:
+        lines.append("Citations start from today's code, which an old note may not describe.")
     if report["present"]:
         lines.append(f"{plural(report['present'], 'note')} from an earlier import left as found.")
     counts = (

@@ -65,6 +65,16 @@ def for_project(brain: Brain, vault: str, name: str = "") -> Manifest:
     )
 
 
+def copies_in(brain: Brain, vault: str) -> dict[str, list[str]]:
+    """The digests of this project's copies, by their paths from the vault's root."""
+    return {
+        f"{manifest.folder}/{place}": digests
+        for manifest in _stored(vault)
+        if manifest.owner == _owner(brain)
+        for place, digests in manifest.copies.items()
+    }
+
+
 def _stored(vault: str) -> list[Manifest]:
     folder, found = store(vault), []
     for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():

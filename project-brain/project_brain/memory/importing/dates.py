@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from project_brain import clock
+from project_brain.memory.importing import languages
 
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in clock.MONTHS) + r"|sept)\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -15,6 +16,7 @@ _WHOLE = re.compile(
     rf"(?<![\d.])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}|{_NUMERIC}"
     rf"|{_DAY}[- /]*(?:of )?{_MONTH}[-, /]*(?:\d{{4}}|(?P<short>\d\d))"
     rf"|\b{_MONTH}[- ]*{_DAY}[-, ]+\d{{4}}|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
+    rf"|(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>{'|'.join(languages.MONTHS)}),? (?:del? )?\d{{4}}"
     r"|(?:19|20)\d\d[01]\d[0-3]\d|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일])(?!\d|\.\d)",
     re.I,
 )
@@ -59,6 +61,9 @@ def read(text: str, order: str = "") -> str | None:
         return clock.parse(f"1 {month[1]}" if month[1] else f"{month[2]}-01") if month else None
     if match["mark"]:
         return _numeric(match, order)
+    if match["month"]:
+        number = languages.MONTHS.get(match["month"].lower())
+        return clock.parse(f"{match[0][-4:]}-{number}-{match['day']}")
     if match["short"]:
         return clock.parse(f"{match[0][:-2]} {_full_year(match['short'])}")
     return clock.parse(re.sub("[年년月월] ?", "-", match[0]))

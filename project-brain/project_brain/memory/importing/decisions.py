@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 
-from project_brain.memory.importing import dates, labels, statuses
+from project_brain.memory.importing import dates, labels, languages, statuses
+from project_brain.memory.importing.outline import CONTENT, Outline
 from project_brain.memory.importing.piece import Piece
-from project_brain.notes import markdown, sections
+from project_brain.notes import markdown
 from project_brain.text import one_line
 
-STATUS = r"(?:(?:decision|adr|current) )?status|state|statut|estado|stato|ステータス|状态"
+STATUS = rf"(?:(?:decision|adr|current) )?status|state|{languages.words('status')}"
 _DATES = (
     r"(?:decision |creation )?date(?: (?:decided|created|accepted|of decision))?|decided(?: on)?"
-    r"|created(?: on| at)?|datum|fecha|data|日付|日期",
+    rf"|created(?: on| at)?|{languages.words('date')}",
     r"(?:accepted|approved|proposed)(?: on| date)?|(?:last )?(?:updated|modified)(?: on)?",
+    r"change ?log|(?:revision |change )?history",
 )
+_STATUS_KEYS = ("status", "adr status", "decision status", "state")
 _DATE_KEYS = ("date", "decision date", "decided", "created", "created at", "creation date")
 PREFIX = r"m?adr|ad|dr|dec|decision(?: record)?"
 _PREFIXED = rf"\[?(?:{PREFIX}|d(?=-|\d+[.:] ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
@@ -23,14 +25,17 @@ _NUMBERING = re.compile(
     rf"(?i)^(?:{_PREFIXED}|\d{{1,5}}(?=[.:)] | [-–—] )\)?|0\d+\b"
     r"|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
 )
-_CONTENT = re.compile(
-    r"(?i)[\W\d_]*(?:context|problem|background|decision(?! (?:date|status|makers|record))"
-    r"|consequences|considered|options|alternatives|rationale|introduction|motivation)"
+_GIST = re.compile(
+    rf"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome|{languages.words('decision')})\W*"
 )
-_OPTIONS = re.compile(r"(?i)option|alternative|pros and cons|example")
-_GIST = re.compile(r"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome)\W*")
+_FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
+# With no status of its own, one may be flagged in the title, a banner or a badge.
+_FLAGGED = re.compile(
+    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|^\W{{0,12}}\*\*({_FLAG})[:.!]?\*\*"
+    r"|badge/status-(\w+)"
+)
 _NO_TITLE = re.compile(rf"(?i)\W*(?:{STATUS}|title|context|m?adr|[a-z ]*decision record)?\W*")
-_SEPARATORS = " \t-–—:.|·"
+_SEPARATORS = " \t-–—:：.|·"
 
 
 def number_in_name(stem: str) -> int | None:
@@ -50,8 +55,8 @@ def bare_title(heading: str) -> str:
     title = re.sub(r"(?i)^\W*YYYY-MM-DD\W*", "", labels.plain(heading))
     if found := dates.span(title):
         before, after = title[: found[0]], title[found[1] :]
-        if not before.strip("[( "):
-            title = after.lstrip("])" + _SEPARATORS)
+        if not before.strip("\\[( "):
+            title = re.sub(r"^\[([^\[\]]+)\]$", r"\1", after.lstrip("\\])" + _SEPARATORS))
         elif not after.strip("]) ") and re.search(r"(?:[\[(]|[-–—:|] )$", before):
             title = before.rstrip("[(" + _SEPARATORS)
     bare = _NUMBERING.sub("", title)
@@ -63,7 +68,7 @@ def describe(piece: Piece) -> None:
     text = labels.shown(piece.text)
     outline = Outline(text)
     header = None if piece.entry else piece.document
-    written = [", ".join(header.get_list("status"))] if header else []
+    written = [", ".join(header.get_list(key)) for key in _STATUS_KEYS] if header else []
     written += outline.values(STATUS)
     piece.title = _title(piece, text)
     piece.fields.update(_status(piece, [value for value in written if value.strip()], outline))
@@ -72,7 +77,7 @@ def describe(piece: Piece) -> None:
         piece.fields["summary"] = gist
     stated = [header.get(key) for key in _DATE_KEYS] if header else []
     stated += outline.values(_DATES[0])
-    heading = piece.entry or piece.document.stem
+    heading, changes = piece.entry or piece.document.stem, outline.values(_DATES[2])
     piece.created = piece.document.date(
         *([heading] if piece.entry and dates.span(heading) else []),
         *stated,
@@ -81,6 +86,7 @@ def describe(piece: Piece) -> None:
         *(line for line in text[: outline.content_start].split("\n") if dates.is_all_of(line)),
         *outline.values(_DATES[1]),
         header.get("updated") if header else "",
+        *(min(filter(None, map(dates.read, log.split("\n"))), default="") for log in changes),
     )
     unread = next((value for value in stated if re.search(r"\d", value)), "")
     if not piece.created and unread and not dates.is_ambiguous(unread):
@@ -91,47 +97,11 @@ def _unlinked(text: str) -> str:
     return re.sub(r"\]\([^()]*\)|\[\[.*?\]\]", "", text)
 
 
-class Outline:
-    """A decision's sections. What comes before its content is about the decision itself."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.sections = sections.sections(text)
-        self._starts = [section.start for section in self.sections]
-        content = (s.start for s in self.sections[1:] if _CONTENT.match(s.title))
-        self.content_start = next(content, len(text))
-
-    def headings_over(self, offset: int) -> list[str]:
-        """Those of the sections around an offset, less the decision's title."""
-        at = bisect_right(self._starts, offset) - 1
-        if at < 1:
-            return []
-        return self.sections[at].trail[offset < self.sections[0].end :]
-
-    def is_about_an_option(self, offset: int) -> bool:
-        return any(map(_OPTIONS.search, self.headings_over(offset)))
-
-    def values(self, names: str) -> list[str]:
-        """What is given for a label, the likeliest first."""
-        found = [
-            v for v in labels.values(self.text, names) if not self.is_about_an_option(v.offset)
-        ]
-        early = [v.text for v in found if v.is_heading or v.offset < self.content_start]
-        columns = [
-            cell
-            for row in reversed(labels.rows(self.text[: self.content_start]))
-            for heading, cell in row.cells.items()
-            if re.fullmatch(names, labels.plain(heading), re.I)
-        ]
-        late = [v.text for v in found if not v.is_heading and v.offset >= self.content_start]
-        return [value for value in (*early, *columns, *late) if value]
-
-
 def _title(piece: Piece, text: str) -> str:
     document = piece.document
     first = re.search(r"(?m)^ {0,3}#{1,3}(?!#) *(.+?)[ #]*$|^(\S.*)\n=+ *$", text)
     heading = (first[1] or first[2]) if first else ""
-    if _CONTENT.fullmatch(heading) or re.match(r"(?i)context and problem|status\W", heading):
+    if CONTENT.fullmatch(heading) or re.match(r"(?i)context and problem|status\W", heading):
         heading = ""
     own = [piece.entry] if piece.entry else [document.get("title"), heading]
     opening = text.partition("\n")[2].strip().partition("\n")[0] if piece.entry else ""
@@ -150,6 +120,9 @@ def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str
             in_header = not piece.entry and piece.document.get("status")
             keep = not in_header and said.lower() != status
             return {"status": status, **({"original_status": said} if keep else {})}
+    flag = _FLAGGED.search(outline.text, 0, min(outline.content_start, 500))
+    if flag and (status := statuses.of_decision(flag[flag.lastindex or 0])):
+        return {"status": status}
     if piece.entry.startswith("~~"):
         return {"status": "superseded"}
     for status in ("superseded", "rejected", "proposed"):
@@ -171,7 +144,7 @@ def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str
 def _gist(text: str, outline: Outline) -> str:
     """The decision's own first paragraph, since the note's would be its date."""
     chosen = [s for s in outline.sections if _GIST.fullmatch(s.title)]
-    for section in chosen or [s for s in outline.sections[1:] if _CONTENT.match(s.title)]:
+    for section in chosen or [s for s in outline.sections[1:] if CONTENT.match(s.title)]:
         body = text[section.body_start : section.end]
         paragraphs = [b.text for b in markdown.blocks(body) if b.kind == "paragraph"]
         if paragraphs:

@@ -9,12 +9,12 @@ from typing import Any
 from project_brain import files, progress
 from project_brain.errors import Missing, Refused
 from project_brain.memory import updating
-from project_brain.memory.importing import formats, in_place, placing, projects
+from project_brain.memory.importing import formats, in_place, mirrored, placing, projects
 from project_brain.memory.importing.code import Code
 from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.relinking import Copies, Relinker
 from project_brain.memory.importing.rendering import Renderer
-from project_brain.memory.importing.source import Document, Source, squeezed
+from project_brain.memory.importing.source import Source, squeezed
 from project_brain.memory.saving import Writer
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
@@ -65,9 +65,12 @@ def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
 
 def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dict[str, Any]:
     brain = writer.brain
-    by_format = formats.convert(_chosen(writer, source, project))
+    mirrored.leave_out(brain, source)
+    has_copies = len(source.remaining) < len(source.documents)
+    _choose_project(writer, source, project)
+    by_format = formats.convert(source.remaining)
     converted = [piece for pieces in by_format.values() for piece in pieces]
-    if not converted and not source.oversized:
+    if not (converted or source.oversized or has_copies):
         unread = "".join(
             f" {path}: {why}." for path, why in list(source.skipped.items())[:_EXAMPLES]
         )
@@ -106,8 +109,8 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
     }
 
 
-def _chosen(writer: Writer, source: Source, project: str) -> list[Document]:
-    """One project's documents, if it is named or has this project's name."""
+def _choose_project(writer: Writer, source: Source, project: str) -> None:
+    """Keep to one project, if it is named or has this project's name."""
     held = projects.names(source)
     own = os.path.basename(writer.brain.root)
     if not project and len(held) > 1 and not writer.brain.is_personal:
@@ -117,7 +120,8 @@ def _chosen(writer: Writer, source: Source, project: str) -> list[Document]:
             source.warnings.append(
                 f"It holds {len(held)} projects ({_some(held)}); --project NAME imports only one."
             )
-    return projects.narrow(source, project) if project else source.documents
+    if project:
+        projects.narrow(source, project)
 
 
 def _close_replaced(writer: Writer, new: list[Piece]) -> None:

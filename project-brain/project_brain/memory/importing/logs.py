@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.memory.importing import dates, decisions, labels
+from project_brain.memory.importing import labels
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document
 from project_brain.notes import sections
 from project_brain.notes.sections import Section
-
-_DECISION_LOGS = (
-    "decisions", "decisionlog", "decisionslog", "adr", "adrs", "architecturedecisions",
-    "designdecisions", "technicaldecisions",
-)  # fmt: skip
 
 
 class Log:
@@ -59,33 +54,3 @@ def outermost(found: list[Section]) -> list[Section]:
         if not kept or section.start >= kept[-1].end:
             kept.append(section)
     return kept
-
-
-def _is_marked(section: Section) -> bool:
-    numbered = decisions.number_in_heading(section.title) is not None
-    return numbered or dates.span(section.title) is not None
-
-
-def of_decisions(document: Document, every_section: bool = False) -> list[Piece]:
-    """A decision for each dated or numbered heading, if the file is named as a log of them.
-
-    With `every_section` it is known to be one, so any heading counts, or else any list item.
-    """
-    if document.name not in _DECISION_LOGS:
-        return []
-    log = Log(document)
-    entries = log.entries()
-    inner = [section for section in log.sections if entries and section.start >= entries[0].start]
-    marked = outermost([section for section in inner if _is_marked(section)])
-    if every_section:
-        groups = {title for section in marked for title in section.trail[:-1]}
-        plain = [entry for entry in entries if entry.title not in groups]
-        marked = outermost(sorted(marked + plain, key=lambda section: section.start))
-    for section in marked:
-        decisions.describe(log.cut_section(section, "decision"))
-    if every_section and not marked:
-        for start, end in labels.item_spans(labels.shown(log.text)):
-            entry = labels.item_text(log.text[start:end]).partition("\n")[0]
-            decisions.describe(log.cut(start, end, "decision", entry))
-    pieces = log.pieces()
-    return pieces if pieces[1:] else []

@@ -24,11 +24,10 @@ def names(source: Source) -> list[str]:
     )
 
 
-def narrow(source: Source, name: str) -> list[Document]:
-    """The documents of that project, and those of none."""
+def narrow(source: Source, name: str) -> None:
+    """To the documents of that project, and those of none."""
     if squeezed(name) not in map(squeezed, names(source)):
         raise not_one_of("project", name, names(source) or ["none: leave out --project"])
-    for document in source.documents:
+    for document in source.remaining:
         if squeezed(_project(document)) not in ("", squeezed(name)):
             source.leave_out(document, "it belongs to another project")
-    return [document for document in source.documents if document.path not in source.skipped]

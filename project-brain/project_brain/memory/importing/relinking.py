@@ -114,7 +114,7 @@ class Relinker:
         """A link to a heading in a log leads to that entry's own note."""
         page = self._pages.get(path)
         if page is None:
-            return self._copies.of(path)
+            return self._source.originals.get(path) or self._copies.of(path)
         wanted = anchor_key(anchor)
         entries = (part for part in page.parts if wanted and anchor_key(part.entry) == wanted)
         return next(entries, within or page).path

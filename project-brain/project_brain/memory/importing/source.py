@@ -106,6 +106,7 @@ class Source:
         self.others: list[str] = []
         self.oversized: list[str] = []
         self.skipped: dict[str, str] = {}
+        self.originals: dict[str, str] = {}  # The brain's own note, for a path that is its copy.
         self.warnings: list[str] = []
         self.personal: list[str] = []  # What a reader found that may not be for sharing.
         for name in self._walk(without) if path == self.folder else [os.path.basename(path)]:
@@ -154,6 +155,10 @@ class Source:
                 self.oversized.append(path)
             else:
                 self.documents.append(Document(self, path, text))
+
+    @property
+    def remaining(self) -> list[Document]:
+        return [document for document in self.documents if document.path not in self.skipped]
 
     def leave_out(self, document: Document, reason: str) -> None:
         self.skipped[document.path] = reason

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import re
 
+from project_brain.memory.importing import languages
 from project_brain.notes.kinds import LEVELS
 
 PARTLY = r"\b(?:part(?:ial)?ly|partial|in part|parts? of|mostly|largely|sections?|some of)\b"
 SUPERSEDED = r"super[sc]ee?ded|replaced|obsoleted"
 # In the order of a decision's life, since a status section may list each stage that it reached.
 _DECISION = {
-    "proposed": "propos(?:ed|al|é|ée|to|ta)|pending|draft|rfc|wip|(?:in|under|for|needs) "
+    "proposed": "propos(?:ed|al)|pending|draft|rfc|wip|(?:in|under|for|needs) "
     "(?:review|discussion|consideration|progress|evaluation)|review|discussion|on hold|deferred"
     "|postponed|paused|suspended|open|tbd|undecided|idea|new|planned|candidate|tentative|submitted"
-    r"|awaiting \w+|not yet \w+|experimental|trial|vorgeschlagen|entwurf|propuest[oa]|提案中?|提议",
+    r"|awaiting \w+|not yet \w+|not implemented|experimental|trial",
     "accepted": "accepted|approved|adopted|agreed|decided|implemented|done|active|final(?:i[sz]ed)?"
     "|completed?|in (?:effect|force|use)|effective|amended|updated|ratified|confirmed|current|living"
-    "|shipped|stable|valid|akzeptiert|angenommen|aceptad[oa]|aceit[oa]|acceptée?|承認済?み?|已接受",
+    "|shipped|stable|valid",
     "rejected": "rejected|declined|refused|denied|withdrawn|abandoned|cancell?ed|dropped|discarded"
-    "|not (?:accepted|approved|adopted)|won.?t (?:do|fix)|abgelehnt|rechazad[oa]|rejeitad[oa]"
-    "|rejetée?|却下|已拒绝",
+    "|not (?:accepted|approved|adopted)|won.?t (?:do|fix)|dead",
     "superseded": f"{SUPERSEDED}|depre[c]i?ated|obsolete|outdated|retired|reverted|reversed|revoked"
-    r"|archived|inactive|no longer \w+|ersetzt|veraltet|obsolet[oa]|reemplazad[oa]|remplacée?|已废弃",
+    r"|archived|inactive|no longer \w+",
 }
 _ANY_DECISION = "|".join(f"(?P<{status}>{words})" for status, words in _DECISION.items())
 _OPENS = re.compile(rf"\b(?:{_ANY_DECISION})\b")
@@ -34,6 +34,9 @@ _FOLLOWS = re.compile(
 _UNFILLED = re.compile(
     rf"(?im)^.{{0,6}}\[ \].*$|(?:{SUPERSEDED})[ _-]by[*_]*:[^\w\n]*(?:n/?a|none|nothing|tbd)?[^\w\n]*$"
 )
+_EVERY_WORD = "|".join((*_DECISION.values(), *map(languages.words, _DECISION)))
+_CHOICE = rf"[*_]{{0,2}}\b(?:{_EVERY_WORD})\b(?: by [^|/\n]{{0,80}})?[*_]{{0,2}}"
+_MENU = re.compile(rf"(?i){_CHOICE}(?: ?[|/] ?(?:… [|/] )?{_CHOICE}){{2,}}")
 _WORK = {
     "todo": "not (?:started|done)|to ?do",
     "dropped": "dropped|cancell?ed|abandoned|won.?t (?:do|fix)|obsolete",
@@ -47,9 +50,19 @@ def _words(text: str) -> str:
     return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])|[*_`\xa0]", " ", text.lower())
 
 
+def without_menus(text: str) -> str:
+    """Of a template's `proposed | accepted | rejected`, the one in bold. Every offset holds."""
+
+    def chosen(menu: re.Match[str]) -> str:
+        bold = re.search(r"\*\*(.+?)\*\*", menu[0])
+        return (bold[1] if bold else "proposed").ljust(len(menu[0]))
+
+    return _MENU.sub(chosen, text)
+
+
 def of_decision(written: str) -> str | None:
     """None if the text names no status that we know."""
-    text = _UNFILLED.sub("", written[:3000])
+    text = _UNFILLED.sub("", languages.status_in_english(without_menus(written[:3000])))
     unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", "", text)
     text = unstruck if re.search(r"[^\W\d]", unstruck) else text
     linkless = re.sub(r"\[\[.{0,300}?\]\]|(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", text)

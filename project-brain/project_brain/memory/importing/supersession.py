@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from project_brain.memory.importing import decisions, labels
+from project_brain.memory.importing import decisions, labels, languages
+from project_brain.memory.importing.outline import Outline
 from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.source import squeezed
 from project_brain.memory.importing.statuses import PARTLY, SUPERSEDED
@@ -29,9 +30,10 @@ _ALONE = re.compile(rf"(?i)(?:[\W\d_]*(?:{_FILLERS}|{_SUBJECT})\b)*[\W\d_]*")
 _ABOUT_ITSELF = re.compile(rf"(?i)\b{_SUBJECT}\b")
 _RELATIONS = re.compile(
     rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{_REPLACES}"
+    rf"|{languages.words('status')}"
 )
 _REFERENCE = re.compile(
-    r"(?:[\s:*_`\"'“”(|,&+–—-]|\b(?:and|see|the|adrs?|decisions?|records?)\b(?![-_ #]{0,3}\d))*"
+    r"(?:[\s:：*_`\"'“”(|,&+–—-]|\b(?:and|see|the|adrs?|decisions?|records?)\b(?![-_ #]{0,3}\d))*"
     r"(?:\[\[(?P<wiki>[^\[\]]{1,300})\]\]|\[(?P<label>[^\[\]]{0,300})\]\(<?(?P<target>[^()>]{0,500})>?\)"
     r"|(?P<file>[\w./-]{1,200}\.md)\b"
     rf"|\[?(?:(?:{decisions.PREFIX}|adrs|d)[-_ #]{{0,3}}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
@@ -108,7 +110,7 @@ def _nearest(candidates: list[Piece], piece: Piece) -> list[Piece]:
 
 def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
     """Whether the decision is the one replaced, and the text that names the other."""
-    outline = decisions.Outline(labels.shown(piece.text))
+    outline = _outline(labels.shown(piece.text))
     keyed = [(key, as_list(value)) for key, value in piece.document.fields.items()]
     keyed = [] if piece.entry else keyed
     for row in labels.rows(outline.text[: outline.content_start])[-1:]:
@@ -117,11 +119,15 @@ def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
         if re.fullmatch(rf"{_REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
             yield from ((squeezed(key).endswith("by"), item) for item in items)
         elif squeezed(key) == "status":
-            yield from _in_text(decisions.Outline(", ".join(items)))
+            yield from _in_text(_outline(", ".join(items)))
     yield from _in_text(outline)
 
 
-def _in_text(outline: decisions.Outline) -> Iterator[tuple[bool, str]]:
+def _outline(text: str) -> Outline:
+    return Outline(languages.relations_in_english(text))
+
+
+def _in_text(outline: Outline) -> Iterator[tuple[bool, str]]:
     text = outline.text
     for match in _PHRASE.finditer(text):
         lead = _lead(text, match)

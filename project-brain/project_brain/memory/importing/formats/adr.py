@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from project_brain.memory.importing import dates, decisions, labels, logs
+from project_brain.memory.importing import dates, decision_logs, decisions, labels, languages
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document
 
 FOLDER = re.compile(r"m?adrs?|[a-z]*decision(?:s|records?|logs?)")
 _NOT_A_DECISION = ("readme", "index", "toc", "summary", "home", "contributing", "changelog")
 _TEMPLATE = re.compile(
-    r"(?:m?adr|decision|record|n+|x+|y+|0+|\d+(?=template$))*template(?:bare|minimal|short|full|long"
-    r"|simple|m?adr|nygard|\d)*"
+    r"(?:m?adr|decision|record|n+|x+|y+|0+|\d+(?=template$))*(?:template|vorlage|plantilla)"
+    r"(?:bare|minimal|short|full|long|simple|m?adr|nygard|\d)*|(?:m?adr)?(?:yyyymmdd|nnn+|xxx+).*"
 )
 _HEADING = r"(?im)^(?: {{0,3}}#{{1,6}}|\*\*)[\W\d_]{{0,8}}(?:{})\b|^(?:{})\W{{0,3}}\n[-=]{{3}}"
 
@@ -20,7 +20,7 @@ _HEADING = r"(?im)^(?: {{0,3}}#{{1,6}}|\*\*)[\W\d_]{{0,8}}(?:{})\b|^(?:{})\W{{0,
 def read(documents: list[Document]) -> list[Piece]:
     pieces = []
     for document in documents:
-        if entries := logs.of_decisions(document):
+        if entries := decision_logs.read(document):
             pieces += entries
         elif is_decision(document):
             pieces.append(whole(document, "decision"))
@@ -40,7 +40,8 @@ def is_decision(document: Document) -> bool:
     if document.name in _NOT_A_DECISION and not in_own_folder:
         return False
     text = labels.shown(document.body)
-    decides = _has_heading(text, "decision")
+    decides = _has_heading(text, f"decision|{languages.words('decision')}")
+    has_context = _has_heading(text, f"context|{languages.words('context')}")
     has_status = bool(document.get("status") or labels.first(text, decisions.STATUS))
     numbered = decisions.number_in_name(document.stem) is not None
     if any(map(FOLDER.fullmatch, document.folders)):
@@ -52,6 +53,10 @@ def is_decision(document: Document) -> bool:
         bool(named_so)
         or document.get("type").lower() == "adr"
         or _has_heading(text, "decision outcome")
-        or (decides and has_status and (numbered or _has_heading(text, "context|consequences")))
-        or (numbered and (decides or has_status) and _has_heading(text, "context"))
+        or (
+            decides
+            and has_status
+            and (numbered or has_context or _has_heading(text, "consequences"))
+        )
+        or (numbered and (decides or has_status) and has_context)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.memory.importing import labels, logs, statuses
+from project_brain.memory.importing import decision_logs, labels, logs, statuses
 from project_brain.memory.importing.formats import devbrain_bugs, devbrain_tables
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document, squeezed
@@ -44,7 +44,7 @@ def _project(folder: str, documents: list[Document]) -> list[Piece]:
             pieces.append(_plan(document))
     found = {document.name: document for document in beside if document.name in _LOGS}
     if "decisions" in found:
-        pieces += logs.of_decisions(found["decisions"], every_section=True)
+        pieces += decision_logs.read(found["decisions"], every_section=True)
     if "handoff" in found:
         active = next((d.get("active_branch") for d in beside if d.get("active_branch")), "")
         pieces += _handoffs(found["handoff"], _of_kind(pieces, "progress"), active)

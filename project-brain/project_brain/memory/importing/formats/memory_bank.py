@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
-from project_brain.memory.importing import labels, logs
+from project_brain.memory.importing import dates, decision_logs, labels, logs
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document
 from project_brain.notes import sections
@@ -25,6 +26,8 @@ _HEADINGS = {
     "blocked": ("blocker", "blocked"),
     "summary": ("current focus", "current work", "current state", "current status"),
 }
+# Models sometimes save a file inside the code block in which they wrote it.
+_WRAPPED = re.compile(r"(?s)\s*`{3,}(?:markdown|md)\n(.*?)(?:\n`{3,})?\s*")
 
 
 def _role(document: Document) -> str:
@@ -39,13 +42,14 @@ def read(documents: list[Document]) -> list[Piece]:
         piece
         for document in members
         if counts[document.folder] > 1 or document.folders[-1] == "memorybank"
-        for piece in logs.of_decisions(document) or [_convert(document)]
+        for piece in decision_logs.read(document) or [_convert(document)]
     ]
 
 
 def _convert(document: Document) -> Piece:
     piece = whole(document, _KINDS[_role(document)])
-    text = labels.shown(document.body)
+    wrapped = _WRAPPED.fullmatch(document.body)
+    text = labels.shown(wrapped[1] if wrapped else document.body)
     updated = labels.first(text, r"(?:last )?(?:updated?|modified)|date")
     piece.created = document.date(document.get("created"), document.get("updated"), updated)
     if piece.kind == "handoff":
@@ -53,8 +57,16 @@ def _convert(document: Document) -> Piece:
             piece.fields[key] = [step for part in _under(text, key) for step in labels.steps(part)]
         focus = next((part for part in _under(text, "summary") if part), "")
         if focus and not document.get("summary"):
-            piece.fields["summary"] = one_line(labels.plain(focus.lstrip("#-* ")), 400)
+            piece.fields["summary"] = _summary(focus)
     return piece
+
+
+def _summary(focus: str) -> str:
+    """Roo Code appends a timestamped line for each change of focus, so its last is the present."""
+    lines = [labels.item_text(line.strip()).lstrip("# ") for line in focus.split("\n")]
+    stamped = [at for at, line in enumerate(lines) if re.match(r"\W{0,3}\d{4}-\d\d-\d\d", line)]
+    present = lines[max(stamped, key=lambda at: (dates.read(lines[at]) or "", at), default=0) :]
+    return one_line(labels.plain(" ".join(present)).lstrip("* "), 400)
 
 
 def _under(text: str, key: str) -> list[str]:
@@ -63,4 +75,5 @@ def _under(text: str, key: str) -> list[str]:
         for section in sections.sections(text)
         if any(words in section.title.lower() for words in _HEADINGS[key])
     ]
-    return [text[section.body_start : section.end].strip() for section in logs.outermost(wanted)]
+    parts = [text[section.body_start : section.end].strip() for section in logs.outermost(wanted)]
+    return parts or [labels.passage(text, f"(?:{'|'.join(_HEADINGS[key])})s?")]

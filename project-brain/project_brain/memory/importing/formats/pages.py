@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.memory.importing import logs
+from project_brain.memory.importing import decision_logs
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document
 from project_brain.notes.kinds import CAPTURES
@@ -26,5 +26,5 @@ def read_brain_vault(documents: list[Document]) -> list[Piece]:
         return []
     typed = (d for d in documents if d.get("type").lower() in _BRAIN_VAULT_TYPES)
     return [
-        piece for document in typed for piece in logs.of_decisions(document) or [whole(document)]
+        piece for document in typed for piece in decision_logs.read(document) or [whole(document)]
     ]

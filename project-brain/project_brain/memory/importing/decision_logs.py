@@ -1,0 +1,110 @@
+"""Find the decisions in a file that holds several."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.memory.importing import dates, decisions, labels
+from project_brain.memory.importing.logs import Log, outermost
+from project_brain.memory.importing.piece import Piece
+from project_brain.memory.importing.source import Document
+from project_brain.notes.sections import Section
+
+_NAMES = (
+    "decisions", "decisionlog", "decisionslog", "adr", "adrs", "architecturedecisions",
+    "designdecisions", "technicaldecisions",
+)  # fmt: skip
+_ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
+_DECISION_HEADING = re.compile(r"(?i)decision(?: ?\([^()]*\))?(?::(?P<title>.*))?")
+_TIMESTAMP = re.compile(r"(?m)^(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*")
+# Roo Code's template opens with this line, under the time at which it was made.
+_BOILERPLATE = "Log of updates made"
+
+# Where an entry starts and ends, and the line that names it.
+_Span = tuple[int, int, str]
+
+
+def read(document: Document, every_section: bool = False) -> list[Piece]:
+    """A decision for each entry, and a page for the rest. Nothing, if it is no such log.
+
+    With `every_section` it is known to be one, so any heading counts, or else any list item.
+    """
+    if document.name not in _NAMES and not _holds_whole_records(document):
+        return []
+    log = Log(document)
+    spans = _sections(log, every_section) or (
+        _items(log) if every_section else _unnumbered(log) or _timestamped(log)
+    )
+    for start, end, entry in spans:
+        decisions.describe(log.cut(start, end, "decision", entry))
+    return log.pieces() if spans else []
+
+
+def _holds_whole_records(document: Document) -> bool:
+    """Under any name. An index has such headings too, but the records are files beside it."""
+    if len(_ADR_HEADING.findall(document.body)) < 2:
+        return False
+    records = _ADR_HEADING.split(labels.shown(document.body))[1:]
+    beside = (d for d in document.source.documents if d.folder == document.folder)
+    return sum(bool(labels.first(record, "decision")) for record in records) > 1 and all(
+        decisions.number_in_name(other.stem) is None for other in beside
+    )
+
+
+def _is_marked(section: Section) -> bool:
+    numbered = decisions.number_in_heading(section.title) is not None
+    return numbered or dates.span(section.title) is not None
+
+
+def _sections(log: Log, every_section: bool) -> list[_Span]:
+    entries = log.entries()
+    inner = [section for section in log.sections if entries and section.start >= entries[0].start]
+    marked = outermost([section for section in inner if _is_marked(section)])
+    if every_section:
+        groups = {title for section in marked for title in section.trail[:-1]}
+        plain = [entry for entry in entries if entry.title not in groups]
+        marked = outermost(sorted(marked + plain, key=lambda section: section.start))
+    return [(section.start, section.end, section.title) for section in marked]
+
+
+def _first_line(text: str) -> str:
+    return labels.item_text(text.strip()).partition("\n")[0]
+
+
+def _items(log: Log) -> list[_Span]:
+    spans = labels.item_spans(labels.shown(log.text))
+    return [(start, end, _first_line(log.text[start:end])) for start, end in spans]
+
+
+def _unnumbered(log: Log) -> list[_Span]:
+    """Each section that has one "Decision" inside; or, as Roo Code has it, each such heading."""
+    heads = [(s, m) for s in log.sections if (m := _DECISION_HEADING.fullmatch(s.title))]
+    holders = {tuple(section.trail[:-1]) for section, _ in heads}
+    if len(holders) > 1:
+        entries = outermost([s for s in log.sections[1:] if tuple(s.trail) in holders])
+        return [(section.start, section.end, section.title) for section in entries]
+    if any(
+        re.match(r"(?i)context", s.title)
+        for s in log.sections
+        if heads and s.start < heads[0][0].start
+    ):
+        return []  # An entry starts before its "Decision", and nothing marks where.
+    ends = [section.start for section, _ in heads[1:]] + [len(log.text)]
+    spans = []
+    for (section, match), end in zip(heads, ends):
+        own = log.text[section.body_start : section.end]
+        entry = (match["title"] or "").strip() or _first_line(own)
+        # Where one heading lists several, there is no telling which rationale is whose.
+        if not labels.is_nothing(entry) and len(_TIMESTAMP.findall(own)) < 2:
+            spans.append((section.start, end, entry))
+    return spans
+
+
+def _timestamped(log: Log) -> list[_Span]:
+    """Lines such as `[2025-07-30 09:19:54] - Use queues`, each with what follows it."""
+    if any(re.match(r"(?i)rationale", section.title) for section in log.sections):
+        return []
+    lines = [m for m in _TIMESTAMP.finditer(labels.shown(log.text)) if _BOILERPLATE not in m[0]]
+    stops = sorted([*(m.start() for m in lines), *(s.start for s in log.sections), len(log.text)])
+    following = dict(zip(stops, stops[1:]))
+    return [(line.start(), following[line.start()], _first_line(line[0])) for line in lines]

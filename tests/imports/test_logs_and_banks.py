@@ -1,0 +1,69 @@
+"""Files that hold several decisions, and memory banks as Cline's relatives write them."""
+
+import pytest
+
+OPENING = "# Decision Log\n\n2025-06-20 20:55:45 - Log of updates made.\n\n*\n\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("decisionLog.md", "---\n### Decision (Code)\n[{day} 12:41:08] - [{title}]\n\n{why}\n"),
+        ("decisionLog.md", "## Decision\n\n* [{day}] - {title}\n\n## Rationale\n\n{why}\n"),
+        ("decisionLog.md", "\\[{day} 09:19:54\\] - {title}\n{why}\n"),
+        (
+            "decisions.md",
+            "## {title}\n\nDate: {day}\n\n### Context\n\n{why}\n\n### Decision\n\nGo.\n",
+        ),
+        ("README.md", "## ADR-{n}: {title}\n\nDate: {day}\n\n### Decision\n\n{why}\n"),
+    ],
+)
+def test_each_entry_of_a_log_is_a_decision_with_its_own_reasons(imported, call, name, entry):
+    entries = [
+        ("Use queues", "2025-07-07", "Polls lag."),
+        ("Use Redis", "2025-07-08", "It is here."),
+    ]
+    text = "\n".join(
+        entry.format(n=n, title=title, day=day, why=why)
+        for n, (title, day, why) in enumerate(entries, 1)
+    )
+    report = imported({name: OPENING + text}, "memory-bank")
+
+    decided = [note for note in report["notes"] if note["type"] == "decision"]
+    assert [(n["title"], n["created"][:10]) for n in decided] == [e[:2] for e in entries]
+    for note, own in zip(decided, entries):
+        body = call("read", note=note["id"])["body"]
+        assert [why for _, _, why in entries if why in body] == [own[2]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Decision\n\n*\n\n## Rationale\n\n*\n",
+        "## Decision\n\n* [2025-07-07] - Queues\n* [2025-07-08] - Redis\n\n## Rationale\n\n* Lag.\n",
+        "## Context\n\nLag.\n\n## Decision\n\nQueues.\n\n## Context\n\nCost.\n\n## Decision\n\nRedis.",
+    ],
+)
+def test_a_log_whose_entries_cannot_be_told_apart_stays_a_page(imported, text):
+    report = imported({"decisionLog.md": OPENING + text}, "memory-bank")
+    assert [note["type"] for note in report["notes"]] == ["page"]
+
+
+def test_an_index_that_sums_up_the_records_beside_it_adds_no_decisions(imported):
+    index = "# ADRs\n\n## ADR-1: A\n\nDecision: a\n\n## ADR-2: B\n\nDecision: b\n"
+    report = imported({"README.md": index, "0001-a.md": "# A", "0002-b.md": "# B"})
+    assert sorted(note["type"] for note in report["notes"]) == ["decision", "decision", "page"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Current Focus\n\n* [2025-05-17] - Login\n* [2025-05-18] - Cards\n\n## Next Steps\n\n* Tax",
+        "**Current Focus:** Cards\n\n**Next Steps:**\n1. Tax\n",
+        "```markdown\n# Active Context\n\n## Current Focus\n\nCards\n\n## Next Steps\n\n- Tax\n```\n",
+    ],
+)
+def test_the_present_focus_and_next_steps_reach_the_brief(imported, call, text):
+    imported({"activeContext.md": text}, "memory-bank")
+    brief = call("brief")["text"]
+    assert ("Cards" in brief, "Tax" in brief, "Login" in brief) == (True, True, False)
