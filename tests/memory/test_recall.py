@@ -83,6 +83,31 @@ def test_a_note_is_read_again_before_it_is_pushed(project, note):
     assert touch(project, session_id="two") == ""
 
 
+def test_a_note_follows_a_renamed_file_before_anyone_fixes_it(project, note):
+    assert touch(project, "other.py") == ""
+    project.write(FILE, CODE.replace("return 2", "return 22"))
+    project.json("confirm", note["id"])
+    (project.root / FILE).rename(project.root / "src/keys.py")
+    assert "Tokens outlive keys." in touch(project, "src/keys.py")
+    assert project.titles("recall", "src/keys.py") == ["Verify every key"]
+    project.commit()
+    before = project.read("src/keys.py")
+    project.write("src/keys.py", before.replace("return 22", "return 23"))
+    warning = touch(project, "src/keys.py", "Edit", tool_response={"originalFile": before})
+    assert "Your edit" in warning and note["id"] in warning
+
+
+def test_a_note_follows_a_function_that_is_cut_and_then_pasted(project, note):
+    function = CODE[CODE.index("def verify") :]
+    edit(project, function, "from checks import verify\n")
+    project.write("lib/checks.py", function)
+    assert "Tokens outlive keys." in touch(project, "lib/checks.py", session_id="two")
+
+
+def test_recall_of_a_path_that_does_not_exist_says_so(project, note):
+    assert "Did you mean: other.py" in project.json("recall", "othre.py")["warnings"][0]
+
+
 def test_the_index_is_not_trusted_once_head_moves(project, note):
     project.write(".brain/records/gotcha/pulled.md", "---\ncites: [other.py]\n---\n# Pulled\n")
     project.commit()

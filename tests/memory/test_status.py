@@ -105,6 +105,12 @@ def test_list_filters(project, words, expected):
     assert project.titles("list", *words) == expected
 
 
+def test_an_open_task_is_one_that_is_not_closed(project):
+    project.add("task", "Waiting", "--set", "status=blocked")
+    project.add("task", "Finished", "--set", "status=done")
+    assert project.titles("list", "--type", "task,bug", "--status", "open") == ["Waiting"]
+
+
 def test_one_odd_file_never_stops_a_scan(project):
     project.write(".brain/wiki/binary.md", bytes(range(256)))
     project.write(".brain/wiki/huge.md", "x" * (2 * 1024 * 1024 + 1))

@@ -57,8 +57,8 @@ _TOOLS = {
     "check": (
         ("check", "confirm"),
         False,
-        "Show notes whose cited code has changed, with diffs. After reading a diff, confirm the "
-        "note or supersede it.",
+        "Show notes whose cited code has changed, with diffs. After reading a diff, supersede the "
+        "note, or call again with confirm, notes and expect.",
     ),
 }
 _JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "object"}
@@ -152,7 +152,11 @@ def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
 
 def _choose(name: str, arguments: dict[str, Any]) -> str:
     if name == "check":
-        return "confirm" if _CONFIRM.value(arguments.get("confirm")) else "check"
+        if not _CONFIRM.value(arguments.get("confirm")):
+            return "check"
+        if not arguments.get("notes"):
+            raise WrongCall("missing-argument", "confirm needs notes: the ids of those that hold.")
+        return "confirm"
     if name != "search":
         return name
     if arguments.get("query"):

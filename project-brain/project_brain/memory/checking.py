@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.citations.verdict import STALE
 from project_brain.errors import Missing, Refused, WrongCall
-from project_brain.git import changes
+from project_brain.git import changes, refs
 from project_brain.memory.freshness import Checked, Freshness, can_go_stale, sentence
 from project_brain.notes.pins import Pin
 from project_brain.reference import Citation
@@ -53,9 +53,11 @@ def touched_since(brain: Brain, base: str) -> set[str]:
     repo = brain.repo
     commit = changes.commit_id(repo, base) if repo else ""
     if repo is None or not commit:
+        trunks = ", ".join(refs.trunks(repo)) if repo else ""
         raise Missing(
             "no-such-ref",
-            f"Git does not know {base!r} here. Fetch it first (in CI: `git fetch origin BRANCH`).",
+            f"Git does not know {base!r} here. Name a branch that it has ({trunks or 'none'}), "
+            "or fetch it first (in CI: `git fetch origin BRANCH`).",
         )
     # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
     committed = changes.between(repo, changes.fork_point(repo, commit) or commit)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from project_brain import files
+from project_brain.errors import did_you_mean
+from project_brain.git import changes
 from project_brain.notes import order
 from project_brain.reference import typed
 
@@ -38,6 +40,13 @@ def from_root(brain: Brain, written: str, cwd: str = "") -> str:
 
 def paths_from_root(brain: Brain, written: Sequence[str], cwd: str) -> list[str]:
     return [typed(from_root(brain, text, cwd), brain.root).path for text in written]
+
+
+def absent(brain: Brain, paths: list[str]) -> list[str]:
+    """A warning for each path that does not exist, since a slip would otherwise just find nothing."""
+    missing = [path for path in paths if not os.path.lexists(os.path.join(brain.root, path))]
+    known = changes.project_files(brain.repo) if missing and brain.repo else []
+    return [f"There is no file {path}.{did_you_mean(path, known)}" for path in missing[:3]]
 
 
 def pin_all(brain: Brain, written: Sequence[str], cwd: str = "") -> list[Citation]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain import files
-from project_brain.memory import recall
+from project_brain.memory import recall, relocation
 from project_brain.memory.told import Told
 from project_brain.text import digest, one_line
 
@@ -27,7 +27,8 @@ _ADVICE = (
 
 
 def _concerning(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
-    return recall.about(catalog, [path], () if edited else recall.PUSHED_KINDS)
+    arrived = relocation.arrived_lately(catalog, path, edited)
+    return recall.about(catalog, [path], () if edited else recall.PUSHED_KINDS, arrived)
 
 
 def for_file(
@@ -164,6 +165,7 @@ def _broken_by_edit(
         for entry in entries
         if can_go_stale(entry)
         for checked in checks.of(entry, path)
+        or [moved for moved in checks.of(entry) if relocation.now_in(moved) == path]
         if checked.state in STALE
     ]
     if before is None:

@@ -17,10 +17,15 @@ PUSHED_KINDS = ("gotcha", "decision", "bug", "drift")
 _CITES_THE_FILE = 1000
 
 
-def about(catalog: Catalog, paths: Sequence[str], kinds: Sequence[str] = ()) -> list[Entry]:
-    """Live notes on these files or folders: direct citations first, then the narrowest scopes."""
+def about(
+    catalog: Catalog, paths: Sequence[str], kinds: Sequence[str] = (), arrived: Sequence[Entry] = ()
+) -> list[Entry]:
+    """Live notes on these files or folders: direct citations first, then the narrowest scopes.
+
+    `arrived` are notes whose code has moved into them, which count as direct.
+    """
     paths = [path for path in paths if path.isprintable()]
-    closeness: dict[int, int] = {}
+    closeness = {entry.n: _CITES_THE_FILE for entry in arrived}
     for start in range(0, len(paths), 500):
         batch = paths[start : start + 500]
         direct = f"SELECT n FROM cites WHERE scope = 0 AND path IN ({marks(len(batch))}) AND NOT replaced"

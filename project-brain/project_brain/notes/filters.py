@@ -8,7 +8,7 @@ from project_brain import clock
 from project_brain.errors import WrongCall, not_one_of
 from project_brain.notes.database import marks
 from project_brain.notes.fields import as_words
-from project_brain.notes.kinds import KINDS
+from project_brain.notes.kinds import KINDS, WORK_STATUSES, is_live
 from project_brain.text import fold
 
 TYPE_CHECKING = False
@@ -32,6 +32,8 @@ def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[ob
             # Hand-written notes may use any word, so only a word that nothing has is a mistake.
             if value not in known and not catalog.count(f"{column} = ?", (value,)):
                 raise not_one_of(name, value, dict.fromkeys(known))
+        if "open" in values and any(kind in ("task", "plan") for kind in parameters):
+            values += filter(is_live, WORK_STATUSES)  # What anyone means by an open task.
         if values:
             clauses.append(f"notes.{column} IN ({marks(len(values))})")
             parameters += values

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from project_brain.memory.rivals import Rivalry
 
 _DIFF_LINES = 40
+_PINS_SHOWN = 20
 
 
 def run(call: Call) -> Reply:
@@ -38,11 +39,14 @@ def run(call: Call) -> Reply:
     lines = _annotations(call, reports) if call["format"] == "github" else _findings(reports)
     lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     if fixed:
-        lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}.")
+        lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
+        lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
     return Reply(data, "\n".join(lines + _summary(reports)), int(any(r["fails"] for r in reports)))
 
 
 def _findings(reports: list[dict[str, Any]]) -> list[str]:
+    import shlex
+
     from project_brain.memory.freshness import sentence
 
     lines = []
@@ -60,6 +64,9 @@ def _findings(reports: list[dict[str, Any]]) -> list[str]:
             lines.append(f"    … {len(diff) - _DIFF_LINES} more lines")
         if report["state"] == "changed":
             lines.append(f"  still true? confirm {report['id']} --expect {report['stamp']}")
+        elif report["state"] == "gone":
+            place = report["now"] or "NEW-PLACE"
+            lines.append(f"  only renamed? confirm {report['id']} --cite {shlex.quote(place)}")
     return lines
 
 
@@ -101,7 +108,7 @@ def _summary(reports: list[dict[str, Any]]) -> list[str]:
         lines.append("`check --fix` re-pins moved code and pins hand-typed citations.")
     if any(report["fails"] for report in reports):
         lines.append(
-            "For each stale note: `confirm` it if it holds, or add one that supersedes it."
+            "For each stale note: confirm it if it holds, supersede it if not, or fix the code."
         )
     return lines
 

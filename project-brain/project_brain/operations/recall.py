@@ -6,20 +6,21 @@ from project_brain.operations._shared import FILTERS, listed
 
 
 def run(call: Call) -> Reply:
-    from project_brain.memory import citing, elsewhere, recall, results
+    from project_brain.memory import citing, elsewhere, recall, relocation, results
     from project_brain.notes import filters
 
     catalog, brain = call.catalog, call.brain
     paths = citing.paths_from_root(brain, call["paths"], call.cwd)
     where, parameters = filters.condition(catalog, call.arguments)
     allowed = {n for (n,) in catalog.rows(f"SELECT n FROM notes WHERE {where}", parameters)}
-    about = recall.about(catalog, paths)
-    warnings: list[str] = []
+    about = recall.about(catalog, paths, arrived=relocation.arrived_in(catalog, paths))
+    warnings = [] if about else citing.absent(brain, paths)
     via: dict[str, str] = {}
     if call["impact"] and not brain.is_personal:
         from project_brain.memory.codemap import impact
 
-        further, warnings = impact.notes(catalog, paths, about)
+        further, limits = impact.notes(catalog, paths, about)
+        warnings += limits
         about += [entry for entry, _ in further]
         via = {entry.key: dependent for entry, dependent in further}
     entries = [entry for entry in about if entry.n in allowed]

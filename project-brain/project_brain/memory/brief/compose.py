@@ -54,7 +54,10 @@ def _closing(situation: Situation) -> list[str]:
     catalog = situation.catalog
     lines = ["## More"]
     if situation.omitted:
-        left_out = ", ".join(f"{count:,} {noun}" for noun, count in situation.omitted.items())
+        left_out = ", ".join(
+            f"{count:,} {noun}" if count > 1 else f"1 of the {noun}"
+            for noun, count in situation.omitted.items()
+        )
         lines.append(f"Left out: {left_out}.")
     lines += [one_line(warning, 200) for warning in results.skipped_warnings(catalog)]
     hubs = catalog.select("kind = 'hub' AND live", limit=1)

@@ -14,7 +14,8 @@ _OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'audit', 'plan') AND live"
 _KNOWN = "kind IN ('decision', 'gotcha') AND live"
 # Enough to rank well without reading every row of a large brain.
 _CANDIDATES = 200
-_SHOWN_UNPROMPTED = 5
+_NEWEST = 10
+_NEWEST_UNCITED = 5
 
 
 def open_items(situation: Situation) -> list[str]:
@@ -49,9 +50,10 @@ def decisions(situation: Situation) -> list[str]:
     catalog = situation.catalog
     bearing = recall.about(catalog, situation.files_in_play(), ("decision", "gotcha"))
     uncited = "NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)"
-    newest = catalog.select(_KNOWN, limit=_SHOWN_UNPROMPTED)
+    newest = catalog.select(_KNOWN, limit=_NEWEST)
     # A decision that cites nothing is never recalled by file, so the brief is its one chance.
-    newest += catalog.select(f"{_KNOWN} AND {uncited}", limit=_SHOWN_UNPROMPTED)
+    newest += catalog.select(f"{_KNOWN} AND {uncited}", limit=_NEWEST_UNCITED)
+    newest.sort(key=lambda entry: (entry.status == "proposed", entry.kind != "decision"))
     entries = list({entry.n: entry for entry in bearing + newest}.values())
     lines = situation.fit_notes("decisions", entries, catalog.count(_KNOWN), 1700, summary=200)
     return titled(
