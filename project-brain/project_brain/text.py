@@ -114,3 +114,8 @@ def one_line(text: str, limit: int = 0) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def some(items: list[str], most: int = 3) -> str:
+    """The first few, and a count of the rest."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if items[most:] else "")

@@ -293,3 +293,14 @@ def test_the_mirrors_copies_do_not_come_back_unless_edited_or_lost(project, call
     added = {note["title"]: note["id"] for note in report["notes"]}
     assert added.keys() == {"Edited", "Lost", "Mine"}
     assert links(call, added["Mine"]) == [paths["Kept"]]
+
+
+def test_an_old_notes_code_is_called_unchanged_only_since_the_import(project, imported, call):
+    project.write("src/app.py", "def run():\n    return 1\n")
+    note = imported({"0001-a.md": adr("A", more="`src/app.py`")})["notes"][0]["id"]
+    for words in (["brief"], ["recall", "src/app.py"], ["read", note]):
+        assert "cited code unchanged since import" in project.run(*words).stdout
+
+    project.write("src/app.py", "def run():\n    return 2\n")
+    project.json("confirm", note)
+    assert "cited code unchanged)" in call("brief")["text"]

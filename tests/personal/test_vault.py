@@ -313,3 +313,20 @@ def test_the_skills_zip_for_claude_desktop(tmp_path):
         assert text.startswith(f"---\nname: {skill}\n")
         assert "CLAUDE_PLUGIN_ROOT" not in text
         assert len(re.search("description: (.*)", text)[1]) <= 200
+
+
+def test_a_project_mirrored_into_the_vault_is_found_once(project, vault):
+    project.write("app.py", "x = 1\n")
+    project.add("decision", "Use queues", "--cite", "app.py")
+    vault.mkdir()
+    folder = project.json("mirror", vault)["folder"]
+    (vault / folder / "Mine.md").write_text("# On queues\n")
+
+    both = project.json("search", "queues", "--in", "all", "--semantic")
+    assert [(r["title"], r["in"]) for r in both["results"]] == [
+        ("Use queues", "project"),
+        ("On queues", "personal"),
+    ]
+    assert both["semantic"] is False
+    copy = project.json("list", "--type", "decision", "--in", "personal")["results"][0]
+    assert (copy["title"], copy["freshness"]) == ("Use queues", None)

@@ -32,6 +32,11 @@ class Checked:
         self.verdict = verdict
         self.state = verdict.state
 
+    @property
+    def since_import(self) -> bool:
+        """Whether an import pinned it, perhaps years after the note was written."""
+        return not self.pin and bool(self.entry.get("import_key"))
+
 
 class Freshness:
     """Checks a brain's notes against its working tree, reading each source file once."""
@@ -51,6 +56,8 @@ class Freshness:
 
     def of(self, entry: Entry, path: str = "") -> list[Checked]:
         """A note's citations, or those of one file. Of concurrent pins, the best verdict counts."""
+        if self.catalog.brain.is_personal:
+            return []  # A vault has no code. A mirrored copy in it cites another folder's.
         if (entry.path, path) not in self._checked:
             best: dict[str, Checked] = {}
             for origin, stored, pin in self.catalog.rows(
@@ -85,6 +92,7 @@ class Freshness:
             "diff": change.diff if change else None,
             "commit": change.commit if change else None,
             "stamp": checked.verdict.stamp,
+            "since_import": checked.since_import,
         }
 
     def doubts(self, entry: Entry, with_diff: bool = True) -> list[dict[str, Any]]:
@@ -100,11 +108,16 @@ def can_go_stale(entry: Entry) -> bool:
     return entry.live and not kind_of(entry.kind).is_event
 
 
+def unchanged(found: dict[str, Any]) -> str:
+    """The words for fresh code, given a citation's report or a result."""
+    return "cited code unchanged" + (" since import" if found.get("since_import") else "")
+
+
 def sentence(report: dict[str, Any]) -> str:
     cite, now = report["cite"], report["now"]
     sentences = {
         None: f"applies to {cite}",
-        "fresh": f"cited code unchanged: {cite}" + (f" (now {now})" if now else ""),
+        "fresh": f"{unchanged(report)}: {cite}" + (f" (now {now})" if now else ""),
         "moved": f"cited code moved: {cite} is now {now}",
         "unchecked": f"citation not checked: {cite}",
         "changed": f"CITED CODE CHANGED: {cite}" + (f" (now {now})" if now else ""),

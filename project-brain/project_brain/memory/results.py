@@ -32,6 +32,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
         "level": entry.get("severity") or entry.get("priority") or None,
         "summary": entry.summary,
         "freshness": checks.worst(entry),
+        "since_import": any(checked.since_import for checked in checks.of(entry)),
         "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),
         "successor": catalog.brain.shown(successor.path) if successor else None,
         "contested": entry.contested,
@@ -81,7 +82,7 @@ def as_text(results: list[dict[str, Any]]) -> str:
     """Compact text for an agent or a pipe: each note's path first, best first."""
     lines = []
     for result in results:
-        unchanged = ", cited code unchanged" if result["freshness"] == "fresh" else ""
+        unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
         lines.append(
             f"{result['path']}: {one_line(result['title'], 150)} ({label(result)}{unchanged})"
         )
@@ -101,7 +102,7 @@ def skipped_warnings(catalog: Catalog) -> list[str]:
 
 def as_item(result: dict[str, Any], summary_length: int = 0) -> str:
     """A bullet for text that we push, where an id is cheaper than a path."""
-    unchanged = ", cited code unchanged" if result["freshness"] == "fresh" else ""
+    unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
     line = f"- {one_line(result['title'], 150)} ({label(result)}{unchanged}) [{one_line(result['id'], 150)}]"
     if summary_length and result["summary"] not in ("", result["title"]):
         line += ": " + one_line(result["summary"], summary_length)

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[object]]:
-    """SQL and its parameters for `type`, `status`, `tag`, `area`, `branch` and `since`."""
+    """SQL and its parameters for `type`, `status`, `tag`, `area`, `branch` and `since`.
+
+    `without` lists files and folders to leave out.
+    """
     clauses = ["notes.kind != 'manifest'"] if catalog.brain.is_personal else []
     parameters: list[object] = []
     statuses = [status for kind in KINDS.values() for status in kind.statuses]
@@ -48,6 +51,9 @@ def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[ob
     if wanted.get("since"):
         clauses.append("notes.created >= ?")
         parameters.append(moment(wanted["since"]))
+    for path in wanted.get("without") or ():
+        clauses.append("instr(notes.path || '/', ?) != 1")
+        parameters.append(path + "/")
     return " AND ".join(clauses) or "1", parameters
 
 

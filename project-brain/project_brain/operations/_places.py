@@ -28,11 +28,22 @@ def _places(call: Call) -> list[str]:
 
 
 def _run_in(place: str, run: Run, call: Call) -> Reply:
-    there = Call({**call.arguments, "in": place}, call.cwd, call.agent)
+    without = _mirrored(call) if (call["in"], place) == ("all", "personal") else []
+    there = Call({**call.arguments, "in": place, "without": without}, call.cwd, call.agent)
     try:
         return run(there)
     finally:
         there.close()
+
+
+def _mirrored(call: Call) -> list[str]:
+    """Where the vault holds `mirror`'s copies of this project, which would be found twice."""
+    from project_brain.connect.obsidian import manifest
+    from project_brain.notes import brain, vault
+
+    project = brain.find(call.cwd)
+    copies = manifest.copies_in(project, vault.location()) if project else {}
+    return sorted({"/".join(path.split("/")[:3]) for path in copies})
 
 
 def _no_vault() -> str:

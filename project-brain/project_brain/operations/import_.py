@@ -2,14 +2,13 @@ from __future__ import annotations
 
 from project_brain.operation import Arg, Call, Operation, Reply
 from project_brain.operations._places import IN
-from project_brain.text import one_line, plural
+from project_brain.text import one_line, plural, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _MOST_LISTED = 60
-_EXAMPLES = 3
 
 
 def run(call: Call) -> Reply:
@@ -44,9 +43,9 @@ def _totals(report: dict[str, Any]) -> list[str]:
     reasons: dict[str, list[str]] = {}
     for skipped in report["skipped"]:
         reasons.setdefault(skipped["reason"], []).append(skipped["path"])
-    lines = [f"Left out, as {reason}: {_some(paths)}." for reason, paths in reasons.items()]
+    lines = [f"Left out, as {reason}: {some(paths)}." for reason, paths in reasons.items()]
     if report["broken_links"]:
-        lines.append(f"Links that already led nowhere: {_some(report['broken_links'])}.")
+        lines.append(f"Links that already led nowhere: {some(report['broken_links'])}.")
     if report["citations"] and report["notes"]:
         lines.append("Citations start from today's code, which an old note may not describe.")
     if report["present"]:
@@ -62,11 +61,6 @@ def _totals(report: dict[str, Any]) -> list[str]:
     if report["dry_run"]:
         return [*lines, f"Would add {added}. Nothing has changed; add --confirm to import."]
     return [*lines, f"Added {added}, in {report['root']}. The source is unchanged."]
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - _EXAMPLES:,} more" if items[_EXAMPLES:] else ""
-    return ", ".join(items[:_EXAMPLES]) + more
 
 
 OPERATION = Operation(

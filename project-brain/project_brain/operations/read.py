@@ -21,6 +21,7 @@ _UNSHOWN = (
     "after",
     "was",
     "uncommitted",
+    "import_key",
 )
 _MOST_LISTED = 20
 _BUDGET = 12_000

@@ -18,7 +18,7 @@ from project_brain.memory.importing.source import Source, squeezed
 from project_brain.memory.saving import Writer
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
-from project_brain.text import plural
+from project_brain.text import plural, some
 
 _EXAMPLES = 3
 
@@ -118,7 +118,7 @@ def _choose_project(writer: Writer, source: Source, project: str) -> None:
             project = own
         else:
             source.warnings.append(
-                f"It holds {len(held)} projects ({_some(held)}); --project NAME imports only one."
+                f"It holds {len(held)} projects ({some(held)}); --project NAME imports only one."
             )
     if project:
         projects.narrow(source, project)
@@ -170,7 +170,7 @@ def _cautions(writer: Writer, source: Source, found: list[str], new: list[Piece]
     ]
     if source.oversized:
         lines.append(
-            f"Too long for a note, and copied to raw/ unsearched: {_some(source.oversized)}."
+            f"Too long for a note, and copied to raw/ unsearched: {some(source.oversized)}."
         )
     personal = source.personal + [f"{name} notes" for name in found if name in formats.PERSONAL]
     if personal and not writer.brain.is_personal:
@@ -186,9 +186,5 @@ def _lost_anchors(code: Code | None) -> list[str]:
     if not lost:
         return []
     return [
-        f"The code of {plural(len(lost), 'inline citation')} was not found: {_some(lost)}. See `check`."
+        f"The code of {plural(len(lost), 'inline citation')} was not found: {some(lost)}. See `check`."
     ]
-
-
-def _some(items: list[str]) -> str:
-    return ", ".join(items[:_EXAMPLES]) + (", …" if items[_EXAMPLES:] else "")
