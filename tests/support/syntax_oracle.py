@@ -121,6 +121,12 @@ class _Reader:
         field = node.child_by_field_name
         if node.type == "function_definition" and self.grammar in ("c", "cpp"):
             return _declarator_name(node)
+        if node.type == "function_declaration" and self.grammar == "kotlin":
+            before = _text(node)[: field("name").start_byte - node.start_byte]
+            receiver = re.search(
+                r"(\w+)(?:<.*>)?\??\.$", re.sub(r"(?s).*fun (<.*?> )?", "", before)
+            )
+            return (receiver[1] + "." if receiver else "") + _text(field("name")).strip("`")
         if node.type == "method_declaration" and self.grammar == "go":
             receiver = field("receiver").named_children[0].child_by_field_name("type")
             return f"{_type_name(receiver)}.{_text(field('name'))}"
