@@ -12,7 +12,7 @@ import pytest
 from project_brain import operations
 from project_brain.cli.arguments import CommandLine
 from project_brain.mcp import tools as mcp_tools
-from support import stand_in_bridge, tools
+from support import stand_ins, tools
 from support.mcp_client import McpClient
 from support.obsidian import KEY, Obsidian, certificate
 from support.project import Project
@@ -187,15 +187,8 @@ def shop(project, home):
 
 
 @pytest.fixture
-def stand_ins(tmp_path, monkeypatch):
-    palace = stand_in_bridge.StandIn(tmp_path / "palace.json")
-    palace.fill("shop", 2)
-    bridge = [sys.executable, "-I", "-S", stand_in_bridge.__file__, str(palace.file)]
-    monkeypatch.setenv("PROJECT_BRAIN_MEMPALACE_BRIDGE", shlex.join(bridge))
-    graph = json.dumps({"nodes": [], "links": []})
-    script = f"#!/bin/sh\n[ $1 = update ] && echo '{graph}' >\"$GRAPHIFY_OUT/graph.json\"\nexit 0\n"
-    Project(tmp_path / "bin").write("graphify", script).chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+def integrations(tmp_path, monkeypatch):
+    stand_ins.install(tmp_path, monkeypatch).fill("shop", 2)
 
 
 def leave_what_was_there(system, shop, home, monkeypatch, request):
@@ -228,7 +221,7 @@ def leave_what_was_there(system, shop, home, monkeypatch, request):
     [*((system, False) for system in OFFERED), *((system, True) for system in HAD_MCP_TOOLS)],
 )
 def test_each_mapped_call_does_the_old_ones_job(
-    system, uses_tools, shop, stand_ins, home, monkeypatch, request
+    system, uses_tools, shop, integrations, home, monkeypatch, request
 ):
     leave_what_was_there(system, shop, home, monkeypatch, request)
     printed = {}

@@ -10,8 +10,12 @@ _PLANNED = {"added": "would add", "updated": "would update", "removed": "would r
 def describe(result: dict[str, Any]) -> list[str]:
     """Each file once, with what happened in it."""
     by_file: dict[str, dict[tuple[str, str], list[str]]] = {}
+    told = set()
     for change in result["changes"]:
-        action = change["action"]
+        action, thing = change["action"], (change["file"], change["what"])
+        if action == "unchanged" and thing in told:
+            continue  # Two agents share it, and it was added for the first.
+        told.add(thing)
         outcome = _PLANNED.get(action, action) if result["dry_run"] else action, change["reason"]
         by_file.setdefault(change["file"], {}).setdefault(outcome, []).append(change["what"])
     lines = []

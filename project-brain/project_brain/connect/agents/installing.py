@@ -119,7 +119,7 @@ class _Setup:
         edit = self.plan.edit(server)
         present = edit.value(server)
         ours = any(map(server.is_in_place_of, edit.record.parts))
-        if present and not ours and "project-brain" not in str(present).replace("_", "-"):
+        if present and not ours and not parts.is_our_server(present):
             raise Refused(
                 "name-taken",
                 f"{server.file} has another MCP server named {SERVER_NAME}. Rename it, then retry.",

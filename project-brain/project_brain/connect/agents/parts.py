@@ -45,6 +45,11 @@ def server(host: Host, root: str, trusted: bool = False) -> Part:
     return Part(ledger.SERVER, host.servers, host.servers_format, entry, where)
 
 
+def is_our_server(entry: object) -> bool:
+    """Whoever registered it: `setup`, or the user by hand."""
+    return "project-brain" in str(entry).replace("_", "-")
+
+
 def instructions(file: str) -> Part:
     return Part(ledger.INSTRUCTIONS, file, "section", _INSTRUCTIONS)
 

@@ -6,6 +6,7 @@ import os
 import re
 
 from project_brain import files
+from project_brain.connect.agents import hosts
 from project_brain.memory.importing.formats import adr
 from project_brain.memory.importing.placing import FINGERPRINT
 from project_brain.memory.importing.source import DEPENDENCIES, MARKDOWN, squeezed
@@ -74,9 +75,8 @@ def _named_by_adr_tools(root: str, known: list[str]) -> list[tuple[str, str]]:
 
 
 def _outside(brain: Brain) -> list[tuple[str, str]]:
-    home = os.path.expanduser("~")
     checkout = os.path.dirname(brain.repo.common_dir) if brain.repo else brain.root
-    claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(home, ".claude")
+    claude = hosts.named("claude").folder
     memory = os.path.join(claude, "projects", re.sub("[^A-Za-z0-9]", "-", checkout), "memory")
     devbrain = os.path.expanduser(os.environ.get(vault.VARIABLES[2]) or "~/vault")
     project = os.path.join(devbrain, "Projects", os.path.basename(checkout))
