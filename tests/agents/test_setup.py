@@ -352,3 +352,8 @@ def test_git_hooks_are_removed_even_once_the_brain_is_gone(project):
     shutil.rmtree(project.root / ".brain")
     project.json("uninstall", "--confirm")
     assert list((project.root / ".git/hooks").iterdir()) == []
+
+
+def test_instructions_that_two_agents_share_are_reported_once(project):
+    said = project.run("setup", "cursor", "antigravity").stdout
+    assert (said.count("added: instructions"), "unchanged" in said) == (1, False)

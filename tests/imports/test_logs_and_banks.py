@@ -49,6 +49,20 @@ def test_a_log_whose_entries_cannot_be_told_apart_stays_a_page(imported, text):
     assert [note["type"] for note in report["notes"]] == ["page"]
 
 
+def test_a_table_of_decisions_is_split_unless_it_links_to_them(imported):
+    rows = "| 2020-01-02 | Use queues | Rejected |\n| 2020-01-03 | [Cache](adr/1.md) | Accepted |\n"
+    report = imported({"decisions.md": f"| Date | Decision | Status |\n|-|-|-|\n{rows}"}, "docs")
+    decided = [note for note in report["notes"] if note["type"] == "decision"]
+    assert [(note["title"], note["status"], note["created"][:10]) for note in decided] == [
+        ("Use queues", "rejected", "2020-01-02")
+    ]
+
+
+def test_a_folder_in_another_markup_is_told_why_nothing_is_imported(project):
+    project.write("adr/0001-a.adoc", "= A\n")
+    assert "0001-a.adoc: it is not Markdown" in project.error("import", "adr")["message"]
+
+
 def test_an_index_that_sums_up_the_records_beside_it_adds_no_decisions(imported):
     index = "# ADRs\n\n## ADR-1: A\n\nDecision: a\n\n## ADR-2: B\n\nDecision: b\n"
     report = imported({"README.md": index, "0001-a.md": "# A", "0002-b.md": "# B"})

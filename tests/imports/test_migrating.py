@@ -1,6 +1,5 @@
 """docs/migrating.md: each call in its tables is run, and shows what the old one was for."""
 
-import json
 import os
 import re
 import shlex

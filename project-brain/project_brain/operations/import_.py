@@ -27,7 +27,8 @@ def run(call: Call) -> Reply:
 def _notes(report: dict[str, Any]) -> list[str]:
     notes = report["notes"]
     lines = [
-        f"  {note['from']} -> {one_line(note['type'], 30)}, {note['status']}, {note['created'][:10]}"
+        f"  {note['from']} -> {one_line(note['type'], 30)}, {one_line(note['status'], 30)}, "
+        + note["created"][:10]
         + (" (changed since its last import, which this supersedes)" if note["replaces"] else "")
         for note in notes[:_MOST_LISTED]
     ]

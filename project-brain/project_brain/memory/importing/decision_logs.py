@@ -37,7 +37,10 @@ def read(document: Document, every_section: bool = False) -> list[Piece]:
     )
     for start, end, entry in spans:
         decisions.describe(log.cut(start, end, "decision", entry))
-    return log.pieces() if spans else []
+    rows = [] if spans or _has_records_beside(document) else _rows(log)
+    for row in rows:
+        decisions.describe(log.cut_row(row, "decision", row.get("title", "decision")))
+    return log.pieces() if spans or rows else []
 
 
 def _holds_whole_records(document: Document) -> bool:
@@ -45,10 +48,20 @@ def _holds_whole_records(document: Document) -> bool:
     if len(_ADR_HEADING.findall(document.body)) < 2:
         return False
     records = _ADR_HEADING.split(labels.shown(document.body))[1:]
+    decided = sum(bool(labels.first(record, "decision")) for record in records)
+    return decided > 1 and not _has_records_beside(document)
+
+
+def _has_records_beside(document: Document) -> bool:
     beside = (d for d in document.source.documents if d.folder == document.folder)
-    return sum(bool(labels.first(record, "decision")) for record in records) > 1 and all(
-        decisions.number_in_name(other.stem) is None for other in beside
-    )
+    return any(decisions.number_in_name(other.stem) is not None for other in beside)
+
+
+def _rows(log: Log) -> list[labels.Row]:
+    """One whose decision links to another file is an index's."""
+    rows = labels.rows(labels.shown(log.text))
+    stated = (row for row in rows if not labels.is_nothing(row.get("decision")))
+    return [row for row in stated if not re.search(r"\.md\)|\[\[", log.text[row.start : row.end])]
 
 
 def _is_marked(section: Section) -> bool:

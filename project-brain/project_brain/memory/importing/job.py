@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Container
 from typing import Any
 
 from project_brain import files, progress
@@ -72,7 +73,7 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
     converted = [piece for pieces in by_format.values() for piece in pieces]
     if not (converted or source.oversized or has_copies):
         unread = "".join(
-            f" {path}: {why}." for path, why in list(source.skipped.items())[:_EXAMPLES]
+            f" {path}: {why}." for path, why in list(_left_out(source).items())[:_EXAMPLES]
         )
         raise Missing(
             "nothing-to-import", f"There is no Markdown to import in {source.folder}.{unread}"
@@ -96,8 +97,7 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
         _close_replaced(writer, new)
     if new:
         writer.warnings += _cautions(writer, source, list(by_format), new) + _lost_anchors(code)
-    uncopied = [path for path in source.others if path not in copies.paths]
-    skipped = {**dict.fromkeys(uncopied, "it is not Markdown"), **source.skipped}
+    skipped = _left_out(source, copies.paths)
     return {
         "formats": list(by_format),
         "notes": _described(writer, new, contents),
@@ -107,6 +107,11 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
         "skipped": [{"path": path, "reason": why} for path, why in sorted(skipped.items())],
         "broken_links": list(dict.fromkeys(relinker.broken)),
     }
+
+
+def _left_out(source: Source, copied: Container[str] = ()) -> dict[str, str]:
+    uncopied = [path for path in source.others if path not in copied]
+    return {**dict.fromkeys(uncopied, "it is not Markdown"), **source.skipped}
 
 
 def _choose_project(writer: Writer, source: Source, project: str) -> None:

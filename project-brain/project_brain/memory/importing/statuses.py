@@ -57,7 +57,10 @@ def without_menus(text: str) -> str:
         bold = re.search(r"\*\*(.+?)\*\*", menu[0])
         return (bold[1] if bold else "proposed").ljust(len(menu[0]))
 
-    return _MENU.sub(chosen, text)
+    return "\n".join(
+        _MENU.sub(chosen, line) if line.count("|") + line.count("/") > 1 else line
+        for line in text.split("\n")
+    )
 
 
 def of_decision(written: str) -> str | None:
