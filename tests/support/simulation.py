@@ -91,6 +91,7 @@ class Simulation:
         for name in [*plan, *WEIGHTS]:
             self.counts[name] += 1
             getattr(self, name)(self.random.choice(self.members))
+        self._race_the_clocks()
         for member in self.members:
             self.merge(member)
         for member in self.members:
@@ -99,6 +100,16 @@ class Simulation:
             self.compare(member)
             self._check_nothing_lost(member, self.written)
         return self.faults
+
+    def _race_the_clocks(self):
+        """The slowest clock has the last word, which a short run may not bring about by chance."""
+        slow, *_, fast = sorted(self.members, key=lambda member: member.error)
+        self.record(fast, "bug")
+        note = list(self.kinds)[-1]
+        self._write(fast, ["update", note, "--status", "dropped"], [(note, "dropped")])
+        self.squash(fast)
+        self.catch_up(slow)
+        self._write(slow, ["update", note, "--status", "resolved"], [(note, "resolved")])
 
     def _write(self, member, words, claims=()):
         saw, receipt = member.present(), member.call(*words)
