@@ -98,3 +98,12 @@ def test_deleted_code_is_shown(project):
     project.git("rm", "-q", "a.py")
     project.commit("Remove")
     assert finding(project) == ("@@ -5,2 +0,0 @@\n-def scale(x):\n-    return x * 2", "Remove")
+
+
+def test_a_probable_rename_is_compared_with_its_new_name(project):
+    commit(project, "Start", 2)
+    project.add("decision", "Double", "--cite", "a.py#scale")
+    project.write("a.py", module(2).replace("scale", "double"))
+    project.commit("Rename")
+    diff = "@@ -5,2 +5,2 @@\n-def scale(x):\n+def double(x):\n     return x * 2"
+    assert finding(project) == (diff, "Rename")

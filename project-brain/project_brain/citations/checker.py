@@ -126,9 +126,12 @@ class Checker:
 
     def _verdict(self, state: str, citation: Citation, found: Excerpt | None) -> Verdict:
         now = found.place.written if found and found.place.written != citation.written else None
-        if found is None or state == "gone":
-            return Verdict(state, now)
-        verdict = Verdict(state, now, found.stamp, lambda: self._pin(found))
+        if found is None:
+            return Verdict(state)
+        if state == "gone":  # Only a guess: good for a diff, but not to be pinned.
+            verdict = Verdict(state, now)
+        else:
+            verdict = Verdict(state, now, found.stamp, lambda: self._pin(found))
         self._found[verdict] = found
         return verdict
 
