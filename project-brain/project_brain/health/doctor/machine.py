@@ -6,7 +6,6 @@ import os
 import platform
 import sqlite3
 import sys
-from contextlib import closing
 
 from project_brain import __version__, clock, failures, files, installation, process
 from project_brain.connect import git_hooks
@@ -24,14 +23,7 @@ def python() -> Check:
 
 
 def sqlite() -> Check:
-    version = f"SQLite {sqlite3.sqlite_version}"
-    with closing(sqlite3.connect(":memory:")) as connection:
-        try:
-            connection.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
-        except sqlite3.OperationalError:
-            remedy = "Use a Python whose SQLite has it, such as python.org's."
-            return Check("sqlite", WARNING, f"{version} lacks FTS5, so search is slower.", remedy)
-    return Check("sqlite", OK, f"{version}, with FTS5.")
+    return Check("sqlite", OK, f"SQLite {sqlite3.sqlite_version}.")
 
 
 def git(brain: Brain) -> Check:
