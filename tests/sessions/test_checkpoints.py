@@ -129,6 +129,43 @@ def test_parallel_conversations_keep_their_own(project, talk):
     ]
 
 
+def wrap_up(project, session):
+    other = Transcript(project.root, session).ask("Write the docs").edit("README.md").wrap()
+    project.json("handoff", "The docs are written.")
+    stop(project, other, "Wrapped.")
+
+
+def test_a_parallel_conversations_handoff_does_not_hide_it_and_a_successors_does(project, talk):
+    stop(project, talk)
+    wrap_up(project, "parallel")
+    assert [found["session"] for found in offered(project)] == ["one"]
+    assert "Rotate the signing keys" in brief(project, "successor")
+    wrap_up(project, "successor")
+    assert offered(project) == []
+
+
+def test_one_that_was_handed_off_stays_so_when_another_conversation_wraps(project, talk):
+    stop(project, talk)
+    project.json("handoff", "Rotation is done.")
+    wrap_up(project, "parallel")
+    assert offered(project) == []
+
+
+def test_a_teammates_handoff_neither_hides_it_nor_wraps_it(project, talk):
+    stop(project, talk)
+    project.git("config", "user.name", "A Teammate")
+    project.json("handoff", "Something else is done.")
+    project.git("config", "--unset", "user.name")
+    assert [found["session"] for found in offered(project)] == ["one"]
+    assert project.json("candidates")["total"] == 1
+
+
+def test_the_last_answer_is_read_from_the_transcript_if_the_host_gives_none(project, talk):
+    talk.answer("Looking.").edit("b.py").answer(f"Signing rotates with {TOKEN}.")
+    project.hook("Stop", **talk.payload())
+    assert offered(project)[0]["answer"] == "Signing rotates with [REDACTED:github-token]."
+
+
 def test_a_passing_question_does_not_push_out_real_work(project, talk):
     stop(project, talk)
     for session in ("two", "three"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.connect.transcripts import events
+from project_brain.connect.transcripts import events, recent
 from project_brain.memory import checkpoints
 
 TYPE_CHECKING = False
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 def handle(brain: Brain, payload: dict[str, Any]) -> None:
     answer = events.without_injected(events.string(payload.get("last_assistant_message")))
+    if "last_assistant_message" not in payload and checkpoints.enabled(brain):
+        answer = recent.last_answer(events.string(payload.get("transcript_path")))
     keep(brain, payload, "answer", answer)
 
 

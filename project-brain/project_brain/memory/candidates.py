@@ -12,7 +12,7 @@ from project_brain.connect.transcripts import conversations, events
 from project_brain.connect.transcripts.conversations import Transcript
 from project_brain.connect.transcripts.location import Checkouts
 from project_brain.errors import Missing, WrongCall
-from project_brain.memory import checkpoints, private
+from project_brain.memory import checkpoints, private, wraps
 from project_brain.memory.work import Work
 from project_brain.secrets import redact
 from project_brain.text import one_line
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 # A handoff typed by hand this soon after a conversation is taken to be its wrap.
 _WRAP_BY_HAND_SECONDS = 3600
-# From an agent's call to the record being written, with time for the user to allow it.
-_CALL_SECONDS = 300
 _DIALOGUE_KEPT = 30
 
 
@@ -36,16 +34,15 @@ class Conversation:
         self.transcript = transcript
         self.work = work
         self.branch = self.ended = ""
-        self.wraps: list[str] = []
+        self.wraps: dict[str, str] = {}
         self.dialogue: deque[tuple[str, str]] = deque(maxlen=_DIALOGUE_KEPT)
 
     def absorb(self, event: Event) -> None:
         self.work.absorb(event)
         self.branch = event["branch"] or self.branch
         self.ended = max(self.ended, event["time"])
-        if event.get("wraps") and event["time"]:
-            self.wraps.append(event["time"])
-        elif event["kind"] in ("prompt", "answer"):
+        wraps.track(self.wraps, event)
+        if event["kind"] in ("prompt", "answer"):
             self.dialogue.append((event["kind"], event["text"][:5000]))
 
     def describe(self) -> dict[str, Any]:
@@ -100,20 +97,16 @@ def _events(transcript: Transcript) -> Iterator[Event]:
 def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
     work = checkpoint.work(checkpoint.branch)
     conversation = Conversation(checkpoint.session, "claude-code", "", work)
-    conversation.branch = checkpoint.branch
+    conversation.branch, conversation.wraps = checkpoint.branch, checkpoint.wraps
     conversation.ended = clock.from_seconds(checkpoint.branches[checkpoint.branch]["saved"])
     return conversation
 
 
 def unwrapped(catalog: Catalog) -> list[Conversation]:
     found = everything(catalog.brain)
-    calls = [clock.to_seconds(time) for conversation in found for time in conversation.wraps]
-    handoffs = [(h.branch, clock.to_seconds(h.created)) for h in catalog.select("kind = 'handoff'")]
-    by_hand = [
-        (branch, written)
-        for branch, written in handoffs
-        if not any(-5 <= written - called <= _CALL_SECONDS for called in calls)
-    ]
+    handoffs = wraps.without_teammates(catalog.brain, catalog.select("kind = 'handoff'"))
+    writers = wraps.writers(handoffs, {each.session: each.wraps for each in found})
+    by_hand = [(h.branch, clock.to_seconds(h.created)) for h in handoffs if h.key not in writers]
 
     def wrapped_by_hand(conversation: Conversation) -> bool:
         ended = clock.to_seconds(conversation.ended) if conversation.ended else 0
@@ -150,10 +143,11 @@ def dismiss(brain: Brain, chosen: list[Conversation]) -> None:
     """Take them off the list, and out of the brief, unless they are resumed."""
     with brain.lock():
         dismissed = {**_dismissed(brain), **{c.session: c.ended for c in chosen}}
-        files.write_atomic(private.file(brain, "dismissed"), jsonio.to_bytes(dismissed))
+        files.write_atomic(private.file(brain, private.DISMISSED), jsonio.to_bytes(dismissed))
     for conversation in chosen:
         checkpoints.remove(brain, conversation.session)
 
 
 def _dismissed(brain: Brain) -> dict[str, str]:
-    return events.parse(files.read_if_present(private.file(brain, "dismissed")) or b"") or {}
+    stored = files.read_if_present(private.file(brain, private.DISMISSED))
+    return events.parse(stored or b"") or {}

@@ -9,6 +9,7 @@ import os
 import time
 
 from project_brain import files, jsonio
+from project_brain.memory import wraps
 from project_brain.text import digest_text
 
 TYPE_CHECKING = False
@@ -28,6 +29,7 @@ class Checkpoint:
     """`branches` holds the work done on each, with the time at which it was `saved`.
 
     `offered` holds the checkpoints that this conversation's brief showed, as they then were.
+    `wraps` holds its calls that wrote a handoff.
     """
 
     def __init__(self, brain: Brain, session: str, stored: dict[str, Any]) -> None:
@@ -38,6 +40,7 @@ class Checkpoint:
         self.branch: str = stored.get("branch", "")
         self.branches: dict[str, dict[str, Any]] = stored.get("branches", {})
         self.offered: dict[str, float] = stored.get("offered", {})
+        self.wraps: dict[str, str] = stored.get("wraps", {})
 
     def move_to(self, branch: str) -> None:
         """A conversation takes its goal along to a branch that is new to it."""
@@ -56,6 +59,7 @@ class Checkpoint:
             events, self.offset = recent.since(self.transcript, self.offset)
             for event in events:
                 work.absorb(event)
+                wraps.track(self.wraps, event)
         return work
 
     def save(self) -> None:

@@ -14,13 +14,12 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
 KINDS = ("brief", "recall")
-_LEDGER = "injected"
 
 
 def count(brain: Brain, kind: str, text: str) -> None:
     """Never fails the hook. One short append needs no lock."""
     try:
-        ledger = private.file(brain, _LEDGER)
+        ledger = private.file(brain, private.INJECTED)
         os.makedirs(os.path.dirname(ledger), exist_ok=True)
         with open(ledger, "ab") as file:
             file.write(f"{clock.now()} {kind} {len(text)}\n".encode())
@@ -30,7 +29,7 @@ def count(brain: Brain, kind: str, text: str) -> None:
 
 def counted(brain: Brain) -> Iterator[tuple[str, str, int]]:
     """The time, kind and length of each injection."""
-    ledger = files.read_if_present(private.file(brain, _LEDGER)) or b""
+    ledger = files.read_if_present(private.file(brain, private.INJECTED)) or b""
     for line in ledger.decode("ascii", "replace").split("\n"):
         words = line.split()
         if len(words) == 3 and words[1] in KINDS and words[2].isdecimal():

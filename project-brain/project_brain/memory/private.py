@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
+INJECTED, DISMISSED = "injected", "dismissed"
+
 
 def file(brain: Brain, name: str) -> str:
     """Shared by the worktrees, and out of reach of `git clean`. Without git, in the cache."""

@@ -29,6 +29,19 @@ def since(path: str, offset: int) -> tuple[list[Event], int]:
     return [e for row in rows for e in claude.read(row, state) if e["kind"] != "answer"], offset
 
 
+def last_answer(path: str) -> str:
+    """For a host that does not hand it to the Stop hook."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        lines = _new_lines(path, max(0, os.path.getsize(path) - _TAIL_BYTES))[0]
+    except OSError:
+        return ""
+    rows = (events.parse(line) for line in reversed(lines[-_TAIL_ROWS:]) if b'"assistant"' in line)
+    found = (event for row in rows if row for event in claude.read(row, {}))
+    return next((event["text"] for event in found if event["kind"] == "answer"), "")
+
+
 def _new_lines(path: str, offset: int) -> tuple[list[bytes], int]:
     with open(path, "rb") as file:
         size = file.seek(0, os.SEEK_END)

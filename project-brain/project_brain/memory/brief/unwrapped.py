@@ -6,7 +6,7 @@ import os
 
 from project_brain import clock
 from project_brain.errors import Refused
-from project_brain.memory import checkpoints
+from project_brain.memory import checkpoints, wraps
 from project_brain.text import one_line, plural
 
 TYPE_CHECKING = False
@@ -35,9 +35,11 @@ def offer(situation: Situation) -> list[str]:
     if not stored or not checkpoints.enabled(situation.brain):
         return []
     branch = situation.branch
-    handed_off = max(map(_written_at, situation.handoffs), default=0)
-    here = [c for c in stored if c.branches.get(branch, {}).get("saved", 0) > handed_off]
-    current = [c for c in here if c.session != situation.session and not _taken_up(c, here, branch)]
+    worked_here = [c for c in stored if "saved" in c.branches.get(branch, {})]
+    here = _not_handed_off(situation, worked_here) if worked_here else []
+    current = [
+        c for c in here if c.session != situation.session and not _taken_up(c, worked_here, branch)
+    ]
     current.sort(key=lambda checkpoint: checkpoint.branches[branch]["saved"], reverse=True)
     works = ((checkpoint, checkpoint.work(branch)) for checkpoint in current[: _SHOWN * 2])
     unwrapped = [(checkpoint, work) for checkpoint, work in works if not work.wrap]
@@ -52,6 +54,32 @@ def offer(situation: Situation) -> list[str]:
     situation.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
     _note_offer(situation, [checkpoint for checkpoint, _ in shown])
     return [line for facts in described for line in _lines(facts, len(described))]
+
+
+def _not_handed_off(situation: Situation, stored: list[Checkpoint]) -> list[Checkpoint]:
+    """A later handoff covers a checkpoint, unless its writer is known never to have seen it."""
+    works = {c.session: c.branches[situation.branch] for c in stored}
+    handoffs = _handoffs_since(situation, min(work["saved"] for work in works.values()))
+    written = {handoff.key: _written_at(handoff) for handoff in handoffs}
+    writers = wraps.writers(handoffs, {c.session: c.wraps for c in stored})
+
+    def is_covered(session: str) -> bool:
+        saved = works[session]["saved"]
+        later = [key for key, at in written.items() if at >= saved]
+        aware = {session, *(c.session for c in stored if c.offered.get(session) == saved)}
+        return any(works[session]["wrap"] or writers.get(key, session) in aware for key in later)
+
+    return [checkpoint for checkpoint in stored if not is_covered(checkpoint.session)]
+
+
+def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
+    """This user's, on this branch. The latest may bear an earlier name of it."""
+    since = clock.from_seconds(seconds - wraps.CALL_SECONDS)
+    named = situation.catalog.select(
+        "kind = 'handoff' AND live AND branch = ? AND created >= ?", (situation.branch, since)
+    )
+    recent = [handoff for handoff in (*named, *situation.handoffs) if handoff.created >= since]
+    return wraps.without_teammates(situation.brain, recent)
 
 
 def _written_at(handoff: Entry) -> float:
