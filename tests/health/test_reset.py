@@ -5,12 +5,14 @@ import random
 import shlex
 import shutil
 import stat
+import subprocess
 
 import pytest
 
 from project_brain import operations
 from project_brain.errors import BrainError
 from support.project import Project
+from support.transcripts import Transcript
 
 LOCAL = ("reset", "--local-only", "--confirm")
 NAMES = (
@@ -141,6 +143,30 @@ def test_with_no_arguments_it_previews_what_git_cannot_bring_back(project):
     assert preview["drawers"] is None and "--local-only" in preview["warnings"][0]
     text = project.run("reset").stdout
     assert new in text and "git history in .brain/state/wiki.git" in text
+    assert "--confirm is refused until MemPalace answers" in text
+    assert project.snapshot() == before
+
+
+def test_what_git_keeps_of_conversations_is_listed_as_left_in_place(project):
+    project.context()
+    Transcript(project.root).ask("Fix it").edit("a.py")
+    project.json("candidates", "--dismiss", "one")
+    project.json("sync")
+    kept = project.json(*LOCAL)["kept"]
+    assert len(kept) == 3
+    for item in kept:
+        subprocess.run(shlex.split(item["command"]), check=True)
+    project.json("init")
+    assert project.json("reset", "--local-only")["kept"] == []
+    assert project.json("usage")["all_time"]["injected"]["brief"]["times"] == 0
+
+
+def test_init_has_no_way_to_reset_what_a_person_wrote(project):
+    for name in (".graphifyignore", ".brain/.graphifyignore", ".brain/wiki/architecture.md"):
+        project.write(name, "Mine.\n")
+    before = project.snapshot()
+    assert "--force" in project.error("init", "--force")["message"]
+    project.json("init")
     assert project.snapshot() == before
 
 

@@ -40,11 +40,20 @@ def run(call: Call) -> Reply:
         *_deleted(data),
         *_lost(data),
         *_kept(data),
-        "Nothing was deleted. Repeat with --confirm in place of any --dry-run; it cannot be undone."
-        if dry_run
-        else "`project-brain init` starts a new brain." * bool(data["paths"]),
+        *_closing(data, is_blocked=plan.clears_mempalace and plan.drawers is None),
     ]
-    return Reply(data, "\n".join(lines).rstrip())
+    return Reply(data, "\n".join(lines))
+
+
+def _closing(data: dict[str, Any], is_blocked: bool) -> list[str]:
+    if not data["dry_run"]:
+        return ["`project-brain init` starts a new brain."] if data["paths"] else []
+    if is_blocked:
+        instead = "; --local-only needs no bridge" if data["paths"] else ""
+        return [f"Nothing was deleted. --confirm is refused until MemPalace answers{instead}."]
+    return [
+        "Nothing was deleted. Repeat with --confirm in place of any --dry-run; it cannot be undone."
+    ]
 
 
 def _deleted(data: dict[str, Any]) -> list[str]:

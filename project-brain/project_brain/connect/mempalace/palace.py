@@ -34,6 +34,10 @@ class Busy(Refused):
     """Another MemPalace server, most likely the agent's own, holds the palace's one write lock."""
 
 
+class CannotEmbed(Refused):
+    """The server starts and lists, but its installation cannot store or search."""
+
+
 class NoPalace(Missing):
     """Nothing was ever stored, or the palace's path is wrong. The reply does not say which."""
 
@@ -89,10 +93,11 @@ def _failure(tool: str, reply: dict[str, Any]) -> BrainError:
             f"MemPalace has no palace where it looked ({said}). If you have one, check "
             "MEMPALACE_PALACE_PATH.",
         )
-    remedy = "`project-brain doctor` tests the bridge."
+    failed = f"{tool} failed: {said.rstrip('.')}."
     if "enable_truncation" in said:
         remedy = "Its tokenizers is too new: `pip install 'tokenizers<1'` in its environment."
-    return Refused("mempalace-failed", f"{tool} failed: {said.rstrip('.')}. {remedy}")
+        return CannotEmbed("mempalace-failed", f"{failed} {remedy}")
+    return Refused("mempalace-failed", f"{failed} Check that the bridge can run that tool.")
 
 
 def _unexpected(tool: str, reply: object) -> Missing:
@@ -149,6 +154,8 @@ class Palace:
                 "mempalace_list_drawers", {**where, "limit": _PAGE, "offset": len(seen)}
             )
             page, total = reply.get("drawers"), reply.get("total")
+            if isinstance(page, list):
+                page = [{"id": item} if isinstance(item, str) else item for item in page]
             if not isinstance(page, list) or not all(map(_id_of, page)):
                 raise _unexpected("mempalace_list_drawers", reply)
             new = [item for item in page if _id_of(item) not in seen]

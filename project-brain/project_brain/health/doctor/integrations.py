@@ -6,9 +6,10 @@ import os
 import shutil
 
 from project_brain.connect import agents, git_hooks, graphify
+from project_brain.connect.graphify_graph import GRAPH, OUT
 from project_brain.connect.mempalace import bridge, server
 from project_brain.connect.mempalace.ledger import Ledger
-from project_brain.connect.mempalace.palace import PROBE_WING, NoPalace, Palace
+from project_brain.connect.mempalace.palace import PROBE_WING, CannotEmbed, NoPalace, Palace
 from project_brain.connect.obsidian import vaults
 from project_brain.errors import BrainError
 from project_brain.health.doctor.check import OK, WARNING, Check
@@ -42,8 +43,11 @@ def mempalace(brain: Brain) -> Check:
     except BrainError as error:
         if error.code != "no-bridge":
             return Check("mempalace", WARNING, error.message)
-        install = f"Install MemPalace with `{server.INSTALL}`."
-        return _missing("mempalace", error.message, "" if shutil.which(server.PROGRAM) else install)
+        if shutil.which(server.PROGRAM):
+            return _missing("mempalace", error.message)
+        return _missing(
+            "mempalace", f"MemPalace is not installed (`{server.INSTALL}`).", error.message
+        )
 
 
 def _try_palace(palace: Palace, wing: str) -> Check:
@@ -54,7 +58,13 @@ def _try_palace(palace: Palace, wing: str) -> Check:
             raise
         return _missing("mempalace", "The bridge answers, and MemPalace is still empty.", _MINE)
     # A server that cannot embed still starts and lists, so only a search proves it.
-    palace.search(wing or PROBE_WING, "project", 1)
+    try:
+        palace.search(wing or PROBE_WING, "project", 1)
+    except BrainError as error:
+        finding = "The bridge lists, as `reset` needs, but cannot serve `search --semantic`."
+        # A bridge may offer reset's three tools and no more.
+        is_optional = not count and not isinstance(error, CannotEmbed)
+        return Check("mempalace", WARNING, finding, error.message, is_optional)
     if not count:
         return _missing("mempalace", "MemPalace works, and no note is mined into it.", _MINE)
     return Check("mempalace", OK, f"MemPalace works; wing {wing} has {plural(count, 'drawer')}.")
@@ -64,10 +74,10 @@ def graph(brain: Brain) -> Check:
     probe = graphify.probe()
     if probe["state"] != "ok":
         return Check("graphify", WARNING, probe["message"], optional=probe["state"] == "missing")
-    if not os.path.isfile(os.path.join(brain.root, "graphify-out", "graph.json")):
+    if not os.path.isfile(os.path.join(brain.root, OUT, GRAPH)):
         finding = f"{probe['message']} runs, and this project has no graph."
         return _missing("graphify", finding, "Run `project-brain graphify`.")
-    return Check("graphify", OK, f"{probe['message']}, with a graph in graphify-out/.")
+    return Check("graphify", OK, f"{probe['message']}, with a graph in {OUT}/.")
 
 
 def obsidian(brain: Brain) -> Check:

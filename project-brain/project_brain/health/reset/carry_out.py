@@ -27,6 +27,8 @@ def preview(plan: Plan) -> list[str]:
                 plan.list_drawers(palace)
     except BrainError as error:
         return [f"MemPalace is unavailable, so --confirm would delete nothing. {_why(plan, error)}"]
+    if plan.wing not in ("", plan.ledger.wing) and not plan.drawers:
+        return [f"MemPalace has nothing in a wing called {plan.wing}. Names must match exactly."]
     return []
 
 
@@ -61,20 +63,28 @@ def _clear_mempalace(plan: Plan) -> list[dict[str, Any]]:
 
 
 def _empty_wing(plan: Plan, palace: Palace) -> list[dict[str, Any]]:
-    ids, deleted = [drawer.id for drawer in plan.drawers or ()], 0
+    """A bridge that cannot page shows more as the first go, so this goes on while that works."""
+    assert plan.drawers is not None
+    left, deleted = list(plan.drawers), 0
     rerun = "No file was deleted; run the same command again to finish."
     try:
-        for drawer_id in progress.track("Deleting drawers", ids):
-            palace.delete(drawer_id)
-            deleted += 1
-        left = palace.drawers(plan.wing) if ids else []
+        while deleted < len(plan.drawers):
+            for drawer in progress.track("Deleting drawers", plan.drawers[deleted:]):
+                palace.delete(drawer.id)
+                deleted += 1
+            left = palace.drawers(plan.wing)
+            if set(plan.drawers).isdisjoint(left):
+                plan.drawers += left
     except BrainError as error:
+        ids = [drawer.id for drawer in plan.drawers]
         if isinstance(error, Busy) and ids[deleted:]:
             return deletion_calls(ids[deleted:])
         done = f"Stopped after {deleted:,} of {plural(len(ids), 'drawer')}."
         raise Refused(error.code, f"{done} {error.message} {rerun}") from None
     if left:
-        still = f"{plan.wing} still lists {plural(len(left), 'drawer')} after the deletion."
+        still = (
+            f"The wing {plan.wing} still lists {plural(len(left), 'drawer')} after the deletion."
+        )
         raise Refused("not-verified", f"{still} {rerun}")
     return []
 

@@ -10,10 +10,15 @@ from project_brain import files
 from project_brain.connect import git_hooks
 from project_brain.connect.transcripts import location
 from project_brain.health.reset.plan import Plan
-from project_brain.memory import safety
+from project_brain.memory import private, safety
 from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.notes.note import Note
 from project_brain.text import one_line
+
+_PRIVATE = {
+    private.INJECTED: "the counts of injected characters that `usage` shows",
+    private.DISMISSED: "the list of conversations dismissed from `candidates`",
+}
 
 
 def find(plan: Plan) -> list[dict[str, str]]:
@@ -73,3 +78,8 @@ def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
     transcripts = location.folder(brain)
     if os.path.isdir(transcripts):
         yield "mirrored transcripts", transcripts, ["rm", "-r", transcripts]
+    # Without git these are in the cache, and go with it.
+    for name, what in _PRIVATE.items() if brain.repo else ():
+        file = private.file(brain, name)
+        if os.path.isfile(file):
+            yield what, file, ["rm", file]

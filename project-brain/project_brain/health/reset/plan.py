@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
+from project_brain.connect import graphify_graph
 from project_brain.connect.mempalace.ledger import Ledger
 from project_brain.connect.mempalace.palace import PROBE_WING, Drawer, NoPalace, Palace, check_wing
 from project_brain.errors import Missing, WrongCall
@@ -15,7 +16,6 @@ from project_brain.notes import brain as brains
 from project_brain.notes import scan
 from project_brain.notes.brain import FOLDER, Brain
 
-GRAPH_FOLDER = "graphify-out"
 CACHE = f"{FOLDER}/cache/"
 _GENERATED = (f"{FOLDER}/{scan.BRIEF_FILE}", f"{FOLDER}/log/git-hooks.md")
 
@@ -44,7 +44,7 @@ class Plan:
             raise Missing(
                 "no-wing", "This clone has mined into no wing. Name one with --wing NAME."
             )
-        names = (GRAPH_FOLDER, FOLDER) if local and has_brain else ()
+        names = (graphify_graph.OUT, FOLDER) if local and has_brain else ()
         self.trees = [Tree(self.brain.root, name) for name in names if self._is_folder(name)]
 
     def _is_folder(self, name: str) -> bool:
