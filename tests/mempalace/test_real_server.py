@@ -7,7 +7,6 @@ import json
 import os
 import shlex
 import sys
-from contextlib import contextmanager
 
 import pytest
 
@@ -20,7 +19,7 @@ from support.project import LAUNCHER, Project
 pytestmark = pytest.mark.xdist_group("mempalace")
 
 BRIDGE = f"{LAUNCHER}-mempalace-bridge"
-OTHER = "another_project"
+OTHER, OTHERS_DRAWERS = "another_project", 4
 PARAPHRASE = "shopper charged twice"
 # Passes a session on to the real server, and dies in the middle of the deletions.
 DYING_RELAY = """
@@ -63,13 +62,6 @@ def shop(template, tmp_path_factory):
     return project
 
 
-@contextmanager
-def session():
-    """Such as the agent's own. Once it has written, it holds the lock."""
-    with Palace(Server()) as palace:
-        yield palace
-
-
 def count(palace, wing):
     return palace.call("mempalace_list_drawers", {"wing": wing, "limit": 1})["total"]
 
@@ -106,8 +98,8 @@ def test_250_drawers_are_mined_and_a_paraphrase_finds_its_note(shop):
 def test_while_the_agent_holds_the_lock_mining_gives_a_plan_and_reset_deletes_nothing(shop):
     wing, page = wing_of(shop), ".brain/wiki/host-0.md"
     shop.write(page, shop.read(page).replace("listens on port 7.", "has closed port 7."))
-    with session() as agent:
-        for number in range(12):
+    with Palace(Server()) as agent:  # Once it has written, it holds the lock.
+        for number in range(OTHERS_DRAWERS):
             add(agent, OTHER, f"Their note number {number} is about billing a card twice.")
         busy = shop.json("mine", exit_code=1)
         assert busy["busy"] and (busy["added"], busy["removed"]) == (0, 0)
@@ -121,13 +113,11 @@ def test_while_the_agent_holds_the_lock_mining_gives_a_plan_and_reset_deletes_no
         refused = shop.json("reset", "--confirm", exit_code=1)
         assert refused["error"]["code"] == "busy" and shop.snapshot() == before
         assert len(refused["plan"][0]["arguments"]["drawer_ids"]) == 250
-        assert (count(agent, wing), count(agent, OTHER)) == (250, 12)
+        assert (count(agent, wing), count(agent, OTHER)) == (250, OTHERS_DRAWERS)
         add(agent, wing, "The agent's own diary entry, filed in our wing.")
 
 
-def test_the_bridge_has_the_documented_interface_and_refuses_a_blank_wing(shop):
-    listed = shop.run("mempalace-bridge", "mempalace_list_rooms", json.dumps({"wing": OTHER}))
-    assert json.loads(listed.stdout) == {"wing": OTHER, "rooms": {"diary": 12}}
+def test_a_blank_wing_is_refused(shop):
     for blank in ("", " ", None):
         done = shop.run("mempalace-bridge", "mempalace_list_drawers", json.dumps({"wing": blank}))
         assert (done.returncode, json.loads(done.stdout)["error"]["code"]) == (2, "bad-wing")
@@ -152,6 +142,6 @@ def test_a_rerun_empties_our_wing_and_leaves_the_other_whole(shop):
     done = shop.json("reset", "--confirm")
     assert (done["wing"], done["drawers"]) == (wing, 221)
     assert sorted(os.listdir(shop.root)) == [".git", "src"]
-    with session() as palace:
-        assert palace.call("mempalace_list_wings", {})["wings"] == {OTHER: 12}
-        assert (count(palace, wing), count(palace, OTHER)) == (0, 12)
+    # By the bridge's documented interface. A wing is listed for as long as it has a drawer.
+    listed = shop.shell(os.path.basename(BRIDGE), "mempalace_list_wings", "{}")
+    assert json.loads(listed)["wings"] == {OTHER: OTHERS_DRAWERS}

@@ -41,4 +41,8 @@ def environment(home):
         "ANONYMIZED_TELEMETRY": "False",
         "HF_HUB_OFFLINE": "1",
         "MEMPALACE_EMBEDDING_DEVICE": "cpu",
+        # Idle pools spin, and one short text at a time gives them nothing to share.
+        "MEMPALACE_EMBEDDING_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "TOKENIZERS_PARALLELISM": "false",
     }
