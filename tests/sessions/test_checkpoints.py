@@ -67,6 +67,26 @@ def test_a_handoff_takes_its_place(project, talk):
     assert offered(project) == []
 
 
+@pytest.mark.parametrize("has_transcript", [True, False])
+def test_a_handoff_in_the_last_turn_is_its_wrap_though_the_transcript_lags(project, has_transcript):
+    talk = Transcript(project.root)
+    brief(project, "one")
+    if has_transcript:
+        talk.ask("Rotate the signing keys").edit("src/signer.py")
+    project.json("handoff", "Rotation is done.")
+    stop(project, talk, "Wrapped.")
+    assert offered(project) == []
+    stop(project, talk, "And the verifier is faster.")
+    assert len(offered(project)) == 1
+
+
+def test_a_handoff_from_before_the_conversation_is_not_its_wrap(project):
+    project.json("handoff", "Rotation is done.")
+    brief(project, "one")
+    stop(project, Transcript(project.root))
+    assert len(offered(project)) == 1
+
+
 def test_the_turn_that_wraps_leaves_none_and_later_work_does(project, talk):
     project.json("handoff", "Rotation is done.")
     stop(project, talk.wrap(), "Wrapped.")

@@ -9,7 +9,7 @@ import os
 import time
 
 from project_brain import files, jsonio
-from project_brain.memory import wraps
+from project_brain.memory import private, wraps
 from project_brain.text import digest_text
 
 TYPE_CHECKING = False
@@ -26,7 +26,8 @@ _FORMAT = 1
 
 
 class Checkpoint:
-    """`branches` holds the work done on each, with the time at which it was `saved`.
+    """`branches` holds the work done on each, with the times at which it was `saved`, and before
+    which its last turn cannot have `begun`.
 
     `offered` holds the checkpoints that this conversation's brief showed, as they then were.
     `wraps` holds its calls that wrote a handoff.
@@ -62,6 +63,12 @@ class Checkpoint:
                 wraps.track(self.wraps, event)
         return work
 
+    def last_active(self, branch: str) -> float:
+        """The latest moment at which it is known to have been at work, and not yet wrapping up."""
+        work = self.branches[branch]
+        seen = max(work.get("begun", work["saved"]), modified(self.transcript))
+        return float(min(work["saved"], seen))
+
     def save(self) -> None:
         stored = {name: value for name, value in vars(self).items() if name != "brain"}
         file = self.brain.cache_file(_name(self.session))
@@ -91,8 +98,26 @@ def record(brain: Brain, session: str, transcript: str, field: str, text: str) -
         work.set_text(field, text)
     if work.edits or any(work.texts.values()):
         saved = {**work.saved(), "substantial": work.is_substantial, "saved": time.time()}
-        checkpoint.branches[checkpoint.branch] = saved
+        checkpoint.branches[checkpoint.branch] = {**saved, "begun": _turn_begun(checkpoint)}
         checkpoint.save()
+
+
+def _turn_begun(checkpoint: Checkpoint) -> float:
+    """With no transcript to tell, a brief or a recalled note shows that work was going on."""
+    previous: float = checkpoint.branches[checkpoint.branch].get("saved", 0)
+    written = modified(checkpoint.transcript)
+    if written:
+        return max(previous, written)
+    injected = modified(private.file(checkpoint.brain, private.INJECTED))
+    return max(previous, injected, time.time() - wraps.CALL_SECONDS)
+
+
+def modified(file: str) -> float:
+    """0 for a file that is not there."""
+    try:
+        return os.lstat(file).st_mtime
+    except (OSError, ValueError):
+        return 0
 
 
 def load(brain: Brain, session: str) -> Checkpoint:
@@ -101,7 +126,7 @@ def load(brain: Brain, session: str) -> Checkpoint:
 
 def kept(brain: Brain) -> list[Checkpoint]:
     oldest = time.time() - KEPT_DAYS * 86400
-    stored = (_read(file) for modified, file in _files(brain) if modified >= oldest)
+    stored = (_read(file) for saved, file in _files(brain) if saved >= oldest)
     return [Checkpoint(brain, data["session"], data) for data in stored if data]
 
 
@@ -138,6 +163,6 @@ def _read(file: str) -> dict[str, Any]:
 
 
 def _prune(brain: Brain) -> None:
-    for rank, (modified, file) in enumerate(_files(brain)):
-        if rank >= KEPT_CONVERSATIONS or modified < time.time() - KEPT_DAYS * 86400:
+    for rank, (saved, file) in enumerate(_files(brain)):
+        if rank >= KEPT_CONVERSATIONS or saved < time.time() - KEPT_DAYS * 86400:
             files.remove_if_present(file)

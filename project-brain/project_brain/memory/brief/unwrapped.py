@@ -59,13 +59,14 @@ def offer(situation: Situation) -> list[str]:
 def _not_handed_off(situation: Situation, stored: list[Checkpoint]) -> list[Checkpoint]:
     """A later handoff covers a checkpoint, unless its writer is known never to have seen it."""
     works = {c.session: c.branches[situation.branch] for c in stored}
-    handoffs = _handoffs_since(situation, min(work["saved"] for work in works.values()))
+    active = {c.session: c.last_active(situation.branch) for c in stored}
+    handoffs = _handoffs_since(situation, min(active.values()))
     written = {handoff.key: _written_at(handoff) for handoff in handoffs}
     writers = wraps.writers(handoffs, {c.session: c.wraps for c in stored})
 
     def is_covered(session: str) -> bool:
         saved = works[session]["saved"]
-        later = [key for key, at in written.items() if at >= saved]
+        later = [key for key, at in written.items() if at >= active[session]]
         aware = {session, *(c.session for c in stored if c.offered.get(session) == saved)}
         return any(works[session]["wrap"] or writers.get(key, session) in aware for key in later)
 
@@ -122,7 +123,7 @@ def _describe(
         for path in situation.dirty[:200]
         if path not in claimed
         and path not in work.edits
-        and began <= _modified(os.path.join(situation.brain.root, path)) <= saved
+        and began < checkpoints.modified(os.path.join(situation.brain.root, path)) <= saved
     ]
     return {
         "session": checkpoint.session,
@@ -131,13 +132,6 @@ def _describe(
         "files": list(work.edits),
         "uncommitted": others,
     }
-
-
-def _modified(file: str) -> float:
-    try:
-        return os.lstat(file).st_mtime
-    except OSError:
-        return -1
 
 
 def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
