@@ -45,6 +45,15 @@ def test_the_score_follows_the_code_and_not_words_in_a_log(project):
     assert points(project) == {"citations": 17, "coverage": 30, "links": 12, "handoff": 20}
 
 
+def test_coverage_asks_for_notes_on_source_code_in_any_language(project):
+    for path in ("CHANGES.rst", "LICENSE.txt", "PKG-INFO", ".gitignore", "tests/a.py", "lib/z.ex"):
+        project.write(path, "text\n")
+    project.commit()
+    assert "about lib/z.ex, and" in project.json("doctor")["next"][1]
+    project.add("gotcha", "Z", "--cite", "lib/z.ex")
+    assert points(project)["coverage"] == 30
+
+
 def test_an_old_handoff_keeps_half_until_work_goes_on_without_one(project, monkeypatch):
     handoff = "---\nid: h1\ntype: handoff\ncreated: 2020-01-02\n---\nDone."
     project.write(".brain/records/handoff/h.md", handoff)

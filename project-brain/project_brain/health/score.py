@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any, NamedTuple
 
 from project_brain import clock
@@ -10,13 +11,18 @@ from project_brain.git import churn, history
 from project_brain.git.changes import OUTSIDE_BRAIN
 from project_brain.health.inspection import Inspection
 from project_brain.health.rules import code, links
-from project_brain.notes.catalog import Catalog
+from project_brain.memory.codemap.survey import is_test
 from project_brain.reference import Citation
 from project_brain.text import plural
 
 BUSIEST_FILES = 20
 FRESH_DAYS, STALE_DAYS = 3, 30
-_GENERATED = (".lock", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".snap")
+# By exclusion, so that code counts in a language that citations cannot read.
+_NOT_SOURCE = re.compile(
+    r"(?:^|/)(?:\.[^/]*|[A-Z_-]+)$"
+    r"|(?i:\.(?:lock|sum|snap|min\.js|mdx?|rst|txt|adoc|json|ya?ml|toml|cfg|ini|in|csv"
+    r"|png|jpe?g|gif|svg|ico|pdf))$"
+)
 
 
 class Part(NamedTuple):
@@ -29,13 +35,8 @@ class Part(NamedTuple):
     advice: str
 
 
-def measure(catalog: Catalog) -> dict[str, Any]:
-    """The `score`, its `parts` (`name`, `points`, `of`, `detail`) and the `next` things to do."""
-    with Inspection(catalog) as inspection:
-        return of(inspection)
-
-
 def of(inspection: Inspection) -> dict[str, Any]:
+    """The `score`, its `parts` (`name`, `points`, `of`, `detail`) and the `next` things to do."""
     parts = [part(inspection) for part in (_citations, _coverage, _links, _handoff)]
     # Rounded down, so that full marks mean that nothing is left to do.
     points = {part: int(part.weight * part.share + 1e-9) for part in parts}
@@ -65,11 +66,9 @@ def _citations(inspection: Inspection) -> Part:
 def _coverage(inspection: Inspection) -> Part:
     brain = inspection.brain
     changed = churn.commits_per_file(brain.repo) if brain.repo else {}
-    busiest = [
-        path
-        for path in changed
-        if not path.endswith(_GENERATED) and os.path.isfile(os.path.join(brain.root, path))
-    ][:BUSIEST_FILES]
+    present = [path for path in changed if os.path.isfile(os.path.join(brain.root, path))]
+    source = [path for path in present if not _NOT_SOURCE.search(path) and not is_test(path)]
+    busiest = (source or present)[:BUSIEST_FILES]
     if not busiest:
         advice = "Commit the project to git, so that its most-changed files are known."
         return Part("coverage", 30, 0, "git has no history of any file", advice)
