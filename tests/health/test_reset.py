@@ -143,7 +143,8 @@ def test_with_no_arguments_it_previews_what_git_cannot_bring_back(project):
     assert preview["drawers"] is None and "--local-only" in preview["warnings"][0]
     text = project.run("reset").stdout
     assert new in text and "git history in .brain/state/wiki.git" in text
-    assert "--confirm is refused until MemPalace answers" in text
+    assert "use --local-only --confirm" in text and "repeat with" not in text
+    assert "refused until MemPalace answers" in project.run("reset", "--wing", "w").stdout
     assert project.snapshot() == before
 
 
@@ -159,6 +160,12 @@ def test_what_git_keeps_of_conversations_is_listed_as_left_in_place(project):
     project.json("init")
     assert project.json("reset", "--local-only")["kept"] == []
     assert project.json("usage")["all_time"]["injected"]["brief"]["times"] == 0
+
+
+def test_another_worktree_keeps_its_brain_and_the_preview_says_so(project, tmp_path):
+    project.git("worktree", "add", "-q", tmp_path / "side")
+    [kept] = project.json(*LOCAL)["kept"]
+    assert kept["where"] == str(tmp_path / "side/.brain") and os.path.isdir(kept["where"])
 
 
 def test_init_has_no_way_to_reset_what_a_person_wrote(project):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from urllib.parse import quote
 
 from project_brain import files
 from project_brain.errors import Refused
@@ -60,8 +59,7 @@ def _relink(draft: Draft, resolver: Resolver, source: str, meant: dict[str, str]
         if path is None or resolver.resolve(link.target, source, link.is_wiki):
             continue
         if not link.is_wiki:
-            relative = posixpath.relpath("/" + path, "/" + posixpath.dirname(source))
-            draft.replace(link.start, link.end, quote(relative))
+            draft.replace(link.start, link.end, links.relative(path, source))
             continue
         close = text.index("]]", link.end)
         if "|" not in text[link.end : close] and not link.embed and "/" not in link.target:

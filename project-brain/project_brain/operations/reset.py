@@ -48,12 +48,13 @@ def run(call: Call) -> Reply:
 def _closing(data: dict[str, Any], is_blocked: bool) -> list[str]:
     if not data["dry_run"]:
         return ["`project-brain init` starts a new brain."] if data["paths"] else []
-    if is_blocked:
-        instead = "; --local-only needs no bridge" if data["paths"] else ""
-        return [f"Nothing was deleted. --confirm is refused until MemPalace answers{instead}."]
-    return [
-        "Nothing was deleted. Repeat with --confirm in place of any --dry-run; it cannot be undone."
-    ]
+    if not is_blocked:
+        step = "To delete for good, repeat with --confirm in place of any --dry-run."
+    elif data["wing"]:
+        step = "--confirm is refused until MemPalace answers."
+    else:
+        step = "This clone has no MemPalace wing, so use --local-only --confirm to delete for good."
+    return [f"Nothing was deleted. {step}"]
 
 
 def _deleted(data: dict[str, Any]) -> list[str]:

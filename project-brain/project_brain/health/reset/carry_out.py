@@ -26,6 +26,8 @@ def preview(plan: Plan) -> list[str]:
             with Palace(bridge.configured(read_only=True)) as palace:
                 plan.list_drawers(palace)
     except BrainError as error:
+        if error.code == "no-bridge" and not plan.wing:
+            return ["No MemPalace bridge is set, so only --local-only can be confirmed."]
         return [f"MemPalace is unavailable, so --confirm would delete nothing. {_why(plan, error)}"]
     if plan.wing not in ("", plan.ledger.wing) and not plan.drawers:
         return [f"MemPalace has nothing in a wing called {plan.wing}. Names must match exactly."]

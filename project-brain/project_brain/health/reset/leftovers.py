@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from project_brain import files
 from project_brain.connect import git_hooks
 from project_brain.connect.transcripts import location
+from project_brain.git import refs
 from project_brain.health.reset.plan import Plan
 from project_brain.memory import private, safety
 from project_brain.notes.brain import FOLDER, Brain, is_brain
@@ -61,6 +62,10 @@ def _files(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
             plan.brain.folder,
             ["project-brain", "reset", root, "--local-only"],
         )
+    for other in refs.other_worktrees(plan.brain.repo) if plan.trees and plan.brain.repo else ():
+        if is_brain(folder := os.path.join(other.folder, FOLDER)):
+            command = ["project-brain", "reset", other.folder, "--local-only"]
+            yield "another worktree's brain", folder, command
     for tree in plan.trees:
         if tree.is_link:
             target = os.path.realpath(os.path.join(root, tree.name))
@@ -73,7 +78,7 @@ def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
     if hooks["installed"]:
         yield "our git hooks", hooks["folder"], [*ours, "hook-install", "--uninstall"]
     if safety.copies(brain):
-        what = "safety copies of uncommitted notes, which `restore` can bring back"
+        what = "safety copies of the uncommitted notes that we wrote, for `restore`"
         yield what, safety.folder(brain), [*ours, "restore", "--discard"]
     transcripts = location.folder(brain)
     if os.path.isdir(transcripts):
