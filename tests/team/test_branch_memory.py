@@ -231,3 +231,9 @@ def test_a_handoff_typed_by_hand_belongs_to_the_branch_that_has_it(project, resa
     assert project.json("brief")["next"] == ["Go on"]
     project.commit()
     assert project.json("brief")["next"] == ["Go on"]
+
+
+def test_a_handoff_closes_work_and_never_a_decision(project):
+    decision = project.add("decision", "It stands")["id"]
+    assert "`update`" in project.error("handoff", "Done", "--closes", decision)["message"]
+    assert project.json("read", decision)["status"] == "accepted" and own(project) == []

@@ -171,7 +171,7 @@ def test_what_a_branch_left_surfaces_once_and_its_decisions_stay(repo):
     assert repo.context(session_id="first", source="compact") == first
     later = repo.context(session_id="second")
     assert "Finish the feature" not in later and "landed earlier with steps left" in later
-    repo.json("handoff", "Carried on")
+    assert "Finish the feature (feature)" in repo.json("handoff", "Carried on")["warnings"][0]
     assert repo.json("brief")["landed"] == []
     repo.commit()
     assert "feature" not in clone(repo, "other").context()

@@ -6,6 +6,7 @@ import os
 
 from project_brain.errors import WrongCall
 from project_brain.git import changes
+from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
 from project_brain.text import digest, one_line
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _MAX_FILES = 300
+_STEPS_LISTED = 10
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
 _HEADINGS = {
     "next": ("next", "next steps", "next session"),
@@ -66,14 +68,16 @@ def write(
     purpose: str = "",
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    from project_brain.memory import provenance
+    from project_brain.memory import landing, provenance
     from project_brain.memory.standing import Standing
 
     summary = writer.clean(summary).strip()
     if not summary:
         raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
     brain, catalog = writer.brain, writer.catalog
+    _check_closable(closes)
     standing = Standing(catalog)
+    landed = [e for e in standing.group("arrived") if landing.has_ended(brain, e, standing.branch)]
     dirty = changes.uncommitted(brain.repo)[:_MAX_FILES] if brain.repo else []
     fields = {
         **(extra or {}),
@@ -85,26 +89,50 @@ def write(
         "after": [e.key for e in standing.own]
         + provenance.latest_status_records(catalog, list(closes)),
         **_lineage(standing),
+        "landed": [e.key for e in landed],
         "uncommitted": [
             f"{path} @ {_content(brain, path)}" for path in dirty if path.isprintable()
         ],
     }
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = provenance.write_record(writer, "handoff", title, fields, summary)
+    writer.warnings += _dropped_steps(brain, landed, [*next_steps, *blocked])
     return writer.receipt(**written, closed=fields["closes"])
 
 
-def _lineage(standing: Standing) -> dict[str, Any]:
-    """What only this clone knows of the branch, and the landed handoffs that this one takes over."""
-    from project_brain.memory import landing
+def _check_closable(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        if kind_of(entry.kind).statuses not in (WORK_STATUSES, ISSUE_STATUSES):
+            raise WrongCall(
+                "wrong-kind",
+                f"--closes is for finished work and issues, and {entry.key} is of kind {entry.kind}. "
+                "Change its status with `update`.",
+            )
 
-    brain, arrived = standing.catalog.brain, standing.group("arrived")
+
+def _lineage(standing: Standing) -> dict[str, Any]:
+    """What only this clone knows of the branch."""
     return {
         "forked_from": standing.fact("parent"),
         "renamed_from": sorted({e.branch for e in standing.own} - {standing.branch, ""}),
         "earlier": [] if standing.own else [e.key for e in standing.group("earlier")],
-        "landed": [e.key for e in arrived if landing.has_ended(brain, e, standing.branch)],
     }
+
+
+def _dropped_steps(brain: Brain, landed: list[Entry], kept: list[str]) -> list[str]:
+    """A warning about what landed branches left, and the new handoff does not carry on."""
+    left = [
+        f"{one_line(step, 150)} ({one_line(handoff.branch, 60) or 'no branch'})"
+        for handoff in landed
+        for step in (*steps(brain, handoff, "blocked"), *steps(brain, handoff, "next"))
+        if step not in kept
+    ]
+    more = f"; and {len(left) - _STEPS_LISTED} more" if len(left) > _STEPS_LISTED else ""
+    warning = (
+        f"Landed branches left these, which the brief no longer shows: {'; '.join(left[:_STEPS_LISTED])}"
+        f"{more}. Add a task for any that still matter."
+    )
+    return [warning] if left else []
 
 
 def _content(brain: Brain, path: str) -> str:
