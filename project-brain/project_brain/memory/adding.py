@@ -99,6 +99,7 @@ def clean_title(writer: Writer, title: str) -> str:
 
 def clean_fields(writer: Writer, kind: Kind, title: str, fields: dict[str, Any]) -> dict[str, Any]:
     """A new note's fields: checked, redacted, and with its kind's defaults."""
+    schema.check_spelling(kind, fields)
     given: dict[str, Any] = writer.clean(
         schema.completed(kind, schema.shaped(writer, kind, fields))
     )

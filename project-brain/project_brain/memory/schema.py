@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from project_brain import jsonio, secrets
 from project_brain.errors import Refused, WrongCall, not_one_of
 from project_brain.notes import filters, lookup
@@ -11,6 +13,7 @@ from project_brain.notes.kinds import HUB_LIMIT, KINDS, Field, Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from project_brain.memory.saving import Writer
@@ -65,6 +68,22 @@ def shaped(writer: Writer, kind: Kind, given: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
+def check_spelling(kind: Kind, keys: Iterable[str]) -> None:
+    """Any key may be set, but a slip of one letter would leave the real field at its default."""
+    known = ["status", "tags", "sources", *(field.key for field in kind.fields)]
+    # `source` is a key in its own right, in Obsidian's clippings and in the personal vault.
+    for key in sorted({*keys} - {*known, "source"}):
+        if meant := next((name for name in known if _is_slip(key.lower(), name)), None):
+            raise WrongCall("bad-field", f"A {kind.name} has no {key!r}. Did you mean: {meant}?")
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Whether they differ by at most one letter, or by two that changed places."""
+    same = len(os.path.commonprefix([typed, name]))
+    a, b = typed[same:], name[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1:2] + b[:1] + b[2:]
+
+
 def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
     """With the kind's defaults added, or an error naming the required part that is missing."""
     for field in kind.fields:
@@ -106,10 +125,11 @@ def _by_rule(writer: Writer, field: Field, value: object) -> object:
     if field.names:
         entry = lookup.require(writer.catalog, text)
         if field.names not in ("*", entry.kind):
+            instead = " If no decision is broken, use `add bug`." if field.key == "violates" else ""
             raise WrongCall(
                 "wrong-kind",
                 f"{field.key} must name a {field.names}, and {text!r} is a {entry.kind}. "
-                f"`project-brain list --type {field.names}` shows them.",
+                f"`project-brain list --type {field.names}` shows them.{instead}",
             )
         return entry.key
     return text
