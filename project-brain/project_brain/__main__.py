@@ -8,13 +8,14 @@ import sys
 
 
 def main() -> None:
+    # Indexing makes many objects and no cycles, so frequent collections would find nothing.
+    gc.set_threshold(200_000)
     program = os.path.splitext(os.path.basename(sys.argv[0]))[0]
     command = program.removeprefix("project-brain-") if program.startswith("project-brain-") else ""
     words = [command, *sys.argv[1:]] if command else sys.argv[1:]
     at = 2 if words[:1] == ["-C"] else 0
     if words[at : at + 1] == ["hook"] and not {"-h", "--help"} & set(words):
         # Ahead of the argument parser: a hook runs on every tool call, and may never fail.
-        gc.disable()  # It ends too soon for a collection to pay.
         from project_brain.hooks import dispatch
 
         dispatch.run(words[at + 1 :], words[1] if at else "")

@@ -36,8 +36,8 @@ class _Lexicon(dict[bytes, str]):
             if word.plain.isalpha() and len(word.plain) in _SPELLING_LENGTHS:
                 self.spellings.add(word.plain)
         self.terms[chunk] = tuple(found)
-        self[chunk] = "\n" if chunk == terms.LINE_BREAK else sketch.of(found)
-        return self[chunk]
+        sketched = self[chunk] = "\n" if chunk == terms.LINE_BREAK else sketch.of(found)
+        return sketched
 
     def read(self, text: str) -> tuple[bytes, Counter[str]]:
         """A text's sketch, and how often it has each term."""
@@ -51,7 +51,7 @@ class _Lexicon(dict[bytes, str]):
 
 class _Block:
     def __init__(self) -> None:
-        self.added: dict[str, array[int]] = defaultdict(lambda: array("H"))
+        self.added: dict[str, list[bytes]] = defaultdict(list)
         self.dropped: set[int] = set()
         self.dropped_terms: set[str] = set()
         self.notes = self.length = 0
@@ -83,10 +83,13 @@ class Batch:
         block.notes += 1
         block.length += length
         shape, added = length_shape(length), block.added
+        # A note has few distinct counts, so each posting is packed once.
+        postings = {
+            count: array("H", (place, shape + min(count, MAX_COUNT))).tobytes()
+            for count in set(counts.values())
+        }
         for term, count in counts.items():
-            postings = added[term]
-            postings.append(place)
-            postings.append(shape + (count if count < MAX_COUNT else MAX_COUNT))
+            added[term].append(postings[count])
 
     def drop(self, document: int) -> None:
         execute = self._connection.execute
@@ -112,7 +115,7 @@ class Batch:
                 (block.notes, block.length, number),
             )
             if is_new:
-                rows = [(number, term, block.added[term].tobytes()) for term in sorted(block.added)]
+                rows = [(number, term, b"".join(block.added[term])) for term in sorted(block.added)]
                 self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
             else:
                 for term in sorted(block.dropped_terms.union(block.added)):
@@ -131,7 +134,7 @@ class Batch:
         if term in block.dropped_terms:
             staying = (p for p in zip(postings[::2], postings[1::2]) if p[0] not in block.dropped)
             postings = array("H", chain.from_iterable(staying))
-        postings += block.added[term]
+        postings.frombytes(b"".join(block.added[term]))
         if postings:
             execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, postings.tobytes()))
         else:
