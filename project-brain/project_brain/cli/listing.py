@@ -8,7 +8,7 @@ from typing import Any
 from project_brain.cli.screen import Screen, cells, clip, wrap
 from project_brain.cli.table import Column, Row, table
 from project_brain.cli.tinting import STATE_STYLES, painted, paragraph, tint
-from project_brain.memory import results
+from project_brain.memory import freshness, results
 from project_brain.operation import Reply
 from project_brain.search import terms
 from project_brain.search.english import STOP_WORDS
@@ -88,7 +88,7 @@ def as_passages(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str
 def _facts(result: dict[str, Any], is_note: bool) -> str:
     if is_note:
         facts = [results.label(result)]
-        facts += ["cited code unchanged"] if result["freshness"] == "fresh" else []
+        facts += [freshness.unchanged(result)] if result["freshness"] == "fresh" else []
         facts += ["in the personal vault"] if result.get("in") == "personal" else []
     else:
         facts = [result["agent"], result["branch"], (result["created"] or "")[:10]]

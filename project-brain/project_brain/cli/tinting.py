@@ -11,7 +11,7 @@ STATE_STYLES = {"fresh": "green", "moved": "blue", "changed": "yellow", "gone": 
 _COMMON = (
     (r"^ *(?:! )?(?:CITED CODE GONE|DISPUTED).*", "red"),
     (r"^ *(?:! |CITED CODE CHANGED).*", "yellow"),
-    (r"cited code unchanged", "green"),
+    (r"cited code unchanged(?: since import)?", "green"),
     (r"`[^`]{1,300}`", "cyan"),
 )
 _HEADING = (r"^#{1,6} .*", "bold")
