@@ -12,6 +12,7 @@ from project_brain.git.changes import OUTSIDE_BRAIN
 from project_brain.health.inspection import Inspection
 from project_brain.health.rules import code, links
 from project_brain.memory.codemap.survey import is_test
+from project_brain.notes.brain import Brain
 from project_brain.reference import Citation
 from project_brain.text import plural
 
@@ -64,11 +65,7 @@ def _citations(inspection: Inspection) -> Part:
 
 
 def _coverage(inspection: Inspection) -> Part:
-    brain = inspection.brain
-    changed = churn.commits_per_file(brain.repo) if brain.repo else {}
-    present = [path for path in changed if os.path.isfile(os.path.join(brain.root, path))]
-    source = [path for path in present if not _NOT_SOURCE.search(path) and not is_test(path)]
-    busiest = (source or present)[:BUSIEST_FILES]
+    busiest = _busiest(inspection.brain)
     if not busiest:
         advice = "Commit the project to git, so that its most-changed files are known."
         return Part("coverage", 30, 0, "git has no history of any file", advice)
@@ -77,6 +74,15 @@ def _coverage(inspection: Inspection) -> Part:
     detail = f"notes cover {len(covered)} of the {plural(len(busiest), 'most-changed file')}"
     advice = f"Write down what is not obvious about {', '.join(bare[:3])}, and cite the code."
     return Part("coverage", 30, len(covered) / len(busiest), detail, advice)
+
+
+def _busiest(brain: Brain) -> list[str]:
+    """Where history is too short to tell files apart, the larger come first."""
+    commits = churn.commits_per_file(brain.repo) if brain.repo else {}
+    places = ((path, os.path.join(brain.root, path)) for path in commits)
+    sizes = {path: os.path.getsize(file) for path, file in places if os.path.isfile(file)}
+    source = [path for path in sizes if not _NOT_SOURCE.search(path) and not is_test(path)]
+    return sorted(source or sizes, key=lambda p: (-commits[p], -sizes[p]))[:BUSIEST_FILES]
 
 
 def _covered(inspection: Inspection, paths: list[str]) -> set[str]:
