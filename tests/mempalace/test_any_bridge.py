@@ -190,6 +190,14 @@ def test_semantic_search_says_when_it_could_not(project):
     assert "keyword results only" in found["warnings"][0]
 
 
+def test_semantic_search_says_that_it_leaves_out_the_vault(project, palace):
+    project.json("mine")
+    project.add("idea", "Architecture walk", "--in", "personal", "--resume", "Go on.")
+    for place, is_fused in (("personal", False), ("all", True)):
+        found = project.json("search", "architecture", "--semantic", "--in", place)
+        assert found["semantic"] == is_fused and "keyword only" in found["warnings"][-1]
+
+
 def test_doctor_recognises_a_server_that_lists_but_cannot_embed(project, palace):
     broken = {"error": "'tokenizers.Tokenizer' object has no attribute 'enable_truncation'"}
     palace.set(faults={"mempalace_search": broken})

@@ -23,7 +23,9 @@ def run(call: Call) -> Reply:
     asked = (" ".join(call["query"]), call["limit"], where, parameters)
     found = engine.find(catalog, *asked)
     fused = False
-    if call["semantic"] and not call.brain.is_personal:
+    if call["semantic"] and call.brain.is_personal:
+        found.notices.append("The personal vault is not mined, so it was searched by keyword only.")
+    elif call["semantic"]:
         from project_brain.connect.mempalace import semantic
 
         fused = semantic.fuse(catalog, found, *asked)
