@@ -24,6 +24,14 @@ def read_if_present(path: str) -> bytes | None:
         return None
 
 
+def modified(path: str) -> float:
+    """0 for a file that is not there."""
+    try:
+        return os.lstat(path).st_mtime
+    except (OSError, ValueError):
+        return 0
+
+
 def write_atomic(
     path: str, data: bytes, *, staging: str = "", mode: int | None = None, durable: bool = True
 ) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
-
 from project_brain import files
 from project_brain.errors import Refused
 from project_brain.git import history
@@ -42,7 +40,7 @@ def _edit(writer: Writer, resolver: Resolver, path: str, issues: list[Issue]) ->
         before = draft.text
         _relink(draft, resolver, path, {i.repair[1]: i.repair[2] for i in issues if i.path == path})
         for hub in (issue.path for issue in issues if issue.repair[0] == "link-back"):
-            _link_back(draft, _name(resolver, hub, path))
+            _link_back(draft, resolver.shortest_name(hub, path))
         if draft.text == before:
             return False
         writer.replace(path, draft.to_bytes())
@@ -65,19 +63,13 @@ def _relink(draft: Draft, resolver: Resolver, source: str, meant: dict[str, str]
         if "|" not in text[link.end : close] and not link.embed and "/" not in link.target:
             in_table = text[text.rfind("\n", 0, link.start) + 1 :].lstrip(" >").startswith("|")
             draft.replace(close, close, ("\\|" if in_table else "|") + link.target)
-        draft.replace(link.start, link.end, _name(resolver, path, source))
+        draft.replace(link.start, link.end, resolver.shortest_name(path, source))
 
 
 def _link_back(draft: Draft, hub: str) -> None:
     sections.write(draft, None, f"Back to the [[{hub}]].", append=True)
     if hub not in (link.target for link in links.find(draft.text, frontmatter.read(draft.text))):
         raise Refused("bad-section", "It ends inside a code fence. Close that first.")
-
-
-def _name(resolver: Resolver, path: str, source: str) -> str:
-    """The shortest wikilink that can only mean this file."""
-    bare = posixpath.basename(path).removesuffix(".md")
-    return bare if resolver.candidates(bare, source) == [path] else path.removesuffix(".md")
 
 
 def _pin(writer: Writer, issues: list[Issue]) -> list[Issue]:

@@ -66,7 +66,7 @@ class Checkpoint:
     def last_active(self, branch: str) -> float:
         """The latest moment at which it is known to have been at work, and not yet wrapping up."""
         work = self.branches[branch]
-        seen = max(work.get("begun", work["saved"]), modified(self.transcript))
+        seen = max(work.get("begun", work["saved"]), files.modified(self.transcript))
         return float(min(work["saved"], seen))
 
     def save(self) -> None:
@@ -105,19 +105,11 @@ def record(brain: Brain, session: str, transcript: str, field: str, text: str) -
 def _turn_begun(checkpoint: Checkpoint) -> float:
     """With no transcript to tell, a brief or a recalled note shows that work was going on."""
     previous: float = checkpoint.branches[checkpoint.branch].get("saved", 0)
-    written = modified(checkpoint.transcript)
+    written = files.modified(checkpoint.transcript)
     if written:
         return max(previous, written)
-    injected = modified(private.file(checkpoint.brain, private.INJECTED))
+    injected = files.modified(private.file(checkpoint.brain, private.INJECTED))
     return max(previous, injected, time.time() - wraps.CALL_SECONDS)
-
-
-def modified(file: str) -> float:
-    """0 for a file that is not there."""
-    try:
-        return os.lstat(file).st_mtime
-    except (OSError, ValueError):
-        return 0
 
 
 def load(brain: Brain, session: str) -> Checkpoint:

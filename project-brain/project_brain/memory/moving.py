@@ -76,7 +76,5 @@ def _relink(graph: Graph, after: Resolver, draft: Draft, path: str, old: str, ne
         elif not meant.startswith("records/"):
             recased = was_moved and fold(old) == fold(new)
             if recased or after.resolve(link.target, source) != meant:
-                bare = posixpath.basename(meant).removesuffix(".md")
-                unique = after.candidates(bare, source) == [meant]
-                draft.replace(link.start, link.end, bare if unique else meant.removesuffix(".md"))
+                draft.replace(link.start, link.end, after.shortest_name(meant, source))
     return draft.text != before

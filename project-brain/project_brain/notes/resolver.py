@@ -33,6 +33,11 @@ class Resolver:
         found = self.candidates(target, source, is_wiki)
         return found[0] if found else None
 
+    def shortest_name(self, path: str, source: str) -> str:
+        """The shortest wikilink in `source` that can only mean this file."""
+        bare = posixpath.basename(path).removesuffix(".md")
+        return bare if self.candidates(bare, source) == [path] else path.removesuffix(".md")
+
     def candidates(self, target: str, source: str = "", is_wiki: bool = True) -> list[str]:
         """Every file that the link could mean, best first. More than one is an ambiguous link."""
         if not target:

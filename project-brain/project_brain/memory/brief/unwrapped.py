@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain import clock
+from project_brain import clock, files
 from project_brain.errors import Refused
 from project_brain.memory import checkpoints, wraps
 from project_brain.text import one_line, plural
@@ -123,7 +123,7 @@ def _describe(
         for path in situation.dirty[:200]
         if path not in claimed
         and path not in work.edits
-        and began < checkpoints.modified(os.path.join(situation.brain.root, path)) <= saved
+        and began < files.modified(os.path.join(situation.brain.root, path)) <= saved
     ]
     return {
         "session": checkpoint.session,
