@@ -79,6 +79,17 @@ def test_a_changed_note_is_never_shown_as_plain_fact(project, note):
     assert project.json("search", "tokens")["results"][0]["freshness"] == "changed"
 
 
+def test_a_diff_does_not_quote_a_credential(project, note):
+    token = "ghp_" + "a1B2" * 9
+    project.write(FILE, SIGNER.replace("accepts(token)", f"accepts('{token}')"))
+    for text in (
+        project.run("check").stdout,
+        project.context(),
+        project.read(".brain/state/session-brief.md"),
+    ):
+        assert "REDACTED" in text and token not in text
+
+
 def test_fix_pins_moves_and_typed_entries_but_never_changed_code(project, note):
     project.write("src/other.py", "LIMIT = 1\n")
     changed = project.add("gotcha", "Limit", "--cite", "src/other.py#LIMIT")["id"]

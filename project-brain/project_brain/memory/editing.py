@@ -121,14 +121,8 @@ def _retitle(draft: Draft, note: Note, title: str) -> None:
         frontmatter.set_field(draft, "title", title)
 
 
-def link_name(catalog: Catalog, path: str, source: str = "") -> str:
-    """The shortest wikilink target that can only mean `path`."""
-    bare = path.rpartition("/")[2][:-3]
-    return bare if catalog.resolver().candidates(bare, source) == [path] else path[:-3]
-
-
 def wikilink(catalog: Catalog, target: Entry, source: str = "") -> str:
-    name = link_name(catalog, target.path, source)
+    name = catalog.resolver().shortest_name(target.path, source)
     label = " ".join(target.title.translate(str.maketrans("[]|", "() ")).split())
     return f"[[{name}]]" if label == name else f"[[{name}|{label}]]"
 

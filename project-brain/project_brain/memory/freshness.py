@@ -89,7 +89,7 @@ class Freshness:
             "cite": checked.citation.written,
             "state": checked.state,
             "now": checked.verdict.now,
-            "diff": change.diff if change else None,
+            "diff": _redacted(change.diff) if change else None,
             "commit": change.commit if change else None,
             "stamp": checked.verdict.stamp,
             "since_import": checked.since_import,
@@ -101,6 +101,13 @@ class Freshness:
             (c for c in self.of(entry) if c.verdict.rank > 0), key=lambda c: -c.verdict.rank
         )
         return [self.report(checked, with_diff and not at) for at, checked in enumerate(doubtful)]
+
+
+def _redacted(diff: str) -> str:
+    """Diffs quote uncommitted code, and end up in the saved brief, the viewer and CI logs."""
+    from project_brain.secrets import redact
+
+    return redact(diff)[0]
 
 
 def can_go_stale(entry: Entry) -> bool:

@@ -91,7 +91,7 @@ def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
             what = "a note" if field.names == "*" else f"a {field.names}"
             raise WrongCall(
                 "missing-field",
-                f"A {kind.name} needs {field.key}: the id, path or title of {what}. "
+                f"Every {kind.name} needs {field.key}: the id, path or title of {what}. "
                 f"Add --set {field.key}=NOTE; `project-brain list` shows them.",
             )
     return {**{field.key: field.default for field in kind.fields}, **fields}

@@ -14,7 +14,6 @@ from project_brain.memory.freshness import Checked, can_go_stale
 from project_brain.notes import note as notes
 from project_brain.notes.entry import Entry
 from project_brain.notes.fields import as_list, as_words
-from project_brain.secrets import redact
 
 # Bookkeeping, or shown in a better form.
 _UNSHOWN = frozenset((
@@ -84,6 +83,7 @@ class NoteData:
             "successor": self._keys.get(entry.successor),
             "contested": entry.contested,
             "freshness": freshness,
+            "sinceImport": any(checked.since_import for checked in self.checks.of(entry)),
             "canGoStale": can_go_stale(entry),
             "stale": freshness in STALE and can_go_stale(entry),
             "citations": [self._citation(checked) for checked in self.checks.of(entry)],
@@ -105,8 +105,7 @@ class NoteData:
         with_diff = checked.state in STALE and self._diffs_left > 0
         self._diffs_left -= with_diff
         report = self.checks.report(checked, with_diff)
-        # The page may be published, and a diff can hold code that was never committed.
-        lines = redact(report["diff"])[0].rstrip("\n").split("\n") if report["diff"] else []
+        lines = report["diff"].rstrip("\n").split("\n") if report["diff"] else []
         if len(lines) > _DIFF_LINES:
             lines[_DIFF_LINES:] = [f"… {len(lines) - _DIFF_LINES:,} more lines"]
         kept = {key: report[key] for key in ("cite", "state", "now", "commit", "stamp")}

@@ -11,7 +11,6 @@ from project_brain.health.inspection import Inspection
 from project_brain.memory import results, rivals
 from project_brain.memory.brief import compose
 from project_brain.notes.catalog import Catalog
-from project_brain.secrets import redact
 from project_brain.viewer import branch_data, file_data
 from project_brain.viewer.note_data import NoteData
 
@@ -29,7 +28,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     notes = NoteData(inspection, entries)
     # Only the full brief quotes the user's own unwrapped conversations.
     brief = compose.build(catalog, short=to_share)
-    brief["text"] = redact(brief["text"])[0]  # It quotes diffs of uncommitted code.
     return {
         "project": os.path.basename(brain.root),
         "branch": brain.branch(),

@@ -12,9 +12,7 @@ from project_brain.health.inspection import Inspection
 from project_brain.memory import restoring, safety
 from project_brain.notes.brain import SETTINGS, Brain, is_brain
 from project_brain.notes.catalog import Catalog
-from project_brain.text import one_line, plural
-
-_NAMED = 3
+from project_brain.text import one_line, plural, some
 
 
 def settings(brain: Brain) -> Check:
@@ -72,7 +70,7 @@ def uncommitted(inspection: Inspection) -> Check | None:
     paths = sorted(map(brain.shown, inspection.uncommitted))
     if not paths:
         return Check("uncommitted", OK, "Every note is committed.")
-    finding = f"{plural(len(paths), 'file')} not committed: {_some(paths)}."
+    finding = f"{plural(len(paths), 'file')} not committed: {one_line(some(paths))}."
     return Check("uncommitted", WARNING, finding, "Commit .brain/ with your work.", optional=True)
 
 
@@ -80,11 +78,7 @@ def lost(brain: Brain) -> Check | None:
     copies = safety.lost(brain)
     if not copies:
         return None
-    named = [f"{restoring.describe(c)['title']} ({c.shown})" for c in copies[: _NAMED + 1]]
-    finding = f"{plural(len(copies), 'note')} deleted before any commit: {_some(named)}."
+    named = [f"{restoring.describe(c)['title']} ({c.shown})" for c in copies]
+    finding = f"{plural(len(copies), 'note')} deleted before any commit: {one_line(some(named))}."
     remedy = "`project-brain restore` brings them back; `restore --discard` lets them go."
     return Check("lost-notes", WARNING, finding, remedy)
-
-
-def _some(names: list[str]) -> str:
-    return one_line(", ".join(names[:_NAMED])) + (" and more" if names[_NAMED:] else "")

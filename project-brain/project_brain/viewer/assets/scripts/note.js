@@ -11,7 +11,9 @@ function noteArticle(note, params) {
   return h("article.note",
     h("a.back", { href: hrefTo("notes", "", filters) }, "← All notes"),
     h("div.facts", kindLabel(note), statusPill(note), levelPill(note),
-      note.freshness === "fresh" && pill(STATE_LABELS.fresh, "good"), cautionPills(note)),
+      note.freshness === "fresh" &&
+        pill(STATE_LABELS.fresh + (note.sinceImport ? " since import" : ""), "good"),
+      cautionPills(note)),
     h("h1", note.title),
     byline(note),
     noteWarnings(note),
