@@ -138,10 +138,6 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
-def config_folder() -> str:
-    return _user_folder("XDG_CONFIG_HOME", ".config")
-
-
 def data_folder() -> str:
     return _user_folder("XDG_DATA_HOME", ".local/share")
 

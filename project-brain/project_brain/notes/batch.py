@@ -26,11 +26,9 @@ def write_new(brain: Brain, contents: dict[str, bytes]) -> None:
         for path, data in contents.items():
             files.write_atomic(brain.file(path), data, staging=brain.cache)
             written.append(brain.file(path))
-    except BaseException:
-        for file in written:
-            os.unlink(file)
-        raise
     finally:
+        for file in written if len(written) < len(contents) else ():
+            os.unlink(file)
         files.remove_if_present(journal)
 
 
