@@ -113,3 +113,43 @@ def test_a_write_succeeds_and_warns_when_no_copy_can_be_kept(project):
     project.write(".git/project-brain", "in the way")
     assert "No safety copy" in project.add("gotcha", "Still saved")["warnings"][0]
     assert project.titles("list", "--type", "gotcha") == ["Still saved"]
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_new_page_of_the_same_name_does_not_displace_a_lost_one(project, is_committed):
+    project.add("concept", "Cache", "--body", "First thoughts")
+    project.git("clean", "-fdxq")
+    page = project.add("concept", "Cache", "--body", "Second thoughts")["path"]
+    if is_committed:
+        project.commit()
+    (restored,) = project.json("restore")["restored"]
+    assert "First" in project.read(restored["path"]) and "Second" in project.read(page)
+    assert lost(project) == []
+
+
+def test_two_worktrees_lost_versions_of_a_page_both_come_back(project):
+    side = worktree(project, "side")
+    for checkout, body in ((project, "Main's"), (side, "Side's")):
+        checkout.add("concept", "Cache", "--body", body)
+        checkout.git("clean", "-fdxq")
+    texts = [side.read(note["path"]) for note in side.json("restore")["restored"]]
+    assert sorted(text.split()[-1] for text in texts) == ["Main's", "Side's"]
+    assert lost(side) == []
+
+
+def test_an_old_stash_of_a_page_does_not_hide_a_later_loss(project, monkeypatch):
+    page = ".brain/wiki/architecture.md"
+    project.write(page, project.read(page) + "Long ago.\n")
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        project.git("stash", "-q")
+    project.edit(page, "--set", "summary=Today's work")
+    project.git("reset", "-q", "--hard")
+    assert lost(project) == ["Architecture"]
+
+
+def test_a_page_that_was_edited_by_hand_and_then_stashed_is_not_lost(project):
+    page = project.add("concept", "Cache")["path"]
+    project.write(page, project.read(page) + "By hand.\n")
+    project.git("stash", "-qu")
+    assert lost(project) == []

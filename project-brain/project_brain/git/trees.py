@@ -68,13 +68,13 @@ def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]
     return versions
 
 
-def stashed(repo: Repo, folder: str) -> set[str]:
-    """The files under `folder` that any stash entry holds a change to, untracked ones included."""
-    entries = repo.text("log", "-g", "--format=%H %P", "refs/stash", "--").split("\n")
-    commits = [
-        commit for entry in entries for commit in entry.split()[::3]
-    ]  # It, and its third parent.
-    return set(written(repo, ["--no-walk", *commits], folder)) if commits else set()
+def stashed(repo: Repo, folder: str, since: int = 0) -> dict[str, set[str]]:
+    """The versions of files under `folder` in stash entries made at `since` seconds or later."""
+    log = repo.text("log", "-g", "--format=%ct %H %P", "refs/stash", "--")
+    entries = (line.split() for line in log.splitlines())
+    # The entry itself and its third parent, which holds the untracked files.
+    commits = [commit for entry in entries if int(entry[0]) >= since for commit in entry[1::3]]
+    return written(repo, ["--no-walk", *commits], folder) if commits else {}
 
 
 def blobs(repo: Repo, ids: list[str]) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ import os
 
 from project_brain import files
 from project_brain.errors import Missing, WrongCall
+from project_brain.git import refs
 from project_brain.memory import safety
 from project_brain.notes import brain as brains
 from project_brain.notes.note import Note
@@ -78,8 +79,10 @@ def restore(writer: Writer, copies: list[safety.Copy]) -> list[dict[str, Any]]:
     brain = writer.brain
     if copies and not brains.is_brain(brain.folder):
         scaffold.init(brain.root)
+    here = refs.worktree_name(brain.repo) if brain.repo else ""
     restored = []
-    for copy in copies:
+    # This checkout's go first: another's version of the same page would take their copy's place.
+    for copy in sorted(copies, key=lambda copy: copy.worktree != here):
         facts, data = describe(copy), copy.data()
         path = _free_path(brain, copy.path, data)
         if path != copy.path:

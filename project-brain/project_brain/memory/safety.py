@@ -8,7 +8,7 @@ from project_brain import files
 from project_brain.git import changes, refs, trees
 from project_brain.notes import memo
 from project_brain.notes.brain import FOLDER
-from project_brain.text import digest_text
+from project_brain.text import digest, digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     Versions = dict[str, set[str]]
 
 _ANY_BRANCH = ["--branches", "--remotes", "--tags"]
+_NO_CHECKOUT = "/"  # No worktree has this name.
 
 
 class Copy:
@@ -36,6 +37,10 @@ class Copy:
 
     def data(self) -> bytes:
         return files.read_bytes(self.file).split(b"\0", 4)[4]
+
+    def write(self, data: bytes) -> None:
+        facts = os.fsencode("\0".join((self.path, self.worktree, self.branch, self.head, "")))
+        files.write_atomic(self.file, facts + data, durable=False)
 
     def discard(self) -> None:
         files.remove_if_present(self.file)
@@ -56,26 +61,43 @@ def keep(brain: Brain, paths: list[str]) -> None:
         return
     worktree, branch, head = refs.worktree_name(repo), repo.branch(), repo.head()
     for path in paths:
-        file = os.path.join(store, digest_text(f"{worktree}\0{path}"))
+        file = _file(store, worktree, path)
         data = files.read_if_present(os.path.join(brain.folder, path))
         if data is None:
             files.remove_if_present(file)
         else:
-            facts = os.fsencode("\0".join((path, worktree, branch, head, "")))
-            files.write_atomic(file, facts + data, durable=False)
+            Copy(file, path, worktree, branch, head).write(data)
+
+
+def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
+    """New files take these names, so a copy under one is of another note, which may be lost."""
+    repo, store = brain.repo, folder(brain)
+    if repo is None or not store:
+        return
+    for path, data in contents.items():
+        old = _read(_file(store, refs.worktree_name(repo), path))
+        if old and (text := old.data()) != data:
+            file = _file(store, digest(text), path)
+            Copy(file, path, _NO_CHECKOUT, old.branch, old.head).write(text)
+
+
+def _file(store: str, owner: str, path: str) -> str:
+    return os.path.join(store, digest_text(f"{owner}\0{path}"))
+
+
+def _read(file: str) -> Copy | None:
+    try:
+        with open(file, "rb") as opened:
+            facts = opened.read(4096).split(b"\0", 4)
+    except FileNotFoundError:
+        return None  # Another process may have swept it.
+    return Copy(file, *map(os.fsdecode, facts[:4])) if len(facts) == 5 else None
 
 
 def copies(brain: Brain) -> list[Copy]:
     store = folder(brain)
-    found = []
-    for name in os.listdir(store) if os.path.isdir(store) else ():
-        try:
-            with open(os.path.join(store, name), "rb") as file:
-                facts = file.read(4096).split(b"\0", 4)
-        except FileNotFoundError:
-            continue  # Another process has swept it.
-        if len(facts) == 5 and name[0] != ".":
-            found.append(Copy(os.path.join(store, name), *map(os.fsdecode, facts[:4])))
+    names = os.listdir(store) if os.path.isdir(store) else []
+    found = filter(None, (_read(os.path.join(store, name)) for name in names if name[0] != "."))
     return sorted(found, key=lambda copy: (copy.path, copy.worktree))
 
 
@@ -143,8 +165,18 @@ def lost(brain: Brain) -> list[Copy]:
         for name in {copy.worktree for copy in waiting if not copy.is_record} & set(checkouts)
     }
     missing = [copy for copy in waiting if not _is_present(copy, checkouts, modified)]
-    stashed = trees.stashed(repo, FOLDER) if missing else set()
-    return [copy for copy in missing if copy.shown not in stashed]
+    stashed = trees.stashed(repo, FOLDER) if missing else {}
+    return [copy for copy in missing if not _is_stashed(copy, repo, stashed.get(copy.shown))]
+
+
+def _is_stashed(copy: Copy, repo: Repo, versions: set[str] | None) -> bool:
+    """Other text under a page's name counts only if stashed later, as a person's edit of ours."""
+    if not versions:
+        return False
+    if copy.is_record or trees.is_among(copy.data(), versions):
+        return True
+    written = int(os.path.getmtime(copy.file))
+    return copy.worktree != _NO_CHECKOUT and copy.shown in trees.stashed(repo, FOLDER, written)
 
 
 def _is_present(copy: Copy, checkouts: dict[str, Repo], modified: dict[str, set[str]]) -> bool:

@@ -53,7 +53,7 @@ class Writer:
             for path in contents:
                 check_name_is_free(self.brain, path)
             batch.write_new(self.brain, contents)
-        self._keep_copies([path for path in contents if path.startswith("raw/")])
+        self._keep_copies([path for path in contents if path.startswith("raw/")], contents)
         self.finish(notes)
 
     def replace(self, path: str, data: bytes) -> None:
@@ -74,8 +74,9 @@ class Writer:
                     "delete it. Change that rule."
                 )
 
-    def _keep_copies(self, paths: list[str]) -> None:
+    def _keep_copies(self, paths: list[str], created: dict[str, bytes] | None = None) -> None:
         try:
+            safety.set_aside(self.brain, created or {})
             safety.keep(self.brain, paths)
         except OSError as error:
             self.warnings.append(
