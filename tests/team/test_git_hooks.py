@@ -1,16 +1,19 @@
 import fcntl
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from project_brain.connect import git_hooks, launcher
 from project_brain.notes.brain import Brain
+from support import stand_ins
 from support.project import Project
-from support.team import edit_line, with_code, work_on, worktree
+from support.team import edit_line, squash, with_code, work_on, worktree
 
 LOG = ".brain/log/git-hooks.md"
 
@@ -224,3 +227,51 @@ def test_the_hooks_are_silent_and_removable_once_the_brain_is_gone(project):
     assert said_by(project, "switch", "-c", "other") == []
     assert len(project.json("hook-install", "--uninstall")["removed"]) == 3
     assert project.snapshot() == {}
+
+
+def test_a_checkout_of_a_landed_branch_does_not_offer_its_retired_handoff(project):
+    work_on(with_code(project), "feature")
+    squash(project, "feature")
+    project.json("hook-install")
+    (line,) = said_by(project, "switch", "feature")
+    assert "has landed on main" in line and "next step" not in line
+
+
+def test_the_graph_is_refreshed_in_the_background(project, tmp_path, monkeypatch):
+    stand_ins.install(tmp_path, monkeypatch)
+    project.json("hook-install", "--graphify")
+    with_code(project)
+    wait_for_the_job(project)
+    assert "failed" not in project.read(LOG) and "nodes" in project.read("graphify-out/graph.json")
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_rebase_of_a_hundred_commits_never_starts_the_program(project):
+    project.git("switch", "-qc", "feature")
+    for number in range(100):
+        project.git("commit", "-q", "--allow-empty", "-m", f"Step {number}")
+    project.git("switch", "-q", "main")
+    with_code(project).git("switch", "-q", "feature")
+    project.json("hook-install")
+    calls = project.root / ".git/calls"
+    Path(launcher.path()).write_text(f'#!/bin/sh\necho "$2" >> {shlex.quote(str(calls))}\n')
+    project.git("rebase", "-q", "main")
+    assert project.git("rev-list", "--count", "main..feature") == "100" and not calls.exists()
+    project.commit()
+    assert calls.read_text() == "post-commit\n"
+
+
+def test_a_hook_gives_up_on_a_large_brain_that_keeps_git_waiting(project):
+    for number in range(160):
+        project.write(f".brain/wiki/page-{number}.md", f"# Page {number}\n")
+    project.json("hook-install")
+    project.git("branch", "other")
+    # A switch leaves this log alone and the hook reads it, so a pipe stalls the hook alone.
+    log = project.root / ".git/logs/refs/heads/other"
+    log.unlink()
+    os.mkfifo(log)
+    assert said_by(project, "switch", "other") == [
+        "Project Brain: `project-brain brief` has its memory."
+    ]
+    log.unlink()
+    assert len(project.json("list", "--limit", "500")["results"]) == 164

@@ -96,7 +96,7 @@ def _in_time(
 
 
 def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
-    from project_brain.memory import handoffs
+    from project_brain.memory import handoffs, landing
     from project_brain.memory.standing import Standing
 
     standing, name = Standing(catalog), one_line(repo.branch(), 80)
@@ -104,6 +104,10 @@ def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
     if not own:
         parent = one_line(standing.fact("parent"), 80)
         return [f"no handoff yet on {name}" + (f", which forked from {parent}." if parent else ".")]
+    if standing.fact("own_landed"):
+        verdict = landing.assess(catalog.brain, repo.branch(), repo.head(), own[0], standing.trunks)
+        if verdict.state == landing.MERGED:
+            return [f"{name} has landed on {one_line(verdict.into, 80)}; its handoff is retired."]
     facts = handoffs.describe(catalog.brain, own[0])
     counts = ((len(facts["next"]), "next step"), (len(facts["blocked"]), "blocker"))
     left = "".join(f", {plural(count, noun)}" for count, noun in counts if count)
