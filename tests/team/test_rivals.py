@@ -146,3 +146,15 @@ def test_a_fast_clock_loses_although_a_cherry_pick_skips_the_record_between(repo
     repo.git("switch", "-q", "main")
     repo.git("cherry-pick", "feature")
     assert repo.json("read", bug)["status"] == "resolved"
+
+
+def test_one_persons_agents_on_detached_heads_can_be_rivals(repo):
+    ids, tips = set(), []
+    for title in ("Sign early", "Sign late"):
+        repo.git("switch", "-q", "--detach", "main")
+        ids.add(repo.add("decision", title, "--cite", "signer.py#Signer.sign")["id"])
+        repo.commit()
+        tips.append(repo.git("rev-parse", "HEAD"))
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", *tips)
+    assert rivals(repo) == [ids]

@@ -179,8 +179,14 @@ def _sight(position: dict[str, int], related: dict[str, Entry]) -> dict[str, int
 
 def _apart(one: Entry, other: Entry) -> bool:
     """Notes typed by hand have no `after`, so one person's notes on one branch are never rivals."""
+    if all(_was_written_detached(entry) for entry in (one, other)):
+        return True  # Each detached worktree is a line of its own, with no name to show it.
     has_origin = all(entry.branch or entry.get("commit") for entry in (one, other))
     return has_origin and (one.branch, one.get("author")) != (other.branch, other.get("author"))
+
+
+def _was_written_detached(entry: Entry) -> bool:
+    return bool(entry.get("commit")) and not (entry.branch or entry.get("imported_from"))
 
 
 def _overlap(root: str, one: Citation, other: Citation) -> bool:
