@@ -237,3 +237,27 @@ def test_a_handoff_closes_work_and_never_a_decision(project):
     decision = project.add("decision", "It stands")["id"]
     assert "`update`" in project.error("handoff", "Done", "--closes", decision)["message"]
     assert project.json("read", decision)["status"] == "accepted" and own(project) == []
+
+
+def test_a_cherry_pick_that_skips_a_handoff_leaves_the_others_in_order(project):
+    project.git("switch", "-qc", "feature")
+    for summary in ("first", "second", "third", "fourth"):
+        wrap(project, summary)
+    fourth = project.git("rev-parse", "HEAD")
+    project.git("reset", "-q", "--hard", "HEAD~3")
+    project.git("cherry-pick", fourth)
+    assert own(project) == ["fourth"]
+
+
+def test_a_fresh_clone_follows_a_renamed_default_branch(project):
+    project.git("branch", "-m", "master")
+    wrap(project, "before")
+    project.git("branch", "-m", "main")
+    other = clone(project, "other")
+    assert own(other) == ["before"] and other.json("brief")["landed"] == []
+    assert states(other) == {"main": "active"}
+    other.git("switch", "-qc", "feature")
+    assert [handoff["summary"] for handoff in other.json("brief")["parent_handoffs"]] == ["before"]
+    other.git("switch", "-q", "main")
+    wrap(other, "later")
+    assert own(other) == ["later"]

@@ -283,3 +283,27 @@ def test_a_deleted_branch_that_left_no_notes_can_be_recorded(repo):
     repo.git("branch", "-D", "quiet")
     repo.json("merged", "quiet", "A small fix.")
     assert states(repo)["quiet"] == "merged"
+
+
+def test_a_branch_that_was_renamed_lands_under_its_last_name(repo):
+    repo.git("switch", "-q", "feature")
+    repo.git("branch", "-m", "better")
+    repo.git("switch", "-q", "main")
+    squash(repo, "better")
+    repo.git("branch", "-D", "better")
+    assert states(repo) == {"main": "active", "better": "merged"}
+    assert repo.json("merged", "better")["next"] == ["Finish the feature"]
+    assert repo.json("brief")["landed"] == []
+
+
+@pytest.mark.parametrize("has_new_work", [False, True])
+def test_merged_means_the_earlier_branch_once_its_name_is_taken_again(repo, has_new_work):
+    squash(repo, "feature")
+    repo.git("branch", "-D", "feature")
+    repo.git("switch", "-qc", "feature")
+    if has_new_work:
+        repo.json("handoff", "New work", "--next", "New step")
+        repo.commit()
+    repo.git("switch", "-q", "main")
+    assert repo.json("merged", "feature")["next"] == ["Finish the feature"]
+    assert repo.json("brief")["landed"] == [] and states(repo)["feature"] == "active"

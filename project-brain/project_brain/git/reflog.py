@@ -9,6 +9,7 @@ from project_brain.git.repo import Repo
 
 _CREATED = ("branch: Created from ", "branch: Reset to ", "Branch: copied ")
 _RENAMED = "Branch: renamed refs/heads/"
+_SWITCHED = "checkout: moving from "
 _OWN_WORK = ("commit", "cherry-pick", "revert", "am:")
 _RECENT_BYTES = 256 * 1024
 
@@ -91,10 +92,26 @@ class Life:
 def _switches(repo: Repo) -> list[tuple[str, str, Move]]:
     """This checkout's changes of branch, newest first."""
     lines = reversed(_lines(repo.git_dir, "logs", "HEAD"))
-    moves = [Move(line) for line in lines if "\tcheckout: moving from " in line]
+    moves = [Move(line) for line in lines if "\t" + _SWITCHED in line]
     return [(move.reason.split(" ")[3], move.reason.split(" ")[-1], move) for move in moves]
+
+
+def renames(repo: Repo) -> dict[str, str]:
+    """The new name of each branch renamed while checked out here. This outlives the branch."""
+    found: dict[str, str] = {}
+    for line in _lines(repo.git_dir, "logs", "HEAD"):
+        reason = line.partition("\t")[2]
+        if reason.startswith(_RENAMED):
+            old, _, new = reason.removeprefix(_RENAMED).partition(" to " + refs.HEADS)
+            found = {former: new if name == old else name for former, name in found.items()}
+            found[old] = new
+            found.pop(new, None)
+        elif reason.startswith(_SWITCHED):
+            found.pop(reason.rpartition(" ")[2], None)  # The name is in use again.
+    return found
 
 
 def last_tip(repo: Repo, name: str) -> str:
     """Where a branch was when this checkout last left it, which outlives the branch."""
+    name = renames(repo).get(name, name)
     return next((move.old for left, _, move in _switches(repo) if left == name), "")

@@ -54,6 +54,11 @@ def trunks(repo: Repo) -> dict[str, list[str]]:
     return {first: tips(repo, first), **found} if first else {}
 
 
+def former_defaults(trunks: dict[str, list[str]]) -> set[str]:
+    """Names that the default branch may once have had, as `master` before `main`."""
+    return set(_TRUNK_NAMES) - {"develop", *trunks}
+
+
 def _was_cloned_from_a_checkout(repo: Repo) -> bool:
     """Then origin's HEAD is merely the branch that someone was working on."""
     cloned = first_line(repo.common_dir, "logs", "refs", "remotes", "origin", "HEAD")

@@ -64,16 +64,24 @@ class Survey:
         self._lives = {n: reflog.Life(repo, n) for n, b in self._branches.items() if b.is_local}
         self._renamed = self._find_renames()
         for former, name in self._renamed.items():
-            self._records.setdefault(name, []).extend(self._records.pop(former, ()))
+            if former in self._records:
+                self._records.setdefault(name, []).extend(self._records.pop(former))
 
     def _find_renames(self) -> dict[str, str]:
         """The present name for each former one: from this clone's reflog, or another's handoff."""
         renamed = {
-            former: record.branch
+            former: default
+            for default in list(self.trunks)[:1]
+            for former in refs.former_defaults(self.trunks) & self._records.keys()
+            if not any(record.get("forked_from") for record in self._records[former])
+        }
+        renamed.update(
+            (former, record.branch)
             for records in self._records.values()
             for record in records
             for former in (record.get_list("renamed_from") if record.kind == "handoff" else ())
-        }
+        )
+        renamed.update(reflog.renames(self.repo))
         renamed.update((old, name) for name, life in self._lives.items() for old in life.renamed)
         renamed = {old: new for old, new in renamed.items() if old not in self._branches}
         for old in renamed:

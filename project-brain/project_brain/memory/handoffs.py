@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MAX_FILES = 300
 _STEPS_LISTED = 10
+_EARLIER_NAMED = 10
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
 _HEADINGS = {
     "next": ("next", "next steps", "next session"),
@@ -86,7 +87,7 @@ def write(
         "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
         "closes": [entry.key for entry in closes],
         "was": provenance.page_statuses(list(closes)),
-        "after": [e.key for e in standing.own]
+        "after": [e.key for e in _predecessors(standing)]
         + provenance.latest_status_records(catalog, list(closes)),
         **_lineage(standing),
         "landed": [e.key for e in landed],
@@ -108,6 +109,20 @@ def _check_closable(entries: Sequence[Entry]) -> None:
                 f"--closes is for finished work and issues, and {entry.key} is of kind {entry.kind}. "
                 "Change its status with `update`.",
             )
+
+
+def _predecessors(standing: Standing) -> list[Entry]:
+    """The branch's latest handoffs and some before, as a cherry-pick can skip the links between."""
+    labels = {handoff.branch for handoff in standing.own}
+    found = {handoff.key: handoff for handoff in standing.own}
+    newest = standing.own
+    while newest and len(found) < _EARLIER_NAMED:
+        keys = {key for handoff in newest for key in handoff.get_list("after")} - found.keys()
+        named = standing.catalog.having("key", keys)
+        newest = [entry for entry in named if entry.kind == "handoff" and entry.branch in labels]
+        newest.sort(key=lambda entry: (entry.created, len(entry.get_list("after"))), reverse=True)
+        found.update((entry.key, entry) for entry in newest[: _EARLIER_NAMED - len(found)])
+    return list(found.values())
 
 
 def _lineage(standing: Standing) -> dict[str, Any]:

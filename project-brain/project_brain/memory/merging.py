@@ -14,14 +14,16 @@ if TYPE_CHECKING:
     from typing import Any
 
     from project_brain.memory.saving import Writer
+    from project_brain.notes.entry import Entry
 
 
 def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
     catalog = writer.catalog
     with Survey(catalog) as survey:
         line = _line(survey, name, force)
-        latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
         arrived = [h for h in Standing(catalog).group("arrived") if h.branch == line.name]
+        line = _landed_life(survey, line, arrived)
+        latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
         into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
         if line.name == into:
             raise WrongCall(
@@ -63,6 +65,15 @@ def _line(survey: Survey, name: str, force: bool) -> Line:
     line = Line(name, refs.Branch(name, tip, False, 0), [])
     line.landing = landing.assess(survey.brain, name, tip, None, survey.trunks)
     return line
+
+
+def _landed_life(survey: Survey, line: Line, arrived: list[Entry]) -> Line:
+    """Where a branch's name has been taken again, the merge is that of the earlier branch."""
+    if line.landing.has_landed or not arrived or arrived[0].key in {r.key for r in line.records}:
+        return line
+    earlier = Line(line.name, None, arrived)
+    earlier.landing = landing.of_handoff(survey.brain, arrived[0], survey.repo.branch())
+    return earlier if earlier.landing.has_landed else line
 
 
 def _landed_here(survey: Survey, line: Line) -> bool:

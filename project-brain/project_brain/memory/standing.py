@@ -115,7 +115,7 @@ class _Sorter:
         others = [h for h in self.handoffs if h not in own and h not in earlier and h.live]
         parent = self.parent or self._guess_parent(own, others)
         parents = [
-            h for h in others if (h.branch or self.default) == parent and self._is_current(h)
+            h for h in others if (self._label(h) or self.default) == parent and self._is_current(h)
         ]
         rest = [h for h in others if h not in parents]
         changed = changes.between(self.repo, self.base) if self.base else []
@@ -131,8 +131,13 @@ class _Sorter:
             "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),
         }
 
+    def _label(self, handoff: Entry) -> str:
+        """Its branch's name. A fresh clone has no log of the default branch being renamed."""
+        is_former = handoff.branch in refs.former_defaults(self.trunks)
+        return self.default if is_former and not handoff.get("forked_from") else handoff.branch
+
     def _bears_name(self, handoff: Entry) -> bool:
-        label = handoff.branch
+        label = self._label(handoff)
         if not label:
             return self._takes_unlabelled(handoff)
         if label == self.branch or label not in self.life.renamed:
@@ -175,9 +180,7 @@ class _Sorter:
 
     def _is_current(self, handoff: Entry) -> bool:
         """Not from a branch of the same name that landed long ago."""
-        return (
-            not handoff.branch or handoff.branch in self.trunks or handoff.path not in self.in_base
-        )
+        return self._label(handoff) in ("", *self.trunks) or handoff.path not in self.in_base
 
     def _guess_parent(self, own: list[Entry], others: list[Entry]) -> str:
         """For a branch that was created elsewhere, or whose parent is gone."""
@@ -209,7 +212,7 @@ class _Sorter:
         path = handoff.path
         if path not in self.committed or path in self.in_base or path in self.at_birth:
             return False
-        if handoff.branch in self.trunks or handoff.key in self.taken_over or not self.branch:
+        if self._label(handoff) in self.trunks or handoff.key in self.taken_over or not self.branch:
             return False
         if handoff.get("imported_from"):
             return False  # It came with an import, not with its branch.
