@@ -49,8 +49,11 @@ class DerivedIndex(Database):
         backlog = self.write(partial(self._catch_up, _BATCH))
         if backlog:
             with Progress(self.LABEL, len(backlog)) as progress:
-                for start in range(0, len(backlog), _BATCH):
-                    self.write(partial(self._apply, backlog[start : start + _BATCH], progress))
+                # Rows are numbered from 1: a first batch one short lines the rest up with the
+                # text index's blocks, which are then each written once.
+                for start in range(-1, len(backlog), _BATCH):
+                    batch = backlog[max(start, 0) : start + _BATCH]
+                    self.write(partial(self._apply, batch, progress))
             self.write(self._catch_up)
 
     def _catch_up(self, most: int | None = None) -> Changes:
