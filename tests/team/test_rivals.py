@@ -158,3 +158,13 @@ def test_one_persons_agents_on_detached_heads_can_be_rivals(repo):
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-edit", *tips)
     assert rivals(repo) == [ids]
+
+
+def test_a_cherry_pick_that_skips_a_decision_makes_no_rivals_of_the_others(repo):
+    for branch in ("main", "feature", "feature"):
+        repo.git("switch", "-qC", branch)
+        repo.add("decision", f"On {branch}", "--cite", "signer.py#Signer.sign")
+        repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.git("cherry-pick", "feature")
+    assert len(repo.titles("list", "--type", "decision")) == 2 and rivals(repo) == []

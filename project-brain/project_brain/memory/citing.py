@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.reference import Citation
 
+_EARLIER_NAMED = 10
+
 
 def from_root(brain: Brain, written: str, cwd: str = "") -> str:
     """A path or citation from the project root, where it was absolute or started at `cwd`."""
@@ -65,5 +67,6 @@ def decisions_on(catalog: Catalog, citations: list[Citation]) -> list[str]:
     for path in {citation.path for citation in citations}:
         citing = "n IN (SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?)"
         decisions = catalog.select(f"+kind = 'decision' AND {citing}", (path,))
-        keys += [decision.key for decision in order.latest(decisions)]
+        # Some before the latest too, since a cherry-pick can leave out the links between.
+        keys += [each.key for each in (*order.latest(decisions), *decisions[:_EARLIER_NAMED])]
     return keys
