@@ -115,7 +115,7 @@ def test_a_clone_runs_on_the_oldest_and_newest_python(project, tmp_path, monkeyp
     assert "Pick a broker" in project.context()
     assert "CITED CODE CHANGED" in project.shell("project-brain", "demo")
     for command in COMMANDS:
-        assert "Example:" in project.shell(command, "--help")
+        assert "Usage: project-brain" in project.shell(command, "--help")
     for words in (
         ["lint"],
         ["doctor"],
