@@ -145,6 +145,51 @@ def test_a_copy_does_not_stand_in_for_a_range(folder, cite):
     assert (first().state, second().state) == ("changed", "fresh")
 
 
+def test_nor_does_a_copy_made_when_the_range_was_edited(folder, cite):
+    text = "[a]\nretries = 3\nwait = 1\n"
+    folder.write("app.ini", text)
+    check = cite("app.ini:2")
+    folder.write("app.ini", text.replace("3", "5") + "[b]\nretries = 3\n")
+    assert check().state == "changed"
+    folder.write("app.ini", text.replace("3", "5"))
+    folder.write("other.ini", "[b]\nretries = 3\n")
+    assert check().state == "changed"
+
+
+def test_a_range_with_common_neighbours_may_gain_a_new_one(folder, cite):
+    text = "-\nport: 1\nend\n-\nport: 2\nend\n"
+    folder.write("app.yml", text)
+    check = cite("app.yml:2")
+    folder.write("app.yml", text.replace("1\n", "1\nhost: a\n"))
+    assert check().state == "fresh"
+
+
+def test_a_twin_in_a_renamed_file_is_not_the_deleted_code(folder, cite):
+    twin = folder.write("src/twin.py", MODULE)
+    check = cite("src/a.py#sign")
+    (folder.root / "src/a.py").unlink()
+    twin.rename(folder.root / "src/other.py")
+    assert check().state == "gone"
+
+
+def test_nor_is_a_twin_in_a_namespace(folder, cite):
+    inner = "namespace N {\n  function f() { go() }\n}\n"
+    folder.write("a.ts", "function f() { go() }\n" + inner)
+    check = cite("a.ts#f")
+    folder.write("a.ts", inner)
+    assert check().state == "gone"
+
+
+def test_a_file_of_only_comments_is_compared_as_text(folder, cite):
+    cited = folder.write("src/rules.py", "# Never retry.\n")
+    check = cite("src/rules.py")
+    folder.write("src/rules.py", "# Always retry.\n")
+    assert check().state == "changed"
+    cited.unlink()
+    folder.write("src/__init__.py", "")
+    assert check().state == "gone"
+
+
 def test_indentation_counts_in_other_text(folder, cite):
     folder.write("app.yml", "a:\n  b: 1\n  c: 2\n")
     checks = [cite("app.yml"), cite("app.yml:2-3")]
@@ -198,7 +243,9 @@ def test_stamps_do_not_vouch_for_a_name_that_was_edited_by_hand(cite):
     assert check(lambda stored: stored.replace("#sign", "#verify")).state == "changed"
 
 
-@pytest.mark.parametrize("stamp", "path span ends copies words like twins body size file".split())
+@pytest.mark.parametrize(
+    "stamp", "path span ends copies frames words like twins body size file".split()
+)
 @pytest.mark.parametrize("value", ["", "9" * 5000, "0.0.0", "1.1.99999", "\u0663.-"])
 def test_a_damaged_stamp_never_makes_changed_code_fresh(folder, cite, stamp, value):
     checks = [cite("src/a.py#sign"), cite("src/a.py:4-5")]

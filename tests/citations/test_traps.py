@@ -80,7 +80,47 @@ DIFFERENT = {
     "a redirected descriptor": ("sh", "f() { a 2>b; }", "f() { a 2 >b; }"),
     "indentation in a fence": ("md", "# f\n```\n# g\n a\n```\n", "# f\n```\n# g\na\n```\n"),
     "a subsection": ("md", "# f\n## g\na\n", "# f\n## g\nb\n"),
+    "an escape in a tagged template": ("js", r'const f = String.raw`\"`', 'const f = String.raw`"`'),
+    "an escape in PHP backticks": ("php", r'<?php function f() { `a \"`; }', '<?php function f() { `a "`; }'),
+    "the arity of an open generic": ("cs", "class f { T a = typeof(F<,>); }", "class f { T a = typeof(F<>); }"),
+    "a comma in a repetition": ("rs", "macro_rules! f { ($($a:tt,)*) => {} }", "macro_rules! f { ($($a:tt)*) => {} }"),
+    "a comma in a macro's pattern": ("rs", "macro_rules! f { ($a:tt, $b:tt,) => {} }", "macro_rules! f { ($a:tt, $b:tt) => {} }"),
+    "a comma in quoted code": ("rs", "fn f() { quote! { a: b, } }", "fn f() { quote! { a: b } }"),
+    "a tuple after break": ("rs", "fn f() { loop { break (a,); } }", "fn f() { loop { break (a); } }"),
+    "spaces in a Swift regex": ("swift", "let f = /a b/", "let f = /a  b/"),
+    "an empty loop after a block": ("js", "function f() { if (a) {} while (b); c() }", "function f() { if (a) {} while (b)\nc() }"),
+    "a Ruby parameter that unpacks": ("rb", "def f\n g { |(a,), b| }\nend", "def f\n g { |(a), b| }\nend"),
+    "an exponent in a macro": ("c", "#define f 1e+3", "#define f 1e + 3"),
 }  # fmt: skip
+
+# Each `@@` is easily left outside the declaration, or taken for a comment.
+WITHIN = [
+    ("ts", "function f(): readonly { a: 1 }[] { @@ }"),
+    ("ts", "@B<T>(@@)\nclass f {}"),
+    ("js", "class f extends class {} { a = @@ }"),
+    ("js", "const f = await\ng(@@)"),
+    ("ts", "const f = g < B, C > (@@)"),
+    ("kt", "@[A(@@) B]\nfun f() {}"),
+    ("kt", "context(@@)\nfun f() {}"),
+    ("kt", "@A(@@)\nsuspend\nfun f() {}"),
+    ("kt", "class f\n(a: @@) {}"),
+    ("kt", "fun f() = if (a) b; else @@"),
+    ("swift", "@A(@@)\nnonisolated\nfunc f() {}"),
+    ("swift", "#if A\n@B(@@)\n#endif\nfunc f() {}"),
+    ("swift", "func f()\nasync -> A { @@ }"),
+    ("c", "int f(a, b)\nint a;\nint b;\n{ @@; }"),
+    ("c", "typedef struct __attribute__((packed)) { int @@; } f;"),
+    ("c", "static int f[@@];"),
+    ("cpp", "void f() requires requires { a; } && B<T> { @@; }"),
+    ("cpp", "f::f() : a{1}\n#if X\n, c{3}\n#endif\n{ @@; }"),
+    ("java", "class A { int f = B.<C, D>g(@@); }"),
+    ("rs", "fn f() -> t! { a } { @@ }"),
+    ("sh", 'f() { echo "${1:-"a # @@"}"\n}'),
+    ("sh", "f() (\ncase a in\nb) c;;\nesac\n@@\n)"),
+    ("sh", "f() {\nif { a; }; then b; fi\n@@\n}"),
+    ("rb", "def f\n return / # @@/\nend"),
+    ("rb", "def f\n a = <<`X`\n # @@\nX\nend"),
+]
 
 ALIKE = {
     "Black": ("py", "def f(a,b):\n  '''Doc.'''\n  if (a): return g('x' 'y', 'it\\'s') # c\n", 'def f(\n    a,\n    b,\n):\n    if a:\n        return g(\n            "xy",\n            "it\'s",\n        )\n'),
@@ -88,6 +128,7 @@ ALIKE = {
     "quotes in an f-string": ("py", """def f(): g(f'{d["a"]}')""", '''def f(): g(f"{d['a']}")'''),
     "Prettier": ("js", "const f = a => { let b = {c: 'd'}\n  if (b)\n go(b)\n return b }", 'const f = (a) => {\n  let b = { c: "d", };\n  if (b) go(b);\n  return (b);\n};'),
     "wrapped JSX": ("jsx", "const f = () => a && <p id='x'>one two <b/></p>", 'const f = () => a && (\n<p id="x">\n one\n two{" "}\n {/* c */}\n<b />\n</p>\n);'),
+    "a loop that tests last": ("js", "function f() { do { a() } while (b)\n(c) }", "function f() { do { a() } while (b)\n  (c); }"),
     "a leading bar": ("ts", "type f = A | B<C<D>>", "type f =\n  | A\n  | B<\n C<D>\n >;"),
     "a neighbouring declarator": ("js", "var a = 1, f = 2, b = 3", "var a = 9, f = 2, b = 9"),
     "gofmt": ("go", "func f() { a(b, c); d() }", "// Doc.\nfunc f() {\n\ta(\n\t\tb,\n\t\tc,\n\t)\n\td()\n}"),
@@ -106,8 +147,13 @@ ALIKE = {
 
 def code(ending, text):
     found = outline(f"a.{ending}", text)
-    assert found.named("f")
-    return found.code(found.named("f"))
+    named = found.named("f") or found.named(found.namesakes("f")[0])
+    return found.code(named)
+
+
+@pytest.mark.parametrize(("ending", "text"), WITHIN)
+def test_a_declaration_reaches_to_its_ends(ending, text):
+    assert code(ending, text.replace("@@", "x")) != code(ending, text.replace("@@", "y"))
 
 
 @pytest.mark.parametrize("name", DIFFERENT)

@@ -109,7 +109,7 @@ class Checker:
         if is_same:
             return self._verdict("fresh", citation, found)
         # Other lines fill the place of a range that has left, so it may have moved even so.
-        if found is None or (isinstance(found, Lines) and not found.starts_as(citation)):
+        if found is None or (isinstance(found, Lines) and not found.is_edit_of(citation)):
             state, elsewhere = self.searcher.follow(citation, source)
             if found is None or state == "moved":
                 return self._verdict(state, citation, elsewhere)

@@ -36,13 +36,14 @@ class Excerpt:
     def scheme(self) -> str:
         if self.source.is_opaque:
             return ""
-        return self.source.outline.scheme if self.source.outline else TEXT_SCHEME
+        outline = self.source.outline
+        has_code = outline and any(token.form for token in outline.tokens)
+        return outline.scheme if outline and has_code else TEXT_SCHEME
 
     def code(self) -> list[str]:
         """What the scheme's fingerprint is made of."""
-        if self.source.outline:
-            return forms(self.source.outline.tokens)
-        return ["\n".join(plain_lines(self.source.lines)).strip("\n")]
+        code = forms(self.source.outline.tokens) if self.source.outline else []
+        return code or ["\n".join(plain_lines(self.source.lines)).strip("\n")]
 
     def line_ranges(self) -> list[tuple[int, int]]:
         return [(1, len(self.source.lines))]
@@ -91,9 +92,19 @@ class Declared(Excerpt):
         return {**super().stamps(), "body": self.outline.body(self.place.symbol), **local}
 
 
+def twin_mark(path: str, symbol: str) -> str:
+    return hints.mark(path) + hints.mark(symbol)
+
+
+def _is_twin(source: Source, name: str, stamps: dict[str, str]) -> bool:
+    return twin_mark(source.path, name) in stamps.get("twins", "").split(".")
+
+
 def declared(source: Source, name: str, stamps: dict[str, str]) -> Declared | None:
-    """A local declaration stands only for one that was local when it was pinned."""
+    """A local declaration stands only for one that was local when pinned, and a twin for none."""
     found = source.outline.named(name) if source.outline else []
+    if found and found[0].name != name and _is_twin(source, found[0].name, stamps):
+        return None
     if source.outline and found and (not found[0].is_local or "local" in stamps):
         return Declared(source, source.outline, name)
     return None

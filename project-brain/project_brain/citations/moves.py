@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.citations import hints, locating
-from project_brain.citations.excerpt import declared
+from project_brain.citations.excerpt import declared, twin_mark
 from project_brain.citations.languages import language_of
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ _SAME_NAME_BONUS = 0.25
 
 
 def _twin_mark(found: Excerpt) -> str:
-    return hints.mark(found.place.path) + hints.mark(found.place.symbol)
+    return twin_mark(found.place.path, found.place.symbol)
 
 
 def _key_words(citation: Citation) -> set[int]:
@@ -71,7 +71,7 @@ class Searcher:
         twins = set(filter(None, citation.stamps.get("twins", "").split(".")))
         if source is None:
             found, is_same = self._in_renamed_file(citation, twins)
-            if found:
+            if found and not (is_same and self._may_be_twin(found, citation, twins)):
                 return ("moved" if is_same else "changed"), found
         here = locating.renamed(source, citation) if source else []
         copies = [*self._copies(citation)[0], *here]
@@ -87,6 +87,14 @@ class Searcher:
         if len(elsewhere) == 1:
             return "moved", elsewhere[0]
         return "gone", new[0] if new else self._probable(citation, source, twins)
+
+    def _may_be_twin(self, found: Excerpt, citation: Citation, twins: set[str]) -> bool:
+        """Whether a twin's file may be the one that was renamed, and the cited one deleted."""
+        if not twins or _file_name(found.place.path) == _file_name(citation.path):
+            return False
+        present = set(map(_twin_mark, self._copies(citation)[0]))
+        namesakes = {twin for twin in twins if twin[4:] == hints.mark(citation.symbol)}
+        return len(present - twins) <= len(namesakes - present)
 
     def _neighbours_of(self, path: str) -> list[str]:
         """The files that code from `path` may have gone to, likeliest first."""

@@ -65,8 +65,10 @@ class Lines(Excerpt):
             _line_mark(next((lines[i] for i in walk if lines[i].strip()), "")) for walk in walks
         ]
 
-    def starts_as(self, citation: Citation) -> bool:
-        return hints.marks_in(citation.stamps.get("ends", ""))[1:2] == self.ends()[1:2]
+    def is_edit_of(self, citation: Citation) -> bool:
+        """Whether the range was rewritten here, rather than that its neighbours closed up."""
+        starts_alike = hints.marks_in(citation.stamps.get("ends", ""))[1:2] == self.ends()[1:2]
+        return starts_alike or is_overwritten(self.source, citation, [])
 
     def stamps(self) -> dict[str, str]:
         stamps = super().stamps()
@@ -76,6 +78,9 @@ class Lines(Excerpt):
         same = copies(self.source, len(self.lines), stamps)
         if len(same) > 1:
             stamps["copies"] = f"{len(same)}.{len(_in_context(same, stamps))}"
+        frames = _frames(self.source, len(self.lines), stamps, same)
+        if frames:
+            stamps["frames"] = str(frames)
         return stamps
 
 
@@ -125,6 +130,38 @@ def _in_context(found: list[Lines], stamps: dict[str, str]) -> list[Lines]:
     return [lines for lines in found if lines.ends()[::3] == around]
 
 
+def _frames(source: Source, length: int, stamps: dict[str, str], same: list[Lines]) -> int:
+    """How many places have the range's two neighbours, and something else between them."""
+    around = hints.marks_in(stamps.get("ends", ""))[::3]
+    if len(around) != 2:
+        return 0
+    numbers, marks = _marked_lines(source)
+    belows = [at for at, mark in enumerate(marks) if mark == around[1]]
+    count = 0
+    for start in (at for at, mark in enumerate(marks) if mark == around[0]):
+        following = bisect_left(belows, start + 1)
+        stop = belows[following] - 1 if following < len(belows) else start
+        if 0 < stop - start <= 2 * length + 3:
+            first, last = numbers[start], numbers[stop - 1]
+            count += not any(first <= lines.last and lines.first <= last for lines in same)
+    return count
+
+
+def _marked_lines(source: Source) -> tuple[list[int], list[str]]:
+    """The numbers of the lines that are not blank, and their marks between those of the edges."""
+    numbers = [number for number, line in enumerate(source.lines, 1) if line.strip()]
+    edge = _line_mark("")
+    return numbers, [edge, *(_line_mark(source.lines[number - 1]) for number in numbers), edge]
+
+
+def is_overwritten(source: Source, citation: Citation, same: list[Lines]) -> bool:
+    """Whether other lines stand where the range stood. Then a copy elsewhere proves nothing."""
+    assert citation.lines
+    first, last = citation.lines
+    (had,) = _numbers(citation.stamps.get("frames", ""), 1) or (0,)
+    return _frames(source, last - first + 1, citation.stamps, same) > had
+
+
 def unchanged(source: Source, citation: Citation) -> Lines | None:
     """The pinned range, wherever it now is in this file. A copy of it must not stand in for it."""
     assert citation.lines
@@ -138,7 +175,7 @@ def unchanged(source: Source, citation: Citation) -> Lines | None:
     had, had_in_context = _numbers(stamps.get("copies", ""), 2) or (1, 1)
     if len(in_context) >= had_in_context and had_in_context < _MOST_COPIES:
         found = in_context
-    elif len(found) < had or had >= _MOST_COPIES:
+    elif len(found) < had or had >= _MOST_COPIES or is_overwritten(source, citation, found):
         return None
     return min(found, key=lambda lines: abs(lines.first - first), default=None)
 
@@ -156,9 +193,7 @@ def rewritten(source: Source, citation: Citation) -> Lines | None:
     ends = hints.marks_in(citation.stamps.get("ends", ""))
     if len(ends) != 4:
         return at_same_lines(source, citation)
-    numbers = [number for number, line in enumerate(source.lines, 1) if line.strip()]
-    edge = _line_mark("")
-    marks = [edge, *(_line_mark(source.lines[number - 1]) for number in numbers), edge]
+    numbers, marks = _marked_lines(source)
     starts = _votes(marks, ends[0], ends[1])
     stops = _votes(marks, ends[2], ends[3])
     numbers += [len(source.lines) + 1]

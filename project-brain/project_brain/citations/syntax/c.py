@@ -44,6 +44,7 @@ C = Language(
             at_braces=True,
             after_block=", { catch",
             block_marks="( namespace extern",
+            attributes="__attribute__ __declspec alignas _Alignas",
             labels="public protected private signals slots Q_SIGNALS Q_SLOTS",
             peeks="( [",
         ),
@@ -90,6 +91,7 @@ C = Language(
             Rule("more", "file", r"\{ "),  # The body of a function in the style before ANSI.
             Rule("constant", _ANYWHERE, rf"(?=ANY*?const(?:expr)? )ANY+?{_DECLARED}[={{] "),
             Rule("variable", "file", rf"ANY+?{_DECLARED}= "),
+            Rule("variable", "file", rf"static ANY+?{_DECLARED}$"),
             Rule(
                 "field",
                 "member",

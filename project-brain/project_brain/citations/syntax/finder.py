@@ -7,7 +7,7 @@ import re
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import LETTER, words
 from project_brain.citations.syntax.statements import PEEK, SPACE, Cutter, Statement
-from project_brain.citations.syntax.tokens import OPEN
+from project_brain.citations.syntax.tokens import DIRECTIVE, OPEN, WORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ class Rule:
 
     The group `name` may hold several names, and `owner` qualifies them. The body is searched as the
     place `inside`. With `many`, each declarator after a comma stands alone; with `also`, later
-    rules are tried too. Three kinds declare nothing: `package` and `impl` only hold members, and
-    `more` belongs to the declaration before it.
+    rules are tried too. Four kinds declare nothing: `package` and `impl` only hold members, `more`
+    belongs to the declaration before it, and `lead` to the one after it.
     """
 
     def __init__(
@@ -99,6 +99,8 @@ class _Block:
         self.parent = parent
         self.depth = depth
         self.latest: list[Declaration] = []
+        self.earlier: list[Declaration] = []  # The latest, even if other statements came since.
+        self.lead = 0  # Where the attributes that await their declaration begin.
         self.indent = 0
 
 
@@ -128,9 +130,13 @@ class _Search:
     def _statement(self, block: _Block, statement: Statement) -> None:
         skeleton = self.cutter.skeleton(self.tokens, statement, statement.items)
         matched = self.finder.matches(block.place, skeleton)
-        is_more = matched[0][0].kind == "more" if matched else self._hangs_on(block, statement)
-        if is_more:
-            for declaration in block.latest:
+        kind, opening = matched[0][0].kind if matched else "", self.tokens[statement.first]
+        if kind == "lead" or (block.lead and opening.kind == DIRECTIVE):
+            block.lead = block.lead or statement.first
+            return
+        statement.first, block.lead = block.lead or statement.first, 0
+        if kind == "more" or (not kind and self._hangs_on(block, statement)):
+            for declaration in block.earlier if opening.text == "{" else block.latest:
                 declaration.spans[-1] = (declaration.spans[-1][0], statement.last)
             return
         block.latest, block.indent = [], self._indent(statement.first) or 0
@@ -146,8 +152,13 @@ class _Search:
         return token.start - self.text.rfind("\n", 0, token.start) if token.starts_line else None
 
     def _hangs_on(self, block: _Block, statement: Statement) -> bool:
-        """A deeper line after an implied terminator may continue the declaration, so it counts."""
-        before = self.tokens[statement.first - 1]
+        """What may continue the declaration counts.
+
+        That is a mark straight after its braces, or a deeper line after an implied terminator.
+        """
+        before, first = self.tokens[statement.first - 1 : statement.first + 1]
+        if block.latest and before.text == "}":
+            return first.kind != WORD and not first.starts_line
         if not block.latest or not block.indent or before.start != before.end:
             return False
         return (self._indent(statement.first) or 0) > block.indent
@@ -190,6 +201,7 @@ class _Search:
                     declaration.is_positional = True
                 block.latest.append(declaration)
         self.found += block.latest
+        block.earlier = block.latest
         rule = matched[0][0]
         parent = block.latest[0] if block.latest and rule.kind != "package" else block.parent
         body = self._body(items, rule) if rule.inside else None

@@ -127,6 +127,7 @@ _EXPORTED = r"(?:(?:module \. )?exports = )+"
 _ANYWHERE = "file local"
 
 _RULES = (
+    Rule("lead", "file local member", f"(?:{_DECORATOR})+$"),
     Rule("function", _ANYWHERE, _LEAD + r"function (?:\* )?(?P<name>WORD)?", name="default"),
     Rule("class", _ANYWHERE, _LEAD + "class (?!extends )(?P<name>WORD)", "member"),
     Rule("class", "file", _LEAD + "class ", "member", name="default"),
@@ -138,8 +139,8 @@ _RULES = (
     Rule("package", "file", _LEAD + r"(?:global|module \"\S*) \{", "file"),
     Rule("class", _ANYWHERE, _BINDING + "= class ", "member", many=True),
     Rule("function", _ANYWHERE, _BINDING + rf"= (?:{_TARGET} = )*{_FUNCTION}", many=True),
-    Rule("constant", "file", rf"(?=ANY*?const ){_BINDING}", many=True),
-    Rule("variable", "file", _BINDING, many=True),
+    Rule("constant", "file", rf"(?=ANY*?const ){_BINDING}(?:[=,] |$)", many=True),
+    Rule("variable", "file", _BINDING + "(?:[=,] |$)", many=True),
     Rule("value", "local", _BINDING + r"(?:= \{ |(?:\S+ )*?, )", many=True),
     Rule("function", "file", "export default " + _FUNCTION, name="default"),
     Rule("constant", "file", rf"export default (?!{_TARGET} $)", name="default"),
@@ -163,7 +164,7 @@ _RULES = (
 _FINDER = Finder(
     Cutter(
         at_braces=True,
-        before_value=": | & => ? , extends is keyof const let var import export",
+        before_value=": | & => ? , extends is keyof readonly const let var import export",
         after_block=". , = as satisfies else catch finally",
         peeks="[",
     ),
@@ -173,7 +174,7 @@ _FINDER = Finder(
 )
 _LINE_BREAKS = LineBreaks(
     unfinished="new typeof instanceof in extends implements keyof as satisfies const var function "
-    "class export import else do case",
+    "class export import else do case await",
     postfix="++ -- > !",
     continuing=_CONTINUING,
     starting="++ -- ! ~ @",
@@ -188,7 +189,7 @@ def _dialect(*readers: tuple[str, Reader]) -> Language:
         name="#?" + NAME,
         directives=r"\A#![^\n]*|///[ \t]*<(?:reference|amd)[^\n]*|/\*\*? *@jsx[^*]*\*/",
         operators=r"===|!==|\*\*=?|\.\.\.|\?\?=?|&&=|\|\|=|\?\.(?![0-9])",
-        quotes=(Quote("['\"]"), Quote("`", style="`", multiline=True, hole=r"\$\{")),
+        quotes=(Quote("['\"]"), Quote("`", style="`r", multiline=True, hole=r"\$\{")),
         readers=((r"/(?![/*])", _read_regex), *readers),
         layout=_LINE_BREAKS,
         normalisers=(

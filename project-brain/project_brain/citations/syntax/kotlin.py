@@ -28,8 +28,9 @@ def _is_primary_constructor(tokens: list[Token], at: int) -> bool:
 
 
 _LEAD = (
-    r"(?:@ (?:WORD : )?(?:BRACKETS|WORD (?:\. WORD )*PARENS?)|(?:public|protected|private|internal"
-    r"|open|final|abstract|sealed|data|inner|value|annotation|override|lateinit|suspend|inline"
+    r"(?:@ (?:WORD : )?(?:BRACKETS|WORD (?:\. WORD )*GENERICSPARENS?)|context PARENS"
+    r"|(?:public|protected|private|internal|open"
+    r"|final|abstract|sealed|data|inner|value|annotation|override|lateinit|suspend|inline"
     r"|infix|operator|tailrec|external|expect|actual) )*"
 )
 _NAME = r"(?P<name>WORD|`\S+) "
@@ -40,6 +41,7 @@ KOTLIN = Language(
     find=Finder(
         Cutter(),
         (
+            Rule("lead", "file member", _LEAD + "$"),
             Rule("package", "file", "package (?P<name>.*) "),
             Rule("type", _ANYWHERE, _LEAD + "enum class " + _NAME, "enum"),
             Rule(
@@ -58,6 +60,7 @@ KOTLIN = Language(
             Rule("variable", "file", _LEAD + "va[lr] " + _RECEIVER + _NAME),
             Rule("field", "member", _LEAD + "va[lr] " + _RECEIVER + _NAME),
             Rule("more", "file member", _LEAD + r"[gs]et (?:\(|$)"),
+            Rule("more", "file member", r"(?:\(|else) "),
             Rule("constant", "enum", _LEAD + _NAME + r"(?:[({] |$)"),
         ),
         nested="{",

@@ -35,7 +35,8 @@ class Quote:
 
     Its `style` tells it from other kinds with the same content; None stands for the letters before
     the quote. `closer` defaults to the opener's own quotes and hashes, mirrored. `hole` is a
-    pattern that opens embedded code, and ends with the bracket that does so.
+    pattern that opens embedded code, and ends with the bracket that does so. What matches `kept` is
+    content, whatever quotes it holds.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Quote:
         raw: bool = False,
         multiline: bool = False,
         hole: str = "",
+        kept: str = "",
         formats: bool = False,
         doubles: bool = False,
     ) -> None:
@@ -56,6 +58,7 @@ class Quote:
         self.raw = raw
         self.multiline = multiline
         self.hole = hole
+        self.kept = kept
         self.formats = formats  # Holes may end in a format, and `{{` is a brace.
         self.doubles = doubles  # A doubled quote is a quote.
 

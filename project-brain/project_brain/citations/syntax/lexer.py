@@ -209,13 +209,15 @@ _compiled_stops: dict[tuple[object, ...], re.Pattern[str]] = {}
 
 def _stops(quote: Quote, closer: str, nests: str) -> re.Pattern[str]:
     """What interrupts a string's plain content."""
-    key = (closer, nests, quote.raw, quote.multiline, quote.hole, quote.formats, quote.doubles)
+    shape = (quote.raw, quote.multiline, quote.hole, quote.kept, quote.formats, quote.doubles)
+    key = (closer, nests, *shape)
     if key not in _compiled_stops:
         doubled = [r"\{\{|\}\}"] * quote.formats + [re.escape(closer * 2)] * quote.doubles
         escape = r"\\[^{}]" if quote.formats else r"\\[\s\S]"
         groups = {
             "doubled": "|".join(doubled),
             "hole": quote.hole,
+            "kept": quote.kept,
             "escape": "" if quote.raw else escape,
             # Kotlin's """a"""" ends at the last of its quotes.
             "closer": re.escape(closer) + ('(?!")' if quote.raw and closer == '"""' else ""),

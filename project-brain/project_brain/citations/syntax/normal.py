@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 ASSIGNMENTS = "= += -= *= /= %= &= |= ^= <<= >>= >>>= **= //= &&= ||= ??= :="
 _OPERAND_AFTER = words(
-    "and as assert await case del elif else except for from if import in is let match mut not of "
-    "or raise return throw typeof void while with yield"
+    "and as assert await break case del elif else except for from if import in is let match mut "
+    "not of or raise return throw typeof void while with yield"
 )
 _BINDS_TIGHTER_BEFORE = words("- * / % ** ! ~ . ) typeof await void")
 _BINDS_TIGHTER_AFTER = words("* / % ** . ?. [ ( as !")
@@ -55,7 +55,7 @@ def trailing_commas(is_needed: Callable[[list[Token], int], bool] | None = None)
 
     def normalise(tokens: list[Token]) -> None:
         for at, token in enumerate(tokens):
-            if token.text != "," or tokens[at - 1].text in (",", "[", "("):
+            if token.text != "," or tokens[at - 1].text in (",", "[", "(", "<"):
                 continue
             after = tokens[at + 1]
             if after.text == ">" or (

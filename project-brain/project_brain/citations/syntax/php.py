@@ -58,7 +58,7 @@ PHP = Language(
         Quote(r"""'(?=[^'"\\$]{0,2000}')|"(?=[^'"\\$]{0,2000}")""", multiline=True),
         Quote("'", style="single r", multiline=True),
         Quote('"', style="double r", multiline=True, hole=r"\{(?=\$)"),
-        Quote("`", style="`", multiline=True),
+        Quote("`", style="`r", multiline=True),
     ),
     readers=(
         (r"\?>|(?<![\s\S])(?=[\s\S])|\A[ \t\f]+", _read_output),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.syntax.language import ALPHANUMERIC, OPERATORS, SLASH_COMMENTS
+from project_brain.citations.syntax.language import ALPHANUMERIC, NUMERAL, OPERATORS, SLASH_COMMENTS
 from project_brain.citations.syntax.tokens import DIRECTIVE
 
 TYPE_CHECKING = False
@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 _PIECE = re.compile(
     rf"""[ \t]*(?:(?P<skipped>\\\n|{SLASH_COMMENTS})|(?P<end>\n|\Z)"""
-    r"""|(?P<piece>(?<=include )<[^>\n]{{1,300}}>"""
-    rf"""|"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\.)*'?|{ALPHANUMERIC}+|{OPERATORS}|##|.))"""
+    r"""|(?P<piece>(?<=include )<[^>\n]{1,300}>"""
+    rf"""|"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\.)*'?"""
+    rf"""|{NUMERAL}|{ALPHANUMERIC}+|{OPERATORS}|##|.))"""
 )
 
 

@@ -39,6 +39,8 @@ def _expects_operand(lexer: Lexer, run: Run, start: int) -> bool:
         return last.text == ":" and last.end < start
     if run.at_line_start or last.kind in (MARK, OPEN) or last.text in _BEFORE_OPERAND:
         return True
+    if last.text == "return":
+        return True
     is_argument = last.end < start and lexer.text[start + 1 : start + 2] not in (" ", "=", "\n")
     return last.kind == WORD and last.text[0] not in "@$:" and is_argument
 
@@ -139,6 +141,11 @@ def _quote_style(tokens: list[Token]) -> None:
             token.form = token.form.replace("single", "double", 1)
 
 
+def _unpacks(tokens: list[Token], opener: int) -> bool:
+    """The comma of `|(a,), b|` takes the first of a list."""
+    return tokens[opener].text == "(" and tokens[opener - 1].text in ("|", ",", ";")
+
+
 _CONSTANT = r"(?:::\0)?(?P<name>[^\0]+(?:\0::\0[^\0]+)*)"
 _METHOD = r"(?P<name>\[\0\](?:\0=(?=\0\())?|[^\0 ]+)"
 _ANYWHERE = "file member local"
@@ -168,13 +175,13 @@ RUBY = Language(
     ),
     readers=(
         (r"\n", heredocs.read_bodies),
-        (r"""<<[-~]?(?:[A-Za-z_]\w*|'[^'\n]{1,80}'|"[^"\n]{1,80}")""", heredocs.read_opener),
+        (r"""<<[-~]?(?:[A-Za-z_]\w*|'[^'\n]{1,80}'|"[^"\n]{1,80}"|`\w+`)""", heredocs.read_opener),
         (r"/|%[qQwWiIrsx]?[^\w\s=]|\?(?:\\\S|[^\s\w]|\w(?!\w))", _read_literal),
     ),
     layout=_layout,
     normalisers=(
         normal.spare_terminators,
         _quote_style,
-        normal.trailing_commas(),
+        normal.trailing_commas(_unpacks),
     ),
 )

@@ -18,6 +18,21 @@ _BEFORE_CLOSURE = words("( [ { , ; = : => move async return")
 _LONGEST_PARAMETERS = 40
 
 
+def _needs_last_comma(tokens: list[Token], opener: int) -> bool:
+    return _is_macro_text(tokens, opener) or _makes_a_tuple(tokens, opener)
+
+
+def _is_macro_text(tokens: list[Token], opener: int) -> bool:
+    """A repetition such as `$($a,)*`, a macro's pattern, or the braces of `quote! { a, }`."""
+    before, closer = tokens[opener - 1].text, tokens[opener].partner
+    if tokens[opener].text == "(" and before in ("$", "#"):
+        return True
+    if tokens[opener].text == "{" and before == "!":
+        return True
+    inside = outermost(tokens, opener + 1, closer)
+    return tokens[closer + 1].text == "=>" and any(tokens[at].text[0] == "$" for at in inside)
+
+
 def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
     before = tokens[opener - 1].text
     is_macro = before == "!" and normal.follows_operand(tokens, opener - 1)
@@ -103,7 +118,7 @@ RUST = Language(
     ),
     readers=((r"/\*", read_nested_comment),),
     normalisers=(
-        normal.trailing_commas(_makes_a_tuple),
+        normal.trailing_commas(_needs_last_comma),
         _optional_braces,
         normal.whole_parentheses(
             normal.ASSIGNMENTS + " ( [ , => return if while match in", "; ) ] } , {", ", ; $"

@@ -25,14 +25,15 @@ if TYPE_CHECKING:
 _PLAIN = r"""(?:[^\s|&;()<>'"`\\$]|\\[^\n]|\$(?![({']))"""
 _PIECE = re.compile(rf"""{_PLAIN}+|\\\n(?=\S)|\$[({{']|['"`]""", re.ASCII)
 _EXPANSION = r"\$\("
+_QUOTING = r'\$\{[^{}"\n]{0,200}"[^{}\n]{0,200}\}'  # As in "${a:-"b c"}".
 _QUOTES = {
     "'": Quote("", "'", style="single", raw=True, multiline=True),
     "$'": Quote("", "'", style="escaped r", multiline=True),
-    '"': Quote("", '"', style="double r", multiline=True, hole=_EXPANSION),
+    '"': Quote("", '"', style="double r", multiline=True, hole=_EXPANSION, kept=_QUOTING),
     "`": Quote("", "`", style="`r", multiline=True),
     "${": Quote("", "}", style="parameter", multiline=True, hole=_EXPANSION),
 }
-_BEFORE_COMMAND = words("; ;; & && || | |& ( ) { then do else ! time")
+_BEFORE_COMMAND = words("; ;; & && || | |& ( ) { if elif while until then do else ! time")
 _UNFINISHED = words("; ;; && || | |& (")
 
 
@@ -77,7 +78,20 @@ def _layout(tokens: list[Token], text: str) -> list[Token]:
             if before.text[-1].isdigit() or before.text[-1] in "=<>(":  # `2>x` is not `2 >x`.
                 token.form = "joined " + token.text
         laid.append(token)
+    _unpair_patterns(laid)
     return laid[2:]
+
+
+def _unpair_patterns(tokens: list[Token]) -> None:
+    """The parenthesis that ends a pattern of a `case` does not close a subshell."""
+    opened: list[str] = []
+    for before, token in zip(tokens, tokens[1:]):
+        if token.text == "(" or (token.text == "case" and before.text in _BEFORE_COMMAND):
+            opened.append(token.text)
+        elif opened and (opened[-1], token.text) in (("(", ")"), ("case", "esac")):
+            opened.pop()
+        elif opened and token.text == ")":
+            token.kind = MARK
 
 
 _KEYWORDS = "(?:(?:then|else|do) )?"

@@ -23,6 +23,7 @@ SPACE = "\x01"  # Stands for a space within one item of a skeleton.
 PEEK = "\0"  # Joins the first tokens inside a group to its opener.
 _PEEKED_TOKENS = 12
 _SKELETON_ITEMS = 100
+_BEFORE_GENERICS = words("; = ? :: . { } : ] )")
 
 
 class Statement:
@@ -38,7 +39,8 @@ class Cutter:
     """Where a language's statements end: at a terminator, and with `at_braces` after a block.
 
     Braces are no block after one of `assigners` or straight after one of `before_value`. Where
-    `block_marks` are given, they are a block only in a statement that has one of those.
+    `block_marks` are given, they are a block only in a statement that has one of those, other
+    than straight after one of `attributes`.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class Cutter:
         before_value: str = "",
         after_block: str = "",
         block_marks: str = "",
+        attributes: str = "",
         labels: str = "",
         peeks: str = "",
         has_generics: bool = True,
@@ -59,6 +62,7 @@ class Cutter:
         self.before_value = words(before_value)
         self.after_block = words(after_block)  # What continues a statement after its block.
         self.block_marks = words(block_marks)
+        self.attributes = words(attributes)
         self.labels = words(labels)
         self.peeks = words(peeks)
         self.has_generics = has_generics
@@ -107,9 +111,11 @@ class Cutter:
                 angles.append(len(items) - 1)
             elif not angles:
                 is_value = is_value or text in self.assigners
-                has_block = has_block or text in self.block_marks
+                has_block = has_block or (
+                    text in self.block_marks and before not in self.attributes
+                )
                 if text == "{" and self.at_braces and has_block and not is_value:
-                    following = tokens[statement.last + 1].text
+                    following = _text_after(tokens, statement.last)
                     if before not in self.before_value and following not in self.after_block:
                         break
         return statement, statement.last + 1
@@ -129,12 +135,19 @@ class Cutter:
         return " ".join(parts) + " "
 
 
+def _text_after(tokens: list[Token], at: int) -> str:
+    """Of the next token that is not a directive."""
+    while tokens[at + 1].kind == DIRECTIVE:
+        at += 1
+    return tokens[at + 1].text
+
+
 def _may_open_generics(tokens: list[Token], at: int) -> bool:
     """Not in `a < b` or `1<2`."""
     before, token, after = tokens[at - 1 : at + 2]
     if before.end < token.start and token.end < after.start and not after.starts_line:
         return before.text == "template"
-    return before.kind == WORD or before.text in (";", "=", "?", "::", "{", "}", ":", "]", ")")
+    return before.kind == WORD or before.text in _BEFORE_GENERICS
 
 
 def _item(token: Token) -> str:

@@ -9,6 +9,19 @@ from project_brain.citations.syntax.lexer import read_nested_comment
 from project_brain.citations.syntax.preprocessor import read_directive
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.terminators import LineBreaks
+from project_brain.citations.syntax.tokens import ATOM
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+
+    from project_brain.citations.syntax.lexer import Lexer, Run
+
+
+def _read_regex(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+    regex = found[0].lstrip(" \t\f")
+    return run.add(ATOM, regex, found.end() - len(regex), found.end())
+
 
 _LEAD = (
     r"(?:@ WORD (?:\. WORD )*GENERICSPARENS?|(?:public|private|fileprivate|internal|package|open"
@@ -23,6 +36,8 @@ SWIFT = Language(
     find=Finder(
         Cutter(),
         (
+            Rule("lead", "file member", _LEAD + "$"),
+            Rule("more", "file member", r"\( |async (?!let )"),
             Rule(
                 "function",
                 _ANYWHERE,
@@ -51,7 +66,11 @@ SWIFT = Language(
         Quote('#+"(?:""(?=\n))?', style=None, raw=True, multiline=True),
         Quote("#+/", style=None, raw=True, multiline=True),
     ),
-    readers=((r"/\*", read_nested_comment), (r"#(?=(?:if|else|elseif|endif)\b)", read_directive)),
+    readers=(
+        (r"/\*", read_nested_comment),
+        (r"#(?=(?:if|else|elseif|endif)\b)", read_directive),
+        (r"(?<![^\s(\[,:])/(?![\s/=),])(?:[^\\/\n]|\\.){1,500}(?<! )/(?![/*])", _read_regex),
+    ),
     layout=LineBreaks(
         unfinished="as is in else if guard while try await where case public private fileprivate "
         "internal static final override mutating",

@@ -48,7 +48,8 @@ class LineBreaks:
     def __call__(self, tokens: list[Token], text: str) -> list[Token]:
         laid = [terminator(0)] * 2
         opened: list[tuple[str, bool]] = []  # Each bracket, and whether its closer can end one.
-        can_end = in_annotation = False
+        follows_do: list[bool] = []  # For each of those brackets.
+        can_end = in_annotation = closed_do = False
         for at, token in enumerate(tokens):
             before = laid[-1]
             if token.starts_line and can_end and (not opened or opened[-1][0] == "{"):
@@ -58,7 +59,8 @@ class LineBreaks:
             is_joined = before.end == token.start
             if token.kind == OPEN:
                 is_header = before.text in self.headers and not _is_member(laid[-2])
-                is_header = is_header and not _ends_do_loop(laid)
+                is_header = is_header and not (closed_do and laid[-2].text == "}")
+                follows_do.append(before.text == "do")
                 is_prefix = is_header or (in_annotation and is_joined)
                 opened.append((token.text, token.text != "(" or not is_prefix))
             if token.text == "@":
@@ -69,6 +71,7 @@ class LineBreaks:
                 )
             if token.kind == CLOSE:
                 can_end = opened.pop()[1] if opened else True
+                closed_do = bool(follows_do) and follows_do.pop()
             else:
                 can_end = not in_annotation and self._can_end(token, before, is_joined)
             laid.append(token)
@@ -97,7 +100,3 @@ class LineBreaks:
 
 def _is_member(before: Token) -> bool:
     return before.text in (".", "?.", "::")
-
-
-def _ends_do_loop(laid: list[Token]) -> bool:
-    return laid[-1].text == "while" and laid[-2].text == "}"
