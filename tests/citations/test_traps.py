@@ -90,6 +90,8 @@ DIFFERENT = {
     "spaces in a Swift regex": ("swift", "let f = /a b/", "let f = /a  b/"),
     "an empty loop after a block": ("js", "function f() { if (a) {} while (b); c() }", "function f() { if (a) {} while (b)\nc() }"),
     "a Ruby parameter that unpacks": ("rb", "def f\n g { |(a,), b| }\nend", "def f\n g { |(a), b| }\nend"),
+    "a tuple that is matched": ("py", "def f():\n match (a,):\n  case b: c", "def f():\n match (a):\n  case b: c"),
+    "an index of a name like a keyword": ("py", "def f(): match[a,]", "def f(): match[a]"),
     "an exponent in a macro": ("c", "#define f 1e+3", "#define f 1e + 3"),
 }  # fmt: skip
 
@@ -129,6 +131,12 @@ ALIKE = {
     "Prettier": ("js", "const f = a => { let b = {c: 'd'}\n  if (b)\n go(b)\n return b }", 'const f = (a) => {\n  let b = { c: "d", };\n  if (b) go(b);\n  return (b);\n};'),
     "wrapped JSX": ("jsx", "const f = () => a && <p id='x'>one two <b/></p>", 'const f = () => a && (\n<p id="x">\n one\n two{" "}\n {/* c */}\n<b />\n</p>\n);'),
     "a loop that tests last": ("js", "function f() { do { a() } while (b)\n(c) }", "function f() { do { a() } while (b)\n  (c); }"),
+    "a wrapped call of match": ("py", "def f(): match(a)", "def f(): match(\na,\n)"),
+    "targets and conditions": ("py", "def f():\n if (a := b): [c for (c, d) in a]", "def f():\n if a := b: [c for c, d in a]"),
+    "a leading bar after a keyword": ("ts", "const f = <T extends A | B>(a) => a as C | D", "const f = <T extends\n| A\n| B>(a) => a as\n| C\n| D"),
+    "an index signature": ("ts", "interface f { a: 1\n [k: string]: 1 }", "interface f { a: 1; [k: string]: 1; }"),
+    "an arm with type arguments": ("rs", "fn f() { match a { B => g::<C, D>(), _ => h } }", "fn f() { match a { B => { g::<C, D>() } _ => h } }"),
+    "a Java lambda and enum": ("java", "enum f { A(x -> b); }", "enum f { A((x) -> b),\n; }"),
     "a leading bar": ("ts", "type f = A | B<C<D>>", "type f =\n  | A\n  | B<\n C<D>\n >;"),
     "a neighbouring declarator": ("js", "var a = 1, f = 2, b = 3", "var a = 9, f = 2, b = 9"),
     "gofmt": ("go", "func f() { a(b, c); d() }", "// Doc.\nfunc f() {\n\ta(\n\t\tb,\n\t\tc,\n\t)\n\td()\n}"),

@@ -7,6 +7,20 @@ from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote
 from project_brain.citations.syntax.statements import Cutter
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.syntax.tokens import Token
+
+
+def _optional_marks(tokens: list[Token]) -> None:
+    """Parentheses round a lambda's lone parameter, and a comma after an enum's last constant."""
+    for at, token in enumerate(tokens[1:-1], 1):
+        if token.text == "," and tokens[at + 1].text == ";":
+            token.form = ""
+        elif token.text == "->" and tokens[at - 1].text == ")" and tokens[at - 1].partner == at - 3:
+            normal.drop_pair(tokens, at - 3)
+
+
 _ANNOTATIONS = r"(?:@ (?!interface )WORD (?:\. WORD )*PARENS?)*"
 _LEAD = (
     r"(?:@ (?!interface )WORD (?:\. WORD )*PARENS?|(?:public|protected|private|static|final|abstract"
@@ -43,6 +57,7 @@ JAVA = Language(
     normalisers=(
         normal.split_strings("+"),
         normal.trailing_commas(),
+        _optional_marks,
         normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ , -> return throw", "; ) ] } ,"),
     ),
 )

@@ -96,7 +96,7 @@ def _needs_terminator(before: Token, earlier: Token) -> bool:
 
 
 def _optional_marks(tokens: list[Token]) -> None:
-    """Parentheses round a lone parameter or a JSX element, and a union's leading bar."""
+    """Parentheses round a lone parameter or a JSX element, and marks that types do without."""
     for at, token in enumerate(tokens[1:-1], 1):
         if token.text == "(" and token.partner == at + 2 and normal.is_closed(tokens, at):
             inside = tokens[at + 1]
@@ -107,8 +107,21 @@ def _optional_marks(tokens: list[Token]) -> None:
                 and tokens[at - 1].text not in ("?.", ">")
             ):
                 normal.drop_pair(tokens, at)
-        elif token.text == "|" and tokens[at - 1].text in ("=", ":", "(", "<", ",", "[", "=>"):
+        elif token.text == "|" and _starts_type(tokens, at):
             token.form = ""
+        elif token.text == ";" and _is_index_signature(tokens[at + 1 : at + 4]):
+            token.form = ""
+
+
+def _starts_type(tokens: list[Token], at: int) -> bool:
+    before, earlier = tokens[at - 1], tokens[at - 2]
+    if before.text in ("as", "satisfies", "extends"):
+        return normal.follows_operand(tokens, at - 1) or earlier.text == ">"  # Else it is a name.
+    return before.text in ("=", ":", "(", "<", ",", "[", "=>", "?")
+
+
+def _is_index_signature(tokens: list[Token]) -> bool:
+    return [token.text for token in tokens[::2]] == ["[", ":"]
 
 
 _DECORATOR = r"@ (?:WORD (?:\. WORD )*GENERICSPARENS?|PARENS)"

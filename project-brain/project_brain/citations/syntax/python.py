@@ -102,10 +102,17 @@ def _is_plain_string(token: Token) -> bool:
 
 
 def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
-    is_applied = normal.follows_operand(tokens, opener) or tokens[opener - 1].text == "import"
+    is_applied = normal.follows_operand(tokens, opener) or _is_callable_keyword(tokens, opener)
     if tokens[opener].text != ("[" if is_applied else "("):
         return False
     return normal.holds_one_item(tokens, opener, ("lambda",)) and not _holds(tokens, opener, "as")
+
+
+def _is_callable_keyword(tokens: list[Token], opener: int) -> bool:
+    """`import (a,)` is no tuple, and nor is `match(a,)` unless it heads a block."""
+    before, after = tokens[opener - 1].text, tokens[tokens[opener].partner + 1].text
+    heads_block = tokens[opener - 2].kind == LINE and after == ":"
+    return before == "import" or (before == "match" and not heads_block)
 
 
 def _holds(tokens: list[Token], opener: int, *texts: str) -> bool:
@@ -125,17 +132,21 @@ def _optional_parentheses(tokens: list[Token]) -> None:
             inside = outermost(tokens, at + 2, token.partner)
             if not normal.follows_operand(tokens, at) and not any(tokens[i].form for i in inside):
                 normal.drop_pair(tokens, at)
+        elif token.text == "(" and tokens[at - 1].text == "for" and normal.is_closed(tokens, at):
+            if tokens[token.partner + 1].text == "in":  # A loop's targets.
+                normal.drop_pair(tokens, at)
 
 
 def _is_whole_side(tokens: list[Token], at: int, keyword: str) -> bool:
     closer = tokens[at].partner
-    if closer == at + 1 or not normal.is_closed(tokens, at) or _holds(tokens, at, "for", ":="):
+    if closer == at + 1 or not normal.is_closed(tokens, at) or _holds(tokens, at, "for"):
         return False
     before, after = tokens[at - 1].text, tokens[closer + 1].text
+    if _holds(tokens, at, ":="):
+        is_condition = before in ("if", "elif", "while") and tokens[at - 2].kind == LINE
+        return is_condition and after == ":"
     if keyword == "for":
-        return (before, after) in (("for", "in"), ("in", ":")) and (
-            before == "for" or _is_first_in(tokens, at - 1)
-        )
+        return (before, after) == ("in", ":") and _is_first_in(tokens, at - 1)
     if keyword == "with":
         return (before, after) == ("with", ":")
     return before in _BEFORE_BARE_TUPLE and after in (";", "=") and not _in_lambda(tokens, at)

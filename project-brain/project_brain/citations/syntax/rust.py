@@ -73,7 +73,8 @@ def _arm(tokens: list[Token], opener: int) -> None:
 
 def _is_lone(tokens: list[Token], opener: int) -> bool:
     inside = [tokens[at].text for at in outermost(tokens, opener + 1, tokens[opener].partner)]
-    return bool(inside) and ";" not in inside and "," not in inside
+    first = next((text for text in inside if text in (",", "<", "|")), "")  # Those bring commas.
+    return bool(inside) and ";" not in inside and first != ","
 
 
 def _ends_parameters(tokens: list[Token], at: int) -> bool:
