@@ -172,6 +172,14 @@ def test_a_twin_in_a_renamed_file_is_not_the_deleted_code(folder, cite):
     assert check().state == "gone"
 
 
+def test_citing_does_not_index_files_that_cannot_hold_a_twin(folder):
+    folder.write("src/a.py", MODULE)
+    folder.write("src/b.py", "def sign(value):\n    return value\n")
+    checker = Checker(str(folder.root), None)
+    checker.pin("src/a.py#sign")
+    assert checker.tree.read("src/b.py")._word_marks is None
+
+
 def test_nor_is_a_twin_in_a_namespace(folder, cite):
     inner = "namespace N {\n  function f() { go() }\n}\n"
     folder.write("a.ts", "function f() { go() }\n" + inner)

@@ -41,6 +41,14 @@ def word_marks(text: str) -> set[int]:
     return {code & 0xFFFF for code in map(crc32, words_in(text))}
 
 
+def words_marked(marks: set[int], text: str) -> list[str]:
+    """The words of the text that have these marks. A mark that several share gives none."""
+    marked: dict[int, list[bytes]] = {number: [] for number in marks}
+    for word in words_in(text):
+        marked.get(crc32(word) & 0xFFFF, []).append(word)
+    return [words[0].decode() for words in marked.values() if len(words) == 1]
+
+
 def numbers_in(stamp: str) -> set[int]:
     """The marks of a stamp as numbers. A malformed one gives none, and so rules nothing out."""
     return set() if stamp.strip("0123456789abcdef") else {int(m, 16) for m in marks_in(stamp)}

@@ -10,7 +10,7 @@ from project_brain.citations.languages import language_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.source import Source, Tree
@@ -58,7 +58,8 @@ class Searcher:
 
     def twins(self, citation: Citation, source: Source) -> str:
         """The stamp that lists the other places which already hold this code."""
-        others, is_complete = self._copies(citation)
+        words = hints.words_marked(_key_words(citation), source.text)
+        others, is_complete = self._copies(citation, words)
         own = source.outline.named(citation.symbol) if source.outline else []
         others += [f for f in locating.renamed(source, citation) if f.declarations != own]
         others.sort(key=lambda found: found.place.symbol != citation.symbol)
@@ -123,8 +124,11 @@ class Searcher:
             if source and source.is_opaque == bool(size) and name in source.text:
                 yield source
 
-    def _copies(self, citation: Citation) -> tuple[list[Excerpt], bool]:
-        """The same code in other files, and whether every file could be searched."""
+    def _copies(self, citation: Citation, words: Sequence[str] = ()) -> tuple[list[Excerpt], bool]:
+        """The same code in other files, and whether every file could be searched.
+
+        Its key `words`, where they are known, rule a file out much sooner than their marks do.
+        """
         found: list[Excerpt] = []
         wanted = _key_words(citation)
         scanned = lexed = 0
@@ -132,7 +136,7 @@ class Searcher:
             if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
                 return found, False
             scanned += len(source.text)
-            if wanted <= source.word_marks:
+            if all(word in source.text for word in words) and wanted <= source.word_marks:
                 lexed += len(source.text)
                 found += locating.copies(source, citation)
         return found, True
