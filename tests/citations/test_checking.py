@@ -164,6 +164,35 @@ def test_a_range_with_common_neighbours_may_gain_a_new_one(folder, cite):
     assert check().state == "fresh"
 
 
+def test_a_function_inserted_after_a_range_does_not_overwrite_it(folder, cite):
+    a, b, c, d = (f"function {name}() {{\n  use({name})\n}}\n" for name in "abcd")
+    folder.write("a.js", a + b + c)
+    check = cite("a.js:4-6")
+    for inserted in ("// On c.\n", d + "// On c.\n"):
+        folder.write("a.js", a + b + inserted + c)
+        assert check().state == "fresh"
+
+
+@pytest.mark.parametrize("place", ["# Charge.\n", "charge()\n"])
+def test_code_put_inside_the_comments_that_end_a_range_counts(folder, cite, place):
+    text = "start()\n# Charge.\ncharge()\n# Done.\nstop()\n"
+    folder.write("a.py", text)
+    check = cite("a.py:2-4")
+    folder.write("a.py", text.replace(place, place + "# More.\n"))
+    assert check().state == "fresh"
+    folder.write("a.py", text.replace(place, place + "refund()\n"))
+    assert check().state == "changed"
+
+
+def test_so_does_uncommenting_the_first_line_of_a_range(folder, cite):
+    folder.write("a.py", "start()\n# refund()\ncharge()\nstop()\n")
+    check = cite("a.py:2-3")
+    folder.write("a.py", "start()\nrefund()\ncharge()\nstop()\n")
+    assert check().state == "changed"
+    folder.write("a.py", "start()\nrefund()\ncharge()\nstop()\n# refund()\ncharge()\n")
+    assert check().state == "changed"
+
+
 def test_a_twin_in_a_renamed_file_is_not_the_deleted_code(folder, cite):
     twin = folder.write("src/twin.py", MODULE)
     check = cite("src/a.py#sign")

@@ -137,14 +137,30 @@ def _frames(source: Source, length: int, stamps: dict[str, str], same: list[Line
         return 0
     numbers, marks = _marked_lines(source)
     belows = [at for at, mark in enumerate(marks) if mark == around[1]]
+    aboves = [at for at, mark in enumerate(marks) if mark == around[0]]
+    taken = [_reach(lines, numbers, aboves, belows) for lines in same]
     count = 0
-    for start in (at for at, mark in enumerate(marks) if mark == around[0]):
+    for start in aboves:
         following = bisect_left(belows, start + 1)
         stop = belows[following] - 1 if following < len(belows) else start
         if 0 < stop - start <= 2 * length + 3:
-            first, last = numbers[start], numbers[stop - 1]
-            count += not any(first <= lines.last and lines.first <= last for lines in same)
+            count += not any(start < below - 1 and above < stop for above, below in taken)
     return count
+
+
+def _reach(
+    lines: Lines, numbers: list[int], aboves: list[int], belows: list[int]
+) -> tuple[int, int]:
+    """A copy's neighbours, as indexes of marks. Beside one old neighbour, it reaches to the other.
+
+    What lies between was then inserted, and does not stand in its place.
+    """
+    above, below = bisect_left(numbers, lines.first), bisect_left(numbers, lines.last + 1) + 1
+    if above in aboves:
+        return above, next((at for at in belows if at >= below), below)
+    if below in belows:
+        return next((at for at in reversed(aboves) if at <= above), above), below
+    return above, below
 
 
 def _marked_lines(source: Source) -> tuple[list[int], list[str]]:
@@ -171,6 +187,7 @@ def unchanged(source: Source, citation: Citation) -> Lines | None:
         in_place = at_same_lines(source, citation)
         return in_place if in_place and in_place.matches(stamps) else None
     found = copies(source, last - first + 1, stamps)
+    found = [lines for lines in found if not _has_grown(lines, stamps, last - first + 1)]
     in_context = _in_context(found, stamps)
     had, had_in_context = _numbers(stamps.get("copies", ""), 2) or (1, 1)
     if len(in_context) >= had_in_context and had_in_context < _MOST_COPIES:
@@ -178,6 +195,26 @@ def unchanged(source: Source, citation: Citation) -> Lines | None:
     elif len(found) < had or had >= _MOST_COPIES or is_overwritten(source, citation, found):
         return None
     return min(found, key=lambda lines: abs(lines.first - first), default=None)
+
+
+def _has_grown(lines: Lines, stamps: dict[str, str], length: int) -> bool:
+    """Whether there is now code in, or in place of, comments that opened or closed the range."""
+    ends, now, source = hints.marks_in(stamps.get("ends", "")), lines.ends(), lines.source
+    if len(ends) != 4 or not source.outline or ends[1:3] == now[1:3]:
+        return False
+    numbers, marks = _marked_lines(source)
+    lost = length - (lines.last - lines.first + 1)
+    for number, above, own, below in zip(numbers, marks, marks[1:], marks[2:]):
+        if number < lines.first and above == ends[0] and now[1] != ends[1]:
+            first, last, is_kept = number, lines.first - 1, own == ends[1]
+        elif number > lines.last and below == ends[3] and now[2] != ends[2]:
+            first, last, is_kept = lines.last + 1, number, own == ends[2]
+        else:
+            continue
+        room = 2 * length + 3 if is_kept else lost
+        if last - first < room and source.outline.code_on_lines(first, last):
+            return True
+    return False
 
 
 def at_same_lines(source: Source, citation: Citation) -> Lines | None:
