@@ -79,6 +79,8 @@ DIFFERENT = {
     "shell quoting": ("sh", 'f() { rm "$a"; }', "f() { rm $a; }"),
     "a redirected descriptor": ("sh", "f() { a 2>b; }", "f() { a 2 >b; }"),
     "indentation in a fence": ("md", "# f\n```\n# g\n a\n```\n", "# f\n```\n# g\na\n```\n"),
+    "spacing in inline code": ("md", "# f\nRun `a  b`.\n", "# f\nRun `a b`.\n"),
+    "joined table rows": ("md", "# f\n| a |\n| b |\n", "# f\n| a | | b |\n"),
     "a subsection": ("md", "# f\n## g\na\n", "# f\n## g\nb\n"),
     "an escape in a tagged template": ("js", r'const f = String.raw`\"`', 'const f = String.raw`"`'),
     "an escape in PHP backticks": ("php", r'<?php function f() { `a \"`; }', '<?php function f() { `a "`; }'),

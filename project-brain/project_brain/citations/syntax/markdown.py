@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:[^\n]*\n)*?---[ \t]*(?:\n|\Z)")
 _HEADING = "heading"
+# Spacing counts inside inline code, and so does the break before a table's row or a quoted line.
+_WORD = re.compile(r"\n(?= {0,8}[|>])|(?:`[^`\n]*`|[^ \t\n])+")
 
 
 def _read_document(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
@@ -51,7 +53,7 @@ def _add_paragraph(run: Run, text: str, block: Block) -> None:
     source = text[block.start : block.end]
     indent = source[: len(source) - len(source.lstrip(" \t"))]
     run.add(MARK, "\n" + indent, block.start, block.start)
-    for found in re.compile(r"[^ \t\n]+").finditer(text, block.start, block.end):
+    for found in _WORD.finditer(text, block.start, block.end):
         run.add(WORD, found[0], *found.span())
 
 
