@@ -1,0 +1,5 @@
+class Signer {
+  bool Verify(string token) {
+    return token != ""; // why
+  }
+}

@@ -1,0 +1,5 @@
+class Signer {
+  boolean verify(String token) {
+    return !token.isEmpty(); // why
+  }
+}

@@ -1,0 +1,3 @@
+int verify(const char *token) {
+  return token[0] != 0; // why
+}

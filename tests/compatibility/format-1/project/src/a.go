@@ -1,0 +1,5 @@
+package a
+
+func (s *Signer) Verify(token string) bool {
+	return token != "" // why
+}

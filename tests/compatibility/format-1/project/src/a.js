@@ -1,0 +1,3 @@
+export function verify(token) {
+  return keys.some((k) => k.accepts(token)); // why
+}

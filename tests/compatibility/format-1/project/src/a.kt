@@ -1,0 +1,5 @@
+class Signer {
+    fun verify(token: String): Boolean {
+        return token.isNotEmpty() // why
+    }
+}

@@ -1,0 +1,4 @@
+<?php
+function verify($token) {
+  return $token !== ""; // why
+}

@@ -1,0 +1,3 @@
+class Signer:
+    def verify(self, token):
+        return any(k.accepts(token) for k in self.keys) # why

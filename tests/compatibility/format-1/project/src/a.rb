@@ -1,0 +1,5 @@
+class Signer
+  def verify(token)
+    !token.empty? # why
+  end
+end

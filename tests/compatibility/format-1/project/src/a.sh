@@ -1,0 +1,3 @@
+verify() {
+  test -n "$1" # why
+}

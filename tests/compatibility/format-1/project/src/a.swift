@@ -1,0 +1,5 @@
+struct Signer {
+  func verify(token: String) -> Bool {
+    return !token.isEmpty // why
+  }
+}

@@ -1,0 +1,5 @@
+export class Signer {
+  verify(token: string): boolean {
+    return token.length > 0; // why
+  }
+}

@@ -1,0 +1,6 @@
+def changed():
+    return 2
+
+
+def confirmed():
+    return 4

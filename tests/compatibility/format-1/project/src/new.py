@@ -1,0 +1,2 @@
+def moved(items):
+    return sorted(set(items))
