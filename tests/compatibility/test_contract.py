@@ -8,9 +8,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "project-brain"))
 
-from project_brain import operations  # noqa: E402
-from project_brain.mcp import prompts, resources, tools  # noqa: E402
-from project_brain.notes.kinds import KINDS  # noqa: E402
+from project_brain import operations
+from project_brain.mcp import prompts, resources, tools
+from project_brain.notes.kinds import KINDS
 
 RELEASED = Path(__file__).with_name("contract.txt")
 
