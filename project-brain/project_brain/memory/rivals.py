@@ -9,7 +9,7 @@ from project_brain.text import digest_text, one_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, Optional
 
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     # Whether it is a superseded note, and that note's key or else a file's path.
     Subject = tuple[bool, str]
     # A record's key and hash, and its claim if it is a live decision. Others only carry `after`.
-    Party = tuple[str, str, str | None]
+    Party = tuple[str, str, Optional[str]]
 
 MOST = 200
 # A claim on code is a citation as first written, since `after` was worked out from those.

@@ -9,12 +9,14 @@ from project_brain.notes.database import Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Optional
+
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.note import Note
     from project_brain.progress import Progress
 
     # Paths, each with the hash that the catalog has for it, or None if it has gone.
-    Changes = list[tuple[str, str | None]]
+    Changes = list[tuple[str, Optional[str]]]
 
 DOCUMENTS = "CREATE TABLE documents (d INTEGER PRIMARY KEY, path TEXT UNIQUE, hash TEXT)"
 # Notes to a transaction: an interrupted first indexing keeps its work, and others get the lock.

@@ -33,7 +33,7 @@ _UNSPACED = (
 _PLAIN_LETTERS = {
     **dict.fromkeys((*range(0x300, 0x370), 0xAD, 0x200C, 0x200D, 0xFE0F)),
     **str.maketrans("øØłŁđĐıðÐ’", "oOlLdDidD'"),
-    **str.maketrans({"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ß": "ss"}),
+    **dict(zip(map(ord, "æÆœŒß"), ("ae", "AE", "oe", "OE", "ss"))),
 }
 _REMEMBERED_STEMS = 50_000
 _stems: dict[str, str] = {}

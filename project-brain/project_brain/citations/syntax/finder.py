@@ -51,7 +51,7 @@ class Rule:
     ) -> None:
         self.kind = kind
         self.where = words(where)
-        self.source = re.sub("|".join(_SHORTHAND), lambda found: _SHORTHAND[found[0]], pattern)
+        self.source = re.compile("|".join(_SHORTHAND)).sub(lambda m: _SHORTHAND[m[0]], pattern)
         self.inside = inside
         self.name = name  # For a declaration that has none of its own.
         self.many = many
