@@ -101,7 +101,7 @@ def test_it_installs_as_a_marketplace_plugin(claude, project, tmp_path, source):
     if source == "git URL":
         done = claude.run(sys.executable, Path(__file__).with_name("serve_git.py"), plugin, *add)
     else:
-        done = claude.run(*add, plugin)
+        done = claude.run(*add, "./", cwd=plugin)
     assert done.returncode == 0, done.stdout + done.stderr
     readme = (tools.ROOT / "README.md").read_text()
     done = claude.run(claude.program, *re.search(r"claude (plugin install \S+)", readme)[1].split())
