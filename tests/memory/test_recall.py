@@ -90,6 +90,7 @@ def test_a_note_follows_a_renamed_file_before_anyone_fixes_it(project, note):
     (project.root / FILE).rename(project.root / "src/keys.py")
     assert "Tokens outlive keys." in touch(project, "src/keys.py")
     assert project.titles("recall", "src/keys.py") == ["Verify every key"]
+    assert project.titles("search", "tokens", "--paths", "src/keys.py") == ["Verify every key"]
     project.commit()
     before = project.read("src/keys.py")
     project.write("src/keys.py", before.replace("return 22", "return 23"))

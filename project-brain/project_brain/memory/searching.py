@@ -17,9 +17,10 @@ _MOST_PARAMETERS = 900  # Older SQLite binds 999 values at most.
 
 def about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
     """The paths of the notes that `recall` would give for these files."""
-    from project_brain.memory import citing, recall
+    from project_brain.memory import citing, recall, relocation
 
-    entries = recall.about(catalog, citing.paths_from_root(catalog.brain, typed, cwd))
+    paths = citing.paths_from_root(catalog.brain, typed, cwd)
+    entries = recall.about(catalog, paths, arrived=relocation.arrived_in(catalog, paths))
     return [entry.path for entry in entries[:_MOST_PARAMETERS]]
 
 
