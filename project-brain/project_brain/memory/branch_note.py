@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.git import changes, history, reflog, refs, trees
-from project_brain.memory import handoffs, recall
+from project_brain.memory import handoffs, recall, results
 from project_brain.memory.branches import Line, Survey
 from project_brain.notes import note
 
@@ -100,13 +100,7 @@ def _affected(survey: Survey, line: Line, start: str) -> list[dict[str, Any]]:
 
 def _mention(survey: Survey, entry: Entry) -> dict[str, Any]:
     return {
-        "id": entry.key,
-        "path": survey.brain.shown(entry.path),
-        "type": entry.kind,
-        "title": entry.title,
-        "status": entry.status,
-        "summary": entry.summary,
-        "created": entry.created,
+        **results.mention(survey.brain, entry),
         "agent": entry.get("agent") or None,
         "unmerged": survey.source_of(entry) is not survey.catalog,
     }

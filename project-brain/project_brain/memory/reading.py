@@ -37,7 +37,9 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> dict[str
         ],
         **links_of(catalog, entry, loaded),
         "citations": [checks.report(checked) for checked in checks.of(entry)],
-        "named_by": [_mention(catalog, other) for other in catalog.naming(entry.key, *RELATIONS)],
+        "named_by": [
+            results.mention(brain, other) for other in catalog.naming(entry.key, *RELATIONS)
+        ],
         "problem": {"line": problem[0], "message": problem[1]} if problem else None,
     }
     if with_history:
@@ -54,18 +56,6 @@ def project_index(catalog: Catalog, name: str) -> Entry | None:
     from project_brain.memory.personal import projects
 
     return projects.index_of(catalog, name)
-
-
-def _mention(catalog: Catalog, entry: Entry) -> dict[str, Any]:
-    return {
-        "id": entry.key,
-        "path": catalog.brain.shown(entry.path),
-        "type": entry.kind,
-        "title": entry.title,
-        "status": entry.status,
-        "created": entry.created,
-        "summary": entry.summary,
-    }
 
 
 def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) -> dict[str, Any]:

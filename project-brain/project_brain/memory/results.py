@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.notes.brain import Brain
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
@@ -18,19 +19,26 @@ _RESULTS_WITH_DIFFS = 10
 _DOUBTS_SHOWN = 3
 
 
-def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> dict[str, Any]:
-    catalog = checks.catalog
-    successor = catalog.by_key(entry.successor) if entry.successor else None
+def mention(brain: Brain, entry: Entry) -> dict[str, Any]:
+    """What names a note, with none of the checks that a result needs."""
     return {
         "id": entry.key,
-        "path": catalog.brain.shown(entry.path),
+        "path": brain.shown(entry.path),
         "title": entry.title,
         "type": entry.kind,
         "status": entry.status,
         "created": entry.created,
-        "branch": entry.branch or None,
-        "level": entry.get("severity") or entry.get("priority") or None,
         "summary": entry.summary,
+    }
+
+
+def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> dict[str, Any]:
+    catalog = checks.catalog
+    successor = catalog.by_key(entry.successor) if entry.successor else None
+    return {
+        **mention(catalog.brain, entry),
+        "branch": entry.branch or None,
+        "level": entry.level or None,
         "freshness": checks.worst(entry),
         "since_import": any(checked.since_import for checked in checks.of(entry)),
         "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from project_brain import files, secrets
-from project_brain.notes.kinds import LEVELS
+from project_brain.notes.kinds import level_rank
 from project_brain.notes.scan import GENERATED_MARK
 from project_brain.text import one_line
 
@@ -28,12 +28,7 @@ def escape(text: str, limit: int = 200) -> str:
 
 def by_urgency(entries: list[Entry]) -> list[Entry]:
     """Live before closed, then by severity or priority; otherwise in the order given."""
-
-    def urgency(entry: Entry) -> tuple[bool, int]:
-        level = entry.get("severity") or entry.get("priority")
-        return not entry.live, LEVELS.index(level if level in LEVELS else "medium")
-
-    return sorted(entries, key=urgency)
+    return sorted(entries, key=lambda entry: (not entry.live, level_rank(entry.level)))
 
 
 def table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:

@@ -48,6 +48,11 @@ class Entry:
     def is_record(self) -> bool:
         return self.path.startswith("records/")
 
+    @property
+    def level(self) -> str:
+        """Its severity or priority, as written."""
+        return self.get("severity") or self.get("priority")
+
     def get(self, key: str) -> str:
         return as_text(self.fields.get(key))
 

@@ -117,3 +117,8 @@ def kind_of(name: str) -> Kind:
 def is_live(status: str) -> bool:
     first_word = status.partition(" ")[0]  # ADRs write "superseded by ...".
     return first_word not in CLOSED_STATUSES and first_word not in FOREIGN_CLOSED_STATUSES
+
+
+def level_rank(level: str) -> int:
+    """0 is the most urgent. A missing or unknown level counts as medium."""
+    return LEVELS.index(level if level in LEVELS else "medium")

@@ -76,7 +76,7 @@ class NoteData:
             "branch": entry.branch,
             "author": entry.get("author"),
             "agent": entry.get("agent"),
-            "level": entry.get("severity") or entry.get("priority"),
+            "level": entry.level,
             "summary": entry.summary,
             "tags": as_words(entry.get_list("tags")),
             "fields": [(key, values) for key, values in shown if values],

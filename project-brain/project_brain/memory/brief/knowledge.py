@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.memory import recall
 from project_brain.memory.brief.section import Situation, titled
-from project_brain.notes.kinds import LEVELS
+from project_brain.notes.kinds import level_rank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +30,7 @@ def open_items(situation: Situation) -> list[str]:
     left_open = {entry.n: entry for entry in situation.left_open}
 
     def urgency(entry: Entry) -> tuple[object, ...]:
-        level = entry.get("severity") or entry.get("priority")
-        rank = LEVELS.index(level if level in LEVELS else "medium")
+        rank = level_rank(entry.level)
         under_way = entry.status in ("blocked", "in-progress")
         return (
             rank > 0,
