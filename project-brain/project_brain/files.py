@@ -8,6 +8,7 @@ import time
 
 from project_brain.errors import Refused
 
+LOCK_SECONDS = 30.0
 _REPLACE_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 
@@ -103,7 +104,7 @@ def confine(folder: str, name: str) -> str:
 class Lock:
     """Held across processes. The system frees it when its holder dies, so it never sticks."""
 
-    def __init__(self, path: str, timeout: float = 30.0) -> None:
+    def __init__(self, path: str, timeout: float = LOCK_SECONDS) -> None:
         self.path = path
         self.timeout = timeout
         self._descriptor = -1

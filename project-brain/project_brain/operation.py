@@ -136,10 +136,8 @@ class Call:
     @property
     def catalog(self) -> Catalog:
         if self._catalog is None:
-            from project_brain.notes import batch
             from project_brain.notes.catalog import Catalog
 
-            batch.finish_interrupted(self.brain)
             self._catalog = Catalog(self.brain)
         return self._catalog
 

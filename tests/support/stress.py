@@ -67,10 +67,12 @@ def kill_writers(project, kills, seed):
     for _ in range(kills):
         _write_until_killed(project, rng, acknowledged)
         assert project.read(PAGE) == body(project.read(PAGE).split()[0])
+    # First, because the next reader is what completes a plan that the last kill cut short.
+    listed = project.json("list", "--type", "plan,task", "--limit", "0")["total"]
     stored = [path for path in (project.root / ".brain/records").rglob("*") if path.is_file()]
     assert all(path.read_text().endswith(" END\n") for path in stored)
     assert set(acknowledged) <= {path.relative_to(project.root).as_posix() for path in stored}
-    assert project.json("list", "--type", "plan,task", "--limit", "0")["total"] == len(stored)
+    assert listed == len(stored)
     plans = len(list((project.root / ".brain/records/plan").iterdir()))
     assert len(stored) == 4 * plans, "a plan was left without all its tasks"
     project.add("gotcha", "Still writable")

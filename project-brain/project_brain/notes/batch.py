@@ -6,18 +6,19 @@ import os
 
 from project_brain import files, jsonio
 from project_brain.errors import Refused
+from project_brain.notes.brain import JOURNAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
-_JOURNAL = "batch.json"
+_READER_PATIENCE_SECONDS = 2.0
 
 
 def write_new(brain: Brain, contents: dict[str, bytes]) -> None:
     """The caller holds the brain's lock, and has checked that the names are free."""
     _finish(brain)
-    journal = brain.cache_file(_JOURNAL)
+    journal = brain.cache_file(JOURNAL)
     if len(contents) > 1:
         texts = {path: data.decode("latin-1") for path, data in contents.items()}
         files.write_atomic(journal, jsonio.to_bytes(texts))
@@ -34,16 +35,15 @@ def write_new(brain: Brain, contents: dict[str, bytes]) -> None:
 
 def finish_interrupted(brain: Brain) -> None:
     """Complete what a killed writer began, or wait for a live one, before anything is read."""
-    if os.path.exists(os.path.join(brain.cache, _JOURNAL)):
-        try:
-            with brain.lock():
-                _finish(brain)
-        except (OSError, Refused):
-            return  # Reading goes on; the next write tries again.
+    try:
+        with brain.lock(_READER_PATIENCE_SECONDS):
+            _finish(brain)
+    except (OSError, Refused):
+        return  # Reading goes on; the next call tries again.
 
 
 def _finish(brain: Brain) -> None:
-    journal = brain.cache_file(_JOURNAL)
+    journal = brain.cache_file(JOURNAL)
     data = files.read_if_present(journal)
     if data is None:
         return

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 FOLDER = ".brain"
 SETTINGS = "brain.json"
+JOURNAL = "batch.json"  # In the cache, while several files are being written.
 # The earlier Project Brain wrote no settings file; any one of these marks its brains.
 _EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "state/session-brief.md", "tasks/next-actions.md")
 
@@ -73,8 +74,8 @@ class Brain:
                 file.write(b"*\n")
         return files.confine(self.cache, name) if "/" in name else path
 
-    def lock(self) -> files.Lock:
-        return files.Lock(self.cache_file("write.lock"))
+    def lock(self, timeout: float = files.LOCK_SECONDS) -> files.Lock:
+        return files.Lock(self.cache_file("write.lock"), timeout)
 
 
 def is_brain(folder: str) -> bool:

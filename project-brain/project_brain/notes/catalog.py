@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from project_brain.notes.brain import JOURNAL
 from project_brain.notes.database import Database, marks
 from project_brain.notes.entry import COLUMNS, Entry
 from project_brain.notes.scan import Scan
@@ -50,6 +51,10 @@ class Catalog(Database):
         self.skipped: dict[str, str] = {}
         self._trusting = trusting
         self._resolver: Resolver | None = None
+        if os.path.exists(os.path.join(brain.cache, JOURNAL)):
+            from project_brain.notes import batch
+
+            batch.finish_interrupted(brain)
 
     def refresh(self) -> None:
         head = (self.brain.repo.head() if self.brain.repo else "") or "none"
