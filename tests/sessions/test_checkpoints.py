@@ -149,19 +149,71 @@ def test_parallel_conversations_keep_their_own(project, talk):
     ]
 
 
-def wrap_up(project, session):
-    other = Transcript(project.root, session).ask("Write the docs").edit("README.md").wrap()
+def wrap_up(project, session, edits="README.md"):
+    other = Transcript(project.root, session).ask("Write the docs").edit(edits).wrap()
     project.json("handoff", "The docs are written.")
     stop(project, other, "Wrapped.")
+    return other
+
+
+def passed(project):
+    return {found["session"]: found["passed"] for found in offered(project)}
 
 
 def test_a_parallel_conversations_handoff_does_not_hide_it_and_a_successors_does(project, talk):
     stop(project, talk)
     wrap_up(project, "parallel")
-    assert [found["session"] for found in offered(project)] == ["one"]
+    assert passed(project) == {"one": False}
     assert "Rotate the signing keys" in brief(project, "successor")
-    wrap_up(project, "successor")
+    successor = wrap_up(project, "successor", edits="src/signer.py")
     assert offered(project) == []
+    stop(project, successor.ask("Now explain how the cache works"))
+    assert passed(project) == {"successor": False}
+
+
+def test_one_that_was_shown_it_and_wrapped_other_work_leaves_it_a_line(project, talk):
+    stop(project, talk)
+    brief(project, "parallel")
+    wrap_up(project, "parallel")
+    text = brief(project)
+    assert "Rotate the signing keys (src/signer.py)" in text and "Half done" not in text
+    assert [found["id"] for found in project.json("candidates")["candidates"]] == ["one"]
+    stop(project, talk.ask("Go on with verify"))
+    assert passed(project) == {"one": False}
+
+
+def test_a_wrap_with_no_stop_after_it_is_still_that_conversations(project, talk):
+    other = Transcript(project.root, "parallel").ask("Write the docs")
+    stop(project, other)
+    stop(project, talk)
+    other.wrap()
+    project.json("handoff", "The docs are written.")
+    assert passed(project) == {"one": False}
+
+
+@pytest.mark.parametrize("agent", ["codex", "claude-code"])
+def test_a_handoff_from_a_conversation_with_no_checkpoint_does_not_hide_it(project, talk, agent):
+    stop(project, talk)
+    brief(project, "parallel")
+    project.json("handoff", "The docs are written.", env={"PROJECT_BRAIN_AGENT": agent})
+    assert passed(project) == {"one": True}
+
+
+def test_a_handoff_by_hand_that_could_be_either_conversations_hides_neither(project, talk):
+    stop(project, talk)
+    stop(project, Transcript(project.root, "two").ask("Write the docs").edit("README.md"))
+    project.json("handoff", "Done.")
+    assert passed(project) == {"one": True, "two": True}
+    assert project.json("candidates")["total"] == 2
+
+
+def test_wrapped_and_short_conversations_do_not_crowd_it_out(project, talk):
+    stop(project, talk)
+    brain = Brain(str(project.root))
+    for number in range(checkpoints.KEPT_CONVERSATIONS + 5):
+        other = Transcript(project.root, f"other-{number}").ask("What time is it?").wrap()
+        checkpoints.record(brain, other.session, str(other.path), "answer", "Noon.")
+    assert passed(project) == {"one": False}
 
 
 def test_one_that_was_handed_off_stays_so_when_another_conversation_wraps(project, talk):

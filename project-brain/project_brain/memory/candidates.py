@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from project_brain import clock, files, jsonio
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from project_brain.connect.transcripts.events import Event
     from project_brain.notes.brain import Brain
     from project_brain.notes.catalog import Catalog
+    from project_brain.notes.entry import Entry
 
 # A handoff typed by hand this soon after a conversation is taken to be its wrap.
 _WRAP_BY_HAND_SECONDS = 3600
@@ -98,7 +99,7 @@ def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
     work = checkpoint.work(checkpoint.branch)
     conversation = Conversation(checkpoint.session, "claude-code", "", work)
     conversation.branch, conversation.wraps = checkpoint.branch, checkpoint.wraps
-    conversation.ended = clock.from_seconds(checkpoint.branches[checkpoint.branch]["saved"])
+    conversation.ended = clock.from_seconds(checkpoint.saved_on(checkpoint.branch))
     return conversation
 
 
@@ -106,24 +107,23 @@ def unwrapped(catalog: Catalog) -> list[Conversation]:
     found = everything(catalog.brain)
     handoffs = wraps.without_teammates(catalog.brain, catalog.select("kind = 'handoff'"))
     writers = wraps.writers(handoffs, {each.session: each.wraps for each in found})
-    by_hand = [(h.branch, clock.to_seconds(h.created)) for h in handoffs if h.key not in writers]
-
-    def wrapped_by_hand(conversation: Conversation) -> bool:
-        ended = clock.to_seconds(conversation.ended) if conversation.ended else 0
-        return any(
-            conversation.branch in ("", branch) and 0 <= written - ended <= _WRAP_BY_HAND_SECONDS
-            for branch, written in by_hand
-        )
-
+    waiting = {c.session: c for c in found if c.work.is_substantial and not c.work.wrap}
+    for handoff in sorted(handoffs, key=lambda handoff: handoff.created):
+        if handoff.key not in writers:
+            waiting.pop(_wrapped_by_hand(handoff, waiting.values()), None)
     dismissed = _dismissed(catalog.brain)
-    return [
-        conversation
-        for conversation in found
-        if conversation.work.is_substantial
-        and not conversation.work.wrap
-        and dismissed.get(conversation.session) != conversation.ended
-        and not wrapped_by_hand(conversation)
-    ]
+    return [c for c in waiting.values() if dismissed.get(c.session) != c.ended]
+
+
+def _wrapped_by_hand(handoff: Entry, waiting: Iterable[Conversation]) -> str:
+    soonest = clock.from_seconds(clock.to_seconds(handoff.created) - _WRAP_BY_HAND_SECONDS)
+    return wraps.last_alone(
+        {
+            c.session: clock.to_seconds(c.ended)
+            for c in waiting
+            if c.branch in ("", handoff.branch) and soonest <= c.ended <= handoff.created
+        }
+    )
 
 
 def named(found: list[Conversation], prefix: str) -> Conversation:

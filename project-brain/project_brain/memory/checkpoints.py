@@ -23,6 +23,7 @@ KEPT_DAYS = 30
 KEPT_CONVERSATIONS = 40
 _FOLDER = "checkpoints"
 _FORMAT = 1
+_MOST_EDITED = 200
 
 
 class Checkpoint:
@@ -30,7 +31,7 @@ class Checkpoint:
     which its last turn cannot have `begun`.
 
     `offered` holds the checkpoints that this conversation's brief showed, as they then were.
-    `wraps` holds its calls that wrote a handoff.
+    `wraps` holds its calls that wrote a handoff, and `edited` its files, wrapped or not.
     """
 
     def __init__(self, brain: Brain, session: str, stored: dict[str, Any]) -> None:
@@ -42,6 +43,12 @@ class Checkpoint:
         self.branches: dict[str, dict[str, Any]] = stored.get("branches", {})
         self.offered: dict[str, float] = stored.get("offered", {})
         self.wraps: dict[str, str] = stored.get("wraps", {})
+        self.edited: list[str] = stored.get("edited", [])
+        self._works: dict[str, Work] = {}
+
+    def saved_on(self, branch: str) -> float:
+        """When its work there was last saved, or 0 if it did none."""
+        return float(self.branches.get(branch, {}).get("saved", 0))
 
     def move_to(self, branch: str) -> None:
         """A conversation takes its goal along to a branch that is new to it."""
@@ -51,6 +58,11 @@ class Checkpoint:
 
     def work(self, branch: str) -> Work:
         """The work on a branch. Clients write late, so the transcript may have more to tell."""
+        if branch not in self._works:
+            self._works[branch] = self._caught_up(branch)
+        return self._works[branch]
+
+    def _caught_up(self, branch: str) -> Work:
         from project_brain.connect.transcripts import recent
         from project_brain.memory.work import Work
 
@@ -61,6 +73,7 @@ class Checkpoint:
             for event in events:
                 work.absorb(event)
                 wraps.track(self.wraps, event)
+            self.edited = list(dict.fromkeys([*work.edits, *self.edited]))[:_MOST_EDITED]
         return work
 
     def last_active(self, branch: str) -> float:
@@ -70,12 +83,12 @@ class Checkpoint:
         return float(min(work["saved"], seen))
 
     def save(self) -> None:
-        stored = {name: value for name, value in vars(self).items() if name != "brain"}
+        stored = {key: value for key, value in vars(self).items() if key not in ("brain", "_works")}
         file = self.brain.cache_file(_name(self.session))
         is_new = not os.path.exists(file)
         files.write_atomic(file, jsonio.to_bytes({"format": _FORMAT, **stored}), mode=0o600)
         if is_new:
-            _prune(self.brain)
+            _prune(self.brain, file)
 
 
 def enabled(brain: Brain) -> bool:
@@ -104,7 +117,7 @@ def record(brain: Brain, session: str, transcript: str, field: str, text: str) -
 
 def _turn_begun(checkpoint: Checkpoint) -> float:
     """With no transcript to tell, a brief or a recalled note shows that work was going on."""
-    previous: float = checkpoint.branches[checkpoint.branch].get("saved", 0)
+    previous = checkpoint.saved_on(checkpoint.branch)
     written = files.modified(checkpoint.transcript)
     if written:
         return max(previous, written)
@@ -154,7 +167,16 @@ def _read(file: str) -> dict[str, Any]:
     return stored if is_ours else {}
 
 
-def _prune(brain: Brain) -> None:
-    for rank, (saved, file) in enumerate(_files(brain)):
-        if rank >= KEPT_CONVERSATIONS or saved < time.time() - KEPT_DAYS * 86400:
-            files.remove_if_present(file)
+def _prune(brain: Brain, new: str) -> None:
+    """A run of short conversations, as a script makes, must not push out real work."""
+    oldest, found = time.time() - KEPT_DAYS * 86400, _files(brain)
+    keep = [file for saved, file in found if saved >= oldest]
+    if len(keep) > KEPT_CONVERSATIONS:
+        keep.sort(key=lambda file: (file != new, not _holds_work(_read(file))))
+    for file in {file for _, file in found}.difference(keep[:KEPT_CONVERSATIONS]):
+        files.remove_if_present(file)
+
+
+def _holds_work(stored: dict[str, Any]) -> bool:
+    works = stored.get("branches", {}).values()
+    return bool(stored.get("edited") or any(work.get("substantial") for work in works))

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 # From an agent's call to the record being written, with time for the user to allow it.
 CALL_SECONDS = 300
 _CLOCK_SLACK = 5
+# Conversations that ended this close together may have run side by side.
+ALONGSIDE_SECONDS = 3600
 
 
 def track(calls: Calls, event: Event) -> None:
@@ -41,6 +43,13 @@ def writers(handoffs: list[Entry], calls: Mapping[str, Calls]) -> dict[str, str]
         if near:
             found[min(near)[1]] = session
     return found
+
+
+def last_alone(ended: Mapping[str, float]) -> str:
+    """Whose wrap a handoff typed after these conversations is. Nobody's, if two could be meant."""
+    latest = max(ended.values(), default=0)
+    recent = [session for session, at in ended.items() if latest - at <= ALONGSIDE_SECONDS]
+    return recent[0] if len(recent) == 1 else ""
 
 
 def without_teammates(brain: Brain, handoffs: list[Entry]) -> list[Entry]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 
 from project_brain import clock, files
 from project_brain.errors import Refused
 from project_brain.memory import checkpoints, wraps
-from project_brain.text import one_line, plural
+from project_brain.memory.brief.section import titled
+from project_brain.text import one_line, plural, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 _SHOWN = 3
 _FILES_SHOWN = 8
+_PASSED_DAYS = 7
+_PASSED = "Perhaps in no handoff (unreviewed; `project-brain candidates ID` has more)"
 # Each text, and its length when one checkpoint is shown.
 _TEXTS = (
     ("goal", "Goal", 300),
@@ -32,45 +36,40 @@ _TEXTS = (
 def offer(situation: Situation) -> list[str]:
     situation.parts["checkpoints"] = []
     stored = checkpoints.kept(situation.brain) if situation.scale == 1 else []
-    if not stored or not checkpoints.enabled(situation.brain):
-        return []
     branch = situation.branch
-    worked_here = [c for c in stored if "saved" in c.branches.get(branch, {})]
-    here = _not_handed_off(situation, worked_here) if worked_here else []
-    current = [
-        c for c in here if c.session != situation.session and not _taken_up(c, worked_here, branch)
-    ]
-    current.sort(key=lambda checkpoint: checkpoint.branches[branch]["saved"], reverse=True)
-    works = ((checkpoint, checkpoint.work(branch)) for checkpoint in current[: _SHOWN * 2])
-    unwrapped = [(checkpoint, work) for checkpoint, work in works if not work.wrap]
-    unwrapped.sort(key=lambda pair: not pair[1].is_substantial)
-    if not unwrapped:
+    here = [c for c in stored if c.saved_on(branch)]
+    if not here or not checkpoints.enabled(situation.brain):
         return []
+    from project_brain.memory.waiting import Waiting
+
+    since = min(checkpoint.last_active(branch) for checkpoint in here)
+    waiting = Waiting(stored, branch, _handoffs_since(situation, since))
+    works, recently = waiting.works, time.time() - _PASSED_DAYS * 86400
+    unwrapped = [
+        c
+        for c in works
+        if c.session != situation.session
+        and (c not in waiting.passed or c.saved_on(branch) > recently)
+    ]
+    unwrapped.sort(
+        key=lambda c: (not works[c].is_substantial, c in waiting.passed, -c.saved_on(branch))
+    )
     shown = unwrapped[:_SHOWN]
-    claimed = {path for checkpoint in here for path in checkpoint.branches[branch]["edits"]}
-    described = [_describe(situation, checkpoint, work, claimed) for checkpoint, work in shown]
+    if not shown:
+        return []
+    claimed = {path for work in works.values() for path in work.edits}
+    described = [
+        {**_describe(situation, c, works[c], claimed), "passed": c in waiting.passed} for c in shown
+    ]
     situation.parts["checkpoints"] = described
-    situation.in_play.update((path, None) for facts in described for path in facts["files"])
+    whole = [facts for facts in described if not facts["passed"]]
+    situation.in_play.update((path, None) for facts in whole for path in facts["files"])
     situation.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
-    _note_offer(situation, [checkpoint for checkpoint, _ in shown])
-    return [line for facts in described for line in _lines(facts, len(described))]
-
-
-def _not_handed_off(situation: Situation, stored: list[Checkpoint]) -> list[Checkpoint]:
-    """A later handoff covers a checkpoint, unless its writer is known never to have seen it."""
-    works = {c.session: c.branches[situation.branch] for c in stored}
-    active = {c.session: c.last_active(situation.branch) for c in stored}
-    handoffs = _handoffs_since(situation, min(active.values()))
-    written = {handoff.key: _written_at(handoff) for handoff in handoffs}
-    writers = wraps.writers(handoffs, {c.session: c.wraps for c in stored})
-
-    def is_covered(session: str) -> bool:
-        saved = works[session]["saved"]
-        later = [key for key, at in written.items() if at >= active[session]]
-        aware = {session, *(c.session for c in stored if c.offered.get(session) == saved)}
-        return any(works[session]["wrap"] or writers.get(key, session) in aware for key in later)
-
-    return [checkpoint for checkpoint in stored if not is_covered(checkpoint.session)]
+    _note_offer(situation, shown)
+    return [
+        *(line for facts in whole for line in _lines(facts, len(whole))),
+        *titled(_PASSED, [_mention(facts) for facts in described if facts["passed"]]),
+    ]
 
 
 def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
@@ -79,25 +78,8 @@ def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
     named = situation.catalog.select(
         "kind = 'handoff' AND live AND branch = ? AND created >= ?", (situation.branch, since)
     )
-    recent = [handoff for handoff in (*named, *situation.handoffs) if handoff.created >= since]
-    return wraps.without_teammates(situation.brain, recent)
-
-
-def _written_at(handoff: Entry) -> float:
-    """Its header is to the second. Its file's time is finer, unless a checkout has changed it."""
-    if clock.from_seconds(handoff.modified) == handoff.created:
-        return handoff.modified + 0.01  # File times run up to a clock tick behind.
-    return clock.to_seconds(handoff.created) + 1
-
-
-def _taken_up(checkpoint: Checkpoint, others: list[Checkpoint], branch: str) -> bool:
-    """Whether a later conversation was shown it and carried on. A passing question does not."""
-    work = checkpoint.branches[branch]
-    return any(
-        other.offered.get(checkpoint.session) == work["saved"]
-        and (other.branches[branch]["substantial"] or not work["substantial"])
-        for other in others
-    )
+    recent = {h.key: h for h in (*named, *situation.handoffs) if h.created >= since}
+    return wraps.without_teammates(situation.brain, list(recent.values()))
 
 
 def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
@@ -105,7 +87,7 @@ def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
         return
     try:
         own = checkpoints.load(situation.brain, situation.session)
-        offered = {c.session: c.branches[situation.branch]["saved"] for c in shown}
+        offered = {c.session: c.saved_on(situation.branch) for c in shown}
         own.offered.update(offered)
         own.save()
     except (OSError, Refused):
@@ -115,7 +97,7 @@ def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
 def _describe(
     situation: Situation, checkpoint: Checkpoint, work: Work, claimed: set[str]
 ) -> dict[str, Any]:
-    saved, kept = checkpoint.branches[situation.branch]["saved"], work.saved()
+    saved, kept = checkpoint.saved_on(situation.branch), work.saved()
     # Shell commands and subagents change files too, and leave no trace but the time.
     began = min(clock.to_seconds(work.started), saved) - 2 if work.started else 0
     others = [
@@ -132,6 +114,12 @@ def _describe(
         "files": list(work.edits),
         "uncommitted": others,
     }
+
+
+def _mention(facts: dict[str, Any]) -> str:
+    about = one_line(facts["goal"] or facts["summary"] or facts["answer"] or "", 120)
+    changed = f" ({one_line(some(facts['files']), 100)})" if facts["files"] else ""
+    return f"- Conversation {one_line(facts['session'])[:8]}, {facts['saved'][:10]}: {about}{changed}"
 
 
 def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
