@@ -33,6 +33,29 @@ def test_reset_pages_through_one_wing_and_counts_what_is_not_ours(project, palac
     assert not (project.root / ".brain").exists()
 
 
+@pytest.mark.parametrize(
+    ("faults", "counted"),
+    [
+        ({"page": 2, "total-of-page": True}, (7, False)),
+        ({"page": 2, "ignores-offset": True}, (4, True)),
+        ({"ignores-offset": True}, (7, False)),
+    ],
+)
+def test_a_previews_count_is_right_or_called_a_lower_bound(project, palace, faults, counted):
+    palace.fill("ours", 7)
+    palace.set(faults=faults)
+    preview = project.json("reset", "--wing", "ours")
+    assert (preview["drawers"], preview["drawers_at_least"]) == counted
+
+
+def test_a_wing_that_the_bridge_cannot_reach_does_not_pass_for_empty(project, palace):
+    palace.fill("other", 4)
+    palace.fill("ours", 2)
+    palace.set(faults={"page": 2, "ignores-offset": True, "ignores-wing": True})
+    error = project.error("reset", "--wing", "ours", "--confirm", exit_code=1)
+    assert error["code"] == "not-verified" and is_whole(project)
+
+
 def test_a_bridge_that_ignores_the_wing_still_costs_no_other_wing_a_drawer(project, palace):
     palace.fill("ours", 2)
     palace.fill("Ours", 3)

@@ -35,14 +35,21 @@ def wings(tmp_path, monkeypatch):
 
 
 def test_one_reset_empties_the_wing(project, wings):
-    assert project.json("reset", "--wing", "ours", "--confirm")["drawers"] == 5
+    done = project.json("reset", "--wing", "ours", "--confirm")
+    assert (done["drawers"], done["drawers_at_least"]) == (5, False)
     assert json.loads(wings.read_text()) == {"ours": [], "theirs": ["z"]}
     assert not (project.root / ".brain").exists()
 
 
 def test_the_preview_points_out_a_mistyped_wing(project):
     assert "nothing in a wing called Ours" in project.json("reset", "--wing", "Ours")["warnings"][0]
-    assert project.json("reset", "--wing", "ours")["warnings"] == []
+
+
+def test_the_preview_says_that_its_count_is_a_lower_bound(project):
+    assert project.json("reset", "--wing", "ours")["drawers_at_least"]
+    done = project.run("reset", "--wing", "ours")
+    assert "wing ours: at least 2 drawers" in done.stdout
+    assert "may hold more drawers" in done.stdout + done.stderr
 
 
 def test_doctor_says_what_it_can_do_and_does_not_call_it_urgent(project):

@@ -22,7 +22,8 @@ def answer(palace, tool, given):
         return {"wing": wing, "rooms": {room: rooms.count(room) for room in rooms}}
     if tool == "mempalace_list_drawers":
         limit = min(given.get("limit", 20), faults.get("page", 100))
-        return {"drawers": chosen[given.get("offset", 0) :][:limit], "total": len(chosen)}
+        page = chosen[0 if "ignores-offset" in faults else given.get("offset", 0) :][:limit]
+        return {"drawers": page, "total": len(page if "total-of-page" in faults else chosen)}
     if tool == "mempalace_search":
         hits = [d for d in chosen if given["query"] in palace["meanings"].get(d["source_path"], "")]
         return {"results": [{**hit, "similarity": 0.5} for hit in hits]}

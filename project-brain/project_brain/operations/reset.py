@@ -67,9 +67,9 @@ def _deleted(data: dict[str, Any]) -> list[str]:
     lines += [f"    including the git history in {path}" for path in data["repositories"]]
     if data["wing"]:
         count = "not counted" if data["drawers"] is None else plural(data["drawers"], "drawer")
-        foreign = data["foreign_drawers"]
-        others = f", of which Project Brain did not add {foreign:,}" if foreign else ""
-        lines.append(f"  MemPalace wing {data['wing']}: {count}{others}")
+        foreign, bound = data["foreign_drawers"], "at least " * data["drawers_at_least"]
+        others = f", of which Project Brain did not add {bound}{foreign:,}" if foreign else ""
+        lines.append(f"  MemPalace wing {data['wing']}: {bound}{count}{others}")
     elif data["drawers"] is not None:
         lines.append("  no MemPalace wing: this clone has not mined into one")
     return lines
@@ -118,6 +118,7 @@ OPERATION = Operation(
         "unrecoverable",
         "wing",
         "drawers",
+        "drawers_at_least",
         "foreign_drawers",
         "kept",
     ),

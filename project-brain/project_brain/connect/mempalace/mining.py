@@ -41,7 +41,8 @@ def mine(catalog: Catalog) -> dict[str, Any]:
         raise Refused(
             "not-verified",
             f"MemPalace took the changes, but {ledger.wing} lacks {plural(len(still_missing), 'drawer')} "
-            f"and still lists {len(still_there):,} old. Check the bridge, and mine again.",
+            f"and still lists {len(still_there):,} old. Check that the bridge passes on `offset`, and "
+            "mine again.",
         )
     return {
         "wing": ledger.wing,
@@ -59,7 +60,7 @@ def _difference(
 ) -> tuple[list[Passage], list[str]]:
     """The passages that the wing lacks, and the ids of our drawers that nobody needs."""
     try:
-        drawers = palace.drawers(ledger.wing)
+        drawers = palace.listing(ledger.wing).drawers
     except NoPalace:
         drawers = []  # The first drawer makes it.
     ours = {d.id: digest for d in drawers if (digest := d.digest or ledger.digests.get(d.id))}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -47,6 +46,13 @@ class Drawer(NamedTuple):
 
     id: str
     digest: str
+
+
+class Listing(NamedTuple):
+    """It is not `whole` when the bridge cannot page, and so may have shown only the first."""
+
+    drawers: list[Drawer]
+    is_whole: bool
 
 
 def check_wing(wing: object) -> str:
@@ -133,36 +139,40 @@ class Palace:
             raise _unexpected("mempalace_list_rooms", reply)
         return {room: count if isinstance(count, int) else 0 for room, count in rooms.items()}
 
-    def drawers(self, wing: str) -> list[Drawer]:
+    def listing(self, wing: str) -> Listing:
         """All of them, before any is deleted: deleting while paging skips some without a word."""
         found: dict[str, Drawer] = {}
+        is_whole = True
         for room, count in self.rooms(wing).items():
-            listed = list(self._pages({"wing": wing, "room": room}))
+            listed, ended = self._pages({"wing": wing, "room": room}, count)
             if count and not listed:  # Drawers filed with no room.
-                listed = list(self._pages({"wing": wing}))
+                listed, ended = self._pages({"wing": wing}, 0)
             if count and not listed:
                 raise _unexpected("mempalace_list_drawers", f"no drawer of the {count} in {room}")
             # Deleting takes no wing, so this is the only check that there is.
             ours = (_drawer(item) for item in listed if item.get("wing", wing) == wing)
             found.update((drawer.id, drawer) for drawer in ours)
-        return list(found.values())
+            is_whole = is_whole and ended
+        return Listing(list(found.values()), is_whole)
 
-    def _pages(self, where: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        seen: set[str] = set()
+    def _pages(self, where: dict[str, Any], chunks: int) -> tuple[list[dict[str, Any]], bool]:
+        """The drawers, and whether that is all of them. Each has one or more of the `chunks`."""
+        seen: dict[str, dict[str, Any]] = {}
         while True:
-            reply = self.call(
-                "mempalace_list_drawers", {**where, "limit": _PAGE, "offset": len(seen)}
-            )
+            offset = len(seen)
+            reply = self.call("mempalace_list_drawers", {**where, "limit": _PAGE, "offset": offset})
             page, total = reply.get("drawers"), reply.get("total")
             if isinstance(page, list):
                 page = [{"id": item} if isinstance(item, str) else item for item in page]
             if not isinstance(page, list) or not all(map(_id_of, page)):
                 raise _unexpected("mempalace_list_drawers", reply)
-            new = [item for item in page if _id_of(item) not in seen]
-            seen.update(map(_id_of, new))
-            yield from new
-            if not new or total == len(seen):
-                return
+            seen.update((_id_of(item), item) for item in page)
+            if len(seen) == chunks:
+                return list(seen.values()), True
+            if len(seen) == offset:  # The end, or else the first page over again.
+                return list(seen.values()), not page and not (
+                    isinstance(total, int) and total > offset
+                )
 
     def delete(self, drawer_id: str) -> None:
         try:

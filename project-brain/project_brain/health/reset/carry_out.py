@@ -29,6 +29,11 @@ def preview(plan: Plan) -> list[str]:
         if error.code == "no-bridge" and not plan.wing:
             return ["No MemPalace bridge is set, so only --local-only can be confirmed."]
         return [f"MemPalace is unavailable, so --confirm would delete nothing. {_why(plan, error)}"]
+    if not plan.is_counted_whole:
+        return [
+            f"The bridge cannot page, so {plan.wing} may hold more drawers than it lists. "
+            "--confirm deletes them all."
+        ]
     if plan.wing not in ("", plan.ledger.wing) and not plan.drawers:
         return [f"MemPalace has nothing in a wing called {plan.wing}. Names must match exactly."]
     return []
@@ -74,7 +79,7 @@ def _empty_wing(plan: Plan, palace: Palace) -> list[dict[str, Any]]:
             for drawer in progress.track("Deleting drawers", plan.drawers[deleted:]):
                 palace.delete(drawer.id)
                 deleted += 1
-            left = palace.drawers(plan.wing)
+            left, plan.is_counted_whole = palace.listing(plan.wing)
             if set(plan.drawers).isdisjoint(left):
                 plan.drawers += left
     except BrainError as error:
@@ -83,6 +88,9 @@ def _empty_wing(plan: Plan, palace: Palace) -> list[dict[str, Any]]:
             return deletion_calls(ids[deleted:])
         done = f"Stopped after {deleted:,} of {plural(len(ids), 'drawer')}."
         raise Refused(error.code, f"{done} {error.message} {rerun}") from None
+    if not left and not plan.is_counted_whole:
+        unseen = f"The bridge cannot page, so {plan.wing} cannot be seen to be empty."
+        raise Refused("not-verified", f"{unseen} {rerun}")
     if left:
         still = (
             f"The wing {plan.wing} still lists {plural(len(left), 'drawer')} after the deletion."

@@ -36,6 +36,7 @@ class Plan:
         named = wing if wing is not None else self.ledger.wing or None
         self.wing = check_wing(named) if mempalace and named is not None else ""
         self.drawers: list[Drawer] | None = None
+        self.is_counted_whole = True
         has_brain = brains.is_brain(self.brain.folder)
         # A wing outlives a local reset; but with --wing alone, a wrong folder must not pass.
         if not has_brain and not (self.wing and (not local or self.wing == self.ledger.wing)):
@@ -54,7 +55,7 @@ class Plan:
     def list_drawers(self, palace: Palace) -> None:
         """With no wing to clear, this still proves that the bridge works."""
         if self.wing:
-            self.drawers = palace.drawers(self.wing)
+            self.drawers, self.is_counted_whole = palace.listing(self.wing)
             return
         with suppress(NoPalace):  # That is MemPalace answering.
             palace.rooms(PROBE_WING)
@@ -66,6 +67,7 @@ class Plan:
         return {
             "wing": self.wing or None,
             "drawers": None if drawers is None else len(drawers),
+            "drawers_at_least": not self.is_counted_whole,
             "foreign_drawers": sum(not d.digest and d.id not in known for d in drawers or ()),
         }
 

@@ -119,7 +119,9 @@ def _describe(
 def _mention(facts: dict[str, Any]) -> str:
     about = one_line(facts["goal"] or facts["summary"] or facts["answer"] or "", 120)
     changed = f" ({one_line(some(facts['files']), 100)})" if facts["files"] else ""
-    return f"- Conversation {one_line(facts['session'])[:8]}, {facts['saved'][:10]}: {about}{changed}"
+    return (
+        f"- Conversation {one_line(facts['session'])[:8]}, {facts['saved'][:10]}: {about}{changed}"
+    )
 
 
 def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
