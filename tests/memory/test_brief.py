@@ -1,6 +1,7 @@
 import pytest
 
 from project_brain.memory.framing import TAG
+from support.team import clone
 
 
 def units(text):
@@ -100,3 +101,19 @@ def test_a_handoff_typed_by_hand_is_understood(project):
     project.write(".brain/records/handoff/mine.md", text)
     brief = project.json("brief")
     assert (brief["next"], brief["blocked"]) == (["One", "Two"], ["Keys"])
+
+
+def test_a_handoff_written_with_add_keeps_its_steps(project):
+    project.add("handoff", "Done", "--set=next=Rotate", "--set=blocked=Keys", "--set=purpose=Auth")
+    brief = project.json("brief")
+    assert (brief["next"], brief["blocked"]) == (["Rotate"], ["Keys"])
+    assert project.json("branches", "main")["purpose"] == "Auth"
+
+
+def test_a_plans_tasks_keep_their_order_in_a_clone(project):
+    steps = [f"Step {letter}" for letter in "qwertyui"]
+    project.add("plan", "Rotation", *(f"--task={step}" for step in steps))
+    project.commit()
+    other = clone(project, "other")
+    assert [item["title"] for item in other.json("brief")["open_items"]] == ["Rotation", *steps]
+    assert [task["title"] for task in other.json("read", "Rotation")["named_by"]] == steps

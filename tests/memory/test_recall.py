@@ -119,3 +119,12 @@ def test_a_note_that_the_agent_wrote_by_hand_counts_at_once(project, note):
     project.write(".brain/records/gotcha/typed.md", "---\ncites: [other.py]\n---\n# Typed\n")
     assert touch(project, ".brain/records/gotcha/typed.md", "Write") == ""
     assert "Typed" in touch(project, "other.py")
+
+
+def test_the_warning_shows_the_change_since_the_pin_once_for_all_its_notes(project, note):
+    second = project.add("gotcha", "Slow verify", "--cite", f"{FILE}#verify")
+    project.commit()
+    project.write(FILE, CODE.replace("(token)", "(token, key)"))
+    warning = edit(project, "return 2", "return 20")
+    assert note["id"] in warning and second["id"] in warning
+    assert warning.count("+ return 20") == warning.count("+ def verify(token, key):") == 1

@@ -64,7 +64,9 @@ def add(
         return writer.receipt(id=path, path=writer.brain.shown(path))
     alike = [] if kind.is_event else similar.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
-    steps = [_task(writer, task, {**origin, "plan": record.id}) for task in tasks]
+    # Records of the same second sort by id, so this keeps the plan's order in every clone.
+    keys = sorted(names.new_id() for _ in tasks)
+    steps = [_task(writer, *step, {**origin, "plan": record.id}) for step in zip(keys, tasks)]
     writer.create({new.path: new.data for new in (record, *steps)})
     writer.warnings += [similar.warning(writer.brain, entry, record.id) for entry in alike]
     shown = writer.brain.shown
@@ -125,14 +127,14 @@ def _default_path(kind: Kind, title: str) -> str:
     return f"{kind.folder}/{'hub' if kind.name == 'hub' else names.page_stem(title)}.md"
 
 
-def _task(writer: Writer, text: str, fields: dict[str, Any]) -> Record:
+def _task(writer: Writer, key: str, text: str, fields: dict[str, Any]) -> Record:
     """From `[PRIORITY:] TITLE`, with any further lines as its body."""
     first, _, body = text.strip().partition("\n")
     level, _, rest = first.partition(":")
     priority = {"priority": level.lower()} if level.lower() in LEVELS else {}
     title = clean_title(writer, rest if priority else first)
     header = {**fields, **schema.completed(KINDS["task"], {"plan": fields["plan"], **priority})}
-    return Record("task", title, header, writer.clean(body))
+    return Record("task", title, header, writer.clean(body), key)
 
 
 def clean_document(writer: Writer, data: bytes) -> bytes:

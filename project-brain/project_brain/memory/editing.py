@@ -49,7 +49,9 @@ def edit(
             "missing-argument", "Name a change: --set, --body, --title, --link or --cite."
         )
     _check_editable(writer, entry)
-    changes = writer.clean(schema.shaped(writer, kind_of(entry.kind), fields or {}))
+    kind = kind_of(entry.kind)
+    changes = writer.clean(schema.shaped(writer, kind, fields or {}))
+    schema.check_changes(kind, changes, entry.fields)
     title = changes.pop("title", None) if title is None else title
     if entry.kind == "config":
         schema.hide_secret_default(writer, entry.title, changes)

@@ -115,6 +115,7 @@ def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list
 
     heading = "Your edit changed code that these notes cite:"
     items: list[str] = []
+    shown: list[Checked] = []
     for checked in broken[:_MOST_NOTES]:
         entry = checked.entry
         summary = ": " + one_line(entry.summary, 160) if entry.summary else ""
@@ -123,8 +124,18 @@ def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list
         item = f"- {one_line(entry.title, 120)} {label}{summary}\n  ! {state}"
         if _fits(heading, *items, item, _ADVICE):
             items.append(item)
+            shown.append(checked)
             told.add(_subject(checked))
             told.add(entry.key)
+    # Diffs take what room is left. They run from the pin, so they show earlier changes too.
+    diffs = {""}
+    for at, checked in enumerate(shown):
+        diff = "".join(
+            "\n    " + line for line in freshness.short_diff(checks.report(checked)["diff"])
+        )
+        if diff not in diffs and _fits(heading, *items, diff, _ADVICE):
+            items[at] += diff
+            diffs.add(diff)
     return [heading, *items, _ADVICE] if items else []
 
 

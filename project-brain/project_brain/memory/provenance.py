@@ -68,8 +68,10 @@ def compose(fields: Mapping[str, object], body: str) -> bytes:
 class Record:
     """A record that is ready to write. `fields` must have a `created` time."""
 
-    def __init__(self, kind: str, title: str, fields: dict[str, Any], body: str = "") -> None:
-        self.id = names.new_id()
+    def __init__(
+        self, kind: str, title: str, fields: dict[str, Any], body: str = "", key: str = ""
+    ) -> None:
+        self.id = key or names.new_id()
         encode(title)
         self.path = f"{KINDS[kind].folder}/{names.record_name(fields['created'], title, self.id)}"
         if "after" in fields:

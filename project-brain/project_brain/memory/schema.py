@@ -77,6 +77,16 @@ def check_spelling(kind: Kind, keys: Iterable[str]) -> None:
             raise WrongCall("bad-field", f"A {kind.name} has no {key!r}. Did you mean: {meant}?")
 
 
+def check_changes(kind: Kind, changes: dict[str, Any], present: dict[str, Any]) -> None:
+    """For an edit, in which None removes a key. A key that the note already has is no slip."""
+    check_spelling(kind, (key for key in changes.keys() - present if changes[key] is not None))
+    for field in kind.fields:
+        if field.required and changes.get(field.key, "") is None:
+            raise WrongCall(
+                "missing-field", f"Every {kind.name} needs {field.key}. Set it to another note."
+            )
+
+
 def _is_slip(typed: str, name: str) -> bool:
     """Whether they differ by at most one letter, or by two that changed places."""
     same = len(os.path.commonprefix([typed, name]))
@@ -94,7 +104,10 @@ def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
                 f"Every {kind.name} needs {field.key}: the id, path or title of {what}. "
                 f"Add --set {field.key}=NOTE; `project-brain list` shows them.",
             )
-    return {**{field.key: field.default for field in kind.fields}, **fields}
+    # Few remember that a bug has a severity and a task a priority, so either word sets it.
+    level = as_text(fields.get("severity") or fields.get("priority")).lower()
+    defaults = {f.key: level if level in f.choices else f.default for f in kind.fields}
+    return {**defaults, **fields}
 
 
 def hide_secret_default(writer: Writer, variable: str, fields: dict[str, Any]) -> None:

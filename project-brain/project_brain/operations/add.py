@@ -43,14 +43,19 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
     writer = call.writer()
     if kind.name == "handoff":
-        if call["cite"] or call["supersedes"]:
-            raise WrongCall(
-                "bad-argument", "A handoff cites and supersedes nothing. See `handoff`."
-            )
+        for name in ("cite", "supersedes", "task", "raw", "path"):
+            if call[name]:
+                raise WrongCall("bad-argument", f"A handoff takes no --{name}. See `handoff`.")
         extra = writer.clean(schema.shaped(writer, kind, fields))
-        return saved(
-            handoffs.write(writer, f"{call['title']}\n\n{body}", extra=extra), "Added handoff"
+        receipt = handoffs.write(
+            writer,
+            f"{call['title']}\n\n{body}",
+            next_steps=extra.get("next") or (),
+            blocked=extra.get("blocked") or (),
+            purpose=extra.get("purpose") or "",
+            extra=extra,
         )
+        return saved(receipt, "Added handoff")
     receipt = adding.add(
         writer,
         kind,

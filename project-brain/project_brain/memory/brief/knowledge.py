@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'audit', 'plan') AND live"
+# Then the newest. A plan's tasks share their second, and their ids are in the plan's order.
+PRESSING_FIRST = """
+    status IN ('blocked', 'in-progress') OR instr(header, ': "critical"') OR instr(header, ': "high"')
+    DESC, created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified
+"""
 _KNOWN = "kind IN ('decision', 'gotcha') AND live"
 # Enough to rank well without reading every row of a large brain.
 _CANDIDATES = 200
@@ -20,13 +25,7 @@ _NEWEST_UNCITED = 5
 
 def open_items(situation: Situation) -> list[str]:
     catalog = situation.catalog
-    pressing = (
-        "status IN ('blocked', 'in-progress') OR instr(header, ': \"critical\"') "
-        "OR instr(header, ': \"high\"')"
-    )
-    candidates = catalog.select(
-        _OPEN, order=f"({pressing}) DESC, created DESC, modified", limit=_CANDIDATES
-    )
+    candidates = catalog.select(_OPEN, order=PRESSING_FIRST, limit=_CANDIDATES)
     left_open = {entry.n: entry for entry in situation.left_open}
 
     def urgency(entry: Entry) -> tuple[object, ...]:

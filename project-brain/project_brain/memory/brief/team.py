@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.memory import handoffs, rivals
 from project_brain.memory.brief.handoff import unfinished
+from project_brain.memory.brief.knowledge import PRESSING_FIRST
 from project_brain.memory.brief.section import Situation, titled
 from project_brain.notes import memo
 from project_brain.text import one_line, plural
@@ -51,7 +52,9 @@ def landed(situation: Situation) -> list[str]:
 
 
 def _describe(situation: Situation, handoff: Entry, state: str) -> dict[str, Any]:
-    left_open = situation.catalog.select(_LEFT_OPEN, (handoff.branch,), limit=_OPEN_ITEMS_SHOWN)
+    left_open = situation.catalog.select(
+        _LEFT_OPEN, (handoff.branch,), PRESSING_FIRST, _OPEN_ITEMS_SHOWN
+    )
     situation.left_open += left_open
     facts = {
         **handoffs.describe(situation.brain, handoff),
