@@ -117,3 +117,15 @@ def test_a_plans_tasks_keep_their_order_in_a_clone(project):
     other = clone(project, "other")
     assert [item["title"] for item in other.json("brief")["open_items"]] == ["Rotation", *steps]
     assert [task["title"] for task in other.json("read", "Rotation")["named_by"]] == steps
+
+
+def test_a_clone_without_the_handoffs_commit_counts_from_when_it_was_committed(project):
+    project.write("first.py", "")
+    project.commit()
+    project.json("handoff", "Worked")
+    project.git("add", "-A")
+    project.git("commit", "-q", "--amend", "--no-edit")
+    project.write("later.py", "")
+    project.commit()
+    assert "was committed\n1 file changed: later.py" in clone(project, "other").context()
+    assert "changes since are unknown" in clone(project, "shallow", "--depth=1").context()

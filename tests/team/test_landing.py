@@ -307,3 +307,41 @@ def test_merged_means_the_earlier_branch_once_its_name_is_taken_again(repo, has_
     repo.git("switch", "-q", "main")
     assert repo.json("merged", "feature")["next"] == ["Finish the feature"]
     assert repo.json("brief")["landed"] == [] and states(repo)["feature"] == "active"
+
+
+def test_a_squashed_branch_stays_landed_when_it_merges_the_trunk(repo):
+    repo.git("branch", "idle", "main~1")
+    plain_squash(repo)
+    for branch in ("idle", "feature"):
+        repo.git("switch", "-q", branch)
+        repo.git("merge", "-q", "--no-ff", "--no-edit", "main")
+    assert states(repo) == {"main": "active", "idle": "active", "feature": "merged"}
+    assert repo.json("brief")["next"] == []
+
+
+@pytest.mark.parametrize(
+    ("history", "state"),
+    [(true_merge, "merged"), (plain_squash, "merged"), (not_merged, "unknown")],
+)
+def test_a_deleted_branch_lands_although_its_handoff_was_never_committed(repo, history, state):
+    repo.git("switch", "-q", "feature")
+    late = repo.json("handoff", "After the last commit", "--next", "Tidy up")
+    repo.git("stash", "-qu")
+    repo.git("switch", "-q", "main")
+    history(repo)
+    repo.git("stash", "pop", "-q")
+    repo.git("branch", "-D", "feature")
+    assert states(repo)["feature"] == state
+    assert f"left here from feature [{late['id']}]" in repo.context()
+
+
+def test_landings_that_do_not_fit_one_brief_come_in_the_next(project):
+    for number in range(6):
+        project.git("switch", "-qc", f"branch-{number}")
+        project.json("handoff", "Done", *([f"--next=Step {number}"] if number < 5 else []))
+        project.commit()
+        project.git("switch", "-q", "main")
+        squash(project, f"branch-{number}")
+    briefs = [project.context(session_id=session) for session in "abc"]
+    assert [text.count("- Step") for text in briefs] == [3, 2, 0]
+    assert all(f"Step {number}" in "".join(briefs) for number in range(5))

@@ -153,3 +153,17 @@ def test_a_page_that_was_edited_by_hand_and_then_stashed_is_not_lost(project):
     project.write(page, project.read(page) + "By hand.\n")
     project.git("stash", "-qu")
     assert lost(project) == []
+
+
+def test_a_lost_edit_returns_in_place_only_over_the_text_that_it_began_from(project):
+    pages = [f".brain/wiki/{name}.md" for name in ("architecture", "decisions", "index")]
+    for page in pages:
+        project.edit(page, "--body", "Lost words.", "--append")
+    project.git("checkout", "--", ".")
+    project.write(pages[1], "A colleague's text.\n")
+    project.commit()
+    restored = [note["path"] for note in project.json("restore")["restored"]]
+    assert restored == [pages[0], ".brain/wiki/decisions-restored.md", pages[2]]
+    assert all("Lost words." in project.read(path) for path in restored)
+    assert project.read(pages[1]) == "A colleague's text.\n"
+    assert lost(project) == []

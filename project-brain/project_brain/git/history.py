@@ -33,6 +33,14 @@ def of_file(repo: Repo, path: str, limit: int = 50) -> list[dict[str, str]]:
     return commits(repo, f"-{limit}", "--follow", "--", literal(path))
 
 
+def last_change(repo: Repo, path: str) -> str:
+    """The last commit to touch a file. Empty if it is the first, as where a clone is cut short."""
+    commit, _, parents = repo.text("log", "-1", "--format=%H %P", "--", literal(path)).partition(
+        " "
+    )
+    return commit if parents else ""
+
+
 def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
     return None if commit.startswith("-") else repo.run("cat-file", "blob", f"{commit}:./{path}")
 

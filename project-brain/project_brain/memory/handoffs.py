@@ -173,9 +173,9 @@ def uncommitted_then(handoff: Entry) -> dict[str, str]:
     }
 
 
-def changed_since(brain: Brain, handoff: Entry, dirty: list[str]) -> list[str] | None:
-    """Files that differ from how the handoff left them; None if git lacks its commit."""
-    repo, commit = brain.repo, handoff.get("commit")
+def changed_since(brain: Brain, handoff: Entry, commit: str, dirty: list[str]) -> list[str] | None:
+    """Files that differ from how the handoff left them at `commit`; None if git lacks that."""
+    repo = brain.repo
     if repo is None:
         return None
     committed: list[str] | None = []

@@ -42,9 +42,11 @@ def assess(
             return _by_tip(brain, repo, name, tip, path, target)
         if record and record.get("imported_from"):
             return UNKNOWN, "git has no such branch, and its notes came with an import"
-        if record is None or not _has(repo, target, path):
-            return UNKNOWN, "the branch is gone, and its newest note has not landed"
-        return _by_record(repo, record, path, target)
+        if record and _has(repo, target, path):
+            return _by_record(repo, record, path, target)
+        if record and _landed_without(brain, repo, record, target):
+            return MERGED, "its work is there, but its newest note was not committed on it"
+        return UNKNOWN, "the branch is gone, and its newest note has not landed"
 
     def work_out() -> list[str]:
         verdicts = [[*verdict(at), into] for into, commits in targets.items() for at in commits]
@@ -52,6 +54,15 @@ def assess(
 
     inputs = (tip, path, targets)
     return Landing(*memo.remembered(brain, f"landing {name} {list(targets)}", inputs, work_out))
+
+
+def _landed_without(brain: Brain, repo: Repo, record: Entry, target: str) -> bool:
+    """Whether a deleted branch had landed as this checkout left it, after writing the record."""
+    left_at = reflog.last_tip(repo, record.branch)
+    written_at = changes.commit_id(repo, record.get("commit")) if left_at else ""
+    if not (written_at and refs.is_ancestor(repo, written_at, left_at)):
+        return False
+    return _by_tip(brain, repo, record.branch, left_at, "", target)[0] == MERGED
 
 
 def _has(repo: Repo, commit: str, path: str) -> bool:
@@ -163,7 +174,18 @@ def _notes_only(repo: Repo, base: str, tip: str, target: str, notes_landed: bool
         return MERGED, "all its notes are there, and it changed no code"
     if notes_landed:
         return PROBABLY, "its records are there, but its pages arrived changed or not at all"
+    if not own and _has_caught_up(repo, base, tip):
+        return MERGED, "all its changes are there"
     return ACTIVE, "it has not landed"
+
+
+def _has_caught_up(repo: Repo, base: str, tip: str) -> bool:
+    """For a branch with no net change: it did some work, and then merged the squash of it."""
+    span = f"{base}..{tip}"
+    return bool(
+        repo.text("rev-list", "-1", "--merges", span, "--")
+        and repo.text("rev-list", "-1", "--no-merges", "--full-history", span, "--", ".")
+    )
 
 
 def _landed_earlier(

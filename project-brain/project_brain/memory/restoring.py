@@ -6,7 +6,7 @@ import os
 
 from project_brain import files
 from project_brain.errors import Missing, WrongCall
-from project_brain.git import refs
+from project_brain.git import history, refs
 from project_brain.memory import safety
 from project_brain.notes import brain as brains
 from project_brain.notes.note import Note
@@ -73,7 +73,7 @@ def _is_called(facts: dict[str, Any], name: str) -> bool:
 
 
 def restore(writer: Writer, copies: list[safety.Copy]) -> list[dict[str, Any]]:
-    """Write each into this checkout. A page that is in the way stays, and gets a neighbour."""
+    """Write each into this checkout. Other text that is in the way stays, and gets a neighbour."""
     from project_brain.memory import scaffold
 
     brain = writer.brain
@@ -84,7 +84,7 @@ def restore(writer: Writer, copies: list[safety.Copy]) -> list[dict[str, Any]]:
     # This checkout's go first: another's version of the same page would take their copy's place.
     for copy in sorted(copies, key=lambda copy: copy.worktree != here):
         facts, data = describe(copy), copy.data()
-        path = _free_path(brain, copy.path, data)
+        path = copy.path if _redo_edit(writer, copy) else _free_path(brain, copy.path, data)
         if path != copy.path:
             writer.warnings.append(
                 f"{copy.shown} holds other text, so the lost version is {brain.shown(path)}. "
@@ -96,6 +96,21 @@ def restore(writer: Writer, copies: list[safety.Copy]) -> list[dict[str, Any]]:
         safety.keep(brain, [path])
         restored.append({**facts, "path": brain.shown(path)})
     return restored
+
+
+def _redo_edit(writer: Writer, copy: safety.Copy) -> bool:
+    """Put a lost edit back in place, on its own branch and over the text that it began from."""
+    brain = writer.brain
+    if copy.is_record or not (brain.repo and copy.head) or copy.branch != brain.branch():
+        return False
+    base = history.content_at(brain.repo, copy.head, copy.shown)
+    with brain.lock():
+        present = files.read_if_present(brain.file(copy.path))
+        if present is None or base not in (present, present.replace(b"\r\n", b"\n")):
+            return False
+        writer.replace(copy.path, copy.data())
+    writer.catalog.absorb([copy.path])
+    return True
 
 
 def _free_path(brain: Brain, path: str, data: bytes) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain import files
-from project_brain.git import changes, refs, trees
+from project_brain.git import changes, history, refs, trees
 from project_brain.notes import memo
 from project_brain.notes.brain import FOLDER
 from project_brain.text import digest, digest_text
@@ -144,9 +144,16 @@ def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool
     if copy.is_record:
         return True
     kept = files.read_if_present(copy.file)
+    ours = kept.split(b"\0", 4)[4] if kept else b""
+    if trees.is_among(ours, versions):
+        return True
     present = checkout and files.read_if_present(os.path.join(checkout.folder, copy.shown))
-    forms = (kept and kept.split(b"\0", 4)[4], present)
-    return any(data and trees.is_among(data, versions) for data in forms)
+    if not (checkout and present and trees.is_among(present, versions)):
+        return False
+    # A reset to someone else's version also leaves committed text here, but without our words.
+    base = history.content_at(checkout, copy.head, copy.shown) if copy.head else None
+    added = {*ours.split()} - {*(base or b"").split()}
+    return len(added.intersection(present.split())) * 2 >= len(added)
 
 
 def lost(brain: Brain) -> list[Copy]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.git import refs
+from project_brain.git import history, refs
 from project_brain.memory import handoffs
 from project_brain.memory.brief.section import Situation, bullets, titled
 from project_brain.text import one_line, plural
@@ -80,9 +80,10 @@ def _notices(situation: Situation) -> list[str]:
         lines.append(
             f"Earlier work under this branch's name has landed; its handoff [{earlier}] is retired."
         )
-    strays = dict.fromkeys(
-        one_line(h.branch, 60) or "no branch" for h in standing.group("strays", 3)
-    )
+    strays = [
+        f"{one_line(h.branch, 60) or 'no branch'} [{one_line(h.key, 150)}]"
+        for h in standing.group("strays", 3)
+    ]
     if strays:
         lines.append(f"Not this branch's: uncommitted handoffs left here from {', '.join(strays)}.")
     return lines
@@ -139,20 +140,23 @@ def _parent_context(situation: Situation) -> list[str]:
 def news(situation: Situation) -> list[str]:
     """What changed in the repository since the handoff. Merely committing its work is no news."""
     situation.parts["changed"] = []
-    if not situation.handoffs or not situation.brain.repo:
+    brain, heading = situation.brain, "Since that handoff"
+    if not situation.handoffs or not brain.repo:
         return []
     handoff = situation.handoffs[0]
-    changed = handoffs.changed_since(situation.brain, handoff, situation.dirty)
+    changed = handoffs.changed_since(brain, handoff, handoff.get("commit"), situation.dirty)
+    # After an amend or a rebase, only the writer's clone has the commit that it was written on.
+    if changed is None and (later := history.last_change(brain.repo, brain.shown(handoff.path))):
+        changed = handoffs.changed_since(brain, handoff, later, situation.dirty)
+        heading += " was committed"
     situation.in_play.update(dict.fromkeys([*handoffs.uncommitted_then(handoff), *(changed or ())]))
     if changed is None:
         unknown = ["Git no longer has its commit, so changes since are unknown."]
-        return titled("Since that handoff", unknown if handoff.get("commit") else [])
+        return titled(heading, unknown if handoff.get("commit") else [])
     situation.parts["changed"] = changed
     if not changed:
         return []
     names = situation.fit(
         "changed files", (one_line(path, 120) for path in changed), len(changed), 350
     )
-    return titled(
-        "Since that handoff", [f"{plural(len(changed), 'file')} changed: {', '.join(names)}"]
-    )
+    return titled(heading, [f"{plural(len(changed), 'file')} changed: {', '.join(names)}"])

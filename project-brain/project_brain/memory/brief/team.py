@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _LANDINGS_SHOWN = 3
+# Only the newest wait for a turn, or a new clone would be told years of them.
+_LANDINGS_WAITING = 15
 _OPEN_ITEMS_SHOWN = 4
 _LEFT_OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'plan') AND live AND branch = ?"
 
@@ -24,23 +26,33 @@ def landed(situation: Situation) -> list[str]:
     """What landed branches left unfinished. One conversation is told; later ones get a pointer."""
     standing = situation.standing
     situation.parts["landed"] = []
-    arrived = standing.group("arrived", _LANDINGS_SHOWN)
+    arrived = standing.group("arrived", _LANDINGS_WAITING)
     if not arrived:
         return []
     from project_brain.memory import landing
 
     told = memo.read(situation.brain, "landings told") or {}
+    subjects = {handoff.key: f"{situation.branch} {handoff.key}" for handoff in arrived}
+
+    def is_news(handoff: Entry) -> bool:
+        return situation.session in ("", told.get(subjects[handoff.key], situation.session))
+
+    def left_steps(handoff: Entry) -> bool:
+        return any(handoffs.steps(situation.brain, handoff, field) for field in ("next", "blocked"))
+
+    # Those that do not fit have their turn in the next conversation.
+    arrived = sorted(arrived, key=lambda h: (not is_news(h), not left_steps(h)))[:_LANDINGS_SHOWN]
     lines, now_told = [], {}
     for handoff in arrived:
         verdict = landing.of_handoff(situation.brain, handoff, situation.branch)
-        name, subject = one_line(handoff.branch, 100), f"{situation.branch} {handoff.key}"
+        name = one_line(handoff.branch, 100)
         if not verdict.has_landed:
             lines.append(f"Notes from {name} are here, but it is not merged: {verdict.evidence}.")
             continue
         facts = _describe(situation, handoff, verdict.state)
         how = "landed" if verdict.state == landing.MERGED else "probably landed"
-        now_told[subject] = told.get(subject, situation.session)
-        if situation.session in ("", now_told[subject]):
+        if is_news(handoff):
+            now_told[subjects[handoff.key]] = situation.session
             lines += _in_full(situation, facts, f"Branch {name} {how}", len(arrived))
             lines += [f"Only probable: {verdict.evidence}."] if how != "landed" else []
         elif facts["next"] or facts["blocked"]:
