@@ -4,6 +4,9 @@ import os
 
 import pytest
 
+from support.project import Project
+from support.team import worktree
+
 FILE = "src/auth/signer.py"
 CODE = "def sign(data):\n    return 1\n\n\ndef verify(token):\n    return 2\n"
 
@@ -128,3 +131,22 @@ def test_the_warning_shows_the_change_since_the_pin_once_for_all_its_notes(proje
     warning = edit(project, "return 2", "return 20")
     assert note["id"] in warning and second["id"] in warning
     assert warning.count("+ return 20") == warning.count("+ def verify(token, key):") == 1
+
+
+def test_a_file_in_another_package_or_worktree_brings_its_own_brains_notes(tmp_path, project, note):
+    folder = Project(tmp_path / "monorepo")
+    folder.git("init", "-q")
+    first, second = (Project(folder.root / name) for name in ("first", "second"))
+    for package in (first, second):
+        package.json("init", ".")
+    second.write("a.py", CODE)
+    second.add("gotcha", "Second's trap", "--cite", "a.py")
+    folder.commit()
+    side = worktree(folder, "side")
+    for session, (place, root) in enumerate(
+        [(folder, second.root), (first, second.root), (first, side.root / "second")]
+    ):
+        text = touch(place, root / "a.py", session_id=str(session))
+        assert "Second's trap" in text and f"cwd: {root}\n" in text
+    assert "cwd:" not in touch(second, "a.py")
+    assert touch(first, project.root / FILE) == ""

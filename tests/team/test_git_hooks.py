@@ -275,3 +275,21 @@ def test_a_hook_gives_up_on_a_large_brain_that_keeps_git_waiting(project):
     ]
     log.unlink()
     assert len(project.json("list", "--limit", "500")["results"]) == 164
+
+
+def test_hooks_that_a_manager_has_moved_aside_run_once_and_are_removed(project):
+    project.json("hook-install")
+    hooks = project.root / ".git/hooks"
+    (hooks / "post-checkout").rename(hooks / "post-checkout.legacy")
+    chaining = hook(project, '#!/bin/sh\n# hook-impl\nexec "$0.legacy" "$@"\n', "post-checkout")
+    assert problems(project) == []
+    (hooks / "post-merge").rename(hooks / "post-merge.old")
+    project.json("hook-install")
+    assert len(said_by(project, "switch", "-c", "other")) == 1
+    project.json("hook-install", "--uninstall")
+    assert list(hooks.iterdir()) == [chaining]
+
+
+def test_husky_users_are_sent_to_the_script_that_husky_keeps(project):
+    project.git("config", "core.hooksPath", ".husky/_")
+    assert "Have .husky/post-merge run this line" in project.run("hook-install").stdout

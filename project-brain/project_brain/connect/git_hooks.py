@@ -22,6 +22,8 @@ _END = b"# <<< Project Brain <<<\n"
 _MADE = b"# Project Brain created this file.\n"
 _SHEBANG = b"#!/bin/sh\n"
 _EARLIER_BLOCK = b"# >>> project-brain post-commit hook >>>"
+# Where pre-commit and lefthook move a hook when they take its place. Only the first still runs.
+_CHAINED, _RETIRED = ".legacy", ".old"
 _SHELLS = (b"sh", b"bash", b"dash", b"zsh", b"ksh", b"ash")
 # In a subshell, so that the rest of the hook runs whatever happens here.
 _BODY = """\
@@ -98,6 +100,13 @@ def _obstacle(repo: Repo, file: str) -> str:
     return "" if is_shell and b"\r" not in first else "it is not a plain shell script"
 
 
+def _chained(file: str) -> str:
+    """The file with our block that pre-commit has moved aside, and runs before its own hooks."""
+    moved = file + _CHAINED
+    is_run = b"hook-impl" in _read(file) and os.access(moved, os.X_OK) and not os.path.islink(moved)
+    return moved if is_run and _END in _read(moved) else ""
+
+
 def _without_block(data: bytes) -> bytes:
     """The hook as it was before us: nothing, if we made it and nobody has added to it."""
     before, begin, rest = data.partition(_BEGIN)
@@ -141,7 +150,7 @@ def install(brain: Brain, mirror: str = "", graphify: bool = False) -> dict[str,
         file = os.path.join(folder, hook)
         reason = _obstacle(repo, file)
         if not reason:
-            _install_one(file, hook, program)
+            _install_one(_chained(file) or file, hook, program)
         if _EARLIER_BLOCK in _read(file):
             warnings.append(
                 f"{file} also has an earlier Project Brain's block. Delete that by hand."
@@ -173,7 +182,8 @@ def uninstall(brain: Brain, dry_run: bool = False) -> list[str]:
     folders = dict.fromkeys(
         (os.path.realpath(os.path.join(repo.common_dir, "hooks")), _folder(repo))
     )
-    candidates = [os.path.join(f, hook) for f in folders if _is_private(repo, f) for hook in HOOKS]
+    names = [hook + suffix for hook in HOOKS for suffix in ("", _CHAINED, _RETIRED)]
+    candidates = [os.path.join(f, name) for f in folders if _is_private(repo, f) for name in names]
     ours = [f for f in candidates if not others and _BEGIN in _read(f) and not os.path.islink(f)]
     for file in ours:
         if _without_block(_read(file)) == _read(file):
@@ -195,7 +205,7 @@ def _is_called(repo: Repo, folder: str, hook: str) -> bool:
     """By the hook itself, or by the file that a hook manager's generated hook reads."""
     managed = ("lefthook.yml", "lefthook-local.yml", ".pre-commit-config.yaml", f".husky/{hook}")
     file = os.path.join(folder, hook)
-    callers = (file, *(os.path.join(repo.top, name) for name in managed))
+    callers = (file, _chained(file), *(os.path.join(repo.top, name) for name in managed))
     return os.access(file, os.X_OK) and any(
         b"git-hook " + hook.encode() in _read(f) for f in callers
     )

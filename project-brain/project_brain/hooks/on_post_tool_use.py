@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from project_brain import files
 from project_brain.memory import nudges
 from project_brain.notes import brain as brains
@@ -17,30 +15,20 @@ if TYPE_CHECKING:
 
 
 def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
-    arguments = payload.get("tool_input") or {}
-    typed = arguments.get("file_path") or arguments.get("notebook_path")
-    if not typed:
+    file, edited = payload["file"], payload.get("tool_name") != "Read"
+    if files.is_within(brain.folder, file) and not edited:
         return None
-    folder, name = os.path.split(os.path.join(payload["cwd"], typed))
-    file = os.path.join(os.path.realpath(folder), name)
-    # The file may be in a nested worktree or package, whose own brain is the one that knows it.
-    owner = brains.find(folder) or brain
-    if not files.is_within(brain.root, file):
-        return None
-    edited = payload.get("tool_name") != "Read"
-    if files.is_within(owner.folder, file) and not edited:
-        return None
-    owner.settings()
-    catalog = Catalog(owner, trusting=True)
+    brain.settings()
+    catalog = Catalog(brain, trusting=True)
     try:
-        if files.is_within(owner.folder, file):
+        if files.is_within(brain.folder, file):
             catalog.rescan()  # The agent wrote a note by hand; later recalls must know of it.
             return None
         response = payload.get("tool_response")
         before = response.get("originalFile") if isinstance(response, dict) else None
         session, agent = str(payload.get("session_id", "")), str(payload.get("agent_id", ""))
         text = nudges.for_file(
-            catalog, files.relative(file, owner.root), session, agent, edited, before
+            catalog, files.relative(file, brain.root), session, agent, edited, before
         )
     finally:
         catalog.close()
@@ -48,6 +36,9 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         return None
     from project_brain.memory import framing, injections
 
+    here = brains.find(payload["cwd"])
+    if not here or here.root != brain.root:
+        text += f"\nFor these, give the brain's tools cwd: {brain.root}"
     framed = framing.frame(text)
     injections.count(brain, "recall", framed)
     return {"additionalContext": framed}

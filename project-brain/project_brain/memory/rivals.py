@@ -181,7 +181,7 @@ def _apart(one: Entry, other: Entry) -> bool:
     """Notes typed by hand have no `after`, so one person's notes on one branch are never rivals."""
     if all(_was_written_detached(entry) for entry in (one, other)):
         return True  # Each detached worktree is a line of its own, with no name to show it.
-    has_origin = all(entry.branch or entry.get("commit") for entry in (one, other))
+    has_origin = all(e.branch or e.get("commit") or e.get("imported_from") for e in (one, other))
     return has_origin and (one.branch, one.get("author")) != (other.branch, other.get("author"))
 
 

@@ -28,7 +28,10 @@ def run(call: Call) -> Reply:
             lines.append(f"Installed {hook['name']}: {hook['path']}")
         else:
             lines.append(f"Left {hook['path']} alone: {hook['reason']}.")
-            lines += [f"  Have your {hook['name']} hook run this line:", f"  {hook['line']}"]
+            # Husky rewrites the folder that git uses, and runs the scripts in the one above.
+            is_husky = result["folder"].endswith(os.path.join(".husky", "_"))
+            caller = f".husky/{hook['name']}" if is_husky else f"your {hook['name']} hook"
+            lines += [f"  Have {caller} run this line:", f"  {hook['line']}"]
     extras = [vault and f"mirror to {vault}", call["graphify"] and "refresh Graphify's graph"]
     if any(extras):
         lines.append(
