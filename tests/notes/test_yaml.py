@@ -105,7 +105,15 @@ def test_fields_that_are_text_stay_text():
 
 
 @pytest.mark.parametrize(
-    "text", ["----\na: 1\n---\n", "---\nJust prose.\n\nMore.\n---\n", "\n---\na: 1\n---\n"]
+    "text",
+    [
+        "----\na: 1\n---\n",
+        "---\nJust prose.\n\nMore.\n---\n",
+        "\n---\nProse.\n---\n",
+        "Prose.\n\n---\na: 1\n---\n",
+        "---\nhttps://example.com\n---\n",
+    ],
 )
 def test_a_header_is_not_invented(text):
-    assert frontmatter.read(text).body_start == 0
+    header = frontmatter.read(text)
+    assert (header.body_start, header.problem) == (0, None)

@@ -119,7 +119,7 @@ def _retitle(draft: Draft, note: Note, title: str) -> None:
     in_heading = start >= 0 and first[0].level == 1 and first[0].title == old
     if in_heading:
         draft.replace(start, start + len(old), title)
-    if "title" in note.fields or not in_heading:
+    if "title" in note.named or not in_heading:
         frontmatter.set_field(draft, "title", title)
 
 

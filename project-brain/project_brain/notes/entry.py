@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain import jsonio
-from project_brain.notes.fields import as_list, as_text
+from project_brain.notes.fields import as_list, as_text, by_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Entry:
         return self.get("severity") or self.get("priority")
 
     def get(self, key: str) -> str:
-        return as_text(self.fields.get(key))
+        return as_text(by_name(self.fields).get(key))
 
     def get_list(self, key: str) -> list[str]:
-        return as_list(self.fields.get(key))
+        return as_list(by_name(self.fields).get(key))

@@ -2,6 +2,19 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
+
+def by_name(fields: dict[str, T]) -> dict[str, T]:
+    """Also under lower-case keys, so that `Status:` counts as `status:` where that is absent."""
+    if "".join(fields).islower():
+        return fields
+    return {**{key.lower(): value for key, value in fields.items()}, **fields}
+
 
 def as_text(value: object) -> str:
     if isinstance(value, str):

@@ -21,7 +21,10 @@ TEXT_KEYS = frozenset((
     "date", "tags", "aliases", "areas", "cites", "sources", "after", "supersedes", "closes",
     "updates", "plan", "violates", "target", "default", "next", "blocked", "purpose",
 ))  # fmt: skip
-_OPENING = re.compile(r"---[ \t]*\n")
+_OUR_KEYS = TEXT_KEYS | {"severity", "priority"}
+# After blank lines, only a key tells a header from a rule.
+_OPENING = re.compile(r"---[ \t]*\n|[ \t\n]*\n---[ \t]*\n(?=[\w-]+:)")
+_CRAMPED_KEY = re.compile(r"(?m)^[^\W\d][\w-]*:(?![ \t\n]|//)")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
@@ -43,23 +46,33 @@ def read(text: str) -> Header:
     if not opening:
         return Header()
     closing = _CLOSING.search(text, opening.end() - 1)
+    first_line = text.count("\n", 0, opening.end())
     if not closing:
         header = Header()
         if re.match(r"[\w-]+:(?: |\n)", text[opening.end() : opening.end() + 100]):
-            header.problem = (1, "the header is never closed; end it with a line of ---")
+            header.problem = (first_line, "the header is never closed; end it with a line of ---")
         return header
     header = Header(opening.end(), closing.start() + 1, closing.end())
     source = text[header.start : header.end]
     try:
         fields, header.spans = yaml_reader.parse(source, TEXT_KEYS)
     except YamlError as error:
-        header.problem = (error.line + 1, str(error))
+        header.problem = (first_line + error.line, str(error))
         fields = None
     if isinstance(fields, dict):
         header.fields = fields
+    elif line := _cramped_line(source, first_line, header.problem):
+        header.problem = (line, "a key's colon needs an ordinary space after it")
     elif fields is not None or (header.problem and not re.search(r"(?m)^[\w\"' -]+:", source)):
         return Header()  # Prose between two rules.
     return header
+
+
+def _cramped_line(source: str, first_line: int, problem: tuple[int, str] | None) -> int:
+    """The line of a `key:value`, which YAML takes for text, unless another fault comes first."""
+    cramped = _CRAMPED_KEY.search(source) if problem else _CRAMPED_KEY.match(source)
+    line = first_line + 1 + source.count("\n", 0, cramped.start()) if cramped else 0
+    return 0 if problem and problem[0] < line else line
 
 
 def compose(fields: Mapping[str, object], body: str) -> str:
@@ -85,6 +98,8 @@ def set_field(draft: Draft, key: str, value: object) -> None:
     from project_brain.notes import yaml_writer
 
     header = editable(draft.text)
+    if key in _OUR_KEYS and key not in header.fields:
+        key = next((typed for typed in header.fields if typed.lower() == key), key)
     expected = {**header.fields, key: value}
     if value is None:
         del expected[key]

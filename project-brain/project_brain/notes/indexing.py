@@ -50,10 +50,8 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
     changes = _Changes(catalog)
     for path in removed or ():
         changes.forget(path)
-    # A list, since every file is read whatever the others gave.
-    complete = [
-        changes.read(path) for path in progress.track("Reading notes", dict.fromkeys(paths))
-    ]
+    # Sorted, so that the indexes on paths grow at one end. A list, so that every file is read.
+    complete = [changes.read(path) for path in progress.track("Reading notes", sorted(set(paths)))]
     if changes.touched:
         settling.settle(catalog, changes.touched, changes.references_before)
         catalog.mark_changed()
@@ -140,20 +138,20 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
             title, summary, jsonio.dumps(note.fields),
         ),
     ).lastrowid  # fmt: skip
-    for relation in filter(note.fields.__contains__, RELATIONS):
+    for relation in filter(note.named.__contains__, RELATIONS):
         for target in note.get_list(relation):
             execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
-    for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
-        execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
+    if "pins" in note.named:
+        for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
+            execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
     for stored in dict.fromkeys(note.get_list("cites")):
         citation = Citation.read(stored, catalog.brain.root)
         execute(
             "INSERT INTO cites (n, origin, stored, path, scope) VALUES (?, ?, ?, ?, ?)",
             (n, stored, stored, citation.path, citation.is_scope),
         )
-    for field in ("tags", "areas"):
-        listed = note.get_list(field)
-        for word in as_words(listed) if listed else ():
+    for field in filter(note.named.__contains__, ("tags", "areas")):
+        for word in as_words(note.named[field]):
             execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
     for former in note.get_list("moved_from"):
         execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

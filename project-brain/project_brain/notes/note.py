@@ -6,7 +6,7 @@ import re
 
 from project_brain import clock, files
 from project_brain.notes import frontmatter
-from project_brain.notes.fields import as_list, as_text
+from project_brain.notes.fields import as_list, as_text, by_name
 from project_brain.notes.kinds import KINDS, kind_of
 from project_brain.text import decode, digest, one_line
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SUMMARY_LENGTH = 400
 # Enough to find a title and an opening paragraph without parsing a long page.
 _OPENING_LENGTH = 4000
+_PLAIN_TITLE = re.compile(r"# (\w[^\n#]*)\n+(?=\w)")
 _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 
 
@@ -27,6 +28,7 @@ class Note:
         self.text = decode(data)
         self.header = frontmatter.read(self.text)
         self.fields = self.header.fields
+        self.named = by_name(self.fields)
         self.body = self.text[self.header.body_start :]
         self.kind = self.get("type").lower() or _kind_from_place(path)
         self.is_record = path.startswith("records/")
@@ -34,13 +36,10 @@ class Note:
         self.key = (self.get("id") if has_own_id else "") or path
 
     def get(self, key: str) -> str:
-        return as_text(self._field(key))
+        return as_text(self.named[key]) if key in self.named else ""
 
     def get_list(self, key: str) -> list[str]:
-        return as_list(self._field(key))
-
-    def _field(self, key: str) -> object:
-        return self.fields[key] if key in self.fields else self.fields.get(key.title())
+        return as_list(self.named[key]) if key in self.named else []
 
     @property
     def status(self) -> str:
@@ -78,9 +77,11 @@ def _kind_from_place(path: str) -> str:
 
 def _opening(body: str) -> tuple[str, str]:
     """A leading top-level heading, and the first paragraph or list."""
-    first = body.partition("\n\n")[0]
+    titled = _PLAIN_TITLE.match(body)
+    start = titled.end() if titled else 0
+    first = body[start:].partition("\n\n")[0]
     if not _STRUCTURE.search("\n" + first):
-        return "", first
+        return titled[1] if titled else "", first
     from project_brain.notes import markdown
 
     heading = ""

@@ -69,8 +69,12 @@ class _Reader:
         if marker:
             what = "a merge conflict marker" if marker[1] else "a second document"
             raise YamlError(f"{what} is in the way", marker.start())
-        indent = self.next_content()
-        value = self.node(indent, -1) if indent >= 0 else None
+        if _COMMON_ENTRY.match(self.text):
+            self.descend()
+            value = self.mapping(0)
+        else:
+            indent = self.next_content()
+            value = self.node(indent, -1) if indent >= 0 else None
         if self.next_content() >= 0:
             raise self.fail("this line's indentation matches nothing above it")
         return value
@@ -149,7 +153,7 @@ class _Reader:
             if key in entries:
                 raise self.fail(f"the key {key!r} appears twice")
             if top:
-                self.keep_text = key in self.text_keys
+                self.keep_text = key.lower() in self.text_keys
             self.value_end = after_colon = self.at
             if self.skip_blanks() in "#\n":
                 entries[key] = self.below(column, dash_may_align=True)
@@ -168,7 +172,7 @@ class _Reader:
             key, scalar, inline, block = entry.groups()
             if key in entries:
                 break
-            keep_text = key in self.text_keys
+            keep_text = key.lower() in self.text_keys
             if scalar:
                 entries[key] = scalar[1:-1] if scalar[0] in "\"'" else typed(scalar, keep_text)
             else:

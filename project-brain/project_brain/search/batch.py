@@ -69,10 +69,10 @@ class Batch:
         header = [line for _, line in content.header_lines(note.path, note.fields)]
         text, counts = self._lexicon.read("\n".join([note.text[body_start:], *header]))
         title = one_line(note.get("title")) or note.title_and_summary()[0]
-        named = [title, *content.field(note.fields, "aliases")]
+        named = [title, *note.get_list("aliases")]
         names, name_counts = self._lexicon.read("\n".join(named))
         length = sum(counts.values()) + sum(name_counts.values())
-        name_counts.update(self._lexicon.read(" ".join(content.field(note.fields, "tags")))[1])
+        name_counts.update(self._lexicon.read(" ".join(note.get_list("tags")))[1])
         for term, count in name_counts.items():
             counts[term] += _NAME_WEIGHT * count
         self._connection.execute(

@@ -18,18 +18,15 @@ _BOOKKEEPING = frozenset((
 ))  # fmt: skip
 
 
-def field(fields: dict[str, Any], key: str) -> list[str]:
-    return as_list(fields.get(key, fields.get(key.title())))
-
-
 def header_lines(path: str, fields: dict[str, Any]) -> list[tuple[str, str]]:
     """The searched part of a header, and a page's file name: each line's label and its text."""
     lines = []
     for key, value in fields.items():
-        if str(key).lower() not in _BOOKKEEPING:
+        name = key.lower()
+        if name not in _BOOKKEEPING:
             texts = _texts(value)
-            texts = [Citation.read(text).written for text in texts] if key == "cites" else texts
-            lines += [(str(key), line) for text in texts for line in text.split("\n")]
+            texts = [Citation.read(text).written for text in texts] if name == "cites" else texts
+            lines += [(key, line) for text in texts for line in text.split("\n")]
     if not path.startswith("records/"):
         lines.append(("file", path.rpartition("/")[2][:-3].replace("\n", " ")))
     return lines

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from project_brain import clock
 from project_brain.errors import did_you_mean
 from project_brain.health.issue import ERROR, INFO, WARNING, Issue
+from project_brain.notes.fields import by_name
 from project_brain.notes.kinds import KINDS, is_live, kind_of
 from project_brain.notes.note import Note
 
@@ -36,7 +37,7 @@ def check(note: Note) -> Iterator[Issue]:
 def _at(
     note: Note, key: str, severity: str, problem: str, remedy: str, category: str = ""
 ) -> Issue:
-    span = note.header.spans.get(key)
+    span = by_name(note.header.spans).get(key)
     line = note.text.count("\n", 0, note.header.start + span.start) + 1 if span else 1
     category = category or ("audit" if note.kind == "audit" else "schema")
     return Issue(severity, category, note.path, line, problem, remedy)
