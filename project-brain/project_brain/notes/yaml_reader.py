@@ -71,7 +71,7 @@ class _Reader:
             raise YamlError(f"{what} is in the way", marker.start())
         if _COMMON_ENTRY.match(self.text):
             self.descend()
-            value = self.mapping(0)
+            value: Any = self.mapping(0)
         else:
             indent = self.next_content()
             value = self.node(indent, -1) if indent >= 0 else None
