@@ -304,3 +304,53 @@ def test_an_old_notes_code_is_called_unchanged_only_since_the_import(project, im
     project.write("src/app.py", "def run():\n    return 2\n")
     project.json("confirm", note)
     assert "cited code unchanged)" in call("brief")["text"]
+
+
+def import_on_two_branches(project, call, between=lambda: None):
+    project.write("src/app.py", "def run():\n    return 1\n")
+    project.write("adr/0001-a.md", adr("A", "Superseded by [B](0002-b.md)"))
+    project.write("adr/0002-b.md", adr("B", more="`src/app.py`"))
+    project.write("adr/0003-c.md", "# C\n\nUndated, and `src/app.py`.\n")
+    project.write("adr/0004-d.md", adr("D"))
+    project.commit()
+    start = project.git("rev-parse", "HEAD")
+    for name in ("ann", "bob"):
+        project.git("checkout", "-qb", name, start)
+        project.git("config", "user.name", name)
+        project.write(f"{name}.txt", "Other work.")
+        project.commit()
+        call("import", path="adr", confirm=True)
+        project.commit()
+        if name == "ann":
+            project.git("checkout", "-q", start)
+            between()
+    project.git("merge", "-q", "--no-edit", "ann")
+    return sorted((n["title"], n["status"]) for n in call("list", type=["decision"])["results"])
+
+
+def test_imports_on_two_branches_merge_into_one(project, call):
+    project.write("adr/README.md", "[A](0001-a.md)")
+    assert import_on_two_branches(project, call) == [
+        ("A", "superseded"), ("B", "accepted"), ("C", "accepted"), ("D", "accepted"),
+    ]  # fmt: skip
+
+
+def test_records_that_differ_between_two_imports_never_conflict(project, call):
+    def change_the_code():
+        project.write("src/app.py", "def run():\n    return 2\n")
+
+    merged = import_on_two_branches(project, call, change_the_code)
+    assert [title for title, _ in merged] == list("AABBCCD")
+
+
+def test_a_log_that_gains_a_repeat_of_an_entry_gains_a_record(imported):
+    entry = "## 2021-03-24 Use queues\n\nThey are fast.\n\n"
+    (_, first) = sorted(imported({"decisions.md": entry})["notes"], key=lambda n: n["type"] != "page")
+    (second,) = imported({"decisions.md": entry * 2})["notes"]
+    assert (second["title"], second["id"] != first["id"]) == ("Use queues", True)
+
+
+def test_a_replaced_decision_stays_replaced_when_its_file_changes(imported, call):
+    imported({"0001-a.md": adr("A"), "0002-b.md": adr("B", "Accepted. Supersedes ADR-1")})
+    (again,) = imported({"0001-a.md": adr("A", more="A typo is fixed.")})["notes"]
+    assert call("read", note=again["id"])["status"] == "superseded"

@@ -14,9 +14,19 @@ _DEVICES = {"con", "prn", "aux", "nul", *(f"{d}{n}" for d in ("com", "lpt") for 
 
 
 def new_id() -> str:
+    return _spelt(os.urandom(ID_LENGTH))
+
+
+def id_from(text: str) -> str:
+    """The same id for the same text."""
+    from hashlib import blake2b
+
+    return _spelt(blake2b(text.encode(), digest_size=ID_LENGTH).digest())
+
+
+def _spelt(data: bytes) -> str:
     """Starts with a letter, so that no YAML reader takes it for a number."""
-    random = os.urandom(ID_LENGTH)
-    return _ID_LETTERS[random[0] % 22] + "".join(_ID_ALPHABET[byte % 32] for byte in random[1:])
+    return _ID_LETTERS[data[0] % 22] + "".join(_ID_ALPHABET[byte % 32] for byte in data[1:])
 
 
 def _cap(name: str, size: int, separator: str) -> str:

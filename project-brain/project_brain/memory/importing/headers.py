@@ -14,7 +14,7 @@ _BOOKKEEPING = ("supersedes", "closes", "updates", "pins", "after", "was", "move
 _KEPT_AS = "original_"
 
 
-def compose(piece: Piece, ours: dict[str, Any], is_native: bool) -> str:
+def compose(piece: Piece, ours: dict[str, Any]) -> str:
     """The whole note. An author's key that we need for another value is renamed, not dropped."""
     ours = {key: value for key, value in ours.items() if value not in (None, "", [])}
     header = piece.document.header
@@ -23,7 +23,8 @@ def compose(piece: Piece, ours: dict[str, Any], is_native: bool) -> str:
     written = piece.document.text[header.start : header.end]
     theirs = header.fields
     clashes = [key for key in theirs if key in ours and as_list(theirs[key]) != as_list(ours[key])]
-    clashes += [key for key in _BOOKKEEPING if key in theirs and key not in ours and not is_native]
+    if not piece.is_native:
+        clashes += [key for key in _BOOKKEEPING if key in theirs and key not in ours]
     renamed = written
     for key in sorted(header.spans.keys() & clashes, key=lambda key: -header.spans[key].start):
         at = header.spans[key].start

@@ -10,7 +10,7 @@ from typing import Any
 from project_brain import files, progress
 from project_brain.errors import Missing, Refused
 from project_brain.memory import updating
-from project_brain.memory.importing import formats, in_place, mirrored, placing, projects
+from project_brain.memory.importing import formats, identity, in_place, mirrored, placing, projects
 from project_brain.memory.importing.code import Code
 from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.relinking import Copies, Relinker
@@ -22,6 +22,7 @@ from project_brain.notes.note import Note
 from project_brain.text import plural, some
 
 _EXAMPLES = 3
+_NOT_IN_FORCE = ("proposed", "rejected")
 
 
 def run(
@@ -81,6 +82,7 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
     pieces = [piece for piece in converted if not piece.is_raw]
     places = placing.Places(writer.catalog, source)
     placing.place(writer.catalog, places, pieces)
+    _keep_superseded(pieces)
     copies = Copies(writer, places, source)
     for path in (*source.oversized, *(piece.document.path for piece in converted if piece.is_raw)):
         copies.of(path)
@@ -90,6 +92,7 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
     renderer = Renderer(writer, relinker, code)
     new = sorted((piece for piece in pieces if piece.is_new), key=lambda piece: piece.created)
     contents = {piece.path: renderer.render(piece) for piece in progress.track("Converting", new)}
+    contents = identity.settle(writer.catalog, new, contents)
     for document in {piece.document.path: piece.document for piece in new}.values():
         writer.redacted += document.redacted
     if confirm and (contents or copies.new):
@@ -129,6 +132,14 @@ def _choose_project(writer: Writer, source: Source, project: str) -> None:
         projects.narrow(source, project)
 
 
+def _keep_superseded(pieces: list[Piece]) -> None:
+    """A replacement that was imported earlier cannot name what comes now, so that says it itself."""
+    for piece in pieces:
+        if not piece.is_new and piece.fields.get("status") not in _NOT_IN_FORCE:
+            for older in piece.related.get("supersedes", ()):
+                older.fields["status"] = "superseded"
+
+
 def _close_replaced(writer: Writer, new: list[Piece]) -> None:
     """A new version that is only proposed supersedes nothing, so the old one is closed by name."""
     old = writer.catalog.having("key", (piece.replaces.key for piece in new if piece.replaces))
@@ -147,7 +158,7 @@ def _described(
     replaced = {
         older
         for piece, note in notes.items()
-        if note.status not in ("proposed", "rejected")
+        if note.status not in _NOT_IN_FORCE
         for older in piece.related.get("supersedes", ())
     }
     return [

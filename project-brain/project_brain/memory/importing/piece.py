@@ -43,6 +43,11 @@ class Piece:
     def is_record(self) -> bool:
         return kind_of(self.kind).is_record
 
+    @property
+    def is_native(self) -> bool:
+        """Another brain's record, which keeps its id and its header."""
+        return self.is_record and self.key == self.document.get("id")
+
     def relate(self, key: str, other: Piece) -> None:
         if other is not self and other not in self.related.setdefault(key, []):
             self.related[key].append(other)

@@ -8,7 +8,7 @@ import re
 from itertools import count
 
 from project_brain import files
-from project_brain.memory.importing import dates, labels
+from project_brain.memory.importing import dates, identity, labels
 from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.source import Source
 from project_brain.notes import names, scan, vault
@@ -88,10 +88,11 @@ def place(catalog: Catalog, places: Places, pieces: list[Piece]) -> None:
     for piece in pieces:
         _identify(catalog, piece)
     _match_earlier_imports(catalog, pieces)
-    for piece in (piece for piece in pieces if piece.is_new):
+    new = [piece for piece in pieces if piece.is_new]
+    identity.give_draft_ids([piece for piece in new if piece.is_record and not piece.key])
+    for piece in new:
         _complete(piece)
         if piece.is_record:
-            piece.key = piece.key or names.new_id()
             name = names.record_name(piece.created, piece.title, piece.key)
             piece.path = f"{KINDS[piece.kind].folder}/{name}"
         else:

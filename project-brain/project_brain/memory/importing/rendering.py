@@ -1,4 +1,4 @@
-"""Turn placed pieces into the bytes of notes."""
+"""Turn placed pieces into the bytes of notes. These name no person, commit or time of import."""
 
 from __future__ import annotations
 
@@ -28,14 +28,12 @@ class Renderer:
         self._catalog, self._brain = writer.catalog, writer.brain
         self._latest_decision: dict[str, list[str]] = {}
         self._latest_handoff: dict[str, list[str]] = {}
-        self._commit = self._brain.repo.head()[:12] if self._brain.repo else ""
         self.citations = 0
 
     def render(self, piece: Piece) -> bytes:
-        is_native = piece.is_record and piece.key == piece.document.get("id")
-        fields = {} if is_native else self._fields(piece)
+        fields = {} if piece.is_native else self._fields(piece)
         fields.update({"imported_from": piece.origin, FINGERPRINT: piece.fingerprint})
-        text = self._relinker.rewrite(piece, headers.compose(piece, fields, is_native))
+        text = self._relinker.rewrite(piece, headers.compose(piece, fields))
         entries = "".join(
             f"- [{views.escape(part.title)}]({links.relative(part.path, piece.path)})\n"
             for part in piece.parts
@@ -67,8 +65,6 @@ class Renderer:
             own = [] if piece.entry else document.get_list("cites")
             written = {Citation.read(entry, self._brain.root).written for entry in own}
             fields["cites"] = own + [c.stored for c in cited if c.written not in written]
-            # On a handoff, a commit would say where the work was left.
-            fields["commit"] = "" if piece.kind == "handoff" else self._commit
         self._add_for_kind(piece, fields, cited)
         return fields
 
