@@ -53,6 +53,13 @@ def decision(convert):
         "# T\n\n## Status\n\n![status](https://example.com/badge/status-{}-red)",
         "# T\n\n## Status\n\n<!-- Accepted, or superseded by ADR-2 -->\n{}",
         "# T\n\n```\nStatus: accepted\n```\n\nStatus: {}",
+        "# T\n\n**Status.** {}",
+        "# T\n\n**Status (2020-01-02):** {}",
+        "# T\n\n## Status and date\n\n{}, 2020-01-02",
+        "# T\n\n## ステータス (Status)\n\n{}",
+        "# T\n\n_{}_",
+        "# T\n\n#adr #status/{}",
+        "# T\n\n[![badge](https://example.com/badge/ADR/{}/red/)](README.md)",
         "---\nstatus: {}\n---\n# T",
         "---\nStatus: ['{}']\n---\n# T",
         "---\ntitle: a: b: c\nstatus: {}\n---\n# T",
@@ -93,6 +100,18 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
         ("Accepted; section 3 superseded by ADR-9", "accepted"),
         ("Accepted\n\nSuperseded by: N/A", "accepted"),
         ("Accepted\n\n- **Superseded by:** —", "accepted"),
+        ("Accepted. Superseded by nothing.", "accepted"),
+        ("Accepted (§3 superseded by ADR-9)", "accepted"),
+        ("Superseded by ADR-9 (partially)", "accepted"),
+        ("- [x] Accepted\n- [ ] Superseded by 0009", "accepted"),
+        ("Accepted\n\nOne of: proposed, accepted, rejected, superseded", "accepted"),
+        ("Accepted, implemented, done", "accepted"),
+        ("Accepted\n\nRejected: cron, polling", "accepted"),
+        ("- Proposed: 2020-01-02\n- Accepted: 2020-02-03\n- Deprecated:", "accepted"),
+        ("- 2020-01-02 Rejected\n- 2021-01-02 Accepted", "accepted"),
+        ("Proposed (implemented on a branch)", "proposed"),
+        ("Superseded → ADR-9", "superseded"),
+        ("❌", "rejected"),
         ("Aceptado", "accepted"),
     ],
 )
@@ -126,7 +145,8 @@ def test_the_folder_gives_a_status_that_the_text_does_not(decision):
                 "24.03.2021", "24. 3. 2021", "24-03-21", "24 March 2021", "24th of March, 2021",
                 "March 24, 2021", "Wed, Mar. 24th 2021", "24-MAR-21", "2021-Mar-24", "2021‑03‑24",
                 "2021年3月24日", "2021-03-24T09:30:00+01:00", "[[2021-03-24]]",
-                "2021-03-24 (revised 2022-01-01)",
+                "2021-03-24 (revised 2022-01-01)", "2021 03 24", "2021_03_24", "2021. 3. 24.",
+                "2021 年 3 月 24 日", "Wed Mar 24 10:00:00 2021", "24. Mär. 2021", "20210324101500",
             )
         ),
         "## Date\n\n2021-03-24",
@@ -136,10 +156,21 @@ def test_the_folder_gives_a_status_that_the_text_does_not(decision):
         "| Status | Date |\n|-|-|\n| Accepted | 2021-03-24 |",
         "2021-03-24",
         "_24 March 2021_",
+        "Date approved: 2021-03-24",
+        "Date (YYYY-MM-DD): 2021-03-24",
+        "Review by 2022-01-01\n\nWritten by Ann on 2021-03-24",
+        "![](https://example.com/badge/date-2021--03--24-blue)",
+        "## Status\n\n- 2022-01-01 Superseded\n- 2021-03-24 Accepted",
+        "Status: Superseded on 2022-01-01\n\nAccepted: 2021-03-24",
     ],
 )  # fmt: skip
 def test_a_date_is_read_however_it_is_spelt(decision, line):
     assert decision(f"# T\n\n{line}{CONTENT}").created[:10] == "2021-03-24"
+
+
+@pytest.mark.parametrize("key", ["date_created", "decidedAt", "last-updated", "Datum"])
+def test_a_header_may_label_the_date_as_the_text_does(decision, key):
+    assert decision(f"---\n{key}: 2021-03-24\n---\n# T{CONTENT}").created[:10] == "2021-03-24"
 
 
 def test_a_successors_date_is_not_taken(decision):
@@ -176,6 +207,10 @@ def test_the_other_files_settle_the_order_of_dates(convert):
         ("# ADR 7\n\n## Title\n\nUse queues", "Use queues"),
         ("Use queues\n==========", "Use queues"),
         ("---\ntitle: 'ADR007: Use queues'\n---", "Use queues"),
+        ("# 📄 ADR-API-007: Use queues {#top}", "Use queues"),
+        ("# ADR 7.2: Use queues", "Use queues"),
+        ("<h1>Use queues</h1>", "Use queues"),
+        ("# Acme - Architecture Decision Record", "by name"),
         ("# 12 factor apps", "12 factor apps"),
         ("# D3 for charts", "D3 for charts"),
         ("# .NET 8", ".NET 8"),
@@ -209,7 +244,15 @@ def test_the_title_loses_only_its_number(decision, opening, title):
         ("---\nsuperseded_by: 2\n---", ""),
         ("---\nstatus: superseded by [ADR-0002](0002-new.md)\n---", ""),
         ("", "## Status\n\nAccepted\n\nSupersedes [1. Old](0001-old.md)"),
+        ("Status: Superseded on 3 March 2024 by ACME-ADR-0002", ""),
+        ("Status: Deprecated, see ADR-2", ""),
+        ("Status: Superseded → ADR-2", ""),
+        ("Status: Superseded", "Supersedes: ADR-1 (only its queue is kept)"),
         ("", "Status: Accepted (supersedes ADR-1)"),
+        ("", "**Date:** 2020-01-02 · **Status:** Accepted · **Supersedes:** ADR-1"),
+        ("", "Supersedes [ADR 9](0009-x.md) (its §2 only), [ADR 1](0001-old.md) (read-only pools)"),
+        ("", "Supersedes: [Old][]\n\n[Old]: 0001-old.md"),
+        ("", "## Context\n\nThis ADR supersedes ADR-1, which worked only in tests."),
         ("", "**Replaces:** ADR-0009 and ADR-0001"),
         ("", "---\nsupersedes: [ADR-0001]\n---"),
         ("", "## Context\n\nThis decision supersedes ADR-1."),
@@ -233,6 +276,11 @@ def test_either_decision_may_say_that_one_replaces_the_other(convert, old, new):
         "Status: Accepted\n\nAmends ADR-1",
         "Status: Accepted\n\nPartially supersedes ADR-1",
         "Status: Accepted\n\nSupersedes [a long title of many more words](0001-old.md) in part",
+        "Supersedes: ADR-1 §4",
+        "Supersedes: ADR-1, decision 3",
+        "Supersedes: ADR-1 (the timeout; its other rules remain in force)",
+        "## Context\n\nThis ADR supersedes ADR-1's choice of port.",
+        "## Context\n\nThis ADR supersedes ADR-1\nonly for batch jobs.",
         "Supersedes: none",
         "- **Supersedes:** ADR-001, section 2",
         "## Context\n\nThe cache replaces 1 server.",
@@ -253,11 +301,22 @@ def test_nothing_is_replaced_on_a_lesser_claim(convert, new):
         ("use-queues.markdown", True),
         ("0000-template.md", False),
         ("ADR_TEMPLATE.md", False),
+        ("ACME-ADR-0000-template.md", False),
+        ("adr-template-v2.md", False),
         ("README.md", False),
+        ("README.de.md", False),
+        ("000-index.md", False),
     ],
 )
 def test_templates_and_indexes_are_not_decisions(decision, name, is_decision):
     assert (decision(f"# T\n\nStatus: Accepted{CONTENT}", name).kind == "decision") == is_decision
+
+
+@pytest.mark.parametrize("name", ["000{}-x/README.md", "ACME-ADR-000{}-x.md", "ADR-API-00{}.md"])
+def test_a_number_may_be_in_a_folders_name_or_after_a_projects_letters(convert, name):
+    texts = {1: "# Old\n\nStatus: Superseded by ADR-2\n", 2: "# New\n"}
+    first, second = convert({name.format(n): text for n, text in texts.items()})
+    assert second.related == {"supersedes": [first]}
 
 
 def test_outside_an_adr_folder_the_shape_tells(convert):
@@ -307,6 +366,7 @@ def test_a_changelog_dates_a_decision_by_its_earliest_entry(decision):
         ("Fecha: 8 de marzo de 2022", "Estado: Aprobada. Reemplaza a ADR-1"),
         ("Data: 8 de março de 2022\n\nStatus: Substituído pelo ADR-2", "Situação: Aceito"),
         ("Data: 8 marzo 2022\n\nStato: Sostituito da ADR-2", "Stato: Approvato"),
+        ("Data: 8 marca 2022\n\nStatus: Zastąpiona przez ADR-2", "Status: Przyjęta"),
         ("Дата: 8 марта 2022\n\n## Статус: Заменено ADR-2", "## Статус: Принято"),
         ("- 日期：2022年3月8日\n- 状态：已被 ADR-2 取代", "状态：已采纳"),
     ],

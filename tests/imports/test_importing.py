@@ -245,6 +245,7 @@ def test_an_undated_decision_takes_its_first_commit_and_says_so(project, importe
     report = imported({})
     assert report["notes"][0]["created"] == "2019-05-06T07:08:09Z"
     assert re.search("No date in 1 decision.*first commit", report["warnings"][0])
+    assert report["warnings"][1] == "No status in 1 decision: taken as accepted."
 
 
 @pytest.mark.parametrize(("path", "code"), [("absent", "no-folder"), ("src", "nothing-to-import")])
@@ -345,7 +346,9 @@ def test_records_that_differ_between_two_imports_never_conflict(project, call):
 
 def test_a_log_that_gains_a_repeat_of_an_entry_gains_a_record(imported):
     entry = "## 2021-03-24 Use queues\n\nThey are fast.\n\n"
-    (_, first) = sorted(imported({"decisions.md": entry})["notes"], key=lambda n: n["type"] != "page")
+    (_, first) = sorted(
+        imported({"decisions.md": entry})["notes"], key=lambda n: n["type"] != "page"
+    )
     (second,) = imported({"decisions.md": entry * 2})["notes"]
     assert (second["title"], second["id"] != first["id"]) == ("Use queues", True)
 

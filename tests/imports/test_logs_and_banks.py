@@ -81,3 +81,14 @@ def test_the_present_focus_and_next_steps_reach_the_brief(imported, call, text):
     imported({"activeContext.md": text}, "memory-bank")
     brief = call("brief")["text"]
     assert ("Cards" in brief, "Tax" in brief, "Login" in brief) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("focus", "steps"),
+    [("Current Development Focus", "Next Steps"), ("現在のフォーカス", "次のステップ")],
+)
+def test_a_banks_focus_and_steps_are_found_in_other_words(imported, call, focus, steps):
+    text = f"## Current Status\n\nStable.\n\n## {focus}\n\nQueues.\n\n## {steps}\n\n- Retry\n"
+    (note,) = imported({"activeContext.md": text}, "memory-bank")["notes"]
+    fields = call("read", note=note["id"])["frontmatter"]
+    assert (fields["summary"], fields["next"]) == ("Queues.", ["Retry"])

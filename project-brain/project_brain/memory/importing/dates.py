@@ -14,10 +14,11 @@ _TIME = r"(?:[T ]+\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d)?)?"
 _NUMERIC = r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)"
 _WHOLE = re.compile(
     rf"(?<![\d.])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}|{_NUMERIC}"
+    r"|(?P<spaced>\d{4}(?:_\d\d_\d\d|\.? \d\d\.? \d\d|\. \d\d?\. \d\d?| ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]))"
     rf"|{_DAY}[- /]*(?:of )?{_MONTH}[-, /]*(?:\d{{4}}|(?P<short>\d\d))"
-    rf"|\b{_MONTH}[- ]*{_DAY}[-, ]+\d{{4}}|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
-    rf"|(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>{'|'.join(languages.MONTHS)}),? (?:del? )?\d{{4}}"
-    r"|(?:19|20)\d\d[01]\d[0-3]\d|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일])(?!\d|\.\d)",
+    rf"|\b{_MONTH}[- ]*{_DAY}(?P<clock> \d\d:\d\d:\d\d(?: [a-z]{{3,4}})?)?[-, ]+\d{{4}}|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
+    rf"|(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>{'|'.join(languages.MONTHS)})[.,]? (?:del? )?\d{{4}}"
+    r"|(?P<packed>(?:19|20)\d\d[01]\d[0-3]\d)(?:T?\d{4}(?:\d\d)?Z?)?)(?!\d|\.\d)",
     re.I,
 )
 _MONTH_ONLY = re.compile(rf"(\b{_MONTH},? \d{{4}})\b|(?<![\d/.-])(\d{{4}}[-/]\d\d)(?![\d/-])", re.I)
@@ -66,7 +67,9 @@ def read(text: str, order: str = "") -> str | None:
         return clock.parse(f"{match[0][-4:]}-{number}-{match['day']}")
     if match["short"]:
         return clock.parse(f"{match[0][:-2]} {_full_year(match['short'])}")
-    return clock.parse(re.sub("[年년月월] ?", "-", match[0]))
+    if match["spaced"]:
+        return clock.parse("-".join(re.findall(r"\d+", match[0])))
+    return clock.parse(match["packed"] or match[0].replace(match["clock"] or " ", " "))
 
 
 def _numeric(match: re.Match[str], order: str) -> str | None:

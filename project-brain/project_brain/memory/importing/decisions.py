@@ -7,34 +7,45 @@ import re
 from project_brain.memory.importing import dates, labels, languages, statuses
 from project_brain.memory.importing.outline import CONTENT, Outline
 from project_brain.memory.importing.piece import Piece
+from project_brain.memory.importing.source import Document
 from project_brain.notes import markdown
+from project_brain.notes.fields import as_list
 from project_brain.text import one_line
 
-STATUS = rf"(?:(?:decision|adr|current) )?status|state|{languages.words('status')}"
-_DATES = (
-    r"(?:decision |creation )?date(?: (?:decided|created|accepted|of decision))?|decided(?: on)?"
-    rf"|created(?: on| at)?|{languages.words('date')}",
-    r"(?:accepted|approved|proposed)(?: on| date)?|(?:last )?(?:updated|modified)(?: on)?",
-    r"change ?log|(?:revision |change )?history",
+STATUS = rf"(?:(?:decision|adr|current) )?status(?: ?(?:/|&|and) ?\w+)?|state|{languages.words('status')}"
+_EVENT = "accept(?:ed|ance)|approv(?:ed|al)|propos(?:ed|al)|published|effective|written|recorded"
+_DATE = (
+    r"(?:decision |creation )?date(?: (?:decided|created|of decision|of creation)| ?(?:/|&|and) ?time)?"
+    rf"|(?:decided|created)(?: on| at| date)?|{languages.words('date')}"
 )
-_STATUS_KEYS = ("status", "adr status", "decision status", "state")
-_DATE_KEYS = ("date", "decision date", "decided", "created", "created at", "creation date")
-PREFIX = r"m?adr|ad|dr|dec|decision(?: record)?"
-_PREFIXED = rf"\[?(?:{PREFIX}|d(?=-|\d+[.:] ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
+_EVENT_DATE = rf"(?:date )?(?:{_EVENT}|start)(?: on| at| date)?"
+_CHANGE_DATE = r"(?:last )?(?:updated|modified)(?: on| at)?"
+_HISTORY = r"change ?log|(?:revision |change )?history"
+# A date beside one of these words is not the day of the decision.
+_LATER = re.compile(
+    rf"(?i){statuses.SUPERSEDED}|deprecated|obsolete|amended|revis|review|expir|deadline|due|until"
+)
+PREFIX = r"m?adr|ad|dr|dec|(?:architectur\w+ )?decision(?: record)?"
+# A project may put its own letters around it, as in ACME-ADR-API-007.
+NAMED = rf"(?:(?-i:[A-Z]{{2,8}})-(?=adr))?(?:{PREFIX})(?:-(?-i:[A-Z]{{2,10}})(?=-\d))?"
+_PREFIXED = rf"\[?(?:{NAMED}|d(?=-|\d+[.:] ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
 _NUMBERING = re.compile(
-    rf"(?i)^(?:{_PREFIXED}|\d{{1,5}}(?=[.:)] | [-–—] )\)?|0\d+\b"
-    r"|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
+    rf"(?i)^(?:\W{{0,3}}(?:{NAMED})[-_ #]{{0,2}}\d[\d.-]*[a-z]?(?=[:\]] | [-–—] )\]?|{_PREFIXED}"
+    r"|\d{1,5}(?=[.:)] | [-–—] )\)?|0\d+\b|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
 )
 _GIST = re.compile(
     rf"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome|{languages.words('decision')})\W*"
 )
 _FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
-# With no status of its own, one may be flagged in the title, a banner or a badge.
+# With no status of its own, one may be flagged in the title, a banner, a line or a tag.
 _FLAGGED = re.compile(
     rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|^\W{{0,12}}\*\*({_FLAG})[:.!]?\*\*"
-    r"|badge/status-(\w+)"
+    rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$|#status/(\w+)"
 )
-_NO_TITLE = re.compile(rf"(?i)\W*(?:{STATUS}|title|context|m?adr|[a-z ]*decision record)?\W*")
+_NO_TITLE = re.compile(
+    rf"(?i)\W*(?:{STATUS}|title|context|m?adr|.{{0,40}}architecture decision record|[a-z ]*decision record)?\W*"
+)
+_LONGEST_BYLINE = 80
 _SEPARATORS = " \t-–—:：.|·"
 
 
@@ -43,6 +54,12 @@ def number_in_name(stem: str) -> int | None:
     match = re.match(rf"(?i){_PREFIXED}|(\d{{1,5}})\b", stem.replace("_", "-"))
     starts_with_date = (dates.span(stem) or (1,))[0] == 0
     return int(match[1] or match[2]) if match and not starts_with_date else None
+
+
+def number_of(document: Document) -> int | None:
+    """From its name, or from that of the folder which it is the index of."""
+    is_index = document.name in ("readme", "index")
+    return number_in_name(document.folder.rpartition("/")[2] if is_index else document.stem)
 
 
 def number_in_heading(heading: str) -> int | None:
@@ -68,39 +85,68 @@ def describe(piece: Piece) -> None:
     text = labels.shown(piece.text)
     outline = Outline(text)
     header = None if piece.entry else piece.document
-    written = [", ".join(header.get_list(key)) for key in _STATUS_KEYS] if header else []
-    written += outline.values(STATUS)
+    written = _given(piece, outline, STATUS)
     piece.title = _title(piece, text)
-    piece.fields.update(_status(piece, [value for value in written if value.strip()], outline))
+    piece.fields.update(_status(piece, written, outline))
     gist = _gist(piece.text, outline)
     if gist and not (header and (header.get("summary") or header.get("description"))):
         piece.fields["summary"] = gist
-    stated = [header.get(key) for key in _DATE_KEYS] if header else []
-    stated += outline.values(_DATES[0])
-    heading, changes = piece.entry or piece.document.stem, outline.values(_DATES[2])
-    piece.created = piece.document.date(
-        *([heading] if piece.entry and dates.span(heading) else []),
+    piece.created = _date(piece, outline, written)
+
+
+def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
+    """What the header says under a label, and then the text."""
+    keyed = [
+        ", ".join(as_list(value))
+        for key, value in ({} if piece.entry else piece.document.fields).items()
+        if re.fullmatch(names, re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", str(key)), re.I)
+    ]
+    return [value for value in keyed if value.strip()] + outline.values(names)
+
+
+def _date(piece: Piece, outline: Outline, statuses_written: list[str]) -> str:
+    """The day on which it was decided, or else the nearest thing to that."""
+
+    def earliest(text: str) -> str:
+        return min(filter(None, map(dates.read, text.split("\n"))), default="")
+
+    def own_dates(text: str) -> list[str]:
+        """Those that no word about a later event comes before, on their line."""
+        lines = (_LATER.split(line)[0] for line in _unlinked(text).split("\n"))
+        return list(filter(dates.span, lines))
+
+    stated, name = _given(piece, outline, _DATE), piece.entry or piece.document.stem
+    named = [name] if dates.span(name) else []
+    has_content = outline.content_start < len(outline.text)
+    preamble = own_dates(outline.text[: outline.content_start])
+    created = piece.document.date(
+        *(named if piece.entry else []),
         *stated,
-        *(value for value in written if dates.span(_unlinked(value))),
-        *([heading] if dates.span(heading) else []),
-        *(line for line in text[: outline.content_start].split("\n") if dates.is_all_of(line)),
-        *outline.values(_DATES[1]),
-        header.get("updated") if header else "",
-        *(min(filter(None, map(dates.read, log.split("\n"))), default="") for log in changes),
+        *sorted(own_dates("\n".join(statuses_written)), key=lambda line: dates.read(line) or ""),
+        *named,
+        *filter(dates.is_all_of, preamble),
+        *_given(piece, outline, _EVENT_DATE),
+        *_given(piece, outline, _CHANGE_DATE),
+        *map(earliest, outline.values(_HISTORY)),
+        *(line for line in preamble if has_content and len(line) < _LONGEST_BYLINE),
+        *(value for value in statuses_written if dates.span(_unlinked(value))),
     )
     unread = next((value for value in stated if re.search(r"\d", value)), "")
-    if not piece.created and unread and not dates.is_ambiguous(unread):
+    if not created and unread and not dates.is_ambiguous(unread):
         piece.document.warn(f"{one_line(unread, 40)!r} is not a date; write it as 2026-12-25")
+    return created
 
 
 def _unlinked(text: str) -> str:
-    return re.sub(r"\]\([^()]*\)|\[\[.*?\]\]", "", text)
+    return re.sub(r"\[[^\[\]]*\]\([^()]*\)|\[\[.*?\]\]|\w+://\S+", "", text)
 
 
 def _title(piece: Piece, text: str) -> str:
     document = piece.document
-    first = re.search(r"(?m)^ {0,3}#{1,3}(?!#) *(.+?)[ #]*$|^(\S.*)\n=+ *$", text)
-    heading = (first[1] or first[2]) if first else ""
+    first = re.search(
+        r"(?m)^ {0,3}#{1,3}(?!#) *(.+?)[ #]*$|^(\S.*)\n=+ *$|<h1[^<>]*>([^<>]+)</h1>", text
+    )
+    heading = first[first.lastindex or 0] if first else ""
     if CONTENT.fullmatch(heading) or re.match(r"(?i)context and problem|status\W", heading):
         heading = ""
     own = [piece.entry] if piece.entry else [document.get("title"), heading]
@@ -133,6 +179,7 @@ def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str
     stated.append(labels.first(outline.text[: outline.content_start], STATUS))
     unknown = next((value for value in stated if re.search(r"[^\W\d]", value)), "")
     if not unknown or re.match(r"(?i)\W*(?:super[sc]edes|replaces|amends)", unknown):
+        piece.has_status = bool(written)
         return {"status": "accepted"}
     piece.document.warn(
         f"the status {one_line(unknown, 40)!r} is not one that we know, so it is imported as "

@@ -184,6 +184,8 @@ def _cautions(writer: Writer, source: Source, found: list[str], new: list[Piece]
         for basis, count in undated.items()
         if basis
     ]
+    if silent := sum(not p.has_status and p.fields["status"] == "accepted" for p in new):
+        lines.append(f"No status in {plural(silent, 'decision')}: taken as accepted.")
     if source.oversized:
         lines.append(
             f"Too long for a note, and copied to raw/ unsearched: {some(source.oversized)}."

@@ -58,7 +58,7 @@ def plain(text: str) -> str:
     """One line, without links' addresses or emphasis."""
     text = re.sub(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]]{1,300})\]\]", r"\1", text[:_LONGEST_LINE])
     text = re.sub(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,500}[^()]{0,200}\)", r"\1", text)
-    text = one_line(re.sub(r"\*\*|~~", "", text))
+    text = one_line(re.sub(r"\*\*|~~|\{#[\w-]+\}", "", text))
     return re.sub(r"^([*_`]{1,2})([^*`]+?)\1$", r"\2", text)
 
 
@@ -69,8 +69,8 @@ def is_nothing(text: str) -> bool:
 def values(text: str, names: str) -> Iterator[Value]:
     """Each value that `shown` text gives for a label; `names` is a pattern."""
     label = re.compile(
-        rf"(?:^[\W\d_]{{0,12}}|[|·•] *[*_]*|(?:\s|<br ?/?>)\*\*)(?:{names})[*_` ]*"
-        r"(?:[:：|=]|\s[-–—]\s|#* *$|(?<=\*\* ))[*_]{0,2}(?P<value>.*)",
+        rf"(?:^[\W\d_]{{0,12}}|[|·•] *[*_]*|(?:\s|<br ?/?>)\*\*)(?:{names})"
+        r"(?: ?\([^()]{1,30}\))?[*_` ]*(?:[:：|=]|\.(?=\*\*)|\s[-–—]\s|#* *$|(?<=\*\* ))[*_]{0,2}(?P<value>.*)",
         re.I,
     )
     lines, offset = text.split("\n"), 0

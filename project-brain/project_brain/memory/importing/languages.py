@@ -1,4 +1,4 @@
-"""The words of a decision record in languages other than English. Adding one means adding a row."""
+"""The words of decision records and memory banks in other languages. Adding one is adding a row."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ class Language(NamedTuple):
     superseded: str
     superseded_by: str
     supersedes: str
+    focus: str
+    next_steps: str
     months: str = ""
 
 
@@ -29,11 +31,13 @@ _LANGUAGES = {
         context="kontext",
         decision="entscheidung",
         proposed="vorgeschlagen|vorschlag|entwurf|offen",
-        accepted="akzeptiert|angenommen|beschlossen|entschieden|umgesetzt",
+        accepted="akzeptiert|angenommen|beschlossen|entschieden|umgesetzt|genehmigt|aktiv|gültig",
         rejected="abgelehnt|verworfen|nicht (?:akzeptiert|angenommen)",
         superseded="ersetzt|abgelöst|überholt|veraltet",
         superseded_by="(?:ersetzt|abgelöst|überholt) (?:durch|von)",
         supersedes="ersetzt",
+        focus="aktueller (?:arbeits)?(?:fokus|stand|schwerpunkt)",
+        next_steps="nächste schritte",
         months="januar februar märz april mai juni juli august september oktober november dezember",
     ),
     "Dutch": Language(
@@ -47,6 +51,8 @@ _LANGUAGES = {
         superseded="vervangen|verouderd|vervallen",
         superseded_by="vervangen door",
         supersedes="vervangt",
+        focus="huidige (?:focus|status)",
+        next_steps="volgende stappen",
         months="januari februari maart april mei juni juli augustus september oktober november "
         "december",
     ),
@@ -56,11 +62,13 @@ _LANGUAGES = {
         context="contexte",
         decision="décision",
         proposed="proposée?|brouillon",
-        accepted="(?:accept|adopt|approuv|valid)ée?",
+        accepted="(?:accept|adopt|approuv|valid|implément|act)ée?|accepte|en vigueur",
         rejected="(?:rejet|refus|abandonn|non accept)ée?",
         superseded="(?:remplac|dépréci)ée?|obsolète",
         superseded_by="remplacée? par",
         supersedes="remplace",
+        focus="(?:focus|travail|état|objectif) actuel",
+        next_steps="prochaines étapes",
         months="janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     ),
     "Spanish": Language(
@@ -69,11 +77,13 @@ _LANGUAGES = {
         context="contexto",
         decision="decisión",
         proposed="propuest[oa]|borrador|pendiente",
-        accepted="(?:acept|aprob)ad[oa]",
+        accepted="(?:acept|aprob|implement|adopt)ad[oa]|vigente",
         rejected="(?:rechaz|descart|no acept)ad[oa]",
         superseded="(?:reemplazad|sustituid|obsolet|deprecad)[oa]",
         superseded_by="(?:reemplazad|sustituid)[oa] por",
         supersedes="(?:reemplaza|sustituye)(?: al?)?",
+        focus="(?:enfoque|foco|trabajo|estado) actual",
+        next_steps="(?:próximos|siguientes) pasos",
         months="enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre "
         "diciembre",
     ),
@@ -83,11 +93,13 @@ _LANGUAGES = {
         context="contexto",
         decision="decisão",
         proposed="propost[oa]|rascunho",
-        accepted="aceit[oae]|aprovad[oa]",
+        accepted="aceit[oae]|(?:aprov|adot)ad[oa]",
         rejected="(?:rejeitad|recusad|não aceit)[oa]",
         superseded="(?:substitu[íi]d|depreciad|descontinuad)[oa]",
         superseded_by="substitu[íi]d[oa] (?:por|pel[oa])",
         supersedes="substitui(?: [oa])?",
+        focus="(?:foco|trabalho|estado) atual",
+        next_steps="próximos passos",
         months="janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro "
         "dezembro",
     ),
@@ -102,8 +114,26 @@ _LANGUAGES = {
         superseded="(?:sostituit|superat|deprecat)[oa]",
         superseded_by="(?:sostituit|superat)[oa] da",
         supersedes="sostituisce",
+        focus="(?:focus|stato) attuale",
+        next_steps="prossimi passi",
         months="gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre "
         "novembre dicembre",
+    ),
+    "Polish": Language(
+        status="status",
+        date="data",
+        context="kontekst",
+        decision="decyzja",
+        proposed="(?:za)?proponowan[aye]|propozycja|szkic",
+        accepted="(?:zaakceptowan|przyjęt|zatwierdzon|wdrożon)[ayeo]",
+        rejected="(?:odrzucon|wycofan)[ayeo]",
+        superseded="(?:zastąpion|przestarzał|nieaktualn)[aye]",
+        superseded_by="zastąpion[aye] przez",
+        supersedes="zastępuje",
+        focus="(?:aktualny|bieżący|obecny) (?:fokus|stan|cel)",
+        next_steps="(?:następne|kolejne) kroki",
+        months="stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października "
+        "listopada grudnia",
     ),
     "Russian": Language(
         status="статус",
@@ -111,11 +141,13 @@ _LANGUAGES = {
         context="контекст",
         decision="решение",
         proposed="предложен[оа]?|черновик",
-        accepted="(?:принят|утвержд[её]н|реализован)[оа]?",
+        accepted="(?:принят|утвержд[её]н|реализован)[оа]?|действует",
         rejected="(?:отклон[её]н|отмен[её]н|не принят)[оа]?",
         superseded="(?:замен[её]н|устарел)[оа]?",
         superseded_by="замен[её]н[оа]?(?: на)?(?= (?:\\[|adr))",
         supersedes="заменяет",
+        focus="текущ\\w+ (?:фокус|задач|состояние|работа)",
+        next_steps="следующие шаги",
         months="января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
     ),
     "Chinese": Language(
@@ -124,11 +156,13 @@ _LANGUAGES = {
         context="背景|上下文",
         decision="决策|决定|決策",
         proposed="提议|提議|草案|草稿|待定",
-        accepted="已?(?:接受|采纳|採納|批准|通过|实施)",
+        accepted="已?(?:接受|采纳|採納|批准|通过|实施|确认|确定)",
         rejected="已?(?:拒绝|拒絕|否决)|[不未](?:接受|采纳|通过)",
         superseded="已?(?:废弃|廢棄|弃用|被?取代|被?替代)",
         superseded_by="已?被(?=.{1,200}(?:取代|替代))",
         supersedes="取代|替代",
+        focus="[当當]前.{0,2}(?:[重焦][点點]|工作|任务)",
+        next_steps="下一步|后续步骤",
     ),
     "Japanese": Language(
         status="ステータス|状態",
@@ -136,11 +170,13 @@ _LANGUAGES = {
         context="コンテキスト|背景",
         decision="決定",
         proposed="提案中?|検討中|未承認",
-        accepted="(?:承認|採用|採択)(?:済み?)?",
+        accepted="(?:承認|採用|採択|確定|受理)(?:済み?)?",
         rejected="却下|不採用|棄却",
         superseded="廃止|非推奨|置き?換え?",
         superseded_by="後継",
         supersedes="置き?換え?対象",
+        focus="現在の.{0,3}(?:フォーカス|焦点|作業|状況)",
+        next_steps="次の(?:ステップ|アクション)",
     ),
     "Korean": Language(
         status="상태",
@@ -148,11 +184,13 @@ _LANGUAGES = {
         context="맥락|배경|컨텍스트",
         decision="결정",
         proposed="제안됨?|초안",
-        accepted="(?:승인|채택|수락)됨?",
+        accepted="(?:승인|채택|수락|확정)됨?",
         rejected="(?:거부|기각|반려)됨?",
         superseded="(?:폐기|대체)됨?",
         superseded_by="대체됨(?=:)",
         supersedes="대체함",
+        focus="현재 (?:작업|초점|포커스)",
+        next_steps="다음 단계",
     ),
 }
 
@@ -162,9 +200,17 @@ def words(column: str) -> str:
     return "|".join(dict.fromkeys(getattr(row, column) for row in _LANGUAGES.values()))
 
 
-MONTHS = {
-    name: number for row in _LANGUAGES.values() for number, name in enumerate(row.months.split(), 1)
-}
+def _months() -> dict[str, int]:
+    """By their names, and by any abbreviation that can be only one of them."""
+    meanings: dict[str, set[int]] = {}
+    for row in _LANGUAGES.values():
+        for number, name in enumerate(row.months.split(), 1):
+            for spelt in (name, name[:4], name[:3]):
+                meanings.setdefault(spelt, set()).add(number)
+    return {spelt: min(numbers) for spelt, numbers in meanings.items() if len(numbers) == 1}
+
+
+MONTHS = _months()
 # Only alphabets put spaces between words.
 _WORD = "(?i)(?<![a-zà-ӿ])(?:{})(?![a-zà-ӿ])"
 _BEFORE_A_REFERENCE = r"(?=[:：* ]{0,5}(?:\[|adr|#?\d{1,4}\b(?![-./]\d)))"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from urllib.parse import unquote
 
 from project_brain.memory.importing import labels, languages, statuses
 from project_brain.notes import sections
+from project_brain.text import one_line
 
 CONTENT = re.compile(
     r"(?i)[\W\d_]*(?:context|problem|background|decision(?! (?:date|status|makers|record))"
@@ -20,17 +22,34 @@ _HTML = re.compile(
 )
 
 
+_BADGE = re.compile(
+    r"(?i)\[?!\[[^\[\]]{0,100}\]\([^()\s]{0,100}/badge/(?:(?:status|adr)[-/](?P<status>[^-/?)]{1,40})"
+    r"|date-(?P<date>(?:--|[^-?)]){1,30}))[^()]{0,200}\)(?:\]\([^()]{0,300}\))?"
+)
+_UNTICKED = re.compile(r"(?m)^.{0,6}\[ \].*$")
+
+
+def _as_label(badge: re.Match[str]) -> str:
+    value = unquote(badge["status"] or badge["date"]).replace("--", "-").replace("_", " ")
+    return f"| {badge.lastgroup}: {one_line(value)} |".ljust(len(badge[0]))
+
+
 def _as_markdown(tag: re.Match[str]) -> str:
-    """Padded, so that every offset holds."""
     mark = "|" if tag["cell"] else "**" if tag["bold"] else ""
     return mark.ljust(len(tag[0])) if tag[0][1] == "/" else mark.rjust(len(tag[0]))
+
+
+def _simplified(text: str) -> str:
+    """Badges and HTML as plain labels, less what a template left unchosen. Every offset holds."""
+    text = _UNTICKED.sub(lambda box: " " * len(box[0]), statuses.without_menus(text))
+    return _HTML.sub(_as_markdown, _BADGE.sub(_as_label, text))
 
 
 class Outline:
     """A decision's sections. What comes before its content is about the decision itself."""
 
     def __init__(self, text: str) -> None:
-        self.text = text = _HTML.sub(_as_markdown, statuses.without_menus(text))
+        self.text = text = _simplified(text)
         self.sections = sections.sections(text)
         self._starts = [section.start for section in self.sections]
         content = (s.start for s in self.sections[1:] if CONTENT.match(s.title))

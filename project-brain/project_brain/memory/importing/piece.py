@@ -30,6 +30,8 @@ class Piece:
     parts: list[Piece] = field(default_factory=list)
     # Source material, which goes to raw/ byte for byte.
     is_raw: bool = False
+    # False for a decision that says nothing of its status.
+    has_status: bool = True
 
     # Settled by `placing`.
     origin: str = ""

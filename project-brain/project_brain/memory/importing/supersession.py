@@ -14,31 +14,39 @@ from project_brain.memory.importing.statuses import PARTLY, SUPERSEDED
 from project_brain.notes.fields import as_list
 
 _REPLACED_BY = (
-    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}(?: (?:on |in |\()?[\d/.-]{{6,10}}\)?)?"
+    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}(?: (?:on |in |\()?(?:[\d/.-]{{6,10}}|[\w ,]{{3,15}} \d{{4}})\)?)?"
     r"[-_ ]*(?:by|with|in favou?r of)"
+    rf"|(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}see\b)|(?:{SUPERSEDED})(?=\W{{1,6}}(?:\[|adr))|successor(?=\W{{0,2}}:)"
 )
 _REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
-_PHRASE = re.compile(
-    rf"(?i)\b(?:(?P<by>{_REPLACED_BY}|(?:{SUPERSEDED})(?=\W{{1,6}}(?:see\b|\[|adr)))|{_REPLACES})\b"
-)
+_PHRASE = re.compile(rf"(?i)\b(?:(?P<by>{_REPLACED_BY})|{_REPLACES}|super[sc]ed(?:ing|e(?=:)))\b")
 _SUBJECT = r"(?:this|it)(?: (?:adr|decision|record|document|one))?"
 _FILLERS = (
     rf"(?:{decisions.STATUS}|note|warning|update|accepted|proposed|approved|deprecated|superseded"
     r"|and|but|is|was|has|been|now|later|since|also|fully|hereby|on)"
 )
-_ALONE = re.compile(rf"(?i)(?:[\W\d_]*(?:{_FILLERS}|{_SUBJECT})\b)*[\W\d_]*")
+_ALONE = re.compile(rf"(?i)(?!.*§)(?:[\W\d_]*(?:{_FILLERS}|{_SUBJECT})\b)*[\W\d_]*")
 _ABOUT_ITSELF = re.compile(rf"(?i)\b{_SUBJECT}\b")
 _RELATIONS = re.compile(
     rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{_REPLACES}"
     rf"|{languages.words('status')}"
 )
 _REFERENCE = re.compile(
-    r"(?:[\s:：*_`\"'“”(|,&+–—-]|\b(?:and|see|the|adrs?|decisions?|records?)\b(?![-_ #]{0,3}\d))*"
+    r"(?:[\s:：*_`\"'“”(|,&+–—→>-]"
+    r"|\b(?:and|see|the|later|new(?:er)?|in|adrs?|decisions?|records?)\b(?![-_ #№]{0,3}\d)(?![-.]\w))*"
     r"(?:\[\[(?P<wiki>[^\[\]]{1,300})\]\]|\[(?P<label>[^\[\]]{0,300})\]\(<?(?P<target>[^()>]{0,500})>?\)"
-    r"|(?P<file>[\w./-]{1,200}\.md)\b"
-    rf"|\[?(?:(?:{decisions.PREFIX}|adrs|d)[-_ #]{{0,3}}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
+    r"|(?:<a href=.)?(?P<file>[\w./-]{1,200}\.md)\b|\[(?P<titled>[^\[\]]{1,300})\]\[[^\[\]]{0,50}\]"
+    rf"|\[?(?:(?:{decisions.NAMED}|adrs|d)[-_ #№]{{0,3}}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
     r"(?P<number>\d{1,5})(?!\d|[-/.]\d)(?:[-_][\w-]{1,100})?\]?)",
     re.I,
+)
+
+# What is said of one reference, before a list goes on to the next.
+_GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and )")
+_A_PART = re.compile(
+    rf"(?i){PARTLY}|(?<!-)\b(?:only|part|except|regarding|with respect to|insofar)\b|§|^\W?['’]s\b"
+    r"|^\W*(?:(?:phase|decision|point|item|clause|rule|step|paragraph)s? |d)\d"
+    r"|\b(?:remains? (?:in|valid|unchanged)|stands?\b|still (?:appl|hold))"
 )
 
 
@@ -54,21 +62,27 @@ class Supersession:
 
     def link(self, piece: Piece) -> None:
         for is_replaced, tail in _statements(piece):
-            others = [other for other in self._named(tail, piece) if other is not piece]
-            if is_replaced and (others or _REFERENCE.match(tail)):
+            named = [pair for pair in self._named(tail, piece) if pair[0] is not piece]
+            if is_replaced and (named or _REFERENCE.match(tail)):
                 piece.fields["status"] = "superseded"
-            for other in others:
+            for other, said in named:
+                if not is_replaced and _outlives(other, said):
+                    continue
                 newer, older = (other, piece) if is_replaced else (piece, other)
                 if newer not in older.related.get("supersedes", ()):
                     newer.relate("supersedes", older)
 
-    def _named(self, tail: str, piece: Piece) -> list[Piece]:
-        """The decisions named at the start of the text: by link, number or title."""
+    def _named(self, tail: str, piece: Piece) -> list[tuple[Piece, str]]:
+        """The decisions named at the start of the text, each with what is then said of it."""
         found, position = [], 0
         while match := _REFERENCE.match(tail, position):
-            found += self._meant(match, piece)
-            position = match.end()
-        return found or _nearest(self._by_title.get(squeezed(tail.partition("\n")[0]), []), piece)
+            gloss = _GLOSS.match(tail, match.end())
+            position = (gloss or match).end()
+            goes_on = gloss and _REFERENCE.match(tail, position)
+            said = gloss[0] if gloss and goes_on else _sentence(tail[match.end() :])
+            found += [(other, said) for other in self._meant(match, piece)]
+        titled = _nearest(self._by_title.get(squeezed(tail.partition("\n")[0]), []), piece)
+        return found or [(other, "") for other in titled]
 
     def _meant(self, match: re.Match[str], piece: Piece) -> list[Piece]:
         written = (match["wiki"] or "").partition("|")[0] or match["target"] or match["file"] or ""
@@ -77,7 +91,9 @@ class Supersession:
         path = source.resolve(target, piece.document, bool(match["wiki"])) if target else None
         if path in self._by_path:
             return [self._by_path[path]]
-        name = anchor or target.rpartition("/")[2].removesuffix(".md")
+        name = (
+            anchor or match["titled"] or target.rstrip("/").rpartition("/")[2].removesuffix(".md")
+        )
         if titled := _nearest(self._by_title.get(squeezed(name), []), piece):
             return titled
         if "://" in target and match["label"] is not None:
@@ -88,10 +104,16 @@ class Supersession:
         return [] if number is None else _nearest(self._by_number.get(number, []), piece)
 
 
+def _outlives(older: Piece, said: str) -> bool:
+    """Whether only a part of it is said to be replaced, and it does not say more itself."""
+    in_part = _A_PART.search(said.lower().replace(older.title.lower(), ""))
+    return bool(in_part) and older.fields["status"] != "superseded"
+
+
 def _number(piece: Piece) -> int | None:
     if piece.entry:
         return decisions.number_in_heading(piece.entry)
-    in_name = decisions.number_in_name(piece.document.stem)
+    in_name = decisions.number_of(piece.document)
     heading = piece.text.lstrip().partition("\n")[0].lstrip("# ")
     return decisions.number_in_heading(heading) if in_name is None else in_name
 
@@ -148,7 +170,7 @@ def _lead(text: str, match: re.Match[str]) -> str:
     """The words of its clause that come before the phrase, which may be on the line above."""
     *above, line = text[max(match.start() - 300, 0) : match.start()].split("\n")
     is_wrapped = above and not line.strip() and match[0].islower()
-    return re.split(r"[.;,(|—–]\s*", above[-1] if is_wrapped else line)[-1]
+    return re.split(r"[.;,(|·•—–]\s*", above[-1] if is_wrapped else line)[-1]
 
 
 def _tails(text: str, start: int) -> list[str]:
@@ -159,6 +181,12 @@ def _tails(text: str, start: int) -> list[str]:
         [labels.item_text(after[a:b]) for a, b in spans] if spans and not spans[0][0] else [after]
     )
     return [item for item in items if not re.search(PARTLY, _qualifier(item), re.I)]
+
+
+def _sentence(text: str) -> str:
+    """Its first, less any links. A line goes on only into one that starts in lower case."""
+    linkless = re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", text)
+    return re.split(r"\.\s|\n(?! *[a-z(§])|[|·•]|\b(?:because|since|which)\b", linkless)[0]
 
 
 def _qualifier(tail: str) -> str:

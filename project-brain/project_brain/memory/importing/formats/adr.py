@@ -6,13 +6,14 @@ import re
 
 from project_brain.memory.importing import dates, decision_logs, decisions, labels, languages
 from project_brain.memory.importing.piece import Piece, whole
-from project_brain.memory.importing.source import Document
+from project_brain.memory.importing.source import Document, squeezed
 
 FOLDER = re.compile(r"m?adrs?|[a-z]*decision(?:s|records?|logs?)")
-_NOT_A_DECISION = ("readme", "index", "toc", "summary", "home", "contributing", "changelog")
+_NOT_A_DECISION = re.compile(r"0*(?:readme|index|toc|summary|home|contributing|changelog)")
 _TEMPLATE = re.compile(
-    r"(?:m?adr|decision|record|n+|x+|y+|0+|\d+(?=template$))*(?:template|vorlage|plantilla)"
-    r"(?:bare|minimal|short|full|long|simple|m?adr|nygard|\d)*|(?:m?adr)?(?:yyyymmdd|nnn+|xxx+).*"
+    r"(?:m?adr|decision|record|log|n+|x+|y+|0+|\d+(?=template$))*(?:template|vorlage|plantilla)"
+    r"(?:bare|minimal|short|full|long|simple|m?adr|nygard|v?\d)*|(?:m?adr)?(?:yyyymmdd|nnn+|xxx+).*"
+    r"|[a-z]{2,8}adr[0nx]*template"
 )
 _HEADING = r"(?im)^(?: {{0,3}}#{{1,6}}|\*\*)[\W\d_]{{0,8}}(?:{})\b|^(?:{})\W{{0,3}}\n[-=]{{3}}"
 
@@ -34,20 +35,20 @@ def _has_heading(text: str, names: str) -> bool:
 
 def is_decision(document: Document) -> bool:
     # A folder for each decision holds it as its README or index.
-    in_own_folder = decisions.number_in_name(document.folder.rpartition("/")[2]) is not None
-    if _TEMPLATE.fullmatch(document.name) or not document.body.strip():
+    numbered = decisions.number_of(document) is not None
+    name = squeezed(re.sub(r"\.[a-z]{2}(?:-[A-Z]{2})?$", "", document.stem))  # As in README.de.md.
+    if _TEMPLATE.fullmatch(name) or not document.body.strip():
         return False
-    if document.name in _NOT_A_DECISION and not in_own_folder:
+    if _NOT_A_DECISION.fullmatch(name) and not (numbered and name.isalpha()):
         return False
     text = labels.shown(document.body)
     decides = _has_heading(text, f"decision|{languages.words('decision')}")
     has_context = _has_heading(text, f"context|{languages.words('context')}")
     has_status = bool(document.get("status") or labels.first(text, decisions.STATUS))
-    numbered = decisions.number_in_name(document.stem) is not None
     if any(map(FOLDER.fullmatch, document.folders)):
         return numbered or decides or has_status or (dates.span(document.stem) or (1,))[0] == 0
     named_so = re.search(
-        r"(?im)\Am?adr\W?\d|^# \W?m?adr\W{0,2}\d", f"{document.stem}\n{text[:300]}"
+        r"(?im)\A(?:\w{2,8}-)?m?adr\W?\d|^# \W?m?adr\W{0,2}\d", f"{document.stem}\n{text[:300]}"
     )
     return (
         bool(named_so)

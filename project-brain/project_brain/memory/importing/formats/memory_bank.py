@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from project_brain.memory.importing import dates, decision_logs, labels, logs
+from project_brain.memory.importing import dates, decision_logs, labels, languages, logs
 from project_brain.memory.importing.piece import Piece, whole
 from project_brain.memory.importing.source import Document
 from project_brain.notes import sections
@@ -22,10 +22,10 @@ _KINDS = {
     "decisionlog": "page",
 }
 _HEADINGS = {
-    "next": ("next step", "next action", "next session", "up next", "what's next", "next up"),
-    "blocked": ("blocker", "blocked"),
-    "summary": ("current focus", "current work", "current state", "current status"),
+    "next": f"next (?:step|action|session|up)|up next|what.s next|{languages.words('next_steps')}",
+    "blocked": "blocker|blocked",
 }
+_FOCUS = (f"current (?:\\w+ )?(?:focus|work)|{languages.words('focus')}", "current stat(?:e|us)")
 # Models sometimes save a file inside the code block in which they wrote it.
 _WRAPPED = re.compile(r"(?s)\s*`{3,}(?:markdown|md)\n(.*?)(?:\n`{3,})?\s*")
 
@@ -53,9 +53,9 @@ def _convert(document: Document) -> Piece:
     updated = labels.first(text, r"(?:last )?(?:updated?|modified)|date")
     piece.created = document.date(document.get("created"), document.get("updated"), updated)
     if piece.kind == "handoff":
-        for key in ("next", "blocked"):
-            piece.fields[key] = [step for part in _under(text, key) for step in labels.steps(part)]
-        focus = next((part for part in _under(text, "summary") if part), "")
+        for key, words in _HEADINGS.items():
+            piece.fields[key] = [s for part in _under(text, words) for s in labels.steps(part)]
+        focus = next((part for words in _FOCUS for part in _under(text, words) if part), "")
         if focus and not document.get("summary"):
             piece.fields["summary"] = _summary(focus)
     return piece
@@ -69,11 +69,7 @@ def _summary(focus: str) -> str:
     return one_line(labels.plain(" ".join(present)).lstrip("* "), 400)
 
 
-def _under(text: str, key: str) -> list[str]:
-    wanted = [
-        section
-        for section in sections.sections(text)
-        if any(words in section.title.lower() for words in _HEADINGS[key])
-    ]
+def _under(text: str, words: str) -> list[str]:
+    wanted = [s for s in sections.sections(text) if re.search(words, s.title, re.I)]
     parts = [text[section.body_start : section.end].strip() for section in logs.outermost(wanted)]
-    return parts or [labels.passage(text, f"(?:{'|'.join(_HEADINGS[key])})s?")]
+    return parts or [labels.passage(text, f"(?:{words})s?")]
