@@ -357,3 +357,17 @@ def test_a_replaced_decision_stays_replaced_when_its_file_changes(imported, call
     imported({"0001-a.md": adr("A"), "0002-b.md": adr("B", "Accepted. Supersedes ADR-1")})
     (again,) = imported({"0001-a.md": adr("A", more="A typo is fixed.")})["notes"]
     assert call("read", note=again["id"])["status"] == "superseded"
+
+
+def test_links_in_html_and_to_published_pages_lead_where_they_did(project, imported):
+    more = '<img width=3 src="img/a b.png"> <a href="https://example.com/x">x</a> [B](0002-b.html)'
+    report = imported(
+        {"0001-a.md": adr("A", more=more), "0002-b.md": adr("B"), "img/a b.png": b"P"}
+    )
+    first, second = (note["path"] for note in report["notes"])
+    assert project.read(first).endswith(
+        '<img width=3 src="../../raw/adr/img/a%20b.png"> <a href="https://example.com/x">x</a> '
+        f"[B]({second.rpartition('/')[2]})\n"
+    )
+    assert report["copied"] == [".brain/raw/adr/img/a b.png"]
+    assert report["skipped"] == imported({})["skipped"] == []

@@ -92,3 +92,32 @@ def test_a_banks_focus_and_steps_are_found_in_other_words(imported, call, focus,
     (note,) = imported({"activeContext.md": text}, "memory-bank")["notes"]
     fields = call("read", note=note["id"])["frontmatter"]
     assert (fields["summary"], fields["next"]) == ("Queues.", ["Retry"])
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "## D1 — Queues\n\nDate: 2024-01-02\n\n## D2 — Cron\n\nStatus: rejected",
+        "## 2024-01-02\n\n### Queues\n\nFast.\n\n### Cron\n\nStatus: rejected",
+        "## Phase 1 (2024-01-02)\n\n### DEC-1: Queues\n\n### DEC-2: Cron\n\nStatus: rejected",
+        "## 1. Aims\n\n## 2. Log\n\n### ADR-1: Queues (2024-01-02)\n\n### ADR-2: Cron\nStatus: rejected",
+        "## Active\n\n### 2024-01-02: Queues\n\n## Rejected\n\n### 2024-01-03: Cron",
+        "## Queues\n\n**Date:** 2024-01-02\n**Decision:** yes\n\n## Cron\n\n**Status:** rejected",
+    ],
+)
+def test_a_logs_entries_are_told_from_the_headings_that_group_them(imported, notes, log):
+    imported({"DECISIONS.md": f"# Decisions\n\n{log}\n"}, "docs")
+    found = notes("decision")
+    assert {t: n["status"] for t, n in found.items()} == {"Queues": "accepted", "Cron": "rejected"}
+    assert found["Queues"]["created"] == "2024-01-02T00:00:00Z"
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("# How to write one\n\n## 1. Pick a number\n\n## 2. Ask for a review\n", ["page"]),
+        ("# Queues\n\nStatus: Accepted\n\n## 1. Context\n\nx\n\n## 2. Decision\n\ny", ["decision"]),
+    ],
+)
+def test_numbered_steps_and_parts_are_not_entries(imported, text, kinds):
+    assert [note["type"] for note in imported({"adr.md": text}, "docs")["notes"]] == kinds

@@ -14,9 +14,11 @@ _TIME = r"(?:[T ]+\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d)?)?"
 _NUMERIC = r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)"
 _WHOLE = re.compile(
     rf"(?<![\d.])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}|{_NUMERIC}"
-    r"|(?P<spaced>\d{4}(?:_\d\d_\d\d|\.? \d\d\.? \d\d|\. \d\d?\. \d\d?| ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]))"
+    r"|(?P<spaced>\d{4}(?:_\d\d_\d\d|\.? \d\d\.? \d\d|\. \d\d?\. \d\d?"
+    r"| ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]))"
     rf"|{_DAY}[- /]*(?:of )?{_MONTH}[-, /]*(?:\d{{4}}|(?P<short>\d\d))"
-    rf"|\b{_MONTH}[- ]*{_DAY}(?P<clock> \d\d:\d\d:\d\d(?: [a-z]{{3,4}})?)?[-, ]+\d{{4}}|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
+    rf"|\b{_MONTH}[- ]*{_DAY}(?P<clock> \d\d:\d\d:\d\d(?: [a-z]{{3,4}})?)?[-, ]+\d{{4}}"
+    rf"|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
     rf"|(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>{'|'.join(languages.MONTHS)})[.,]? (?:del? )?\d{{4}}"
     r"|(?P<packed>(?:19|20)\d\d[01]\d[0-3]\d)(?:T?\d{4}(?:\d\d)?Z?)?)(?!\d|\.\d)",
     re.I,

@@ -6,6 +6,7 @@ import re
 
 from project_brain.memory.importing import dates, decisions, labels
 from project_brain.memory.importing.logs import Log, outermost
+from project_brain.memory.importing.outline import CONTENT
 from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.source import Document
 from project_brain.notes.sections import Section
@@ -17,6 +18,7 @@ _NAMES = (
 _ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
 _DECISION_HEADING = re.compile(r"(?i)decision(?: ?\([^()]*\))?(?::(?P<title>.*))?")
 _TIMESTAMP = re.compile(r"(?m)^(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*")
+_FACTS = f"decision|{decisions.STATUS}"
 # Roo Code's template opens with this line, under the time at which it was made.
 _BOILERPLATE = "Log of updates made"
 
@@ -32,11 +34,13 @@ def read(document: Document, every_section: bool = False) -> list[Piece]:
     if document.name not in _NAMES and not _holds_whole_records(document):
         return []
     log = Log(document)
+    if _is_one_record(log):
+        return []
     spans = _sections(log, every_section) or (
-        _items(log) if every_section else _unnumbered(log) or _timestamped(log)
+        _items(log) if every_section else _unnumbered(log) or _labelled(log) or _timestamped(log)
     )
     for start, end, entry in spans:
-        decisions.describe(log.cut(start, end, "decision", entry))
+        decisions.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
     rows = [] if spans or _has_records_beside(document) else _rows(log)
     for row in rows:
         decisions.describe(log.cut_row(row, "decision", row.get("title", "decision")))
@@ -69,15 +73,48 @@ def _is_marked(section: Section) -> bool:
     return numbered or dates.span(section.title) is not None
 
 
+def _is_one_record(log: Log) -> bool:
+    """Its outermost sections are the parts of a decision, even if they are numbered."""
+    parts = [decisions.bare_title(entry.title).lower() for entry in log.entries()]
+    return parts.count("context") == parts.count("decision") == 1
+
+
 def _sections(log: Log, every_section: bool) -> list[_Span]:
     entries = log.entries()
     inner = [section for section in log.sections if entries and section.start >= entries[0].start]
-    marked = outermost([section for section in inner if _is_marked(section)])
+    # Beside ADR-1 or DEC-1, "2. Decisions" or "Phase 1 (2024-01-02)" only groups them.
+    levels = {section.level for section in inner if decisions.has_prefix(section.title)}
+    marked = outermost([s for s in inner if s.level >= min(levels, default=0) and _is_marked(s)])
+    if log.document.name == "adr" and not levels and not labels.first(log.text, _FACTS):
+        return []  # The numbered steps of a guide to writing them.
     if every_section:
         groups = {title for section in marked for title in section.trail[:-1]}
         plain = [entry for entry in entries if entry.title not in groups]
         marked = outermost(sorted(marked + plain, key=lambda section: section.start))
-    return [(section.start, section.end, section.title) for section in marked]
+    found = [entry for section in marked for entry in _of_one_day(log, section) or [section]]
+    return [(section.start, section.end, section.title) for section in found]
+
+
+def _of_one_day(log: Log, section: Section) -> list[Section]:
+    """The entries under a heading that is only a date."""
+    if not dates.is_all_of(section.title.strip("[]")):
+        return []
+    under = outermost(log.within(section))
+    is_one = any(CONTENT.fullmatch(part.title.strip("*: ")) for part in under)
+    return [] if is_one else under
+
+
+def _labelled(log: Log) -> list[_Span]:
+    """Sections that each state a "Decision:" or "Status:" of their own."""
+    text = labels.shown(log.text)
+    stops = [section.start for section in log.sections[1:]] + [len(text)]
+    stating = [
+        section
+        for section, stop in zip(log.sections, stops)
+        if section.level > 1 and labels.first(text[section.body_start : stop], _FACTS)
+        if not CONTENT.fullmatch(section.title)
+    ]
+    return [(section.start, section.end, section.title) for section in outermost(stating)]
 
 
 def _first_line(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from project_brain.memory.importing import dates, labels, languages, statuses
 from project_brain.memory.importing.outline import CONTENT, Outline
@@ -28,7 +29,7 @@ _LATER = re.compile(
 PREFIX = r"m?adr|ad|dr|dec|(?:architectur\w+ )?decision(?: record)?"
 # A project may put its own letters around it, as in ACME-ADR-API-007.
 NAMED = rf"(?:(?-i:[A-Z]{{2,8}})-(?=adr))?(?:{PREFIX})(?:-(?-i:[A-Z]{{2,10}})(?=-\d))?"
-_PREFIXED = rf"\[?(?:{NAMED}|d(?=-|\d+[.:] ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
+_PREFIXED = rf"\[?(?:{NAMED}|d(?=-|\d+(?:[.:]| [-–—]) ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
 _NUMBERING = re.compile(
     rf"(?i)^(?:\W{{0,3}}(?:{NAMED})[-_ #]{{0,2}}\d[\d.-]*[a-z]?(?=[:\]] | [-–—] )\]?|{_PREFIXED}"
     r"|\d{1,5}(?=[.:)] | [-–—] )\)?|0\d+\b|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
@@ -43,8 +44,9 @@ _FLAGGED = re.compile(
     rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$|#status/(\w+)"
 )
 _NO_TITLE = re.compile(
-    rf"(?i)\W*(?:{STATUS}|title|context|m?adr|.{{0,40}}architecture decision record|[a-z ]*decision record)?\W*"
+    rf"(?i)\W*(?:{STATUS}|title|context|m?adr|(?:.{{0,40}}architecture |[a-z ]*)decision record)?\W*"
 )
+_GROUP = re.compile(r"(?i)[\W\d]*\w+(?: (?:decisions|adrs))?\W*")
 _LONGEST_BYLINE = 80
 _SEPARATORS = " \t-–—:：.|·"
 
@@ -67,6 +69,10 @@ def number_in_heading(heading: str) -> int | None:
     return int(match[1] or match[2]) if match else None
 
 
+def has_prefix(heading: str) -> bool:
+    return re.match(f"(?i){_PREFIXED}", labels.plain(heading)) is not None
+
+
 def bare_title(heading: str) -> str:
     """Without its number, and without a date at either end."""
     title = re.sub(r"(?i)^\W*YYYY-MM-DD\W*", "", labels.plain(heading))
@@ -80,18 +86,18 @@ def bare_title(heading: str) -> str:
     return bare.lstrip(_SEPARATORS) if bare != title else title
 
 
-def describe(piece: Piece) -> None:
-    """Fill in a decision from its text and, if it is a whole document, its header."""
+def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
+    """Fill in a decision from its text, and from its header or the headings that it is under."""
     text = labels.shown(piece.text)
     outline = Outline(text)
     header = None if piece.entry else piece.document
     written = _given(piece, outline, STATUS)
     piece.title = _title(piece, text)
-    piece.fields.update(_status(piece, written, outline))
+    piece.fields.update(_status(piece, written, outline, groups))
     gist = _gist(piece.text, outline)
     if gist and not (header and (header.get("summary") or header.get("description"))):
         piece.fields["summary"] = gist
-    piece.created = _date(piece, outline, written)
+    piece.created = _date(piece, outline, written, groups)
 
 
 def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
@@ -104,7 +110,9 @@ def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
     return [value for value in keyed if value.strip()] + outline.values(names)
 
 
-def _date(piece: Piece, outline: Outline, statuses_written: list[str]) -> str:
+def _date(
+    piece: Piece, outline: Outline, statuses_written: list[str], groups: Sequence[str]
+) -> str:
     """The day on which it was decided, or else the nearest thing to that."""
 
     def earliest(text: str) -> str:
@@ -124,6 +132,7 @@ def _date(piece: Piece, outline: Outline, statuses_written: list[str]) -> str:
         *stated,
         *sorted(own_dates("\n".join(statuses_written)), key=lambda line: dates.read(line) or ""),
         *named,
+        *filter(dates.span, reversed(groups)),
         *filter(dates.is_all_of, preamble),
         *_given(piece, outline, _EVENT_DATE),
         *_given(piece, outline, _CHANGE_DATE),
@@ -159,7 +168,9 @@ def _title(piece: Piece, text: str) -> str:
     return labels.plain(piece.entry or document.stem)
 
 
-def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str]:
+def _status(
+    piece: Piece, written: list[str], outline: Outline, groups: Sequence[str]
+) -> dict[str, str]:
     for value in written:
         if status := statuses.of_decision(value):
             said = one_line(labels.plain(value.partition("\n\n")[0]), 200)
@@ -171,8 +182,11 @@ def _status(piece: Piece, written: list[str], outline: Outline) -> dict[str, str
         return {"status": status}
     if piece.entry.startswith("~~"):
         return {"status": "superseded"}
+    filed_under = [group for group in groups if _GROUP.fullmatch(group)]
     for status in ("superseded", "rejected", "proposed"):
-        if not piece.entry and status in map(statuses.of_decision, piece.document.folders[1:]):
+        if status in map(
+            statuses.of_decision, filed_under if piece.entry else piece.document.folders[1:]
+        ):
             return {"status": status}
     stated = [piece.document.get("status")] if not piece.entry else []
     stated += [v.text for v in labels.values(outline.text, STATUS) if v.is_heading]

@@ -100,7 +100,7 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
         _close_replaced(writer, new)
     if new:
         writer.warnings += _cautions(writer, source, list(by_format), new) + _lost_anchors(code)
-    skipped = _left_out(source, copies.paths)
+    skipped = _left_out(source, set(filter(places.has_copy_of, source.others)))
     return {
         "formats": list(by_format),
         "notes": _described(writer, new, contents),

@@ -70,7 +70,8 @@ def values(text: str, names: str) -> Iterator[Value]:
     """Each value that `shown` text gives for a label; `names` is a pattern."""
     label = re.compile(
         rf"(?:^[\W\d_]{{0,12}}|[|·•] *[*_]*|(?:\s|<br ?/?>)\*\*)(?:{names})"
-        r"(?: ?\([^()]{1,30}\))?[*_` ]*(?:[:：|=]|\.(?=\*\*)|\s[-–—]\s|#* *$|(?<=\*\* ))[*_]{0,2}(?P<value>.*)",
+        r"(?: ?\([^()]{1,30}\))?[*_` ]*(?:[:：|=]|\.(?=\*\*)|\s[-–—]\s|#* *$|(?<=\*\* ))"
+        r"[*_]{0,2}(?P<value>.*)",
         re.I,
     )
     lines, offset = text.split("\n"), 0

@@ -59,9 +59,15 @@ class Places:
         paths = (f"{stem}{f'-{n}' if n > 1 else ''}{extension}" for n in count(1))
         return self._take(next(path for path in paths if fold(path) not in self._spelling))
 
+    def _in_raw(self, path: str) -> str:
+        return f"raw/{self.name}/{path.removeprefix('raw/')}"
+
+    def has_copy_of(self, path: str) -> bool:
+        return fold(self.spelt(self._in_raw(path))) in self._spelling
+
     def for_raw(self, path: str, data: bytes) -> tuple[str, bool]:
         """Where a file's copy goes, and whether it is yet to be written."""
-        wanted = f"raw/{self.name}/{path.removeprefix('raw/')}"
+        wanted = self._in_raw(path)
         stem, extension = posixpath.splitext(self.spelt(wanted))
         for n in count(1):
             taken = self._spelling.get(fold(f"{stem}{f'-{n}' if n > 1 else ''}{extension}"))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
+from urllib.parse import unquote
 
 from project_brain import files
 from project_brain.memory import adding
@@ -11,7 +13,7 @@ from project_brain.memory.importing.piece import Piece
 from project_brain.memory.importing.placing import Places
 from project_brain.memory.importing.source import Source, squeezed
 from project_brain.memory.saving import Writer
-from project_brain.notes import frontmatter, links, scan
+from project_brain.notes import frontmatter, links, prose, scan
 from project_brain.notes.resolver import Resolver, anchor_key
 
 _MEDIA = (
@@ -19,6 +21,22 @@ _MEDIA = (
     ".mp3", ".mp4", ".webm",
 )  # fmt: skip
 _LARGEST_ATTACHMENT = 20 * 1024 * 1024
+
+_HTML_LINK = re.compile(
+    r"""(?i)<(?:img|a|source|video)\b[^<>]{0,500}?\s(?:src|href)=["']([^"'<>#?:\n]{1,500})(?=["'#?])"""
+)
+
+
+def _links_in(text: str) -> list[links.Link]:
+    """With those in HTML, which is how people give a picture a size."""
+    header = frontmatter.read(text)
+    tags = _HTML_LINK.finditer(prose.visible(text, header.body_start)) if "<" in text else ()
+    found = [
+        links.Link(unquote(tag[1]), "", *tag.span(1), is_wiki=False)
+        for tag in tags
+        if not tag[1].startswith("//")
+    ]
+    return sorted(found + links.find(text, header), key=lambda link: link.start)
 
 
 class Copies:
@@ -63,7 +81,7 @@ class Relinker:
 
     def rewrite(self, piece: Piece, text: str) -> str:
         parts, position = [], 0
-        for link in links.find(text, frontmatter.read(text)):
+        for link in _links_in(text):
             if link.start >= position and (change := self._change(piece, link, text)):
                 parts += [text[position : link.start], change[0]]
                 position = change[1]
@@ -104,7 +122,7 @@ class Relinker:
     def _destination(self, piece: Piece, link: links.Link) -> str | None:
         path = self._source.resolve(link.target, piece.document, link.is_wiki)
         if path is None and not link.is_wiki:
-            path = self._media_beside(piece, link)
+            path = self._media_beside(piece, link) or self._page_of_a_site(piece, link)
         if path is not None:
             return self._imported(path, link.anchor, piece if not link.target else None)
         named = self._named.get(squeezed(link.target)) if link.is_wiki else None
@@ -130,6 +148,13 @@ class Relinker:
         is_inside = files.is_within(self._source.folder, file) and os.path.isfile(file)
         is_media = file.lower().endswith(_MEDIA)
         return files.relative(file, self._source.folder) if is_inside and is_media else None
+
+    def _page_of_a_site(self, piece: Piece, link: links.Link) -> str | None:
+        """Documents that are published link to `x.html` or `x/`."""
+        bare = link.target.removesuffix(".html").rstrip("/")
+        targets = (f"{bare}.md", f"{bare}/index.md", f"{bare}/README.md") if bare else ()
+        found = (self._source.resolve(target, piece.document, False) for target in targets)
+        return next(filter(None, found), None)
 
     def _project_file(self, piece: Piece, link: links.Link) -> str | None:
         """Code and other documents stay where they are; a source's own pictures are copied."""

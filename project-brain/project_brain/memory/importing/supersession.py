@@ -14,9 +14,10 @@ from project_brain.memory.importing.statuses import PARTLY, SUPERSEDED
 from project_brain.notes.fields import as_list
 
 _REPLACED_BY = (
-    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}(?: (?:on |in |\()?(?:[\d/.-]{{6,10}}|[\w ,]{{3,15}} \d{{4}})\)?)?"
-    r"[-_ ]*(?:by|with|in favou?r of)"
-    rf"|(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}see\b)|(?:{SUPERSEDED})(?=\W{{1,6}}(?:\[|adr))|successor(?=\W{{0,2}}:)"
+    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}"
+    r"(?: (?:on |in |\()?(?:[\d/.-]{6,10}|[\w ,]{3,15} \d{4})\)?)?[-_ ]*(?:by|with|in favou?r of)"
+    rf"|(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}see\b)|(?:{SUPERSEDED})(?=\W{{1,6}}(?:\[|adr))"
+    r"|successor(?=\W{0,2}:)"
 )
 _REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
 _PHRASE = re.compile(rf"(?i)\b(?:(?P<by>{_REPLACED_BY})|{_REPLACES}|super[sc]ed(?:ing|e(?=:)))\b")
