@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.clock import MONTHS
-from project_brain.search import snippet, standing
+from project_brain.search import compounds, snippet, standing
 from project_brain.search.index import TextIndex, holders
 from project_brain.search.query import Query
 from project_brain.search.scoring import Scorer, rarity
@@ -67,6 +67,7 @@ class _Search:
     def __init__(self, index: TextIndex, query: Query, field: standing.Field) -> None:
         self.index, self.query, self.field = index, query, field
         self.notices: list[str] = []
+        query.joined = compounds.joined(index, query.words) if query.unquoted else {}
         self.scorer = Scorer(index, query, self._respell())
         self.scores = self.scorer.bm25()
         self.documents: dict[int, Document] = {}
@@ -86,29 +87,35 @@ class _Search:
     def _respell(self) -> dict[str, float]:
         """Put known words for misspelt ones, and give the share of its weight that each keeps."""
         telling = self.query.telling
-        unknown = [word for word in telling if not self.index.has(word.terms[0])]
+        halves = [word for pair in self.query.joined.values() for word in pair]
+        unknown = [w for w in telling if w not in halves and not self.index.has(w.terms[0])]
         is_guess = len(unknown) < len(telling)
-        shortest = _SHORTEST_GUESSED if is_guess else _SHORTEST_RESPELT
         doubtful = [
             word
             for word in unknown
             if word.plain.isalpha()
-            and len(word.plain) >= shortest
+            and len(word.plain) >= _SHORTEST_RESPELT
             and word.plain not in _DATE_WORDS
             and not is_unspaced(word.plain[0])
             and not all(map(self.index.has, word.parts))
         ]
         discounts = {}
         for word in doubtful[:_MOST_RESPELT] if self.query.unquoted else ():
-            from project_brain.search import spelling
-
-            known = spelling.nearest(self.index, word.plain)
-            known = known or ("" if is_guess else spelling.completion(self.index, word.plain))
+            apart = compounds.parted(self.index, word.plain)
+            known = apart or self._nearest(word.plain, is_guess)
             if known:
                 self.notices.append(f'No note has "{word.plain}"; searched for "{known}" instead.')
                 self.query.respell(word, known)
-                discounts[word.terms[0]] = _GUESS if is_guess else 1
+                discounts[word.terms[0]] = _GUESS if is_guess and not apart else 1
         return discounts
+
+    def _nearest(self, word: str, is_guess: bool) -> str:
+        if is_guess and len(word) < _SHORTEST_GUESSED:
+            return ""
+        from project_brain.search import spelling
+
+        known = spelling.nearest(self.index, word)
+        return known or ("" if is_guess else spelling.completion(self.index, word))
 
     def _favour_dates(self) -> None:
         """Notes written on the days that the query names, and less so those of the days after."""

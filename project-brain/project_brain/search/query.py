@@ -34,6 +34,9 @@ class Query:
         self.unquoted = len(self.words) - sum(map(len, quoted))
         self.demands_phrases = bool(self.phrases) and self.unquoted <= _WORDS_BESIDE_A_DEMAND
         self.telling = [word for word in self.words if word.plain not in STOP_WORDS] or self.words
+        # Filled in from the index: the terms that two neighbours make when written as one.
+        self.joined: dict[str, tuple[Word, Word]] = {}
+        self._parted: list[Word] = []
 
     def weights(self) -> dict[str, float]:
         shares: dict[str, list[float]] = {}
@@ -45,9 +48,9 @@ class Query:
 
     def inseparable(self) -> list[list[str]]:
         """The parts of words such as `sha256`, which say nothing in a note that lacks the rest."""
-        numbered = [word for word in self.telling if _is_numbered(word)]
-        free = {term for word in self.telling if not _is_numbered(word) for term in word.parts}
-        return [word.parts for word in numbered if free.isdisjoint(word.parts)]
+        bound = [word for word in self.telling if _is_numbered(word)] + self._parted
+        free = {term for word in self.telling if word not in bound for term in word.parts}
+        return [word.parts for word in bound if free.isdisjoint(word.parts)]
 
     def neighbours(self) -> list[tuple[str, str]]:
         """Pairs of terms that follow each other, stop words aside."""
@@ -58,7 +61,9 @@ class Query:
         return _pairs([term for word in self.words for term in word.parts])
 
     def respell(self, word: Word, spelling: str) -> None:
-        (known,) = terms.words(spelling)
+        """The spelling may be two words, which a note then needs both of."""
+        (known,) = terms.words(spelling.replace(" ", "_"))
+        self._parted += [word] if " " in spelling else []
         word.parts, word.wholes, word.terms = known.parts, known.wholes, known.terms
 
 

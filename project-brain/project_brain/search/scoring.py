@@ -70,6 +70,10 @@ class Scorer:
             self._postings[term] = index.postings(term)
             if holding := frequency(self._postings[term]):
                 weights[term] = weight * discounts.get(term, 1) * rarity(holding, self.notes)
+        self._restricted = self._restrictions()
+        for whole, pair in query.joined.items():
+            if whole not in weights:
+                weights.update(self._as_one_word(index, whole, [w.parts[0] for w in pair]))
         heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
         self._term_weights = {term: weights[term] for term in heaviest}
         self._weights = {sketch.code(term): weights[term] for term in reversed(heaviest)}
@@ -81,6 +85,14 @@ class Scorer:
         self._wording = {pair: self._weight(pair) for pair in beside}
         self._phrases = list(map(sketch.of, query.phrases))
 
+    def _as_one_word(self, index: TextIndex, whole: str, halves: list[str]) -> dict[str, float]:
+        """It counts only in notes that lack the halves, which an identifier would also have."""
+        self._postings[whole] = index.postings(whole)
+        holding = holders(self._postings[whole])
+        first, second = (holders(self._postings.get(half, [])) for half in halves)
+        self._restricted[whole] = holding - (first & second)
+        return {whole: rarity(len(holding), self.notes)} if self._restricted[whole] else {}
+
     def _known(self, characters: str) -> int:
         return sum(character in self._weights for character in characters)
 
@@ -89,7 +101,7 @@ class Scorer:
 
     def bm25(self) -> dict[int, float]:
         """The score of every note that has a term of the query."""
-        impacts, restricted = _Impacts.shared(self._mean_length), self._restrictions()
+        impacts, restricted = _Impacts.shared(self._mean_length), self._restricted
         blocks: dict[int, list[float]] = {}
         for term, weight in self._term_weights.items():
             for first, packed in self._postings[term]:
