@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 from urllib.parse import unquote
 
@@ -71,6 +72,71 @@ def test_a_link_must_name_a_whole_file_and_a_real_heading(project):
     page(project, "links", "\n".join(lines))
     kinds = "broken-link wrong-heading broken-link wrong-heading wrong-heading broken-link wrong-heading"
     assert found(project) == [f"error {k} links.md:{n}" for n, k in enumerate(kinds.split(), 1)]
+
+
+def test_every_way_of_linking_to_a_heading_or_a_line_is_accepted(project):
+    headings = {
+        "A &amp; B": "a--b",
+        "[[index|The index]] page": "the-index-page",
+        "Badge ![status](https://example.com/a.png)": "badge-",
+        "See [this][r]": "see-this",
+        "Überblick": "uberblick",
+        "Q&A": "user-content-qa",
+    }
+    page(project, "h", "Text.\n\n<h2>In HTML</h2>\n\n" + "".join(f"## {h}\n" for h in headings))
+    project.write("a.py", "")
+    anchors = (*headings.values(), "in-html", "L3-L5", ":~:text=Text", "fn:1")
+    page(project, "p", "[x](../../a.py:12) " + " ".join(f"[x](h.md#{a})" for a in anchors))
+    assert found(project) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "warnings"),
+    [
+        ("[[1]](https://example.com) [[_TOC_]] [[:alpha:]] <code>[[x]]</code> $$ [[y]] $$", 0),
+        ('handlers[name](args) a[[i]] [["a", "b"]] [[ -f x ]] [[1, 2]]', 5),
+        ("[built](../../dist/a.js) [other](../../../other/a.md) [home](~/a.md) [[src/a.py]]", 4),
+        ("ghp_" + "x" * 36, 1),
+    ],
+)
+def test_what_only_looks_like_a_fault_is_no_error(project, body, warnings):
+    project.write(".gitignore", "dist/\n")
+    project.write("src/a.py", "")
+    page(project, "p", f"Text.\n\n{body}")
+    assert [issue.split()[0] for issue in found(project)] == ["warning"] * warnings
+
+
+@pytest.mark.parametrize(
+    ("header", "warnings"),
+    [
+        ("sources: [Node.js, jane@example.co.uk, wiki.corp.internal/a.html, dist/a.js]", 0),
+        ("sources:\n  - src/{a,b}.py\n  - slides.pdf", 1),
+        ("type: decision\nsupersedes: N/A", 0),
+        ("type: decision\nsupersedes: the old wiki", 1),
+        ("type: audit", 1),
+        ("a: &shared 1\nb: *shared", 1),
+    ],
+)
+def test_a_writers_own_use_of_a_header_is_no_error(project, header, warnings):
+    project.write(".gitignore", "dist/\n")
+    page(project, "p", f"---\n{header}\n---\nText.")
+    assert [issue.split()[0] for issue in found(project)] == ["warning"] * warnings
+
+
+def test_a_remedy_can_be_pasted_into_a_shell(project):
+    project.write("a.py", "x = 1\n")
+    project.add("concept", "Two words", "--cite", "a.py", "--body", "Text.")
+    project.write("a.py", "x = 2\n")
+    [remedy] = (i["remedy"] for i in lint(project) if i["category"] == "changed-citation")
+    [checked] = project.json(*shlex.split(remedy.split("`")[1]), exit_code=1)["citations"]
+    assert checked["state"] == "changed"
+
+
+def test_a_text_that_two_branches_imported_is_reported(project):
+    for name, key in (("a", "1-same"), ("b", "2-same"), ("c", "1-other")):
+        header = f"id: {name * 12}\ntype: decision\nimported_from: log.md\nimport_key: {key}"
+        project.write(f".brain/records/decision/{name}.md", f"---\n{header}\n---\nText.")
+    assert found(project) == ["warning duplicate-import b.md:1"]
 
 
 def test_doubtful_links_are_warnings_which_only_strict_fails(project):

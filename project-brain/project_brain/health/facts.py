@@ -15,6 +15,13 @@ from project_brain.notes.note import Note
 # The earlier Project Brain cited code in the text: {{src path:10-20 "anchor"}}.
 _INLINE_CITATION = re.compile(r"\{\{src ([^\s{}]+)")
 _TEMPLATE_MARK = re.compile(r"\{[{%]|<%|\$\{")
+# A numbered reference such as [[1]](url), a wiki's table of contents, and a character class.
+_NO_WIKILINK = re.compile(r"\d+\]\]\(|(?i:_?toc_?)\]\]|:\w+:\]\]")
+_MAY_BE_VERBATIM = re.compile(r"<pre|<code|\$\$")
+_VERBATIM = re.compile(r"(?s)<(pre|code)\b.{0,5000}?</\1>|\$\$.{1,2000}?\$\$")
+# Code typed without backticks: a[[0]], df[["x"]], [[ -f x ]], [[1, 2]].
+_INDEXED = re.compile(r"[A-Za-z0-9]\[\[")
+_NOT_A_NAME = re.compile(r"""["$=*]|^-|^\d{1,3}(?:, ?\d+)*$""")
 _MAY_HOLD_PATH = re.compile(r"`[^`\s]*[./][^`\s]*`")
 _PATH = re.compile(r"(?:\./)?([\w.@+-][\w.@+/-]{1,300}?)(?::\d+(?:[-:]\d+)?|#[\w.-]+|::[\w:]+)?")
 
@@ -25,7 +32,7 @@ class Facts(DerivedIndex):
     SCHEMA = (
         DOCUMENTS,
         "CREATE TABLE findings (d, severity, category, line, problem, remedy)",
-        "CREATE TABLE links (d, target, anchor, is_wiki, line, in_header)",
+        "CREATE TABLE links (d, target, anchor, is_wiki, line, in_doubt)",
         "CREATE TABLE mentions (d, mentioned, line)",
         "CREATE TABLE shapes (d INTEGER PRIMARY KEY, anchors, length)",
         "CREATE INDEX findings_d ON findings (d)",
@@ -37,13 +44,13 @@ class Facts(DerivedIndex):
         issues = list(text.check(note.path, note.text))
         if any(issue.category == "credential" for issue in issues):
             note = Note(note.path, _masked(note.text).encode("utf-8", "replace"))
-        start, places, found = note.header.body_start, anchors.of(note), _links(note)
+        places, found = anchors.of(note), _links(note)
         issues += header.check(note)
         for link in (link for link in found if not link.target):
             issues += anchors.check(places, link.anchor, note.path, note.path, link.line)
         rows: dict[str, list[tuple[object, ...]]] = {
             "findings": [(i.severity, i.category, i.line, i.problem, i.remedy) for i in issues],
-            "links": [(k.target, k.anchor, k.is_wiki, k.line, k.start < start) for k in found],
+            "links": [(k.target, k.anchor, k.is_wiki, k.line, _in_doubt(note, k)) for k in found],
             "mentions": list(_mentioned_paths(note).items()),
             "shapes": [(jsonio.dumps(places), len(note.body.strip("\n")))],
         }
@@ -62,8 +69,8 @@ class Facts(DerivedIndex):
         return [Issue(*row) for row in rows]
 
     def links(self) -> list[tuple[str, str, str, bool, int, bool]]:
-        """The source, target, anchor, style and line of each, and whether it is in the header."""
-        columns = "path, target, anchor, is_wiki, line, in_header"
+        """The source, target, anchor, style and line of each, and whether it may be no link at all."""
+        columns = "path, target, anchor, is_wiki, line, in_doubt"
         return self.rows(f"SELECT {columns} FROM links JOIN documents USING (d)")
 
     def mentions(self) -> list[tuple[str, str, int]]:
@@ -93,13 +100,27 @@ def _masked(content: str) -> str:
 def _links(note: Note) -> list[links.Link]:
     """Less those in the header that repeat one in the body, as a handoff's title does."""
     start = note.header.body_start
+    shown = prose.visible(note.text, start) if _MAY_BE_VERBATIM.search(note.text) else ""
+    verbatim = [match.span() for match in _VERBATIM.finditer(shown)]
     found = [
         link
         for link in links.find(note.text, note.header)
         if not _TEMPLATE_MARK.search(link.target + link.anchor)
+        and not (link.is_wiki and _NO_WIKILINK.match(note.text, link.start))
+        and not any(begin < link.start < end for begin, end in verbatim)
     ]
     in_body = {link.target for link in found if link.start >= start}
     return [link for link in found if link.start >= start or link.target not in in_body]
+
+
+def _in_doubt(note: Note, link: links.Link) -> bool:
+    if link.start < note.header.body_start:
+        return True  # As a property's value, a link often serves as a tag.
+    if link.is_wiki:
+        is_index = _INDEXED.match(note.text, max(0, link.start - 3), link.start)
+        return bool(is_index or _NOT_A_NAME.search(link.target))
+    # A /path may be a web site's, and handlers[name](args) is no link.
+    return link.target.startswith(("/", "~")) or not re.search(r"\.\w|/", link.target)
 
 
 def _mentioned_paths(note: Note) -> dict[str, int]:

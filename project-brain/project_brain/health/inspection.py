@@ -7,7 +7,7 @@ import stat
 from functools import cached_property
 
 from project_brain import files
-from project_brain.git import changes
+from project_brain.git import changes, churn
 from project_brain.health.facts import Facts
 from project_brain.memory.freshness import Freshness, can_go_stale
 from project_brain.notes import scan
@@ -16,6 +16,8 @@ from project_brain.notes.entry import Entry
 from project_brain.notes.graph import Graph
 from project_brain.notes.resolver import Resolver
 from project_brain.text import decode, fold
+
+_PATHS_IN_A_CALL = 500
 
 
 class Inspection:
@@ -109,6 +111,18 @@ class Inspection:
         folders = {path.rpartition("/")[0] for path in self.brain_files}
         parts = (part for folder in folders for part in folder.split("/"))
         return {".", "..", *map(fold, parts), *self.names_in_root}
+
+    def ignored(self, paths: set[str]) -> set[str]:
+        """Those of these paths, from the project's root, that git would ignore."""
+        repo, asked = self.brain.repo, sorted(paths)
+        batches = (
+            asked[at : at + _PATHS_IN_A_CALL] for at in range(0, len(asked), _PATHS_IN_A_CALL)
+        )
+        return {path for batch in batches if repo for path in changes.ignoring_rules(repo, batch)}
+
+    @cached_property
+    def churn(self) -> dict[str, int]:
+        return churn.commits_per_file(self.brain.repo) if self.brain.repo else {}
 
     def having(self, key: str) -> list[Entry]:
         """The notes that may have this key in their header, found without parsing every header."""

@@ -116,7 +116,7 @@ def _handoff(inspection: Inspection) -> Part:
     commits = history.commits(repo, "-1", *OUTSIDE_BRAIN) if repo else []
     behind = age - max(0.0, clock.age_in_days(commits[0]["date"])) if commits else age
     share = (_recency(age) + _recency(behind)) / 2
-    detail = f"the latest is {plural(int(age), 'day')} old"
+    detail = f"the latest is {plural(int(age), 'day') if age >= 1 else 'under a day'} old"
     return Part("handoff", 20, share, detail, advice)
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import html
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from project_brain.health.issue import ERROR, Issue
@@ -14,8 +16,15 @@ from project_brain.text import one_line
 
 _BLOCK_ID = re.compile(r"(?m)(?:^|\s)(\^[A-Za-z0-9-]+)[ \t]*$")
 _EXPLICIT_ID = re.compile(r"""<\w[^<>]{0,200}?\s(?:id|name)=["']?([^\s"'<>]+)|\{:? ?#([\w-]+)""")
-_NOT_SHOWN = re.compile(r"(?<=\])\([^()]*\)|</?\w[^<>]*>|\{:? ?#[\w-]+ ?\}")
+_NOT_SHOWN = re.compile(
+    r"!\[[^\[\]]*\]\([^()]*\)|(?<=\])(?:\([^()]*\)|\[[^\[\]]*\])|\[\[[^\[\]|]*\||\[\^\w+\]"
+    r"|</?\w[^<>]*>|\{:? ?#[\w-]+ ?\}"
+)
+_HTML_HEADING = re.compile(r"(?is)<h[1-6]\b[^<>]*>(.{1,300}?)</h[1-6]>")
 _MAY_HAVE_HEADINGS = re.compile(r"(?m)#[ \t]|[=-][ \t]*$")
+# A browser or a code host supplies these: the top, lines, a text to find, and footnotes.
+_SUPPLIED = re.compile(r"top$|readme$|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|fn(?:ref)?[:-]?\d")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _SUGGESTED = 4
 
 
@@ -24,12 +33,15 @@ def of(note: Note) -> dict[str, str]:
     body = note.body
     anchors: dict[str, str] = {}
     repeats: dict[str, int] = {}
-    for heading in markdown.headings(body) if _MAY_HAVE_HEADINGS.search(body) else ():
-        shown = _NOT_SHOWN.sub("", heading.text).strip()
+    texts = [h.text for h in markdown.headings(body)] if _MAY_HAVE_HEADINGS.search(body) else []
+    for text in texts + (_HTML_HEADING.findall(body) if "</h" in body else []):
+        shown = html.unescape(_NOT_SHOWN.sub("", text)).strip()
         key = anchor_key(shown)
         repeats[key] = repeats.get(key, -1) + 1
         # GitHub numbers the second heading of a name 1, and so on.
-        anchors[f"{key}{repeats[key] or ''}"] = anchors[anchor_key(heading.text)] = shown
+        anchors[f"{key}{repeats[key] or ''}"] = anchors[anchor_key(text)] = shown
+        if not key.isascii():  # Site generators drop accents.
+            anchors[anchor_key(unicodedata.normalize("NFD", key).translate(_ACCENTS))] = shown
     for block_id in _BLOCK_ID.findall(body) if "^" in body else ():
         anchors[block_id.lower()] = block_id
     for in_tag, in_braces in _EXPLICIT_ID.findall(body) if "<" in body or "{" in body else ():
@@ -41,7 +53,7 @@ def check(
     anchors: dict[str, str], anchor: str, path: str, source: str, line: int
 ) -> Iterator[Issue]:
     """The issue with a link from `source` to `path#anchor`, if there is one."""
-    if anchor_key(anchor) in anchors or anchor == "top":  # Every browser knows #top.
+    if anchor_key(anchor.removeprefix("user-content-")) in anchors or _SUPPLIED.match(anchor):
         return
     for part in anchor.split("#"):
         is_block = part.startswith("^")

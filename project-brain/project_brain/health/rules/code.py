@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import shlex
 from collections.abc import Iterator
 
 from project_brain import files
 from project_brain.errors import Refused
-from project_brain.git import changes, churn
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, INFO, WARNING, Issue
 from project_brain.memory import checking
@@ -18,7 +18,7 @@ from project_brain.reference import typed
 
 _FILE_NAME = re.compile(r"[^\s:\[]\S*(?:/|\.[A-Za-z]\w{0,9})|(?:raw|wiki)/.+")
 _WEB_ADDRESS = re.compile(r"\w+://|www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)")
-_IGNORE_QUERIES = 500
+_NAME_OF_A_THING = re.compile(r"[A-Z]\w+\.js$|[^/]*@|[\w-]+(?:\.[\w-]+){2}")
 
 
 def check(inspection: Inspection) -> Iterator[Issue]:
@@ -36,7 +36,7 @@ def citations(inspection: Inspection) -> list[Checked]:
 
 
 def _citation(inspection: Inspection, checked: Checked) -> Issue:
-    cite, now, key = checked.citation.written, checked.verdict.now, checked.entry.key
+    cite, now, key = checked.citation.written, checked.verdict.now, shlex.quote(checked.entry.key)
     severity, problem, remedy = {
         "changed": (
             WARNING,
@@ -62,20 +62,35 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
 
 
 def _sources(inspection: Inspection) -> Iterator[Issue]:
-    for entry in (e for e in inspection.having("sources") if e.path in inspection.current):
-        for source in entry.get_list("sources"):
-            if not _source_exists(inspection, source, entry.path):
-                line = inspection.line_of(entry.path, source, "sources:")
-                problem = f"The source {source} does not exist."
-                remedy = "Correct the path, or check that the note still holds and remove it."
-                yield Issue(ERROR, "gone-source", entry.path, line, problem, remedy)
+    missing = [
+        (entry.path, source, posixpath.normpath(typed(source).path))
+        for entry in inspection.having("sources")
+        if entry.path in inspection.current
+        for source in entry.get_list("sources")
+        if not _source_exists(inspection, source, entry.path)
+    ]
+    ignored = inspection.ignored({path for _, _, path in missing if not path.startswith("../")})
+    for note, source, path in missing:
+        # `Node.js` and `docs.rs/x.html` have the form of a path, and are none.
+        top, slash, _ = path.partition("/")
+        is_path = (slash and "." not in top[1:]) or path in inspection.churn or path.endswith(".md")
+        if path not in ignored and (is_path or not _NAME_OF_A_THING.match(path)):
+            line = inspection.line_of(note, source, "sources:")
+            problem = f"The source {source} does not exist."
+            remedy = "Correct the path, or check that the note still holds and remove it."
+            yield Issue(ERROR if is_path else WARNING, "gone-source", note, line, problem, remedy)
 
 
 def _source_exists(inspection: Inspection, source: str, note: str) -> bool:
     """True also for what is no path of this project: an address, a link, a few words."""
     brain, citation = inspection.brain, typed(source)
     path = citation.path.replace("\\", "/")
-    if _WEB_ADDRESS.match(source) or not _FILE_NAME.fullmatch(path) or path[0] in "/~":
+    if (
+        _WEB_ADDRESS.match(source)
+        or not _FILE_NAME.fullmatch(path)
+        or path[0] in "/~"
+        or "{" in path
+    ):
         return True
     bases = (brain.root, brain.folder, os.path.join(brain.folder, posixpath.dirname(note)))
     places = [os.path.normpath(os.path.join(b, p)) for b in bases for p in (source, path)]
@@ -107,21 +122,21 @@ def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
     """Those that are missing and once existed, or that name a file in a folder of this project."""
     if not mentioned:
         return set()
-    brain, repo = inspection.brain, inspection.brain.repo
+    brain = inspection.brain
     present = _tails(inspection.freshness.checker.paths())
     missing = {path for path in mentioned if path.rstrip("/") not in present}
     if not missing:
         return set()
-    former = _tails(list(churn.commits_per_file(repo))) if repo else set()
-    gone = sorted(
+    former = _tails(list(inspection.churn))
+    gone = {
         path
         for path in missing
         if (path.rstrip("/") in former or _is_in_a_folder_of(brain.root, path))
         and not _exists(brain.root, path)
         and not _exists(brain.folder, path)
         and not inspection.resolver.candidates(path)
-    )[:_IGNORE_QUERIES]
-    return set(gone) - set(changes.ignoring_rules(repo, gone) if repo and gone else ())
+    }
+    return gone - inspection.ignored(gone)
 
 
 def _is_in_a_folder_of(root: str, path: str) -> bool:

@@ -25,7 +25,9 @@ def check(note: Note) -> Iterator[Issue]:
         remedy = "Fix this line; until then the note's fields are ignored."
         # A template is not YAML until it is filled in.
         is_template = "{{" in note.text.split("\n", line)[line - 1]
-        yield Issue(INFO if is_template else ERROR, "frontmatter", note.path, line, problem, remedy)
+        # That may be good YAML, of a sort that we do not read.
+        severity = INFO if is_template else WARNING if "not supported" in message else ERROR
+        yield Issue(severity, "frontmatter", note.path, line, problem, remedy)
         return
     yield from _identity(note)
     yield from _values(note)
@@ -81,7 +83,9 @@ def _kind_fields(note: Note) -> Iterator[Issue]:
         if field.required and not value and is_live(note.status):
             problem = f"The {note.kind} has no `{field.key}`."
             remedy = f"Add `{field.key}:` with the id or path of the note that it is about."
-            yield _at(note, field.key, ERROR, problem, remedy)
+            # In the wiki, `type: audit` may well be the report of a security audit.
+            is_own_word = note.kind == "audit" and note.path.startswith("wiki/")
+            yield _at(note, field.key, WARNING if is_own_word else ERROR, problem, remedy)
         elif value and field.choices and value.lower() not in field.choices:
             problem = f"The {field.key} {value[:40]!r} is not known."
             yield _at(note, field.key, WARNING, problem, f"Use one of: {', '.join(field.choices)}.")

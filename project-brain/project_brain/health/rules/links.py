@@ -11,10 +11,13 @@ from project_brain.errors import did_you_mean
 from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, WARNING, Issue
 from project_brain.health.rules import anchors
+from project_brain.notes.brain import FOLDER
 from project_brain.text import fold
 
 # Each guess at a misspelt name compares it with every note's.
 _COMPARISONS_ALLOWED = 5_000
+_LINE_NUMBER = re.compile(r":\d+(?:[-:]\d+)?$")
+_ADDRESS = re.compile(r"www\.|[\w.+-]+@\w|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)")
 _ATTACHMENT = re.compile(r"\.[a-z]\w{0,4}$")
 
 
@@ -22,7 +25,8 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     """A link within one note is not here: its finding is cached with that note's others."""
     broken = _Broken(inspection)
     places = functools.cache(inspection.facts.anchors)
-    for source, target, anchor, is_wiki, line, in_header in inspection.links:
+    climbing: list[tuple[str, Issue]] = []
+    for source, target, anchor, is_wiki, line, in_doubt in inspection.links:
         if not target or not inspection.wants(source):
             continue
         found = inspection.destinations(target, source, is_wiki)
@@ -33,12 +37,27 @@ def check(inspection: Inspection) -> Iterator[Issue]:
             known = places(found[0]) if anchor else None
             if known is not None:
                 yield from anchors.check(known, anchor, found[0], source, line)
+        elif is_wiki and "." in target and broken.exists_elsewhere(target, source):
+            problem = f"The wikilink to {target!r} leaves the brain, which few readers follow."
+            yield Issue(WARNING, "broken-link", source, line, problem, "Use a Markdown link.")
         elif is_wiki or not broken.exists_elsewhere(target, source):
-            # As a property's value a link often serves as a tag, and /a/path may be a web site's.
-            is_certain = not in_header and (is_wiki or target[0] != "/")
-            severity = ERROR if is_certain else WARNING
             explained = broken.explain(target, is_wiki or not broken.may_mean_code(target, source))
-            yield Issue(severity, "broken-link", source, line, *explained)
+            issue = Issue(WARNING if in_doubt else ERROR, "broken-link", source, line, *explained)
+            if target.startswith("../"):
+                climbing.append((posixpath.normpath(f"{FOLDER}/{source}/../{target}"), issue))
+            else:
+                yield issue
+    yield from _unless_local(inspection, climbing)
+
+
+def _unless_local(inspection: Inspection, issues: list[tuple[str, Issue]]) -> Iterator[Issue]:
+    """What git ignores, or what lies outside the project, may be there on the writer's machine."""
+    in_project = {path for path, _ in issues if not path.startswith(("../", f"{FOLDER}/"))}
+    ignored = inspection.ignored(in_project)
+    for path, issue in issues:
+        if path in ignored or path.startswith("../"):
+            issue.severity = WARNING
+        yield issue
 
 
 def _loosely(name: str) -> str:
@@ -66,9 +85,9 @@ class _Broken:
         key, inspection = (target, source.rpartition("/")[0]), self._inspection
         if key not in self._elsewhere:
             page = target.removesuffix(".html").rstrip("/")
-            self._elsewhere[key] = inspection.project_file(target, source) or (
-                page not in ("", target) and bool(inspection.destinations(page, source, False))
-            )
+            self._elsewhere[key] = inspection.project_file(
+                _LINE_NUMBER.sub("", target), source
+            ) or (page not in ("", target) and bool(inspection.destinations(page, source, False)))
         return self._elsewhere[key]
 
     def may_mean_code(self, target: str, source: str) -> bool:
@@ -82,6 +101,8 @@ class _Broken:
     def _explain(self, target: str, may_repair: bool) -> tuple[str, str, tuple[str, ...]]:
         """The problem, the remedy and any repair."""
         problem = f"The link to {target!r} leads nowhere."
+        if _ADDRESS.match(target):
+            return problem, "Start an address with https:// or mailto:.", ()
         named = self._by_name
         paths = named.get(_loosely(target)) or named.get(_loosely(_stem(target)), set())
         for meant in paths if may_repair and len(paths) == 1 else ():

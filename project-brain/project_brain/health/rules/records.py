@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import shlex
 from collections.abc import Iterator
 
 from project_brain.health.inspection import Inspection
@@ -9,12 +11,17 @@ from project_brain.health.issue import ERROR, INFO, WARNING, Issue
 from project_brain.memory import rivals
 from project_brain.notes import lookup
 from project_brain.notes.entry import Entry
+from project_brain.notes.kinds import kind_of
+
+_NOTHING = ("none", "n/a", "na", "-", "\u2013", "\u2014", "nothing", "no", "false", "tbd")
+_ID_OR_FILE = re.compile(r"[a-z0-9]{12}|\[\[.*|.*\.md")
 
 
 def check(inspection: Inspection) -> Iterator[Issue]:
     yield from _references(inspection)
     yield from _predecessors(inspection)
     yield from _doubled_ids(inspection)
+    yield from _imported_twice(inspection)
     for rivalry in rivals.find(inspection.catalog):
         # Once, on the newer of the two, unless the scope holds only the older.
         entry = rivalry.second if inspection.wants(rivalry.second.path) else rivalry.first
@@ -22,7 +29,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     for entry in inspection.entries.values():
         if entry.contested:
             problem = "Concurrent updates disagree on this note's status."
-            remedy = f"Settle it with `update {entry.key} --status STATUS`."
+            remedy = f"Settle it with `update {shlex.quote(entry.key)} --status STATUS`."
             yield Issue(WARNING, "contested", entry.path, 1, problem, remedy)
 
 
@@ -34,11 +41,15 @@ def _references(inspection: Inspection) -> Iterator[Issue]:
             continue
         if relation == "target" and _is_a_file(inspection, target, path):
             continue
+        if target.lower() in _NOTHING:
+            continue
+        # By hand, it may name something that never was a note.
+        is_certain = entry.is_record or relation == "target" or _ID_OR_FILE.fullmatch(target)
         is_ambiguous = len(lookup.matches(inspection.catalog, target)) > 1
         what = "could be several notes" if is_ambiguous else "is not in this brain"
         remedy = "Name it by its id or path" if is_ambiguous else "Restore it, or merge its branch"
         yield Issue(
-            ERROR if entry.live else INFO,
+            (ERROR if is_certain else WARNING) if entry.live else INFO,
             "audit" if relation == "target" else "missing-record",
             path,
             inspection.line_of(path, f"{relation}:"),
@@ -80,3 +91,16 @@ def _doubled_ids(inspection: Inspection) -> Iterator[Issue]:
             yield Issue(
                 ERROR, "duplicate-id", this, inspection.line_of(this, "id:"), problem, remedy
             )
+
+
+def _imported_twice(inspection: Inspection) -> Iterator[Issue]:
+    """Two branches imported one text while the code that it cites differed between them."""
+    first: dict[tuple[str, str], Entry] = {}
+    for entry in sorted(inspection.having("import_key"), key=lambda entry: entry.path):
+        text = (entry.get("imported_from"), entry.get("import_key").rpartition("-")[2])
+        other = first.setdefault(text, entry) if entry.is_record and entry.live else entry
+        if other is not entry:
+            closed = "superseded" if "superseded" in kind_of(entry.kind).statuses else "dropped"
+            problem = f"{other.path} is another import of the same text."
+            remedy = f"Close this one with `update {entry.key} --status {closed}`."
+            yield Issue(WARNING, "duplicate-import", entry.path, 1, problem, remedy)

@@ -13,6 +13,7 @@ from project_brain.notes import prose
 _MARKER = re.compile(r"(?m)^(?:<{7}(?: .*)?|>{7} [^>\n].*)$")
 # Found by what stands beside them and not by their own form, so they may be examples.
 _GUESSED_SECRETS = ("secret", "password", "token")
+_PLACEHOLDER = re.compile(r"(?i)x{8}|0{12}|your[-_]|[-_]here")
 
 
 def check(path: str, text: str) -> Iterator[Issue]:
@@ -46,8 +47,9 @@ def credentials(path: str, text: str) -> Iterator[Issue]:
     found = secrets.find(text)
     for (start, end, kind), line in zip(found, lines_at(text, [span[0] for span in found])):
         if "example" not in text[start:end].lower():
+            may_be_example = kind in _GUESSED_SECRETS or _PLACEHOLDER.search(text, start, end)
             yield Issue(
-                WARNING if kind in _GUESSED_SECRETS else ERROR,
+                WARNING if may_be_example else ERROR,
                 "credential",
                 path,
                 line,
