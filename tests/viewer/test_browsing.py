@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.project import Project
+from support.transcripts import Transcript
 
 pytestmark = pytest.mark.xdist_group("viewer-browsing")
 
@@ -222,3 +223,32 @@ def test_empty_views_and_dead_addresses_say_what_to_do(visit, folder):
     }.items():
         page.evaluate("address => { location.hash = address }", address)
         expect(page.locator("main")).to_contain_text(advice)
+
+
+def test_what_is_in_flight_or_in_doubt_stays_in_sight(visit, project):
+    for path in ("a.py", "CHANGES.md"):
+        project.write(path, "x = 1\n")
+    project.write("b.py", "y = 1\n")
+    project.add("architecture", "The `run` loop", "--cite", "b.py", "--body", "See [[index]].")
+    project.add("audit", "Wrong", "--set", "target=The `run` loop")
+    project.json("handoff", "A long summary " * 12)
+    project.write("b.py", "y = 2\n")
+    talk = Transcript(project.root).ask("Rotate the keys").edit("a.py")
+    project.hook("Stop", **talk.payload())
+    page = visit(project)
+    expect(page.locator(".card", has_text="The brief")).to_contain_text("unreviewed")
+    expect(page.locator(".brief li")).to_have_text(["Rotate the keys"])
+
+    page = visit(project, "#/graph/wiki/index.md")
+    node = page.locator(".node", has_text="The run loop")
+    expect(node.locator(".pill")).to_have_text(["disputed", "stale"])
+    box, last = node.bounding_box(), node.locator(".pill").last.bounding_box()
+    assert last["x"] + last["width"] < box["x"] + box["width"]
+
+    page = visit(project, "#/notes?type=handoff")
+    expect(listed(page)).to_have_count(1)
+    expect(page.locator(".results .detail")).to_have_count(0)
+
+    page = visit(project, "#/code")
+    expect(page.locator(".panel")).to_contain_text("a.py")
+    expect(page.locator(".panel")).not_to_contain_text("CHANGES.md")

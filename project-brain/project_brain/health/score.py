@@ -7,12 +7,11 @@ import re
 from typing import Any, NamedTuple
 
 from project_brain import clock
-from project_brain.git import churn, history
+from project_brain.git import history
 from project_brain.git.changes import OUTSIDE_BRAIN
 from project_brain.health.inspection import Inspection
 from project_brain.health.rules import code, links
 from project_brain.memory.codemap.survey import is_test
-from project_brain.notes.brain import Brain
 from project_brain.reference import Citation
 from project_brain.text import plural
 
@@ -65,7 +64,7 @@ def _citations(inspection: Inspection) -> Part:
 
 
 def _coverage(inspection: Inspection) -> Part:
-    busiest = _busiest(inspection.brain)
+    busiest = _busiest(inspection)
     if not busiest:
         advice = "Commit the project to git, so that its most-changed files are known."
         return Part("coverage", 30, 0, "git has no history of any file", advice)
@@ -76,12 +75,17 @@ def _coverage(inspection: Inspection) -> Part:
     return Part("coverage", 30, len(covered) / len(busiest), detail, advice)
 
 
-def _busiest(brain: Brain) -> list[str]:
+def is_source(path: str) -> bool:
+    """Whether a file deserves notes: tests, prose and settings do not."""
+    return not _NOT_SOURCE.search(path) and not is_test(path)
+
+
+def _busiest(inspection: Inspection) -> list[str]:
     """Where history is too short to tell files apart, the larger come first."""
-    commits = churn.commits_per_file(brain.repo) if brain.repo else {}
+    brain, commits = inspection.brain, inspection.churn
     places = ((path, os.path.join(brain.root, path)) for path in commits)
     sizes = {path: os.path.getsize(file) for path, file in places if os.path.isfile(file)}
-    source = [path for path in sizes if not _NOT_SOURCE.search(path) and not is_test(path)]
+    source = list(filter(is_source, sizes))
     return sorted(source or sizes, key=lambda p: (-commits[p], -sizes[p]))[:BUSIEST_FILES]
 
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from project_brain.citations.verdict import STALE
-from project_brain.git import churn
-from project_brain.memory.freshness import Freshness, can_go_stale
+from project_brain.health.inspection import Inspection
+from project_brain.health.score import is_source
+from project_brain.memory.freshness import can_go_stale
 from project_brain.notes.entry import Entry
 from project_brain.reference import Citation, typed
 
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 
 
-def describe(checks: Freshness, entries: list[Entry]) -> dict[str, Any]:
-    brain = checks.catalog.brain
-    commits = churn.commits_per_file(brain.repo) if brain.repo else {}
+def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, Any]:
+    brain, checks, commits = inspection.brain, inspection.freshness, inspection.churn
     citing: dict[str, list[int]] = {}
     scopes: dict[str, list[int]] = {}
     stale = set()
@@ -36,7 +36,8 @@ def describe(checks: Freshness, entries: list[Entry]) -> dict[str, Any]:
         covering = [at for scope, places in narrow if scope.covers(path) for at in places]
         about = list(dict.fromkeys(citing.get(path, []) + covering))
         state = "stale" if path in stale else "covered" if about else "unknown"
-        return {"path": path, "commits": commits.get(path, 0), "state": state, "notes": about}
+        facts = {"commits": commits.get(path, 0), "state": state, "isSource": is_source(path)}
+        return {"path": path, **facts, "notes": about}
 
     paths = sorted(set(checks.checker.paths()), key=lambda path: (-commits.get(path, 0), path))
     # Git lists an untracked repository within this one as a folder.

@@ -14,7 +14,7 @@ from project_brain.notes.catalog import Catalog
 from project_brain.viewer import branch_data, file_data
 from project_brain.viewer.note_data import NoteData
 
-_BRIEF_PARTS = ("text", "handoffs", "next", "blocked", "changed")
+_BRIEF_PARTS = ("text", "handoffs", "next", "blocked", "changed", "checkpoints")
 
 
 def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
@@ -42,6 +42,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
             for rivalry in rivals.find(catalog)
         ],
         "branches": branch_data.describe(catalog),
-        **file_data.describe(inspection.freshness, entries),
+        **file_data.describe(inspection, entries),
         "warnings": results.skipped_warnings(catalog),
     }

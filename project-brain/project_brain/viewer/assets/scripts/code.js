@@ -104,6 +104,6 @@ function folderPanel(folder) {
   const inState = (state) => files.filter((file) => file.state === state);
   return h("aside.card.panel",
     list("Changed under a note", inState("stale"), fileRow),
-    list("Busiest with no note", inState("unknown"), fileRow),
+    list("Busiest with no note", inState("unknown").filter((file) => file.isSource), fileRow),
     list("Notes on these files", unique(files.flatMap((file) => file.notes)), (note) => noteRow(note)));
 }

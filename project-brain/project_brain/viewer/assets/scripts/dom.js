@@ -38,6 +38,7 @@ const px = (length) => `${length}px`;
 const number = (count) => count.toLocaleString("en");
 const plural = (count, noun, nouns = `${noun}s`) => `${number(count)} ${count === 1 ? noun : nouns}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const withoutTicks = (title) => title.replace(/`([^`]+)`/g, "$1");
 const baseName = (path) => path.slice(path.lastIndexOf("/", path.length - 2) + 1);
 const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
 const unique = (items) => [...new Set(items)];

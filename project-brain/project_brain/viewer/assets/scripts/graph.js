@@ -18,7 +18,7 @@ function edgesOf(node) {
   if (isFile(node)) return node.citing.map((note) => ({ to: note, label: "cites it" }));
   const staleFirst = [...node.citations].sort((a, b) => isStale(b) - isStale(a));
   const ties = (list, labels) => list
-    .filter((tie) => tie.note.type !== "update")
+    .filter((tie) => isListed(tie.note))
     .map((tie) => ({ to: tie.note, label: labels[tie.relation] }));
   return [
     ...node.rivals.map((note) => ({ to: note, label: "rival", tone: "bad" })),
@@ -58,7 +58,7 @@ function neighbourhood(centre) {
 function graphView({ subject }) {
   const tieCount = (note) =>
     note.citations.length + note.names.length + note.linked.length + note.backlinks.length;
-  const bestTied = () => notes.filter((note) => note.live && note.type !== "update")
+  const bestTied = () => notes.filter((note) => note.live && isListed(note))
     .sort((a, b) => tieCount(b) - tieCount(a))[0];
   const centre = subject ? notesByName.get(subject) : bestTied();
   const heading = (...tools) =>
@@ -136,6 +136,7 @@ function graphNode({ to, label, tone }, style = {}) {
   return h(`a.node.${to.live ? "" : "closed"}`,
     { href: hrefTo("graph", to.address), style, title: to.title, "data-item": "" },
     h("span.title", to.title),
-    h("span.facts", kindLabel(to), label, to.stale && pill("stale", "warn"),
-      disputesOf(to).length > 0 && pill("disputed", "bad")));
+    // Cautions first: a narrow node cuts off the end of this line.
+    h("span.facts", disputesOf(to).length > 0 && pill("disputed", "bad"),
+      to.stale && pill("stale", "warn"), h("span.tie", kindLabel(to), " ", label)));
 }

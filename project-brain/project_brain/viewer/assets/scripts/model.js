@@ -6,6 +6,7 @@ const notesByName = new Map();
 
 for (const note of notes) {
   Object.assign(note, { backlinks: [], namedBy: [], rivals: [] });
+  note.title = withoutTicks(note.title);
   note.address = notesByName.has(note.id) ? note.path : note.id; // A copied record shares its id.
   notesByName.set(note.address, note).set(note.path, note);
 }
@@ -28,9 +29,14 @@ const WORK_TYPES = ["task", "bug", "question", "plan", "drift", "audit"];
 const LEVELS = ["critical", "error", "high", "medium", "warn", "", "low", "suggest", "info"];
 
 const isStale = (citation) => citation.state === "changed" || citation.state === "gone";
+const isListed = (note) => note.type !== "update"; // An update shows on the note that it names.
 const ofType = (...types) => notes.filter((note) => types.includes(note.type));
 const related = (ties, relation) => ties.filter((t) => t.relation === relation).map((t) => t.note);
 const disputesOf = (note) => related(note.namedBy, "target").filter((n) => n.type === "audit" && n.live);
+
+/** Whether `text` only says the title again. A handoff's title is the start of its text. */
+const repeatsTitle = (text, { title }) =>
+  text === title || (title.endsWith("…") && text.startsWith(title.slice(0, -1)));
 
 function byUrgency(a, b) {
   const rank = (note) => LEVELS.indexOf(LEVELS.includes(note.level) ? note.level : "");

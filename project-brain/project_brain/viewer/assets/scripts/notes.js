@@ -12,7 +12,7 @@ const FILTERS = {
 function matchingNotes(params) {
   const chosen = Object.entries(FILTERS).filter(([name]) => params[name]);
   const passes = (note) =>
-    (note.type !== "update" || params.type === "update") &&
+    (isListed(note) || params.type === "update") &&
     chosen.every(([name, { valuesOf }]) => valuesOf(note).includes(params[name]));
   return rank(termsOf(params.q)).filter(passes);
 }
@@ -56,6 +56,7 @@ function notesView({ subject, params }) {
 
 function scrollReaderTo(anchor) {
   notesPanes.reader.scrollTop = 0;
+  notesPanes.list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   if (anchor) headingCalled(notesPanes.reader, anchor)?.scrollIntoView();
 }
 

@@ -36,7 +36,7 @@ function figures() {
   const landed = brain.branches.filter((branch) => branch.state === "merged").length;
   return h("div.figures",
     figure(hrefTo("notes", "", { type: "decision", status: "accepted" }), accepted,
-      ["decision stands", "decisions stand"], `among ${plural(notes.length, "note")}`),
+      ["decision stands", "decisions stand"], `among ${plural(notes.filter(isListed).length, "note")}`),
     figure(hrefTo("notes", "", { code: "stale" }), stale, ["stale note", "stale notes"],
       `of ${number(citing)} that cite code`, stale ? "warn" : ""),
     figure("#/work", sum(STAGES, staged), ["open item", "open items"],
@@ -75,7 +75,7 @@ function attentionCard() {
 }
 
 function briefCard() {
-  const { handoffs, next, blocked, changed, text } = brain.brief;
+  const { handoffs, next, blocked, changed, checkpoints, text } = brain.brief;
   const links = handoffs.flatMap(({ path }) => notesByName.get(path)?.links ?? []);
   const steps = (label, items, kind) =>
     items.length > 0 && h("div", h("h3.label", label), stepList(items, kind, links));
@@ -89,6 +89,8 @@ function briefCard() {
           changed.length > 0 && h("p.detail", `${plural(changed.length, "file")} changed since.`))
       : empty("No handoff here yet", "End a conversation with ", h("code.command", "/wrap"),
           ", and the next one starts where it left off."),
+    checkpoints.length > 0 && h("div.brief",
+      steps("Not wrapped, unreviewed", checkpoints.map((one) => one.goal ?? one.answer ?? one.summary), "next")),
     h("details", h("summary", "As an agent receives it"), h("pre", text)));
 }
 

@@ -83,9 +83,12 @@ function highlight(text, terms) {
 function snippet(note, terms) {
   if (note.body.trim() === note.title) return "";
   const at = terms.map((term) => note.folded.body.indexOf(term)).find((place) => place >= 0);
-  if (at === undefined) return note.summary === note.title ? "" : plainWords(note.summary).slice(0, 2 * SNIPPET_LENGTH);
+  if (at === undefined) {
+    const summary = plainWords(note.summary);
+    return repeatsTitle(summary, note) ? "" : summary.slice(0, 2 * SNIPPET_LENGTH);
+  }
   const from = Math.max(0, at - SNIPPET_BEFORE);
   const lead = note.body.slice(from, at);
   const words = (from ? `…${lead.replace(/^\S*\s/, "")}` : lead) + note.body.substr(at, SNIPPET_LENGTH);
-  return highlight(plainWords(words), terms);
+  return highlight(plainWords(words) + (at + SNIPPET_LENGTH < note.body.length ? "…" : ""), terms);
 }

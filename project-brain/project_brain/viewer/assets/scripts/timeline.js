@@ -17,7 +17,7 @@ function timelineEvents() {
   const written = ofType("handoff", "decision").map((note) =>
     ({ kind: note.type, branch: note.branch, created: note.created, title: note.title, note }));
   const elsewhere = brain.branches.flatMap(({ name, unmerged }) =>
-    unmerged.map((event) => ({ ...event, branch: name })));
+    unmerged.map((event) => ({ ...event, title: withoutTicks(event.title), branch: name })));
   const landings = brain.branches.filter((branch) => branch.landed).map(({ name, state, landed, into }) => {
     const isProbable = state !== "merged";
     const title = `${name} ${isProbable ? "probably landed" : "landed"} on ${into}`;
@@ -71,14 +71,25 @@ function lanes(events, subject) {
   const busy = events.flatMap((event) => [event.from, event.branch]).filter((name) => name !== undefined);
   const idle = subject ? [subject] : branchesInFlight().map((branch) => branch.name);
   const names = unique([...busy.filter((name) => branchCalled(name).isTrunk), ...busy, ...idle]);
-  const chart = h("div.scroll");
+  const chart = h("div.scroll", { onscroll: () => keepDayInSight(chart) });
   queueMicrotask(() => {
     put(chart, laneChart(events, names, chart.clientWidth));
     chart.scrollLeft = chart.scrollWidth;
+    keepDayInSight(chart);
   });
   return h("section.card.lanes",
     h("div.lane-names", { style: { paddingTop: px(LANE.axis) } }, names.map((name) => laneName(name, subject))),
     chart);
+}
+
+/** The date of a day that began off to the left slides along, until the next one pushes it out. */
+function keepDayInSight(chart) {
+  const dates = [...chart.querySelectorAll("text")];
+  const startOf = (date) => Number(date?.getAttribute("x") ?? Infinity);
+  dates.forEach((date, at) => {
+    const furthest = startOf(dates[at + 1]) - date.textContent.length * LANE.dayLetter - LANE.step / 2;
+    date.setAttribute("dx", Math.max(0, Math.min(chart.scrollLeft + 7, furthest) - startOf(date)));
+  });
 }
 
 function laneName(name, subject) {
