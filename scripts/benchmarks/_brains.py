@@ -22,6 +22,7 @@ from support.tools import SHARED
 NOTE_BYTES = 2000
 CITING_SHARE = 0.2
 UNCITED_FILE = "src/uncited.py"
+CITED_DECLARATION = "src/base64.py#b64decode"
 MIX = {
     "decision": 24, "gotcha": 10, "handoff": 12, "progress": 6, "task": 8, "bug": 7, "question": 2,
     "plan": 1, "update": 10, "page": 12, "feature": 4, "concept": 4,

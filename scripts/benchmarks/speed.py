@@ -66,6 +66,8 @@ def timings(watch, root, count):
     file_hook = (watch.hook("PostToolUse"), root, payload("PostToolUse", root))
     yield "file hook, no notes on the file", watch.ratio(*file_hook, runs=runs)
     yield "add", watch.ratio(add, root, runs=runs, before=next_decision)
+    citing = [*add, "--cite", _brains.CITED_DECLARATION]
+    yield "add with a citation", watch.ratio(citing, root, runs=5)
     yield "search just after an add", watch.ratio(search, root, runs=5, before=add_a_note)
 
 

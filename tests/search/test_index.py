@@ -219,3 +219,19 @@ def test_one_odd_file_among_notes_is_left_out(wiki, odd):
     }
     make[odd]()
     assert wiki.names("otter") == ["page"]
+
+
+def test_the_text_index_catches_up_however_far_the_catalog_has_run_ahead(wiki, monkeypatch):
+    monkeypatch.setattr("project_brain.notes.catalog._CHANGES_KEPT", 4)
+    rng, words = random.Random(3), {}
+    for _ in range(150):
+        name, word = rng.choice("abcdef"), rng.choice(["otter", "zebra", ""])
+        words[name] = word
+        file = wiki.write(name, word)
+        if not word:
+            file.unlink()
+        if rng.random() < 0.3:
+            assert set(wiki.names("otter")) == {n for n in words if words[n] == "otter"}
+        else:
+            with closing(Catalog(brain.require(str(wiki.project.root)))) as catalog:
+                catalog.count()

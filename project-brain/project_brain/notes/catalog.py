@@ -12,18 +12,19 @@ from project_brain.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from project_brain.notes.brain import Brain
     from project_brain.notes.resolver import Resolver
 
 NEWEST_FIRST = "notes.created DESC, notes.modified DESC, notes.key DESC"
+_CHANGES_KEPT = 500
 
 
 class Catalog(Database):
     """With `trusting`, the disk is scanned only if HEAD has moved since the last scan."""
 
-    FILE = "catalog-2.sqlite"
+    FILE = "catalog-3.sqlite"
     SCHEMA = (
         """CREATE TABLE notes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, hash TEXT,
             key TEXT, kind TEXT, written_status TEXT, status TEXT, live INTEGER,
@@ -44,6 +45,8 @@ class Catalog(Database):
         "CREATE TABLE labels (n INTEGER, field TEXT, value TEXT)",
         "CREATE INDEX labels_n ON labels (n)",
         "CREATE INDEX labels_value ON labels (field, value)",
+        # The latest paths to change, each with the generation that its change ended.
+        "CREATE TABLE changes (generation TEXT, path TEXT)",
     )
 
     def __init__(self, brain: Brain, *, trusting: bool = False) -> None:
@@ -92,9 +95,26 @@ class Catalog(Database):
         self._resolver = None
         self.write(reread)
 
-    def mark_changed(self) -> None:
+    def mark_changed(self, paths: Collection[str]) -> None:
         """Indexes built from this one compare `generation` to learn that they are behind."""
+        ended, execute = self.meta("generation"), self.connection.execute
+        if not ended or len(paths) + self._changes_kept() > _CHANGES_KEPT:
+            execute("DELETE FROM changes")
+        else:
+            for path in paths:
+                execute("INSERT INTO changes VALUES (?, ?)", (ended, path))
         self.set_meta("generation", os.urandom(8).hex())
+
+    def _changes_kept(self) -> int:
+        return int(self.rows("SELECT count(*) FROM changes")[0][0])
+
+    def changed_since(self, generation: str) -> list[tuple[str, str | None]]:
+        """Each path with its hash, or None if it has gone. Empty if that is too long ago to say."""
+        return self.rows(
+            "SELECT DISTINCT path, hash FROM changes LEFT JOIN notes USING (path) "
+            "WHERE changes.rowid >= (SELECT min(rowid) FROM changes WHERE generation = ?)",
+            (generation,),
+        )
 
     def select(
         self,

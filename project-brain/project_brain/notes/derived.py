@@ -60,13 +60,10 @@ class DerivedIndex(Database):
 
     def _catch_up(self, most: int | None = None) -> Changes:
         """Match the catalog; or, if that takes more than `most` changes, only list them."""
-        generation = self.catalog.meta("generation")
-        if self.meta("generation") == generation:
+        generation, reached = self.catalog.meta("generation"), self.meta("generation")
+        if reached == generation:
             return []
-        indexed = dict(self.connection.execute("SELECT path, hash FROM documents"))
-        wanted = self.catalog.rows("SELECT path, hash FROM notes")
-        changed = [(path, hashed) for path, hashed in wanted if indexed.pop(path, None) != hashed]
-        changes: Changes = [*dict.fromkeys(indexed).items(), *changed]
+        changes = self.catalog.changed_since(reached) or self._differences()
         if most is not None and len(changes) > most:
             return changes
         from project_brain.progress import Progress
@@ -75,6 +72,12 @@ class DerivedIndex(Database):
             if self._apply(changes, progress):
                 self.set_meta("generation", generation)
         return []
+
+    def _differences(self) -> Changes:
+        indexed = dict(self.connection.execute("SELECT path, hash FROM documents"))
+        wanted = self.catalog.rows("SELECT path, hash FROM notes")
+        changed = [(path, hashed) for path, hashed in wanted if indexed.pop(path, None) != hashed]
+        return [*dict.fromkeys(indexed).items(), *changed]
 
     def _apply(self, changes: Changes, progress: Progress) -> bool:
         """False if a file has changed again since the catalog read it."""

@@ -54,28 +54,30 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
     complete = [changes.read(path) for path in progress.track("Reading notes", sorted(set(paths)))]
     if changes.touched:
         settling.settle(catalog, changes.touched, changes.references_before)
-        catalog.mark_changed()
+        catalog.mark_changed(changes.paths)
     return all(complete)
 
 
 class _Changes:
-    """`touched` gathers the keys of the notes that come and go."""
+    """`touched` and `paths` gather the keys and the paths of the notes that come and go."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.execute = catalog.connection.execute
         self._was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
         self.touched: set[str] = set()
+        self.paths: set[str] = set()
         self.references_before: set[settling.Reference] = set()
 
-    def _touch(self, key: str) -> None:
+    def _touch(self, key: str, path: str) -> None:
         if not self.touched:
             self.references_before = settling.references(self.catalog)
         self.touched.add(key)
+        self.paths.add(path)
 
     def forget(self, path: str) -> None:
         for n, key in self.execute("SELECT n, key FROM notes WHERE path = ?", (path,)).fetchall():
-            self._touch(key)
+            self._touch(key, path)
             for table in ("notes", "refs", "cites", "labels"):
                 self.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
@@ -103,7 +105,7 @@ class _Changes:
             if known:
                 self.forget(path)
             note = project_brain.notes.note.Note(path, data)
-            self._touch(note.key)
+            self._touch(note.key, path)
             _insert(self.catalog, note, stamp, status.st_mtime)
         return stamp != _UNSETTLED
 
