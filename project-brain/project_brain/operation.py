@@ -55,8 +55,9 @@ class Arg:
             empty: dict[str, object] = {"flag": False, "list": [], "pairs": {}}
             return empty.get(self.kind, self.default)
         if self.kind == "list":
-            return [self._text(item) for item in _as_sequence(given)]
+            return [self._text(item) for item in _as_sequence(_decoded(given, '["'))]
         if self.kind == "pairs":
+            given = _decoded(given, '["', '{"')
             return given if isinstance(given, dict) else dict(map(self._pair, _as_sequence(given)))
         if self.kind == "flag":
             if str(given).lower() not in ("true", "false"):
@@ -84,14 +85,19 @@ class Arg:
         return key.strip(), value
 
 
-def _as_sequence(given: object) -> list[object]:
-    if isinstance(given, str) and given.lstrip().startswith('["'):
+def _decoded(given: object, *openings: str) -> object:
+    """Models often send a list or an object as JSON in a string."""
+    if isinstance(given, str) and "".join(given[:40].split()).startswith(openings):
         from project_brain import jsonio
 
         try:
-            return list(jsonio.loads(given))  # Models often send a list as JSON in a string.
+            return jsonio.loads(given)
         except ValueError:
-            return [given]
+            return given
+    return given
+
+
+def _as_sequence(given: object) -> list[object]:
     return given if isinstance(given, list) else [given]
 
 

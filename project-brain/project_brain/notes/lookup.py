@@ -24,8 +24,10 @@ def matches(catalog: Catalog, name: str) -> list[Entry]:
     return (
         catalog.select("key = ? OR path = ?", (name, path))
         or catalog.having("path", catalog.resolver().candidates(path))
-        or _by_id_prefix(catalog, name)
         or _by_title(catalog, name)
+        or _by_id_prefix(catalog, name)
+        # The brief shows each id in brackets.
+        or (matches(catalog, name.strip("[]")) if name[:1] + name[-1:] == "[]" else [])
     )
 
 
