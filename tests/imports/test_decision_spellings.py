@@ -112,6 +112,12 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
         ("Proposed (implemented on a branch)", "proposed"),
         ("Superseded → ADR-9", "superseded"),
         ("❌", "rejected"),
+        ("Accepted\n\n> The old client is frozen and deprecated in place.", "accepted"),
+        (
+            "Accepted. Its limit on the size of each queued message is\nsuperseded by ADR-9.",
+            "accepted",
+        ),
+        ("Accepted, 3 May 2020, and deprecated in 2022", "superseded"),
         ("Aceptado", "accepted"),
     ],
 )
@@ -277,6 +283,7 @@ def test_either_decision_may_say_that_one_replaces_the_other(convert, old, new):
         "Status: Accepted\n\nPartially supersedes ADR-1",
         "Status: Accepted\n\nSupersedes [a long title of many more words](0001-old.md) in part",
         "Supersedes: ADR-1 §4",
+        "Supersedes: ADR-1 for uploads",
         "Supersedes: ADR-1, decision 3",
         "Supersedes: ADR-1 (the timeout; its other rules remain in force)",
         "## Context\n\nThis ADR supersedes ADR-1's choice of port.",

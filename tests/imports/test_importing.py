@@ -371,3 +371,11 @@ def test_links_in_html_and_to_published_pages_lead_where_they_did(project, impor
     )
     assert report["copied"] == [".brain/raw/adr/img/a b.png"]
     assert report["skipped"] == imported({})["skipped"] == []
+
+
+def test_a_linked_file_with_no_extension_is_brought(call, home):
+    (home / "notes").mkdir()
+    (home / "notes/a.md").write_text("[Terms](LICENSE)")
+    (home / "notes/LICENSE").write_text("Free.")
+    report = call("import", path=str(home / "notes"))
+    assert (report["copied"], report["broken_links"]) == ([".brain/raw/notes/LICENSE"], [])

@@ -147,7 +147,7 @@ def _date(
 
 
 def _unlinked(text: str) -> str:
-    return re.sub(r"\[[^\[\]]*\]\([^()]*\)|\[\[.*?\]\]|\w+://\S+", "", text)
+    return re.sub(r"\[[^\[\]]*\]\([^()]*\)|\[\[.*?\]\]|https?://\S+", "", text)
 
 
 def _title(piece: Piece, text: str) -> str:

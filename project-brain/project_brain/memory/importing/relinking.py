@@ -122,7 +122,7 @@ class Relinker:
     def _destination(self, piece: Piece, link: links.Link) -> str | None:
         path = self._source.resolve(link.target, piece.document, link.is_wiki)
         if path is None and not link.is_wiki:
-            path = self._media_beside(piece, link) or self._page_of_a_site(piece, link)
+            path = self._file_beside(piece, link) or self._page_of_a_site(piece, link)
         if path is not None:
             return self._imported(path, link.anchor, piece if not link.target else None)
         named = self._named.get(squeezed(link.target)) if link.is_wiki else None
@@ -142,12 +142,12 @@ class Relinker:
         base = self._brain.root if target.startswith("/") else os.path.dirname(piece.document.file)
         return os.path.normpath(os.path.join(base, target.lstrip("/")))
 
-    def _media_beside(self, piece: Piece, link: links.Link) -> str | None:
-        """When one file is imported, its folder has not been listed."""
+    def _file_beside(self, piece: Piece, link: links.Link) -> str | None:
+        """One with no extension, or a picture beside a file that is imported alone."""
         file = os.path.realpath(self._on_disk(piece, link))
         is_inside = files.is_within(self._source.folder, file) and os.path.isfile(file)
-        is_media = file.lower().endswith(_MEDIA)
-        return files.relative(file, self._source.folder) if is_inside and is_media else None
+        path = files.relative(file, self._source.folder) if is_inside else ""
+        return path if path in self._others or path.lower().endswith(_MEDIA) else None
 
     def _page_of_a_site(self, piece: Piece, link: links.Link) -> str | None:
         """Documents that are published link to `x.html` or `x/`."""

@@ -37,6 +37,7 @@ _FOLLOWS = re.compile(
 _UNFILLED = re.compile(
     rf"(?im)(?:{SUPERSEDED})[ _-]by[*_]*(?::[^\w\n]*$|[^\w\n]*(?:n/?a|none|nothing|tbd)\b)"
 )
+_WRAPPED = re.compile(r"(?m)^(.{50,}[^\W\d]) *\n[> ]*(?=[a-z])")
 # Code that exists does not make a proposal accepted.
 _BUILT = re.compile(r"\W*(?:implemented|shipped|done|complete)")
 _EVERY_WORD = "|".join((_ANY_WORD, *map(languages.words, _DECISION)))
@@ -81,6 +82,7 @@ def of_decision(written: str) -> str | None:
     text = unstruck if re.search(r"[^\W\d]", unstruck) else text
     linkless = re.sub(r"\[\[.{0,300}?\]\]|(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", text)
     text = linkless if _OPENS.search(_words(linkless)) else text
+    text = _WRAPPED.sub(r"\1 ", text)
     dated: list[tuple[str, str]] = []
     for line in text.replace("[x]", "").replace("[X]", "").split("\n"):
         if stage := _stage(_words(line), is_first=not dated):
@@ -94,14 +96,25 @@ def _stage(line: str, is_first: bool) -> str | None:
     """The furthest that one line names."""
     stages: list[str] = []
     latest = re.split(rf"(?:->|=>|→|⇒)(?=.*\b(?:{_ANY_WORD})\b)", line)[-1]
-    for clause in re.split(r"[,;.|—–]|(?<=\()| - |\b(?:and|but)\b", latest):
-        if re.match(r"\W*(?:super[sc]edes|replaces|amends|extends|relate[sd])\b", clause):
-            break  # The rest of the line is about another decision.
-        match = _OPENS.search(clause) if is_first and not stages else _FOLLOWS.match(clause)
-        if match and match.lastgroup and not (stages and _BUILT.match(clause)):
-            qualified = clause + " ".join(re.findall(r"\((?:in )?part\w*\)", line))
-            in_part = match.lastgroup != "proposed" and re.search(rf"{PARTLY}|^\W*§", qualified)
-            stages.append("accepted" if in_part else match.lastgroup)
+    afterthought = " ".join(re.findall(r"\((?:in )?part\w*\)", line))
+    for sentence in re.split(r"[;.|—–]|(?<=\()| - ", latest):
+        for clause in re.split(r",|\b(?:and|but)\b", sentence):
+            if re.match(r"\W*(?:super[sc]edes|replaces|amends|extends|relate[sd])\b", clause):
+                return max(stages, key=_RANK, default=None)  # The rest is about another decision.
+            is_opening = is_first and not stages
+            match = _OPENS.search(clause) if is_opening else _FOLLOWS.match(clause)
+            if (
+                not match
+                and not is_opening
+                and re.search(r"[^\W\d]", clause)
+                and not dates.span(clause)
+            ):
+                break  # It is about something else, as in "v1 is frozen and deprecated".
+            if match and match.lastgroup and not (stages and _BUILT.match(clause)):
+                in_part = re.search(rf"{PARTLY}|^\W*§", clause + afterthought)
+                stages.append(
+                    "accepted" if in_part and match.lastgroup != "proposed" else match.lastgroup
+                )
     return max(stages, key=_RANK, default=None)
 
 

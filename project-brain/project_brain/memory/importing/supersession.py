@@ -47,6 +47,7 @@ _GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and 
 _A_PART = re.compile(
     rf"(?i){PARTLY}|(?<!-)\b(?:only|part|except|regarding|with respect to|insofar)\b|§|^\W?['’]s\b"
     r"|^\W*(?:(?:phase|decision|point|item|clause|rule|step|paragraph)s? |d)\d"
+    r"|^\W*(?:for|where|when|as to)\b(?!.*reason)"
     r"|\b(?:remains? (?:in|valid|unchanged)|stands?\b|still (?:appl|hold))"
 )
 
