@@ -260,3 +260,9 @@ def test_an_untouched_note_gets_a_new_copy_when_something_it_depends_on_changes(
     shutil.rmtree(vault.root / "Projects")
     mirror()
     assert vault.snapshot() == published
+
+
+def test_the_name_given_last_is_the_one_kept_up_to_date(mirror):
+    for name in ("One", "Two", "One"):
+        mirror("--name", name)
+        assert mirror()["folder"] == f"Projects/{name}"

@@ -108,7 +108,7 @@ def test_the_users_files_survive_setup_and_come_back_byte_for_byte(project, user
     [
         ("claude", ".claude/settings.json", '{"hooks": {},}', "not valid JSON"),
         ("claude", ".claude/settings.json", '{"hooks": {"Stop": {}}}', '"Stop" is not a list'),
-        ("claude", ".claude.json", "", "not valid JSON"),
+        ("claude", ".claude.json", "", "it is empty"),
         ("cursor", ".cursor/mcp.json", '{"mcpServers": null}', "not an object"),
         ("cursor", ".cursor/mcp.json", '{"mcpServers": {"brain": {"command": "x"}}}', "Rename"),
         ("codex", ".codex/config.toml", 'a = 1\nmodel = "open\n', "line 2"),
@@ -357,3 +357,13 @@ def test_git_hooks_are_removed_even_once_the_brain_is_gone(project):
 def test_instructions_that_two_agents_share_are_reported_once(project):
     said = project.run("setup", "cursor", "antigravity").stdout
     assert (said.count("added: instructions"), "unchanged" in said) == (1, False)
+
+
+def test_our_server_under_another_name_is_pointed_out(user):
+    servers = {
+        "memory": {"command": "project-brain", "args": ["mcp"]},
+        "files": {"command": "serve", "args": ["/src/project-brain"]},
+    }
+    user.write(".cursor/mcp.json", json.dumps({"mcpServers": servers}))
+    (twice,) = [line for line in user.json("setup", "cursor")["advice"] if "twice" in line]
+    assert "'memory'" in twice

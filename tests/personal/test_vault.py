@@ -330,3 +330,11 @@ def test_a_project_mirrored_into_the_vault_is_found_once(project, vault):
     assert both["semantic"] is False
     copy = project.json("list", "--type", "decision", "--in", "personal")["results"][0]
     assert (copy["title"], copy["freshness"]) == ("Use queues", None)
+
+
+def test_a_capture_is_named_for_the_local_day(project):
+    days = set()
+    for zone in ("WEST+12", "EAST-14"):  # Over a day apart, so never on the same date.
+        words = ("add", "idea", "Kites", "--resume", "Go on.", "--in", "personal")
+        days.add(project.json(*words, env={"TZ": zone})["path"].split()[0])
+    assert len(days) == 2

@@ -36,7 +36,7 @@ def _standing(host: Host, root: str) -> tuple[str, str] | None:
     if not host.servers:
         return "not-connected", f"Its settings cannot be checked. {remedy}"
     server = parts.server(host, root)
-    registered = parts.is_our_server(plan.edit(server).value(server))
+    registered = parts.starts_our_server(plan.edit(server).value(server))
     plugin = host.plugin_settings(root)
     if plugin and registered:
         remedy = remedy if recorded and plugin == host.settings else f"See {server.file}."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from project_brain import files, jsonio
@@ -119,11 +119,17 @@ class _Setup:
         edit = self.plan.edit(server)
         present = edit.value(server)
         ours = any(map(server.is_in_place_of, edit.record.parts))
-        if present and not ours and not parts.is_our_server(present):
+        if present and not ours and not parts.starts_our_server(present):
             raise Refused(
                 "name-taken",
                 f"{server.file} has another MCP server named {SERVER_NAME}. Rename it, then retry.",
             )
+        for name, entry in (edit.value(replace(server, where=[host.servers_key])) or {}).items():
+            if name != SERVER_NAME and parts.starts_our_server(entry):
+                self.advice.append(
+                    f"{server.file} also starts Project Brain as {name!r}. Remove that entry, or "
+                    f"{host.title} gets each tool twice."
+                )
         self.plan.add(server, host.name)
 
     def _instruct(self, host: Host) -> None:

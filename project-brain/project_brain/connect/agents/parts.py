@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from typing import Any
 
@@ -45,9 +46,10 @@ def server(host: Host, root: str, trusted: bool = False) -> Part:
     return Part(ledger.SERVER, host.servers, host.servers_format, entry, where)
 
 
-def is_our_server(entry: object) -> bool:
+def starts_our_server(entry: object) -> bool:
     """Whoever registered it: `setup`, or the user by hand."""
-    return "project-brain" in str(entry).replace("_", "-")
+    words = str(entry).replace("_", "-")
+    return "project-brain" in words and re.search(r"""[\s'"]mcp['"]""", words) is not None
 
 
 def instructions(file: str) -> Part:

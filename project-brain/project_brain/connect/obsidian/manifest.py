@@ -22,6 +22,7 @@ class Manifest:
     rest: bool = False
     port: int | None = None
     pin: str = ""
+    turn: int = 0  # Of a project's names, the one given last has the highest.
     copies: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -40,12 +41,21 @@ def store(vault: str) -> str:
 
 
 def for_project(brain: Brain, vault: str, name: str = "") -> Manifest:
-    """The project's manifest, or a new one under a name that no other project has."""
+    """The project's manifest. With no name, that of the name which it was given last."""
+    stored = sorted(_stored(vault), key=lambda manifest: -manifest.turn)
+    found = _found_or_new(brain, stored, name)
+    others = [m.turn for m in stored if m.owner == found.owner and m is not found]
+    found.turn = max(found.turn, max(others, default=-1) + 1)
+    return found
+
+
+def _found_or_new(brain: Brain, stored: list[Manifest], name: str) -> Manifest:
+    """A new one gets a name that no other project has."""
     if name and names.page_stem(name) != name:
         raise WrongCall(
             "bad-argument", f"{name!r} cannot be a folder in links. Try {names.page_stem(name)!r}."
         )
-    owner, every = _owner(brain), {fold(m.name): m for m in _stored(vault)}
+    owner, every = _owner(brain), {fold(m.name): m for m in stored}
     candidates = [m for key, m in every.items() if not name or key == fold(name)]
     found = next((m for m in candidates if m.owner == owner), None)
     if found:

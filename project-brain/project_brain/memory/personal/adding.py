@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 from itertools import count
 
+from project_brain import clock
 from project_brain.errors import Refused, WrongCall
 from project_brain.memory import adding, provenance
 from project_brain.memory.personal import captures, projects, rules
@@ -58,7 +60,9 @@ def add(
     if kind.name in CAPTURES:
         if path:
             raise WrongCall("bad-argument", "A capture's name is given out. Leave out --path.")
-        path = _capture(writer, f"{header['created'][:10]} {names.slug(title)}", data)
+        # The person's own day, as in their daily notes: `created` is in UTC.
+        day = time.strftime("%Y-%m-%d", time.localtime(clock.to_seconds(header["created"])))
+        path = _capture(writer, f"{day} {names.slug(title)}", data)
     else:
         path = _typed_path(catalog, path) if path else _path(catalog, kind, title, given)
         writer.create({path: data})

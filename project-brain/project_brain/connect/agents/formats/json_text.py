@@ -99,6 +99,8 @@ class Json(Format):
     def _trail(self, text: str, where: list[str]) -> list[_Node]:
         """The root, then each step of `where` as far as the file has it."""
         plain = self._plain(text)
+        if not plain.strip():
+            raise Unreadable("it is empty, which is not valid JSON; it should hold at least {}")
         try:
             root = json.loads(plain)
         except (ValueError, RecursionError) as error:
