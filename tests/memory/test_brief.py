@@ -129,3 +129,25 @@ def test_a_clone_without_the_handoffs_commit_counts_from_when_it_was_committed(p
     project.commit()
     assert "was committed\n1 file changed: later.py" in clone(project, "other").context()
     assert "changes since are unknown" in clone(project, "shallow", "--depth=1").context()
+
+
+def test_later_paragraphs_reach_the_brief_and_the_file_hook(project):
+    project.json("handoff", "Half done.\n\nDo not deploy.")
+    project.write("a.py", "")
+    body = "## Symptom\n\nIt hangs.\n\n## Way round\n\n```sh\n# first\nmake clean\n```"
+    project.add("gotcha", "Hang", "--body", body, "--cite", "a.py")
+    flat = ": Symptom: It hangs. Way round: # first make clean\n"
+    text = project.context()
+    assert "Done: Half done. Do not deploy.\n" in text and flat in text
+    assert flat in project.context(
+        "PostToolUse", tool_name="Read", tool_input={"file_path": "a.py"}
+    )
+
+
+def test_replacing_a_handoff_that_no_brief_has_shown_names_its_steps(project):
+    project.json("handoff", "Yesterday", "--next", "Known step")
+    project.context(session_id="one")
+    project.context(session_id="two")
+    assert project.json("handoff", "One", "--next", "Rotate", "--next", "Shared")["warnings"] == []
+    (warning,) = project.json("handoff", "Two", "--next", "Shared")["warnings"]
+    assert "Rotate" in warning and "Shared" not in warning

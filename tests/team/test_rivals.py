@@ -168,3 +168,12 @@ def test_a_cherry_pick_that_skips_a_decision_makes_no_rivals_of_the_others(repo)
     repo.git("switch", "-q", "main")
     repo.git("cherry-pick", "feature")
     assert len(repo.titles("list", "--type", "decision")) == 2 and rivals(repo) == []
+
+
+def test_a_citation_added_by_an_edit_is_made_in_sight_of_the_decisions_there(project):
+    project.write("keys.py", "KEYS = 1\n")
+    project.add("decision", "One key", "--cite", "keys.py")
+    project.commit()
+    project.git("switch", "-qc", "later")
+    project.edit(project.add("decision", "Rotate monthly")["id"], "--cite", "keys.py")
+    assert project.json("brief")["rivals"] == []

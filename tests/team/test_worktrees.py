@@ -124,3 +124,10 @@ def test_a_remembered_listing_gives_way_to_any_change(project, sibling):
     assert unmerged() == {"Theirs", "Shared"}
     sibling.write(theirs, sibling.read(theirs).replace("title: Theirs", "title: Edited"))
     assert unmerged() == {"Edited", "Shared"}
+
+
+def test_reading_a_siblings_note_says_where_it_is(project, sibling):
+    theirs = sibling.add("gotcha", "Theirs", "--cite", "app.py")
+    for name in (theirs["id"], theirs["path"]):
+        assert f"in the worktree {sibling.root}." in project.error("read", name)["message"]
+    assert "No note is called" in project.error("read", "nowhere")["message"]

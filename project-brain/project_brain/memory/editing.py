@@ -70,6 +70,8 @@ def edit(
             changes["tags"] = as_words([*(changes.get("tags") or note.get_list("tags")), *tag])
         if pinned or uncite:
             changes["cites"] = _citations(writer, note, pinned, uncite) or None
+        if pinned and entry.kind == "decision" and entry.is_record:
+            changes["after"] = _decisions_seen(writer.catalog, entry, pinned) or None
         for key, value in changes.items():
             frontmatter.set_field(draft, key, value)
         if title is not None:
@@ -110,6 +112,13 @@ def _citations(
             raise WrongCall("not-cited", f"The note does not cite {written!r}. It cites: {cited}.")
     entries.update((citation.written, citation.stored) for citation in pinned)
     return list(entries.values())
+
+
+def _decisions_seen(catalog: Catalog, decision: Entry, pinned: list[Citation]) -> list[str]:
+    """Its `after`, with those on the newly cited code, which would otherwise be its rivals."""
+    others = catalog.having("key", {*citing.decisions_on(catalog, pinned)} - {decision.key})
+    unordered = (other.key for other in others if decision.key not in other.get_list("after"))
+    return sorted({*decision.get_list("after"), *unordered})
 
 
 def _retitle(draft: Draft, note: Note, title: str) -> None:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 
-from project_brain.errors import WrongCall
+from project_brain import files
+from project_brain.errors import Refused, WrongCall
 from project_brain.git import changes
+from project_brain.memory import framing, gist
 from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
-from project_brain.text import digest, one_line
+from project_brain.notes.scan import BRIEF_FILE
+from project_brain.text import decode, digest, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +56,7 @@ def describe(brain: Brain, handoff: Entry) -> dict[str, Any]:
         "created": handoff.created,
         "author": handoff.get("author"),
         "agent": handoff.get("agent"),
-        "summary": handoff.summary or handoff.title,
+        "summary": gist.of(brain, handoff) or handoff.title,
         "next": steps(brain, handoff, "next"),
         "blocked": steps(brain, handoff, "blocked"),
     }
@@ -97,7 +100,11 @@ def write(
     }
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = provenance.write_record(writer, "handoff", title, fields, summary)
-    writer.warnings += _dropped_steps(brain, landed, [*next_steps, *blocked])
+    kept = [*next_steps, *blocked]
+    writer.warnings += _dropped_steps(brain, landed, kept, "Landed branches left")
+    writer.warnings += _dropped_steps(
+        brain, _unbriefed(brain, standing.own), kept, "A handoff newer than the last brief left"
+    )
     return writer.receipt(**written, closed=fields["closes"])
 
 
@@ -134,17 +141,26 @@ def _lineage(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _dropped_steps(brain: Brain, landed: list[Entry], kept: list[str]) -> list[str]:
-    """A warning about what landed branches left, and the new handoff does not carry on."""
+def _unbriefed(brain: Brain, own: list[Entry]) -> list[Entry]:
+    """Those that a parallel conversation or a pull may have brought without the writer knowing."""
+    try:
+        brief = decode(files.read_bytes(brain.file(BRIEF_FILE)))
+    except (OSError, Refused):
+        return []
+    return [h for h in own if h.live and h.key not in brief] if framing.TAG in brief else []
+
+
+def _dropped_steps(brain: Brain, replaced: list[Entry], kept: list[str], who: str) -> list[str]:
+    """A warning about what these handoffs left, and the new one does not carry on."""
     left = [
         f"{one_line(step, 150)} ({one_line(handoff.branch, 60) or 'no branch'})"
-        for handoff in landed
+        for handoff in replaced
         for step in (*steps(brain, handoff, "blocked"), *steps(brain, handoff, "next"))
         if step not in kept
     ]
     more = f"; and {len(left) - _STEPS_LISTED} more" if len(left) > _STEPS_LISTED else ""
     warning = (
-        f"Landed branches left these, which the brief no longer shows: {'; '.join(left[:_STEPS_LISTED])}"
+        f"{who} these, which the brief no longer shows: {'; '.join(left[:_STEPS_LISTED])}"
         f"{more}. Add a task for any that still matter."
     )
     return [warning] if left else []

@@ -111,14 +111,15 @@ def _compose(
 
 
 def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list[str]:
-    from project_brain.memory import freshness
+    from project_brain.memory import freshness, gist
 
     heading = "Your edit changed code that these notes cite:"
     items: list[str] = []
     shown: list[Checked] = []
     for checked in broken[:_MOST_NOTES]:
         entry = checked.entry
-        summary = ": " + one_line(entry.summary, 160) if entry.summary else ""
+        text = gist.of(checks.catalog.brain, entry)
+        summary = ": " + one_line(text, 160) if text else ""
         label = f"({entry.kind[:20]}, {entry.created[:10]}) [{entry.key[:150]}]"
         state = one_line(freshness.sentence(checks.report(checked, False)), 200)
         item = f"- {one_line(entry.title, 120)} {label}{summary}\n  ! {state}"
@@ -142,12 +143,13 @@ def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list
 def _notes(
     checks: Freshness, path: str, entries: list[Entry], told: Told, so_far: list[str]
 ) -> list[str]:
-    from project_brain.memory import results
+    from project_brain.memory import gist, results
 
     heading = f"Notes on {one_line(path, 150)}:"
     items: list[str] = []
     for entry in entries[:_MOST_NOTES]:
-        described = results.describe(checks, entry)
+        text = gist.of(checks.catalog.brain, entry)
+        described = {**results.describe(checks, entry), "summary": text}
         item = results.as_item(described, 300)
         if not (so_far or items or _fits(heading, item)):
             # The best note is never left out for its size alone.

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from project_brain.errors import Missing
 from project_brain.git import history
 from project_brain.memory import editing, freshness, results
-from project_brain.notes import links, note, prose, sections
+from project_brain.notes import links, lookup, note, prose, sections
 from project_brain.notes.frontmatter import read as read_header
 from project_brain.notes.graph import Graph
 from project_brain.notes.indexing import RELATIONS
@@ -56,6 +57,22 @@ def project_index(catalog: Catalog, name: str) -> Entry | None:
     from project_brain.memory.personal import projects
 
     return projects.index_of(catalog, name)
+
+
+def only_elsewhere(catalog: Catalog, name: str) -> Missing | None:
+    """The error for a note that recall has offered from another worktree."""
+    from project_brain.memory import elsewhere
+
+    with elsewhere.in_worktrees(catalog) as siblings:
+        found = lookup.matches(siblings.catalog, name) if siblings.holders else []
+        folders = [siblings.holders[e.path][1] for e in found if siblings.is_absent_here(e)]
+    if not folders:
+        return None
+    return Missing(
+        "no-such-note",
+        f"{name!r} is not on this branch, but in the worktree {folders[0]}. "
+        "To read it, give that folder as `cwd`, or with -C.",
+    )
 
 
 def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) -> dict[str, Any]:

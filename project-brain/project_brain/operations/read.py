@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.errors import Missing
 from project_brain.operation import Arg, Call, Operation, Reply
 from project_brain.operations._places import IN_ANY, first_found
 from project_brain.operations._shared import NOTE
@@ -30,7 +31,10 @@ _BUDGET = 12_000
 def run(call: Call) -> Reply:
     from project_brain.memory import reading
 
-    entry = reading.project_index(call.catalog, call["note"]) or call.note(call["note"])
+    try:
+        entry = reading.project_index(call.catalog, call["note"]) or call.note(call["note"])
+    except Missing as miss:
+        raise reading.only_elsewhere(call.catalog, call["note"]) or miss from None
     note = reading.read(call.catalog, entry, call["history"])
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.git import changes
-from project_brain.memory import framing, results
+from project_brain.memory import framing, gist, results
 from project_brain.memory.freshness import Freshness
 from project_brain.memory.standing import MOST_FILES, Standing
 from project_brain.text import one_line
@@ -60,7 +60,8 @@ class Situation:
 
         def item(entry: Entry) -> str:
             described.append(results.describe(self.checks, entry))
-            return results.as_item(described[-1], summary)
+            text = gist.of(self.brain, entry) if summary else ""
+            return results.as_item({**described[-1], "summary": text}, summary)
 
         kept = self.fit(part.replace("_", " "), map(item, entries), total, budget)
         self.parts[part] = described[: len(kept)]
