@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
 from project_brain.memory.framing import TAG
+from support.project import Project
 from support.team import clone
 
 
@@ -151,3 +154,27 @@ def test_replacing_a_handoff_that_no_brief_has_shown_names_its_steps(project):
     assert project.json("handoff", "One", "--next", "Rotate", "--next", "Shared")["warnings"] == []
     (warning,) = project.json("handoff", "Two", "--next", "Shared")["warnings"]
     assert "Rotate" in warning and "Shared" not in warning
+
+
+def test_uncommitted_work_that_a_handoff_cannot_list_is_no_news(project):
+    for name in (" leading", "new\nline", *(f"generated/{number:03}" for number in range(305))):
+        project.write(name, "x")
+    project.json("handoff", "Worked")
+    project.commit()
+    assert project.json("brief")["changed"] == []
+    later = project.write("generated/304", "y")
+    os.utime(later, (later.stat().st_mtime + 60,) * 2)
+    assert project.json("brief")["changed"] == ["generated/304"]
+
+
+def test_a_submodules_new_commit_is_news_and_a_nested_worktree_is_not(project):
+    library = Project(project.root / "lib")
+    library.git("init", "-q")
+    library.commit()
+    project.commit()
+    library.commit("Before the handoff")
+    project.json("handoff", "Worked")
+    project.git("worktree", "add", "-q", ".claude/worktrees/side")
+    assert project.json("brief")["changed"] == []
+    library.commit("After it")
+    assert project.json("brief")["changed"] == ["lib"]

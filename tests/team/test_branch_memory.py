@@ -261,3 +261,28 @@ def test_a_fresh_clone_follows_a_renamed_default_branch(project):
     other.git("switch", "-q", "main")
     wrap(other, "later")
     assert own(other) == ["later"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--single-branch", "--branch=feature"),
+        ("--depth=1",),
+        ("--depth=1", "--no-single-branch"),
+    ],
+)
+def test_a_clone_of_just_a_feature_branch_keeps_the_trunks_handoff_apart(project, options):
+    with_code(project).json("handoff", "On main", "--next", "Main's step")
+    project.commit()
+    work_on(project, "landed", "Old step")
+    squash(project, "landed")
+    project.git("switch", "-qc", "feature")
+    project.commit()
+    if "--branch=feature" in options:
+        project.git("switch", "-q", "main")
+    other = clone(project, "other", *options)
+    brief = other.json("brief")
+    assert brief["handoffs"] == brief["landed"] == []
+    assert [handoff["summary"] for handoff in brief["parent_handoffs"]] == ["On main"]
+    other.json("handoff", "On feature")
+    assert own(other) == ["On feature"]

@@ -345,3 +345,25 @@ def test_landings_that_do_not_fit_one_brief_come_in_the_next(project):
     briefs = [project.context(session_id=session) for session in "abc"]
     assert [text.count("- Step") for text in briefs] == [3, 2, 0]
     assert all(f"Step {number}" in "".join(briefs) for number in range(5))
+
+
+def test_a_landing_counts_on_a_remote_that_is_not_called_origin(repo):
+    other = clone(repo, "other", "--origin=hub")
+    other.git("switch", "-q", "feature")
+    plain_squash(repo)
+    other.git("fetch", "-q")
+    assert states(other)["feature"] == "merged"
+
+
+def test_a_branch_in_another_package_of_a_monorepo_lands_too(folder):
+    folder.git("init", "-q")
+    package = Project(folder.root / "package")
+    package.json("init", ".")
+    folder.commit()
+    folder.git("switch", "-qc", "feature")
+    folder.write("other/code.py", "x = 1\n")
+    folder.commit()
+    folder.git("switch", "-q", "main")
+    assert states(package)["feature"] == "active"
+    squash(folder, "feature")
+    assert states(package)["feature"] == "merged"

@@ -15,9 +15,9 @@ def commit_id(repo: Repo, revision: str) -> str:
 
 
 def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[str]:
-    """Modified, staged, deleted and untracked files."""
+    """Modified, staged, deleted and untracked files. A nested worktree or clone is none of them."""
     output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
-    return [entry[3:].removeprefix(repo.prefix) for entry in as_paths(output)]
+    return [entry[3:].removeprefix(repo.prefix) for entry in as_paths(output) if entry[-1] != "/"]
 
 
 def between(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
+from project_brain import files
 from project_brain.git.repo import Repo, find, first_line
 
 HEADS = "refs/heads/"
 _REMOTES = "refs/remotes/"
-_TRUNK_NAMES = ("main", "master", "trunk", "develop")
-_SHARED_REMOTES = ("origin", "upstream")
+TRUNK_NAMES = ("main", "master", "trunk", "develop")
 
 
 class Branch:
@@ -35,20 +35,34 @@ def branches(repo: Repo) -> dict[str, Branch]:
     return found
 
 
+def _origin(repo: Repo) -> str:
+    """The remote that the team shares: `origin`, or the only one under whatever name."""
+    folder = os.path.join(repo.common_dir, _REMOTES)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return names[0] if len(names) == 1 and names[0] != "upstream" else "origin"
+
+
 def tips(repo: Repo, name: str) -> list[str]:
     """Where a branch is here and on the usual remotes, either of which may be behind."""
-    refs = (HEADS + name, *(f"{_REMOTES}{remote}/{name}" for remote in _SHARED_REMOTES))
+    remotes = dict.fromkeys((_origin(repo), "origin", "upstream"))
+    refs = (HEADS + name, *(f"{_REMOTES}{remote}/{name}" for remote in remotes))
     return list(dict.fromkeys(filter(None, map(repo.tip, refs))))
 
 
 def trunks(repo: Repo) -> dict[str, list[str]]:
-    """The long-lived branches that work lands on, with their tips. The default comes first."""
-    pointer = first_line(repo.common_dir, "refs", "remotes", "origin", "HEAD")
-    declared = pointer.removeprefix(f"ref: {_REMOTES}origin/") if pointer[:4] == "ref:" else ""
-    found = {name: commits for name in _TRUNK_NAMES if (commits := tips(repo, name))}
-    if declared and not (found and _was_cloned_from_a_checkout(repo)) and tips(repo, declared):
+    """The long-lived branches that work lands on, with their tips. The default comes first.
+
+    A clone of one feature branch has none.
+    """
+    origin = f"{_REMOTES}{_origin(repo)}/"
+    pointer = first_line(repo.common_dir, origin, "HEAD")
+    declared = pointer.removeprefix(f"ref: {origin}") if pointer[:4] == "ref:" else ""
+    found = {name: commits for name in TRUNK_NAMES if (commits := tips(repo, name))}
+    is_partial = not found and _is_partial(repo)
+    is_misleading = (found or is_partial) and _was_cloned_from_a_checkout(repo, origin)
+    if declared and not is_misleading and tips(repo, declared):
         return {declared: tips(repo, declared), **found}
-    if found.keys() - {"develop"}:
+    if found.keys() - {"develop"} or is_partial:
         return found
     first = _first_branch(repo) or next(iter(found), repo.branch())
     return {first: tips(repo, first), **found} if first else {}
@@ -56,12 +70,19 @@ def trunks(repo: Repo) -> dict[str, list[str]]:
 
 def former_defaults(trunks: dict[str, list[str]]) -> set[str]:
     """Names that the default branch may once have had, as `master` before `main`."""
-    return set(_TRUNK_NAMES) - {"develop", *trunks}
+    return set(TRUNK_NAMES) - {"develop", *trunks}
 
 
-def _was_cloned_from_a_checkout(repo: Repo) -> bool:
+def _is_partial(repo: Repo) -> bool:
+    """Whether it is shallow, or fetches only some of its remote's branches."""
+    config = files.read_if_present(os.path.join(repo.common_dir, "config")) or b""
+    is_narrow = b"fetch = " in config and b"refs/heads/*" not in config
+    return is_narrow or os.path.exists(os.path.join(repo.common_dir, "shallow"))
+
+
+def _was_cloned_from_a_checkout(repo: Repo, origin: str) -> bool:
     """Then origin's HEAD is merely the branch that someone was working on."""
-    cloned = first_line(repo.common_dir, "logs", "refs", "remotes", "origin", "HEAD")
+    cloned = first_line(repo.common_dir, "logs", origin, "HEAD")
     source = cloned.partition("\tclone: from ")[2].removeprefix("file://").removesuffix("/.git")
     return os.path.isabs(source) and os.path.exists(os.path.join(source, ".git"))
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files
+from project_brain import clock, files
 from project_brain.errors import Refused, WrongCall
 from project_brain.git import changes
+from project_brain.git import repo as git
 from project_brain.memory import framing, gist
 from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
 from project_brain.notes.scan import BRIEF_FILE
@@ -82,7 +83,8 @@ def write(
     _check_closable(closes)
     standing = Standing(catalog)
     landed = [e for e in standing.group("arrived") if landing.has_ended(brain, e, standing.branch)]
-    dirty = changes.uncommitted(brain.repo)[:_MAX_FILES] if brain.repo else []
+    dirty = changes.uncommitted(brain.repo) if brain.repo else []
+    listed = [path for path in dirty if path.isprintable() and path[0] != " "][:_MAX_FILES]
     fields = {
         **(extra or {}),
         "purpose": writer.clean(purpose).strip(),
@@ -94,9 +96,8 @@ def write(
         + provenance.latest_status_records(catalog, list(closes)),
         **_lineage(standing),
         "landed": [e.key for e in landed],
-        "uncommitted": [
-            f"{path} @ {_content(brain, path)}" for path in dirty if path.isprintable()
-        ],
+        "uncommitted": [f"{path} @ {_content(brain, path)}" for path in listed],
+        "uncommitted_unlisted": len(dirty) - len(listed) or None,
     }
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = provenance.write_record(writer, "handoff", title, fields, summary)
@@ -169,6 +170,8 @@ def _dropped_steps(brain: Brain, replaced: list[Entry], kept: list[str], who: st
 def _content(brain: Brain, path: str) -> str:
     """Tells versions of a file apart, whichever line endings a checkout gave it."""
     file = os.path.join(brain.root, path)
+    if os.path.lexists(os.path.join(file, ".git")) and (submodule := git.find(file)):
+        return submodule.head()[:10] or "present"
     if os.path.islink(file) or not os.path.isfile(file):
         return "present" if os.path.lexists(file) else "deleted"
     try:
@@ -202,5 +205,12 @@ def changed_since(brain: Brain, handoff: Entry, commit: str, dirty: list[str]) -
     if committed is None:
         return None
     then = uncommitted_then(handoff)
-    candidates = sorted({*committed, *dirty, *then})
-    return [path for path in candidates if path not in then or then[path] != _content(brain, path)]
+    # For the files that it could not list, their dates tell, at least in the writer's checkout.
+    written = clock.to_seconds(handoff.created) + 1 if handoff.get("uncommitted_unlisted") else 0
+
+    def differs(path: str) -> bool:
+        if path in then:
+            return then[path] != _content(brain, path)
+        return not (written and 0 < files.modified(os.path.join(brain.root, path)) < written)
+
+    return sorted(filter(differs, {*committed, *dirty, *then}))

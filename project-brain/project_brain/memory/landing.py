@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from project_brain.git import changes, history, patches, reflog, refs, trees
+from project_brain.git.repo import Repo
 from project_brain.notes import memo
 from project_brain.notes.brain import FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.git.repo import Repo
     from project_brain.notes.brain import Brain
     from project_brain.notes.entry import Entry
 
@@ -141,6 +141,8 @@ def _without_history(has_other_notes: bool, notes_landed: bool) -> Verdict:
 
 def _by_content(repo: Repo, base: str, tip: str, target: str, notes_landed: bool) -> Verdict:
     paths = changes.between(repo, base, tip)
+    if paths == [] and repo.prefix:  # Its work may be in a monorepo's other packages.
+        return _by_content(Repo(repo.top, repo.top, repo.git_dir), base, tip, target, notes_landed)
     if paths == []:
         return _notes_only(repo, base, tip, target, notes_landed)
     net = patches.between(repo, base, target, paths)

@@ -91,6 +91,10 @@ class _Sorter:
     def __init__(
         self, catalog: Catalog, repo: Repo, life: reflog.Life, trunks: dict[str, list[str]]
     ) -> None:
+        self.handoffs, self.taken_over = _latest_handoffs(catalog)
+        if not trunks:  # Git has only this branch, but the trunk's handoffs came along.
+            labels = {handoff.branch for handoff in self.handoffs}
+            trunks = {name: [] for name in refs.TRUNK_NAMES if name in labels}
         self.catalog, self.repo, self.life, self.trunks = catalog, repo, life, trunks
         self.branch, self.head = life.names[0], repo.head()
         self.default = next(iter(trunks), "")
@@ -99,7 +103,6 @@ class _Sorter:
         self.birth = life.start.new if life.start and self.branch != self.default else ""
         shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
         self.base = refs.merge_base(repo, self.head, shared)
-        self.handoffs, self.taken_over = _latest_handoffs(catalog)
         commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
         prefix = catalog.brain.prefix
         self.committed, self.in_base, self.at_birth, *on_trunks = (
@@ -199,7 +202,7 @@ class _Sorter:
             and h.path not in self.in_base
             and h.branch not in ("", *self.trunks)
             and h.get("forked_from") not in self.life.names
-            and not self.is_trunk
+            and self.base  # Without one, any branch that has ever landed would qualify.
         ]
         return next(iter(recorded + below), self.default)
 

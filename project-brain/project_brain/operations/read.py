@@ -22,6 +22,7 @@ _UNSHOWN = (
     "after",
     "was",
     "uncommitted",
+    "uncommitted_unlisted",
     "import_key",
 )
 _MOST_LISTED = 20
