@@ -97,3 +97,16 @@ def test_a_dense_diagram_keeps_its_strong_arrows_and_its_layers():
     links = {(a, b): 1 for a in names for b in names if a < b}
     drawn = diagram.readable({**links, ("a", "j"): 9, ("j", "b"): 1}, dict.fromkeys(names, 1))
     assert len(drawn) == 15 and {*zip(names, names[1:]), ("a", "j")} <= set(drawn)
+
+
+def test_bundles_and_imports_for_types_are_not_drawn(shop):
+    cart, store = "src/shop/core/cart.py", "src/shop/db/store.py"
+    shop.write("dist/bundle.js", "export function built() {}\n")
+    shop.write(
+        store, "if t.TYPE_CHECKING:\n\n    from ..core import cart\nfrom ..mail import send\n"
+    )
+    shop.add("gotcha", "Store", "--cite", store)
+    drawn = shop.json("map")
+    assert [e["to"] for e in drawn["edges"] if e["from"] == "src/shop/db/"] == ["src/shop/mail/"]
+    assert "dist/" not in str(drawn)
+    assert shop.titles("recall", cart, "--impact") == ["Store"]

@@ -48,7 +48,8 @@ def test_the_score_follows_the_code_and_not_words_in_a_log(project):
 def test_coverage_asks_for_notes_on_source_code_in_any_language(project):
     for path in ("CHANGES.rst", "LICENSE.txt", "PKG-INFO", ".gitignore", "tests/a.py", "lib/z.ex"):
         project.write(path, "text\n")
-    project.write("lib/a.py", "")
+    for path in ("lib/a.py", "vendor/b.go", "dist/bundle.js"):
+        project.write(path, "")
     project.commit()
     assert "about lib/z.ex, lib/a.py, and" in project.json("doctor")["next"][1]
     project.add("gotcha", "Z", "--cite", "lib/")

@@ -11,7 +11,7 @@ from project_brain.git import history
 from project_brain.git.changes import OUTSIDE_BRAIN
 from project_brain.health.inspection import Inspection
 from project_brain.health.rules import code, links
-from project_brain.memory.codemap.survey import is_test
+from project_brain.memory.codemap.survey import is_own, is_test
 from project_brain.reference import Citation
 from project_brain.text import plural
 
@@ -76,8 +76,8 @@ def _coverage(inspection: Inspection) -> Part:
 
 
 def is_source(path: str) -> bool:
-    """Whether a file deserves notes: tests, prose and settings do not."""
-    return not _NOT_SOURCE.search(path) and not is_test(path)
+    """Whether a file deserves notes: tests, prose, settings and others' code do not."""
+    return is_own(path) and not _NOT_SOURCE.search(path) and not is_test(path)
 
 
 def _busiest(inspection: Inspection) -> list[str]:

@@ -25,7 +25,10 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
     brain = catalog.brain
     scope = _scope(brain, folder)
     survey = Survey(brain, scope, force)
-    edges, graph = imports.edges(survey), graphify_graph.read(brain.root, guesses=False)
+    edges, graph = (
+        imports.edges(survey, with_types=False),
+        graphify_graph.read(brain.root, guesses=False),
+    )
     for source, targets in graph.edges.items():
         edges.setdefault(source, set()).update(targets)
     atlas = Atlas(catalog, survey, edges, scope, most)

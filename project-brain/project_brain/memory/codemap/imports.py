@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from project_brain.memory.codemap.layout import Layout, ancestors
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Edges = dict[str, set[str]]
 _SCRIPT_ENDINGS = ".ts .tsx .d.ts .js .jsx .mts .cts .mjs .cjs .vue .svelte"
+_FOR_TYPES = "type "
+_TYPES_ONLY = re.compile(r"(?m)^if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t].*)?$)*")
 
 
 def _as_written(match: re.Match[str]) -> list[str]:
@@ -167,18 +169,27 @@ def named_in(path: str, text: str, outline: Outline) -> list[str]:
     if rule is None:
         return []
     code = {token.start for token in outline.tokens if token.end > token.start}
+    blocks = [range(*b.span()) for b in _TYPES_ONLY.finditer(text)] if rule is _PYTHON else []
     statements = (match for match in re.finditer(rule.statement, text) if match.start() in code)
-    return sorted({name for match in statements for name in rule.names(match)})
+    return sorted(
+        {
+            _FOR_TYPES * any(match.start() in block for block in blocks) + name
+            for match in statements
+            for name in rule.names(match)
+        }
+    )
 
 
-def edges(survey: Survey) -> Edges:
+def edges(survey: Survey, with_types: bool = True) -> Edges:
+    """Python's imports for types alone often point against the real ones, and turn a chart over."""
     layout = Layout(survey.brain.root, survey.paths)
     found: Edges = {}
     for path, source in survey.sources.items():
         rule = _rule(path, source.language)
         if rule:
-            targets: Iterable[str] = (
-                t for n in source.imports for t in rule.files(layout, path, n)
+            names = (n for n in source.imports if with_types or not n.startswith(_FOR_TYPES))
+            targets = (
+                t for n in names for t in rule.files(layout, path, n.removeprefix(_FOR_TYPES))
             )
             found[path] = {target for target in targets if target != path}
     return found

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _CACHE = "map-survey.json"
 _OTHERS_CODE = frozenset(("node_modules", "vendor", "third_party", "site-packages", "graphify-out"))
 _BUILT = frozenset(("dist", "build", "target", "venv", "__pycache__"))
+_BUNDLE = re.compile(r"(?:^|/)dist/.*\.(?:[mc]?js|d\.[mc]?ts|map|css)$")
 _NOT_CODE = re.compile(r"\.(?:mdx?|markdown|min\.js)$", re.I)
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/"
@@ -106,10 +107,14 @@ def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
+def is_own(path: str) -> bool:
+    """Neither vendored nor bundled. Some projects commit both."""
+    return _OTHERS_CODE.isdisjoint(path.split("/")) and not _BUNDLE.search(path)
+
+
 def _project_paths(brain: Brain) -> list[str]:
     paths = changes.project_files(brain.repo) if brain.repo else _walk(brain.root)
-    own = (path for path in paths if _OTHERS_CODE.isdisjoint(path.split("/")))
-    return sorted({path for path in own if path.isprintable()})
+    return sorted({path for path in paths if is_own(path) and path.isprintable()})
 
 
 def _walk(root: str) -> list[str]:
