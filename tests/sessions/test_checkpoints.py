@@ -182,6 +182,15 @@ def test_one_that_was_shown_it_and_wrapped_other_work_leaves_it_a_line(project, 
     assert passed(project) == {"one": False}
 
 
+@pytest.mark.parametrize(("ended_first", "left"), [(True, {}), (False, {"one": True})])
+def test_a_handoff_for_other_files_wraps_only_what_had_ended(project, talk, ended_first, left):
+    stop(project, talk)
+    for event in ("SessionEnd", "SessionStart")[:: 1 if ended_first else -1]:
+        project.context(event, session_id="one" if event == "SessionEnd" else "next")
+    wrap_up(project, "next")
+    assert passed(project) == left
+
+
 def test_a_wrap_with_no_stop_after_it_is_still_that_conversations(project, talk):
     other = Transcript(project.root, "parallel").ask("Write the docs")
     stop(project, other)

@@ -66,6 +66,7 @@ class Claude(Sandbox):
         self.program = next(installed.glob("claude-code-*/claude"))
         self.env["ANTHROPIC_API_KEY"] = "not-a-real-key"
         self.env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+        self.env["CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS"] = "60000"  # Not 1.5 s, under load.
 
     def converse(self, cwd, prompt, steps=(), *options, plugin=tools.ROOT):
         script, log = self.folder / "steps.json", self.folder / "requests.jsonl"

@@ -30,7 +30,8 @@ class Checkpoint:
     """`branches` holds the work done on each, with the times at which it was `saved`, and before
     which its last turn cannot have `begun`.
 
-    `offered` holds the checkpoints that this conversation's brief showed, as they then were.
+    `offered` holds the checkpoints that this conversation's brief showed, as they then were, and
+    `follows` those of them that had `ended`.
     `wraps` holds its calls that wrote a handoff, and `edited` its files, wrapped or not.
     """
 
@@ -42,6 +43,8 @@ class Checkpoint:
         self.branch: str = stored.get("branch", "")
         self.branches: dict[str, dict[str, Any]] = stored.get("branches", {})
         self.offered: dict[str, float] = stored.get("offered", {})
+        self.follows: list[str] = stored.get("follows", [])
+        self.ended: bool = stored.get("ended", False)
         self.wraps: dict[str, str] = stored.get("wraps", {})
         self.edited: list[str] = stored.get("edited", [])
         self._works: dict[str, Work] = {}
@@ -105,6 +108,7 @@ def record(brain: Brain, session: str, transcript: str, field: str, text: str) -
     if transcript != checkpoint.transcript:
         moved = os.path.basename(transcript) == os.path.basename(checkpoint.transcript)
         checkpoint.transcript, checkpoint.offset = transcript, checkpoint.offset if moved else 0
+    checkpoint.ended = False
     checkpoint.move_to(brain.branch())
     work = checkpoint.work(checkpoint.branch)
     if text:

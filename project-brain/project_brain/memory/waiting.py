@@ -38,13 +38,17 @@ class Waiting:
         return [other for other in self._stored if other.offered.get(checkpoint.session) == saved]
 
     def _heed_successors(self) -> None:
-        """Having been shown the work is not carrying it on: editing the same files is."""
+        """Being shown the work is not enough, since it may still be open in another terminal."""
         works = dict(self.works)
         for checkpoint, work in works.items():
             later = [other for other in self._shown_to(checkpoint) if other in works]
             shared = max((len(work.edits.keys() & other.edited) for other in later), default=0)
             is_carried_on = shared * 2 >= len(work.edits) > 0
-            if work.wrap or is_carried_on or (later and not work.is_substantial):
+            calls = (t for c in later if checkpoint.session in c.follows for t in c.wraps.values())
+            is_wrapped = max(calls, default="") >= clock.from_seconds(
+                checkpoint.saved_on(self._branch)
+            )
+            if work.wrap or is_wrapped or is_carried_on or (later and not work.is_substantial):
                 del self.works[checkpoint]
             elif any(other.edited or other.wraps or works[other].is_substantial for other in later):
                 self.passed.add(checkpoint)

@@ -89,6 +89,7 @@ def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
         own = checkpoints.load(situation.brain, situation.session)
         offered = {c.session: c.saved_on(situation.branch) for c in shown}
         own.offered.update(offered)
+        own.follows = sorted({*own.follows, *(c.session for c in shown if c.ended)})
         own.save()
     except (OSError, Refused):
         return  # A read-only checkout still gets its brief.
