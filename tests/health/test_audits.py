@@ -15,6 +15,8 @@ def test_an_audit_marks_its_note_everywhere_until_it_is_resolved(project):
     views = (["read", note], ["list"], ["search", "polling"], ["recall", "a.py"], ["brief"])
     for view in views:
         assert f"DISPUTED by audit {audit}" in project.run(*view).stdout
+    project.json("map")
+    assert any("DISPUTED" in p.read_text() for p in project.root.glob(".brain/cache/map/*.md"))
     touched = {"tool_name": "Read", "tool_input": {"file_path": str(project.root / "a.py")}}
     assert "DISPUTED" in project.context("PostToolUse", **touched)
     assert [a["id"] for a in project.json("audit-open")["audits"]] == [audit]
@@ -30,11 +32,13 @@ def test_earlier_audits_are_listed_by_severity_and_an_unknown_one_is_shown(proje
     earlier_audit(project, "a4", target='"[[open-questions]]"')
     earlier_audit(project, "resolved/a5", target="wiki/index.md", status="open")
     earlier_audit(project, "a6", target="wiki/index.md", status="resolved")
+    earlier_audit(project, "a7", target="decisions", severity="critical", created="2020-01-01")
     project.write(".brain/audit/README.md", "Put corrections here.")
     listed = [
         (a["severity"], a["title"], a["target"]) for a in project.json("audit-open")["audits"]
     ]
     assert listed == [
+        ("critical", "Complaint a7.", ".brain/wiki/decisions.md"),
         ("error", "Complaint a3.", ".brain/wiki/decisions.md"),
         ("warn", "Complaint a4.", ".brain/wiki/open-questions.md"),
         ("info", "Complaint a1.", ".brain/wiki/index.md"),

@@ -123,6 +123,18 @@ def test_a_writers_own_use_of_a_header_is_no_error(project, header, warnings):
     assert [issue.split()[0] for issue in found(project)] == ["warning"] * warnings
 
 
+def test_a_committed_records_source_that_moves_does_not_fail_lint_for_ever(project):
+    project.write("src/a.py", "def f():\n    return 1\n")
+    project.add("decision", "Cites it", "--cite", "src/a.py#f", "--set", "sources=src/a.py")
+    project.add("decision", "Names it", "--set", "sources=src/a.py")
+    project.commit()
+    project.git("mv", "src/a.py", "src/b.py")
+    project.json("check", "--fix")
+    [issue] = lint(project)
+    assert (issue["severity"], issue["category"]) == ("warning", "gone-source")
+    assert "names-it" in issue["file"] and "Supersede" in issue["remedy"]
+
+
 def test_a_remedy_can_be_pasted_into_a_shell(project):
     project.write("a.py", "x = 1\n")
     project.add("concept", "Two words", "--cite", "a.py", "--body", "Text.")

@@ -1,3 +1,6 @@
+import time
+
+from project_brain import clock
 from support.transcripts import TOKEN, Transcript
 
 
@@ -35,9 +38,10 @@ def test_a_subagents_edits_count_for_its_conversation(project):
 def test_a_handoff_typed_just_after_is_its_wrap_and_another_conversations_is_not(project):
     Transcript(project.root, "old", days_ago=2).ask("Fix it").edit("a.py")
     Transcript(project.root, "recent").ask("Fix it").edit("a.py")
-    project.json("handoff", "Fixed.")
+    handoff = project.json("handoff", "Fixed.")["id"]
     assert ids(project) == ["old"]
-    Transcript(project.root, "other").ask("Wrap up").wrap()
+    created = clock.to_seconds(project.json("read", handoff)["frontmatter"]["created"])
+    Transcript(project.root, "other", days_ago=(time.time() - created + 60) / 86400).wrap()
     assert ids(project) == ["recent", "old"]
 
 

@@ -56,10 +56,10 @@ def test_each_message_counts_once_with_or_without_a_mirror(project):
 
 
 def test_periods_and_dates(project):
-    for days_ago in (1, 20, 100):
-        reply(Transcript(project.root, f"s{days_ago}", days_ago), f"m{days_ago}")
+    talks = [reply(Transcript(project.root, f"s{n}", n), f"m{n}") for n in (1, 20, 100)]
+    middle = json.loads(talks[1].path.read_text())["timestamp"][:10]
     assert [project.json("usage")[period]["messages"] for period in PERIODS] == [1, 2, 3]
-    one_day = project.json("usage", "--since", day(20), "--until", day(20))
+    one_day = project.json("usage", "--since", middle, "--until", middle)
     assert [one_day[period]["messages"] for period in PERIODS] == [0, 1, 1]
     assert project.error("usage", "--since", "01/02/2026")["code"] == "bad-date"
     assert "is after" in project.error("usage", "--since", day(1), "--until", day(5))["message"]

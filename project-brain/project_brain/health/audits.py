@@ -10,20 +10,22 @@ from project_brain.notes.kinds import AUDIT_SEVERITIES
 from project_brain.text import one_line
 
 _DEFAULT_SEVERITY = "warn"
+_SYNONYMS = {
+    "critical": "error",
+    "high": "error",
+    "warning": "warn",
+    "medium": "warn",
+    "low": "suggest",
+}
 
 
 def still_open(catalog: Catalog) -> list[dict[str, Any]]:
     """The most severe first, then the oldest. A severity that we do not know comes last."""
     audits = [_describe(catalog, e) for e in catalog.select("kind = 'audit' AND live")]
     ranks = {severity: rank for rank, severity in enumerate(AUDIT_SEVERITIES)}
+    ranks.update((word, ranks[ours]) for word, ours in _SYNONYMS.items())
     return sorted(
-        audits,
-        key=lambda a: (
-            ranks.get(a["severity"], len(ranks)),
-            a["severity"],
-            a["created"],
-            a["path"],
-        ),
+        audits, key=lambda a: (ranks.get(a["severity"], len(ranks)), a["created"], a["path"])
     )
 
 

@@ -43,6 +43,7 @@ def issues_in(inspection: Inspection) -> list[Issue]:
             issue.severity = WARNING  # It was probably broken where the note came from.
         if issue.repair and issue.repair[0] == "relink" and inspection.is_frozen(issue.path):
             issue.repair = ()
+            issue.remedy += " Do that by hand: --fix leaves committed records alone."
         if issue.path in leaking:
             issue.problem = redact(issue.problem)[0]
     return sorted(issues, key=lambda i: (SEVERITIES.index(i.severity), i.path, i.line, i.problem))

@@ -14,6 +14,7 @@ from project_brain.health.inspection import Inspection
 from project_brain.health.issue import ERROR, INFO, WARNING, Issue
 from project_brain.memory import checking
 from project_brain.memory.freshness import Checked
+from project_brain.notes.entry import Entry
 from project_brain.reference import typed
 
 _FILE_NAME = re.compile(r"[^\s:\[]\S*(?:/|\.[A-Za-z]\w{0,9})|(?:raw|wiki)/.+")
@@ -67,7 +68,7 @@ def _sources(inspection: Inspection) -> Iterator[Issue]:
         for entry in inspection.having("sources")
         if entry.path in inspection.current
         for source in entry.get_list("sources")
-        if not _source_exists(inspection, source, entry.path)
+        if not _source_exists(inspection, source, entry.path) and not _is_cited(entry, source)
     ]
     ignored = inspection.ignored({path for _, _, path in missing if not path.startswith("../")})
     for note, source, path in missing:
@@ -78,7 +79,17 @@ def _sources(inspection: Inspection) -> Iterator[Issue]:
             line = inspection.line_of(note, source, "sources:")
             problem = f"The source {source} does not exist."
             remedy = "Correct the path, or check that the note still holds and remove it."
+            if inspection.is_frozen(note):
+                is_path, remedy = False, "Supersede the record if it no longer holds."
             yield Issue(ERROR if is_path else WARNING, "gone-source", note, line, problem, remedy)
+
+
+def _is_cited(entry: Entry, source: str) -> bool:
+    """Then the citation follows the file when it moves, and reports it when it goes."""
+    return any(
+        typed(cite.partition(" @ ")[0]).path == typed(source).path
+        for cite in entry.get_list("cites")
+    )
 
 
 def _source_exists(inspection: Inspection, source: str, note: str) -> bool:

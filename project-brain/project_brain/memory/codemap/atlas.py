@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _UNNOTED_SHOWN = 10
+_DISPUTED = (
+    "SELECT refs.key FROM refs JOIN notes USING (n) "
+    "WHERE relation = 'target' AND kind = 'audit' AND live"
+)
 
 
 class Atlas:
@@ -37,6 +41,7 @@ class Atlas:
         repo = catalog.brain.repo
         self.commits = Counter(churn.commits_per_file(repo) if repo else {})
         self.notes = _notes_by_file(catalog, list(owner))
+        self.disputed = {key for (key,) in catalog.rows(_DISPUTED)}
 
     def is_tests(self, module: str) -> bool:
         return all(map(is_test, self.members[module]))

@@ -102,6 +102,7 @@ def module_page(atlas: Atlas, module: str, to_brain: str) -> str:
     )
     notes = [
         f"- [{escape(note.title)}]({to_brain}{quote(note.path)}) ({escape(note.kind)})"
+        + " **DISPUTED**" * (note.key in atlas.disputed)
         for note in atlas.notes_on(module)
     ]
     strongest = sorted(atlas.links.items(), key=lambda item: (-item[1], item[0]))
