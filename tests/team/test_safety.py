@@ -167,3 +167,13 @@ def test_a_lost_edit_returns_in_place_only_over_the_text_that_it_began_from(proj
     assert all("Lost words." in project.read(path) for path in restored)
     assert project.read(pages[1]) == "A colleague's text.\n"
     assert lost(project) == []
+
+
+def test_a_lost_edit_outlasts_the_next_edit_of_its_page(project):
+    project.edit("architecture", "--body", "Lost words.", "--append")
+    project.git("reset", "-q", "--hard")
+    page = project.edit("architecture", "--body", "Second try, in full.", "--append")["path"]
+    project.write(page, project.read(page) + "By hand.\n")
+    project.edit("architecture", "--body", "Third.", "--append")
+    (restored,) = project.json("restore")["restored"]
+    assert "Lost words." in project.read(restored["path"]) and "Third." in project.read(page)

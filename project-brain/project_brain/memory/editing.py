@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain import files
 from project_brain.errors import Refused, WrongCall
 from project_brain.git import history
-from project_brain.memory import adding, citing, schema, updating
+from project_brain.memory import adding, citing, safety, schema, updating
 from project_brain.notes import frontmatter, links, lookup, sections
 from project_brain.notes.fields import as_words
 from project_brain.notes.kinds import kind_of
@@ -84,6 +84,7 @@ def edit(
         if entry.kind == "hub" and len(new) > len(old):
             schema.check_hub_size(Note(entry.path, new).body)
         if new != old:
+            safety.before_edit(writer.brain, entry.path, old)
             writer.replace(entry.path, new)
     writer.finish([entry.path])
     edited = writer.catalog.by_path(entry.path)

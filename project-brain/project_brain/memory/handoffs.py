@@ -1,17 +1,13 @@
-"""Write a handoff, find a branch's latest, and tell what has changed since one."""
+"""Write a handoff, and read one back."""
 
 from __future__ import annotations
 
-import os
-
-from project_brain import clock, files
+from project_brain import files
 from project_brain.errors import Refused, WrongCall
-from project_brain.git import changes
-from project_brain.git import repo as git
 from project_brain.memory import framing, gist
 from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
 from project_brain.notes.scan import BRIEF_FILE
-from project_brain.text import decode, digest, one_line
+from project_brain.text import decode, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,10 +19,8 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
     from project_brain.notes.entry import Entry
 
-_MAX_FILES = 300
 _STEPS_LISTED = 10
 _EARLIER_NAMED = 10
-_MAX_HASHED_BYTES = 4 * 1024 * 1024
 _HEADINGS = {
     "next": ("next", "next steps", "next session"),
     "blocked": ("blocked", "blockers", "blocked on"),
@@ -73,7 +67,7 @@ def write(
     purpose: str = "",
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    from project_brain.memory import landing, provenance
+    from project_brain.memory import landing, news, provenance
     from project_brain.memory.standing import Standing
 
     summary = writer.clean(summary).strip()
@@ -83,8 +77,6 @@ def write(
     _check_closable(closes)
     standing = Standing(catalog)
     landed = [e for e in standing.group("arrived") if landing.has_ended(brain, e, standing.branch)]
-    dirty = changes.uncommitted(brain.repo) if brain.repo else []
-    listed = [path for path in dirty if path.isprintable() and path[0] != " "][:_MAX_FILES]
     fields = {
         **(extra or {}),
         "purpose": writer.clean(purpose).strip(),
@@ -96,8 +88,7 @@ def write(
         + provenance.latest_status_records(catalog, list(closes)),
         **_lineage(standing),
         "landed": [e.key for e in landed],
-        "uncommitted": [f"{path} @ {_content(brain, path)}" for path in listed],
-        "uncommitted_unlisted": len(dirty) - len(listed) or None,
+        **news.uncommitted_now(brain),
     }
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = provenance.write_record(writer, "handoff", title, fields, summary)
@@ -165,52 +156,3 @@ def _dropped_steps(brain: Brain, replaced: list[Entry], kept: list[str], who: st
         f"{more}. Add a task for any that still matter."
     )
     return [warning] if left else []
-
-
-def _content(brain: Brain, path: str) -> str:
-    """Tells versions of a file apart, whichever line endings a checkout gave it."""
-    file = os.path.join(brain.root, path)
-    if os.path.lexists(os.path.join(file, ".git")) and (submodule := git.find(file)):
-        return submodule.head()[:10] or "present"
-    if os.path.islink(file) or not os.path.isfile(file):
-        return "present" if os.path.lexists(file) else "deleted"
-    try:
-        with open(file, "rb") as opened:
-            data = opened.read(_MAX_HASHED_BYTES)
-            rest = os.path.getsize(file) - len(data)
-    except OSError:
-        return "unreadable"
-    return digest(data.replace(b"\r\n", b"\n") + b"%d" % rest)[:10]
-
-
-def uncommitted_then(handoff: Entry) -> dict[str, str]:
-    pairs = (item.rpartition(" @ ") for item in handoff.get_list("uncommitted"))
-    return {
-        path: content
-        for path, _, content in pairs
-        if path and ".." not in path.split("/") and not os.path.isabs(path)
-    }
-
-
-def changed_since(brain: Brain, handoff: Entry, commit: str, dirty: list[str]) -> list[str] | None:
-    """Files that differ from how the handoff left them at `commit`; None if git lacks that."""
-    repo = brain.repo
-    if repo is None:
-        return None
-    committed: list[str] | None = []
-    if not commit:
-        committed = changes.tracked(repo) if "uncommitted" in handoff.fields else None
-    elif not repo.head().startswith(commit):
-        committed = changes.between(repo, commit)
-    if committed is None:
-        return None
-    then = uncommitted_then(handoff)
-    # For the files that it could not list, their dates tell, at least in the writer's checkout.
-    written = clock.to_seconds(handoff.created) + 1 if handoff.get("uncommitted_unlisted") else 0
-
-    def differs(path: str) -> bool:
-        if path in then:
-            return then[path] != _content(brain, path)
-        return not (written and 0 < files.modified(os.path.join(brain.root, path)) < written)
-
-    return sorted(filter(differs, {*committed, *dirty, *then}))

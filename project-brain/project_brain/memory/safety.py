@@ -76,9 +76,36 @@ def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
         return
     for path, data in contents.items():
         old = _read(_file(store, refs.worktree_name(repo), path))
-        if old and (text := old.data()) != data:
-            file = _file(store, digest(text), path)
-            Copy(file, path, _NO_CHECKOUT, old.branch, old.head).write(text)
+        if old and old.data() != data:
+            _set_aside(store, old)
+
+
+def before_edit(brain: Brain, path: str, present: bytes) -> None:
+    """An earlier edit of this page may be lost, and its copy must outlast the next one."""
+    repo, store = brain.repo, folder(brain)
+    if repo is None or not store:
+        return
+    try:
+        old = _read(_file(store, refs.worktree_name(repo), path))
+        if old and not old.is_record and not _grew_into(old, old.data(), present, repo):
+            _set_aside(store, old)
+    except OSError:
+        return  # Keeping the new copy will fail too, and warn.
+
+
+def _set_aside(store: str, old: Copy) -> None:
+    text = old.data()
+    file = _file(store, digest(text), old.path)
+    Copy(file, old.path, _NO_CHECKOUT, old.branch, old.head).write(text)
+
+
+def _grew_into(copy: Copy, ours: bytes, present: bytes, repo: Repo) -> bool:
+    """Whether `present` keeps half the words that we added. After a reset, it has few or none."""
+    if present == ours:
+        return True
+    base = history.content_at(repo, copy.head, copy.shown) if copy.head else None
+    added = {*ours.split()} - {*(base or b"").split()}
+    return len(added.intersection(present.split())) * 2 >= len(added)
 
 
 def _file(store: str, owner: str, path: str) -> str:
@@ -150,10 +177,7 @@ def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool
     present = checkout and files.read_if_present(os.path.join(checkout.folder, copy.shown))
     if not (checkout and present and trees.is_among(present, versions)):
         return False
-    # A reset to someone else's version also leaves committed text here, but without our words.
-    base = history.content_at(checkout, copy.head, copy.shown) if copy.head else None
-    added = {*ours.split()} - {*(base or b"").split()}
-    return len(added.intersection(present.split())) * 2 >= len(added)
+    return _grew_into(copy, ours, present, checkout)
 
 
 def lost(brain: Brain) -> list[Copy]:

@@ -23,7 +23,7 @@ _SECTIONS = (
     handoff.left_off,
     unwrapped.offer,
     earlier.hand_kept,
-    handoff.news,
+    handoff.since,
     team.landed,
     team.rival_decisions,
     knowledge.open_items,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.git import history, refs
-from project_brain.memory import handoffs
+from project_brain.memory import handoffs, news
 from project_brain.memory.brief.section import Situation, bullets, titled
 from project_brain.text import one_line, plural
 
@@ -137,19 +137,19 @@ def _parent_context(situation: Situation) -> list[str]:
     return [line for facts in offered for line in _in_full(situation, facts, what, 2)]
 
 
-def news(situation: Situation) -> list[str]:
-    """What changed in the repository since the handoff. Merely committing its work is no news."""
+def since(situation: Situation) -> list[str]:
+    """What changed in the repository since the handoff."""
     situation.parts["changed"] = []
     brain, heading = situation.brain, "Since that handoff"
     if not situation.handoffs or not brain.repo:
         return []
     handoff = situation.handoffs[0]
-    changed = handoffs.changed_since(brain, handoff, handoff.get("commit"), situation.dirty)
+    changed = news.changed_since(brain, handoff, handoff.get("commit"), situation.dirty)
     # After an amend or a rebase, only the writer's clone has the commit that it was written on.
     if changed is None and (later := history.last_change(brain.repo, brain.shown(handoff.path))):
-        changed = handoffs.changed_since(brain, handoff, later, situation.dirty)
+        changed = news.changed_since(brain, handoff, later, situation.dirty)
         heading += " was committed"
-    situation.in_play.update(dict.fromkeys([*handoffs.uncommitted_then(handoff), *(changed or ())]))
+    situation.in_play.update(dict.fromkeys([*news.uncommitted_then(handoff), *(changed or ())]))
     if changed is None:
         unknown = ["Git no longer has its commit, so changes since are unknown."]
         return titled(heading, unknown if handoff.get("commit") else [])
