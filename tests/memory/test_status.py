@@ -137,3 +137,13 @@ def test_index_writes_the_views(project):
     assert "superseded by [Push]" in project.read(".brain/cache/decision-log.md")
     assert "| bug | high | open |" in project.read(".brain/cache/bugs.md")
     assert "[Loops](../records/bug/" in project.read(".brain/cache/catalogue.md")
+
+
+def test_the_views_mark_a_note_while_an_audit_disputes_it(project):
+    project.add("decision", "Poll")
+    project.add("audit", "Wrong", "--set", "target=Poll")
+    for marks in (1, 0):
+        project.json("index")
+        for view in ("catalogue", "decision-log"):
+            assert project.read(f".brain/cache/{view}.md").count("DISPUTED") == marks
+        project.json("update", "Wrong", "--status", "resolved")

@@ -31,6 +31,13 @@ def by_urgency(entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (not entry.live, level_rank(entry.level)))
 
 
+def disputed(catalog: Catalog) -> set[str]:
+    """The keys of the notes that an open audit names."""
+    audits = "SELECT n FROM notes WHERE kind = 'audit' AND live"
+    query = f"SELECT key FROM refs WHERE relation = 'target' AND n IN ({audits})"
+    return {key for (key,) in catalog.rows(query)}
+
+
 def table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
     lines = ["| " + " | ".join(row) + " |" for row in rows]
     head = ["| " + " | ".join(headings) + " |", "|" + "---|" * len(headings)]
@@ -110,7 +117,12 @@ _VIEWS = {
 
 def render(catalog: Catalog, link: LinkTo) -> dict[str, str]:
     """Each view's file name and Markdown. `link` writes a link that is safe in a table."""
-    return {name: f"# {title}\n\n{body(catalog, link)}\n" for name, (title, body) in _VIEWS.items()}
+    marked = disputed(catalog)
+
+    def mark(entry: Entry) -> str:
+        return link(entry) + (" **DISPUTED**" if entry.key in marked else "")
+
+    return {name: f"# {title}\n\n{body(catalog, mark)}\n" for name, (title, body) in _VIEWS.items()}
 
 
 def write(catalog: Catalog) -> list[str]:
