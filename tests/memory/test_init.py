@@ -81,3 +81,18 @@ def test_reading_leaves_git_clean(project):
         project.json(*words)
     assert (project.root / ".brain/state/session-brief.md").exists()
     assert project.git("status", "--porcelain") == ""
+
+
+def test_what_git_leaves_behind_on_a_branch_with_no_brain_is_not_one(folder):
+    folder.git("init", "-q")
+    folder.commit()
+    folder.git("branch", "older")
+    folder.json("init")
+    folder.commit()
+    assert folder.context()
+    folder.git("switch", "-q", "older")
+    assert (folder.root / ".brain/state/session-brief.md").exists()
+    assert folder.context() == ""
+    assert folder.error("add", "decision", "T")["code"] == "no-brain"
+    folder.write(".brain/state/session-brief.md", "Kept by hand.\n")
+    assert "Kept by hand." in folder.context()

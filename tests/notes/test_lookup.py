@@ -19,3 +19,8 @@ def test_fields_and_lists_sent_as_json_in_a_string_are_read(project):
     with McpClient(project.root) as client:
         client.call("add", kind="decision", title="T", set='{ "status": "proposed"}', tag='[ "a"]')
     assert project.titles("list", "--status", "proposed", "--tag", "a") == ["T"]
+
+
+def test_an_audit_with_no_title_goes_by_what_it_says(project):
+    project.write(".brain/audit/a.md", "---\ntarget: index\n---\n# Comment\nThe port is wrong.\n")
+    assert project.titles("list", "--type", "audit") == ["The port is wrong."]

@@ -36,8 +36,7 @@ def _describe(catalog: Catalog, audit: Entry) -> dict[str, Any]:
     return {
         "id": audit.key,
         "path": catalog.brain.shown(audit.path),
-        # An earlier brain's audit has no title, only a section called Comment.
-        "title": audit.get("title") or one_line(audit.summary, 150) or audit.title,
+        "title": audit.title,
         "summary": audit.summary,
         "severity": one_line(audit.get("severity").lower(), 40) or _DEFAULT_SEVERITY,
         "status": audit.status,

@@ -18,7 +18,7 @@ FOLDER = ".brain"
 SETTINGS = "brain.json"
 JOURNAL = "batch.json"  # In the cache, while several files are being written.
 # The earlier Project Brain wrote no settings file; any one of these marks its brains.
-_EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "state/session-brief.md", "tasks/next-actions.md")
+_EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "tasks/next-actions.md")
 
 
 class Brain:
@@ -79,7 +79,15 @@ class Brain:
 
 
 def is_brain(folder: str) -> bool:
-    return any(os.path.isfile(os.path.join(folder, name)) for name in (SETTINGS, *_EARLIER_FILES))
+    if not os.path.isdir(folder):
+        return False
+    if any(os.path.isfile(os.path.join(folder, name)) for name in (SETTINGS, *_EARLIER_FILES)):
+        return True
+    from project_brain.notes import scan
+
+    # A hand-kept brief marks one too. Ours does not: git leaves it on a branch that has no brain.
+    brief = os.path.join(folder, scan.BRIEF_FILE)
+    return os.path.isfile(brief) and not scan.is_generated(brief)
 
 
 def find(start: str) -> Brain | None:

@@ -63,6 +63,8 @@ class Note:
 
     def title_and_summary(self) -> tuple[str, str]:
         heading, paragraph = _opening(self.body[:_OPENING_LENGTH].lstrip("\n"))
+        if self.kind == "audit" and heading in ("", "Comment"):
+            heading = one_line(paragraph, 150)  # The earlier layout gives an audit no title.
         title = self.get("title") or heading or self.path.rpartition("/")[2][:-3]
         summary = self.get("summary") or self.get("description") or paragraph
         return one_line(title, 300), one_line(summary[: SUMMARY_LENGTH * 2], SUMMARY_LENGTH)
