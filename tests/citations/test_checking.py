@@ -103,6 +103,16 @@ def test_nor_one_of_more_twins_than_are_listed(folder, cite):
     assert outcome(check()) == ("gone", None)
 
 
+def test_code_is_followed_though_other_names_have_its_body(folder, cite):
+    methods = [f"    def {name}(self):\n        return None\n" for name in "abcdefghijkl"]
+    folder.write("src/a.py", "class A:\n" + "".join(methods))
+    check = cite("src/a.py#A.a")
+    folder.write("src/a.py", "class A:\n" + "".join(methods[2:]))
+    assert outcome(check()) == ("gone", None)
+    folder.write("src/b.py", "class B:\n" + "".join(methods[:2]))
+    assert outcome(check()) == ("moved", "src/b.py#B.a")
+
+
 def test_a_rename_is_suggested_but_a_lookalike_is_not(folder, cite):
     check = cite("src/a.py#sign")
     folder.write("src/a.py", MODULE.replace("def sign", "def seal"))

@@ -95,6 +95,28 @@ DIFFERENT = {
     "a tuple that is matched": ("py", "def f():\n match (a,):\n  case b: c", "def f():\n match (a):\n  case b: c"),
     "an index of a name like a keyword": ("py", "def f(): match[a,]", "def f(): match[a]"),
     "an exponent in a macro": ("c", "#define f 1e+3", "#define f 1e + 3"),
+    "a pattern of one": ("py", "def f():\n match a:\n  case (b as c,): d", "def f():\n match a:\n  case (b as c): d"),
+    "an index of a name like case": ("py", "def f(): return case[a,]", "def f(): return case[a]"),
+    "a tuple after a bare point": ("py", "def f(): 1. in (a,)", "def f(): 1. in (a)"),
+    "a function's value": ("js", "function f() { a; (function g() {}); }", "function f() { a; function g() {}; }"),
+    "a field named like a modifier": ("ts", "class f { accessor; a }", "class f { accessor a }"),
+    "a modifier on its own line": ("js", "class A {\nstatic\nf() {} }", "class A {\nf() {} }"),
+    "a declarator becomes a label": ("ts", "function f() { let a: A, b: B }", "function f() { let a: A; b: B }"),
+    "a sequence leaves a condition": ("ts", "function f() { if (a) b, c }", "function f() { if (a) b; c }"),
+    "a constant group becomes variables": ("go", "const (\nf = 1\n)", "var (\nf = 1\n)"),
+    "a macro's block": ("rs", "macro_rules! f { () => {{ a; b }} }", "macro_rules! f { () => { a; b } }"),
+    "braces in quoted code": ("rs", "fn f() { quote!(A => { #b }) }", "fn f() { quote!(A => #b) }"),
+    "a group in a macro's input": ("rs", "fn f() { count!((a b), c) }", "fn f() { count!(a b, c) }"),
+    "two statements in a closure": ("rs", "fn f() { g(|| { if a { b } else { c } -d }) }", "fn f() { g(|| if a { b } else { c } -d) }"),
+    "a compared tuple of one": ("rs", "fn f() { a > (b,) }", "fn f() { a > (b) }"),
+    "a record pattern": ("java", "class f { int a = switch (b) { case C(_) -> 1; }; }", "class f { int a = switch (b) { case C _ -> 1; }; }"),
+    "a Swift return over two lines": ("swift", "func f() { return\ng() }", "func f() { return; g() }"),
+    "a Swift sign": ("swift", "func f() { a\n-b }", "func f() { a\n- b }"),
+    "PHP's AND in capitals": ("php", "<?php function f() { $a = ($b AND $c); }", "<?php function f() { $a = $b AND $c; }"),
+    "an open Ruby pattern": ("rb", "def f\n case a\n in [b,] then c\n end\nend", "def f\n case a\n in [b] then c\n end\nend"),
+    "spacing in a shell regex": ("sh", "f() { [[ $a =~ ^(b|c)$ ]]; }", "f() { [[ $a =~ ^(b | c)$ ]]; }"),
+    "spacing in an extended glob": ("sh", "f() { rm @(a|b); }", "f() { rm @(a |b); }"),
+    "a named descriptor": ("sh", "f() { a {b}>c; }", "f() { a {b} >c; }"),
 }  # fmt: skip
 
 # Each `@@` is easily left outside the declaration, or taken for a comment.
@@ -124,6 +146,56 @@ WITHIN = [
     ("sh", "f() {\nif { a; }; then b; fi\n@@\n}"),
     ("rb", "def f\n return / # @@/\nend"),
     ("rb", "def f\n a = <<`X`\n # @@\nX\nend"),
+    ("rb", "def f(a) if a then b end; @@; end"),
+    ("rb", "def f\nwhile (a = b do c end)\nd\nend\n@@\nend"),
+    ("rb", "def f\nalias a end\n@@\nend"),
+    ("rb", "def f\n  a rescue if b then c end\n  d\n  @@\nend"),
+    ("kt", "val f = a shl\nb or\nc shr\n@@"),
+    ("kt", "val f = a*\n@@"),
+    ("kt", "val f = a as?\n@@"),
+    ("kt", "fun f() = throw\n@@"),
+    ("kt", "fun <T>\nf() { @@ }"),
+    ("swift", "var f: some\nView { @@ }"),
+    ("swift", "let f = try?\n@@"),
+    ("swift", "let f = a |>\n@@"),
+    ("swift", "let f = a\n#if B\n.c(@@)\n#endif"),
+    ("js", "const f = a>\n@@"),
+    ("js", "class A {\nf = a>\n@@\n}"),
+    ("js", "const f = void\n@@"),
+    ("ts", "function f(a): a is\nB { @@ }"),
+    ("ts", "interface A { f: B < C, @@, D > }"),
+    ("java", "class f { // \\u000a int @@;\n}"),
+    ("rs", "struct A { f: B < C, @@ > }"),
+    ("c", "int f() {\n  a;\n#if 0\n  }\n#endif\n  b;\n  @@;\n}"),
+    ("cpp", "template <class @@> requires requires (T a) { a; } void f() {}"),
+    ("cpp", "template <class @@> requires A<T> && requires { a; }\nvoid f() {}"),
+    ("sh", "f() if a; then\nif b; then echo fi; fi\n@@\nfi"),
+    ("sh", "f()\nfor a in b; do c; @@; done"),
+    ("sh", "f() case a in\nb) c;;\nd) @@;;\nesac"),
+    ("sh", "f() [[ a &&\n@@ ]]"),
+    ("sh", "f() {\ncoproc a {\nb\n}\n@@\n}"),
+    ("sh", "f() {\n[[ a =~ (#|@@) ]]\n}"),
+]
+
+# Each `@@` is easily taken for more of the declaration, or hides it.
+BESIDE = [
+    ("ts", "class P {\n  then() { @@ }\n  f() {}\n  catch() { @@ }\n}"),
+    ("ts", "interface P {\n  f(): A\n  catch<T>(a: @@): A\n}"),
+    ("ts", "interface P { a: @@, f(): B<C, D>, e: @@ }"),
+    ("ts", "type f = A<\n  <T>(a: T) => T\n>\ntype B = @@"),
+    ("tsx", "const a = <const T,>(b: T) => @@\nconst f = 1"),
+    ("js", "const a = <T: B>(b: T) => @@\nconst f = 1"),
+    ("ts", "const f = a!\n@@()"),
+    ("kts", "val f = a.b\n@@ {}"),
+    ("swift", "let f = a\n@@()"),
+    ("swift", "enum A {\n  case some\n  case f\n  case @@\n}"),
+    ("swift", "prefix operator ~\nfunc f() {}\nlet a = @@"),
+    ("rb", "alias eql? ==\ndef f\nend\n@@"),
+    ("rb", "undef_method :a=\ndef f\nend\n@@"),
+    ("rb", "class <<self\ndef f\nself\nend\n@@\nend"),
+    ("rb", "def A::f\nend\n@@"),
+    ("sh", "f() if a; then b; fi\n@@"),
+    ("c", "int f() {\n  a;\n#if 0\n  }\n#endif\n  b;\n}\nint @@;"),
 ]
 
 ALIKE = {
@@ -151,6 +223,11 @@ ALIKE = {
     "PHP": ("php", "<?php function f($a){return [$a,'b'];}", '<?php\n# c\nfunction f($a)\n{\n return [\n$a,\n"b",\n];\n}'),
     "RuboCop": ("rb", "def f(a); b('c', a).d; end", 'def f(a)\n # c\n b(\n"c",\n a,\n)\n .d\nend'),
     "shfmt": ("sh", "f() { if a; then b 'c'; fi; }", 'f()\n{\n # c\n if a\n then\n  b \\\n "c"\n fi\n}'),
+    "separators of members": ("ts", "interface f { a: 1, readonly b?: { c: A<B, C>, 'd': 2 }, e<T>(g: { h: 1, i: 2 }): void, [k: string]: 1, }", "interface f {\n a: 1\n readonly b?: { c: A<B, C>; 'd': 2 };\n e<T>(g: { h: 1; i: 2 }): void\n [k: string]: 1\n}"),
+    "catch on its own line": ("js", "function f() { try { a } catch (e) { b } finally { c } }", "function f() {\ntry { a }\ncatch (e) { b }\nfinally { c }\n}"),
+    "a Go constant joins a group": ("go", "const f = 1", "const (\na = 0\nf = 1\n)"),
+    "a Kotlin enum": ("kt", "enum class f { A; fun g() {} }", "enum class f {\n A,\n ;\n fun g() {}\n}"),
+    "a Ruby method on one line": ("rb", "def f(a) b end", "def f(a)\n b\nend"),
     "rewrapped prose": ("md", "# f\none two\nthree\n# g\na", "f\n=\n\none\ntwo three\n\n# g\nb"),
 }  # fmt: skip
 
@@ -164,6 +241,22 @@ def code(ending, text):
 @pytest.mark.parametrize(("ending", "text"), WITHIN)
 def test_a_declaration_reaches_to_its_ends(ending, text):
     assert code(ending, text.replace("@@", "x")) != code(ending, text.replace("@@", "y"))
+
+
+@pytest.mark.parametrize(("ending", "text"), BESIDE)
+def test_and_no_further(ending, text):
+    assert code(ending, text.replace("@@", "x")) == code(ending, text.replace("@@", "y"))
+
+
+@pytest.mark.parametrize(
+    ("ending", "text", "names"),
+    [
+        ("rb", "def >>(a) end\ndef -@\nend\ndef []= a, b\nend\ndef /(a) end\ndef a= b # c\nend", ">> -@ []= / a="),
+        ("ts", "class A {\nb() {}\ncatch() {}\nfinally() {}\nas() {}\nc = 1\nfrom() {}\n}", "A b catch finally as c from"),
+    ],
+)  # fmt: skip
+def test_methods_named_like_operators_are_found(ending, text, names):
+    assert [d.own_name for d in outline(f"a.{ending}", text).declarations] == names.split()
 
 
 @pytest.mark.parametrize("name", DIFFERENT)

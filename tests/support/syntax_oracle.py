@@ -147,6 +147,8 @@ class _Reader:
             return _text(field("name") or field("property")) if is_function else None
         if node.type.endswith("_specifier") and not field("body"):
             return None
+        if node.type == "module" and self.is_script and field("name").type == "string":
+            return None  # `declare module "a"` adds to another file, and names nothing.
         if node.type in _FUNCTIONS or node.type in _TYPES or node.type in _VALUES:
             name = field("name") and re.sub(r"<.*>|[`'\"]", "", _text(field("name")), flags=re.S)
             return name and name.replace("::", ".")

@@ -88,8 +88,15 @@ class Declared(Excerpt):
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
 
     def stamps(self) -> dict[str, str]:
-        local = {"local": "1"} if self.declarations[0].is_local else {}
-        return {**super().stamps(), "body": self.outline.body(self.place.symbol), **local}
+        stamps, own = super().stamps(), self.declarations[0]
+        body = self.outline.body(self.place.symbol)
+        # A rename cannot be told from a deletion if another name already has this body.
+        alike = self.outline.bodies().get(body, ())
+        if all(name.rpartition(".")[2] == own.own_name for name in alike):
+            stamps["body"] = body
+        if own.is_local:
+            stamps["local"] = "1"
+        return stamps
 
 
 def twin_mark(path: str, symbol: str) -> str:

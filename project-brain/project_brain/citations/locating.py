@@ -42,9 +42,14 @@ def copies(source: Source, citation: Citation) -> list[Excerpt]:
     return [excerpt for excerpt in found if excerpt and excerpt.matches(citation.stamps)]
 
 
-def renamed(source: Source, citation: Citation) -> list[Declared]:
-    """Declarations in the file that differ from the cited one only by name."""
+def lookalikes(source: Source, citation: Citation) -> list[Declared]:
+    """Declarations in the file that differ from the cited one at most by name.
+
+    With no `body` stamp, only their parents' names may differ.
+    """
     outline, body = source.outline, citation.stamps.get("body")
-    if outline is None or not body:
+    if outline is None or not citation.symbol:
         return []
-    return [Declared(source, outline, name) for name in outline.bodies().get(body, ())]
+    names = outline.bodies().get(body, ()) if body else outline.namesakes(citation.symbol)
+    found = (Declared(source, outline, name) for name in names)
+    return [each for each in found if body or each.matches(citation.stamps)]

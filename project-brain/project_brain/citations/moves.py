@@ -61,7 +61,7 @@ class Searcher:
         words = hints.words_marked(_key_words(citation), source.text)
         others, is_complete = self._copies(citation, words)
         own = source.outline.named(citation.symbol) if source.outline else []
-        others += [f for f in locating.renamed(source, citation) if f.declarations != own]
+        others += [f for f in locating.lookalikes(source, citation) if f.declarations != own]
         others.sort(key=lambda found: found.place.symbol != citation.symbol)
         marks = list(dict.fromkeys(map(_twin_mark, others)))
         unlisted = len(marks) > _MOST_TWINS or not is_complete
@@ -74,7 +74,7 @@ class Searcher:
             found, is_same = self._in_renamed_file(citation, twins)
             if found and not (is_same and self._may_be_twin(found, citation, twins)):
                 return ("moved" if is_same else "changed"), found
-        here = locating.renamed(source, citation) if source else []
+        here = locating.lookalikes(source, citation) if source else []
         copies = [*self._copies(citation)[0], *here]
         new = [found for found in copies if _twin_mark(found) not in twins]
         lost = twins - set(map(_twin_mark, copies))
@@ -178,7 +178,7 @@ class Searcher:
 
         parent, _, own_name = citation.symbol.rpartition(".")
         candidates = []
-        if source and source.outline:
+        if source and source.outline and "body" in citation.stamps:
             names = (d.name.rpartition(".") for d in source.outline.everything)
             siblings = [name for its_parent, _, name in names if its_parent == parent]
             close = get_close_matches(own_name, siblings, 3, 0.7)

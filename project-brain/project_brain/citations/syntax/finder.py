@@ -7,11 +7,11 @@ import re
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import LETTER, words
 from project_brain.citations.syntax.statements import PEEK, SPACE, Cutter, Statement
-from project_brain.citations.syntax.tokens import DIRECTIVE, OPEN, WORD
+from project_brain.citations.syntax.tokens import DIRECTIVE, MARK, OPEN, WORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from project_brain.citations.syntax.tokens import Token
 
@@ -24,7 +24,6 @@ _SHORTHAND = {
     "BRACKETS": r"(?:\[\S* )",
     "GENERICS": r"(?:<> )?",
 }
-_LISTS = ("enum", "object")  # Places whose members are separated by commas.
 _NOT_IN_NAMES = re.compile(rf"<> |\. prototype |^this \. |^\"|[ `{PEEK}]")
 
 
@@ -60,20 +59,31 @@ class Rule:
 
 
 class Finder:
-    """`nested` is the openers of the blocks, inside functions and values, that are searched too."""
+    """`nested` is the openers of the blocks, inside functions and values, that are searched too.
+
+    `may_be_operator` says whether a word at the end of a line may be waiting for its operand.
+    """
 
     def __init__(
-        self, cutter: Cutter, rules: Sequence[Rule], nested: str = "", before_object: str = ""
+        self,
+        cutter: Cutter,
+        rules: Sequence[Rule],
+        nested: str = "",
+        before_object: str = "",
+        may_be_operator: Callable[[list[Token], int], bool] = lambda tokens, at: False,
     ) -> None:
         self.cutter = cutter
         self.rules = rules
         self.nested = words(nested)
         self.before_object = words(before_object)
+        self.may_be_operator = may_be_operator
         self._compiled: dict[str, list[tuple[Rule, re.Pattern[str]]]] = {}
 
     def __call__(self, tokens: list[Token], text: str) -> list[Declaration]:
         search = _Search(self, tokens, text)
         search.block("file", 1, len(tokens) - 1, None, 0)
+        if any(token.kind == MARK and token.text in ("}", "end") for token in tokens):
+            search.extend_by_indentation()
         return search.found
 
     def matches(self, place: str, skeleton: str) -> list[tuple[Rule, re.Match[str]]]:
@@ -102,6 +112,8 @@ class _Block:
         self.earlier: list[Declaration] = []  # The latest, even if other statements came since.
         self.lead = 0  # Where the attributes that await their declaration begin.
         self.indent = 0
+        # The members of a group share the keyword before it, as in Go's `const (…)`.
+        self.keyword = [(start - 2, start - 2)] if place.endswith("group") else []
 
 
 class _Search:
@@ -118,7 +130,7 @@ class _Search:
         if depth > _MAX_DEPTH:
             return
         block = _Block(place, start, parent, depth)
-        for statement in self.cutter.cut(self.tokens, start, stop, "," if place in _LISTS else ";"):
+        for statement in self.cutter.cut(self.tokens, start, stop, place):
             if place == "enum" and self._follows_semicolon(statement):
                 self.block("member", statement.first, stop, parent, depth)
                 return
@@ -136,7 +148,7 @@ class _Search:
             return
         statement.first, block.lead = block.lead or statement.first, 0
         if kind == "more" or (not kind and self._hangs_on(block, statement)):
-            for declaration in block.earlier if opening.text == "{" else block.latest:
+            for declaration in block.earlier if opening.text in ("{", ".") else block.latest:
                 declaration.spans[-1] = (declaration.spans[-1][0], statement.last)
             return
         block.latest, block.indent = [], self._indent(statement.first) or 0
@@ -154,14 +166,34 @@ class _Search:
     def _hangs_on(self, block: _Block, statement: Statement) -> bool:
         """What may continue the declaration counts.
 
-        That is a mark straight after its braces, or a deeper line after an implied terminator.
+        That is a mark straight after its braces or, after an implied terminator, a deeper line or
+        a possible operand.
         """
         before, first = self.tokens[statement.first - 1 : statement.first + 1]
         if block.latest and before.text == "}":
             return first.kind != WORD and not first.starts_line
-        if not block.latest or not block.indent or before.start != before.end:
+        if not block.latest or before.start != before.end:
             return False
-        return (self._indent(statement.first) or 0) > block.indent
+        last = statement.first - 2
+        if self.tokens[last].kind == WORD and self.finder.may_be_operator(self.tokens, last):
+            return True
+        return 0 < block.indent < (self._indent(statement.first) or 0)
+
+    def extend_by_indentation(self) -> None:
+        """A closer is left over, so some block ended early. Each takes the deeper lines after it."""
+        stops: dict[int, int] = {}  # For a line's first token, that of the next line no deeper.
+        lines: list[tuple[int, int]] = []
+        for at, token in enumerate(self.tokens):
+            indent = self._indent(at) if token.kind != DIRECTIVE else None
+            while indent and lines and lines[-1][0] >= indent:
+                stops[lines.pop()[1]] = at + (token.text in ("}", "end"))
+            lines += [(indent, at)] if indent else []
+        stops.update((at, len(self.tokens) - 1) for _, at in lines)
+        for declaration in self.found:
+            first, last = declaration.spans[-1]
+            stop = stops.get(first, 0)
+            if any(self._indent(at) for at in range(last + 1, stop - 1)):
+                declaration.spans[-1] = (first, stop - 1)
 
     def _declarators(self, block: _Block, statement: Statement, shared: int) -> None:
         """In `const a = 1, b = 2`, each name has its own part and the `shared` leading items."""
@@ -199,6 +231,7 @@ class _Search:
                 if rule.positional and block.start < spans[0][0] and self._is_implicit(*spans[0]):
                     declaration.spans.insert(0, (block.start, spans[0][0] - 1))
                     declaration.is_positional = True
+                declaration.spans[:0] = block.keyword
                 block.latest.append(declaration)
         self.found += block.latest
         block.earlier = block.latest

@@ -12,13 +12,12 @@ if TYPE_CHECKING:
     from project_brain.citations.syntax.tokens import Token
 
 
-def _optional_marks(tokens: list[Token]) -> None:
-    """Parentheses round a lambda's lone parameter, and a comma after an enum's last constant."""
-    for at, token in enumerate(tokens[1:-1], 1):
-        if token.text == "," and tokens[at + 1].text == ";":
-            token.form = ""
-        elif token.text == "->" and tokens[at - 1].text == ")" and tokens[at - 1].partner == at - 3:
-            normal.drop_pair(tokens, at - 3)
+def _lone_parameters(tokens: list[Token]) -> None:
+    """Parentheses round a lambda's lone parameter."""
+    for at, token in enumerate(tokens):
+        is_lone = token.text == "(" and token.partner == at + 2 and normal.is_closed(tokens, at)
+        if is_lone and tokens[at + 3].text == "->" and not normal.follows_operand(tokens, at):
+            normal.drop_pair(tokens, at)
 
 
 _ANNOTATIONS = r"(?:@ (?!interface )WORD (?:\. WORD )*PARENS?)*"
@@ -52,12 +51,14 @@ JAVA = Language(
         ),
         nested="{",
     ),
+    directives=r"//(?=[^\n]*\\u+000[aAdD])[^\n]*",  # The escape ends the comment.
     operators=r"::|\.\.\.",
     quotes=(Quote('"""', style="block", multiline=True), Quote('"'), Quote("'", style="'")),
     normalisers=(
         normal.split_strings("+"),
         normal.trailing_commas(),
-        _optional_marks,
+        normal.comma_before_terminator,
+        _lone_parameters,
         normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ , -> return throw", "; ) ] } ,"),
     ),
 )

@@ -24,11 +24,14 @@ _BEFORE_OPERAND = words(
 _RESTRICTED = "return throw break continue yield"
 # After these, the next word would read as more of the same statement.
 _NEEDS_TERMINATOR = words(
-    _RESTRICTED + " async await else do get set static let type declare abstract readonly ; :"
+    _RESTRICTED + " async await else do get set static let using type declare abstract readonly "
+    "public protected private override accessor ; :"
 )
-_CONTINUING = "in instanceof as satisfies extends implements else catch finally from"
-_CONTINUING_WORDS = words(_CONTINUING) - words("else from")
+_CONTINUING = "in instanceof extends implements"
+_CONTINUING_WORDS = words(_CONTINUING + " as satisfies")
+_ONLY_IN_BLOCKS = words("const let var using case")
 _REGEX = re.compile(r"/(?:[^\\/\[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+/[a-z]*")
+_MEMBER = re.compile(r"(?:readonly )?[^\s;\[]+ (?:\? )?(?:(?:< [^;]*> )?\( )?: ")
 _LONGEST_REGEX = 20_000
 
 
@@ -109,8 +112,19 @@ def _optional_marks(tokens: list[Token]) -> None:
                 normal.drop_pair(tokens, at)
         elif token.text == "|" and _starts_type(tokens, at):
             token.form = ""
-        elif token.text == ";" and _is_index_signature(tokens[at + 1 : at + 4]):
+        elif token.text in (";", ",") and _is_index_signature(tokens[at + 1 : at + 4]):
             token.form = ""
+
+
+def _member_separators(tokens: list[Token]) -> None:
+    """A type's members take `;` or `,`. In a block, only a declaration has `, name:`."""
+    for opener, token in enumerate(tokens):
+        items = list(outermost(tokens, opener + 1, token.partner)) if token.text == "{" else []
+        texts = [tokens[at].text for at in items]
+        if ";" in texts and _ONLY_IN_BLOCKS.isdisjoint(texts):
+            for place, at in enumerate(items):
+                if texts[place] == ";" and _MEMBER.match(" ".join(texts[place + 1 : place + 30])):
+                    tokens[at].form = ","
 
 
 def _starts_type(tokens: list[Token], at: int) -> bool:
@@ -122,6 +136,11 @@ def _starts_type(tokens: list[Token], at: int) -> bool:
 
 def _is_index_signature(tokens: list[Token]) -> bool:
     return [token.text for token in tokens[::2]] == ["[", ":"]
+
+
+def _may_be_operator(tokens: list[Token], at: int) -> bool:
+    before, word = tokens[at - 1 : at + 1]
+    return (before.text, word.text) == ("=", "void") or (before.kind, word.text) == (WORD, "is")
 
 
 _DECORATOR = r"@ (?:WORD (?:\. WORD )*GENERICSPARENS?|PARENS)"
@@ -141,12 +160,13 @@ _ANYWHERE = "file local"
 
 _RULES = (
     Rule("lead", "file local member", f"(?:{_DECORATOR})+$"),
+    Rule("lead", "member", "(?:(?:static|get|set) )+$"),
     Rule("function", _ANYWHERE, _LEAD + r"function (?:\* )?(?P<name>WORD)?", name="default"),
     Rule("class", _ANYWHERE, _LEAD + "class (?!extends )(?P<name>WORD)", "member"),
     Rule("class", "file", _LEAD + "class ", "member", name="default"),
-    Rule("type", _ANYWHERE, _LEAD + "interface (?P<name>WORD)", "member"),
+    Rule("type", _ANYWHERE, _LEAD + "interface (?P<name>WORD)", "fields"),
     Rule("type", _ANYWHERE, _LEAD + "(?:const )?enum (?P<name>WORD)", "enum"),
-    Rule("type", _ANYWHERE, _LEAD + r"type (?P<name>WORD) GENERICS>?= (?=\{ $)", "member"),
+    Rule("type", _ANYWHERE, _LEAD + r"type (?P<name>WORD) GENERICS>?= (?=\{ $)", "fields"),
     Rule("type", _ANYWHERE, _LEAD + "type (?P<name>WORD) GENERICS>?= "),
     Rule("namespace", "file", _LEAD + rf"(?:namespace|module) (?P<name>{_TARGET}) \{{", "file"),
     Rule("package", "file", _LEAD + r"(?:global|module \"\S*) \{", "file"),
@@ -163,11 +183,11 @@ _RULES = (
     Rule("class", _ANYWHERE, _TARGETS + "class ", "member"),
     Rule("function", _ANYWHERE, _TARGETS + _FUNCTION),
     Rule("variable", "file", rf"(?=WORD \. ){_TARGETS}"),
-    Rule("function", "member", _MODIFIERS + _KEY + r"(?:\? )?GENERICSPARENS"),
+    Rule("function", "member fields", _MODIFIERS + _KEY + r"(?:\? )?GENERICSPARENS"),
     Rule(
         "function", "member", _MODIFIERS + _KEY + rf"(?:[?!] )?(?:: (?:(?!= )\S+ )*)?= {_FUNCTION}"
     ),
-    Rule("field", "member", _MODIFIERS + _KEY + r"(?:[?!:=,] |$)"),
+    Rule("field", "member fields", _MODIFIERS + _KEY + r"(?:[?!:=,] |$)"),
     Rule("function", "object", _MODIFIERS + _KEY + r"GENERICSPARENS(?:[{:] )"),
     Rule("function", "local", _NOT_KEYWORD + _MODIFIERS + _KEY + r"GENERICSPARENS(?:[{:] )"),
     Rule("function", "object", _KEY + ": " + _FUNCTION),
@@ -178,16 +198,17 @@ _FINDER = Finder(
     Cutter(
         at_braces=True,
         before_value=": | & => ? , extends is keyof readonly const let var import export",
-        after_block=". , = as satisfies else catch finally",
+        after_block=". , = as satisfies",
         peeks="[",
     ),
     _RULES,
     nested="{",
     before_object="= ( [ , : ? return default || && ?? ...",
+    may_be_operator=_may_be_operator,
 )
 _LINE_BREAKS = LineBreaks(
     unfinished="new typeof instanceof in extends implements keyof as satisfies const var function "
-    "class export import else do case await",
+    "class export default delete import else do case await",
     postfix="++ -- > !",
     continuing=_CONTINUING,
     starting="++ -- ! ~ @",
@@ -208,6 +229,7 @@ def _dialect(*readers: tuple[str, Reader]) -> Language:
         normalisers=(
             _optional_semicolons,
             _optional_marks,
+            _member_separators,
             normal.split_strings("+"),
             normal.trailing_commas(),
             normal.whole_parentheses(

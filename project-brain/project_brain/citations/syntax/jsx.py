@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _TAG = rf"{LETTER}[^\s<>/{{}}()=,;'\"]*"
 _OPENING = re.compile(
-    rf"<(?:>|(?P<name>{_TAG})(?:(?P<bare>\s*>)|\s*[/<{{]|\s+(?!extends\s+[^=>/]){LETTER}))",
+    rf"<(?:>|(?!const\s)(?P<name>{_TAG})(?<!:)(?:(?P<bare>\s*>)|\s*[/<{{]|\s+(?!extends\s+[^=>/]){LETTER}))",
     re.ASCII,
 )
 _IN_TAG = re.compile(

@@ -18,6 +18,18 @@ if TYPE_CHECKING:
 _LEAVES_HEADER = words("{ } ( ) class fun val var object interface")
 
 
+def _continues(tokens: list[Token], at: int) -> bool:
+    return _follows_type_parameters(tokens, at) or _is_primary_constructor(tokens, at)
+
+
+def _follows_type_parameters(tokens: list[Token], at: int) -> bool:
+    """A name on the line under `fun <T>`."""
+    behind = [token.text for token in reversed(tokens[max(0, at - 60) : at])]
+    header = list(takewhile(lambda text: text not in _LEAVES_HEADER, behind))
+    is_generic = header[:1] == [">"] and header[-1] == "<"
+    return is_generic and behind[len(header) : len(header) + 1] == ["fun"]
+
+
 def _is_primary_constructor(tokens: list[Token], at: int) -> bool:
     """One on a line of its own, under the class's name."""
     behind = reversed(tokens[max(0, at - 12) : at])
@@ -64,6 +76,7 @@ KOTLIN = Language(
             Rule("constant", "enum", _LEAD + _NAME + r"(?:[({] |$)"),
         ),
         nested="{",
+        may_be_operator=normal.follows_operand,  # Any name can be an infix function's.
     ),
     comments=r"//[^\n]*",
     name=rf"{NAME}|`[^`\n]{{1,300}}`",
@@ -75,17 +88,19 @@ KOTLIN = Language(
     ),
     readers=((r"/\*", read_nested_comment),),
     layout=LineBreaks(
-        unfinished="as in is else by to and or xor where public protected private internal override",
+        unfinished="as in is else by to and or xor throw where public protected private internal "
+        "override fun val var class interface",
         postfix="++ -- > ! ? *",
         continuing="as else catch finally where by",
         starting="++ -- ! @ ( [ + - ::",
         headers="if for while",
         restricted="return",
-        continues=_is_primary_constructor,
+        continues=_continues,
     ),
     normalisers=(
         normal.spare_terminators,
         normal.trailing_commas(),
+        normal.comma_before_terminator,
         normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ return", "; ) ] } ,"),
     ),
 )

@@ -32,6 +32,8 @@ _OPERAND_AFTER = words(
 )
 _BINDS_TIGHTER_BEFORE = words("- * / % ** ! ~ . ) typeof await void")
 _BINDS_TIGHTER_AFTER = words("* / % ** . ?. [ ( as !")
+# Without its parentheses an object would be a block, and a function's value a declaration.
+_READ_OTHERWISE_AFTER = {"=>": words("{"), ";": words("{ function class async")}
 
 
 def drop_pair(tokens: list[Token], opener: int) -> None:
@@ -74,6 +76,13 @@ def holds_one_item(tokens: list[Token], opener: int, hiding: tuple[str, ...]) ->
     return True
 
 
+def comma_before_terminator(tokens: list[Token]) -> None:
+    """Drop the comma after an enum's last constant, where its methods follow."""
+    for token, after in zip(tokens, tokens[1:-1]):
+        if token.text == "," and after.text == ";":
+            token.form = ""
+
+
 def whole_parentheses(before: str, after: str, unless_holding: str = ", ;") -> Normaliser:
     """Drop parentheses that stand between these tokens, and so hold a whole expression."""
     openers, closers, vetoes = words(before), words(after), words(unless_holding)
@@ -85,11 +94,12 @@ def whole_parentheses(before: str, after: str, unless_holding: str = ", ;") -> N
             previous = tokens[at - 1].text
             if previous not in openers or tokens[token.partner + 1].text not in closers:
                 continue
-            if tokens[at + 1].text == "{" and previous in ("=>", ";"):
-                continue  # An object, which would turn into a block.
+            if tokens[at + 1].text in _READ_OTHERWISE_AFTER.get(previous, ()):
+                continue
             if tokens[at - 1].kind == WORD and tokens[at - 2].text in (".", "?."):
                 continue
-            if not any(tokens[i].text in vetoes for i in outermost(tokens, at + 1, token.partner)):
+            inside = outermost(tokens, at + 1, token.partner)
+            if not any(tokens[i].text.lower() in vetoes for i in inside):
                 drop_pair(tokens, at)
 
     return normalise

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.citations.syntax import normal
 from project_brain.citations.syntax.declaration import Declaration
-from project_brain.citations.syntax.language import Language, Quote, words
+from project_brain.citations.syntax.language import NUMERAL, Language, Quote, words
 from project_brain.citations.syntax.tokens import (
     CLOSE,
     LINE,
@@ -105,14 +105,15 @@ def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
     is_applied = normal.follows_operand(tokens, opener) or _is_callable_keyword(tokens, opener)
     if tokens[opener].text != ("[" if is_applied else "("):
         return False
-    return normal.holds_one_item(tokens, opener, ("lambda",)) and not _holds(tokens, opener, "as")
+    lists_managers = tokens[opener - 1].text == "with" and _holds(tokens, opener, "as")
+    return normal.holds_one_item(tokens, opener, ("lambda",)) and not lists_managers
 
 
 def _is_callable_keyword(tokens: list[Token], opener: int) -> bool:
-    """`import (a,)` is no tuple, and nor is `match(a,)` unless it heads a block."""
+    """`import (a,)` is no tuple, and nor is `match(a,)` or `case(a,)` unless it heads a block."""
     before, after = tokens[opener - 1].text, tokens[tokens[opener].partner + 1].text
-    heads_block = tokens[opener - 2].kind == LINE and after == ":"
-    return before == "import" or (before == "match" and not heads_block)
+    may_head_block = tokens[opener - 2].kind == LINE and after not in (";", "=", ".")
+    return before == "import" or (before in ("match", "case") and not may_head_block)
 
 
 def _holds(tokens: list[Token], opener: int, *texts: str) -> bool:
@@ -236,6 +237,7 @@ PYTHON = Language(
     find=_find,
     comments=r"#[^\n]*",
     directives=r"\A#![^\n]*",
+    numeral=NUMERAL + r"\.?",
     operators=r"\*\*=?|//=?|:=|@=|\.\.\.",
     quotes=(
         Quote(_PLAIN + "(?:'''|\"\"\")", style=None, multiline=True),

@@ -17,6 +17,7 @@ from project_brain.citations.syntax.tokens import (
     STYLE_END,
     WORD,
     Token,
+    outermost,
     terminator,
 )
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from project_brain.citations.syntax.lexer import Lexer, Run
 
 _BLOCKS = words("def class module case begin do for")
+_LOOPS = words("while until for")
 _CONDITIONALS = words("if unless while until")
 _BEFORE_OPERAND = _CONDITIONALS | words("and or not when in then else elsif case do begin ensure")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -64,21 +66,31 @@ def _layout(tokens: list[Token], text: str) -> list[Token]:
     """End statements at line breaks, and turn the keywords of blocks into brackets."""
     laid = [terminator(0)]
     opened: list[str] = []
-    in_loop_header = False
+    loop_header = def_header = 0  # How many brackets were open at its start, while one is read.
     for at, token in enumerate(tokens):
         before = laid[-1]
         in_list = opened and opened[-1] in ("(", "[") and token.kind == CLOSE
-        if token.starts_line and not in_list and token.text not in (".", "&.") and _can_end(laid):
+        ends_line = token.starts_line and not in_list and _can_end(laid)
+        ends_parameters = before.text == ")" and 0 < def_header == len(opened)
+        if (ends_line or ends_parameters) and token.text not in (".", "&."):
             before = terminator(before.end)
             laid.append(before)
-        in_loop_header = in_loop_header and before.text != ";"
-        if token.kind == WORD and _is_keyword(tokens, at, before, text):
+        if before.text == ";":
+            loop_header = loop_header if len(opened) > loop_header else 0
+            def_header = def_header if len(opened) > def_header else 0
+        if (
+            token.kind == WORD
+            and _is_keyword(tokens, at, before, text)
+            and not _names_methods(laid)
+        ):
             if token.text == "end":
                 token.kind = CLOSE
-            elif token.text == "do" and in_loop_header:
-                in_loop_header = False
+            elif token.text == "do" and 0 < loop_header == len(opened):
+                loop_header = 0
             elif _opens_block(tokens, at, before):
-                token.kind, in_loop_header = OPEN, token.text in ("while", "until", "for")
+                token.kind = OPEN
+                loop_header = len(opened) + 1 if token.text in _LOOPS else loop_header
+                def_header = len(opened) + 1 if token.text == "def" else def_header
         if token.kind == OPEN:
             opened.append(token.text)
         elif token.kind == CLOSE:
@@ -99,13 +111,19 @@ def _mark_spacing(token: Token, before: Token, text: str) -> None:
 
 def _can_end(laid: list[Token]) -> bool:
     last = laid[-1]
-    if last.kind == MARK:  # As in `def -@`, `alias a <<`, `1..` and `key:`.
-        return last.text in ("..", "...", "*", "@") or (
-            len(laid) > 1 and laid[-2].text in ("def", ":")
-        )
+    if last.kind == MARK:  # As in `1..` and `alias a <<`.
+        return last.text in ("..", "...", "*") or _names_methods(laid)
     if last.kind == OPEN:
         return last.text == "begin"
     return last.kind in LITERALS or last.text not in ("and", "or", "not")
+
+
+def _names_methods(laid: list[Token]) -> bool:
+    """Within `alias eql? ==`, operators and keywords are only names."""
+    for token in reversed(laid[-5:]):
+        if token.text in (";", "alias", "undef"):
+            return token.text != ";" and token.starts_line
+    return False
 
 
 def _is_keyword(tokens: list[Token], at: int, before: Token, text: str) -> bool:
@@ -146,8 +164,20 @@ def _unpacks(tokens: list[Token], opener: int) -> bool:
     return tokens[opener].text == "(" and tokens[opener - 1].text in ("|", ",", ";")
 
 
+def _open_patterns(tokens: list[Token]) -> None:
+    """Restore the last comma of a pattern: `in [a,]` matches longer lists too."""
+    stop = brackets = 0
+    for at, token in enumerate(tokens):
+        brackets += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
+        if at < stop:
+            token.form = token.form or token.text * (token.text == ",")
+        elif token.text == "in" or (token.text == "=>" and not brackets):
+            ends = (i for i in outermost(tokens, at, len(tokens)) if tokens[i].text == ";")
+            stop = next(ends, len(tokens))
+
+
 _CONSTANT = r"(?:::\0)?(?P<name>[^\0]+(?:\0::\0[^\0]+)*)"
-_METHOD = r"(?P<name>\[\0\](?:\0=(?=\0\())?|[^\0 ]+)"
+_OPERATOR = r"(?:\[\]=?|<=>|[-+*/%<>=!~&|^`]{1,3}@?)"
 _ANYWHERE = "file member local"
 
 RUBY = Language(
@@ -157,7 +187,9 @@ RUBY = Language(
             Rule("package", _ANYWHERE, r"class\0<<", "member"),
             Rule("class", _ANYWHERE, r"class\0" + _CONSTANT, "member"),
             Rule("module", _ANYWHERE, r"module\0" + _CONSTANT, "member"),
-            Rule("function", _ANYWHERE, r"(?:WORD )*def\0(?:[^\0]+\0\.\0)?" + _METHOD),
+            Rule(
+                "function", _ANYWHERE, r"(?:WORD )*def\0(?:[^\0]+\0(?:\.|::)\0)?(?P<name>[^\0 ]+)"
+            ),
             Rule("function", _ANYWHERE, r"(?:WORD )*def (?:WORD \. )?(?P<name>\S+)"),
             Rule("constant", _ANYWHERE, r"(?P<name>[A-Z]\S*) (?:\|\|)?= "),
         ),
@@ -165,8 +197,8 @@ RUBY = Language(
     ),
     comments=r"#[^\n]*|(?<![^\n])=begin\b[\s\S]*?(?:\n=end[^\n]*|\Z)",
     directives=r"\A#![^\n]*|# *(?:frozen_string_literal|(?:en)?coding):[^\n]*|(?<=\n)__END__\n[\s\S]*",
-    name=rf"""\$[^\w\s]|(?<![\w:]):(?:\[\]=?|<=>|[-+*/%<>=!~&|^`]{{1,3}}@?)"""
-    rf"|(?:(?<![\w:]):|@@?)?{NAME}(?:[?!](?!=[^=~>])|=(?=\(| [a-z_]+\n))?",
+    name=rf"\$[^\w\s]|(?:(?<![\w:]):|(?<=def )|(?<=def self\.)){_OPERATOR}|(?<=def ){NAME}=(?= )"
+    rf"|(?<![\w:]):{NAME}=(?![=>~])|(?:(?<![\w:]):|@@?)?{NAME}(?:[?!](?!=[^=~>])|=(?=\(| [a-z_]+\n))?",
     operators=r"===|<=>|=~|!~|\*\*=?|&&=|\|\|=|&\.|::|\.\.\.?",
     quotes=(
         Quote("'", style="single r", multiline=True),
@@ -175,13 +207,17 @@ RUBY = Language(
     ),
     readers=(
         (r"\n", heredocs.read_bodies),
-        (r"""<<[-~]?(?:[A-Za-z_]\w*|'[^'\n]{1,80}'|"[^"\n]{1,80}"|`\w+`)""", heredocs.read_opener),
-        (r"/|%[qQwWiIrsx]?[^\w\s=]|\?(?:\\\S|[^\s\w]|\w(?!\w))", _read_literal),
+        (
+            r"""(?<!class )<<[-~]?(?:[A-Za-z_]\w*|'[^'\n]{1,80}'|"[^"\n]{1,80}"|`\w+`)""",
+            heredocs.read_opener,
+        ),
+        (r"(?<!def )(?:/|%[qQwWiIrsx]?[^\w\s=]|\?(?:\\\S|[^\s\w]|\w(?!\w)))", _read_literal),
     ),
     layout=_layout,
     normalisers=(
         normal.spare_terminators,
         _quote_style,
         normal.trailing_commas(_unpacks),
+        _open_patterns,
     ),
 )

@@ -7,7 +7,7 @@ from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
 from project_brain.citations.syntax.statements import Cutter
-from project_brain.citations.syntax.tokens import CLOSE, outermost
+from project_brain.citations.syntax.tokens import CLOSE, WORD, outermost
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _ENDS_VALUE = words(", ; ) ] }")
 _BEFORE_CLOSURE = words("( [ { , ; = : => move async return")
+_BEFORE_TUPLE = words("} const dyn pub where")
 _LONGEST_PARAMETERS = 40
 
 
@@ -34,13 +35,27 @@ def _is_macro_text(tokens: list[Token], opener: int) -> bool:
 
 
 def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
-    before = tokens[opener - 1].text
-    is_macro = before == "!" and normal.follows_operand(tokens, opener - 1)
-    is_applied = is_macro or before == ">" or normal.follows_operand(tokens, opener)
-    is_applied = is_applied and before not in ("}", "const", "dyn") and before[0] != "'"
+    before = tokens[opener - 1]
+    if before.text in (">", ")", "]"):
+        # Either `f::<T>(a,)` or `a > (b,)`. A formatter adds the comma only where it wraps.
+        is_applied = tokens[tokens[opener].partner].starts_line
+    else:
+        is_applied = normal.follows_operand(tokens, opener - (before.text == "!"))
+        is_applied = is_applied and before.text not in _BEFORE_TUPLE and before.text[0] != "'"
     if tokens[opener].text != "(" or is_applied:
         return False
     return normal.holds_one_item(tokens, opener, ("<", "|"))
+
+
+def _macro_brackets(tokens: list[Token]) -> None:
+    """Restore what was dropped from a macro's text, where any bracket may be part of its syntax."""
+    stop = 0
+    for at, token in enumerate(tokens[1:-1], 1):
+        if at < stop:
+            token.form = token.text
+        elif token.text == "!" and tokens[at - 1].kind == WORD:
+            opener = tokens[min(at + 1 + (tokens[at - 1].text == "macro_rules"), len(tokens) - 1)]
+            stop = opener.partner if normal.follows_operand(tokens, at) else 0
 
 
 def _optional_braces(tokens: list[Token]) -> None:
@@ -74,7 +89,9 @@ def _arm(tokens: list[Token], opener: int) -> None:
 def _is_lone(tokens: list[Token], opener: int) -> bool:
     inside = [tokens[at].text for at in outermost(tokens, opener + 1, tokens[opener].partner)]
     first = next((text for text in inside if text in (",", "<", "|")), "")  # Those bring commas.
-    return bool(inside) and ";" not in inside and first != ","
+    # A statement that is a block ends with its braces, so `{ if a {} -b }` has two.
+    is_two = any(a == "{" and b in ("-", "*", "&", "(", "[") for a, b in zip(inside, inside[1:]))
+    return bool(inside) and ";" not in inside and first != "," and not is_two
 
 
 def _ends_parameters(tokens: list[Token], at: int) -> bool:
@@ -93,7 +110,7 @@ RUST = Language(
         Cutter(at_braces=True, after_block="else . ?", peeks="["),
         (
             Rule("function", _ITEM, _LEAD + "fn (?P<name>WORD)"),
-            Rule("type", _ITEM, _LEAD + "(?:struct|union) (?P<name>WORD)", "object"),
+            Rule("type", _ITEM, _LEAD + "(?:struct|union) (?P<name>WORD)", "fields"),
             Rule("type", _ITEM, _LEAD + "enum (?P<name>WORD)", "enum"),
             Rule("type", _ITEM, _LEAD + "trait (?P<name>WORD)", "member"),
             Rule("type", _ITEM, _LEAD + "type (?P<name>WORD)"),
@@ -104,7 +121,7 @@ RUST = Language(
             Rule("constant", _ITEM, _LEAD + "(?:const|static) (?:mut |ref )?(?P<name>WORD) :"),
             Rule("macro", _ITEM, _LEAD + "macro_rules ! (?P<name>WORD)", "macro"),
             Rule("constant", "enum", _LEAD + "(?P<name>WORD)"),
-            Rule("field", "object", _LEAD + "(?P<name>WORD) :"),
+            Rule("field", "fields", _LEAD + "(?P<name>WORD) :"),
         ),
         nested="{",
     ),
@@ -119,10 +136,11 @@ RUST = Language(
     ),
     readers=((r"/\*", read_nested_comment),),
     normalisers=(
-        normal.trailing_commas(_needs_last_comma),
         _optional_braces,
         normal.whole_parentheses(
             normal.ASSIGNMENTS + " ( [ , => return if while match in", "; ) ] } , {", ", ; $"
         ),
+        _macro_brackets,
+        normal.trailing_commas(_needs_last_comma),
     ),
 )

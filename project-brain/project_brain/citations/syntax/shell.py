@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from project_brain.citations.syntax.lexer import Lexer, Run
 
 _PLAIN = r"""(?:[^\s|&;()<>'"`\\$]|\\[^\n]|\$(?![({']))"""
-_PIECE = re.compile(rf"""{_PLAIN}+|\\\n(?=\S)|\$[({{']|['"`]""", re.ASCII)
+_PIECES = rf"""{_PLAIN}+|\\\n(?=\S)|\$[({{']|['"`]"""
+_PIECE = re.compile(_PIECES + r"|(?<=[?*+@!])\((?!\))", re.ASCII)  # As in `@(a|b)`.
+_REGEX_PIECE = re.compile(_PIECES + r"|[(|]", re.ASCII)
+_BLANKS = re.compile(r"(?:[ \t]|\\\n)*")
 _EXPANSION = r"\$\("
 _QUOTING = r'\$\{[^{}"\n]{0,200}"[^{}\n]{0,200}\}'  # As in "${a:-"b c"}".
 _QUOTES = {
@@ -32,20 +35,33 @@ _QUOTES = {
     '"': Quote("", '"', style="double r", multiline=True, hole=_EXPANSION, kept=_QUOTING),
     "`": Quote("", "`", style="`r", multiline=True),
     "${": Quote("", "}", style="parameter", multiline=True, hole=_EXPANSION),
+    "(": Quote("", ")", style="pattern r", multiline=True),
 }
+_NESTS = {"${": "{", "(": "("}
+_CLOSER_OF = {"if": "fi", "case": "esac", "[[": "]]"} | dict.fromkeys(
+    ("for", "select", "while", "until"), "done"
+)
 _BEFORE_COMMAND = words("; ;; & && || | |& ( ) { if elif while until then do else ! time")
+_BEFORE_CLOSER = words("; ;; ;& ;;& & } ) fi done esac ]]")
 _UNFINISHED = words("; ;; && || | |& (")
 
 
 def _read_word(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    start = at = found.end()
-    pieces = []
-    while piece := _PIECE.match(lexer.text, at):
+    end = _add_word(lexer, run, found.end(), _PIECE)
+    blanks = _BLANKS.match(lexer.text, end)
+    if end and blanks and run.back().text == "=~":
+        return _add_word(lexer, run, blanks.end(), _REGEX_PIECE) or end
+    return end
+
+
+def _add_word(lexer: Lexer, run: Run, start: int, pattern: re.Pattern[str]) -> int:
+    at, pieces = start, []
+    while piece := pattern.match(lexer.text, at):
         content, at = piece[0], piece.end()
         if content == "$(":
             content, at = lexer.hole(at, ")")
         elif content in _QUOTES:
-            content, at = lexer.string(_QUOTES[content], "", at, "{" * (content == "${"))
+            content, at = lexer.string(_QUOTES[content], "", at, _NESTS.get(content, ""))
             content = _alike_in_any_quotes(content) + "\x04"
         pieces.append("" if content == "\\\n" else content)
     word = "".join(pieces)
@@ -60,25 +76,27 @@ def _alike_in_any_quotes(string: str) -> str:
 def _layout(tokens: list[Token], text: str) -> list[Token]:
     """End commands at line breaks. Braces are brackets only where a command could stand."""
     laid = [terminator(0)] * 2
-    for token in tokens:
+    for token, after in zip(tokens, [*tokens[1:], laid[0]]):
         before, earlier = laid[-1], laid[-2]
         is_keyword = before.text in ("{", "then", "do", "else") and earlier.text in _BEFORE_COMMAND
         is_header = (earlier.text, before.text) == ("(", ")") or earlier.text == "function"
-        is_unfinished = (
-            before.text in _UNFINISHED or is_keyword or (is_header and token.text in "{(")
-        )
+        starts_body = is_header and (token.text in ("{", "(") or token.text in _CLOSER_OF)
+        is_unfinished = before.text in _UNFINISHED or is_keyword or starts_body
         if token.starts_line and not is_unfinished:
             before = terminator(before.end)
             laid.append(before)
-        if token.text == "{" and (before.text in _BEFORE_COMMAND or is_header):
+        if token.text == "{" and (before.text in _BEFORE_COMMAND or after.starts_line):
             token.kind = OPEN
-        elif token.text == "}" and before.text in (";", "&", "}", ")", "fi", "done", "esac", "]]"):
+        elif starts_body and token.kind == WORD:
+            token.kind = OPEN
+        elif token.text == "}" and before.text in _BEFORE_CLOSER:
             token.kind = CLOSE
         elif token.kind in (MARK, OPEN) and token.text[0] in "<>(" and before.end == token.start:
-            if before.text[-1].isdigit() or before.text[-1] in "=<>(":  # `2>x` is not `2 >x`.
+            if before.text[-1].isdigit() or before.text[-1] in "=<>(}":  # `2>x` is not `2 >x`.
                 token.form = "joined " + token.text
         laid.append(token)
     _unpair_patterns(laid)
+    _close_bare_bodies(laid)
     return laid[2:]
 
 
@@ -92,6 +110,18 @@ def _unpair_patterns(tokens: list[Token]) -> None:
             opened.pop()
         elif opened and token.text == ")":
             token.kind = MARK
+
+
+def _close_bare_bodies(tokens: list[Token]) -> None:
+    """A function's body may be any compound command, as in `f() if a; then b; fi`."""
+    opened: list[Token] = []
+    for before, token in zip(tokens, tokens[1:]):
+        if token.text in _CLOSER_OF and (token.kind == OPEN or before.text in _BEFORE_COMMAND):
+            opened.append(token)
+        elif opened and token.text == _CLOSER_OF[opened[-1].text]:
+            is_keyword = token.text == "]]" or before.text in _BEFORE_CLOSER
+            if is_keyword and opened.pop().kind == OPEN:
+                token.kind = CLOSE
 
 
 _KEYWORDS = "(?:(?:then|else|do) )?"

@@ -23,7 +23,9 @@ SPACE = "\x01"  # Stands for a space within one item of a skeleton.
 PEEK = "\0"  # Joins the first tokens inside a group to its opener.
 _PEEKED_TOKENS = 12
 _SKELETON_ITEMS = 100
-_BEFORE_GENERICS = words("; = ? :: . { } : ] )")
+_BEFORE_GENERICS = words("; = ? :: . { } : ] ) < , => | &")
+_BEFORE_REQUIREMENTS = words("requires && || and or")
+_LISTS = ("enum", "object", "fields")  # Places whose members are separated by commas.
 
 
 class Statement:
@@ -68,23 +70,24 @@ class Cutter:
         self.has_generics = has_generics
         self.attaches_directives = attaches_directives
 
-    def cut(
-        self, tokens: list[Token], start: int, stop: int, end: str = ";"
-    ) -> Iterator[Statement]:
-        """With `end` a comma, the members of a list; then a semicolon ends one too."""
+    def cut(self, tokens: list[Token], start: int, stop: int, place: str) -> Iterator[Statement]:
         while start < stop:
-            statement, start = self._next(tokens, start, stop, end)
+            statement, start = self._next(tokens, start, stop, place)
             if statement.items:
                 yield statement
 
-    def _next(self, tokens: list[Token], start: int, stop: int, end: str) -> tuple[Statement, int]:
-        statement = Statement(start)
+    def _next(
+        self, tokens: list[Token], start: int, stop: int, place: str
+    ) -> tuple[Statement, int]:
+        statement, end = Statement(start), "," if place in _LISTS else ";"
         items = statement.items
         angles: list[int] = []
         is_value, has_block = end != ";", not self.block_marks or tokens[start].text == "{"
         for at in outermost(tokens, start, stop):
             token, before = tokens[at], tokens[at - 1].text
             text = token.text
+            if text == ";" and is_value and _awaits_operand(tokens, statement, token):
+                continue
             if (
                 text == ";"
                 or (text == end and not angles)
@@ -97,6 +100,8 @@ class Cutter:
                     items.append(at)
                     break
                 continue
+            if text == "{" and _holds_requirements(tokens, at):
+                continue
             if angles and text in (">", ">="):
                 del items[angles.pop() + 1 :]
                 statement.generics.add(items[-1])
@@ -107,7 +112,9 @@ class Cutter:
                 continue
             if text == "[" and before == "!" and tokens[at - 2].text == "#":
                 break  # Rust's inner attribute belongs to what encloses it.
-            if text == "<" and self.has_generics and _may_open_generics(tokens, at):
+            if text == "<" and (
+                place == "fields" or (self.has_generics and _may_open_generics(tokens, at))
+            ):
                 angles.append(len(items) - 1)
             elif not angles:
                 is_value = is_value or text in self.assigners
@@ -140,6 +147,19 @@ def _text_after(tokens: list[Token], at: int) -> str:
     while tokens[at + 1].kind == DIRECTIVE:
         at += 1
     return tokens[at + 1].text
+
+
+def _awaits_operand(tokens: list[Token], statement: Statement, terminator: Token) -> bool:
+    """A line break after `>` or `*` looks like an end, as after `A<B>` or `import a.*`."""
+    is_item = statement.items[-1:] == [statement.last]
+    is_implied = terminator.start == terminator.end
+    return is_item and is_implied and tokens[statement.last].text in (">", "*")
+
+
+def _holds_requirements(tokens: list[Token], opener: int) -> bool:
+    """In C++, `requires requires (T a) { … }` is part of a header, and `requires (A) {` ends one."""
+    at = (tokens[opener - 1].partner if tokens[opener - 1].text == ")" else opener) - 1
+    return tokens[at].text == "requires" and tokens[at - 1].text in _BEFORE_REQUIREMENTS
 
 
 def _may_open_generics(tokens: list[Token], at: int) -> bool:

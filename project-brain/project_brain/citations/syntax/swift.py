@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.citations.syntax import normal
 from project_brain.citations.syntax.finder import Finder, Rule
-from project_brain.citations.syntax.language import NAME, Language, Quote
+from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
 from project_brain.citations.syntax.preprocessor import read_directive
 from project_brain.citations.syntax.statements import Cutter
@@ -16,11 +16,18 @@ if TYPE_CHECKING:
     import re
 
     from project_brain.citations.syntax.lexer import Lexer, Run
+    from project_brain.citations.syntax.tokens import Token
 
 
-def _read_regex(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    regex = found[0].lstrip(" \t\f")
-    return run.add(ATOM, regex, found.end() - len(regex), found.end())
+def _read_atom(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+    """A regular expression, or an operator that is being declared."""
+    atom = found[0].lstrip(" \t\f")
+    return run.add(ATOM, atom, found.end() - len(atom), found.end())
+
+
+def _is_subtraction(tokens: list[Token], at: int) -> bool:
+    """A sign touches its operand."""
+    return tokens[at].text == "-" and tokens[at].end < tokens[min(at + 1, len(tokens) - 1)].start
 
 
 _LEAD = (
@@ -30,6 +37,7 @@ _LEAD = (
     r"|borrowing) PARENS?)*"
 )
 _NAME = r"(?P<name>WORD|`\S+) "
+_PREFIXES = words("some any each repeat inout sending consume copy unsafe throw")
 _ANYWHERE = "file member local"
 
 SWIFT = Language(
@@ -37,7 +45,7 @@ SWIFT = Language(
         Cutter(),
         (
             Rule("lead", "file member", _LEAD + "$"),
-            Rule("more", "file member", r"\( |async (?!let )"),
+            Rule("more", "file member", r"[(.] |async (?!let )"),
             Rule(
                 "function",
                 _ANYWHERE,
@@ -55,6 +63,7 @@ SWIFT = Language(
             Rule("constant", "member", _LEAD + "case " + _NAME, many=True),
         ),
         nested="{",
+        may_be_operator=lambda tokens, at: tokens[at].text in _PREFIXES,
     ),
     comments=r"//(?! *swift-tools-version)[^\n]*",
     directives=r"// *swift-tools-version[^\n]*",
@@ -68,15 +77,17 @@ SWIFT = Language(
     ),
     readers=(
         (r"/\*", read_nested_comment),
+        (r"(?<=fix operator )[^\s:]+", _read_atom),
         (r"#(?=(?:if|else|elseif|endif)\b)", read_directive),
-        (r"(?<![^\s(\[,:])/(?![\s/=),])(?:[^\\/\n]|\\.){1,500}(?<! )/(?![/*])", _read_regex),
+        (r"(?<![^\s(\[,:])/(?![\s/=),])(?:[^\\/\n]|\\.){1,500}(?<! )/(?![/*])", _read_atom),
     ),
     layout=LineBreaks(
         unfinished="as is in else if guard while try await where case public private fileprivate "
-        "internal static final override mutating",
+        "internal static final override mutating return func let var struct enum protocol extension",
         postfix="> ! ? ?? ...",
         continuing="as is in else catch where throws rethrows async",
-        starting="! @ ( [",
+        starting="! @ ( [ -",
+        continues=_is_subtraction,
     ),
     normalisers=(
         normal.spare_terminators,

@@ -81,8 +81,9 @@ class LineBreaks:
         if token.kind == WORD:
             return token.text not in self.unfinished or _is_member(before) or before.text == "as"
         if token.kind == MARK:
+            touches = is_joined and before.text not in ("as", "try", "=")
             return token.text in self.postfix and (
-                is_joined or token.starts_line and token.text == ">"
+                touches or (token.starts_line and token.text == ">")
             )
         return token.kind != OPEN
 
