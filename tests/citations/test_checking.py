@@ -95,6 +95,15 @@ def test_nor_does_a_twin_that_moved_itself(folder, cite):
     assert check().state == "gone"
 
 
+def test_twins_that_became_one_copy_are_pointed_to_it(folder, cite):
+    folder.write("src/twin.py", SIGN + "A = 1\n")
+    check = cite("src/a.py#sign")
+    folder.write("src/a.py", VERIFY)
+    folder.write("src/twin.py", "A = 1\n")
+    folder.write("src/shared.py", SIGN)
+    assert outcome(check()) == ("gone", "src/shared.py#sign")
+
+
 def test_nor_one_of_more_twins_than_are_listed(folder, cite):
     for number in range(20):
         folder.write(f"copies/{number}/a.py", MODULE)

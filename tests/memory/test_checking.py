@@ -1,5 +1,8 @@
 """Citations as a user meets them: check, confirm, and freshness wherever a note is shown."""
 
+import re
+import shlex
+
 import pytest
 
 from support.mcp_client import McpClient
@@ -132,6 +135,35 @@ def test_confirm_is_one_record_and_is_refused_if_the_code_moved_on(project, note
     assert len(project.titles("list", "--type", "update")) == 1
     project.write(FILE, SIGNER)
     assert states(project, exit_code=1) == ["changed", "changed"]
+
+
+def test_the_printed_remedy_covers_all_of_a_notes_citations(project):
+    project.write(FILE, SIGNER + "LIMIT = 1\n")
+    cites = (VERIFY, f"{FILE}#Signer.sign", f"{FILE}#LIMIT")
+    project.add("architecture", "Two words", *[w for cite in cites for w in ("--cite", cite)])
+    project.write(FILE, CHANGED.replace("[0]", "[1]"))
+    project.write("src/limits.py", "LIMIT = 1\n")
+    said = project.run("check").stdout
+    assert said.count("Two words.md: Two words") == 1
+    (remedy,) = re.findall(r"still true\? (.*)", said)
+    project.json(*shlex.split(remedy))
+    assert states(project) == ["fresh"] * 3
+
+
+def test_a_short_diff_shows_a_change_of_indentation(project):
+    project.write("a.py", "def f():\n    if a:\n        b()\n        c()\n")
+    project.commit()
+    project.add("gotcha", "Guarded", "--cite", "a.py#f")
+    project.write("a.py", "def f():\n    if a:\n        b()\n    c()\n")
+    assert "-     c()\n    + c()\n" in project.run("search", "guarded").stdout
+
+
+@pytest.mark.parametrize(
+    ("cite", "exit_code"), [(f"{FILE}::Signer", 1), (f"{FILE}:2:5", 1), (f"{FILE}#", 1), ("", 2)]
+)
+def test_another_tools_form_is_answered_with_ours(project, note, cite, exit_code):
+    error = project.error("add", "gotcha", "Odd", "--cite", cite, exit_code=exit_code)
+    assert "Write FILE#Name, FILE:10-40" in error["message"]
 
 
 def test_renamed_code_is_confirmed_at_its_new_place(project, note):

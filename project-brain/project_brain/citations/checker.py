@@ -10,7 +10,7 @@ import os
 from project_brain import files
 from project_brain.citations.source import Source, Tree
 from project_brain.citations.verdict import Change, Verdict
-from project_brain.errors import Refused, did_you_mean
+from project_brain.errors import Refused, WrongCall, did_you_mean
 from project_brain.reference import Citation, typed
 
 TYPE_CHECKING = False
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from project_brain.citations.moves import Searcher
     from project_brain.citations.past import Past
     from project_brain.git.repo import Repo
+
+_FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
 
 
 class Checker:
@@ -41,6 +43,8 @@ class Checker:
         """Stamp what a person typed, relative to the root. Refused if it does not exist."""
         from project_brain.citations import naming
 
+        if not written.strip():
+            raise WrongCall("empty-citation", f"A citation is empty. {_FORMS}")
         citation = typed(written, self.root)
         files.confine(self.root, citation.path)
         if citation.is_scope and self._is_in_use(citation):
@@ -59,6 +63,9 @@ class Checker:
             folders = {path.rpartition("/")[0] + "/" for path in self.paths()}
             hint = did_you_mean(citation.path, folders - {citation.path})
             return f"it matches no file of the project.{hint}"
+        file = citation.path.replace("#", ":").partition(":")[0]
+        if file != citation.path and self.tree.read_if_possible(file):
+            return f"{file} exists, but what follows it is not understood. {_FORMS}"
         name = "/" + citation.path.rpartition("/")[2]
         others = [path for path in self.paths() if path != citation.path]
         namesakes = ", ".join([path for path in others if ("/" + path).endswith(name)][:3])

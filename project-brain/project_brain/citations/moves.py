@@ -78,16 +78,13 @@ class Searcher:
         copies = [*self._copies(citation)[0], *here]
         new = [found for found in copies if _twin_mark(found) not in twins]
         lost = twins - set(map(_twin_mark, copies))
-        if lost:
-            # A twin may have moved instead. Only a name that none of the lost ones had is proof.
-            is_own = _UNLISTED_TWINS not in lost and all(
-                twin[4:] != hints.mark(citation.symbol) for twin in lost
-            )
-            new = [found for found in new if is_own and found.place.symbol == citation.symbol]
+        if _UNLISTED_TWINS in lost:
+            return "gone", None
         elsewhere = _likeliest([found for found in new if found.source is not source], citation)
-        if len(elsewhere) == 1:
+        # A twin may have moved instead. Only a name that none of the lost ones had is proof.
+        if len(elsewhere) == 1 and (not lost or _has_own_name(elsewhere[0], citation, lost)):
             return "moved", elsewhere[0]
-        return "gone", new[0] if new else self._probable(citation, source, twins)
+        return "gone", next(iter(elsewhere + new), None) or self._probable(citation, source, twins)
 
     def _may_be_twin(self, found: Excerpt, citation: Citation, twins: set[str]) -> bool:
         """Whether a twin's file may be the one that was renamed, and the cited one deleted."""
@@ -194,6 +191,11 @@ class Searcher:
             if is_likely:
                 candidates.append(declared(other, citation.symbol, citation.stamps))
         return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
+
+
+def _has_own_name(found: Excerpt, citation: Citation, twins: set[str]) -> bool:
+    is_shared = any(twin[4:] == hints.mark(citation.symbol) for twin in twins)
+    return found.place.symbol == citation.symbol and not is_shared
 
 
 def _shares_key_words(found: Excerpt, citation: Citation, source: Source | None) -> bool:

@@ -114,11 +114,11 @@ def confirm(
                 "new place with --cite, or supersede the note.",
             )
         stamp = current.stamps.get("text")
-        if expect and stamp not in expect and (checked.state != "fresh" or len(pins) == 1):
+        if expect and stamp not in expect and (checked.state in STALE or len(pins) == 1):
             raise Refused(
                 "code-moved-on",
                 f"{current.written} is not the code that you checked (its stamp is now {stamp}). "
-                "Run `check` again and read the new diff.",
+                "Run `check` again, read each diff, and give every stamp.",
             )
     found = [(checked, current) for checked, current in pins if current]
     needed = [pin for pin in found if pin[0].state != "fresh"] or found

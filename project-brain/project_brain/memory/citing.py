@@ -23,7 +23,7 @@ _EARLIER_NAMED = 10
 
 def from_root(brain: Brain, written: str, cwd: str = "") -> str:
     """A path or citation from the project root, where it was absolute or started at `cwd`."""
-    for base in (cwd or brain.root, brain.root):
+    for base in (cwd or brain.root, brain.root) if written.strip() else ():
         path = typed(written, base).path
         file = os.path.join(base, path)
         if os.path.exists(file) or os.path.isabs(path):

@@ -144,7 +144,10 @@ def short_diff(diff: str | None) -> list[str]:
         shown = [line for line in changed if line[0] == "-"][
             : _SHORT_DIFF_LINES - len(added)
         ] + added
-    lines = [f"{line[0]} {line[1:].strip()}"[:_SHORT_DIFF_WIDTH] for line in shown]
+    # Only the shared indentation goes, since a change of indentation may be all there is to see.
+    texts = [line[1:].expandtabs(4).rstrip() for line in shown]
+    margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
+    lines = [f"{line[0]} {text[margin:]}"[:_SHORT_DIFF_WIDTH] for line, text in zip(shown, texts)]
     return lines + (
         [f"… {len(changed) - len(shown)} more lines"] if len(changed) > len(shown) else []
     )

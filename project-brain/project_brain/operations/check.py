@@ -45,28 +45,43 @@ def run(call: Call) -> Reply:
 
 
 def _findings(reports: list[dict[str, Any]]) -> list[str]:
-    import shlex
+    by_note: dict[str, list[dict[str, Any]]] = {}
+    for report in reports:
+        if report["state"] != "fresh":
+            by_note.setdefault(report["note"], []).append(report)
+    lines = []
+    for note, doubts in by_note.items():
+        lines.append(f"{note}: {one_line(doubts[0]['title'], 150)}")
+        lines += [line for report in doubts for line in _finding(report)] + _remedies(doubts)
+    return lines
 
+
+def _finding(report: dict[str, Any]) -> list[str]:
     from project_brain.memory.freshness import sentence
 
-    lines = []
-    for report in reports:
-        if report["state"] == "fresh":
-            continue
-        lines += [f"{report['note']}: {one_line(report['title'], 150)}", f"  {sentence(report)}"]
-        if report["commit"]:
-            lines.append(
-                "  in {commit} ({author}, {date:.10}): {subject}".format(**report["commit"])
-            )
-        diff = report["diff"].split("\n") if report["diff"] else []
-        lines += ["    " + line[:200] for line in diff[:_DIFF_LINES]]
-        if len(diff) > _DIFF_LINES:
-            lines.append(f"    … {len(diff) - _DIFF_LINES} more lines")
-        if report["state"] == "changed":
-            lines.append(f"  still true? confirm {report['id']} --expect {report['stamp']}")
-        elif report["state"] == "gone":
-            place = report["now"] or "NEW-PLACE"
-            lines.append(f"  only renamed? confirm {report['id']} --cite {shlex.quote(place)}")
+    lines = [f"  {sentence(report)}"]
+    if report["commit"]:
+        lines.append("  in {commit} ({author}, {date:.10}): {subject}".format(**report["commit"]))
+    diff = report["diff"].split("\n") if report["diff"] else []
+    lines += ["    " + line[:200] for line in diff[:_DIFF_LINES]]
+    if len(diff) > _DIFF_LINES:
+        lines.append(f"    … {len(diff) - _DIFF_LINES} more lines")
+    return lines
+
+
+def _remedies(doubts: list[dict[str, Any]]) -> list[str]:
+    """Commands that work as printed: lost code must be placed before a whole note is confirmed."""
+    from shlex import quote
+
+    confirm = f"confirm {quote(doubts[0]['id'])}"
+    lines = [
+        f"  only renamed? {confirm} --cite {quote(report['now'] or 'NEW-PLACE')}"
+        for report in doubts
+        if report["state"] == "gone"
+    ]
+    stamps = dict.fromkeys(report["stamp"] for report in doubts if report["state"] == "changed")
+    if stamps:
+        lines.append(f"  still true? {confirm}" + "".join(f" --expect {s}" for s in stamps))
     return lines
 
 
