@@ -178,3 +178,18 @@ def test_a_submodules_new_commit_is_news_and_a_nested_worktree_is_not(project):
     assert project.json("brief")["changed"] == []
     library.commit("After it")
     assert project.json("brief")["changed"] == ["lib"]
+
+
+@pytest.mark.parametrize("left_behind", [None, "OTHER = 1\n"])
+def test_decisions_follow_code_that_moved_in_an_earlier_commit(project, left_behind):
+    code = "def verify(token):\n    return token.signature in KEYS\n"
+    old = project.write("old.py", code + (left_behind or ""))
+    project.add("decision", "Moved", "--cite", "old.py#verify", "--set", "created=2020-01-01")
+    project.add("decision", "Newer")
+    project.commit()
+    old.write_text(left_behind) if left_behind else old.unlink()
+    project.write("new.py", code)
+    project.commit()
+    assert project.json("brief")["decisions"][0]["title"] == "Newer"
+    project.write("new.py", code + "KEYS = []\n")
+    assert project.json("brief")["decisions"][0]["title"] == "Moved"

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _HOOK_SECONDS = 1.0  # What is left over is done at the next touch.
+_BRIEF_SECONDS = 0.2
+_BRIEF_FILES = 40
+_ALWAYS_EXAMINED = 3  # However slow the machine, each call gets somewhere.
 _CLOCK_TICK = 0.05
 _IN_FORCE = "NOT scope AND NOT replaced"
 
@@ -37,10 +40,24 @@ def arrived_in(catalog: Catalog, paths: list[str]) -> list[Entry]:
     return _entries(catalog, _survey(catalog, seek_lost=True, deadline=float("inf"))[0], paths)
 
 
+def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
+    """The same for the brief, which has time only for the likeliest files."""
+    deadline = time.time() + _BRIEF_SECONDS
+    survey = memo.read(catalog.brain, "relocated", _git_state(catalog)) or {}
+    if not survey.get("at"):
+        survey = _survey(catalog, seek_lost=False, deadline=deadline, most_unseen=_BRIEF_FILES)[0]
+    return _entries(catalog, survey, paths)
+
+
+def _git_state(catalog: Catalog) -> list[object]:
+    repo = catalog.brain.repo
+    return [catalog.meta("head"), repo and _stamp(repo.git_dir, "index")]
+
+
 def arrived_lately(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
     """The same for a hook, from the kept answer where that still holds."""
     brain, started = catalog.brain, time.time()
-    git_state = [catalog.meta("head"), brain.repo and _stamp(brain.repo.git_dir, "index")]
+    git_state = _git_state(catalog)
     kept = memo.read(brain, "relocated", git_state)
     folder = os.path.dirname(os.path.join(brain.root, path))
     if kept is None or edited or not os.path.isdir(folder) or os.stat(folder).st_mtime > kept["at"]:
@@ -73,7 +90,9 @@ def _entries(catalog: Catalog, survey: dict[str, Any], paths: list[str]) -> list
     return [entry for entry in catalog.having("path", notes) if entry.live]
 
 
-def _survey(catalog: Catalog, seek_lost: bool, deadline: float) -> tuple[dict[str, Any], bool]:
+def _survey(
+    catalog: Catalog, seek_lost: bool, deadline: float, most_unseen: float = float("inf")
+) -> tuple[dict[str, Any], bool]:
     """Where cited code has `moved`, the names that are `lost`, and whether there was time for all."""
     from project_brain.memory.freshness import Freshness
 
@@ -87,8 +106,12 @@ def _survey(catalog: Catalog, seek_lost: bool, deadline: float) -> tuple[dict[st
         if before.get(path, {}).get("version") == versions[path]
     }
     changed = [path for path in versions if path not in known]
-    for path in changed + [path for path in known if seek_lost and known[path]["lost"]]:
-        if time.time() > deadline:
+    # Code is likeliest to have left a file that is gone, or that has changed since the last look.
+    likely = [path for path in changed if path in before or not versions[path][0]]
+    unseen = [path for path in changed if path not in before and versions[path][0]]
+    lost = [path for path in known if seek_lost and known[path]["lost"]]
+    for done, path in enumerate(likely + (unseen if len(unseen) <= most_unseen else []) + lost):
+        if done >= _ALWAYS_EXAMINED and time.time() > deadline:
             break
         known[path] = {"version": versions[path], **_examine(checks, path)}
     if known != before:

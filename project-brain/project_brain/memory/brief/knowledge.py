@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.memory import recall
+from project_brain.memory import recall, relocation
 from project_brain.memory.brief.section import Situation, titled
 from project_brain.notes.kinds import level_rank
 
@@ -46,7 +46,9 @@ def open_items(situation: Situation) -> list[str]:
 def decisions(situation: Situation) -> list[str]:
     """Those on the files in play; then the newest few, since the last conversation's matter too."""
     catalog = situation.catalog
-    bearing = recall.about(catalog, situation.files_in_play(), ("decision", "gotcha"))
+    in_play = situation.files_in_play()
+    arrived = relocation.arrived_earlier(catalog, in_play) if in_play else []
+    bearing = recall.about(catalog, in_play, ("decision", "gotcha"), arrived)
     uncited = "NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)"
     newest = catalog.select(_KNOWN, limit=_NEWEST)
     # A decision that cites nothing is never recalled by file, so the brief is its one chance.
