@@ -22,6 +22,16 @@ PAIRS = (
     ("Java, C++", "pypi:JPype1", "1.0.2", "1.5.0", "native"),
     ("Python, module split", "pypi:flask", "2.3.3", "3.0.0", "src"),
     ("JavaScript", "npm:express", "4.16.0", "4.21.0", "."),
+    ("TypeScript, reorganised", "npm:rxjs", "5.5.12", "6.0.0", "src"),
+    ("TypeScript", "npm:@reduxjs/toolkit", "1.9.7", "2.0.1", "src"),
+    ("Rust, reorganised", "pypi:orjson", "3.8.0", "3.10.0", "src"),
+    ("Kotlin, C++", "npm:expo-modules-core", "1.2.7", "1.12.0", "android/src/main"),
+    ("Kotlin", "npm:react-native-screens", "3.20.0", "3.34.0", "android"),
+    ("Swift, reorganised", "npm:expo-modules-core", "1.2.7", "1.12.0", "ios"),
+    ("C#, reorganised", "pypi:pythonnet", "2.5.2", "3.0.5", "src/runtime"),
+    ("PHP", "npm:@wordpress/block-library", "8.0.0", "9.0.0", "src/navigation"),
+    ("Ruby", "npm:react-native", "0.72.0", "0.74.0", "scripts"),
+    ("Shell", "npm:bats", "1.2.1", "1.11.0", "."),
 )
 # Scored only after the lexers were finished. Once one guides a fix, it belongs above.
 HELD_OUT = (
@@ -30,6 +40,14 @@ HELD_OUT = (
     ("Rust", "pypi:tokenizers", "0.15.0", "0.20.0", "tokenizers/src"),
     ("Go", "pypi:wandb", "0.18.0", "0.19.0", "core/vendor/github.com/prometheus"),
     ("Java", "npm:cordova-android", "9.0.0", "12.0.0", "framework/src"),
+    ("C, Python", "pypi:psutil", "5.9.0", "6.0.0", "psutil"),
+    ("C++", "pypi:greenlet", "2.0.2", "3.0.3", "src/greenlet"),
+    ("TypeScript", "npm:@tanstack/query-core", "4.36.1", "5.0.0", "src"),
+    ("TypeScript", "npm:immer", "7.0.0", "10.0.0", "src"),
+    ("Rust", "pypi:maturin", "1.0.0", "1.7.0", "src"),
+    ("Rust", "pypi:cryptography", "41.0.0", "43.0.0", "src/rust"),
+    ("Go", "pypi:wandb", "0.19.0", "0.21.0", "core/internal"),
+    ("Java", "npm:@capacitor/android", "2.5.0", "5.0.0", "."),
 )
 CITED_FILES, CITATIONS_A_FILE = 500, 4
 
@@ -50,7 +68,7 @@ def tally(outcomes):
 
 def accuracy(title, pairs, show_faults):
     """Prints the figures, and gives whether all meet their targets."""
-    print(f"\n{title:<58}declarations   missed  false alarms  moves lost  refused")
+    print(f"\n{title:<68}declarations   missed  false alarms  moves lost  refused")
     everything = []
     with ProcessPoolExecutor(2) as pool:
         for (what, package, old, new, _), outcomes in zip(pairs, pool.map(score, pairs)):
@@ -59,7 +77,7 @@ def accuracy(title, pairs, show_faults):
             shares = (("missed", "stale"), ("false alarm", "fresh"), ("not followed", "moved"))
             cells = "".join(f"{f'{n[part]}/{n[whole]}':>12}" for part, whole in shares)
             print(
-                f"{f'{package} {old} to {new} ({what})':<58}{len(outcomes):>9}{cells}{n['refused']:>9}"
+                f"{f'{package} {old} to {new} ({what})':<68}{len(outcomes):>9}{cells}{n['refused']:>9}"
             )
             for outcome in filter(citation_scoring.fault, outcomes) if show_faults else ():
                 print(f"    {citation_scoring.fault(outcome)}: {outcome}")

@@ -30,6 +30,7 @@ DIFFERENT = {
     "slashes in JSX text": ("jsx", "const f = () => <a>http://x</a>", "const f = () => <a>http://y</a>"),
     "an apostrophe in JSX text": ("tsx", "function f() { return <p>it's // a</p> }", "function f() { return <p>it's // b</p> }"),
     "a space between JSX elements": ("jsx", "const f = <p><a/> <b/></p>", "const f = <p><a/><b/></p>"),
+    "spaces that a browser shows": ("jsx", "const f = <pre><b>a  b</b></pre>", "const f = <pre><b>a b</b></pre>"),
     "a regex after a condition": ("js", "function f() { if (a) /[/*] x/.test(b) }", "function f() { if (a) /[/*]  x/.test(b) }"),
     "slashes in a template": ("js", "const f = `${`//`} a`", "const f = `${`//`} b`"),
     "a break after return": ("js", "function f() { return a }", "function f() { return\na }"),

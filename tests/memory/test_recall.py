@@ -130,7 +130,7 @@ def test_the_warning_shows_the_change_since_the_pin_once_for_all_its_notes(proje
     project.write(FILE, CODE.replace("(token)", "(token, key)"))
     warning = edit(project, "return 2", "return 20")
     assert note["id"] in warning and second["id"] in warning
-    assert warning.count("+ return 20") == warning.count("+ def verify(token, key):") == 1
+    assert warning.count("+     return 20") == warning.count("+ def verify(token, key):") == 1
 
 
 def test_a_file_in_another_package_or_worktree_brings_its_own_brains_notes(tmp_path, project, note):

@@ -22,6 +22,7 @@ _IN_TAG = re.compile(
     re.ASCII,
 )
 _CHILD_END = re.compile(r"[<{]|\Z")
+_VERBATIM = re.compile(r"<(?:pre|textarea)[ \t\n>]")  # A browser shows every space in these.
 _SPACE = f'"{STYLE_END} '
 
 
@@ -32,14 +33,15 @@ def read_element(lexer: Lexer, run: Run, start: int) -> int:
     if opening is None or (opening["bare"] and opening["name"] not in _closed_tags(lexer)):
         return 0
     parts: list[str] = []
-    at, depth = start, 0
+    at, depth, is_verbatim = start, 0, False
     while at < len(text):
         is_closing = text.startswith("</", at)
+        is_verbatim = is_verbatim or bool(_VERBATIM.match(text, at))
         at = _tag(lexer, at + 1, parts)
         depth += -1 if is_closing else parts[-1] != "/>"
         if depth <= 0:
             break
-        at = _children(lexer, at, parts)
+        at = _children(lexer, at, parts, is_verbatim)
     return run.add(ATOM, "<" + "\0".join(parts), start, at)
 
 
@@ -67,7 +69,7 @@ def _tag(lexer: Lexer, at: int, parts: list[str]) -> int:
     return at
 
 
-def _children(lexer: Lexer, at: int, parts: list[str]) -> int:
+def _children(lexer: Lexer, at: int, parts: list[str], is_verbatim: bool) -> int:
     """Up to the next tag. Spacing counts only as JSX renders it, and `{" "}` is a space."""
     pending = ""
     while True:
@@ -78,7 +80,7 @@ def _children(lexer: Lexer, at: int, parts: list[str]) -> int:
         if found[0] == "{" and hole[1:-1] in ("", _SPACE):
             pending += " " * bool(hole[1:-1])
             continue
-        parts += filter(None, (re.sub(" +", " ", pending), hole))
+        parts += filter(None, (pending if is_verbatim else re.sub(" +", " ", pending), hole))
         pending = ""
         if not hole:
             return at
