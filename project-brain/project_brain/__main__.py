@@ -6,6 +6,10 @@ import gc
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
 
 def main() -> None:
     # Indexing makes many objects and no cycles, so frequent collections would find nothing.
@@ -19,10 +23,20 @@ def main() -> None:
         from project_brain.hooks import dispatch
 
         dispatch.run(words[at + 1 :], words[1] if at else "")
-        sys.exit(0)
+        _leave(0)
     from project_brain.cli.main import run
 
-    sys.exit(run(words))
+    _leave(run(words))
+
+
+def _leave(code: int) -> NoReturn:
+    """Without taking the interpreter apart, which costs a quarter of a start.
+
+    The doors have flushed their output by now, and everything that was opened is closed.
+    """
+    if sys.getprofile() or sys.gettrace():
+        sys.exit(code)  # A profiler reports at exit.
+    os._exit(code)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def fold(name: str) -> str:
 
 def printable(text: str) -> str:
     """Without the control characters that could drive a terminal or reorder what is shown."""
-    return text if text.isprintable() else text.translate(_CONTROLS)
+    return text if text.replace("\n", "").isprintable() else text.translate(_CONTROLS)
 
 
 def one_line(text: str, limit: int = 0) -> str:

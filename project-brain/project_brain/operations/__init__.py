@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from project_brain.operation import Operation
 
 
+_found: dict[str, str] = {}
+
+
 def _modules() -> dict[str, str]:
-    stems = (name[:-3] for name in os.listdir(os.path.dirname(__file__)) if name.endswith(".py"))
-    return {stem.rstrip("_").replace("_", "-"): stem for stem in stems if stem[0] != "_"}
+    if not _found:
+        stems = (n[:-3] for n in os.listdir(os.path.dirname(__file__)) if n.endswith(".py"))
+        _found.update((s.rstrip("_").replace("_", "-"), s) for s in stems if s[0] != "_")
+    return _found
 
 
 def names() -> list[str]:

@@ -45,8 +45,10 @@ def best_passage(
 ) -> tuple[float, int]:
     """The most weight of distinct characters that one passage holds, and where the first is."""
     hits: list[int] = []
-    for found in places:
+    everything = 0.0
+    for found in filter(None, places):
         hits += found
+        everything += weights[sketch[found[0]]]
     hits.sort()
     last_seen = dict.fromkeys(weights, -1)
     best, best_start, held, oldest = 0.0, -1, 0.0, 0
@@ -64,4 +66,6 @@ def best_passage(
             held += weights[character]
             if held > best + 1e-9:
                 best, best_start = held, hits[oldest]
+                if best > everything - 1e-9:
+                    break
     return best, best_start
