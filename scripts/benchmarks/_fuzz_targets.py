@@ -39,7 +39,7 @@ def header(data):
         draft = Draft(data)
         frontmatter.set_field(draft, "title", "a: b")
         edited = Note("wiki/a.md", draft.to_bytes())
-        assert edited.fields["title"] == "a: b"
+        assert edited.get("title") == "a: b"
         assert edited.body == note.body or not note.header.body_start
 
 

@@ -20,6 +20,12 @@ def test_a_header_typed_with_capitals_reads_like_a_clean_one(project, typed):
     assert project.read(".brain/wiki/loop.md") == f"---\n{header}---\nLogin loops.\n"
 
 
+def test_of_two_spellings_of_a_key_the_one_that_counts_is_edited(project):
+    project.write(".brain/wiki/loop.md", "---\nTitle: One\ntitLe: Two\n---\nLogin loops.\n")
+    project.edit("loop", "--title", "Three")
+    assert project.json("read", "loop")["title"] == "Three"
+
+
 def test_blank_lines_before_a_header_do_not_hide_it(project):
     text = "\n \n---\ntype: bug\nstatus: resolved\n---\nLogin loops.\n"
     project.write(".brain/wiki/loop.md", text)

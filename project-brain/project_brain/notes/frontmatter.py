@@ -99,7 +99,7 @@ def set_field(draft: Draft, key: str, value: object) -> None:
 
     header = editable(draft.text)
     if key in _OUR_KEYS and key not in header.fields:
-        key = next((typed for typed in header.fields if typed.lower() == key), key)
+        key = next((typed for typed in reversed(header.fields) if typed.lower() == key), key)
     expected = {**header.fields, key: value}
     if value is None:
         del expected[key]
