@@ -50,12 +50,23 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
     changes = _Changes(catalog)
     for path in removed or ():
         changes.forget(path)
+    postponed = _drop_indexes(catalog) if changes.was_empty else []
     # Sorted, so that the indexes on paths grow at one end. A list, so that every file is read.
     complete = [changes.read(path) for path in progress.track("Reading notes", sorted(set(paths)))]
+    for statement in postponed:
+        catalog.connection.execute(statement)
     if changes.touched:
         settling.settle(catalog, changes.touched, changes.references_before)
         catalog.mark_changed(changes.paths)
     return all(complete)
+
+
+def _drop_indexes(catalog: Catalog) -> list[str]:
+    """Gives the statements that make them again, which is faster than adding rows one by one."""
+    indexes = catalog.rows("SELECT name, sql FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'")
+    for name, _ in indexes:
+        catalog.connection.execute(f"DROP INDEX {name}")
+    return [statement for _, statement in indexes]
 
 
 class _Changes:
@@ -64,7 +75,7 @@ class _Changes:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.execute = catalog.connection.execute
-        self._was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
+        self.was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
         self.touched: set[str] = set()
         self.paths: set[str] = set()
         self.references_before: set[settling.Reference] = set()
@@ -95,7 +106,7 @@ class _Changes:
             return False
         stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
         lookup = "SELECT hash FROM notes WHERE path = ?"
-        known = None if self._was_empty else self.execute(lookup, (path,)).fetchone()
+        known = None if self.was_empty else self.execute(lookup, (path,)).fetchone()
         if known and known[0] == digest(data):
             restamp = "UPDATE notes SET stamp = ?, modified = ? WHERE path = ?"
             self.execute(restamp, (stamp, status.st_mtime, path))
