@@ -38,6 +38,10 @@ def test_a_large_note_of_any_shape_can_be_read(project, filler):
     store_and_read_back(project, filler, MB // 8)
 
 
+def test_a_note_of_link_definitions_can_be_read(project):
+    store_and_read_back(project, "[\xe9]: a.md\n", MB // 2)
+
+
 def test_an_mcp_message_holds_8_mb(project):
     def ping(identifier, size):
         message = json.dumps(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from urllib.parse import quote, unquote
 
 from project_brain.notes import prose
@@ -16,6 +17,7 @@ _INLINE = re.compile(rf"(?<!\\)\]\([ \t]*{_DESTINATION}{_TITLE}\)")
 _DEFINITION = re.compile(
     rf"^ {{0,3}}\[(?!\^)([^\[\]\n]{{1,200}})\]:[ \t]*{_DESTINATION}{_TITLE}$", re.M
 )
+_LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
@@ -40,9 +42,9 @@ def find(text: str, header: Header) -> list[Link]:
         return []
     visible = prose.visible(text, header.body_start)
     links = [_wikilink(match, text) for match in _WIKILINK.finditer(visible)]
-    quoted = repr(list(header.fields.values()))
+    quoted = _quoted_wikilinks(header.fields)
     for match in _WIKILINK.finditer(text, header.start, header.end):
-        if repr(match[0])[1:-1] in quoted:  # Unquoted, YAML reads it as a nested list.
+        if match[0] in quoted:  # Unquoted, YAML reads it as a nested list.
             links.append(_wikilink(match, text))
     for match in _INLINE.finditer(visible):
         opening = _opening_bracket(visible, match.start())
@@ -50,9 +52,10 @@ def find(text: str, header: Header) -> list[Link]:
         if link:
             link.embed = visible[opening - 1 : opening] == "!"
             links.append(link)
+    labels = Counter(_LABEL.findall(visible.lower()) if "]:" in visible else ())
     for match in _DEFINITION.finditer(visible):
         link = _markdown_link(match)
-        if link and visible.lower().count(f"[{match[1].lower()}]") > 1:
+        if link and labels[match[1].lower()] > 1:
             links.append(link)
     links.sort(key=lambda link: link.start)
     line, counted = 1, 0
@@ -65,6 +68,13 @@ def find(text: str, header: Header) -> list[Link]:
 def relative(path: str, source: str) -> str:
     """The target of a Markdown link to `path`, in the file `source`."""
     return quote(posixpath.relpath("/" + path, "/" + posixpath.dirname(source)))
+
+
+def _quoted_wikilinks(value: object) -> set[str]:
+    if isinstance(value, str):
+        return {match[0] for match in _WIKILINK.finditer(value)}
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return set().union(*map(_quoted_wikilinks, inner))
 
 
 def _opening_bracket(text: str, close: int) -> int:
