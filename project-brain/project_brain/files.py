@@ -9,6 +9,7 @@ import time
 from project_brain.errors import Refused
 
 LOCK_SECONDS = 30.0
+_LONGEST_PATH = 4096
 _REPLACE_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.4)
 
 
@@ -83,8 +84,19 @@ def relative(path: str, folder: str) -> str:
     return os.path.relpath(path, folder).replace(os.sep, "/")
 
 
+def check_length(name: str) -> None:
+    """Before `realpath`, whose time grows with the square of a path's depth."""
+    if len(name) > _LONGEST_PATH:
+        raise Refused(
+            "too-long",
+            f"A name or path holds up to {_LONGEST_PATH:,} characters, and the one that starts "
+            f"{name[:40]!r} has {len(name):,}. Check what was passed.",
+        )
+
+
 def confine(folder: str, name: str) -> str:
     """The absolute path of `name` under `folder`, refused if it leads out by any route."""
+    check_length(name)
     parts = name.replace("\\", "/").split("/")
     drive = name[1:2] == ":" and name[0].isalpha()
     path = os.path.join(folder, *name.split("/"))

@@ -42,6 +42,16 @@ def test_a_note_of_link_definitions_can_be_read(project):
     store_and_read_back(project, "[\xe9]: a.md\n", MB // 2)
 
 
+def test_a_name_holds_4096_characters(project):
+    name = "a/" * 2047 + "bc"
+    assert run(project, "read", name)["error"]["code"] == "no-such-note"
+    for words in (["read"], ["add", "gotcha", "T", "--cite"]):
+        refused = run(project, *words, name + "d")["error"]
+        assert refused["code"] == "too-long" and len(refused["message"]) < 200
+    project.write(".brain/wiki/typed.md", f"---\ncites: [{name}d.py]\n---\nText.\n")
+    assert run(project, "read", "typed")["citations"][0]["state"] == "unchecked"
+
+
 def test_an_mcp_message_holds_8_mb(project):
     def ping(identifier, size):
         message = json.dumps(

@@ -44,6 +44,7 @@ def _by_title(catalog: Catalog, title: str) -> list[Entry]:
 
 def require(catalog: Catalog, name: str, cwd: str = "") -> Entry:
     """The one note that `name` means. A path may also be absolute, or start from `cwd`."""
+    files.check_length(name)
     brain = catalog.brain
     from_cwd = os.path.realpath(os.path.join(cwd or brain.root, name.replace("\0", "")))
     folder = os.path.realpath(brain.folder)
