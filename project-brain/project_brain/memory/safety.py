@@ -76,8 +76,8 @@ def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
         return
     for path, data in contents.items():
         old = _read(_file(store, refs.worktree_name(repo), path))
-        if old and old.data() != data:
-            _set_aside(store, old)
+        if old and (text := old.data()) != data:
+            _set_aside(store, old, text)
 
 
 def before_edit(brain: Brain, path: str, present: bytes) -> None:
@@ -87,14 +87,13 @@ def before_edit(brain: Brain, path: str, present: bytes) -> None:
         return
     try:
         old = _read(_file(store, refs.worktree_name(repo), path))
-        if old and not old.is_record and not _grew_into(old, old.data(), present, repo):
-            _set_aside(store, old)
+        if old and not old.is_record and not _grew_into(old, text := old.data(), present, repo):
+            _set_aside(store, old, text)
     except OSError:
         return  # Keeping the new copy will fail too, and warn.
 
 
-def _set_aside(store: str, old: Copy) -> None:
-    text = old.data()
+def _set_aside(store: str, old: Copy, text: bytes) -> None:
     file = _file(store, digest(text), old.path)
     Copy(file, old.path, _NO_CHECKOUT, old.branch, old.head).write(text)
 

@@ -37,6 +37,7 @@ class Entry:
         self.branch: str = row[14]
         self._header: str = row[15]
         self._fields: dict[str, Any] | None = None
+        self._named: dict[str, Any] | None = None
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -53,8 +54,13 @@ class Entry:
         """Its severity or priority, as written."""
         return self.get("severity") or self.get("priority")
 
+    def _value(self, key: str) -> object:
+        if self._named is None:
+            self._named = by_name(self.fields)
+        return self._named.get(key)
+
     def get(self, key: str) -> str:
-        return as_text(by_name(self.fields).get(key))
+        return as_text(self._value(key))
 
     def get_list(self, key: str) -> list[str]:
-        return as_list(by_name(self.fields).get(key))
+        return as_list(self._value(key))

@@ -15,7 +15,7 @@ from project_brain.health.issue import ERROR, INFO, WARNING, Issue
 from project_brain.memory import checking
 from project_brain.memory.freshness import Checked
 from project_brain.notes.entry import Entry
-from project_brain.reference import typed
+from project_brain.reference import Citation, typed
 
 _FILE_NAME = re.compile(r"[^\s:\[]\S*(?:/|\.[A-Za-z]\w{0,9})|(?:raw|wiki)/.+")
 _WEB_ADDRESS = re.compile(r"\w+://|www\.|[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)")
@@ -86,10 +86,7 @@ def _sources(inspection: Inspection) -> Iterator[Issue]:
 
 def _is_cited(entry: Entry, source: str) -> bool:
     """Then the citation follows the file when it moves, and reports it when it goes."""
-    return any(
-        typed(cite.partition(" @ ")[0]).path == typed(source).path
-        for cite in entry.get_list("cites")
-    )
+    return typed(source).path in (Citation.read(cite).path for cite in entry.get_list("cites"))
 
 
 def _source_exists(inspection: Inspection, source: str, note: str) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from project_brain.git import churn
+from project_brain.memory import views
 from project_brain.memory.codemap import modules
 from project_brain.memory.codemap.survey import Survey, is_test
 from project_brain.reference import Citation
@@ -16,10 +17,6 @@ if TYPE_CHECKING:
     from project_brain.notes.entry import Entry
 
 _UNNOTED_SHOWN = 10
-_DISPUTED = (
-    "SELECT refs.key FROM refs JOIN notes USING (n) "
-    "WHERE relation = 'target' AND kind = 'audit' AND live"
-)
 
 
 class Atlas:
@@ -41,7 +38,7 @@ class Atlas:
         repo = catalog.brain.repo
         self.commits = Counter(churn.commits_per_file(repo) if repo else {})
         self.notes = _notes_by_file(catalog, list(owner))
-        self.disputed = {key for (key,) in catalog.rows(_DISPUTED)}
+        self.disputed = views.disputed(catalog)
 
     def is_tests(self, module: str) -> bool:
         return all(map(is_test, self.members[module]))
