@@ -45,3 +45,8 @@ def test_an_identifier_does_not_count_twice(wiki):
     wiki.write("identifier", "accessKey and more")
     wiki.write("joined", "accesskey and some more")
     assert wiki.names("access key") == ["prose", "identifier", "joined"]
+
+
+def test_short_unknown_words_do_not_keep_a_misspelt_one_from_being_corrected(wiki):
+    wiki.write("note", "The token has a signature.")
+    assert '"signature"' in wiki.find("token quux wibb zorp flim signatrue").notices[0]

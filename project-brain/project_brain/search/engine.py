@@ -99,6 +99,8 @@ class _Search:
             and not is_unspaced(word.plain[0])
             and not all(map(self.index.has, word.parts))
         ]
+        # A word too short to guess at can only be parted, and must not use up another's turn.
+        doubtful.sort(key=lambda word: is_guess and len(word.plain) < _SHORTEST_GUESSED)
         discounts = {}
         for word in doubtful[:_MOST_RESPELT] if self.query.unquoted else ():
             apart = compounds.parted(self.index, word.plain)
