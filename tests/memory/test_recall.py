@@ -150,3 +150,12 @@ def test_a_file_in_another_package_or_worktree_brings_its_own_brains_notes(tmp_p
         assert "Second's trap" in text and f"cwd: {root}\n" in text
     assert "cwd:" not in touch(second, "a.py")
     assert touch(first, project.root / FILE) == ""
+
+
+@pytest.mark.parametrize("words", [["list"], ["recall", FILE], ["search", "key", "--limit", "20"]])
+def test_every_changed_note_of_a_long_list_has_its_diff(project, note, words):
+    for number in range(11):
+        project.add("gotcha", f"Key trap {number}", "--cite", f"{FILE}#verify")
+    project.commit()
+    project.write(FILE, CODE.replace("return 2", "return 3"))
+    assert project.run(*words).stdout.count("+ return 3") == 12

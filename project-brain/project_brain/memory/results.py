@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from project_brain.notes.catalog import Catalog
     from project_brain.notes.entry import Entry
 
-# Each diff costs calls to git, so only the first results of a long list get one.
-_RESULTS_WITH_DIFFS = 10
 _DOUBTS_SHOWN = 3
 
 
@@ -55,7 +53,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
 
 def describe_all(catalog: Catalog, entries: list[Entry]) -> list[dict[str, Any]]:
     checks = freshness.Freshness(catalog)
-    return [describe(checks, entry, at < _RESULTS_WITH_DIFFS) for at, entry in enumerate(entries)]
+    return [describe(checks, entry) for entry in entries]
 
 
 def label(result: dict[str, Any]) -> str:
