@@ -148,6 +148,9 @@ def test_a_file_in_another_package_or_worktree_brings_its_own_brains_notes(tmp_p
     ):
         text = touch(place, root / "a.py", session_id=str(session))
         assert "Second's trap" in text and f"cwd: {root}\n" in text
+    for source, is_told_again in (("resume", False), ("compact", True)):
+        first.context(session_id="1", source=source)
+        assert bool(touch(first, second.root / "a.py", session_id="1")) == is_told_again
     assert "cwd:" not in touch(second, "a.py")
     assert touch(first, project.root / FILE) == ""
 

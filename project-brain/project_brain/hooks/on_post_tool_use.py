@@ -34,11 +34,13 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         catalog.close()
     if not text:
         return None
-    from project_brain.memory import framing, injections
+    from project_brain.memory import framing, injections, told
 
     here = brains.find(payload["cwd"])
     if not here or here.root != brain.root:
         text += f"\nFor these, give the brain's tools cwd: {brain.root}"
+        if here:
+            told.link(here, catalog, session)
     framed = framing.frame(text)
     injections.count(brain, "recall", framed)
     return {"additionalContext": framed}

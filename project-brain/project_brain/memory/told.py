@@ -10,9 +10,11 @@ from project_brain.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
     from project_brain.notes.catalog import Catalog
 
 _KEPT_SECONDS = 14 * 86400
+_OTHERS = ".others"
 
 
 def _folder(catalog: Catalog) -> str:
@@ -22,13 +24,27 @@ def _folder(catalog: Catalog) -> str:
     return catalog.brain.cache_file("told")
 
 
+def link(home: Brain, other: Catalog, session: str) -> None:
+    """Have `forget`, in the conversation's own brain, reach what another brain has told it."""
+    try:
+        os.makedirs(home.cache_file("told"), exist_ok=True)
+        with open(home.cache_file(f"told/{digest_text(session)}{_OTHERS}"), "ab") as file:
+            file.write(os.fsencode(_folder(other)) + b"\0")
+    except OSError:
+        return  # In a read-only checkout, the notes are still worth pushing once.
+
+
 def forget(catalog: Catalog, session: str, keep_session: bool) -> None:
     """Compaction drops what a conversation was told. Long-finished conversations go too."""
     folder = _folder(catalog)
     if not os.path.isdir(folder):
         return
+    name = digest_text(session)
+    linked = None if keep_session else files.read_if_present(os.path.join(folder, name + _OTHERS))
+    for other in filter(os.path.isdir, set((linked or b"").split(b"\0"))):
+        files.remove_if_present(os.path.join(os.fsdecode(other), name))
     for entry in list(os.scandir(folder)):
-        is_this = entry.name == digest_text(session)
+        is_this = entry.name.removesuffix(_OTHERS) == name
         if not keep_session if is_this else entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
             files.remove_if_present(entry.path)
 
