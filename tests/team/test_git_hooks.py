@@ -247,6 +247,9 @@ def test_the_graph_is_refreshed_in_the_background(project, tmp_path, monkeypatch
 
 
 def test_a_rebase_of_a_hundred_commits_never_starts_the_program(project):
+    for number in range(10_000):
+        project.write(f".brain/wiki/bulk/{number}.md", "A note.\n")
+    project.commit()
     project.git("switch", "-qc", "feature")
     for number in range(100):
         project.git("commit", "-q", "--allow-empty", "-m", f"Step {number}")
