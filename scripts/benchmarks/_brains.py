@@ -10,12 +10,12 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from project_brain import clock
+from project_brain.base import clock
 from project_brain.citations.checker import Checker
 from project_brain.git import repo
-from project_brain.memory import provenance
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, LEVELS
+from project_brain.writing import new_record
 from support.project import Project
 from support.tools import SHARED
 
@@ -116,7 +116,7 @@ class _Author:
         if self.random.random() < CITING_SHARE:
             fields["cites"] = [self.random.choice(self.citations)]
         name = names.record_name(created, title, key) if fields["id"] else f"page-{number}.md"
-        return f".brain/{KINDS[kind].folder}/{name}", provenance.compose(fields, body)
+        return f".brain/{KINDS[kind].folder}/{name}", new_record.compose(fields, body)
 
     def _prose(self):
         """The next run of paragraphs, so that a note keeps to one subject."""

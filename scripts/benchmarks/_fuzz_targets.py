@@ -6,28 +6,29 @@ import json
 import tempfile
 from pathlib import Path
 
-from project_brain import jsonio, secrets
+from project_brain.base import jsonio, secrets
+from project_brain.base.errors import BrainError
+from project_brain.base.text import decode
+from project_brain.citations.citation import Citation
 from project_brain.citations.languages import LANGUAGES
 from project_brain.citations.outline import outline
-from project_brain.connect.transcripts import claude, codex, events, gemini
-from project_brain.errors import BrainError
+from project_brain.hosts import claude, codex, events, gemini
+from project_brain.index.catalog import Catalog
+from project_brain.markdown import frontmatter, links, prose, sections
+from project_brain.markdown.splice import Draft
 from project_brain.mcp import server
 from project_brain.mcp.protocol import Session
-from project_brain.memory import framing, scaffold
-from project_brain.notes import frontmatter, links, prose, sections
+from project_brain.notes import fence
 from project_brain.notes.brain import Brain
-from project_brain.notes.catalog import Catalog
 from project_brain.notes.note import Note
-from project_brain.notes.splice import Draft
-from project_brain.reference import Citation
 from project_brain.search import engine
-from project_brain.text import decode
+from project_brain.writing import new_brain
 
 
 @functools.cache
 def project():
     root = tempfile.mkdtemp(dir=Path.home())
-    scaffold.init(root)
+    new_brain.init(root)
     return root
 
 
@@ -56,7 +57,7 @@ def markdown(data):
 def pushed_text(data):
     text = decode(data)
     secrets.redact(text)
-    assert framing.frame(text).count("</") == 1
+    assert fence.frame(text).count("</") == 1
 
 
 def citation(data):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import _brains
 from benchmarks._timing import Stopwatch
-from project_brain import files
+from project_brain.base import files
 
 TARGETS = {1000: 8, 10000: 15}
 WORKTREES = 3

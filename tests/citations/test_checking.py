@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from project_brain.base.errors import Refused
 from project_brain.citations.checker import Checker
-from project_brain.errors import Refused
-from project_brain.reference import Citation
+from project_brain.citations.citation import Citation
 
 SIGN = "def sign(value):\n    return digest(value, secret_key)\n"
 VERIFY = (

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from project_brain.base.text import decode
 from project_brain.citations.checker import Checker
 from project_brain.citations.outline import outline
-from project_brain.text import decode
 from support import syntax_oracle
 from support.releases import release
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pluggy
 import pytest
 
-from project_brain.connect import graphify
+from project_brain.codemap import graphify
 from support import tools
 
 GRAPH = "graphify-out/graph.json"

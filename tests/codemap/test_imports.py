@@ -1,7 +1,7 @@
 import pytest
 
-from project_brain.memory.codemap import imports
-from project_brain.memory.codemap.survey import Survey
+from project_brain.codemap import imports
+from project_brain.codemap.survey import Survey
 from project_brain.notes.brain import Brain
 
 # In each project the first file imports every source file but those with "unused" in their path.

@@ -1,6 +1,6 @@
 import shutil
 
-from project_brain.memory.codemap import diagram, modules
+from project_brain.codemap import diagram, modules
 from support.project import Project
 
 

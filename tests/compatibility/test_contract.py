@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "project-brain"))
 
-from project_brain import operations
+from project_brain import commands
 from project_brain.mcp import prompts, resources, tools
 from project_brain.notes.kinds import KINDS
 
@@ -16,7 +16,7 @@ RELEASED = Path(__file__).with_name("contract.txt")
 
 
 def command_facts(name):
-    operation = operations.load(name)
+    operation = commands.load(name)
     # A new required argument would break old callers, so it must change this line.
     yield f"command {name} requires [{' '.join(a.name for a in operation.args if a.required)}]"
     for place, arg in enumerate(a for a in operation.args if a.positional):
@@ -38,7 +38,7 @@ def tool_facts(tool):
 
 def facts():
     return {
-        *(fact for name in operations.names() for fact in command_facts(name)),
+        *(fact for name in commands.names() for fact in command_facts(name)),
         *(fact for tool in tools.schemas() for fact in tool_facts(tool)),
         *(
             f"resource {r.get('uri') or r['uriTemplate']}"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from project_brain import operations
-from project_brain.errors import BrainError
+from project_brain import commands
+from project_brain.base.errors import BrainError
 from project_brain.notes import scan
 from support.stress import FILLERS, capped, store_and_read_back
 
@@ -87,7 +87,7 @@ def test_a_full_brain_refuses_writes_and_says_what_it_skips(project, monkeypatch
     monkeypatch.setattr(scan, "MAX_NOTES", 5)
 
     def call(name, **arguments):
-        return operations.load(name).call(arguments, str(project.root)).data
+        return commands.load(name).call(arguments, str(project.root)).data
 
     call("add", kind="gotcha", title="The fifth")
     with pytest.raises(BrainError, match="holds 5 notes"):

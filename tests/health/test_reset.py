@@ -1,4 +1,4 @@
-"""Reset's files. Its MemPalace half is in tests/mempalace/."""
+"""Reset's files. Its MemPalace half is in tests/integrations/mempalace/."""
 
 import os
 import random
@@ -9,8 +9,8 @@ import subprocess
 
 import pytest
 
-from project_brain import operations
-from project_brain.errors import BrainError
+from project_brain import commands
+from project_brain.base.errors import BrainError
 from support.project import Project
 from support.transcripts import Transcript
 
@@ -85,7 +85,7 @@ def test_only_the_two_folders_change_and_a_dry_run_changes_nothing(seed, tmp_pat
     before, at_home = survey(tmp_path), survey(home)
 
     def reset(**flags):
-        return operations.load("reset").call({"local_only": True, **flags}, str(root)).data
+        return commands.load("reset").call({"local_only": True, **flags}, str(root)).data
 
     previews = [reset(), reset(dry_run=True, confirm=True), reset(local_only=False)]
     assert (survey(tmp_path), survey(home)) == (before, at_home)
@@ -198,7 +198,7 @@ def test_a_removal_that_fails_says_so_and_a_rerun_finishes(project, monkeypatch)
 
     with monkeypatch.context() as patch, pytest.raises(BrainError, match="only partly deleted"):
         patch.setattr(os, "unlink", stubborn)
-        operations.load("reset").call({"local_only": True, "confirm": True}, str(project.root))
+        commands.load("reset").call({"local_only": True, "confirm": True}, str(project.root))
     project.json(*LOCAL)
     assert os.listdir(project.root) == [".git"]
 

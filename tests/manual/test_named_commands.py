@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from project_brain import operations
+from project_brain import commands
 from support.tools import ROOT
 
 # The migration table names other tools' options, and has a test that runs each of our calls.
 PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/migrating.md"})]
 EVERYWHERE = {"--json", "--help", "--version"}
-FLAGS = {name: {arg.flag for arg in operations.load(name).args} for name in operations.names()}
+FLAGS = {name: {arg.flag for arg in commands.load(name).args} for name in commands.names()}
 
 
 def text_of(*patterns):

@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from project_brain import operations
-from project_brain.notes import frontmatter, links, markdown
-from project_brain.notes.resolver import anchor_key
+from project_brain import commands
+from project_brain.markdown import commonmark, frontmatter, links
+from project_brain.notes.link_resolver import anchor_key
 from support import stand_ins
 from support.tools import ROOT
 
@@ -52,7 +52,7 @@ def run(project, line):
 
 def shown(page):
     """Our commands in any code block, and the lines that prepare files for them."""
-    blocks = [block for block in markdown.blocks(page.read_text("utf-8")) if block.kind == "code"]
+    blocks = [block for block in commonmark.blocks(page.read_text("utf-8")) if block.kind == "code"]
     wanted = r"\s*(?:- run: |bin/)?((?:project-brain|mkdir|printf) .*)"
     lines = (re.match(wanted, line) for block in blocks for line in block.lines)
     return [
@@ -70,13 +70,13 @@ def test_the_commands_on_a_page_work_in_order(shop, page):
         run(shop, line)
 
 
-@pytest.mark.parametrize("name", sorted(set(operations.names()) - set(RUN_ELSEWHERE)))
+@pytest.mark.parametrize("name", sorted(set(commands.names()) - set(RUN_ELSEWHERE)))
 def test_an_example_runs_and_gives_the_keys_that_the_reference_lists(shop, name):
     if name == "update":
         shop.add("bug", "Login loops")
     if name == "confirm":
         shop.add("decision", "Verify with every key", "--cite", "src/signer.py")
-    operation = operations.load(name)
+    operation = commands.load(name)
     example = operation.example
     if "HASH" in example:
         example = example.replace("HASH", shop.json("read", "architecture")["hash"])
@@ -90,7 +90,7 @@ def test_links_between_pages_lead_somewhere(page):
         target = page.parent / link.target if link.target else page
         assert target.exists(), link.target
         if link.anchor:
-            headings = markdown.headings(target.read_text("utf-8"))
+            headings = commonmark.headings(target.read_text("utf-8"))
             assert anchor_key(link.anchor) in [anchor_key(heading.text) for heading in headings]
 
 

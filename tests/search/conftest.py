@@ -1,7 +1,7 @@
 import pytest
 
+from project_brain.index.catalog import Catalog
 from project_brain.notes import brain
-from project_brain.notes.catalog import Catalog
 from project_brain.search import engine
 
 

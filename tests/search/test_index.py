@@ -12,8 +12,8 @@ from contextlib import closing
 
 import pytest
 
+from project_brain.index.catalog import Catalog
 from project_brain.notes import brain, note
-from project_brain.notes.catalog import Catalog
 from project_brain.search.engine import TextIndex
 from support.mcp_client import McpClient
 from support.tools import ROOT
@@ -222,7 +222,7 @@ def test_one_odd_file_among_notes_is_left_out(wiki, odd):
 
 
 def test_the_text_index_catches_up_however_far_the_catalog_has_run_ahead(wiki, monkeypatch):
-    monkeypatch.setattr("project_brain.notes.catalog._CHANGES_KEPT", 4)
+    monkeypatch.setattr("project_brain.index.catalog._CHANGES_KEPT", 4)
     rng, words = random.Random(3), {}
     for _ in range(150):
         name, word = rng.choice("abcdef"), rng.choice(["otter", "zebra", ""])

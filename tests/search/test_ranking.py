@@ -1,6 +1,6 @@
 import pytest
 
-from project_brain import clock
+from project_brain.base import clock
 
 FILLER = "Nothing in this sentence bears on anything. " * 12
 

@@ -1,6 +1,6 @@
 import time
 
-from project_brain import clock
+from project_brain.base import clock
 from support.transcripts import TOKEN, Transcript
 
 

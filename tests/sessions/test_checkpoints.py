@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from project_brain.memory import checkpoints
 from project_brain.notes.brain import Brain
+from project_brain.sessions import checkpoints
 from support.transcripts import TOKEN, Transcript
 
 LABEL = "Automatic checkpoint, unreviewed"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from project_brain.connect.transcripts import claude, codex, gemini, sync
+from project_brain.hosts import claude, codex, gemini
 from project_brain.notes.brain import Brain
+from project_brain.sessions.transcripts import sync
 from support.project import Project
 from support.transcripts import TOKEN, Transcript, stored_text
 

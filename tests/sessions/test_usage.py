@@ -1,7 +1,7 @@
 import json
 import time
 
-from project_brain import clock
+from project_brain.base import clock
 from support.transcripts import Transcript
 
 PERIODS = ("last_7_days", "last_30_days", "all_time")

@@ -3,9 +3,9 @@ with labels that follow from tree-sitter's syntax trees."""
 
 from collections import Counter, defaultdict, namedtuple
 
+from project_brain.base.errors import Refused
 from project_brain.citations.checker import Checker
-from project_brain.errors import Refused
-from project_brain.reference import Citation
+from project_brain.citations.citation import Citation
 from support import syntax_oracle
 
 Outcome = namedtuple("Outcome", "cite label new_path state now")

@@ -6,7 +6,7 @@ import re
 import time
 from pathlib import Path
 
-from project_brain import clock
+from project_brain.base import clock
 
 TOKEN = "ghp_" + "a1B2c3D4" * 5
 HANDOFF_TOOL = "mcp__plugin_project-brain_brain__handoff"

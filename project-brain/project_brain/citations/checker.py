@@ -7,17 +7,17 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files
-from project_brain.citations.source import Source, Tree
+from project_brain.base import files
+from project_brain.base.errors import Refused, WrongCall, did_you_mean
+from project_brain.citations.citation import Citation, typed
+from project_brain.citations.source_file import Source, Tree
 from project_brain.citations.verdict import Change, Verdict
-from project_brain.errors import Refused, WrongCall, did_you_mean
-from project_brain.reference import Citation, typed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.citations.diffs import Past
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.moves import Searcher
-    from project_brain.citations.past import Past
     from project_brain.git.repo import Repo
 
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
@@ -41,7 +41,7 @@ class Checker:
 
     def pin(self, written: str) -> Citation:
         """Stamp what a person typed, relative to the root. Refused if it does not exist."""
-        from project_brain.citations import naming
+        from project_brain.citations import typed_citation
 
         if not written.strip():
             raise WrongCall("empty-citation", f"A citation is empty. {_FORMS}")
@@ -53,10 +53,10 @@ class Checker:
             source = None if citation.is_scope else self.tree.read(citation.path)
         except OSError as error:
             reason = f"the file cannot be read ({error.strerror}). Check its name and permissions."
-            raise naming.not_found(citation, reason) from None
+            raise typed_citation.not_found(citation, reason) from None
         if source is None:
-            raise naming.not_found(citation, self._nothing_there(citation))
-        return self._pin(naming.resolve(source, citation))
+            raise typed_citation.not_found(citation, self._nothing_there(citation))
+        return self._pin(typed_citation.resolve(source, citation))
 
     def _nothing_there(self, citation: Citation) -> str:
         if citation.is_scope:
@@ -123,12 +123,12 @@ class Checker:
         return self._verdict("changed", citation, found)
 
     def _unpinned(self, citation: Citation, source: Source | None) -> Verdict:
-        from project_brain.citations import naming
+        from project_brain.citations import typed_citation
 
         try:
-            found = naming.resolve(source, citation) if source else None
+            found = typed_citation.resolve(source, citation) if source else None
         except Refused as refusal:
-            return Verdict("gone" if refusal.code == naming.NOT_FOUND else "unchecked")
+            return Verdict("gone" if refusal.code == typed_citation.NOT_FOUND else "unchecked")
         return self._verdict("unchecked" if found else "gone", citation, found)
 
     def _verdict(self, state: str, citation: Citation, found: Excerpt | None) -> Verdict:
@@ -162,7 +162,7 @@ class Checker:
         if self.repo is None or not citation.stamps:
             return None
         if self._past is None:
-            from project_brain.citations.past import Past
+            from project_brain.citations.diffs import Past
 
             self._past = Past(self.repo)
         return self._past.change(citation, self._found.get(verdict), commit_hint)

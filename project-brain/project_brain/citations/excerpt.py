@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from project_brain.base.text import digest_text
 from project_brain.citations import hints
+from project_brain.citations.citation import Citation
 from project_brain.citations.languages import TEXT_SCHEME
 from project_brain.citations.syntax.tokens import fingerprint, forms
-from project_brain.reference import Citation
-from project_brain.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.outline import Outline
-    from project_brain.citations.source import Source
+    from project_brain.citations.source_file import Source
     from project_brain.citations.syntax.declaration import Declaration
 
 

@@ -7,8 +7,8 @@ from project_brain.citations.excerpt import Declared, Excerpt, declared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.source import Source
-    from project_brain.reference import Citation
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.source_file import Source
 
 
 def locate(source: Source, citation: Citation) -> tuple[Excerpt | None, bool]:

@@ -12,9 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.source import Source, Tree
-    from project_brain.reference import Citation
+    from project_brain.citations.source_file import Source, Tree
 
 # What one search may spend, nearest files first, so that it fits in a hook in any repository.
 _MOST_LEXED = 1_000_000

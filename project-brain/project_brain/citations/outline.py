@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from project_brain.citations.languages import language_of
-from project_brain.citations.source import MAX_LEXED
+from project_brain.citations.source_file import MAX_LEXED
 from project_brain.citations.syntax import lexer
 from project_brain.citations.syntax.tokens import fingerprint, forms
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from bisect import bisect_left
 from itertools import accumulate, islice
 
+from project_brain.base.text import digest_text
 from project_brain.citations import hints
 from project_brain.citations.excerpt import Excerpt, plain_lines
 from project_brain.citations.languages import TEXT_SCHEME
 from project_brain.citations.syntax.tokens import fingerprint
-from project_brain.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from project_brain.citations.source import Source
-    from project_brain.reference import Citation
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.source_file import Source
 
 _MOST_COPIES = 200
 

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from project_brain.reference import Citation
+    from project_brain.citations.citation import Citation
 
 STATES = ("fresh", "moved", "unchecked", "changed", "gone")  # Best to worst.
 STALE = ("changed", "gone")

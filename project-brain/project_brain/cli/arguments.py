@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from project_brain.errors import WrongCall, did_you_mean
+from project_brain.base.errors import WrongCall, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from project_brain.operation import Operation
+    from project_brain.commands._declaration import Operation
 
 
 class CommandLine:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from shlex import quote
 
-from project_brain import files
+from project_brain.base import files
+from project_brain.base.text import one_line
 from project_brain.cli import help
-from project_brain.notes.catalog import Catalog
+from project_brain.commands._declaration import Arg, Operation
+from project_brain.index.catalog import Catalog
 from project_brain.notes.kinds import KINDS
-from project_brain.operation import Arg, Operation
-from project_brain.text import one_line
 
 _FILES, _NOTES = ":files", ":notes"
 _FILE_METAVARS = ("FILE", "PATH", "ROOT", "DIR", "VAULT")

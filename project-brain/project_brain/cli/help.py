@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import textwrap
 
-from project_brain import operations
-from project_brain.operation import GROUPS, Arg, Operation
+from project_brain import commands
+from project_brain.commands._declaration import GROUPS, Arg, Operation
 
 WIDTH = 100
 # Within a group, in the order in which people meet them. Any other follows, by name.
@@ -18,8 +18,8 @@ _LONGEST_LABEL = 24
 
 
 def grouped() -> dict[str, list[Operation]]:
-    names = sorted(operations.names(), key=lambda name: (*_ORDER, name).index(name))
-    loaded = [operations.load(name) for name in names]
+    names = sorted(commands.names(), key=lambda name: (*_ORDER, name).index(name))
+    loaded = [commands.load(name) for name in names]
     groups = {group: [op for op in loaded if op.group == group] for group in GROUPS}
     return {group: members for group, members in groups.items() if members}
 
@@ -66,7 +66,7 @@ def overview(width: int = WIDTH) -> str:
     lines = [_fill("Usage: project-brain [-C DIR] COMMAND [--json]", width)]
     for group, members in grouped().items():
         rows = [(operation.name, operation.summary) for operation in members]
-        lines += ["", f"{group}:", *_columns(rows, operations.names(), width)]
+        lines += ["", f"{group}:", *_columns(rows, commands.names(), width)]
     closing = "`project-brain COMMAND --help` gives its options and an example."
     return "\n".join([*lines, "", _fill(closing, width)])
 

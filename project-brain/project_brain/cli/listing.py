@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from project_brain.base.text import one_line
+from project_brain.cli.colour import STATE_STYLES, painted, paragraph, tint
 from project_brain.cli.screen import Screen, cells, clip, wrap
 from project_brain.cli.table import Column, Row, table
-from project_brain.cli.tinting import STATE_STYLES, painted, paragraph, tint
-from project_brain.memory import freshness, results
-from project_brain.operation import Reply
+from project_brain.commands._declaration import Reply
+from project_brain.recall import freshness, results
 from project_brain.search import terms
 from project_brain.search.english import STOP_WORDS
-from project_brain.text import one_line
 
 _STATUS_STYLES = {"blocked": "red", "in-progress": "blue", "proposed": "blue"}
 _MATCH = "bold yellow"

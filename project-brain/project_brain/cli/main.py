@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from project_brain import __version__, jsonio, operations
+from project_brain import __version__, commands
+from project_brain.base import jsonio
+from project_brain.base.errors import BrainError
+from project_brain.base.text import printable
 from project_brain.cli.arguments import CommandLine
-from project_brain.errors import BrainError
-from project_brain.operation import Reply
-from project_brain.text import printable
+from project_brain.commands._declaration import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,9 +30,9 @@ def run(words: list[str]) -> int:
     except BrainError as error:
         return _report(line, error)
     except Exception as error:  # noqa: BLE001
-        from project_brain import failures
+        from project_brain.base import crash_log
 
-        return _report(line, failures.crash(error, "command line"))
+        return _report(line, crash_log.crash(error, "command line"))
     return reply.exit_code
 
 
@@ -48,7 +49,7 @@ def _dispatch(line: CommandLine) -> Reply:
     name = line.command()
     if line.version:
         return Reply({"version": __version__}, f"project-brain {__version__}")
-    operation = operations.load(name) if name else None
+    operation = commands.load(name) if name else None
     given = line.arguments(operation) if operation else {}
     if operation is None or line.help:
         from project_brain.cli import help, screen

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from project_brain.cli import listing, reports
 from project_brain.cli.arguments import CommandLine
+from project_brain.cli.colour import tint
 from project_brain.cli.screen import Screen
-from project_brain.cli.tinting import tint
-from project_brain.operation import Reply
+from project_brain.commands._declaration import Reply
 
 # Each gives lines, or none where the plain text will do.
 _LAYOUTS = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from project_brain.base.text import one_line
+from project_brain.cli.colour import paragraph, tint
 from project_brain.cli.screen import Screen
 from project_brain.cli.table import Column, Row, table
-from project_brain.cli.tinting import paragraph, tint
-from project_brain.operation import Reply
-from project_brain.text import one_line
+from project_brain.commands._declaration import Reply
 
 _SEVERITY_STYLES = {"ok": "green", "error": "red", "warning": "yellow", "warn": "yellow"}
 _BRANCH_STYLES = {"merged": "green", "probably-merged": "yellow", "unknown": "dim"}
@@ -77,7 +77,7 @@ def _bar(part: dict[str, Any]) -> tuple[str, str]:
 
 def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
     """The plain text, but with each period's table of models fitted to the screen."""
-    from project_brain.memory.usage import PERIODS
+    from project_brain.sessions.usage import PERIODS
 
     periods = ["all_time"] if reply.data["since"] or reply.data["until"] else PERIODS
     blocks = reply.text.split("\n\n")
@@ -89,7 +89,7 @@ def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
 
 
 def _models(screen: Screen, models: dict[str, dict[str, Any]]) -> list[str]:
-    from project_brain.connect.transcripts.events import TOKEN_KINDS
+    from project_brain.hosts.events import TOKEN_KINDS
 
     counted = ("messages", *TOKEN_KINDS)
     columns = [

@@ -6,7 +6,7 @@ import os
 import sys
 from unicodedata import category, east_asian_width
 
-from project_brain.text import printable
+from project_brain.base.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

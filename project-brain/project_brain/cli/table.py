@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.base.text import one_line
 from project_brain.cli.screen import Screen, cells, clip, wrap
-from project_brain.text import one_line
 
 _GAP = "  "
 _COMFORTABLE = 36  # What the main column keeps while any other can still make way.

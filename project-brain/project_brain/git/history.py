@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain import clock
+from project_brain.base import clock
 from project_brain.git.repo import Repo
 
 _FORMAT = "--format=%H%x1f%at%x1f%an%x1f%s%x1e"

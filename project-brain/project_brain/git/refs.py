@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files
+from project_brain.base import files
 from project_brain.git.repo import Repo, find, first_line
 
 HEADS = "refs/heads/"

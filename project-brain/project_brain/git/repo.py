@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files, process
+from project_brain.base import files, process
 
 TIMEOUT = 20.0
 # What `git rev-parse --local-env-vars` lists. Git hooks inherit these, and they would aim our

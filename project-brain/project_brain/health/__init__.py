@@ -1,1 +1,1 @@
-"""Is the brain sound, and how to remove it: lint, doctor and reset."""
+"""Is the brain sound, and how to remove it: doctor, its score, and reset."""

@@ -6,14 +6,14 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from project_brain import clock
+from project_brain.base import clock
+from project_brain.base.text import plural
+from project_brain.citations.citation import Citation
+from project_brain.codemap.survey import is_own, is_test
 from project_brain.git import history
 from project_brain.git.changes import OUTSIDE_BRAIN
-from project_brain.health.inspection import Inspection
-from project_brain.health.rules import code, links
-from project_brain.memory.codemap.survey import is_own, is_test
-from project_brain.reference import Citation
-from project_brain.text import plural
+from project_brain.lint.inspection import Inspection
+from project_brain.lint.rules import code, links
 
 BUSIEST_FILES = 20
 FRESH_DAYS, STALE_DAYS = 3, 30

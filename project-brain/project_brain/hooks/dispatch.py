@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from project_brain import files, jsonio
+from project_brain.base import files, jsonio
 from project_brain.git import repo as git
 from project_brain.notes import brain as brains
 
@@ -27,9 +27,9 @@ def run(words: list[str], folder: str = "") -> None:
             sys.stdout.buffer.write(jsonio.to_bytes(reply))
             sys.stdout.buffer.flush()
     except (Exception, KeyboardInterrupt):  # noqa: BLE001
-        from project_brain import failures
+        from project_brain.base import crash_log
 
-        failures.record(failures.HOOK, "hook " + " ".join(words))
+        crash_log.record(crash_log.HOOK, "hook " + " ".join(words))
 
 
 def _answer(event: str, folder: str) -> dict[str, Any] | None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from project_brain.connect.transcripts import claude, events
 from project_brain.hooks.on_stop import keep
+from project_brain.hosts import claude, events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from project_brain import files
-from project_brain.memory import nudges
+from project_brain.base import files
+from project_brain.context import file_notes
+from project_brain.index.catalog import Catalog
 from project_brain.notes import brain as brains
-from project_brain.notes.catalog import Catalog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,20 +27,21 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         response = payload.get("tool_response")
         before = response.get("originalFile") if isinstance(response, dict) else None
         session, agent = str(payload.get("session_id", "")), str(payload.get("agent_id", ""))
-        text = nudges.for_file(
+        text = file_notes.for_file(
             catalog, files.relative(file, brain.root), session, agent, edited, before
         )
     finally:
         catalog.close()
     if not text:
         return None
-    from project_brain.memory import framing, injections, told
+    from project_brain.notes import fence
+    from project_brain.sessions import already_shown, usage_log
 
     here = brains.find(payload["cwd"])
     if not here or here.root != brain.root:
         text += f"\nFor these, give the brain's tools cwd: {brain.root}"
         if here:
-            told.link(here, catalog, session)
-    framed = framing.frame(text)
-    injections.count(brain, "recall", framed)
+            already_shown.link(here, catalog, session)
+    framed = fence.frame(text)
+    usage_log.count(brain, "recall", framed)
     return {"additionalContext": framed}

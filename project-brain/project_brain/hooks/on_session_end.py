@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.memory import checkpoints
+from project_brain.sessions import checkpoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

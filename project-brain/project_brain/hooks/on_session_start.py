@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.errors import BrainError
-from project_brain.memory import framing, injections, told
-from project_brain.memory.brief import compose
-from project_brain.notes.catalog import Catalog
+from project_brain.base.errors import BrainError
+from project_brain.context.brief import compose
+from project_brain.index.catalog import Catalog
+from project_brain.notes import fence
+from project_brain.sessions import already_shown, usage_log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +20,12 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         brain.settings()
     except BrainError as error:
         # Silence would read as an empty memory.
-        return {"additionalContext": framing.frame(f"The notes could not be read. {error.message}")}
+        return {"additionalContext": fence.frame(f"The notes could not be read. {error.message}")}
     session = str(payload.get("session_id", ""))
     catalog = Catalog(brain)
     text = compose.build(catalog, session=session)["text"]
     catalog.close()
     compose.save(brain, text)
-    told.forget(catalog, session, keep_session=payload.get("source") == "resume")
-    injections.count(brain, "brief", text)
+    already_shown.forget(catalog, session, keep_session=payload.get("source") == "resume")
+    usage_log.count(brain, "brief", text)
     return {"additionalContext": text}

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.connect.transcripts import events, recent
-from project_brain.memory import checkpoints
+from project_brain.hosts import events
+from project_brain.sessions import checkpoints
+from project_brain.sessions.transcripts import live_tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 def handle(brain: Brain, payload: dict[str, Any]) -> None:
     answer = events.without_injected(events.string(payload.get("last_assistant_message")))
     if "last_assistant_message" not in payload and checkpoints.enabled(brain):
-        answer = recent.last_answer(events.string(payload.get("transcript_path")))
+        answer = live_tail.last_answer(events.string(payload.get("transcript_path")))
     keep(brain, payload, "answer", answer)
 
 

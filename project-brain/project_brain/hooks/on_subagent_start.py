@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.memory import injections
-from project_brain.memory.brief import compose
-from project_brain.notes.catalog import Catalog
+from project_brain.context.brief import compose
+from project_brain.index.catalog import Catalog
+from project_brain.sessions import usage_log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,5 +18,5 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
     catalog = Catalog(brain)
     text = compose.build(catalog, short=True, session=str(payload.get("session_id", "")))["text"]
     catalog.close()
-    injections.count(brain, "brief", text)
+    usage_log.count(brain, "brief", text)
     return {"additionalContext": text}

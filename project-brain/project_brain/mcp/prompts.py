@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from project_brain import installation
-from project_brain.errors import not_one_of
-from project_brain.files import read_bytes
-from project_brain.text import decode
+from project_brain.base import installation
+from project_brain.base.errors import not_one_of
+from project_brain.base.files import read_bytes
+from project_brain.base.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _REQUEST = {"name": "request", "description": "Anything to add", "required": Fal
 
 
 def _skills() -> dict[str, tuple[str, str]]:
-    from project_brain.notes import frontmatter
+    from project_brain.markdown import frontmatter
 
     folder, found = installation.skills_folder(), {}
     for name in sorted(os.listdir(folder)):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from project_brain import __version__
-from project_brain.errors import BrainError
+from project_brain.base.errors import BrainError
+from project_brain.base.text import one_line
 from project_brain.mcp import prompts, resources, tools
-from project_brain.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain import operations
-from project_brain.errors import Missing
-from project_brain.text import printable
+from project_brain import commands
+from project_brain.base.errors import Missing
+from project_brain.base.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,5 +47,5 @@ def read(uri: str, cwd: str) -> dict[str, Any]:
             f"Unknown resource {uri!r}. Use brain://brief, brain://note/NOTE or brain://branch/NAME.",
         )
     operation, argument = _READERS[kind]
-    reply = operations.load(operation).call({argument: unquote(name)}, cwd)
+    reply = commands.load(operation).call({argument: unquote(name)}, cwd)
     return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": printable(reply.text)}]}

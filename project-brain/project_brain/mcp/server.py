@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from project_brain import failures, jsonio
+from project_brain.base import crash_log, jsonio
 from project_brain.mcp.protocol import RpcError, Session
 
 TYPE_CHECKING = False
@@ -75,7 +75,7 @@ def _answer_one(session: Session, message: object) -> dict[str, Any] | None:
     except RpcError as error:
         return _error(identifier, error.code, str(error), error.data)
     except Exception as error:  # noqa: BLE001
-        return _error(identifier, _INTERNAL_ERROR, failures.crash(error, f"mcp {method}").message)
+        return _error(identifier, _INTERNAL_ERROR, crash_log.crash(error, f"mcp {method}").message)
     return {"jsonrpc": "2.0", "id": identifier, "result": result}
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files, operations
-from project_brain.errors import BrainError, Refused, WrongCall, not_one_of
+from project_brain import commands
+from project_brain.base import files
+from project_brain.base.errors import BrainError, Refused, WrongCall, not_one_of
+from project_brain.base.text import printable
+from project_brain.commands._declaration import Arg
 from project_brain.notes import brain as brains
-from project_brain.operation import Arg
-from project_brain.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ _JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "
 
 def _arguments(name: str) -> dict[str, Arg]:
     found: dict[str, Arg] = {}
-    for operation in map(operations.load, _TOOLS[name][0]):
+    for operation in map(commands.load, _TOOLS[name][0]):
         found.update(
             (arg.name, arg) for arg in operation.args if arg.tool and arg.name not in found
         )
@@ -111,7 +112,7 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
         folder = os.path.join(cwd, os.path.expanduser(_CWD.value(arguments.get("cwd")) or ""))
         if arguments.get("raw"):
             _check_is_in_project(str(arguments["raw"]), folder)
-        operation = operations.load(_choose(name, arguments))
+        operation = commands.load(_choose(name, arguments))
         reply = operation.call(arguments, os.path.abspath(folder), agent)
         text, failed = (
             "\n".join([_capped(name, reply.text, arguments, reply.data), *reply.warnings]),

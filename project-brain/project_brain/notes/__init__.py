@@ -1,1 +1,1 @@
-"""Notes on disk: their kinds, syntax, links, storage and catalog."""
+"""A brain on disk: kinds of note, their names, the scan, and where state is kept."""

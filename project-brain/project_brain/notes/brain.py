@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files, jsonio
-from project_brain.errors import Missing, Refused
+from project_brain.base import files, jsonio
+from project_brain.base.errors import Missing, Refused
+from project_brain.base.text import decode
 from project_brain.git import repo as git
-from project_brain.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from project_brain import clock, files
-from project_brain.notes import frontmatter
-from project_brain.notes.fields import as_list, as_text, by_name
+from project_brain.base import clock, files
+from project_brain.base.text import decode, digest, one_line
+from project_brain.markdown import frontmatter
+from project_brain.markdown.fields import as_list, as_text, by_name
 from project_brain.notes.kinds import KINDS, kind_of
-from project_brain.text import decode, digest, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,10 +84,10 @@ def _opening(body: str) -> tuple[str, str]:
     first = body[start:].partition("\n\n")[0]
     if not _STRUCTURE.search("\n" + first):
         return titled[1] if titled else "", first
-    from project_brain.notes import markdown
+    from project_brain.markdown import commonmark
 
     heading = ""
-    for block in markdown.opening_blocks(body):
+    for block in commonmark.opening_blocks(body):
         if block.kind == "paragraph":
             return heading, body[block.start :].partition("\n\n")[0] if block.nested else block.text
         if block.level == 1 and not heading:

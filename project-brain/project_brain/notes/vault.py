@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files
-from project_brain.errors import Missing, Refused
+from project_brain.base import files
+from project_brain.base.errors import Missing, Refused
+from project_brain.base.text import digest_text, fold
 from project_brain.notes.brain import Brain
-from project_brain.text import digest_text, fold
 
 # Ours and Brain Vault's, then obsidian-brain's, then DevBrain's.
 VARIABLES = ("BRAIN_DIR", "OBSIDIAN_VAULT_ROOT", "DEVBRAIN_VAULT_PATH")

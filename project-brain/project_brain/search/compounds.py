@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.search import sketch, terms
+from project_brain.search import terms, word_positions
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.index import holders
 
@@ -34,7 +34,7 @@ def parted(index: TextIndex, word: str) -> str:
         pair = terms.term(word[:at]), terms.term(word[at:])
         if _may_join(word[:at], word[at:]) and all(map(index.has, pair)):
             both = sorted(holders(index.postings(pair[0])) & holders(index.postings(pair[1])))
-            together = sketch.of(pair)
+            together = word_positions.of(pair)
             for document in map(index.document, both[:_NOTES_LOOKED_AT]):
                 if together in document.text or together in document.names:
                     return f"{word[:at]} {word[at:]}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date, datetime, timedelta, timezone
 
-from project_brain.clock import MONTHS
+from project_brain.base.clock import MONTHS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

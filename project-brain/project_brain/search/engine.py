@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from project_brain.clock import MONTHS
-from project_brain.search import compounds, snippet, standing
+from project_brain.base.clock import MONTHS
+from project_brain.search import compounds, rerank, snippet
 from project_brain.search.index import TextIndex, holders
 from project_brain.search.query import Query
 from project_brain.search.scoring import Scorer, rarity
@@ -13,10 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from project_brain.notes.catalog import Catalog
-    from project_brain.notes.entry import Entry
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
     from project_brain.search.index import Document
-    from project_brain.search.standing import Match
+    from project_brain.search.rerank import Match
 
 __all__ = ["Found", "Hit", "TextIndex", "find"]
 
@@ -56,7 +56,7 @@ def find(
     if not limit or not chunks(query):
         return Found([])
     index = TextIndex(catalog)
-    field = standing.Field(index, where, parameters)
+    field = rerank.Field(index, where, parameters)
     try:
         return index.read(lambda: _Search(index, Query(query), field).run(limit))
     finally:
@@ -64,7 +64,7 @@ def find(
 
 
 class _Search:
-    def __init__(self, index: TextIndex, query: Query, field: standing.Field) -> None:
+    def __init__(self, index: TextIndex, query: Query, field: rerank.Field) -> None:
         self.index, self.query, self.field = index, query, field
         self.notices: list[str] = []
         query.joined = compounds.joined(index, query.words) if query.unquoted else {}
@@ -81,7 +81,7 @@ class _Search:
             reading = self.scorer.read(document)
             match.score = self.scores[match.document] + reading.bonus
             match.coverage, match.passage_start = reading.coverage, reading.passage_start
-        best = standing.order(matches, successors)[:limit]
+        best = rerank.order(matches, successors)[:limit]
         return Found(list(map(self._hit, best)), list(dict.fromkeys(self.notices)))
 
     def _respell(self) -> dict[str, float]:
@@ -174,7 +174,7 @@ class _Search:
                 successors[match.entry.path] = successor.path
                 for document in self.index.numbers([successor.path]):
                     if document in self.scores and not self.query.demands_phrases:
-                        matches.append(standing.Match(successor, successor, document))
+                        matches.append(rerank.Match(successor, successor, document))
         return successors
 
     def _hit(self, match: Match) -> Hit:

@@ -10,16 +10,16 @@ from __future__ import annotations
 
 from math import log
 
-from project_brain.notes.database import marks
-from project_brain.notes.derived import DOCUMENTS, DerivedIndex
-from project_brain.search import sketch
+from project_brain.index.database import marks
+from project_brain.index.derived import DOCUMENTS, DerivedIndex
+from project_brain.search import word_positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from project_brain.notes.note import Note
-    from project_brain.search.batch import Batch
+    from project_brain.search.index_writer import Batch
 
     # For each block, the number of its first note and the term's postings in it.
     Postings = list[tuple[int, memoryview]]
@@ -34,8 +34,8 @@ class Document:
     """The sketches of a note's `names` (title and aliases) and `text` (body, then header)."""
 
     def __init__(self, names: bytes, text: bytes, body_start: int) -> None:
-        self.names = names.decode(sketch.CODEC, "replace")
-        self.text = text.decode(sketch.CODEC, "replace")
+        self.names = names.decode(word_positions.CODEC, "replace")
+        self.text = text.decode(word_positions.CODEC, "replace")
         self.body_start = body_start
 
 
@@ -71,7 +71,7 @@ class TextIndex(DerivedIndex):
 
     def _pending(self) -> Batch:
         if self._batch is None:
-            from project_brain.search.batch import Batch
+            from project_brain.search.index_writer import Batch
 
             self._batch = Batch(self.connection)
         return self._batch

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import compress
 from math import log
 
-from project_brain.search import sketch
+from project_brain.search import word_positions
 from project_brain.search.english import TITLE_FILLER
 from project_brain.search.index import BLOCK_BITS, frequency, holders, unpack_shape
 
@@ -22,7 +22,7 @@ _MOST_TERMS = 150
 _PASSAGE, _TITLE, _ADJACENT, _NEAR, _WORDING, _QUOTED = 0.5, 0.6, 0.3, 0.4, 0.2, 0.5
 _NEAR_TERMS = 4
 _PAIRS_IN_A_NAME = 3
-_FILLER = sketch.of(TITLE_FILLER)
+_FILLER = word_positions.of(TITLE_FILLER)
 
 
 def rarity(holding: int, notes: int) -> float:
@@ -76,14 +76,16 @@ class Scorer:
                 weights.update(self._as_one_word(index, whole, [w.parts[0] for w in pair]))
         heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TERMS]
         self._term_weights = {term: weights[term] for term in heaviest}
-        self._weights = {sketch.code(term): weights[term] for term in reversed(heaviest)}
+        self._weights = {word_positions.code(term): weights[term] for term in reversed(heaviest)}
         self._neighbours = [
-            pair for pair in map(sketch.of, query.neighbours()) if self._known(pair) == 2
+            pair for pair in map(word_positions.of, query.neighbours()) if self._known(pair) == 2
         ]
         # A term beside a stop word, as typed, tells a quoted error line from a paraphrase of it.
-        beside = (pair for pair in map(sketch.of, query.wording()) if self._known(pair) == 1)
+        beside = (
+            pair for pair in map(word_positions.of, query.wording()) if self._known(pair) == 1
+        )
         self._wording = {pair: self._weight(pair) for pair in beside}
-        self._phrases = list(map(sketch.of, query.phrases))
+        self._phrases = list(map(word_positions.of, query.phrases))
 
     def _as_one_word(self, index: TextIndex, whole: str, halves: list[str]) -> dict[str, float]:
         """It counts only in notes that lack the halves, which an identifier would also have."""
@@ -132,11 +134,11 @@ class Scorer:
 
     def read(self, document: Document) -> Reading:
         text, weights = document.text, self._weights
-        places = sketch.Places(text)
+        places = word_positions.Places(text)
         # A title is the context of every passage, so its terms need not be repeated there.
         named = {character for character in weights if character in document.names}
         unnamed = [places[character] for character in weights if character not in named]
-        passage, start = sketch.best_passage(text, unnamed, weights)
+        passage, start = word_positions.best_passage(text, unnamed, weights)
         coverage = self._weight(named) + passage
         if start < 0:
             start = self._passage_below_title(document, [places[c] for c in named])
@@ -154,7 +156,7 @@ class Scorer:
         title, opening = document.names.partition("\n")[0] + "\n", document.text.lstrip("\n")
         end = document.text.index(title) + len(title) if opening.startswith(title) else 0
         below = ([at for at in found if at >= end] for found in places)
-        return sketch.best_passage(document.text, below, self._weights)[1]
+        return word_positions.best_passage(document.text, below, self._weights)[1]
 
     def _name_match(self, name: str) -> float:
         """The query's weight in a name, scaled by how much of the name that is."""
@@ -162,7 +164,7 @@ class Scorer:
         shared = distinct & self._weights.keys()
         return self._weight(shared) * len(shared) / len(distinct) if shared else 0
 
-    def _closeness(self, document: Document, places: sketch.Places) -> float:
+    def _closeness(self, document: Document, places: word_positions.Places) -> float:
         """BM25 of the query's pairs of neighbours: side by side, and near in either order."""
         text, names, weights = document.text, document.names, self._weights
         damping = _damping(len(text), self._mean_length)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from project_brain import files
-from project_brain.search import content, terms
-from project_brain.text import decode, one_line
+from project_brain.base import files
+from project_brain.base.text import decode, one_line
+from project_brain.search import searched_text, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
-    from project_brain.notes.entry import Entry
     from project_brain.search.index import Document
 
 _LENGTH = 280
@@ -35,7 +35,7 @@ def around(brain: Brain, entry: Entry, document: Document, position: int) -> tup
     lines = decode(data)[document.body_start :].split("\n", number + _FOLLOWING_LINES)
     terms_before = position - document.text.rfind("\n", 0, position) - 1
     if number >= len(lines):
-        header = content.header_lines(entry.path, entry.fields)[number - len(lines) :]
+        header = searched_text.header_lines(entry.path, entry.fields)[number - len(lines) :]
         if not header or header[0][0] == "file":
             return summary
         return _excerpt(header[0][1], terms_before, []), one_line(header[0][0], _HEADING_LENGTH)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.notes.database import marks
+from project_brain.index.database import marks
 from project_brain.search import terms
 from project_brain.search.index import frequency
 

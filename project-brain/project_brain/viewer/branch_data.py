@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from project_brain import progress
-from project_brain.memory.branches import Survey
-from project_brain.notes.catalog import Catalog
+from project_brain.base import progress
+from project_brain.branches.branch_list import Survey
+from project_brain.index.catalog import Catalog
 
 _EVENT_KINDS = ("handoff", "decision")
 

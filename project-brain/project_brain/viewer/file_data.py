@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from project_brain.citations.citation import Citation, typed
 from project_brain.citations.verdict import STALE
-from project_brain.health.inspection import Inspection
 from project_brain.health.score import is_source
-from project_brain.memory.freshness import can_go_stale
-from project_brain.notes.entry import Entry
-from project_brain.reference import Citation, typed
+from project_brain.index.entry import Entry
+from project_brain.lint.inspection import Inspection
+from project_brain.recall.freshness import can_go_stale
 
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 

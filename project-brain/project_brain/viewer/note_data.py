@@ -6,14 +6,14 @@ import os
 from base64 import b64encode
 from typing import Any
 
-from project_brain import files, progress
+from project_brain.base import files, progress
+from project_brain.base.errors import Refused
 from project_brain.citations.verdict import STALE
-from project_brain.errors import Refused
-from project_brain.health.inspection import Inspection
-from project_brain.memory.freshness import Checked, can_go_stale
+from project_brain.index.entry import Entry
+from project_brain.lint.inspection import Inspection
+from project_brain.markdown.fields import as_list, as_words
 from project_brain.notes import note as notes
-from project_brain.notes.entry import Entry
-from project_brain.notes.fields import as_list, as_words
+from project_brain.recall.freshness import Checked, can_go_stale
 
 # Bookkeeping, or shown in a better form.
 _UNSHOWN = frozenset((

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from project_brain.errors import Refused
+from project_brain.base.errors import Refused
 
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("base", "parts", "overview", "notes", "charts")

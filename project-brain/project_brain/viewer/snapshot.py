@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from project_brain import clock
+from project_brain.base import clock
+from project_brain.branches import rivals
+from project_brain.context.brief import compose
 from project_brain.health import score
-from project_brain.health.inspection import Inspection
-from project_brain.memory import results, rivals
-from project_brain.memory.brief import compose
-from project_brain.notes.catalog import Catalog
+from project_brain.index.catalog import Catalog
+from project_brain.lint.inspection import Inspection
+from project_brain.recall import results
 from project_brain.viewer import branch_data, file_data
 from project_brain.viewer.note_data import NoteData
 

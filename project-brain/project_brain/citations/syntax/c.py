@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NUMERAL, Language, Quote
 from project_brain.citations.syntax.preprocessor import read_directive
@@ -106,8 +106,8 @@ C = Language(
     quotes=(Quote('"'), Quote("'", style="'")),
     readers=(("#", read_directive), (r'(?:u8|[uUL])?R"[^\s()\\]{0,16}\(', _read_raw_string)),
     normalisers=(
-        normal.split_strings(),
-        normal.trailing_commas(lambda tokens, opener: tokens[opener].text != "{"),
-        normal.whole_parentheses("= return", ";"),
+        normalise.split_strings(),
+        normalise.trailing_commas(lambda tokens, opener: tokens[opener].text != "{"),
+        normalise.whole_parentheses("= return", ";"),
     ),
 )

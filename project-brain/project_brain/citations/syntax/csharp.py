@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, SLASH_COMMENTS, Language, Quote
 from project_brain.citations.syntax.preprocessor import read_directive
@@ -67,8 +67,8 @@ CSHARP = Language(
     ),
     readers=((r"#(?![ \t]*(?:end)?region)", read_directive),),
     normalisers=(
-        normal.split_strings("+"),
-        normal.trailing_commas(lambda tokens, opener: tokens[opener].text != "{"),
-        normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ , => return throw", "; ) ] } ,"),
+        normalise.split_strings("+"),
+        normalise.trailing_commas(lambda tokens, opener: tokens[opener].text != "{"),
+        normalise.whole_parentheses(normalise.ASSIGNMENTS + " ( [ , => return throw", "; ) ] } ,"),
     ),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote, words
 from project_brain.citations.syntax.statements import Cutter
@@ -82,8 +82,10 @@ GO = Language(
     layout=_layout,
     normalisers=(
         _closing_semicolons,
-        normal.split_strings("+"),
-        normal.trailing_commas(),
-        normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ , return if switch", "; ) ] } , {"),
+        normalise.split_strings("+"),
+        normalise.trailing_commas(),
+        normalise.whole_parentheses(
+            normalise.ASSIGNMENTS + " ( [ , return if switch", "; ) ] } , {"
+        ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote
 from project_brain.citations.syntax.statements import Cutter
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 def _lone_parameters(tokens: list[Token]) -> None:
     """Parentheses round a lambda's lone parameter."""
     for at, token in enumerate(tokens):
-        is_lone = token.text == "(" and token.partner == at + 2 and normal.is_closed(tokens, at)
-        if is_lone and tokens[at + 3].text == "->" and not normal.follows_operand(tokens, at):
-            normal.drop_pair(tokens, at)
+        is_lone = token.text == "(" and token.partner == at + 2 and normalise.is_closed(tokens, at)
+        if is_lone and tokens[at + 3].text == "->" and not normalise.follows_operand(tokens, at):
+            normalise.drop_pair(tokens, at)
 
 
 _ANNOTATIONS = r"(?:@ (?!interface )WORD (?:\. WORD )*PARENS?)*"
@@ -55,10 +55,10 @@ JAVA = Language(
     operators=r"::|\.\.\.",
     quotes=(Quote('"""', style="block", multiline=True), Quote('"'), Quote("'", style="'")),
     normalisers=(
-        normal.split_strings("+"),
-        normal.trailing_commas(),
-        normal.comma_before_terminator,
+        normalise.split_strings("+"),
+        normalise.trailing_commas(),
+        normalise.comma_before_terminator,
         _lone_parameters,
-        normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ , -> return throw", "; ) ] } ,"),
+        normalise.whole_parentheses(normalise.ASSIGNMENTS + " ( [ , -> return throw", "; ) ] } ,"),
     ),
 )

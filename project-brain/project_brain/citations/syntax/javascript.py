@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.syntax import jsx, normal
+from project_brain.citations.syntax import jsx, normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.statements import Cutter
@@ -101,7 +101,7 @@ def _needs_terminator(before: Token, earlier: Token) -> bool:
 def _optional_marks(tokens: list[Token]) -> None:
     """Parentheses round a lone parameter or a JSX element, and marks that types do without."""
     for at, token in enumerate(tokens[1:-1], 1):
-        if token.text == "(" and token.partner == at + 2 and normal.is_closed(tokens, at):
+        if token.text == "(" and token.partner == at + 2 and normalise.is_closed(tokens, at):
             inside = tokens[at + 1]
             is_element = inside.kind == ATOM and inside.text[0] == "<"
             if (inside.kind == WORD and tokens[at + 3].text == "=>") or (
@@ -109,7 +109,7 @@ def _optional_marks(tokens: list[Token]) -> None:
                 and tokens[at - 1].kind == MARK
                 and tokens[at - 1].text not in ("?.", ">")
             ):
-                normal.drop_pair(tokens, at)
+                normalise.drop_pair(tokens, at)
         elif token.text == "|" and _starts_type(tokens, at):
             token.form = ""
         elif token.text in (";", ",") and _is_index_signature(tokens[at + 1 : at + 4]):
@@ -130,7 +130,9 @@ def _member_separators(tokens: list[Token]) -> None:
 def _starts_type(tokens: list[Token], at: int) -> bool:
     before, earlier = tokens[at - 1], tokens[at - 2]
     if before.text in ("as", "satisfies", "extends"):
-        return normal.follows_operand(tokens, at - 1) or earlier.text == ">"  # Else it is a name.
+        return (
+            normalise.follows_operand(tokens, at - 1) or earlier.text == ">"
+        )  # Else it is a name.
     return before.text in ("=", ":", "(", "<", ",", "[", "=>", "?")
 
 
@@ -230,10 +232,10 @@ def _dialect(*readers: tuple[str, Reader]) -> Language:
             _optional_semicolons,
             _optional_marks,
             _member_separators,
-            normal.split_strings("+"),
-            normal.trailing_commas(),
-            normal.whole_parentheses(
-                normal.ASSIGNMENTS + " ; ( [ , : ? => return throw", "; ) ] } , :"
+            normalise.split_strings("+"),
+            normalise.trailing_commas(),
+            normalise.whole_parentheses(
+                normalise.ASSIGNMENTS + " ; ( [ , : ? => return throw", "; ) ] } , :"
             ),
         ),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
@@ -76,7 +76,7 @@ KOTLIN = Language(
             Rule("constant", "enum", _LEAD + _NAME + r"(?:[({] |$)"),
         ),
         nested="{",
-        may_be_operator=normal.follows_operand,  # Any name can be an infix function's.
+        may_be_operator=normalise.follows_operand,  # Any name can be an infix function's.
     ),
     comments=r"//[^\n]*",
     name=rf"{NAME}|`[^`\n]{{1,300}}`",
@@ -98,9 +98,9 @@ KOTLIN = Language(
         continues=_continues,
     ),
     normalisers=(
-        normal.spare_terminators,
-        normal.trailing_commas(),
-        normal.comma_before_terminator,
-        normal.whole_parentheses(normal.ASSIGNMENTS + " ( [ return", "; ) ] } ,"),
+        normalise.spare_terminators,
+        normalise.trailing_commas(),
+        normalise.comma_before_terminator,
+        normalise.whole_parentheses(normalise.ASSIGNMENTS + " ( [ return", "; ) ] } ,"),
     ),
 )

@@ -7,12 +7,12 @@ import re
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import Language
 from project_brain.citations.syntax.tokens import ATOM, MARK, WORD, Token
-from project_brain.notes.markdown import blocks
+from project_brain.markdown.commonmark import blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.notes.markdown import Block
+    from project_brain.markdown.commonmark import Block
 
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:[^\n]*\n)*?---[ \t]*(?:\n|\Z)")
 _HEADING = "heading"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote
 from project_brain.citations.syntax.statements import Cutter
@@ -65,7 +65,7 @@ PHP = Language(
         (r"""<<<[ \t]*['"]?\w+['"]?\n""", _read_heredoc),
     ),
     normalisers=(
-        normal.trailing_commas(),
-        normal.whole_parentheses("= return", ";", ", ; and or xor"),
+        normalise.trailing_commas(),
+        normalise.whole_parentheses("= return", ";", ", ; and or xor"),
     ),
 )

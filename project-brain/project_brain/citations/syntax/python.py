@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import NUMERAL, Language, Quote, words
 from project_brain.citations.syntax.tokens import (
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _COMPOUND = words("async class def elif else except finally for if try while with")
 _NOT_A_TARGET = _COMPOUND | words("case lambda")
-_BEFORE_BARE_TUPLE = words(normal.ASSIGNMENTS + " ; return yield for del import") - {":="}
+_BEFORE_BARE_TUPLE = words(normalise.ASSIGNMENTS + " ; return yield for del import") - {":="}
 _MAX_DEPTH = 100  # Python's own limit.
 
 
@@ -102,11 +102,11 @@ def _is_plain_string(token: Token) -> bool:
 
 
 def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
-    is_applied = normal.follows_operand(tokens, opener) or _is_callable_keyword(tokens, opener)
+    is_applied = normalise.follows_operand(tokens, opener) or _is_callable_keyword(tokens, opener)
     if tokens[opener].text != ("[" if is_applied else "("):
         return False
     lists_managers = tokens[opener - 1].text == "with" and _holds(tokens, opener, "as")
-    return normal.holds_one_item(tokens, opener, ("lambda",)) and not lists_managers
+    return normalise.holds_one_item(tokens, opener, ("lambda",)) and not lists_managers
 
 
 def _is_callable_keyword(tokens: list[Token], opener: int) -> bool:
@@ -127,20 +127,22 @@ def _optional_parentheses(tokens: list[Token]) -> None:
         keyword = tokens[line + 2 if tokens[line + 1].text == "async" else line + 1].text
         for at in outermost(tokens, line + 1, stop):
             if tokens[at].text == "(" and _is_whole_side(tokens, at, keyword):
-                normal.drop_pair(tokens, at)
+                normalise.drop_pair(tokens, at)
     for at, token in enumerate(tokens):
-        if token.text == "(" and tokens[at + 1].kind == STRING and normal.is_closed(tokens, at):
+        if token.text == "(" and tokens[at + 1].kind == STRING and normalise.is_closed(tokens, at):
             inside = outermost(tokens, at + 2, token.partner)
-            if not normal.follows_operand(tokens, at) and not any(tokens[i].form for i in inside):
-                normal.drop_pair(tokens, at)
-        elif token.text == "(" and tokens[at - 1].text == "for" and normal.is_closed(tokens, at):
+            if not normalise.follows_operand(tokens, at) and not any(
+                tokens[i].form for i in inside
+            ):
+                normalise.drop_pair(tokens, at)
+        elif token.text == "(" and tokens[at - 1].text == "for" and normalise.is_closed(tokens, at):
             if tokens[token.partner + 1].text == "in":  # A loop's targets.
-                normal.drop_pair(tokens, at)
+                normalise.drop_pair(tokens, at)
 
 
 def _is_whole_side(tokens: list[Token], at: int, keyword: str) -> bool:
     closer = tokens[at].partner
-    if closer == at + 1 or not normal.is_closed(tokens, at) or _holds(tokens, at, "for"):
+    if closer == at + 1 or not normalise.is_closed(tokens, at) or _holds(tokens, at, "for"):
         return False
     before, after = tokens[at - 1].text, tokens[closer + 1].text
     if _holds(tokens, at, ":="):
@@ -185,7 +187,9 @@ def _targets(tokens: list[Token], line: int, stop: int) -> list[str]:
         if token.text == "=":
             names += [name.text for name in side if name.kind == WORD]
             side = []
-        elif token.text == "lambda" or (token.kind == OPEN and normal.follows_operand(tokens, at)):
+        elif token.text == "lambda" or (
+            token.kind == OPEN and normalise.follows_operand(tokens, at)
+        ):
             break
         elif token.kind == WORD or token.text in (",", "(", ")", "[", "]", "*"):
             side.append(token)
@@ -248,10 +252,10 @@ PYTHON = Language(
     layout=_layout,
     normalisers=(
         _docstrings,
-        normal.split_strings(),
-        normal.trailing_commas(_makes_a_tuple),
-        normal.whole_parentheses(
-            normal.ASSIGNMENTS
+        normalise.split_strings(),
+        normalise.trailing_commas(_makes_a_tuple),
+        normalise.whole_parentheses(
+            normalise.ASSIGNMENTS
             + " ; ( [ { , : -> return yield if elif else while assert raise except",
             "; ) ] } , : = for else as from",
             ", for yield :=",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.syntax import heredocs, normal
+from project_brain.citations.syntax import heredocs, normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.statements import Cutter
@@ -215,9 +215,9 @@ RUBY = Language(
     ),
     layout=_layout,
     normalisers=(
-        normal.spare_terminators,
+        normalise.spare_terminators,
         _quote_style,
-        normal.trailing_commas(_unpacks),
+        normalise.trailing_commas(_unpacks),
         _open_patterns,
     ),
 )

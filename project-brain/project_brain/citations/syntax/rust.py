@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
@@ -40,11 +40,11 @@ def _makes_a_tuple(tokens: list[Token], opener: int) -> bool:
         # Either `f::<T>(a,)` or `a > (b,)`. A formatter adds the comma only where it wraps.
         is_applied = tokens[tokens[opener].partner].starts_line
     else:
-        is_applied = normal.follows_operand(tokens, opener - (before.text == "!"))
+        is_applied = normalise.follows_operand(tokens, opener - (before.text == "!"))
         is_applied = is_applied and before.text not in _BEFORE_TUPLE and before.text[0] != "'"
     if tokens[opener].text != "(" or is_applied:
         return False
-    return normal.holds_one_item(tokens, opener, ("<", "|"))
+    return normalise.holds_one_item(tokens, opener, ("<", "|"))
 
 
 def _macro_brackets(tokens: list[Token]) -> None:
@@ -55,7 +55,7 @@ def _macro_brackets(tokens: list[Token]) -> None:
             token.form = token.text
         elif token.text == "!" and tokens[at - 1].kind == WORD:
             opener = tokens[min(at + 1 + (tokens[at - 1].text == "macro_rules"), len(tokens) - 1)]
-            stop = opener.partner if normal.follows_operand(tokens, at) else 0
+            stop = opener.partner if normalise.follows_operand(tokens, at) else 0
 
 
 def _optional_braces(tokens: list[Token]) -> None:
@@ -66,7 +66,7 @@ def _optional_braces(tokens: list[Token]) -> None:
             if in_where and tokens[at - 1].text == ",":
                 tokens[at - 1].form = ""
             in_where = token.text == "where"
-        if token.text != "{" or not normal.is_closed(tokens, at):
+        if token.text != "{" or not normalise.is_closed(tokens, at):
             continue
         after = tokens[token.partner + 1]
         if tokens[at - 1].text == "=>" and after.text not in (".", "?", ";"):
@@ -74,13 +74,13 @@ def _optional_braces(tokens: list[Token]) -> None:
         elif (
             after.text in _ENDS_VALUE and _ends_parameters(tokens, at - 1) and _is_lone(tokens, at)
         ):
-            normal.drop_pair(tokens, at)
+            normalise.drop_pair(tokens, at)
 
 
 def _arm(tokens: list[Token], opener: int) -> None:
     closer, after = tokens[tokens[opener].partner : tokens[opener].partner + 2]
     if _is_lone(tokens, opener):
-        normal.drop_pair(tokens, opener)
+        normalise.drop_pair(tokens, opener)
         closer.form = "" if after.text == "," or after.kind == CLOSE else ","
     elif after.text == ",":
         after.form = ""
@@ -137,10 +137,10 @@ RUST = Language(
     readers=((r"/\*", read_nested_comment),),
     normalisers=(
         _optional_braces,
-        normal.whole_parentheses(
-            normal.ASSIGNMENTS + " ( [ , => return if while match in", "; ) ] } , {", ", ; $"
+        normalise.whole_parentheses(
+            normalise.ASSIGNMENTS + " ( [ , => return if while match in", "; ) ] } , {", ", ; $"
         ),
         _macro_brackets,
-        normal.trailing_commas(_needs_last_comma),
+        normalise.trailing_commas(_needs_last_comma),
     ),
 )

@@ -4,19 +4,11 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.syntax import heredocs, normal
+from project_brain.citations.syntax import heredocs, normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote, words
 from project_brain.citations.syntax.statements import Cutter
-from project_brain.citations.syntax.tokens import (
-    CLOSE,
-    MARK,
-    OPEN,
-    STRING,
-    WORD,
-    Token,
-    terminator,
-)
+from project_brain.citations.syntax.tokens import CLOSE, MARK, OPEN, STRING, WORD, Token, terminator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -153,5 +145,5 @@ SHELL = Language(
         (r"(?=[^\s|&;()<>#\\]|\\[^\n])", _read_word),
     ),
     layout=_layout,
-    normalisers=(normal.spare_terminators,),
+    normalisers=(normalise.spare_terminators,),
 )

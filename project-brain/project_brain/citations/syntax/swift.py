@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.citations.syntax import normal
+from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
@@ -90,8 +90,8 @@ SWIFT = Language(
         continues=_is_subtraction,
     ),
     normalisers=(
-        normal.spare_terminators,
-        normal.trailing_commas(),
-        normal.whole_parentheses("= return", "; }", ", ; :"),
+        normalise.spare_terminators,
+        normalise.trailing_commas(),
+        normalise.whole_parentheses("= return", "; }", ", ; :"),
     ),
 )

@@ -3,13 +3,7 @@
 from __future__ import annotations
 
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import (
-    CLOSE,
-    MARK,
-    OPEN,
-    WORD,
-    terminator,
-)
+from project_brain.citations.syntax.tokens import CLOSE, MARK, OPEN, WORD, terminator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

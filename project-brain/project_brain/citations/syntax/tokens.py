@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.text import digest_text
+from project_brain.base.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from project_brain.errors import Refused
+from project_brain.base.errors import Refused
+from project_brain.base.text import one_line, plural, some
 from project_brain.git import changes
-from project_brain.health import audits, lint
 from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
-from project_brain.health.inspection import Inspection
-from project_brain.memory import restoring, safety
+from project_brain.index.catalog import Catalog
+from project_brain.lint import audits, linter
+from project_brain.lint.inspection import Inspection
 from project_brain.notes.brain import SETTINGS, Brain, is_brain
-from project_brain.notes.catalog import Catalog
-from project_brain.text import one_line, plural, some
+from project_brain.writing import restore_notes, safety_copies
 
 
 def settings(brain: Brain) -> Check:
@@ -44,8 +44,8 @@ def index(catalog: Catalog) -> Check:
 
 
 def notes(inspection: Inspection) -> Check:
-    issues = lint.issues_in(inspection)
-    counts, finding = lint.counts(issues), f"Lint: {lint.summary(issues).lower()}."
+    issues = linter.issues_in(inspection)
+    counts, finding = linter.counts(issues), f"Lint: {linter.summary(issues).lower()}."
     if counts["error"] or counts["warning"]:
         remedy = "Run `project-brain lint`."
         return Check("notes", WARNING, finding, remedy, optional=not counts["error"])
@@ -75,10 +75,10 @@ def uncommitted(inspection: Inspection) -> Check | None:
 
 
 def lost(brain: Brain) -> Check | None:
-    copies = safety.lost(brain)
+    copies = safety_copies.lost(brain)
     if not copies:
         return None
-    named = [f"{restoring.describe(c)['title']} ({c.shown})" for c in copies]
+    named = [f"{restore_notes.describe(c)['title']} ({c.shown})" for c in copies]
     finding = f"{plural(len(copies), 'note')} deleted before any commit: {one_line(some(named))}."
     remedy = "`project-brain restore` brings them back; `restore --discard` lets them go."
     return Check("lost-notes", WARNING, finding, remedy)

@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import shutil
 
-from project_brain.connect import agents, git_hooks, graphify
-from project_brain.connect.graphify_graph import GRAPH, OUT
-from project_brain.connect.mempalace import bridge, server
-from project_brain.connect.mempalace.ledger import Ledger
-from project_brain.connect.mempalace.palace import PROBE_WING, CannotEmbed, NoPalace, Palace
-from project_brain.connect.obsidian import vaults
-from project_brain.errors import BrainError
+from project_brain.base.errors import BrainError
+from project_brain.base.text import plural
+from project_brain.codemap import graphify
+from project_brain.codemap.graphify_graph import GRAPH, OUT
 from project_brain.health.doctor.check import OK, WARNING, Check
+from project_brain.integrations import setup
+from project_brain.integrations.git_hooks import hook_files
+from project_brain.integrations.mempalace import bridge, server
+from project_brain.integrations.mempalace.client import PROBE_WING, CannotEmbed, NoPalace, Palace
+from project_brain.integrations.mempalace.mined_record import Ledger
+from project_brain.integrations.obsidian import vaults
 from project_brain.notes.brain import Brain
-from project_brain.text import plural
 
 _MINE = "Run `project-brain mine`."
 
@@ -27,7 +29,7 @@ def agent_registrations(brain: Brain) -> list[Check]:
             f"{row['title']}: {row['message']}",
             optional=row["state"] == "not-connected",
         )
-        for row in agents.status(brain.root)
+        for row in setup.status(brain.root)
     ] or [_missing("agents", "No coding agent was found.", "Run `project-brain setup AGENT`.")]
 
 
@@ -82,7 +84,7 @@ def graph(brain: Brain) -> Check:
 
 def obsidian(brain: Brain) -> Check:
     """By its files, as the mirror works. Nothing is sent to the app."""
-    hooked = git_hooks.status(brain).get("mirror")
+    hooked = hook_files.status(brain).get("mirror")
     if hooked and not os.access(hooked, os.W_OK):
         finding = f"The git hooks mirror to {hooked}, which is gone or cannot be written."
         return Check(

@@ -7,12 +7,13 @@ import platform
 import sqlite3
 import sys
 
-from project_brain import __version__, clock, failures, files, installation, process
-from project_brain.connect import git_hooks
+from project_brain import __version__
+from project_brain.base import clock, crash_log, files, installation, process
+from project_brain.base.text import decode, one_line
 from project_brain.git.repo import TIMEOUT, as_text, clean_environment
 from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.integrations.git_hooks import hook_files
 from project_brain.notes.brain import Brain
-from project_brain.text import decode, one_line
 
 # An older failure is shown, but no longer warned of.
 _RECENT_DAYS = 7
@@ -48,17 +49,17 @@ def hooks() -> Check:
             remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
             return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
     working = "The plugin's hooks can start, and none" if plugin else "No hook"
-    return _last_failure("hooks", failures.HOOK, "A hook") or Check(
+    return _last_failure("hooks", crash_log.HOOK, "A hook") or Check(
         "hooks", OK, f"{working} has logged a failure."
     )
 
 
 def crash() -> Check | None:
-    return _last_failure("crash", failures.CRASH, "A command")
+    return _last_failure("crash", crash_log.CRASH, "A command")
 
 
 def _last_failure(name: str, log: str, what: str) -> Check | None:
-    file = failures.log_file(log)
+    file = crash_log.log_file(log)
     lines = decode(files.read_if_present(file) or b"").strip().split("\n")
     if not lines[0]:
         return None
@@ -71,7 +72,7 @@ def _last_failure(name: str, log: str, what: str) -> Check | None:
 
 
 def repository_hooks(brain: Brain) -> Check:
-    status, remedy = git_hooks.status(brain), "Run `project-brain hook-install`."
+    status, remedy = hook_files.status(brain), "Run `project-brain hook-install`."
     if status["problems"]:
         return Check("git-hooks", WARNING, " ".join(status["problems"]), remedy)
     if not status["installed"]:

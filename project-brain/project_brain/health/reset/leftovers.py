@@ -6,19 +6,20 @@ import os
 import shlex
 from collections.abc import Iterator
 
-from project_brain import files
-from project_brain.connect import git_hooks
-from project_brain.connect.transcripts import location
+from project_brain.base import files
+from project_brain.base.text import one_line
 from project_brain.git import refs
 from project_brain.health.reset.plan import Plan
-from project_brain.memory import private, safety
+from project_brain.integrations.git_hooks import hook_files
+from project_brain.notes import state_paths
 from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.notes.note import Note
-from project_brain.text import one_line
+from project_brain.sessions.transcripts import location
+from project_brain.writing import safety_copies
 
 _PRIVATE = {
-    private.INJECTED: "the counts of injected characters that `usage` shows",
-    private.DISMISSED: "the list of conversations dismissed from `candidates`",
+    state_paths.INJECTED: "the counts of injected characters that `usage` shows",
+    state_paths.DISMISSED: "the list of conversations dismissed from `candidates`",
 }
 
 
@@ -74,17 +75,17 @@ def _files(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
 
 def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
     ours = ["project-brain", "-C", brain.root]
-    hooks = git_hooks.status(brain)
+    hooks = hook_files.status(brain)
     if hooks["installed"]:
         yield "our git hooks", hooks["folder"], [*ours, "hook-install", "--uninstall"]
-    if safety.copies(brain):
+    if safety_copies.copies(brain):
         what = "safety copies of the uncommitted notes that we wrote, for `restore`"
-        yield what, safety.folder(brain), [*ours, "restore", "--discard"]
+        yield what, safety_copies.folder(brain), [*ours, "restore", "--discard"]
     transcripts = location.folder(brain)
     if os.path.isdir(transcripts):
         yield "mirrored transcripts", transcripts, ["rm", "-r", transcripts]
     # Without git these are in the cache, and go with it.
     for name, what in _PRIVATE.items() if brain.repo else ():
-        file = private.file(brain, name)
+        file = state_paths.file(brain, name)
         if os.path.isfile(file):
             yield what, file, ["rm", file]

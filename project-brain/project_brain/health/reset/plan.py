@@ -6,12 +6,18 @@ import os
 from contextlib import suppress
 from typing import Any
 
-from project_brain.connect import graphify_graph
-from project_brain.connect.mempalace.ledger import Ledger
-from project_brain.connect.mempalace.palace import PROBE_WING, Drawer, NoPalace, Palace, check_wing
-from project_brain.errors import Missing, WrongCall
+from project_brain.base.errors import Missing, WrongCall
+from project_brain.codemap import graphify_graph
 from project_brain.git import inventory
 from project_brain.health.reset.tree import Tree
+from project_brain.integrations.mempalace.client import (
+    PROBE_WING,
+    Drawer,
+    NoPalace,
+    Palace,
+    check_wing,
+)
+from project_brain.integrations.mempalace.mined_record import Ledger
 from project_brain.notes import brain as brains
 from project_brain.notes import scan
 from project_brain.notes.brain import FOLDER, Brain

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Collection
 from contextlib import suppress
 
-from project_brain.errors import Refused
+from project_brain.base.errors import Refused
 
 _JUNCTION = 0xA0000003  # Windows's other kind of link, which `stat` reports as a folder.
 

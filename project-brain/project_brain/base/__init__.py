@@ -1,0 +1,1 @@
+"""What any program needs: files, text, time, errors and secrets."""

@@ -1,0 +1,247 @@
+"""Every branch that git or the records know, with its own records and how far it has landed."""
+
+from __future__ import annotations
+
+from project_brain.base import clock
+from project_brain.base.errors import Missing, did_you_mean
+from project_brain.branches import merge_state
+from project_brain.branches.merge_state import Landing
+from project_brain.git import reflog, refs, trees
+from project_brain.index import record_order
+from project_brain.recall import unmerged_notes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+
+class Line:
+    """The present life of a branch's name. `records` are newest first, wherever they are kept."""
+
+    def __init__(self, name: str, branch: refs.Branch | None, records: list[Entry]) -> None:
+        self.name = name
+        self.branch = branch
+        self.tip = branch.tip if branch else ""
+        self.records = records
+        self.landing = Landing(merge_state.ACTIVE, "other branches land on it")
+        self.merge: Entry | None = None
+
+    @property
+    def handoffs(self) -> list[Entry]:
+        """The latest; several are concurrent."""
+        return record_order.latest([record for record in self.records if record.kind == "handoff"])
+
+    @property
+    def purpose(self) -> str:
+        stated = [record for record in self.records if record.get("purpose")]
+        return record_order.latest(stated, self.records)[0].get("purpose") if stated else ""
+
+
+class Survey:
+    """Use it in a `with`. It reads other branches and worktrees without checking them out."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.brain = catalog.brain
+        repo = self.brain.repo
+        if repo is None:
+            raise Missing("no-git", f"{self.brain.root} is not in git, so it has no branches.")
+        self.repo = repo
+        self.trunks = refs.trunks(repo)
+        self.elsewhere = unmerged_notes.anywhere(catalog, remotes=True)
+        self._branches = refs.branches(repo)
+        self._checkouts = {each.branch(): each.top for each in (*refs.other_worktrees(repo), repo)}
+        self._records: dict[str, list[Entry]] = {}
+        self._listings: dict[str, set[str]] = {}
+        self._merges: dict[str, list[Entry]] = {}
+        for source in (catalog, self.elsewhere.catalog):
+            for record in source.select("branch != '' AND path GLOB 'records/*'"):
+                self._records.setdefault(record.branch, []).append(record)
+                if record.kind == "merge" and record.live:
+                    self._merges.setdefault(record.get("merged"), []).append(record)
+        self._lives = {n: reflog.Life(repo, n) for n, b in self._branches.items() if b.is_local}
+        self._renamed = self._find_renames()
+        for former, name in self._renamed.items():
+            if former in self._records:
+                self._records.setdefault(name, []).extend(self._records.pop(former))
+
+    def _find_renames(self) -> dict[str, str]:
+        """The present name for each former one: from this clone's reflog, or another's handoff."""
+        renamed = {
+            former: default
+            for default in list(self.trunks)[:1]
+            for former in refs.former_defaults(self.trunks) & self._records.keys()
+            if not any(record.get("forked_from") for record in self._records[former])
+        }
+        renamed.update(
+            (former, record.branch)
+            for records in self._records.values()
+            for record in records
+            for former in (record.get_list("renamed_from") if record.kind == "handoff" else ())
+        )
+        renamed.update(reflog.renames(self.repo))
+        renamed.update((old, name) for name, life in self._lives.items() for old in life.renamed)
+        renamed = {old: new for old, new in renamed.items() if old not in self._branches}
+        for old in renamed:
+            for _ in renamed:
+                renamed[old] = renamed.get(renamed[old], renamed[old])
+        return {old: new for old, new in renamed.items() if old != new}
+
+    def __enter__(self) -> Survey:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.elsewhere.catalog.close()
+
+    def source_of(self, record: Entry) -> Catalog:
+        return self.elsewhere.catalog if record.path in self.elsewhere.holders else self.catalog
+
+    def names(self) -> list[str]:
+        """A branch that only a remote has is left out unless it has notes."""
+        known = {*self._lives, *self._records, *self._merges, *self._checkouts}
+        return sorted(known - {""})
+
+    def line(self, name: str) -> Line:
+        name = self._meant(name)
+        records = sorted(
+            self._records.get(name, ()),
+            key=lambda r: (r.created, r.kind == "handoff"),
+            reverse=True,
+        )
+        line = Line(name, self._branches.get(name), records)
+        if name in self.trunks or (name in self._checkouts and not line.tip):
+            return line
+        line.records = _since_last_restart(records)
+        newest = next(iter(line.handoffs or line.records), None)
+        targets = self._targets(name, line.handoffs)
+        if self._is_plainly_unmerged(line, targets):
+            line.landing = Landing(merge_state.ACTIVE, "it has not landed")
+            return line
+        line.landing = merge_state.assess(self.brain, name, line.tip, newest, targets)
+        if line.tip and not line.landing.has_landed:
+            line.records = self._not_inherited(line)
+        line.merge = next((m for m in self._merges.get(name, ()) if _closes(m, line)), None)
+        if line.merge and line.landing.state != merge_state.MERGED:
+            line.landing = Landing(
+                merge_state.MERGED, "a merge record says so", line.merge.get("into")
+            )
+        return line
+
+    def _meant(self, name: str) -> str:
+        known = {*self.names(), *self._branches}
+        bare = name.removeprefix(refs.HEADS).removeprefix("refs/remotes/")
+        for reading in (name, bare, bare.removeprefix("origin/"), self._renamed.get(bare, "")):
+            if reading in known:
+                return reading
+        raise Missing(
+            "no-such-branch",
+            f"Neither git nor any note knows a branch {name!r}.{did_you_mean(name, known)} "
+            "`project-brain branches` lists them.",
+        )
+
+    def parent_of(self, name: str, handoffs: list[Entry]) -> str:
+        recorded = (handoff.get("forked_from") for handoff in handoffs)
+        parent = self._lives[name].parent() if name in self._lives else ""
+        default = next(iter(self.trunks), "")
+        return "" if name == default else parent or next(filter(None, recorded), default)
+
+    def _targets(self, name: str, handoffs: list[Entry]) -> dict[str, list[str]]:
+        """The trunks, and the branch that it is stacked on."""
+        parent = self.parent_of(name, handoffs)
+        return {**self.trunks, parent: refs.tips(self.repo, parent)} if parent else self.trunks
+
+    def _is_plainly_unmerged(self, line: Line, targets: dict[str, list[str]]) -> bool:
+        """Most old branches are: all their records are committed, and none is on a target."""
+        holders = [self.elsewhere.holders.get(record.path) for record in line.records]
+        if not (line.tip and holders and all(holder and not holder[1] for holder in holders)):
+            return False
+        commits = [commit for tips in targets.values() for commit in tips]
+        return line.name not in self._merges and not any(
+            self.brain.shown(record.path) in self._records_in(commit)
+            for record in line.records
+            for commit in commits
+        )
+
+    def _records_in(self, commit: str) -> set[str]:
+        if commit not in self._listings:
+            self._listings[commit] = trees.names(self.repo, [commit], self.brain.shown("records/"))[
+                0
+            ]
+        return self._listings[commit]
+
+    def _not_inherited(self, line: Line) -> list[Entry]:
+        """Without what an earlier branch of the same name left on the trunk."""
+        here = [record for record in line.records if self.source_of(record) is self.catalog]
+        shared = [tip for tips in self.trunks.values() for tip in tips]
+        base = refs.merge_base(self.repo, line.tip, shared) if here else ""
+        return [r for r in line.records if self.brain.shown(r.path) not in self._records_in(base)]
+
+    def summary(self, line: Line) -> dict[str, Any]:
+        followed = record_order.seen_by(line.records, [])
+        last = next((record for record in line.records if record.key not in followed), None)
+        committed = clock.from_seconds(line.branch.seconds) if line.branch else ""
+        return {
+            "name": line.name,
+            "state": line.landing.state,
+            "evidence": line.landing.evidence,
+            "into": line.landing.into or None,
+            "landed_at": self._landed_at(line),
+            "purpose": line.purpose or None,
+            "last_agent": (last and last.get("agent")) or None,
+            "last_author": (last and last.get("author")) or None,
+            "last_activity": max(committed, last.created if last else "") or None,
+            "current": line.name == self.repo.branch(),
+            "exists": bool(line.tip) or line.name in self._checkouts,
+            "worktree": self._checkouts.get(line.name),
+            "records": len(line.records),
+        }
+
+    def _landed_at(self, line: Line) -> str | None:
+        """When its newest record reached the target, or else when the merge was recorded."""
+        from project_brain.git import history
+        from project_brain.index import cache
+
+        def work_out() -> str:
+            path = history.literal(self.brain.shown(line.records[0].path))
+            tips = refs.tips(self.repo, line.landing.into)
+            log = ("log", "--first-parent", "-1", "--format=%ct", *tips, "--", path)
+            seconds = self.repo.text(*log) if tips else ""
+            return clock.from_seconds(int(seconds)) if seconds.isdecimal() else ""
+
+        moment = ""
+        if line.landing.has_landed and line.records:
+            inputs = (line.records[0].path, line.landing.into)
+            moment = cache.remembered(self.brain, f"landed at {line.name}", inputs, work_out)
+        return moment or (line.merge.created if line.merge else None)
+
+
+def _since_last_restart(records: list[Entry]) -> list[Entry]:
+    """A handoff that begins a name's new life lists the old life's last ones as `earlier`."""
+    handoffs = [record for record in records if record.kind == "handoff"]
+    earlier = {key for handoff in handoffs for key in handoff.get_list("earlier")}
+    ended = [handoff for handoff in handoffs if handoff.key in earlier]
+    if not ended:
+        return records
+    earlier |= record_order.seen_by(ended, handoffs)
+    end = max(handoff.created for handoff in ended)
+    return [
+        r for r in records if (r.key not in earlier if r.kind == "handoff" else r.created > end)
+    ]
+
+
+def _closes(merge: Entry, line: Line) -> bool:
+    """Whether a merge record is about the branch as it now is, and not about earlier work."""
+    if line.tip:
+        return bool(merge.get("tip")) and line.tip.startswith(merge.get("tip"))
+    return {handoff.key for handoff in line.handoffs} <= set(merge.get_list("landed"))
+
+
+def overview(catalog: Catalog) -> list[dict[str, Any]]:
+    """Each branch's summary: the one checked out, then by state, then the latest first."""
+    with Survey(catalog) as survey:
+        found = [survey.summary(survey.line(name)) for name in survey.names()]
+    found.sort(key=lambda branch: branch["last_activity"] or "", reverse=True)
+    return sorted(found, key=lambda branch: (not branch["current"], branch["state"] != "active"))

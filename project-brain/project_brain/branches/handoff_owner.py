@@ -1,0 +1,222 @@
+"""Which of the handoffs in this checkout are the branch's own, and what the others are.
+
+A handoff is labelled with a branch's name, but names are reused and changed, files follow a
+checkout, and merges bring other branches' handoffs along. Git tells these apart.
+"""
+
+from __future__ import annotations
+
+from project_brain.base import clock, jsonio
+from project_brain.git import changes, reflog, refs, trees
+from project_brain.index import cache
+from project_brain.markdown.fields import as_list
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.git.repo import Repo
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+MOST_FILES = 200
+
+
+class Standing:
+    """Each group holds only the latest handoffs of their branches, newest first.
+
+    `own` are this branch's. `earlier` bear its name but are already on the branch that it
+    forked from. `parents` are that branch's. `arrived` came by a merge, and no handoff or merge
+    record here has taken them over. `strays` were left uncommitted on another branch.
+    """
+
+    def __init__(self, catalog: Catalog) -> None:
+        brain, repo = catalog.brain, catalog.brain.repo
+        self.catalog = catalog
+        self.branch = brain.branch()
+        self.trunks = refs.trunks(repo) if repo else {}
+        if repo is None:
+            self._facts = {"own": _paths(_latest_handoffs(catalog)[0])}
+        else:
+            life = reflog.Life(repo, self.branch)
+            start = life.start and (life.start.new, life.start.seconds, life.start.reason)
+            inputs = (catalog.meta("generation"), repo.head(), life.names, start, self.trunks)
+            self._facts = cache.remembered(
+                brain, "standing", inputs, lambda: _Sorter(catalog, repo, life, self.trunks).facts()
+            )
+        self.own = self.group("own")
+
+    def fact(self, name: str) -> Any:
+        """`parent`, `fork` (the commit shared with it), `files` (changed since the trunk) or `own_landed`."""
+        return self._facts.get(name, "")
+
+    def count(self, group: str) -> int:
+        return len(self._facts.get(group, ()))
+
+    def group(self, name: str, limit: int | None = None) -> list[Entry]:
+        paths = self._facts.get(name, [])[:limit]
+        entries = {entry.path: entry for entry in self.catalog.having("path", paths)}
+        return [entries[path] for path in paths if path in entries]
+
+
+def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str]]:
+    """Those with no later one on their own branch, and the keys of those taken over after landing.
+
+    A brain may have thousands, so their headers are read in one go and few become entries.
+    """
+    rows = catalog.rows(
+        "SELECT n, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
+    )
+    labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
+    followed, taken_over = set(), set()
+    for row, fields in zip(rows, jsonio.loads(f"[{','.join(row[4] for row in rows)}]")):
+        for key in as_list(fields["after"]) if "after" in fields and row[1] in labels else ():
+            # `after` also orders two branches' handoffs that close the same task.
+            if labels.get(key) in ("", row[3]) or labels.get(key) in as_list(
+                fields.get("renamed_from")
+            ):
+                followed.add(key)
+        if "landed" in fields:
+            taken_over.update(as_list(fields["landed"]))
+    latest = labels.keys() - followed or labels.keys()
+    entries = catalog.having("n", (row[0] for row in rows if row[1] in latest))
+    return sorted(entries, key=lambda entry: (entry.created, entry.key), reverse=True), taken_over
+
+
+def _paths(entries: list[Entry]) -> list[str]:
+    return [entry.path for entry in entries]
+
+
+class _Sorter:
+    def __init__(
+        self, catalog: Catalog, repo: Repo, life: reflog.Life, trunks: dict[str, list[str]]
+    ) -> None:
+        self.handoffs, self.taken_over = _latest_handoffs(catalog)
+        if not trunks:  # Git has only this branch, but the trunk's handoffs came along.
+            labels = {handoff.branch for handoff in self.handoffs}
+            trunks = {name: [] for name in refs.TRUNK_NAMES if name in labels}
+        self.catalog, self.repo, self.life, self.trunks = catalog, repo, life, trunks
+        self.branch, self.head = life.names[0], repo.head()
+        self.default = next(iter(trunks), "")
+        self.is_trunk = self.branch in trunks
+        self.parent = "" if self.branch == self.default else life.parent()
+        self.birth = life.start.new if life.start and self.branch != self.default else ""
+        shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
+        self.base = refs.merge_base(repo, self.head, shared)
+        commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
+        prefix = catalog.brain.prefix
+        self.committed, self.in_base, self.at_birth, *on_trunks = (
+            {path.removeprefix(prefix) for path in listing}
+            for listing in trees.names(repo, commits, prefix + "records/handoff/")
+        )
+        self.on_trunk = set[str]().union(*on_trunks)
+
+    def facts(self) -> dict[str, Any]:
+        named = [h for h in self.handoffs if self._bears_name(h)]
+        own = [h for h in named if not self._is_from_an_earlier_life(h)]
+        earlier = [h for h in named if h.branch and h not in own]
+        others = [h for h in self.handoffs if h not in own and h not in earlier and h.live]
+        parent = self.parent or self._guess_parent(own, others)
+        parents = [
+            h for h in others if (self._label(h) or self.default) == parent and self._is_current(h)
+        ]
+        rest = [h for h in others if h not in parents]
+        changed = changes.between(self.repo, self.base) if self.base else []
+        return {
+            "own": _paths(own),
+            "own_landed": any(h.path in self.on_trunk for h in own),
+            "earlier": _paths(earlier),
+            "parent": parent,
+            "parents": _paths(parents),
+            "files": (changed or [])[:MOST_FILES],
+            "fork": self._fork(parent),
+            "arrived": _paths([h for h in rest if self._has_arrived(h)]),
+            "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),
+        }
+
+    def _label(self, handoff: Entry) -> str:
+        """Its branch's name. A fresh clone has no log of the default branch being renamed."""
+        is_former = handoff.branch in refs.former_defaults(self.trunks)
+        return self.default if is_former and not handoff.get("forked_from") else handoff.branch
+
+    def _bears_name(self, handoff: Entry) -> bool:
+        label = self._label(handoff)
+        if not label:
+            return self._takes_unlabelled(handoff)
+        if label == self.branch or label not in self.life.renamed:
+            return label == self.branch
+        # A former name may since have been given to a new branch.
+        is_later = handoff.created > clock.from_seconds(self.life.renamed[label])
+        return not (is_later and self.repo.tip(refs.HEADS + label))
+
+    def _takes_unlabelled(self, handoff: Entry) -> bool:
+        """One that was typed by hand, imported, or written on a detached HEAD."""
+        commit = handoff.get("commit")
+        if handoff.path in self.committed:
+            if self.is_trunk:
+                return not commit
+            return handoff.path not in self.in_base
+        if not commit:
+            return True
+        if self.branch:
+            return self.birth.startswith(commit) and not self.parent
+        known = changes.commit_id(self.repo, commit)
+        return bool(known) and refs.is_ancestor(self.repo, known, self.head)
+
+    def _is_from_an_earlier_life(self, handoff: Entry) -> bool:
+        if handoff.path in self.committed:
+            inherited = bool(self.parent and handoff.branch) and handoff.path in self.at_birth
+            return inherited or (
+                handoff.path in self.in_base and not self._was_written_here(handoff)
+            )
+        start, commit = self.life.start, handoff.get("commit")
+        if start is None or not commit or not handoff.branch or self.is_trunk:
+            return False
+        return handoff.created < clock.from_seconds(start.seconds) and not self.life.visited(commit)
+
+    def _was_written_here(self, handoff: Entry) -> bool:
+        """On a commit that the trunk lacks. Then it may have got there without the branch's code."""
+        commit = changes.commit_id(self.repo, handoff.get("commit"))
+        if not commit or not refs.is_ancestor(self.repo, commit, self.head):
+            return False
+        return not refs.is_ancestor(self.repo, commit, self.base)
+
+    def _is_current(self, handoff: Entry) -> bool:
+        """Not from a branch of the same name that landed long ago."""
+        return self._label(handoff) in ("", *self.trunks) or handoff.path not in self.in_base
+
+    def _guess_parent(self, own: list[Entry], others: list[Entry]) -> str:
+        """For a branch that was created elsewhere, or whose parent is gone."""
+        if self.branch == self.default:
+            return ""
+        if not self.branch:
+            local = refs.branches(self.repo).values()
+            here = [branch.name for branch in local if branch.tip == self.head]
+            if here:
+                return self.default if self.default in here else here[0]
+        recorded = [h.get("forked_from") for h in own if h.get("forked_from")]
+        below = [
+            h.branch
+            for h in others
+            if h.path in (self.at_birth if self.birth else self.committed)
+            and h.path not in self.in_base
+            and h.branch not in ("", *self.trunks)
+            and h.get("forked_from") not in self.life.names
+            and self.base  # Without one, any branch that has ever landed would qualify.
+        ]
+        return next(iter(recorded + below), self.default)
+
+    def _fork(self, parent: str) -> str:
+        if not parent or (parent in self.trunks and not self.is_trunk):
+            return self.base
+        return refs.merge_base(self.repo, self.head, refs.tips(self.repo, parent)) or self.birth
+
+    def _has_arrived(self, handoff: Entry) -> bool:
+        path = handoff.path
+        if path not in self.committed or path in self.in_base or path in self.at_birth:
+            return False
+        if self._label(handoff) in self.trunks or handoff.key in self.taken_over or not self.branch:
+            return False
+        if handoff.get("imported_from"):
+            return False  # It came with an import, not with its branch.
+        return self.is_trunk or bool(self.birth) or handoff.get("forked_from") in self.life.names

@@ -1,0 +1,242 @@
+"""Live decisions that were made without sight of each other, about the same thing."""
+
+from __future__ import annotations
+
+from project_brain.base.text import digest_text, one_line
+from project_brain.citations.citation import Citation
+from project_brain.index import cache
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, Optional
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+    # Whether it is a superseded note, and that note's key or else a file's path.
+    Subject = tuple[bool, str]
+    # A record's key and hash, and its claim if it is a live decision. Others only carry `after`.
+    Party = tuple[str, str, Optional[str]]
+
+MOST = 200
+# A claim on code is a citation as first written, since `after` was worked out from those.
+_PARTIES = """
+    SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
+    FROM cites CROSS JOIN notes USING (n) WHERE kind = 'decision' AND NOT scope
+    UNION ALL
+    SELECT 1, coalesce(refs.key, target), notes.key, hash,
+        CASE WHEN live AND kind = 'decision' AND relation = 'supersedes' THEN '' END
+    FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
+    AND coalesce(refs.key, target) IN (
+        SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
+    )
+"""
+
+
+class Rivalry:
+    """`subject` is the code that both cite or, with `supersedes`, the note that both replace."""
+
+    def __init__(self, first: Entry, second: Entry, subject: str, supersedes: bool) -> None:
+        self.first, self.second = sorted((first, second), key=lambda e: (e.created, e.key))
+        self.subject = subject
+        self.supersedes = supersedes
+
+    @property
+    def sentence(self) -> str:
+        first, second = (
+            f'"{one_line(e.title, 80)}" [{one_line(e.key, 80)}] ({one_line(e.branch, 60) or "no branch"})'
+            for e in (self.first, self.second)
+        )
+        both = f"both {'supersede' if self.supersedes else 'cite'} {one_line(self.subject, 120)}"
+        return f"Rival decisions: {first} and {second} {both}, and neither saw the other."
+
+    @property
+    def remedy(self) -> str:
+        return (
+            "Mark one superseded, or record that both stand: "
+            f"`update {self.first.key} {self.second.key} --status accepted`."
+        )
+
+    def describe(self, prefix: str) -> dict[str, Any]:
+        notes = [
+            {"id": e.key, "path": prefix + e.path, "title": e.title, "branch": e.branch or None}
+            for e in (self.first, self.second)
+        ]
+        return {"notes": notes, "subject": self.subject, "message": self.sentence}
+
+
+def find(catalog: Catalog) -> list[Rivalry]:
+    """The unsettled rivalries in this checkout, up to `MOST`."""
+    return _among([catalog])
+
+
+def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
+    """Those here, and those that merging with the git ref `base` would bring about."""
+    from project_brain.git import changes
+    from project_brain.recall import unmerged_notes
+
+    commit = changes.commit_id(catalog.brain.repo, base) if catalog.brain.repo else ""
+    with unmerged_notes.on_commit(catalog, base, commit) as theirs:
+        return _among([catalog, theirs.catalog] if theirs.holders else [catalog])
+
+
+def _among(catalogs: list[Catalog]) -> list[Rivalry]:
+    """As if these catalogs' notes were in one brain. Only subjects with news are looked at again."""
+    brain, name = catalogs[0].brain, f"rivals among {len(catalogs)}"
+    before, pairs = cache.read(brain, name) or {}, {}
+    for subject, parties in _subjects(catalogs).items():
+        state = digest_text(repr((subject, parties)))
+        pairs[state] = before[state] if state in before else _pairs(catalogs, subject, parties)
+    if pairs != before:
+        cache.store(brain, name, pairs)
+    found = {frozenset(pair[:2]): pair for each in pairs.values() for pair in each}
+    standing = _standing_together(catalogs) if found else {}
+    unsettled = [
+        pair
+        for pair in found.values()
+        if not standing.get(pair[0], set()) & standing.get(pair[1], set())
+    ][:MOST]
+    entries = _entries(catalogs, [key for pair in unsettled for key in pair[:2]])
+    return [Rivalry(entries[one], entries[other], *about) for one, other, *about in unsettled]
+
+
+def _entries(catalogs: list[Catalog], keys: list[str]) -> dict[str, Entry]:
+    return {entry.key: entry for catalog in catalogs for entry in catalog.having("key", keys)}
+
+
+def _subjects(catalogs: list[Catalog]) -> dict[Subject, list[Party]]:
+    """The cited files and superseded notes on which two or more live decisions have a claim."""
+    # Only together do two catalogs show that one's record has closed the other's decision.
+    closed = _closed_across(catalogs) if catalogs[1:] else set()
+    subjects: dict[Subject, list[Party]] = {}
+    for catalog in catalogs:
+        for supersedes, subject, key, version, claim in catalog.rows(_PARTIES):
+            party = (key, version, None if key in closed else claim)
+            subjects.setdefault((bool(supersedes), subject), []).append(party)
+    return {
+        subject: parties
+        for subject, parties in sorted(subjects.items())
+        if parties[1:] and len({key for key, _, claim in parties if claim is not None}) > 1
+    }
+
+
+def _pairs(catalogs: list[Catalog], subject: Subject, parties: list[Party]) -> list[list[Any]]:
+    root, (supersedes, name) = catalogs[0].brain.root, subject
+    entries = _entries(catalogs, [key for key, _, _ in parties])
+    claims: dict[str, list[Citation]] = {}
+    for key, _, claim in parties:
+        if claim is not None:
+            claims.setdefault(key, []).extend([] if supersedes else [Citation.read(claim, root)])
+    found = []
+    for one, other in _unaware(list(claims), entries):
+        if supersedes:
+            found.append([one, other, name, True])
+        elif _apart(entries[one], entries[other]):
+            shared = (
+                max(a.written, b.written)
+                for a in claims[one]
+                for b in claims[other]
+                if _overlap(root, a, b)
+            )
+            found += [[one, other, written, False] for written in list(shared)[:1]]
+        if len(found) == MOST:
+            break
+    return found
+
+
+def _unaware(keys: list[str], related: dict[str, Entry]) -> Iterator[tuple[str, str]]:
+    """The pairs of which neither came after the other. Sets of them are bits, to stay linear."""
+    position = {key: 1 << at for at, key in enumerate(keys)}
+    seen = _sight(position, related)
+    # Whoever has seen fewer cannot have seen one who has seen more, so one direction is enough.
+    earlier = 0
+    for key in sorted(keys, key=lambda key: (bin(seen[key]).count("1"), key)):
+        unseen = earlier & ~seen[key]
+        earlier |= position[key]
+        while unseen:
+            at = unseen.bit_length() - 1
+            unseen ^= 1 << at
+            yield keys[at], key
+
+
+def _sight(position: dict[str, int], related: dict[str, Entry]) -> dict[str, int]:
+    """For each decision, the bits of those that it came after, however indirectly."""
+    seen: dict[str, int] = {}
+    pending: list[tuple[str, list[str] | None]] = [(key, None) for key in position]
+    while pending:
+        key, before = pending.pop()
+        if before is not None:
+            for earlier in before:
+                seen[key] |= seen[earlier] | position.get(earlier, 0)
+        elif key not in seen:
+            seen[key] = 0
+            named = related[key].get_list("after") + related[key].get_list("supersedes")
+            before = [earlier for earlier in named if earlier in related]
+            pending += [(key, before), *((earlier, None) for earlier in before)]
+    return seen
+
+
+def _apart(one: Entry, other: Entry) -> bool:
+    """Notes typed by hand have no `after`, so one person's notes on one branch are never rivals."""
+    if all(_was_written_detached(entry) for entry in (one, other)):
+        return True  # Each detached worktree is a line of its own, with no name to show it.
+    has_origin = all(e.branch or e.get("commit") or e.get("imported_from") for e in (one, other))
+    return has_origin and (one.branch, one.get("author")) != (other.branch, other.get("author"))
+
+
+def _was_written_detached(entry: Entry) -> bool:
+    return bool(entry.get("commit")) and not (entry.branch or entry.get("imported_from"))
+
+
+def _overlap(root: str, one: Citation, other: Citation) -> bool:
+    if not (one.symbol or one.lines) or not (other.symbol or other.lines):
+        return True
+    if one.symbol and other.symbol:
+        shorter, longer = sorted((one.symbol + ".", other.symbol + "."), key=len)
+        return longer.startswith(shorter) or longer.endswith("." + shorter)
+    if one.stamps.get("text", one) == other.stamps.get("text", other):
+        return True
+    return any(
+        first <= other_last and other_first <= last
+        for first, last in _lines(root, one)
+        for other_first, other_last in _lines(root, other)
+    )
+
+
+def _lines(root: str, citation: Citation) -> list[tuple[int, int]]:
+    if citation.lines:
+        return [citation.lines]
+    from project_brain.base import files
+    from project_brain.base.errors import Refused
+    from project_brain.base.text import decode
+    from project_brain.citations.outline import outline
+
+    try:
+        found = outline(citation.path, decode(files.read_bytes(files.confine(root, citation.path))))
+    except (OSError, Refused):
+        return []
+    return [(d.first_line, d.last_line) for d in found.named(citation.symbol)] if found else []
+
+
+def _standing_together(catalogs: list[Catalog]) -> dict[str, set[str]]:
+    """For each note, the updates that name it. One that names two live decisions settles them."""
+    query = (
+        "SELECT coalesce(refs.key, target), notes.key FROM refs JOIN notes USING (n) "
+        "WHERE relation = 'updates'"
+    )
+    updates: dict[str, set[str]] = {}
+    for target, update in (row for catalog in catalogs for row in catalog.rows(query)):
+        updates.setdefault(target, set()).add(update)
+    return updates
+
+
+def _closed_across(catalogs: list[Catalog]) -> set[str]:
+    from project_brain.notes.kinds import is_live
+
+    closed: set[str] = set()
+    dangling = "n IN (SELECT n FROM refs WHERE key IS NULL) AND live AND status != 'proposed'"
+    for record in (e for catalog in catalogs for e in catalog.select(dangling)):
+        closed.update(record.get_list("supersedes"), record.get_list("closes"))
+        closed.update(record.get_list("updates") if not is_live(record.get("to")) else ())
+    return closed

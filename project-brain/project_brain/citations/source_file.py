@@ -1,0 +1,150 @@
+"""One version of one file, and the working tree that holds the present ones."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.base.text import BOM, decode_exact, digest, digest_text, unix_newlines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.outline import Outline
+    from project_brain.git.repo import Repo
+
+MAX_LEXED = 2 * 1024 * 1024
+# Without git there is no .gitignore to say what is not the project's own.
+_NOT_WALKED = frozenset(
+    (".brain", ".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "venv")
+)
+
+
+class Source:
+    """`text` is empty for a binary file. An opaque one, binary or huge, is only hashed whole."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.size = len(data)
+        text, codec = decode_exact(data[:8000])
+        self.is_binary = "\0" in text
+        if len(data) > 8000 and not self.is_binary:
+            text, codec = decode_exact(data)
+        # Decoding loses the difference between some broken files.
+        self.is_binary = self.is_binary or (codec not in ("utf-8", "cp1252") and "\ufffd" in text)
+        self.text = "" if self.is_binary else unix_newlines(text.removeprefix(BOM))
+        self.is_opaque = self.is_binary or len(self.text) > MAX_LEXED
+        self._stamp = digest(data) if self.is_binary else ""
+        self._lines: list[str] | None = None
+        self._outline: Outline | None = None
+        self._is_outlined = False
+        self._sketch = ""
+        self._word_marks: set[int] | None = None
+
+    @property
+    def stamp(self) -> str:
+        self._stamp = self._stamp or digest_text(self.text)
+        return self._stamp
+
+    def seal(self, citation: Citation) -> str:
+        """Holds while the file is untouched, and nobody has edited the citation by hand."""
+        text_stamp = citation.stamps.get("text")
+        return digest_text(f"{self.stamp} {citation.symbol} {citation.lines} {text_stamp}")[:12]
+
+    @property
+    def lines(self) -> list[str]:
+        if self._lines is None:
+            self._lines = self.text.removesuffix("\n").split("\n") if self.text else []
+        return self._lines
+
+    @property
+    def sketch(self) -> str:
+        if not self._sketch:
+            from project_brain.citations.hints import sketch
+
+            self._sketch = sketch(self.text)
+        return self._sketch
+
+    @property
+    def word_marks(self) -> set[int]:
+        if self._word_marks is None:
+            from project_brain.citations.hints import word_marks
+
+            self._word_marks = word_marks(self.text)
+        return self._word_marks
+
+    @property
+    def outline(self) -> Outline | None:
+        if not self._is_outlined and not self.is_opaque:
+            from project_brain.citations.outline import outline
+
+            self._outline, self._is_outlined = outline(self.path, self.text), True
+        return self._outline
+
+
+class Tree:
+    """The files under `root`, each read once. `overlay` gives texts to use in their place."""
+
+    def __init__(self, root: str, repo: Repo | None, overlay: dict[str, str]) -> None:
+        self.root = root
+        self.repo = repo
+        self._sources: dict[str, Source | None] = {
+            path: Source(path, text.encode("utf-8", "replace")) for path, text in overlay.items()
+        }
+        self._safe_folders: set[str] = set()
+        self._paths: list[str] | None = None
+
+    def read(self, path: str) -> Source | None:
+        """None if no file is there. Raises OSError, or Refused for a path that leads outside."""
+        if path not in self._sources:
+            file = self._confine(path)
+            try:
+                is_file = stat.S_ISREG(os.stat(file).st_mode)  # Opening a pipe would hang.
+            except (FileNotFoundError, NotADirectoryError):
+                is_file = False
+            self._sources[path] = Source(path, files.read_bytes(file)) if is_file else None
+        return self._sources[path]
+
+    def read_if_possible(self, path: str) -> Source | None:
+        try:
+            return self.read(path)
+        except (OSError, Refused):
+            return None
+
+    def size(self, path: str) -> str:
+        """A file's size as a stamp gives it, without reading the file."""
+        try:
+            return str(os.lstat(os.path.join(self.root, path)).st_size)
+        except OSError:
+            return ""
+
+    def _confine(self, path: str) -> str:
+        """`files.confine`, which resolves every parent, only once for each folder."""
+        folder, _, name = path.rpartition("/")
+        file = os.path.join(self.root, path)
+        is_plain = name.isprintable() and name != ".." and "\\" not in name and ":" not in name
+        if folder and folder in self._safe_folders and is_plain and not os.path.islink(file):
+            return file
+        file = files.confine(self.root, path)
+        if not os.path.islink(file):
+            self._safe_folders.add(folder)
+        return file
+
+    def paths(self) -> list[str]:
+        """The project's files. Some that git tracks may have been deleted."""
+        if self._paths is None:
+            from project_brain.git.changes import project_files
+
+            listed = project_files(self.repo) if self.repo else []
+            self._paths = list(dict.fromkeys(listed)) or self._walk()
+        return self._paths
+
+    def _walk(self) -> list[str]:
+        found = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = sorted(name for name in subfolders if name not in _NOT_WALKED)
+            prefix = "" if folder == self.root else files.relative(folder, self.root) + "/"
+            found += [prefix + name for name in sorted(names)]
+        return found

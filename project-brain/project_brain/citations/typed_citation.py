@@ -1,0 +1,111 @@
+"""From what a person typed to the code that it names, or to a refusal that says what is there."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.base.errors import Refused, nearest
+from project_brain.base.text import fold, plural
+from project_brain.citations.excerpt import Declared, Excerpt
+from project_brain.citations.ranges import Lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.outline import Outline
+    from project_brain.citations.source_file import Source
+
+NOT_FOUND = "no-such-code"
+_MOST_SUGGESTED = 6
+
+
+def not_found(citation: Citation, reason: str) -> Refused:
+    return Refused(NOT_FOUND, f"Cannot cite {citation.written!r}: {reason}")
+
+
+def resolve(source: Source, citation: Citation) -> Excerpt:
+    """Refused if the file does not hold it."""
+    if source.is_binary and (citation.symbol or citation.lines):
+        raise not_found(citation, "it is a binary file. Cite the whole file.")
+    if citation.lines:
+        return _lines(source, citation, *citation.lines)
+    if not citation.symbol:
+        return Excerpt(source)
+    if source.outline:
+        return Declared(source, source.outline, _full_name(source.outline, citation))
+    at = source.text.find(citation.symbol.rpartition(".")[2])
+    if source.is_opaque and at >= 0:
+        return Excerpt(source, citation.symbol)
+    line = source.text.count("\n", 0, at) + 1
+    where = f"The name is on line {line}" if at >= 0 else "The name is not in the file"
+    raise Refused(
+        "unknown-language" if at >= 0 else NOT_FOUND,
+        f"Cannot cite {citation.written!r}: declarations are not found in this kind of file. "
+        f"{where}. Cite lines, as in {source.path}:{line if at >= 0 else 1}, or the whole file.",
+    )
+
+
+def _lines(source: Source, citation: Citation, first: int, last: int) -> Excerpt:
+    if not 1 <= first <= last <= len(source.lines):
+        length = plural(len(source.lines), "line")
+        raise not_found(citation, f"the file has {length}. Give a range within them, low to high.")
+    if not any(line.strip() for line in source.lines[first - 1 : last]):
+        raise not_found(citation, "those lines are blank. Check the numbers.")
+    return Excerpt(source, lines=(first, last)) if source.is_opaque else Lines(source, first, last)
+
+
+def _full_name(outline: Outline, citation: Citation) -> str:
+    """The name as written if that is exact, or else the only one that it can be short for."""
+    exact = {declaration.name for declaration in outline.named(citation.symbol)}
+    if len(exact) == 1:
+        return citation.symbol
+    names = sorted(exact) or _completions(outline, citation.symbol)
+    if len(names) == 1:
+        return names[0]
+    if names:
+        raise Refused(
+            "ambiguous-name",
+            f"Cannot cite {citation.written!r}: several declarations have that name. "
+            f"Use one of: {_listed(names)}.",
+        )
+    raise not_found(citation, f"the file does not declare it. {_suggestion(outline, citation)}")
+
+
+def _completions(outline: Outline, written: str) -> list[str]:
+    if outline.scheme.startswith("md"):
+        slug = _slug(written)
+        return sorted({d.name for d in outline.everything if slug and _slug(d.name) == slug})
+    parts = [part for part in re.split(r"::|->|[.#\\]", written.removesuffix("()")) if part]
+    parts = [part.lstrip("$") for part in parts if part != "prototype" or part is parts[-1]]
+    unpackaged = [part for part in parts[:-1] if part not in outline.packages] + parts[-1:]
+    found = (
+        outline.named(".".join(parts))
+        or [d for d in outline.everything if _abbreviates(parts, d.name.split("."))]
+        or [d for d in outline.everything if _abbreviates(unpackaged, d.name.split("."))]
+    )
+    return sorted({d.name for d in found if not d.is_local} or {d.name for d in found})
+
+
+def _abbreviates(parts: list[str], full: list[str]) -> bool:
+    """Whether `parts` ends as `full` does, and leaves out only some of its qualifiers."""
+    qualifiers = iter(full[:-1])
+    return parts[-1:] == full[-1:] and all(part in qualifiers for part in parts[:-1])
+
+
+def _slug(heading: str) -> str:
+    return "".join(filter(str.isalnum, fold(heading)))
+
+
+def _suggestion(outline: Outline, citation: Citation) -> str:
+    names = list(dict.fromkeys(d.name for d in outline.declarations or outline.everything))
+    own_names = nearest(citation.symbol.rpartition(".")[2], {n.rpartition(".")[2] for n in names})
+    close = nearest(citation.symbol, names)
+    close += [name for own in own_names for name in names if name.rpartition(".")[2] == own]
+    if close:
+        return f"Did you mean: {_listed(list(dict.fromkeys(close)))}?"
+    return f"It declares: {_listed(names)}." if names else "Cite lines, or the whole file."
+
+
+def _listed(names: list[str]) -> str:
+    left = len(names) - _MOST_SUGGESTED
+    return ", ".join(names[:_MOST_SUGGESTED]) + (f" and {left:,} more" if left > 0 else "")

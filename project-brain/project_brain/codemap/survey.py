@@ -1,0 +1,138 @@
+"""What each source file declares and imports. A file is lexed again only when it has changed."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from project_brain import __version__
+from project_brain.base import files, jsonio, progress
+from project_brain.base.text import decode, digest
+from project_brain.citations.languages import language_of
+from project_brain.citations.outline import outline
+from project_brain.citations.source_file import MAX_LEXED
+from project_brain.codemap import imports
+from project_brain.git import changes
+
+if TYPE_CHECKING:
+    from project_brain.notes.brain import Brain
+
+_CACHE = "map-survey.json"
+_OTHERS_CODE = frozenset(("node_modules", "vendor", "third_party", "site-packages", "graphify-out"))
+_BUILT = frozenset(("dist", "build", "target", "venv", "__pycache__"))
+_BUNDLE = re.compile(r"(?:^|/)dist/.*\.(?:[mc]?js|d\.[mc]?ts|map|css)$")
+_NOT_CODE = re.compile(r"\.(?:mdx?|markdown|min\.js)$", re.I)
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._](?:test|spec)\.\w+$"
+)
+
+
+class Declared(NamedTuple):
+    name: str
+    kind: str
+    line: int
+    length: int
+
+
+class Source(NamedTuple):
+    stamp: str
+    language: str
+    lines: int
+    declarations: list[Declared]
+    imports: list[str]
+
+
+class Survey:
+    """`paths` are all of the project's files; `sources` are the code under `scope`."""
+
+    def __init__(self, brain: Brain, scope: str = "", force: bool = False) -> None:
+        self.brain = brain
+        self.paths = _project_paths(brain)
+        self.sources: dict[str, Source] = {}
+        self.lexed = 0
+        self.skipped: list[str] = []
+        known = _load(brain)
+        wanted = [p for p in self.paths if p.startswith(scope) and not _NOT_CODE.search(p)]
+        for path in progress.track("Reading code", wanted):
+            source = self._read(path, None if force else known.get(path))
+            if source:
+                self.sources[path] = source
+        outside = {path: source for path, source in known.items() if not path.startswith(scope)}
+        if known != {**outside, **self.sources}:
+            files.write_atomic(
+                brain.cache_file(_CACHE), jsonio.to_bytes({**outside, **self.sources})
+            )
+
+    def _read(self, path: str, known: Source | None) -> Source | None:
+        data = self._contents(path)
+        text = decode(data) if data else ""
+        language = language_of(path, text)
+        if data is None or language is None:
+            return None
+        stamp = f"{__version__} {language.scheme} {digest(data)}"
+        if known and known.stamp == stamp:
+            return known
+        self.lexed += 1
+        found = outline(path, text)
+        declarations = [
+            Declared(d.name, d.kind, d.first_line, d.last_line - d.first_line + 1)
+            for d in (found.declarations if found else ())
+        ]
+        named = imports.named_in(path, text, found) if found else []
+        return Source(stamp, language.name, len(text.splitlines()), declarations, named)
+
+    def _contents(self, path: str) -> bytes | None:
+        file = os.path.join(self.brain.root, path)
+        is_named_as_code = language_of(path) is not None
+        may_be_script = not os.path.splitext(path)[1]
+        if (
+            not (is_named_as_code or may_be_script)
+            or os.path.islink(file)
+            or not os.path.isfile(file)
+        ):
+            return None
+        try:
+            if os.path.getsize(file) <= MAX_LEXED:
+                return files.read_bytes(file)
+            problem = "it is over 2 MB"
+        except OSError as error:
+            problem = str(error.strerror)
+        if is_named_as_code:
+            self.skipped.append(f"Skipped {path}: {problem}.")
+        return None
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def is_own(path: str) -> bool:
+    """Neither vendored nor bundled. Some projects commit both."""
+    return _OTHERS_CODE.isdisjoint(path.split("/")) and not _BUNDLE.search(path)
+
+
+def _project_paths(brain: Brain) -> list[str]:
+    paths = changes.project_files(brain.repo) if brain.repo else _walk(brain.root)
+    return sorted({path for path in paths if is_own(path) and path.isprintable()})
+
+
+def _walk(root: str) -> list[str]:
+    """With no git to say what is ignored, go by the usual names."""
+    found = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [s for s in subfolders if s[0] != "." and s not in _OTHERS_CODE | _BUILT]
+        found += [files.relative(os.path.join(folder, name), root) for name in names]
+    return found
+
+
+def _load(brain: Brain) -> dict[str, Source]:
+    try:
+        stored = jsonio.loads(decode(files.read_if_present(brain.cache_file(_CACHE)) or b"{}"))
+        return {
+            path: Source(stamp, language, lines, [Declared(*d) for d in declarations], named)
+            for path, (stamp, language, lines, declarations, named) in dict(stored).items()
+        }
+    except (ValueError, TypeError):
+        return {}  # Damaged: it is only a cache.

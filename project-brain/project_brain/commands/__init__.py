@@ -1,0 +1,40 @@
+"""One module a command, each declaring an `OPERATION`.
+
+The command line, the MCP schemas and the reference page are all made from these declarations.
+`audit_open.py` is `audit-open`; a trailing underscore keeps `import_.py` importable.
+"""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base.errors import WrongCall, did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.commands._declaration import Operation
+
+
+_found: dict[str, str] = {}
+
+
+def _modules() -> dict[str, str]:
+    if not _found:
+        stems = (n[:-3] for n in os.listdir(os.path.dirname(__file__)) if n.endswith(".py"))
+        _found.update((s.rstrip("_").replace("_", "-"), s) for s in stems if s[0] != "_")
+    return _found
+
+
+def names() -> list[str]:
+    return sorted(_modules())
+
+
+def load(name: str) -> Operation:
+    modules = _modules()
+    if name not in modules:
+        raise WrongCall(
+            "unknown-command",
+            f"Unknown command {name!r}.{did_you_mean(name, modules)} See `project-brain --help`.",
+        )
+    operation: Operation = __import__(f"{__name__}.{modules[name]}", fromlist=["_"]).OPERATION
+    return operation

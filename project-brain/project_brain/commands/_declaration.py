@@ -1,0 +1,207 @@
+"""What an operation is: its declaration, a call to it, and its reply."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base.errors import BrainError, WrongCall, not_one_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+    from project_brain.writing.note_writer import Writer
+
+GROUPS = ("Daily", "Notes", "Team", "Health", "Set-up", "Integrations", "For hosts")
+
+
+class Arg:
+    """`kind` is text, int, flag, list or pairs (KEY=VALUE). `tool=False` keeps it out of MCP."""
+
+    def __init__(
+        self,
+        name: str,
+        help: str,
+        kind: str = "text",
+        *,
+        metavar: str = "",
+        positional: bool = False,
+        required: bool = False,
+        choices: Sequence[str] = (),
+        default: object = None,
+        tool: bool = True,
+    ) -> None:
+        self.name = name
+        self.help = help
+        self.kind = kind
+        self.metavar = metavar or name.upper()
+        self.positional = positional
+        self.required = required
+        self.choices = choices
+        self.default = default
+        self.tool = tool
+        self.flag = "--" + name.replace("_", "-")
+        self.label = self.metavar if positional else self.flag
+
+    def value(self, given: object) -> Any:
+        """The checked value for what a door received: text from a shell, or any JSON."""
+        if given is None or (given == [] and self.required):
+            if self.required:
+                raise WrongCall("missing-argument", f"{self.label} is required: {self.help}.")
+            empty: dict[str, object] = {"flag": False, "list": [], "pairs": {}}
+            return empty.get(self.kind, self.default)
+        if self.kind == "list":
+            return [self._text(item) for item in _as_sequence(_decoded(given, '["'))]
+        if self.kind == "pairs":
+            given = _decoded(given, '["', '{"')
+            return given if isinstance(given, dict) else dict(map(self._pair, _as_sequence(given)))
+        if self.kind == "flag":
+            if str(given).lower() not in ("true", "false"):
+                raise not_one_of(f"value of {self.name}", str(given), ("true", "false"))
+            return str(given).lower() == "true"
+        text = self._text(given)
+        if self.kind == "int":
+            if not text.isdecimal() or len(text) > 12:
+                raise WrongCall("bad-argument", f"{self.label} takes a whole number, not {text!r}.")
+            return int(text)
+        return text
+
+    def _text(self, given: object) -> str:
+        if isinstance(given, (bool, list, dict)) or given is None:
+            raise WrongCall("bad-argument", f"{self.label} takes text, not {type(given).__name__}.")
+        text = str(given)
+        if self.choices and text.lower() not in self.choices:
+            raise not_one_of(self.name, text, self.choices)
+        return text.lower() if self.choices else text
+
+    def _pair(self, given: object) -> tuple[str, str]:
+        key, equals, value = self._text(given).partition("=")
+        if not equals:
+            raise WrongCall("bad-argument", f"{self.label} takes KEY=VALUE, not {key!r}.")
+        return key.strip(), value
+
+
+def _decoded(given: object, *openings: str) -> object:
+    """Models often send a list or an object as JSON in a string."""
+    if isinstance(given, str) and "".join(given[:40].split()).startswith(openings):
+        from project_brain.base import jsonio
+
+        try:
+            return jsonio.loads(given)
+        except ValueError:
+            return given
+    return given
+
+
+def _as_sequence(given: object) -> list[object]:
+    return given if isinstance(given, list) else [given]
+
+
+class Reply:
+    """`data` is the `--json` object, and `text` what a person or an agent reads instead."""
+
+    def __init__(self, data: dict[str, Any], text: str, exit_code: int = 0) -> None:
+        self.data = data
+        self.text = text
+        self.exit_code = exit_code
+        self.warnings: list[str] = data.get("warnings", [])
+
+
+class Call:
+    """The arguments by name, and the brain for `cwd`, opened on first use."""
+
+    def __init__(self, arguments: dict[str, Any], cwd: str, agent: str = "") -> None:
+        self.arguments = arguments
+        self.cwd = cwd
+        self.agent = agent
+        self._brain: Brain | None = None
+        self._catalog: Catalog | None = None
+
+    def __getitem__(self, name: str) -> Any:
+        return self.arguments[name]
+
+    def path(self, typed: str) -> str:
+        return os.path.abspath(os.path.join(self.cwd, os.path.expanduser(typed)))
+
+    @property
+    def brain(self) -> Brain:
+        if self._brain is None and self.arguments.get("in") == "personal":
+            from project_brain.notes.vault import Vault
+
+            self._brain = Vault()
+        if self._brain is None:
+            from project_brain.notes import brain
+
+            self._brain = brain.require(self.path(self.arguments.get("root") or "."))
+        return self._brain
+
+    @property
+    def catalog(self) -> Catalog:
+        if self._catalog is None:
+            from project_brain.index.catalog import Catalog
+
+            self._catalog = Catalog(self.brain)
+        return self._catalog
+
+    def writer(self) -> Writer:
+        from project_brain.writing.note_writer import Writer
+
+        if self.brain.is_personal:
+            from project_brain.vault.vault_writer import VaultWriter
+
+            return VaultWriter(self.catalog, self.agent)
+        return Writer(self.catalog, self.agent)
+
+    def note(self, name: str) -> Entry:
+        from project_brain.index import lookup
+
+        return lookup.require(self.catalog, name, self.cwd)
+
+    def notes(self, names: list[str]) -> list[Entry]:
+        return list({entry.path: entry for entry in map(self.note, names)}.values())
+
+    def close(self) -> None:
+        if self._catalog is not None:
+            self._catalog.close()
+
+
+class Operation:
+    """`example` is a command line after `project-brain`; `keys` are its reply's stable JSON keys."""
+
+    def __init__(
+        self,
+        name: str,
+        summary: str,
+        run: Callable[[Call], Reply],
+        *,
+        group: str,
+        example: str,
+        args: Sequence[Arg] = (),
+        keys: Sequence[str] = (),
+        details: str = "",
+    ) -> None:
+        self.name = name
+        self.summary = summary
+        self.run = run
+        self.group = group
+        self.example = example
+        self.args = args
+        self.keys = keys
+        self.details = details
+
+    def call(self, given: dict[str, Any], cwd: str, agent: str = "") -> Reply:
+        call = Call({arg.name: arg.value(given.get(arg.name)) for arg in self.args}, cwd, agent)
+        try:
+            return self.run(call)
+        except OSError as error:
+            where = f" ({error.filename})" if error.filename else ""
+            raise BrainError(
+                "file-system",
+                f"{error.strerror or error}{where}. Check permissions and free space, then retry.",
+            ) from error
+        finally:
+            call.close()

@@ -1,0 +1,71 @@
+"""Arguments and reply wording that several operations share."""
+
+from __future__ import annotations
+
+import sys
+
+from project_brain.base import files
+from project_brain.base.errors import Missing, WrongCall
+from project_brain.base.text import decode
+from project_brain.commands._declaration import Arg, Call, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+
+ROOT = Arg("root", "the project's folder (default: found from here)", positional=True)
+NOTE = Arg("note", "an id, a path or a link name", positional=True, required=True)
+NOTES = Arg(
+    "notes", "ids, paths or link names", "list", metavar="NOTE", positional=True, required=True
+)
+BODY = Arg("body", "Markdown text", metavar="TEXT")
+BODY_FILE = Arg(
+    "body_file", "read the body from a file, or - for stdin", metavar="FILE", tool=False
+)
+CITE = Arg(
+    "cite",
+    "code it is about: path#Class.method, path:10-40, path, dir/ or a glob",
+    "list",
+    metavar="REF",
+)
+TAG = Arg("tag", "tags to give it", "list")
+FILTERS = (
+    Arg("type", "only these kinds", "list", metavar="KIND"),
+    Arg("status", "only these statuses", "list"),
+    Arg("tag", "only notes with all these tags", "list"),
+    Arg("area", "only notes in these areas", "list"),
+    Arg("branch", "only notes written on this branch"),
+    Arg("since", "only notes created since a date, or a span like 7d", metavar="DATE"),
+)
+
+
+def body_of(call: Call) -> str | None:
+    body: str | None = call["body"]
+    name = call["body_file"]
+    if name is None:
+        return body
+    if body is not None:
+        raise WrongCall("bad-argument", "Give --body or --body-file, not both.")
+    data = sys.stdin.buffer.read() if name == "-" else files.read_if_present(call.path(name))
+    if data is None:
+        raise Missing("no-file", f"{name} does not exist. Check the path given to --body-file.")
+    return decode(data)
+
+
+def saved(receipt: dict[str, Any], what: str, *more: str) -> Reply:
+    """The reply to a write. It names the checkout and branch, so that a stray write shows."""
+    identity = "" if f"/{receipt['path']}".endswith("/" + receipt["id"]) else f" [{receipt['id']}]"
+    branch = f" on {receipt['branch']}" if receipt["branch"] else ""
+    lines = [f"{what}{identity}: {receipt['path']}", *more, f"In {receipt['root']}{branch}."]
+    return Reply(receipt, "\n".join(lines))
+
+
+def listed(
+    catalog: Catalog, found: list[dict[str, Any]], empty: str, notices: list[str] | None = None
+) -> Reply:
+    from project_brain.recall import results
+
+    warnings = [*(notices or ()), *results.skipped_warnings(catalog)]
+    return Reply({"results": found, "warnings": warnings}, results.as_text(found) or empty)

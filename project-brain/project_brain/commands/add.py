@@ -1,0 +1,120 @@
+from __future__ import annotations
+
+from project_brain.base.errors import WrongCall
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._project_or_vault import IN
+from project_brain.commands._shared import BODY, BODY_FILE, CITE, TAG, body_of, saved
+from project_brain.notes.kinds import CAPTURES, KINDS, Kind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(call: Call) -> Reply:
+    from project_brain.writing import validation
+
+    personal = call["in"] == "personal"
+    kind, fields = validation.kind_named(call["kind"], personal), dict(call["set"])
+    for key, given in (("tags", call["tag"]), ("areas", call["area"])):
+        if given:
+            fields[key] = [*validation.as_items(fields.get(key, [])), *given]
+    return (_in_vault if personal else _in_project)(call, kind, body_of(call) or "", fields)
+
+
+def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
+    from project_brain.vault import add_page
+
+    for name in ("cite", "task", "raw"):
+        if call[name]:
+            raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
+    if call["resume"]:
+        fields["resume"] = call["resume"]
+    receipt = add_page.add(
+        call.writer(), kind, call["title"], body, fields, call["supersedes"], call["path"] or ""
+    )
+    return saved(receipt, f"Added {kind.name}")
+
+
+def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
+    from project_brain.writing import add_note, handoffs, validation
+
+    if call["resume"]:
+        raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
+    writer = call.writer()
+    if kind.name == "handoff":
+        for name in ("cite", "supersedes", "task", "raw", "path"):
+            if call[name]:
+                raise WrongCall("bad-argument", f"A handoff takes no --{name}. See `handoff`.")
+        extra = writer.clean(validation.shaped(writer, kind, fields))
+        receipt = handoffs.write(
+            writer,
+            f"{call['title']}\n\n{body}",
+            next_steps=extra.get("next") or (),
+            blocked=extra.get("blocked") or (),
+            purpose=extra.get("purpose") or "",
+            extra=extra,
+        )
+        return saved(receipt, "Added handoff")
+    receipt = add_note.add(
+        writer,
+        kind,
+        call["title"],
+        body,
+        fields=fields,
+        cite=call["cite"],
+        supersedes=call["supersedes"],
+        tasks=call["task"],
+        raw=call.path(call["raw"]) if call["raw"] else "",
+        path=call["path"] or "",
+        cwd=call.cwd,
+    )
+    tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
+    return saved(receipt, f"Added {kind.name}", *tasks)
+
+
+def _kinds(is_record: bool) -> str:
+    return ", ".join(
+        kind.name
+        for kind in KINDS.values()
+        if kind.is_record == is_record and not kind.is_personal and kind.name != "update"
+    )
+
+
+OPERATION = Operation(
+    "add",
+    "Add a decision, gotcha, task, bug or any other note",
+    run,
+    group="Daily",
+    example='add decision "Verify with every key" --body "Old tokens must survive a rotation." --cite src/',
+    args=(
+        Arg(
+            "kind",
+            f"a record ({_kinds(True)}) or a page ({_kinds(False)}). In personal, also "
+            f"project, scratch or a capture ({', '.join(CAPTURES)})",
+            positional=True,
+            required=True,
+        ),
+        Arg("title", "the point, in one line", positional=True, required=True),
+        BODY,
+        BODY_FILE,
+        CITE,
+        TAG,
+        Arg(
+            "set",
+            "fields: status; bug severity and task priority (critical, high, medium, low); task "
+            "plan; drift violates; audit target; config type, default, required; sources, project",
+            "pairs",
+            metavar="KEY=VALUE",
+        ),
+        Arg("supersedes", "notes that this one replaces", "list", metavar="NOTE"),
+        Arg("task", "for a plan: its tasks, each as '[PRIORITY:] TITLE'", "list", metavar="TITLE"),
+        Arg("raw", "for a source: a document to copy into raw/", metavar="FILE"),
+        Arg("path", "for a page: its path in wiki/"),
+        IN,
+        Arg("area", "a capture's areas", "list"),
+        Arg("resume", "a capture's resume prompt", metavar="TEXT"),
+    ),
+    keys=("id", "path"),
+    details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out.",
+)

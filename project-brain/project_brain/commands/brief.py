@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._project_or_vault import IN
+
+
+def run(call: Call) -> Reply:
+    if call.brain.is_personal:
+        from project_brain.vault import overview
+
+        brief = overview.brief(call.catalog)
+        return Reply(brief, brief["text"])
+    from project_brain.context.brief import compose
+
+    brief = compose.build(call.catalog, short=call["short"])
+    if not call["short"]:
+        compose.save(call.brain, brief["text"])
+    return Reply(brief, brief["text"])
+
+
+OPERATION = Operation(
+    "brief",
+    "Show where the work on this branch stands",
+    run,
+    group="Daily",
+    example="brief",
+    args=(Arg("short", "the shorter form that a subagent gets", "flag", tool=False), IN),
+    keys=(
+        "text",
+        "branch",
+        "handoffs",
+        "checkpoints",
+        "next",
+        "blocked",
+        "fork",
+        "parent_handoffs",
+        "landed",
+        "rivals",
+        "unmerged",
+        "changed",
+        "open_items",
+        "decisions",
+        "omitted",
+    ),
+    details="This is the text that an agent receives when a conversation starts.",
+)

@@ -1,0 +1,67 @@
+from __future__ import annotations
+
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._project_or_vault import IN
+from project_brain.commands._shared import BODY_FILE, CITE, NOTE, TAG, body_of, saved
+
+
+def run(call: Call) -> Reply:
+    from project_brain.writing import edit_note
+
+    entry, fields = call.note(call["note"]), {**call["set"], **dict.fromkeys(call["unset"])}
+    if call.brain.is_personal:
+        from project_brain.vault import area_rules
+
+        fields = area_rules.for_edit(call.catalog, entry, fields, call["cite"])
+    receipt = edit_note.edit(
+        call.writer(),
+        entry,
+        call["hash"],
+        fields=fields,
+        title=call["title"],
+        section=call["section"],
+        body=body_of(call),
+        append=call["append"],
+        link=call["link"],
+        cite=call["cite"],
+        uncite=call["uncite"],
+        tag=call["tag"],
+        cwd=call.cwd,
+    )
+    return saved(receipt, "Edited", f"hash: {receipt['hash']}")
+
+
+OPERATION = Operation(
+    "edit",
+    "Change part of a page, or of a record that is not yet committed",
+    run,
+    group="Notes",
+    example='edit architecture --hash HASH --body "Signing is stateless." --append',
+    args=(
+        NOTE,
+        Arg("hash", "from the last read or edit; a stale one is refused", required=True),
+        Arg("set", "frontmatter fields to set", "pairs", metavar="KEY=VALUE"),
+        Arg("unset", "frontmatter fields to remove", "list", metavar="KEY"),
+        Arg("title", "a new title"),
+        Arg(
+            "section",
+            "the heading whose text the body replaces; 'Parent > Heading' if it repeats",
+            metavar="HEADING",
+        ),
+        Arg(
+            "body",
+            "the new text of the section, or else of the whole note",
+            metavar="TEXT",
+        ),
+        BODY_FILE,
+        Arg("append", "add the body after the old text", "flag"),
+        Arg("link", "notes to link to", "list", metavar="NOTE"),
+        CITE,
+        Arg("uncite", "citations to remove", "list", metavar="REF"),
+        TAG,
+        IN,
+    ),
+    keys=("path", "hash"),
+    details="Every byte that the edit does not name stays as it is. In the personal vault, a note "
+    "that a person wrote is refused.",
+)

@@ -1,0 +1,116 @@
+from __future__ import annotations
+
+from project_brain.base.errors import Missing
+from project_brain.base.text import one_line
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._project_or_vault import IN_ANY, first_found
+from project_brain.commands._shared import NOTE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Bookkeeping, or shown in a better form elsewhere.
+_UNSHOWN = (
+    "id",
+    "type",
+    "title",
+    "status",
+    "created",
+    "commit",
+    "cites",
+    "after",
+    "was",
+    "uncommitted",
+    "uncommitted_unlisted",
+    "import_key",
+)
+_MOST_LISTED = 20
+_BUDGET = 12_000
+
+
+def run(call: Call) -> Reply:
+    from project_brain.reading import whole_note
+
+    try:
+        entry = whole_note.project_index(call.catalog, call["note"]) or call.note(call["note"])
+    except Missing as miss:
+        raise whole_note.only_elsewhere(call.catalog, call["note"]) or miss from None
+    note = whole_note.read(call.catalog, entry, call["history"])
+    if call["offset"]:
+        note["body"] = note["body"][call["offset"] :]
+    if not call["linked"] and call["budget"] is None:
+        return Reply(note, as_text(note))
+    from project_brain.reading import linked_notes
+
+    budget = _BUDGET if call["budget"] is None else call["budget"]
+    note.update(linked_notes.of(call.catalog, entry, note["links"], budget))
+    return Reply(note, "\n\n".join([as_text(note), *linked_notes.as_text(note)]))
+
+
+def as_text(note: dict[str, Any]) -> str:
+    from project_brain.markdown.fields import as_list
+    from project_brain.recall import freshness, results
+
+    lines = [f"{note['path']}: {note['title']} ({results.label(note)})", f"hash: {note['hash']}"]
+    for key, value in note["frontmatter"].items():
+        if key not in _UNSHOWN and as_list(value):
+            lines.append(f"{key}: {'; '.join(as_list(value))}")
+    if note["problem"]:
+        lines.append(
+            "! its frontmatter cannot be read at line {line}: {message}".format(**note["problem"])
+        )
+    lines += results.cautions({**note, "doubts": []})
+    for citation in note["citations"]:
+        lines.append(
+            ("" if citation["state"] in (None, "fresh") else "! ") + freshness.sentence(citation)
+        )
+        lines += ["  " + line for line in freshness.short_diff(citation["diff"])]
+    for other in note["named_by"][-_MOST_LISTED:]:
+        said = ": " + one_line(other["summary"], 200) if other["summary"] else ""
+        status = f", {other['status']}" if other["type"] != "update" else ""
+        lines.append(
+            f"{other['created'][:10]} {other['type']} [{other['id']}]{status}, {other['title']}{said}"
+        )
+    if note["backlinks"]:
+        more = len(note["backlinks"]) - _MOST_LISTED
+        lines.append(
+            "linked from: "
+            + ", ".join(note["backlinks"][:_MOST_LISTED])
+            + (f" and {more} more" if more > 0 else "")
+        )
+    if "history" in note:
+        commits = [
+            f"  {c['date'][:10]} {c['commit']} {c['author']}: {c['subject']}"
+            for c in note["history"]
+        ]
+        lines += ["history:", *(commits or ["  not committed yet"])]
+    return "\n".join([*lines, "", note["body"].strip("\n")]).rstrip("\n")
+
+
+OPERATION = Operation(
+    "read",
+    "Show a note, with its present status, its citations' states and its backlinks",
+    first_found(run),
+    group="Daily",
+    example="read architecture --history",
+    args=(
+        NOTE,
+        Arg("history", "add its change history from git", "flag"),
+        Arg("offset", "skip this many characters of the body", "int", metavar="N"),
+        Arg("linked", "add the notes that it links to", "flag"),
+        Arg("budget", f"their length (default: {_BUDGET})", "int", metavar="N"),
+        IN_ANY,
+    ),
+    keys=(
+        "path",
+        "hash",
+        "status",
+        "frontmatter",
+        "body",
+        "sections",
+        "links",
+        "backlinks",
+        "citations",
+    ),
+)

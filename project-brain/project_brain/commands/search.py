@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._project_or_vault import IN_ANY, across
+from project_brain.commands._shared import FILTERS, listed
+from project_brain.commands._transcripts import TRANSCRIPTS, or_transcripts
+
+
+def run(call: Call) -> Reply:
+    from project_brain.index import filters
+    from project_brain.index.database import marks
+    from project_brain.reading import search_results
+    from project_brain.search import engine
+
+    catalog = call.catalog
+    where, parameters = filters.condition(catalog, call.arguments)
+    if call["paths"]:
+        notes = search_results.about_files(catalog, call["paths"], call.cwd)
+        where, parameters = (
+            f"{where} AND notes.path IN ({marks(len(notes))})",
+            [*parameters, *notes],
+        )
+    asked = (" ".join(call["query"]), call["limit"], where, parameters)
+    found = engine.find(catalog, *asked)
+    fused = False
+    if call["semantic"] and call.brain.is_personal:
+        found.notices.append("The personal vault is not mined, so it was searched by keyword only.")
+    elif call["semantic"]:
+        from project_brain.integrations.mempalace import semantic
+
+        fused = semantic.fuse(catalog, found, *asked)
+    described = search_results.describe(catalog, found.hits)
+    if call["all_branches"]:
+        described = search_results.with_unmerged(catalog, described, *asked)
+    reply = listed(catalog, described, "No notes match.", found.notices)
+    reply.data["semantic"] = fused
+    return reply
+
+
+OPERATION = Operation(
+    "search",
+    "Find notes by a question, an identifier or an error message",
+    or_transcripts(across(run)),
+    group="Daily",
+    example='search "why do old tokens still verify" --type decision',
+    args=(
+        Arg("query", "any text", "list", positional=True, required=True),
+        *FILTERS,
+        Arg("paths", "only notes about these files or folders", "list", metavar="PATH"),
+        Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
+        Arg("semantic", "also find by meaning, through MemPalace", "flag"),
+        Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),
+        TRANSCRIPTS,
+        IN_ANY,
+    ),
+    keys=("results",),
+)

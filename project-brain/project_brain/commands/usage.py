@@ -1,0 +1,71 @@
+from __future__ import annotations
+
+from project_brain.base.errors import WrongCall
+from project_brain.base.text import one_line, plural
+from project_brain.commands._declaration import Arg, Call, Operation, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HEADINGS = ("Model", "Messages", "Input", "Output", "Cache read", "Cache write", "Cost")
+
+
+def run(call: Call) -> Reply:
+    from project_brain.index.filters import moment
+    from project_brain.sessions import usage
+
+    since, until = (moment(call[name]) if call[name] else "" for name in ("since", "until"))
+    if until.endswith("T00:00:00Z") and ":" not in call["until"]:
+        until = until[:10] + "T23:59:59Z"
+    if since and until and since > until:
+        raise WrongCall("bad-date", f"--since {call['since']} is after --until {call['until']}.")
+    report = usage.report(call.brain, since, until)
+    titles = {name: name.replace("_", " ").capitalize() for name in usage.PERIODS}
+    if since or until:
+        titles = {"all_time": f"From {since[:10] or 'the start'} to {until[:10] or 'now'} (UTC)"}
+    parts = [_period(title, report[name]) for name, title in titles.items()]
+    if report["all_time"]["cost_usd"] is not None:
+        parts.append(
+            "Costs are the client's own figures at list prices; - means that it gave none."
+        )
+    return Reply(report, "\n\n".join(parts))
+
+
+def _period(title: str, totals: dict[str, Any]) -> str:
+    from project_brain.hosts.events import TOKEN_KINDS
+
+    lines = [f"{title}: {plural(totals['conversations'], 'conversation')}"]
+    lines += [
+        f"Injected by {kind}: {plural(pushed['characters'], 'character')}, "
+        + plural(pushed["times"], "time")
+        for kind, pushed in totals["injected"].items()
+    ]
+    rows = [
+        (
+            one_line(model, 40),
+            *(f"{used[name]:,}" for name in ("messages", *TOKEN_KINDS)),
+            "-" if used["cost_usd"] is None else f"${used['cost_usd']:,.2f}",
+        )
+        for model, used in totals["models"].items()
+    ]
+    table = [_HEADINGS, *rows] if rows else []
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for model, *figures in table:
+        lines.append("  ".join([model.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
+    return "\n  ".join(lines)
+
+
+OPERATION = Operation(
+    "usage",
+    "Show what the brain injected, and the tokens that this project's conversations used",
+    run,
+    group="Health",
+    example="usage --since 2026-12-01",
+    args=(
+        Arg("since", "count from this UTC date, or a span like 7d", metavar="DATE"),
+        Arg("until", "count up to the end of this UTC date", metavar="DATE"),
+    ),
+    keys=("since", "until", "last_7_days", "last_30_days", "all_time"),
+    details="Tokens come from the clients' transcripts. A cost is shown only where a client gave one.",
+)

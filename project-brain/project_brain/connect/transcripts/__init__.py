@@ -1,1 +1,0 @@
-"""The transcripts that agent clients write: finding, reading and mirroring them."""

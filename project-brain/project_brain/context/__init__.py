@@ -1,0 +1,1 @@
+"""Text that is pushed to an agent: the brief, and notes on the code that it touches."""

@@ -1,0 +1,144 @@
+"""The brief's offer of the checkpoints that no handoff has followed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain.base import clock, files
+from project_brain.base.errors import Refused
+from project_brain.base.text import one_line, plural, some
+from project_brain.context.brief.section import titled
+from project_brain.sessions import checkpoints, handoff_calls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.context.brief.section import Situation
+    from project_brain.index.entry import Entry
+    from project_brain.sessions.activity import Work
+    from project_brain.sessions.checkpoints import Checkpoint
+
+_SHOWN = 3
+_FILES_SHOWN = 8
+_PASSED_DAYS = 7
+_PASSED = "Perhaps in no handoff (unreviewed; `project-brain candidates ID` has more)"
+# Each text, and its length when one checkpoint is shown.
+_TEXTS = (
+    ("goal", "Goal", 300),
+    ("latest", "Last request", 200),
+    ("summary", "Compaction summary", 700),
+    ("answer", "Last answer", 400),
+)
+
+
+def offer(situation: Situation) -> list[str]:
+    situation.parts["checkpoints"] = []
+    stored = checkpoints.kept(situation.brain) if situation.scale == 1 else []
+    branch = situation.branch
+    here = [c for c in stored if c.saved_on(branch)]
+    if not here or not checkpoints.enabled(situation.brain):
+        return []
+    from project_brain.sessions.awaiting_handoff import Waiting
+
+    since = min(checkpoint.last_active(branch) for checkpoint in here)
+    waiting = Waiting(stored, branch, _handoffs_since(situation, since))
+    works, recently = waiting.works, time.time() - _PASSED_DAYS * 86400
+    unwrapped = [
+        c
+        for c in works
+        if c.session != situation.session
+        and (c not in waiting.passed or c.saved_on(branch) > recently)
+    ]
+    unwrapped.sort(
+        key=lambda c: (not works[c].is_substantial, c in waiting.passed, -c.saved_on(branch))
+    )
+    shown = unwrapped[:_SHOWN]
+    if not shown:
+        return []
+    claimed = {path for work in works.values() for path in work.edits}
+    described = [
+        {**_describe(situation, c, works[c], claimed), "passed": c in waiting.passed} for c in shown
+    ]
+    situation.parts["checkpoints"] = described
+    whole = [facts for facts in described if not facts["passed"]]
+    situation.in_play.update((path, None) for facts in whole for path in facts["files"])
+    situation.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
+    _note_offer(situation, shown)
+    return [
+        *(line for facts in whole for line in _lines(facts, len(whole))),
+        *titled(_PASSED, [_mention(facts) for facts in described if facts["passed"]]),
+    ]
+
+
+def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
+    """This user's, on this branch. The latest may bear an earlier name of it."""
+    since = clock.from_seconds(seconds - handoff_calls.CALL_SECONDS)
+    named = situation.catalog.select(
+        "kind = 'handoff' AND live AND branch = ? AND created >= ?", (situation.branch, since)
+    )
+    recent = {h.key: h for h in (*named, *situation.handoffs) if h.created >= since}
+    return handoff_calls.without_teammates(situation.brain, list(recent.values()))
+
+
+def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
+    if not situation.session:
+        return
+    try:
+        own = checkpoints.load(situation.brain, situation.session)
+        offered = {c.session: c.saved_on(situation.branch) for c in shown}
+        own.offered.update(offered)
+        own.follows = sorted({*own.follows, *(c.session for c in shown if c.ended)})
+        own.save()
+    except (OSError, Refused):
+        return  # A read-only checkout still gets its brief.
+
+
+def _describe(
+    situation: Situation, checkpoint: Checkpoint, work: Work, claimed: set[str]
+) -> dict[str, Any]:
+    saved, kept = checkpoint.saved_on(situation.branch), work.saved()
+    # Shell commands and subagents change files too, and leave no trace but the time.
+    began = min(clock.to_seconds(work.started), saved) - 2 if work.started else 0
+    others = [
+        path
+        for path in situation.dirty[:200]
+        if path not in claimed
+        and path not in work.edits
+        and began < files.modified(os.path.join(situation.brain.root, path)) <= saved
+    ]
+    return {
+        "session": checkpoint.session,
+        "saved": clock.from_seconds(saved),
+        **{name: kept[name] or None for name, _, _ in _TEXTS},
+        "files": list(work.edits),
+        "uncommitted": others,
+    }
+
+
+def _mention(facts: dict[str, Any]) -> str:
+    about = one_line(facts["goal"] or facts["summary"] or facts["answer"] or "", 120)
+    changed = f" ({one_line(some(facts['files']), 100)})" if facts["files"] else ""
+    return (
+        f"- Conversation {one_line(facts['session'])[:8]}, {facts['saved'][:10]}: {about}{changed}"
+    )
+
+
+def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
+    when = facts["saved"][:16].replace("T", " ")
+    lines = [
+        f"## Automatic checkpoint, unreviewed ({when} UTC)",
+        f"Conversation {one_line(facts['session'])[:8]} has left no handoff for this work.",
+    ]
+    lines += [
+        f"{label}: {one_line(facts[name], length * 2 // (sharing + 1))}"
+        for name, label, length in _TEXTS
+        if facts[name]
+    ]
+    for name, label in (("files", "Files changed"), ("uncommitted", "Changed meanwhile")):
+        paths = [one_line(path, 80) for path in facts[name][: _FILES_SHOWN * 2 // (sharing + 1)]]
+        left = len(facts[name]) - len(paths)
+        paths += [f"and {plural(left, 'more file')}"] if left else []
+        lines += [f"{label}: {', '.join(paths)}"] if paths else []
+    return lines

@@ -1,0 +1,167 @@
+"""The brief's opening: where the last conversation on this branch left off."""
+
+from __future__ import annotations
+
+from project_brain.base.text import one_line, plural
+from project_brain.branches import changes_since_handoff
+from project_brain.context.brief.section import Situation, bullets, titled
+from project_brain.git import history, refs
+from project_brain.writing import handoffs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.git.repo import Repo
+    from project_brain.index.entry import Entry
+
+_CONCURRENT_SHOWN = 4
+
+
+def left_off(situation: Situation) -> list[str]:
+    notices = _notices(situation)
+    described = [handoffs.describe(situation.brain, handoff) for handoff in situation.handoffs]
+    situation.parts["handoffs"] = described
+    for field in ("next", "blocked"):
+        situation.parts[field] = [step for handoff in described for step in handoff[field]]
+    fork = _fork(situation)
+    if not described:
+        where = " on this branch" if situation.branch else ""
+        return [*notices, f"No handoff yet{where}.", *fork, *_parent_context(situation)]
+    shown = described[:_CONCURRENT_SHOWN]
+    if described[1:]:
+        notices.append(f"{len(described)} handoffs were written without seeing each other.")
+    situation.fit("concurrent handoffs", (), len(described) - len(shown), 0)
+    return notices + [
+        line for facts in shown for line in _in_full(situation, facts, "Handoff", len(shown))
+    ]
+
+
+def _in_full(situation: Situation, handoff: dict[str, Any], what: str, share: int) -> list[str]:
+    """`share` is how many handoffs share the room of one."""
+    who = one_line(", ".join(filter(None, (handoff["author"], handoff["agent"]))), 60)
+    by = f" by {who}" if who else ""
+    done = one_line(handoff["summary"], int(400 * situation.scale / min(share, 2)))
+    return [
+        f"## {what} of {handoff['created'][:10]}{by} [{one_line(handoff['id'], 150)}]",
+        *unfinished(situation, handoff, share),
+        f"Done: {done}",
+    ]
+
+
+def unfinished(situation: Situation, handoff: dict[str, Any], share: int) -> list[str]:
+    lines = []
+    for field, label, noun, budget in (
+        ("blocked", "Blocked:", "blockers", 650),
+        ("next", "Next:", "next steps", 800),
+    ):
+        items = handoff[field]
+        kept = situation.fit(
+            noun, bullets(items, 300 // min(share, 2)), len(items), budget // share
+        )
+        lines += [label, *kept] if kept else []
+    return lines
+
+
+def _notices(situation: Situation) -> list[str]:
+    """What is unusual about the checkout. It may change which handoffs are the branch's."""
+    repo, standing = situation.brain.repo, situation.standing
+    if repo is None:
+        return []
+    lines = []
+    if refs.is_rebasing(repo):
+        lines.append("A rebase is in progress: notes in commits not yet replayed are missing.")
+        situation.handoffs = _handoffs_before_rebase(situation, repo) or situation.handoffs
+    elif not situation.branch:
+        lines.append(f"HEAD is detached at {repo.head()[:12]}, on no branch.")
+    elif standing.fact("own_landed"):
+        lines += _retire_if_landed(situation, repo)
+    if not standing.own and standing.count("earlier"):
+        earlier = one_line(standing.group("earlier", 1)[0].key, 150)
+        lines.append(
+            f"Earlier work under this branch's name has landed; its handoff [{earlier}] is retired."
+        )
+    strays = [
+        f"{one_line(h.branch, 60) or 'no branch'} [{one_line(h.key, 150)}]"
+        for h in standing.group("strays", 3)
+    ]
+    if strays:
+        lines.append(f"Not this branch's: uncommitted handoffs left here from {', '.join(strays)}.")
+    return lines
+
+
+def _handoffs_before_rebase(situation: Situation, repo: Repo) -> list[Entry]:
+    from project_brain.index import record_order
+    from project_brain.recall import unmerged_notes
+
+    tip = repo.tip(refs.HEADS + situation.branch)
+    with unmerged_notes.on_commit(situation.catalog, situation.branch, tip) as pending:
+        waiting = pending.catalog.select("kind = 'handoff' AND branch = ?", (situation.branch,))
+    # One typed by hand is read from its file, which is not here yet.
+    return record_order.latest(situation.handoffs + [h for h in waiting if "agent" in h.fields])
+
+
+def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
+    from project_brain.branches import merge_state
+
+    verdict = merge_state.assess(
+        situation.brain,
+        situation.branch,
+        repo.head(),
+        situation.standing.own[0],
+        situation.standing.trunks,
+    )
+    into = one_line(verdict.into, 60)
+    if verdict.state == merge_state.MERGED:
+        retired = ", ".join(f"[{one_line(handoff.key, 150)}]" for handoff in situation.handoffs)
+        situation.handoffs = []
+        return [f"This branch has landed on {into}; its handoff {retired} is retired."]
+    return [f"This branch has probably landed on {into}: {verdict.evidence}."] if into else []
+
+
+def _fork(situation: Situation) -> list[str]:
+    parent, commit = (situation.standing.fact(name) for name in ("parent", "fork"))
+    situation.parts["fork"] = {"branch": parent, "commit": commit[:12]} if commit else None
+    situation.parts["parent_handoffs"] = []
+    if not commit or not situation.branch:
+        return []
+    return [f"It forked from {one_line(parent, 100)} at {commit[:12]}."]
+
+
+def _parent_context(situation: Situation) -> list[str]:
+    parent = one_line(situation.standing.fact("parent"), 100)
+    offered = [
+        handoffs.describe(situation.brain, h) for h in situation.standing.group("parents", 2)
+    ]
+    situation.parts["parent_handoffs"] = offered
+    what = f"Context from parent branch {parent}, not this branch's work: its handoff"
+    return [line for facts in offered for line in _in_full(situation, facts, what, 2)]
+
+
+def since(situation: Situation) -> list[str]:
+    """What changed in the repository since the handoff."""
+    situation.parts["changed"] = []
+    brain, heading = situation.brain, "Since that handoff"
+    if not situation.handoffs or not brain.repo:
+        return []
+    handoff = situation.handoffs[0]
+    changed = changes_since_handoff.changed_since(
+        brain, handoff, handoff.get("commit"), situation.dirty
+    )
+    # After an amend or a rebase, only the writer's clone has the commit that it was written on.
+    if changed is None and (later := history.last_change(brain.repo, brain.shown(handoff.path))):
+        changed = changes_since_handoff.changed_since(brain, handoff, later, situation.dirty)
+        heading += " was committed"
+    situation.in_play.update(
+        dict.fromkeys([*changes_since_handoff.uncommitted_then(handoff), *(changed or ())])
+    )
+    if changed is None:
+        unknown = ["Git no longer has its commit, so changes since are unknown."]
+        return titled(heading, unknown if handoff.get("commit") else [])
+    situation.parts["changed"] = changed
+    if not changed:
+        return []
+    names = situation.fit(
+        "changed files", (one_line(path, 120) for path in changed), len(changed), 350
+    )
+    return titled(heading, [f"{plural(len(changed), 'file')} changed: {', '.join(names)}"])

@@ -1,0 +1,37 @@
+"""An earlier Project Brain's hand-kept brief and next actions, until the first handoff."""
+
+from __future__ import annotations
+
+from project_brain.base import clock
+from project_brain.context.brief.section import Situation, bullets, titled
+from project_brain.notes.scan import BRIEF_FILE
+
+_NEXT_ACTIONS = "tasks/next-actions.md"
+
+
+def hand_kept(situation: Situation) -> list[str]:
+    catalog = situation.catalog
+    entries = [entry for entry in map(catalog.by_path, (_NEXT_ACTIONS, BRIEF_FILE)) if entry]
+    if not entries or catalog.count("kind = 'handoff'"):
+        return []
+    from project_brain.markdown import commonmark
+    from project_brain.notes import note
+
+    lines = []
+    for entry in entries:
+        blocks = commonmark.blocks(note.load(situation.brain, entry.path).body)
+        if entry.path == _NEXT_ACTIONS:
+            noun, budget = "next steps", 700
+            items = [block.text[4:] for block in blocks if block.text.startswith("[ ] ")]
+            situation.parts["next"] = items
+        else:
+            noun, budget, items, heading = "lines of the earlier brief", 900, [], ""
+            for block in blocks:
+                if block.kind == "heading":
+                    heading = f"{block.text}: " if block.level > 1 else ""
+                elif block.kind == "paragraph":
+                    items.append(heading + block.text)
+        saved = clock.from_seconds(entry.modified)[:10]
+        kept = situation.fit(noun, bullets(items, 300), len(items), budget)
+        lines += titled(f"From {situation.brain.shown(entry.path)} (saved {saved})", kept)
+    return lines

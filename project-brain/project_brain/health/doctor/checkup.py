@@ -1,0 +1,58 @@
+"""Run every probe, measure the score, and choose what to do next."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import Any
+
+from project_brain.health import score
+from project_brain.health.doctor import contents, integrations, machine
+from project_brain.health.doctor.check import ERROR, OK, Check
+from project_brain.index.catalog import Catalog
+from project_brain.lint.inspection import Inspection
+from project_brain.notes.brain import Brain
+
+_NEXT_STEPS = 3
+
+
+def examine(brain: Brain) -> dict[str, Any]:
+    found: list[Check | None] = [contents.settings(brain), contents.lost(brain)]
+    measured: dict[str, Any] = {"score": 0, "parts": [], "next": []}
+    if found[0] and found[0].status != ERROR:
+        with closing(Catalog(brain)) as catalog, Inspection(catalog) as inspection:
+            found += [
+                contents.index(catalog),
+                contents.notes(inspection),
+                contents.open_audits(catalog),
+                contents.uncommitted(inspection),
+            ]
+            measured = score.of(inspection)
+    found += [
+        machine.python(),
+        machine.sqlite(),
+        machine.git(brain),
+        machine.hooks(),
+        machine.crash(),
+        machine.repository_hooks(brain),
+        *integrations.agent_registrations(brain),
+        integrations.mempalace(brain),
+        integrations.graph(brain),
+        integrations.obsidian(brain),
+    ]
+    checks = [check for check in found if check]
+    return {
+        "checks": [{"name": c.name, "status": c.status, "message": c.message} for c in checks],
+        **measured,
+        "next": _next_steps(checks, measured["next"]),
+    }
+
+
+def _next_steps(checks: list[Check], for_the_score: list[str]) -> list[str]:
+    """What is broken, then what would teach the brain most, then what is merely missing."""
+    failing = sorted((c for c in checks if c.status != OK), key=lambda c: c.status != ERROR)
+    steps = [
+        *(check.message for check in failing if not check.optional),
+        *for_the_score,
+        *(check.message for check in failing if check.optional),
+    ]
+    return steps[:_NEXT_STEPS]

@@ -1,0 +1,174 @@
+"""What happened in a conversation, in one form for every client.
+
+An event is a JSON object with a `kind`, a `key` that names its origin, a `time` and a `branch`:
+
+    prompt, answer, summary   `text`
+    tool                      `text`, `tool`, the `files` that it edits, `wraps` if it hands off
+    result                    `text`, `failed`; its key is that of its tool event
+    tokens                    `model`, `tokens`, and `cost` if the client priced the message
+    cost                      `totals` by model, running since the start that the key names
+
+Clients change their formats freely, so every value is read through a helper that expects anything.
+"""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import clock, jsonio
+from project_brain.notes.fence import TAG
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Event = dict[str, Any]
+    Row = dict[str, Any]
+    # What a reader carries from row to row: `session`, `cwd`, `branch`, `time` and its own keys.
+    State = dict[str, Any]
+
+TOKEN_KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+_INJECTED_TAGS = (TAG, "system-reminder")
+
+
+def parse(line: bytes) -> Row | None:
+    """None for a row that is damaged or is no object."""
+    try:
+        row = jsonio.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def mapping(value: object) -> Row:
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(value: object) -> list[Row]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def number(value: object) -> float:
+    return value if isinstance(value, (int, float)) and 0 < value < 1e15 else 0
+
+
+def texts(content: object) -> list[str]:
+    """The words in a message's content. Images and other attachments have none."""
+    if isinstance(content, str):
+        return [content]
+    return [block["text"] for block in mappings(content) if string(block.get("text"))]
+
+
+def without_injected(text: str) -> str:
+    """Less what we or the client put there: captured again, it would come back as a memory."""
+    for tag in _INJECTED_TAGS:
+        kept, *framed = text.split(f"<{tag}>")
+        for piece in framed:
+            _, closed, after = piece.partition(f"</{tag}>")
+            only_mentioned = not closed and not piece.startswith(("\n", "\r"))
+            kept += f"<{tag}>{piece}" if only_mentioned else after
+        text = kept
+    return text.strip()
+
+
+def between(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def is_one_element(text: str) -> bool:
+    """Such as `<environment_context>…</environment_context>`: how clients speak as the user."""
+    tag = text[1:60].partition(">")[0].partition(" ")[0]
+    closes = text.endswith(">") and text.rpartition("<")[2].startswith("/")
+    return text.startswith("<") and ("_" in tag or "-" in tag) and closes
+
+
+def note(state: State, **found: object) -> None:
+    """Carry forward whichever of these a row gave."""
+    state.update((name, value) for name, value in found.items() if string(value))
+
+
+def note_time(state: State, written: object) -> None:
+    text = string(written)
+    is_plain = text[4:17:3] == "--T::" and text.endswith("Z") and _is_valid(text)
+    note(state, time=text[:19] + "Z" if is_plain else text and clock.parse(text))
+
+
+def _is_valid(time: str) -> bool:
+    from datetime import datetime
+
+    try:
+        return bool(datetime.fromisoformat(time[:19]))
+    except ValueError:
+        return False
+
+
+def event(state: State, kind: str, key: object, **details: object) -> Event:
+    time = state.get("time", "")
+    return {"kind": kind, "key": key, "time": time, "branch": state.get("branch", ""), **details}
+
+
+def said(state: State, kind: str, key: object, text: str) -> list[Event]:
+    text = without_injected(text)
+    return [event(state, kind, key, text=text)] if text else []
+
+
+def typed(state: State, key: object, pieces: list[str]) -> list[Event]:
+    """The prompt in a user's message, if any of it was typed by a person."""
+    own = (without_injected(piece) for piece in pieces)
+    return said(state, "prompt", key, "\n".join(p for p in own if not is_one_element(p)))
+
+
+def result(state: State, key: object, text: str, failed: bool) -> Event:
+    return event(state, "result", string(key), text=without_injected(text), failed=failed)
+
+
+def tokens(state: State, key: str, model: object, *counts: float) -> Event:
+    """`counts` are in the order of TOKEN_KINDS."""
+    named = {kind: max(0, int(count)) for kind, count in zip(TOKEN_KINDS, counts)}
+    return event(state, "tokens", key, model=string(model) or "unknown", tokens=named)
+
+
+def tool(state: State, key: object, name: str, arguments: Row, edits: list[str]) -> Event:
+    command = command_in(arguments)
+    return event(
+        state,
+        "tool",
+        string(key),
+        tool=name,
+        text=without_injected(flatten(arguments)),
+        files=[os.path.join(state.get("cwd", ""), path) for path in edits if path],
+        wraps=("brain" in name and name.endswith("handoff")) or _runs_handoff(command),
+    )
+
+
+def command_in(arguments: Row) -> str:
+    command = arguments.get("command") or arguments.get("cmd")
+    return " ".join(map(string, command)) if isinstance(command, list) else string(command)
+
+
+def flatten(value: object, depth: int = 0) -> str:
+    """As `name: value` lines with nothing escaped, which is how secrets are recognised."""
+    if depth > 20:
+        return ""
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {flatten(item, depth + 1)}" for name, item in value.items())
+    if isinstance(value, list):
+        return " ".join(flatten(item, depth + 1) for item in value)
+    return str(value)
+
+
+def _runs_handoff(command: str) -> bool:
+    if "handoff" not in command:
+        return False
+    words = [word.strip("\"'") for word in command.split() if word != "--json"]
+    for at, word in enumerate(words):
+        if word.endswith("project-brain"):
+            rest = words[at + 1 : at + 5]
+            rest = rest[2:] if rest[:1] == ["-C"] else rest
+            if rest[:1] == ["handoff"] and rest[1:2] not in ([], ["--help"], ["-h"]):
+                return True
+    return False

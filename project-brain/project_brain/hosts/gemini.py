@@ -1,0 +1,55 @@
+"""The Gemini CLI's session rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from project_brain.base.text import digest_text
+from project_brain.hosts import events
+from project_brain.hosts.events import mapping, mappings, number, string
+
+if TYPE_CHECKING:
+    from project_brain.hosts.events import Event, Row, State
+
+_EDITING_TOOLS = ("write_file", "replace")
+
+
+def read(row: Row, state: State) -> list[Event]:
+    events.note_time(state, row.get("timestamp") or row.get("startTime"))
+    key = string(row.get("id"))
+    if "sessionId" in row:
+        events.note(state, session=row["sessionId"])
+        state["subagent"] = row.get("kind") == "subagent"
+    elif row.get("type") == "user":
+        return events.typed(state, key, events.texts(row.get("content")))
+    elif row.get("type") == "gemini":
+        return _not_yet_seen(_reply(row, key, state), key, state)
+    return []
+
+
+def _reply(row: Row, key: str, state: State) -> list[Event]:
+    found = events.said(state, "answer", key, "\n".join(events.texts(row.get("content"))))
+    for call in mappings(row.get("toolCalls")):
+        name, arguments = string(call.get("name")), mapping(call.get("args"))
+        edits = [string(arguments.get("file_path"))] if name in _EDITING_TOOLS else []
+        found.append(events.tool(state, call.get("id"), name, arguments, edits))
+        if call.get("status") in ("success", "error", "cancelled"):
+            replies = (
+                mapping(part.get("functionResponse")) for part in mappings(call.get("result"))
+            )
+            text = "\n".join(events.flatten(reply.get("response", "")) for reply in replies)
+            found.append(events.result(state, call.get("id"), text, call["status"] != "success"))
+    if mapping(row.get("tokens")):
+        names = ("input", "tool", "cached", "output", "thoughts")
+        sent, tools, cached, output, thoughts = (number(row["tokens"].get(n)) for n in names)
+        counts = (sent + tools - cached, output + thoughts, cached, 0)
+        found.append(events.tokens(state, key, row.get("model"), *counts))
+    return found
+
+
+def _not_yet_seen(found: list[Event], key: str, state: State) -> list[Event]:
+    """A reply is written again, whole, each time that one of its tool calls moves on."""
+    marks = [digest_text(events.flatten({**event, "time": ""})) for event in found]
+    seen = state.get("seen", []) if state.get("reply") == key else []
+    state.update(reply=key, seen=list(dict.fromkeys([*seen, *marks])))
+    return [event for event, mark in zip(found, marks) if mark not in seen]

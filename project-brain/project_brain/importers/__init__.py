@@ -1,0 +1,1 @@
+"""Convert the notes that people already have. `importer` is the way in."""

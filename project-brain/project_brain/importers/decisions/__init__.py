@@ -1,0 +1,1 @@
+"""Decision records and decision logs: their titles, statuses and successors."""

@@ -1,0 +1,161 @@
+"""Find the decisions in a file that holds several."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.importers import dates, labels
+from project_brain.importers.decisions import parsing
+from project_brain.importers.decisions.outline import CONTENT
+from project_brain.importers.logs import Log, outermost
+from project_brain.importers.piece import Piece
+from project_brain.importers.source_folder import Document
+from project_brain.markdown.sections import Section
+
+_NAMES = (
+    "decisions", "decisionlog", "decisionslog", "adr", "adrs", "architecturedecisions",
+    "designdecisions", "technicaldecisions",
+)  # fmt: skip
+_ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
+_DECISION_HEADING = re.compile(r"(?i)decision(?: ?\([^()]*\))?(?::(?P<title>.*))?")
+_TIMESTAMP = re.compile(r"(?m)^(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*")
+_FACTS = f"decision|{parsing.STATUS}"
+# Roo Code's template opens with this line, under the time at which it was made.
+_BOILERPLATE = "Log of updates made"
+
+# Where an entry starts and ends, and the line that names it.
+_Span = tuple[int, int, str]
+
+
+def read(document: Document, every_section: bool = False) -> list[Piece]:
+    """A decision for each entry, and a page for the rest. Nothing, if it is no such log.
+
+    With `every_section` it is known to be one, so any heading counts, or else any list item.
+    """
+    if document.name not in _NAMES and not _holds_whole_records(document):
+        return []
+    log = Log(document)
+    if _is_one_record(log):
+        return []
+    spans = _sections(log, every_section) or (
+        _items(log) if every_section else _unnumbered(log) or _labelled(log) or _timestamped(log)
+    )
+    for start, end, entry in spans:
+        parsing.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
+    rows = [] if spans or _has_records_beside(document) else _rows(log)
+    for row in rows:
+        parsing.describe(log.cut_row(row, "decision", row.get("title", "decision")))
+    return log.pieces() if spans or rows else []
+
+
+def _holds_whole_records(document: Document) -> bool:
+    """Under any name. An index has such headings too, but the records are files beside it."""
+    if len(_ADR_HEADING.findall(document.body)) < 2:
+        return False
+    records = _ADR_HEADING.split(labels.shown(document.body))[1:]
+    decided = sum(bool(labels.first(record, "decision")) for record in records)
+    return decided > 1 and not _has_records_beside(document)
+
+
+def _has_records_beside(document: Document) -> bool:
+    beside = (d for d in document.source.documents if d.folder == document.folder)
+    return any(parsing.number_in_name(other.stem) is not None for other in beside)
+
+
+def _rows(log: Log) -> list[labels.Row]:
+    """One whose decision links to another file is an index's."""
+    rows = labels.rows(labels.shown(log.text))
+    stated = (row for row in rows if not labels.is_nothing(row.get("decision")))
+    return [row for row in stated if not re.search(r"\.md\)|\[\[", log.text[row.start : row.end])]
+
+
+def _is_marked(section: Section) -> bool:
+    numbered = parsing.number_in_heading(section.title) is not None
+    return numbered or dates.span(section.title) is not None
+
+
+def _is_one_record(log: Log) -> bool:
+    """Its outermost sections are the parts of a decision, even if they are numbered."""
+    parts = [parsing.bare_title(entry.title).lower() for entry in log.entries()]
+    return parts.count("context") == parts.count("decision") == 1
+
+
+def _sections(log: Log, every_section: bool) -> list[_Span]:
+    entries = log.entries()
+    inner = [section for section in log.sections if entries and section.start >= entries[0].start]
+    # Beside ADR-1 or DEC-1, "2. Decisions" or "Phase 1 (2024-01-02)" only groups them.
+    levels = {section.level for section in inner if parsing.has_prefix(section.title)}
+    marked = outermost([s for s in inner if s.level >= min(levels, default=0) and _is_marked(s)])
+    if log.document.name == "adr" and not levels and not labels.first(log.text, _FACTS):
+        return []  # The numbered steps of a guide to writing them.
+    if every_section:
+        groups = {title for section in marked for title in section.trail[:-1]}
+        plain = [entry for entry in entries if entry.title not in groups]
+        marked = outermost(sorted(marked + plain, key=lambda section: section.start))
+    found = [entry for section in marked for entry in _of_one_day(log, section) or [section]]
+    return [(section.start, section.end, section.title) for section in found]
+
+
+def _of_one_day(log: Log, section: Section) -> list[Section]:
+    """The entries under a heading that is only a date."""
+    if not dates.is_all_of(section.title.strip("[]")):
+        return []
+    under = outermost(log.within(section))
+    is_one = any(CONTENT.fullmatch(part.title.strip("*: ")) for part in under)
+    return [] if is_one else under
+
+
+def _labelled(log: Log) -> list[_Span]:
+    """Sections that each state a "Decision:" or "Status:" of their own."""
+    text = labels.shown(log.text)
+    stops = [section.start for section in log.sections[1:]] + [len(text)]
+    stating = [
+        section
+        for section, stop in zip(log.sections, stops)
+        if section.level > 1 and labels.first(text[section.body_start : stop], _FACTS)
+        if not CONTENT.fullmatch(section.title)
+    ]
+    return [(section.start, section.end, section.title) for section in outermost(stating)]
+
+
+def _first_line(text: str) -> str:
+    return labels.item_text(text.strip()).partition("\n")[0]
+
+
+def _items(log: Log) -> list[_Span]:
+    spans = labels.item_spans(labels.shown(log.text))
+    return [(start, end, _first_line(log.text[start:end])) for start, end in spans]
+
+
+def _unnumbered(log: Log) -> list[_Span]:
+    """Each section that has one "Decision" inside; or, as Roo Code has it, each such heading."""
+    heads = [(s, m) for s in log.sections if (m := _DECISION_HEADING.fullmatch(s.title))]
+    holders = {tuple(section.trail[:-1]) for section, _ in heads}
+    if len(holders) > 1:
+        entries = outermost([s for s in log.sections[1:] if tuple(s.trail) in holders])
+        return [(section.start, section.end, section.title) for section in entries]
+    if any(
+        re.match(r"(?i)context", s.title)
+        for s in log.sections
+        if heads and s.start < heads[0][0].start
+    ):
+        return []  # An entry starts before its "Decision", and nothing marks where.
+    ends = [section.start for section, _ in heads[1:]] + [len(log.text)]
+    spans = []
+    for (section, match), end in zip(heads, ends):
+        own = log.text[section.body_start : section.end]
+        entry = (match["title"] or "").strip() or _first_line(own)
+        # Where one heading lists several, there is no telling which rationale is whose.
+        if not labels.is_nothing(entry) and len(_TIMESTAMP.findall(own)) < 2:
+            spans.append((section.start, end, entry))
+    return spans
+
+
+def _timestamped(log: Log) -> list[_Span]:
+    """Lines such as `[2025-07-30 09:19:54] - Use queues`, each with what follows it."""
+    if any(re.match(r"(?i)rationale", section.title) for section in log.sections):
+        return []
+    lines = [m for m in _TIMESTAMP.finditer(labels.shown(log.text)) if _BOILERPLATE not in m[0]]
+    stops = sorted([*(m.start() for m in lines), *(s.start for s in log.sections), len(log.text)])
+    following = dict(zip(stops, stops[1:]))
+    return [(line.start(), following[line.start()], _first_line(line[0])) for line in lines]

@@ -1,0 +1,214 @@
+"""Read a decision's title, status, date and gist, from an ADR or from an entry in a log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from project_brain.base.text import one_line
+from project_brain.importers import dates, labels, statuses, translations
+from project_brain.importers.decisions.outline import CONTENT, Outline
+from project_brain.importers.piece import Piece
+from project_brain.importers.source_folder import Document
+from project_brain.markdown import commonmark
+from project_brain.markdown.fields import as_list
+
+STATUS = rf"(?:(?:decision|adr|current) )?status(?: ?(?:/|&|and) ?\w+)?|state|{translations.words('status')}"
+_EVENT = "accept(?:ed|ance)|approv(?:ed|al)|propos(?:ed|al)|published|effective|written|recorded"
+_DATE = (
+    r"(?:decision |creation )?date(?: (?:decided|created|of decision|of creation)| ?(?:/|&|and) ?time)?"
+    rf"|(?:decided|created)(?: on| at| date)?|{translations.words('date')}"
+)
+_EVENT_DATE = rf"(?:date )?(?:{_EVENT}|start)(?: on| at| date)?"
+_CHANGE_DATE = r"(?:last )?(?:updated|modified)(?: on| at)?"
+_HISTORY = r"change ?log|(?:revision |change )?history"
+# A date beside one of these words is not the day of the decision.
+_LATER = re.compile(
+    rf"(?i){statuses.SUPERSEDED}|deprecated|obsolete|amended|revis|review|expir|deadline|due|until"
+)
+PREFIX = r"m?adr|ad|dr|dec|(?:architectur\w+ )?decision(?: record)?"
+# A project may put its own letters around it, as in ACME-ADR-API-007.
+NAMED = rf"(?:(?-i:[A-Z]{{2,8}})-(?=adr))?(?:{PREFIX})(?:-(?-i:[A-Z]{{2,10}})(?=-\d))?"
+_PREFIXED = rf"\[?(?:{NAMED}|d(?=-|\d+(?:[.:]| [-–—]) ))[-_ #:.]{{0,3}}(\d{{1,5}})\b\]?"
+_NUMBERING = re.compile(
+    rf"(?i)^(?:\W{{0,3}}(?:{NAMED})[-_ #]{{0,2}}\d[\d.-]*[a-z]?(?=[:\]] | [-–—] )\]?|{_PREFIXED}"
+    r"|\d{1,5}(?=[.:)] | [-–—] )\)?|0\d+\b|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
+)
+_GIST = re.compile(
+    rf"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome|{translations.words('decision')})\W*"
+)
+_FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
+# With no status of its own, one may be flagged in the title, a banner, a line or a tag.
+_FLAGGED = re.compile(
+    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|^\W{{0,12}}\*\*({_FLAG})[:.!]?\*\*"
+    rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$|#status/(\w+)"
+)
+_NO_TITLE = re.compile(
+    rf"(?i)\W*(?:{STATUS}|title|context|m?adr|(?:.{{0,40}}architecture |[a-z ]*)decision record)?\W*"
+)
+_GROUP = re.compile(r"(?i)[\W\d]*\w+(?: (?:decisions|adrs))?\W*")
+_LONGEST_BYLINE = 80
+_SEPARATORS = " \t-–—:：.|·"
+
+
+def number_in_name(stem: str) -> int | None:
+    """The 7 of `0007-use-x` or `ADR-007`. A date is not a number."""
+    match = re.match(rf"(?i){_PREFIXED}|(\d{{1,5}})\b", stem.replace("_", "-"))
+    starts_with_date = (dates.span(stem) or (1,))[0] == 0
+    return int(match[1] or match[2]) if match and not starts_with_date else None
+
+
+def number_of(document: Document) -> int | None:
+    """From its name, or from that of the folder which it is the index of."""
+    is_index = document.name in ("readme", "index")
+    return number_in_name(document.folder.rpartition("/")[2] if is_index else document.stem)
+
+
+def number_in_heading(heading: str) -> int | None:
+    match = re.match(rf"(?i){_PREFIXED}|(\d{{1,5}})[.:)] ", labels.plain(heading))
+    return int(match[1] or match[2]) if match else None
+
+
+def has_prefix(heading: str) -> bool:
+    return re.match(f"(?i){_PREFIXED}", labels.plain(heading)) is not None
+
+
+def bare_title(heading: str) -> str:
+    """Without its number, and without a date at either end."""
+    title = re.sub(r"(?i)^\W*YYYY-MM-DD\W*", "", labels.plain(heading))
+    if found := dates.span(title):
+        before, after = title[: found[0]], title[found[1] :]
+        if not before.strip("\\[( "):
+            title = re.sub(r"^\[([^\[\]]+)\]$", r"\1", after.lstrip("\\])" + _SEPARATORS))
+        elif not after.strip("]) ") and re.search(r"(?:[\[(]|[-–—:|] )$", before):
+            title = before.rstrip("[(" + _SEPARATORS)
+    bare = _NUMBERING.sub("", title)
+    return bare.lstrip(_SEPARATORS) if bare != title else title
+
+
+def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
+    """Fill in a decision from its text, and from its header or the headings that it is under."""
+    text = labels.shown(piece.text)
+    outline = Outline(text)
+    header = None if piece.entry else piece.document
+    written = _given(piece, outline, STATUS)
+    piece.title = _title(piece, text)
+    piece.fields.update(_status(piece, written, outline, groups))
+    gist = _gist(piece.text, outline)
+    if gist and not (header and (header.get("summary") or header.get("description"))):
+        piece.fields["summary"] = gist
+    piece.created = _date(piece, outline, written, groups)
+
+
+def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
+    """What the header says under a label, and then the text."""
+    keyed = [
+        ", ".join(as_list(value))
+        for key, value in ({} if piece.entry else piece.document.fields).items()
+        if re.fullmatch(names, re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", str(key)), re.I)
+    ]
+    return [value for value in keyed if value.strip()] + outline.values(names)
+
+
+def _date(
+    piece: Piece, outline: Outline, statuses_written: list[str], groups: Sequence[str]
+) -> str:
+    """The day on which it was decided, or else the nearest thing to that."""
+
+    def earliest(text: str) -> str:
+        return min(filter(None, map(dates.read, text.split("\n"))), default="")
+
+    def own_dates(text: str) -> list[str]:
+        """Those that no word about a later event comes before, on their line."""
+        lines = (_LATER.split(line)[0] for line in _unlinked(text).split("\n"))
+        return list(filter(dates.span, lines))
+
+    stated, name = _given(piece, outline, _DATE), piece.entry or piece.document.stem
+    named = [name] if dates.span(name) else []
+    has_content = outline.content_start < len(outline.text)
+    preamble = own_dates(outline.text[: outline.content_start])
+    created = piece.document.date(
+        *(named if piece.entry else []),
+        *stated,
+        *sorted(own_dates("\n".join(statuses_written)), key=lambda line: dates.read(line) or ""),
+        *named,
+        *filter(dates.span, reversed(groups)),
+        *filter(dates.is_all_of, preamble),
+        *_given(piece, outline, _EVENT_DATE),
+        *_given(piece, outline, _CHANGE_DATE),
+        *map(earliest, outline.values(_HISTORY)),
+        *(line for line in preamble if has_content and len(line) < _LONGEST_BYLINE),
+        *(value for value in statuses_written if dates.span(_unlinked(value))),
+    )
+    unread = next((value for value in stated if re.search(r"\d", value)), "")
+    if not created and unread and not dates.is_ambiguous(unread):
+        piece.document.warn(f"{one_line(unread, 40)!r} is not a date; write it as 2026-12-25")
+    return created
+
+
+def _unlinked(text: str) -> str:
+    return re.sub(r"\[[^\[\]]*\]\([^()]*\)|\[\[.*?\]\]|https?://\S+", "", text)
+
+
+def _title(piece: Piece, text: str) -> str:
+    document = piece.document
+    first = re.search(
+        r"(?m)^ {0,3}#{1,3}(?!#) *(.+?)[ #]*$|^(\S.*)\n=+ *$|<h1[^<>]*>([^<>]+)</h1>", text
+    )
+    heading = first[first.lastindex or 0] if first else ""
+    if CONTENT.fullmatch(heading) or re.match(r"(?i)context and problem|status\W", heading):
+        heading = ""
+    own = [piece.entry] if piece.entry else [document.get("title"), heading]
+    opening = text.partition("\n")[2].strip().partition("\n")[0] if piece.entry else ""
+    named = re.sub(r"[-_]+", " ", re.sub(rf"(?i)^(?:{_PREFIXED}|[\d-]+)", "", document.stem))
+    for candidate in (*own, labels.first(text, "title"), labels.item_text(opening), named):
+        title = bare_title(candidate.strip().partition("\n")[0])
+        if not _NO_TITLE.fullmatch(title):
+            return title
+    return labels.plain(piece.entry or document.stem)
+
+
+def _status(
+    piece: Piece, written: list[str], outline: Outline, groups: Sequence[str]
+) -> dict[str, str]:
+    for value in written:
+        if status := statuses.of_decision(value):
+            said = one_line(labels.plain(value.partition("\n\n")[0]), 200)
+            in_header = not piece.entry and piece.document.get("status")
+            keep = not in_header and said.lower() != status
+            return {"status": status, **({"original_status": said} if keep else {})}
+    flag = _FLAGGED.search(outline.text, 0, min(outline.content_start, 500))
+    if flag and (status := statuses.of_decision(flag[flag.lastindex or 0])):
+        return {"status": status}
+    if piece.entry.startswith("~~"):
+        return {"status": "superseded"}
+    filed_under = [group for group in groups if _GROUP.fullmatch(group)]
+    for status in ("superseded", "rejected", "proposed"):
+        if status in map(
+            statuses.of_decision, filed_under if piece.entry else piece.document.folders[1:]
+        ):
+            return {"status": status}
+    stated = [piece.document.get("status")] if not piece.entry else []
+    stated += [v.text for v in labels.values(outline.text, STATUS) if v.is_heading]
+    stated.append(labels.first(outline.text[: outline.content_start], STATUS))
+    unknown = next((value for value in stated if re.search(r"[^\W\d]", value)), "")
+    if not unknown or re.match(r"(?i)\W*(?:super[sc]edes|replaces|amends)", unknown):
+        piece.has_status = bool(written)
+        return {"status": "accepted"}
+    piece.document.warn(
+        f"the status {one_line(unknown, 40)!r} is not one that we know, so it is imported as "
+        "proposed. `update` changes it"
+    )
+    return {"status": "proposed"}
+
+
+def _gist(text: str, outline: Outline) -> str:
+    """The decision's own first paragraph, since the note's would be its date."""
+    chosen = [s for s in outline.sections if _GIST.fullmatch(s.title)]
+    for section in chosen or [s for s in outline.sections[1:] if CONTENT.match(s.title)]:
+        body = text[section.body_start : section.end]
+        paragraphs = [b.text for b in commonmark.blocks(body) if b.kind == "paragraph"]
+        if paragraphs:
+            leads_on = paragraphs[0].endswith(":") or len(paragraphs[0]) < 60
+            return one_line(labels.plain(" ".join(paragraphs[: 3 if leads_on else 1])), 300)
+    return ""

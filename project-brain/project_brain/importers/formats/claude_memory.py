@@ -1,0 +1,42 @@
+"""Claude Code's own memory: a file for each fact, and MEMORY.md as their index."""
+
+from __future__ import annotations
+
+from project_brain.base.text import plural
+from project_brain.importers.piece import Piece, whole
+from project_brain.importers.source_folder import Document
+from project_brain.markdown.fields import as_text
+
+# Feedback is a correction that should not have to be made twice.
+_KINDS = {"feedback": "gotcha", "project": "page", "reference": "page", "user": "person"}
+
+
+def _fact(document: Document, key: str) -> str:
+    """Later versions moved all but the name and description under `metadata`."""
+    nested = document.field("metadata")
+    return document.get(key) or as_text(nested.get(key) if isinstance(nested, dict) else None)
+
+
+def read(documents: list[Document]) -> list[Piece]:
+    indexed = {d.folder for d in documents if d.name == "memory"}
+    facts = [
+        document
+        for document in documents
+        if _fact(document, "type").lower() in _KINDS
+        and (document.get("name") and document.get("description") or document.folder in indexed)
+    ]
+    pieces = [_convert(document) for document in facts]
+    if about_user := [piece for piece in pieces if piece.kind == "person"]:
+        facts[0].source.personal.append(f"{plural(len(about_user), 'note')} about you")
+    folders = {document.folder for document in facts}
+    indexes = [d for d in documents if d.name == "memory" and d not in facts]
+    return pieces + [whole(d) for d in indexes if d.folder in folders or d.folders[-1] == "memory"]
+
+
+def _convert(document: Document) -> Piece:
+    piece = whole(document, _KINDS[_fact(document, "type").lower()])
+    name = document.get("name")
+    piece.names.append(name)
+    piece.title = name if " " in name else name.replace("-", " ").replace("_", " ")
+    piece.created = document.date(_fact(document, "created"), _fact(document, "modified"))
+    return piece

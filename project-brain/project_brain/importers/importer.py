@@ -1,0 +1,215 @@
+"""Import a folder. The preview and the import are one plan; only the last step differs."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Container
+from typing import Any
+
+from project_brain.base import files, progress
+from project_brain.base.errors import Missing, Refused
+from project_brain.base.text import plural, some
+from project_brain.importers import (
+    destinations,
+    formats,
+    inline_citations,
+    mirrored_copies,
+    note_ids,
+    vault_projects,
+)
+from project_brain.importers.named_code import Code
+from project_brain.importers.piece import Piece
+from project_brain.importers.relinking import Copies, Relinker
+from project_brain.importers.rendering import Renderer
+from project_brain.importers.source_folder import Source, squeezed
+from project_brain.notes.kinds import kind_of
+from project_brain.notes.note import Note
+from project_brain.writing import update_status
+from project_brain.writing.note_writer import Writer
+
+_EXAMPLES = 3
+_NOT_IN_FORCE = ("proposed", "rejected")
+
+
+def run(
+    writer: Writer, path: str, *, confirm: bool, project: str = "", date_order: str = ""
+) -> dict[str, Any]:
+    brain, path = writer.brain, os.path.realpath(path)
+    folder = os.path.realpath(brain.folder)
+    is_own = files.is_within(folder, path) and not files.is_within(
+        os.path.join(folder, "raw"), path
+    )
+    if is_own and brain.is_personal:
+        raise Refused("in-place", f"{path} is in the vault already. Try `list --in personal`.")
+
+    def work() -> dict[str, Any]:
+        if is_own and os.path.exists(path):
+            return _cite_in_place(writer, path, confirm)
+        return _convert(writer, Source(path, date_order, without=folder), project, confirm)
+
+    if confirm:
+        # Or two imports at once would each find that nothing is there yet.
+        with files.Lock(brain.cache_file("import.lock"), timeout=300):
+            found = work()
+    else:
+        found = work()
+    nothing: dict[str, Any] = {
+        "notes": [],
+        "present": 0,
+        "copied": [],
+        "skipped": [],
+        "broken_links": [],
+    }
+    return writer.receipt(source=path, dry_run=not confirm, **{**nothing, **found})
+
+
+def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
+    code = Code(writer.brain, set())
+    pins = inline_citations.pins(writer, code, path)
+    written = inline_citations.record(writer, pins) if pins and confirm else {}
+    writer.warnings += _lost_anchors(code)
+    return {"formats": ["project-brain"], "citations": len(pins), **written}
+
+
+def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dict[str, Any]:
+    brain = writer.brain
+    mirrored_copies.leave_out(brain, source)
+    has_copies = len(source.remaining) < len(source.documents)
+    _choose_project(writer, source, project)
+    by_format = formats.convert(source.remaining)
+    converted = [piece for pieces in by_format.values() for piece in pieces]
+    if not (converted or source.oversized or has_copies):
+        unread = "".join(
+            f" {path}: {why}." for path, why in list(_left_out(source).items())[:_EXAMPLES]
+        )
+        raise Missing(
+            "nothing-to-import", f"There is no Markdown to import in {source.folder}.{unread}"
+        )
+    pieces = [piece for piece in converted if not piece.is_raw]
+    places = destinations.Places(writer.catalog, source)
+    destinations.place(writer.catalog, places, pieces)
+    _keep_superseded(pieces)
+    copies = Copies(writer, places, source)
+    for path in (*source.oversized, *(piece.document.path for piece in converted if piece.is_raw)):
+        copies.of(path)
+    imported = {files.relative(piece.document.file, brain.root) for piece in converted}
+    code = None if brain.is_personal else Code(brain, imported)
+    relinker = Relinker(writer, source, pieces, copies)
+    renderer = Renderer(writer, relinker, code)
+    new = sorted((piece for piece in pieces if piece.is_new), key=lambda piece: piece.created)
+    contents = {piece.path: renderer.render(piece) for piece in progress.track("Converting", new)}
+    contents = note_ids.settle(writer.catalog, new, contents)
+    for document in {piece.document.path: piece.document for piece in new}.values():
+        writer.redacted += document.redacted
+    if confirm and (contents or copies.new):
+        writer.create({**copies.new, **contents})
+        _close_replaced(writer, new)
+    if new:
+        writer.warnings += _cautions(writer, source, list(by_format), new) + _lost_anchors(code)
+    skipped = _left_out(source, set(filter(places.has_copy_of, source.others)))
+    return {
+        "formats": list(by_format),
+        "notes": _described(writer, new, contents),
+        "present": len(pieces) - len(new),
+        "citations": renderer.citations,
+        "copied": [brain.shown(path) for path in copies.new],
+        "skipped": [{"path": path, "reason": why} for path, why in sorted(skipped.items())],
+        "broken_links": list(dict.fromkeys(relinker.broken)),
+    }
+
+
+def _left_out(source: Source, copied: Container[str] = ()) -> dict[str, str]:
+    uncopied = [path for path in source.others if path not in copied]
+    return {**dict.fromkeys(uncopied, "it is not Markdown"), **source.skipped}
+
+
+def _choose_project(writer: Writer, source: Source, project: str) -> None:
+    """Keep to one project, if it is named or has this project's name."""
+    held = vault_projects.names(source)
+    own = os.path.basename(writer.brain.root)
+    if not project and len(held) > 1 and not writer.brain.is_personal:
+        if squeezed(own) in map(squeezed, held):
+            project = own
+        else:
+            source.warnings.append(
+                f"It holds {len(held)} projects ({some(held)}); --project NAME imports only one."
+            )
+    if project:
+        vault_projects.narrow(source, project)
+
+
+def _keep_superseded(pieces: list[Piece]) -> None:
+    """A replacement that was imported earlier cannot name what comes now, so that says it itself."""
+    for piece in pieces:
+        if not piece.is_new and piece.fields.get("status") not in _NOT_IN_FORCE:
+            for older in piece.related.get("supersedes", ()):
+                older.fields["status"] = "superseded"
+
+
+def _close_replaced(writer: Writer, new: list[Piece]) -> None:
+    """A new version that is only proposed supersedes nothing, so the old one is closed by name."""
+    old = writer.catalog.having("key", (piece.replaces.key for piece in new if piece.replaces))
+    for status in ("superseded", "dropped"):
+        still_live = [e for e in old if e.live and status in kind_of(e.kind).statuses]
+        if still_live:
+            update_status.update(
+                writer, still_live, status, "Its source changed and was imported again."
+            )
+
+
+def _described(
+    writer: Writer, new: list[Piece], contents: dict[str, bytes]
+) -> list[dict[str, Any]]:
+    notes = {piece: Note(piece.path, contents[piece.path]) for piece in new}
+    replaced = {
+        older
+        for piece, note in notes.items()
+        if note.status not in _NOT_IN_FORCE
+        for older in piece.related.get("supersedes", ())
+    }
+    return [
+        {
+            "id": note.key,
+            "path": writer.brain.shown(piece.path),
+            "type": note.kind,
+            "title": piece.title,
+            "status": "superseded" if piece in replaced else note.status,
+            "created": piece.created,
+            "from": piece.origin,
+            "replaces": piece.replaces.key if piece.replaces else None,
+        }
+        for piece, note in notes.items()
+    ]
+
+
+def _cautions(writer: Writer, source: Source, found: list[str], new: list[Piece]) -> list[str]:
+    lines = list(dict.fromkeys(source.warnings))
+    undated = Counter(p.fields.get("date_from") for p in new if p.kind == "decision")
+    lines += [
+        f"No date in {plural(count, 'decision')}: the {basis} stands in."
+        for basis, count in undated.items()
+        if basis
+    ]
+    if silent := sum(not p.has_status and p.fields["status"] == "accepted" for p in new):
+        lines.append(f"No status in {plural(silent, 'decision')}: taken as accepted.")
+    if source.oversized:
+        lines.append(
+            f"Too long for a note, and copied to raw/ unsearched: {some(source.oversized)}."
+        )
+    personal = source.personal + [f"{name} notes" for name in found if name in formats.PERSONAL]
+    if personal and not writer.brain.is_personal:
+        lines.append(
+            f"It has {' and '.join(personal)}, which everyone with this repository can read once "
+            "they are committed. --in personal keeps them out of it."
+        )
+    return lines
+
+
+def _lost_anchors(code: Code | None) -> list[str]:
+    lost = list(dict.fromkeys(code.lost)) if code else []
+    if not lost:
+        return []
+    return [
+        f"The code of {plural(len(lost), 'inline citation')} was not found: {some(lost)}. See `check`."
+    ]

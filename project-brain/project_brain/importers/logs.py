@@ -1,0 +1,73 @@
+"""Split a shared log into its entries. What is left over stays a page that links to them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+
+from project_brain.importers import labels
+from project_brain.importers.piece import Piece, whole
+from project_brain.importers.source_folder import Document
+from project_brain.markdown import sections
+from project_brain.markdown.sections import Section
+
+
+class Log:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.body
+        self.sections = sections.sections(self.text)
+        self._starts = [section.start for section in self.sections]
+        self._cut: list[tuple[int, int, Piece]] = []
+
+    def cut(self, start: int, end: int, kind: str, entry: str, text: str = "") -> Piece:
+        """Take out an entry. Its `text` is that span, unless it is better put another way."""
+        own = self.text[start:end].strip("\n").removesuffix("\n---").rstrip()
+        piece = Piece(
+            self.document, text or own, kind, labels.plain(entry), entry=entry or "untitled"
+        )
+        piece.names.append(entry)
+        self._cut.append((start, end, piece))
+        return piece
+
+    def cut_section(self, section: Section, kind: str) -> Piece:
+        return self.cut(section.start, section.end, kind, section.title)
+
+    def cut_row(self, row: labels.Row, kind: str, entry: str, offset: int = 0) -> Piece:
+        cells = (f"- **{labels.plain(name)}:** {cell}" for name, cell in row.cells.items() if cell)
+        return self.cut(offset + row.start, offset + row.end, kind, entry, "\n".join(cells))
+
+    def entries(self) -> list[Section]:
+        """The outermost sections under the document's title."""
+        has_title = [section.level for section in self.sections].count(1) == 1
+        return outermost([s for s in self.sections if s.level > 1 or not has_title])
+
+    def within(self, section: Section) -> list[Section]:
+        first, stop = (
+            bisect_right(self._starts, section.start),
+            bisect_left(self._starts, section.end),
+        )
+        return self.sections[first:stop]
+
+    def headings_over(self, offset: int) -> list[str]:
+        """Those of the sections that hold what starts here."""
+        at = bisect_right(self._starts, offset) - 1
+        if at < 0:
+            return []
+        return self.sections[at].trail[: -1 if self._starts[at] == offset else None]
+
+    def pieces(self) -> list[Piece]:
+        rest, kept, position = whole(self.document), [], 0
+        for start, end, piece in sorted(self._cut, key=lambda cut: cut[0]):
+            kept.append(self.text[position:start])
+            rest.parts.append(piece)
+            position = end
+        rest.text = "".join(kept) + self.text[position:]
+        return [rest, *rest.parts]
+
+
+def outermost(found: list[Section]) -> list[Section]:
+    kept: list[Section] = []
+    for section in found:
+        if not kept or section.start >= kept[-1].end:
+            kept.append(section)
+    return kept

@@ -1,0 +1,59 @@
+"""A note to be: a whole document, or one entry of a log."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from project_brain.importers.source_folder import Document
+from project_brain.index.entry import Entry
+from project_brain.notes.kinds import kind_of
+
+
+@dataclass(eq=False)
+class Piece:
+    """With no `kind` it is a page that keeps whatever its own header says."""
+
+    document: Document
+    text: str
+    kind: str = ""
+    title: str = ""
+    created: str = ""
+    fields: dict[str, Any] = field(default_factory=dict)
+    # Its heading or row in a log. Empty for a whole document, which alone has the header.
+    entry: str = ""
+    # Header keys that name other pieces, such as `supersedes`.
+    related: dict[str, list[Piece]] = field(default_factory=dict)
+    # What links call it, besides its file's name.
+    names: list[str] = field(default_factory=list)
+    # The entries that were cut out of this text.
+    parts: list[Piece] = field(default_factory=list)
+    # Source material, which goes to raw/ byte for byte.
+    is_raw: bool = False
+    # False for a decision that says nothing of its status.
+    has_status: bool = True
+
+    # Settled by `placing`.
+    origin: str = ""
+    fingerprint: str = ""
+    path: str = ""
+    key: str = ""
+    is_new: bool = True
+    replaces: Entry | None = None
+
+    @property
+    def is_record(self) -> bool:
+        return kind_of(self.kind).is_record
+
+    @property
+    def is_native(self) -> bool:
+        """Another brain's record, which keeps its id and its header."""
+        return self.is_record and self.key == self.document.get("id")
+
+    def relate(self, key: str, other: Piece) -> None:
+        if other is not self and other not in self.related.setdefault(key, []):
+            self.related[key].append(other)
+
+
+def whole(document: Document, kind: str = "", **fields: Any) -> Piece:
+    return Piece(document, document.body, kind, fields=fields)

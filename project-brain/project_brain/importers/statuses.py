@@ -1,0 +1,135 @@
+"""Other people's words for a status, as ours."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.importers import dates, translations
+from project_brain.notes.kinds import LEVELS
+
+PARTLY = r"\b(?:part(?:ial)?ly|partial|in part|parts? of|mostly|largely|sections?|some of)\b"
+SUPERSEDED = r"super[sc]ee?ded|replaced|obsoleted"
+# In the order of a decision's life, since a status section may list each stage that it reached.
+_DECISION = {
+    "proposed": "propos(?:ed|al|ing)|pending|draft|rfc|wip|(?:in|under|for|needs) "
+    "(?:review|discussion|consideration|progress|evaluation)|review|discussion|on hold|deferred"
+    "|postponed|paused|suspended|open|tbd|undecided|idea|new|planned|candidate|tentative|submitted"
+    r"|awaiting \w+|not yet \w+|not (?:implemented|started)|experimental|trial|provisional"
+    "|last call|exploring|parked|stagnant",
+    "accepted": "accept(?:ed)?|approved|adopted|agreed|decided|implemented|done|active|final(?:i[sz]ed)?"
+    "|completed?|in (?:effect|force|use)|effective|amended|updated|ratified|confirmed|current|living"
+    "|shipped|stable|valid|implementable|enacted|published|locked|settled|merged|binding",
+    "rejected": "rejected|declined|refused|denied|withdrawn|abandoned|cancell?ed|dropped|discarded"
+    "|not (?:accepted|approved|adopted)|won.?t (?:do|fix)|dead",
+    "superseded": f"{SUPERSEDED}|depre[c]i?ated|obsolete|outdated|retired|reverted|reversed|revoked"
+    r"|archived|inactive|no longer \w+",
+}
+_RANK = list(_DECISION).index
+_ANY_WORD = "|".join(_DECISION.values())
+_ANY_DECISION = "|".join(f"(?P<{status}>{words})" for status, words in _DECISION.items())
+_OPENS = re.compile(rf"\b(?:{_ANY_DECISION})\b")
+# A later clause counts only if it is a status, and not a sentence that starts like one.
+_FOLLOWS = re.compile(
+    rf"[\W\d]*(?:(?:and|but|then|now|later) )*(?:{_ANY_DECISION})"
+    r"(?=\s*(?:$|:.*[\d(]|[^\w\s:]|\d|(?:on|by|in|as|at|since|with|for|per|von|durch|por|par)\b))"
+)
+# A template's "Superseded by:" line with nothing in it.
+_UNFILLED = re.compile(
+    rf"(?im)(?:{SUPERSEDED})[ _-]by[*_]*(?::[^\w\n]*$|[^\w\n]*(?:n/?a|none|nothing|tbd)\b)"
+)
+_WRAPPED = re.compile(r"(?m)^(.{50,}[^\W\d]) *\n[> ]*(?=[a-z])")
+# Code that exists does not make a proposal accepted.
+_BUILT = re.compile(r"\W*(?:implemented|shipped|done|complete)")
+_EVERY_WORD = "|".join((_ANY_WORD, *map(translations.words, _DECISION)))
+_CHOICE = rf"[*_]{{0,2}}\b(?:{_EVERY_WORD})\b(?: by [^|/\n]{{0,80}})?[*_]{{0,2}}"
+_MENU = re.compile(rf"(?i){_CHOICE}(?: ?[|/,] ?(?:… [|/] )?{_CHOICE}){{2,}}")
+_SIGNS = {**dict.fromkeys("❌🚫⛔", "rejected"), **dict.fromkeys("🚧⏳📝", "proposed")}
+_WORK = {
+    "todo": "not (?:started|done)|to ?do",
+    "dropped": "dropped|cancell?ed|abandoned|won.?t (?:do|fix)|obsolete",
+    "blocked": "blocked|on hold|waiting|stuck",
+    "in-progress": "in ?progress|doing|wip|started|ongoing|active|in review|partial(?:ly)?",
+    "done": "done|completed?|finished|shipped|closed|resolved|fixed|merged|✅|✔",
+}
+
+
+def _words(text: str) -> str:
+    return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])|[*_`\xa0]", " ", text.lower())
+
+
+def without_menus(text: str) -> str:
+    """Of a template's `proposed | accepted | rejected`, the one in bold. Every offset holds."""
+
+    def chosen(menu: re.Match[str]) -> str:
+        named = _OPENS.finditer(_words(translations.status_in_english(menu[0])))
+        if len({word.lastgroup for word in named}) < (3 if "," in menu[0] else 2):
+            return menu[0]  # Such as "accepted, implemented, done".
+        bold = re.search(r"\*\*(.+?)\*\*", menu[0])
+        return (bold[1] if bold else "proposed").ljust(len(menu[0]))
+
+    return "\n".join(
+        _MENU.sub(chosen, line) if sum(map(line.count, "|/,")) > 1 else line
+        for line in text.split("\n")
+    )
+
+
+def of_decision(written: str) -> str | None:
+    """None if the text names no status that we know."""
+    if sign := _SIGNS.get(written.strip(" *\n\ufe0f")):
+        return sign
+    text = _UNFILLED.sub("", translations.status_in_english(without_menus(written[:3000])))
+    unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", "", text)
+    text = unstruck if re.search(r"[^\W\d]", unstruck) else text
+    linkless = re.sub(r"\[\[.{0,300}?\]\]|(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", text)
+    text = linkless if _OPENS.search(_words(linkless)) else text
+    text = _WRAPPED.sub(r"\1 ", text)
+    dated: list[tuple[str, str]] = []
+    for line in text.replace("[x]", "").replace("[X]", "").split("\n"):
+        if stage := _stage(_words(line), is_first=not dated):
+            dated.append((dates.read(line) or "", stage))
+    has_history = all(date for date, _ in dated)
+    latest = max(dated, key=lambda d: (has_history and d[0], _RANK(d[1])), default=None)
+    return latest[1] if latest else None
+
+
+def _stage(line: str, is_first: bool) -> str | None:
+    """The furthest that one line names."""
+    stages: list[str] = []
+    latest = re.split(rf"(?:->|=>|→|⇒)(?=.*\b(?:{_ANY_WORD})\b)", line)[-1]
+    afterthought = " ".join(re.findall(r"\((?:in )?part\w*\)", line))
+    for sentence in re.split(r"[;.|—–]|(?<=\()| - ", latest):
+        for clause in re.split(r",|\b(?:and|but)\b", sentence):
+            if re.match(r"\W*(?:super[sc]edes|replaces|amends|extends|relate[sd])\b", clause):
+                return max(stages, key=_RANK, default=None)  # The rest is about another decision.
+            is_opening = is_first and not stages
+            match = _OPENS.search(clause) if is_opening else _FOLLOWS.match(clause)
+            if (
+                not match
+                and not is_opening
+                and re.search(r"[^\W\d]", clause)
+                and not dates.span(clause)
+            ):
+                break  # It is about something else, as in "v1 is frozen and deprecated".
+            if match and match.lastgroup and not (stages and _BUILT.match(clause)):
+                in_part = re.search(rf"{PARTLY}|^\W*§", clause + afterthought)
+                stages.append(
+                    "accepted" if in_part and match.lastgroup != "proposed" else match.lastgroup
+                )
+    return max(stages, key=_RANK, default=None)
+
+
+def of_work(written: str) -> str:
+    text = _words(written)
+    found = (
+        status for status, words in _WORK.items() if re.search(rf"(?<!\w)(?:{words})(?!\w)", text)
+    )
+    return next(found, "todo")
+
+
+def level(written: str) -> str:
+    """A severity or priority, which may be P0 to P3."""
+    text = _words(written)
+    named = (
+        name for rank, name in enumerate(LEVELS) if re.search(rf"\b(?:{name}|p{rank})\b", text)
+    )
+    return next(named, "medium")

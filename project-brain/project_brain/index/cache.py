@@ -1,0 +1,45 @@
+"""Answers that are slow to work out, kept in the cache for as long as their inputs hold."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files, jsonio
+from project_brain.base.errors import Refused
+from project_brain.base.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    from project_brain.notes.brain import Brain
+
+    T = TypeVar("T")
+
+
+def read(brain: Brain, name: str, inputs: object = "") -> Any:
+    """What was stored under this name for the same inputs, or None."""
+    try:
+        text = files.read_bytes(os.path.join(brain.cache, "memo", digest_text(name))).decode()
+        key, _, answer = text.partition("\n")
+        return jsonio.loads(answer) if key == digest_text(repr(inputs)) else None
+    except (OSError, ValueError):
+        return None
+
+
+def store(brain: Brain, name: str, answer: object, inputs: object = "") -> None:
+    data = digest_text(repr(inputs)).encode() + b"\n" + jsonio.to_bytes(answer)
+    try:
+        files.write_atomic(brain.cache_file(f"memo/{digest_text(name)}"), data, durable=False)
+    except (OSError, Refused):
+        return  # A read-only checkout works it out each time.
+
+
+def remembered(brain: Brain, name: str, inputs: object, work_out: Callable[[], T]) -> T:
+    """`work_out` gives plain JSON, and depends on nothing that `inputs` leaves out."""
+    answer: T | None = read(brain, name, inputs)
+    if answer is None:
+        answer = work_out()
+        store(brain, name, answer, inputs)
+    return answer

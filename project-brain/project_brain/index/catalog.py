@@ -1,0 +1,165 @@
+"""The index of every note's metadata, checked against the disk when it is opened."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base.text import digest_text
+from project_brain.index.database import Database, marks
+from project_brain.index.entry import COLUMNS, Entry
+from project_brain.notes.brain import JOURNAL
+from project_brain.notes.scan import Scan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Sequence
+
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.link_resolver import Resolver
+
+NEWEST_FIRST = "notes.created DESC, notes.modified DESC, notes.key DESC"
+_CHANGES_KEPT = 500
+
+
+class Catalog(Database):
+    """With `trusting`, the disk is scanned only if HEAD has moved since the last scan."""
+
+    FILE = "catalog-3.sqlite"
+    SCHEMA = (
+        """CREATE TABLE notes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, hash TEXT,
+            key TEXT, kind TEXT, written_status TEXT, status TEXT, live INTEGER,
+            successor TEXT DEFAULT '', contested INTEGER DEFAULT 0,
+            created TEXT, modified REAL, branch TEXT, title TEXT, summary TEXT, header TEXT)""",
+        "CREATE INDEX notes_key ON notes (key)",
+        "CREATE INDEX notes_kind ON notes (kind, live, created)",
+        "CREATE INDEX notes_stamp ON notes (path, stamp)",
+        # One note naming another: `target` as written, and the `key` that it turned out to mean.
+        "CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, key TEXT)",
+        "CREATE INDEX refs_n ON refs (n)",
+        "CREATE INDEX refs_key ON refs (key, relation)",
+        # `origin` is the note's own entry; `stored` is that, or a later pin from record `pin`.
+        """CREATE TABLE cites (n INTEGER, origin TEXT, stored TEXT, path TEXT, scope INTEGER,
+            pin TEXT DEFAULT '', replaced INTEGER DEFAULT 0)""",
+        "CREATE INDEX cites_n ON cites (n)",
+        "CREATE INDEX cites_path ON cites (scope, path)",
+        "CREATE TABLE labels (n INTEGER, field TEXT, value TEXT)",
+        "CREATE INDEX labels_n ON labels (n)",
+        "CREATE INDEX labels_value ON labels (field, value)",
+        # The latest paths to change, each with the generation that its change ended.
+        "CREATE TABLE changes (generation TEXT, path TEXT)",
+    )
+
+    def __init__(self, brain: Brain, *, trusting: bool = False) -> None:
+        super().__init__(brain)
+        self.skipped: dict[str, str] = {}
+        self._trusting = trusting
+        self._resolver: Resolver | None = None
+        if os.path.exists(os.path.join(brain.cache, JOURNAL)):
+            from project_brain.notes import batch_journal as batch
+
+            batch.finish_interrupted(brain)
+
+    def refresh(self) -> None:
+        head = (self.brain.repo.head() if self.brain.repo else "") or "none"
+        head_moved = self.meta("head") != head
+        if self._trusting and not head_moved:
+            return
+        scan = Scan(self.brain)
+        self.skipped, self._resolver = scan.skipped, None
+        signature = f"{digest_text('/'.join(scan.stamps))} {hash(tuple(scan.stamps.values()))}"
+        disk_changed = self.meta("signature") != signature
+
+        def catch_up() -> None:
+            if disk_changed and self.meta("signature") != signature:
+                from project_brain.index import indexing
+
+                complete = indexing.match_scan(self, scan.stamps)
+                self.set_meta("signature", signature if complete else "")
+            self.set_meta("head", head)
+
+        if disk_changed or head_moved:
+            self.write(catch_up)
+
+    def rescan(self) -> None:
+        self._trusting = False
+        self.guarded(self.refresh)
+
+    def absorb(self, paths: list[str]) -> None:
+        """Take in files that we have just written, without another scan."""
+        from project_brain.index import indexing
+
+        def reread() -> None:
+            indexing.reread(self, paths)
+            self.set_meta("signature", "")
+
+        self._resolver = None
+        self.write(reread)
+
+    def mark_changed(self, paths: Collection[str]) -> None:
+        """Indexes built from this one compare `generation` to learn that they are behind."""
+        ended, execute = self.meta("generation"), self.connection.execute
+        if not ended or len(paths) + self._changes_kept() > _CHANGES_KEPT:
+            execute("DELETE FROM changes")
+        else:
+            for path in paths:
+                execute("INSERT INTO changes VALUES (?, ?)", (ended, path))
+        self.set_meta("generation", os.urandom(8).hex())
+
+    def _changes_kept(self) -> int:
+        return int(self.rows("SELECT count(*) FROM changes")[0][0])
+
+    def changed_since(self, generation: str) -> list[tuple[str, str | None]]:
+        """Each path with its hash, or None if it has gone. Empty if that is too long ago to say."""
+        return self.rows(
+            "SELECT DISTINCT path, hash FROM changes LEFT JOIN notes USING (path) "
+            "WHERE changes.rowid >= (SELECT min(rowid) FROM changes WHERE generation = ?)",
+            (generation,),
+        )
+
+    def select(
+        self,
+        where: str = "1",
+        parameters: Sequence[object] = (),
+        order: str = NEWEST_FIRST,
+        limit: int = -1,
+    ) -> list[Entry]:
+        sql = f"SELECT {COLUMNS} FROM notes WHERE {where} ORDER BY {order} LIMIT ?"
+        return [Entry(row) for row in self.rows(sql, (*parameters, limit))]
+
+    def count(self, where: str = "1", parameters: Sequence[object] = ()) -> int:
+        return int(self.rows(f"SELECT count(*) FROM notes WHERE {where}", parameters)[0][0])
+
+    def having(self, column: str, values: Iterable[object]) -> list[Entry]:
+        """The entries whose `column` is among `values`, however many those are."""
+        wanted, found = list(dict.fromkeys(values)), []
+        for start in range(0, len(wanted), 500):
+            batch = wanted[start : start + 500]
+            found += self.select(f"{column} IN ({marks(len(batch))})", batch)
+        return found
+
+    def by_key(self, key: str) -> Entry | None:
+        return next(iter(self.select("key = ?", (key,), "path")), None)
+
+    def by_path(self, path: str) -> Entry | None:
+        return next(iter(self.select("path = ?", (path,))), None)
+
+    def naming(self, key: str, *relations: str) -> list[Entry]:
+        """The notes that name `key` under one of these header keys, oldest first."""
+        named = f"SELECT n FROM refs WHERE key = ? AND relation IN ({marks(len(relations))})"
+        return self.select(f"n IN ({named})", (key, *relations), "created, key")
+
+    def resolver(self) -> Resolver:
+        """Resolves links to notes. `graph.file_resolver` covers attachments too."""
+        if self._resolver is None:
+            from project_brain.notes.link_resolver import Resolver
+
+            paths = [path for (path,) in self.rows("SELECT path FROM notes")]
+            self._resolver = Resolver(paths, self.former_paths())
+        return self._resolver
+
+    def former_paths(self) -> dict[str, str]:
+        return dict(
+            self.rows(
+                "SELECT value, path FROM labels JOIN notes USING (n) WHERE field = 'moved_from'"
+            )
+        )

@@ -1,0 +1,170 @@
+"""A disposable SQLite file in the cache. Broken, it is rebuilt; unwritable, it lives in memory."""
+
+from __future__ import annotations
+
+import _sqlite3 as sqlite3  # The `sqlite3` package adds only date adapters, at half a Python start.
+import os
+import time
+
+from project_brain.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, TypeVar
+
+    from project_brain.notes.brain import Brain
+
+    T = TypeVar("T")
+
+_BUSY_SECONDS = 10.0
+# Enough that a first indexing does not write the same pages again and again.
+_CACHE_KILOBYTES = 16_000
+
+
+class Database:
+    """Subclasses give a `FILE`, whose name holds the schema's version, `SCHEMA` and `refresh`."""
+
+    FILE = ""
+    SCHEMA: tuple[str, ...] = ()
+
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+        self.in_memory = False
+        self._connection: sqlite3.Connection | None = None
+        self._is_guarded = False
+        self._file_is_sound = True
+
+    def refresh(self) -> None:
+        """Bring the contents up to date; called on opening and after a repair."""
+        raise NotImplementedError
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """For use inside `refresh` and `guarded`."""
+        assert self._connection is not None
+        return self._connection
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        return self.guarded(lambda: self.connection.execute(sql, parameters).fetchall())
+
+    def guarded(self, work: Callable[[], T]) -> T:
+        """Run `work`; on a fault, again on a rebuilt file, a copy in memory, and from nothing."""
+        if self._is_guarded:
+            return work()
+        self._is_guarded = True
+        rebuilt = False
+        try:
+            while True:
+                try:
+                    if self._connection is None:
+                        self._connect()
+                        self.refresh()
+                    return work()
+                except (sqlite3.DatabaseError, OSError) as error:
+                    self.close()
+                    if not self.in_memory:
+                        rebuilt = not rebuilt and _is_damage(error) and self.discard()
+                        self.in_memory = not rebuilt
+                    elif self._file_is_sound:
+                        self._file_is_sound = False
+                    else:
+                        raise
+        finally:
+            self._is_guarded = False
+
+    def read(self, work: Callable[[], T]) -> T:
+        """Run `work` on one snapshot, whatever other processes write meanwhile."""
+
+        def transaction() -> T:
+            self.connection.execute("BEGIN")
+            with self.connection:
+                return work()
+
+        return self.guarded(transaction)
+
+    def write(self, work: Callable[[], T]) -> T:
+        """One transaction. The write lock comes first: SQLite will not wait to upgrade to it."""
+
+        def transaction() -> T:
+            self.connection.execute("BEGIN IMMEDIATE")
+            with self.connection:
+                return work()
+
+        return self.guarded(transaction)
+
+    def meta(self, name: str) -> str:
+        found = self.rows("SELECT value FROM meta WHERE name = ?", (name,))
+        return str(found[0][0]) if found else ""
+
+    def set_meta(self, name: str, value: str) -> None:
+        self.connection.execute("REPLACE INTO meta VALUES (?, ?)", (name, value))
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def discard(self) -> bool:
+        self.close()
+        try:
+            for suffix in ("", "-wal", "-shm"):
+                files.remove_if_present(self.brain.cache_file(self.FILE + suffix))
+        except OSError:
+            return False
+        return True
+
+    def _connect(self) -> None:
+        path = ":memory:" if self.in_memory else self.brain.cache_file(self.FILE)
+        self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        if self.in_memory and self._file_is_sound:
+            self._copy_file()
+        self.connection.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        if not self._has_schema():
+            self._use_write_ahead_log()
+            self.write(self._create_schema)
+
+    def _copy_file(self) -> None:
+        """Start from the file that cannot be written, so that only changed notes are read."""
+        file = os.path.join(self.brain.cache, self.FILE)
+        is_linked = os.path.islink(self.brain.cache) or os.path.islink(file)
+        # With a log beside it, the file alone may be half written.
+        if is_linked or not os.path.isfile(file) or os.path.exists(file + "-wal"):
+            return
+        escaped = file.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
+        source = sqlite3.connect(f"file:{escaped}?mode=ro&immutable=1", uri=True)
+        try:
+            source.backup(self.connection)
+        finally:
+            source.close()
+
+    def _has_schema(self) -> bool:
+        return bool(self.connection.execute("PRAGMA user_version").fetchone()[0])
+
+    def _use_write_ahead_log(self) -> None:
+        # The busy timeout does not cover this switch.
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self.connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.002 + os.urandom(1)[0] / 10000)
+
+    def _create_schema(self) -> None:
+        if not self._has_schema():
+            for statement in ("CREATE TABLE meta (name TEXT PRIMARY KEY, value)", *self.SCHEMA):
+                self.connection.execute(statement)
+            self.connection.execute("PRAGMA user_version = 1")
+
+
+def _is_damage(error: Exception) -> bool:
+    passing = ("locked", "readonly", "unable to open", "full", "I/O")
+    return isinstance(error, sqlite3.DatabaseError) and not any(w in str(error) for w in passing)
+
+
+def marks(count: int) -> str:
+    return ",".join("?" * count)

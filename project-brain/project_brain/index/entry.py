@@ -1,0 +1,66 @@
+"""What the catalog knows about a note without opening it."""
+
+from __future__ import annotations
+
+from project_brain.base import jsonio
+from project_brain.markdown.fields import as_list, as_text, by_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+COLUMNS = (
+    "notes.n, notes.path, notes.hash, notes.key, notes.kind, notes.title, notes.summary, "
+    "notes.written_status, notes.status, notes.live, notes.successor, notes.contested, "
+    "notes.created, notes.modified, notes.branch, notes.header"
+)
+
+
+class Entry:
+    """`key` is how records name it: a record's id, or a page's path. `status` is the present one."""
+
+    def __init__(self, row: tuple[Any, ...]) -> None:
+        self.n: int = row[0]
+        self.path: str = row[1]
+        self.hash: str = row[2]
+        self.key: str = row[3]
+        self.kind: str = row[4]
+        self.title: str = row[5]
+        self.summary: str = row[6]
+        self.written_status: str = row[7]
+        self.status: str = row[8]
+        self.live = bool(row[9])
+        self.successor: str = row[10]
+        self.contested = bool(row[11])
+        self.created: str = row[12]
+        self.modified: float = row[13]
+        self.branch: str = row[14]
+        self._header: str = row[15]
+        self._fields: dict[str, Any] | None = None
+        self._named: dict[str, Any] | None = None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        if self._fields is None:
+            self._fields = jsonio.loads(self._header)
+        return self._fields
+
+    @property
+    def is_record(self) -> bool:
+        return self.path.startswith("records/")
+
+    @property
+    def level(self) -> str:
+        """Its severity or priority, as written."""
+        return self.get("severity") or self.get("priority")
+
+    def _value(self, key: str) -> object:
+        if self._named is None:
+            self._named = by_name(self.fields)
+        return self._named.get(key)
+
+    def get(self, key: str) -> str:
+        return as_text(self._value(key))
+
+    def get_list(self, key: str) -> list[str]:
+        return as_list(self._value(key))

@@ -1,0 +1,171 @@
+"""Read changed files into the catalog. Runs inside the catalog's write transaction."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain.base import clock, jsonio, progress
+from project_brain.base.text import digest, fold
+from project_brain.citations.citation import Citation
+from project_brain.index import current_status, pins
+from project_brain.markdown.fields import as_words
+from project_brain.notes import scan
+from project_brain.notes.kinds import is_live
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.notes.note import Note
+
+RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_UNSETTLED = 0  # In place of a stamp: read this file again next time.
+
+
+def match_scan(catalog: Catalog, stamps: dict[str, int]) -> bool:
+    """Make the catalog match a scan. True if no file needs another look."""
+    known = dict(catalog.connection.execute("SELECT path, stamp FROM notes"))
+    changed = [path for path, stamp in stamps.items() if known.pop(path, None) != stamp]
+    # What the scan missed is looked at again: another process may have added it since.
+    over_limit = len(stamps) >= scan.MAX_NOTES
+    removed = [path for path in known if over_limit or not _is_listed(catalog, path)]
+    return reread(catalog, changed, removed) and len(removed) == len(known)
+
+
+def _is_listed(catalog: Catalog, path: str) -> bool:
+    file = os.path.join(catalog.brain.folder, path)
+    if path in catalog.skipped or not os.path.isfile(file):
+        return False
+    # By listing, since a file system that ignores case still finds a renamed file's old name.
+    parent = catalog.brain.folder
+    for part in path.split("/"):
+        if os.path.islink(os.path.join(parent, part)) or part not in os.listdir(parent):
+            return False
+        parent = os.path.join(parent, part)
+    return not scan.is_generated(file)
+
+
+def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None) -> bool:
+    """Read these files again. True if none needs another look."""
+    changes = _Changes(catalog)
+    for path in removed or ():
+        changes.forget(path)
+    postponed = _drop_indexes(catalog) if changes.was_empty else []
+    # Sorted, so that the indexes on paths grow at one end. A list, so that every file is read.
+    complete = [changes.read(path) for path in progress.track("Reading notes", sorted(set(paths)))]
+    for statement in postponed:
+        catalog.connection.execute(statement)
+    if changes.touched:
+        current_status.settle(catalog, changes.touched, changes.references_before)
+        catalog.mark_changed(changes.paths)
+    return all(complete)
+
+
+def _drop_indexes(catalog: Catalog) -> list[str]:
+    """Gives the statements that make them again, which is faster than adding rows one by one."""
+    indexes = catalog.rows("SELECT name, sql FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'")
+    for name, _ in indexes:
+        catalog.connection.execute(f"DROP INDEX {name}")
+    return [statement for _, statement in indexes]
+
+
+class _Changes:
+    """`touched` and `paths` gather the keys and the paths of the notes that come and go."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.execute = catalog.connection.execute
+        self.was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
+        self.touched: set[str] = set()
+        self.paths: set[str] = set()
+        self.references_before: set[current_status.Reference] = set()
+
+    def _touch(self, key: str, path: str) -> None:
+        if not self.touched:
+            self.references_before = current_status.references(self.catalog)
+        self.touched.add(key)
+        self.paths.add(path)
+
+    def forget(self, path: str) -> None:
+        for n, key in self.execute("SELECT n, key FROM notes WHERE path = ?", (path,)).fetchall():
+            self._touch(key, path)
+            for table in ("notes", "refs", "cites", "labels"):
+                self.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
+
+    def read(self, path: str) -> bool:
+        try:
+            path.encode()
+            status, data = _contents(f"{self.catalog.brain.folder}/{path}")
+        except UnicodeEncodeError:
+            self.catalog.skipped[path] = "its name is not valid UTF-8; rename it"
+            return False
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError):
+                self.catalog.skipped[path] = f"it cannot be read ({error.strerror})"
+            self.forget(path)
+            return False
+        stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
+        lookup = "SELECT hash FROM notes WHERE path = ?"
+        known = None if self.was_empty else self.execute(lookup, (path,)).fetchone()
+        if known and known[0] == digest(data):
+            restamp = "UPDATE notes SET stamp = ?, modified = ? WHERE path = ?"
+            self.execute(restamp, (stamp, status.st_mtime, path))
+        else:
+            import project_brain.notes.note  # Only now: a file that was merely touched needs no parser.
+
+            if known:
+                self.forget(path)
+            note = project_brain.notes.note.Note(path, data)
+            self._touch(note.key, path)
+            _insert(self.catalog, note, stamp, status.st_mtime)
+        return stamp != _UNSETTLED
+
+
+def _contents(file: str) -> tuple[os.stat_result, bytes]:
+    """The status comes first, so that a write between the two makes the stamp out of date."""
+    descriptor = os.open(file, _READING)
+    try:
+        status = os.fstat(descriptor)
+        return status, os.read(descriptor, min(status.st_size, scan.MAX_NOTE_BYTES))
+    finally:
+        os.close(descriptor)
+
+
+def _may_change_unseen(status: os.stat_result) -> bool:
+    """A second edit within the file system's clock tick would leave the stamp as it is."""
+    tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
+    now = time.time()
+    return abs(now - status.st_ctime) < tick or abs(now - status.st_mtime) < tick
+
+
+def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
+    execute = catalog.connection.execute
+    title, summary = note.title_and_summary()
+    status = note.status
+    n = execute(
+        """INSERT INTO notes (path, stamp, hash, key, kind, written_status, status, live, created,
+            modified, branch, title, summary, header) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
+        (
+            note.path, stamp, note.hash, note.key, note.kind, status, status, is_live(status),
+            note.created or clock.from_seconds(max(modified, 0)), modified, note.get("branch"),
+            title, summary, jsonio.dumps(note.fields),
+        ),
+    ).lastrowid  # fmt: skip
+    for relation in filter(note.named.__contains__, RELATIONS):
+        for target in note.get_list(relation):
+            execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
+    if "pins" in note.named:
+        for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
+            execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
+    for stored in dict.fromkeys(note.get_list("cites")):
+        citation = Citation.read(stored, catalog.brain.root)
+        execute(
+            "INSERT INTO cites (n, origin, stored, path, scope) VALUES (?, ?, ?, ?, ?)",
+            (n, stored, stored, citation.path, citation.is_scope),
+        )
+    for field in filter(note.named.__contains__, ("tags", "areas")):
+        for word in as_words(note.named[field]):
+            execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
+    for former in note.get_list("moved_from"):
+        execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

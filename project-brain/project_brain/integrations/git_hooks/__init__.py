@@ -1,0 +1,1 @@
+"""The optional git hooks: installing them, and what each does."""

@@ -1,0 +1,167 @@
+"""What the git hooks do. Git waits for them, so anything slow goes to the background job."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+
+from project_brain.base.text import decode, one_line, plural
+from project_brain.git import changes, history, refs, trees
+from project_brain.git import repo as git
+from project_brain.index.catalog import Catalog
+from project_brain.integrations.git_hooks import background, hook_files
+from project_brain.notes import brain as brains
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from project_brain.git.repo import Repo
+    from project_brain.notes.brain import Brain
+    from project_brain.recall.freshness import Checked
+
+_SMALL_BRAIN = 150
+_PATIENCE_SECONDS = 0.7
+_STALE_SHOWN = 8
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def answer(hook: str, arguments: list[str], cwd: str) -> list[str]:
+    """The lines to print, for every brain in this checkout that asked for the hooks."""
+    repo = git.find(os.path.realpath(cwd))
+    only_files = hook == "post-checkout" and arguments[2:] == ["0"]
+    if repo is None or only_files or refs.is_rebasing(repo):
+        return []
+    lines, chores = [], []
+    for prefix, options in hook_files.projects(repo).items():
+        brain = brains.Brain(os.path.normpath(os.path.join(repo.top, prefix)))
+        if not brains.is_brain(brain.folder):
+            continue
+        brain.settings()
+        is_small = _is_small(brain)
+        if hook == "post-commit" and is_small:
+            background.log_lint(brain)
+        elif hook == "post-checkout" and brain.branch():
+            lines += _in_time(
+                brain, is_small, _on_checkout, "`project-brain brief` has its memory."
+            )
+        elif hook == "post-merge":
+            report = _on_squash if arguments == ["1"] else _on_merge
+            lines += _in_time(brain, is_small, report, "`project-brain check` lists stale notes.")
+        if (
+            options.get("mirror")
+            or options.get("graphify")
+            or (hook == "post-commit" and not is_small)
+        ):
+            chores.append(brain.root)
+    background.request(repo, chores)
+    return ["Project Brain: " + line if line[0] != " " else line for line in lines]
+
+
+def _is_small(brain: Brain) -> bool:
+    count = 0
+    for folder, subfolders, names in os.walk(brain.folder):
+        subfolders[:] = [name for name in subfolders if os.path.join(folder, name) != brain.cache]
+        count += len(names)
+        if count > _SMALL_BRAIN:
+            return False
+    return True
+
+
+def _in_time(
+    brain: Brain, is_small: bool, report: Callable[[Catalog, Repo], list[str]], instead: str
+) -> list[str]:
+    """A large brain whose index is far behind would keep git waiting for seconds."""
+
+    def give_up(*_: object) -> None:
+        raise _OutOfTime
+
+    catalog = Catalog(brain)
+    has_timer = sys.platform != "win32" and not is_small
+    try:
+        if has_timer:
+            signal.signal(signal.SIGALRM, give_up)
+            signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS)
+        return report(catalog, brain.repo) if brain.repo else []
+    except _OutOfTime:
+        return [instead]
+    finally:
+        if has_timer:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        catalog.close()
+
+
+def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
+    from project_brain.branches import merge_state
+    from project_brain.branches.handoff_owner import Standing
+    from project_brain.writing import handoffs
+
+    standing, name = Standing(catalog), one_line(repo.branch(), 80)
+    own = [handoff for handoff in standing.own if handoff.live]
+    if not own:
+        parent = one_line(standing.fact("parent"), 80)
+        return [f"no handoff yet on {name}" + (f", which forked from {parent}." if parent else ".")]
+    if standing.fact("own_landed"):
+        verdict = merge_state.assess(
+            catalog.brain, repo.branch(), repo.head(), own[0], standing.trunks
+        )
+        if verdict.state == merge_state.MERGED:
+            return [f"{name} has landed on {one_line(verdict.into, 80)}; its handoff is retired."]
+    facts = handoffs.describe(catalog.brain, own[0])
+    counts = ((len(facts["next"]), "next step"), (len(facts["blocked"]), "blocker"))
+    left = "".join(f", {plural(count, noun)}" for count, noun in counts if count)
+    return [f"{name}, handoff of {facts['created'][:10]}{left}: {one_line(facts['summary'], 100)}"]
+
+
+def _on_squash(catalog: Catalog, repo: Repo) -> list[str]:
+    return _merge_report(catalog, repo, "HEAD")  # Nothing is committed yet.
+
+
+def _on_merge(catalog: Catalog, repo: Repo) -> list[str]:
+    return _merge_report(catalog, repo, "ORIG_HEAD")
+
+
+def _merge_report(catalog: Catalog, repo: Repo, revision: str) -> list[str]:
+    from project_brain.branches import rivals
+
+    before = changes.commit_id(repo, revision)
+    stale = {c.entry.path: c for c in _made_stale(catalog, repo, before)} if before else {}
+    lines = [f"this merge made {plural(len(stale), 'note')} stale:"] if stale else []
+    for path, checked in list(stale.items())[:_STALE_SHOWN]:
+        title, cite = one_line(checked.entry.title, 80), checked.citation.written
+        lines.append(
+            "  " + one_line(f"{catalog.brain.shown(path)}: {title} ({cite} {checked.state})")
+        )
+    if stale:
+        lines.append(f"  `project-brain check --base {before[:12]}` shows the diffs.")
+    contradictions = rivals.find(catalog)
+    if contradictions:
+        count = plural(len(contradictions), "pair")
+        lines.append(f"{count} of rival decisions to settle; `project-brain lint` lists them.")
+    return lines
+
+
+def _made_stale(catalog: Catalog, repo: Repo, before: str) -> list[Checked]:
+    """Notes that were not stale before, or that the merge brought and that do not fit the code."""
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.verdict import STALE
+    from project_brain.recall.freshness import Freshness
+    from project_brain.writing import check_and_confirm
+
+    brain, checks = catalog.brain, Freshness(catalog)
+    added = trees.changed(repo, before, brain.prefix, "A")
+    brought = catalog.having("path", (path.removeprefix(brain.prefix) for path in added))
+    stale = list(filter(check_and_confirm.fails, check_and_confirm.check(checks, [], before)))
+    texts = {
+        path: decode(history.content_at(repo, before, path) or b"")
+        for path in {checked.citation.path for checked in stale}
+    }
+    earlier = Checker(brain.root, repo, overlay=texts)
+    newly = [
+        c for c in stale if c.citation.is_scope or earlier.check(c.citation).state not in STALE
+    ]
+    return newly + [c for entry in brought for c in checks.of(entry) if check_and_confirm.fails(c)]

@@ -1,0 +1,159 @@
+"""Connect agents: the server, the instructions and, where the host has them, the hooks."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from project_brain.base import files, jsonio
+from project_brain.base.errors import Missing, Refused
+from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
+from project_brain.integrations import launcher
+from project_brain.integrations.setup import entries, install_record
+from project_brain.integrations.setup.plan import Plan
+
+EXTRAS = "setup"  # Stands for the agent of the commands and schemas, which have none.
+
+
+@dataclass
+class Request:
+    """`root` is the project in which setup runs, if there is one."""
+
+    hosts: list[Host]
+    root: str = ""
+    in_project: bool = False
+    allow_tools: bool = False
+    on_path: bool = False
+    schemas_folder: str = ""
+    tools: list[dict[str, Any]] = field(default_factory=list)
+
+
+def install(request: Request, dry_run: bool) -> dict[str, Any]:
+    setup = _Setup(request)  # Whatever is refused, is refused before a single file is made.
+    if not dry_run:
+        made = install_record.missing_folders(install_record.lock_file())
+        os.makedirs(install_record.folder(), mode=0o700, exist_ok=True)
+        with files.Lock(install_record.lock_file()):
+            setup = _Setup(request)
+            setup.plan.ledger.will_make(made)
+            launcher.ensure()
+            setup.plan.apply()
+    return {
+        "dry_run": dry_run,
+        "agents": [host.name for host in request.hosts],
+        "changes": setup.plan.changes,
+        "backups": setup.plan.backups,
+        "snippet": setup.snippet,
+        "advice": setup.advice,
+    }
+
+
+class _Setup:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.plan = Plan()
+        self.advice: list[str] = []
+        self.snippet: dict[str, Any] | None = None
+        if request.in_project and not request.root:
+            raise Missing(
+                "no-brain", "--project needs a brain here. Run `project-brain init` first."
+            )
+        for host in request.hosts:
+            self._connect(host)
+        if request.on_path:
+            self._put_on_path()
+        for part in entries.schemas(request.schemas_folder, request.tools):
+            self.plan.add(part, EXTRAS)
+
+    def _connect(self, host: Host) -> None:
+        allowed, root = self.plan.ledger.allowed, self.request.root
+        if self.request.allow_tools and host.name not in allowed:
+            allowed.append(host.name)
+        trusted = host.name in allowed
+        if host.settings:
+            self._connect_with_hooks(host, trusted)
+        elif host.servers:
+            self._register(host, entries.server(host, root, trusted))
+        else:
+            self.snippet = {host.servers_key: {SERVER_NAME: entries.server_entry(host, root)}}
+            self.advice.append(
+                f"{host.title}'s settings file differs between versions. Add this to the one that "
+                f"its MCP settings open (often mcp_config.json):\n{jsonio.dumps(self.snippet, 2)}"
+            )
+        self._instruct(host)
+        if host.project_argument == THIS_PROJECT:
+            serves = f"the project {root}" if root else "the personal vault and no project"
+            self.advice.append(f"{host.title} gets {serves}. Run setup in a project to switch.")
+        if self.request.allow_tools and not (host.settings or host.trusting):
+            self.advice.append(f"{host.title} has no permission file. Allow the tools in the app.")
+        if host.advice:
+            self.advice.append(host.advice)
+
+    def _connect_with_hooks(self, host: Host, trusted: bool) -> None:
+        server, hooks = entries.server(host, self.request.root), entries.hooks(host)
+        loop = [server, *hooks, entries.wrap_skill(host)]
+        self.plan.edit(hooks[0]).value(hooks[0])  # Unreadable settings could hide the plugin.
+        plugin = host.plugin_settings(self.request.root)
+        if plugin:
+            self.advice.append(
+                f"The plugin is enabled in {plugin}, and brings the server, hooks and skills."
+            )
+        else:
+            self._register(host, server)
+            for part in loop[1:]:
+                self.plan.add(part, host.name)
+        # A plugin that is enabled for one project does not replace what the others rely on.
+        self._retire(host, loop, wanted=[] if plugin == host.settings else loop)
+        if trusted:
+            self.plan.add(entries.permission(host, bool(plugin)), host.name)
+
+    def _retire(
+        self, host: Host, loop: list[install_record.Part], wanted: list[install_record.Part]
+    ) -> None:
+        """Remove what an earlier setup put in these files, and is no longer needed."""
+        places = {(part.kind, part.file) for part in loop}
+        for part in self.plan.ledger.parts(host.name):
+            if (part.kind, part.file) in places and not any(map(part.is_in_place_of, wanted)):
+                self.plan.remove(part, host.name)
+
+    def _register(self, host: Host, server: install_record.Part) -> None:
+        edit = self.plan.edit(server)
+        present = edit.value(server)
+        ours = any(map(server.is_in_place_of, edit.record.parts))
+        if present and not ours and not entries.starts_our_server(present):
+            raise Refused(
+                "name-taken",
+                f"{server.file} has another MCP server named {SERVER_NAME}. Rename it, then retry.",
+            )
+        for name, entry in (edit.value(replace(server, where=[host.servers_key])) or {}).items():
+            if name != SERVER_NAME and entries.starts_our_server(entry):
+                self.advice.append(
+                    f"{server.file} also starts Project Brain as {name!r}. Remove that entry, or "
+                    f"{host.title} gets each tool twice."
+                )
+        self.plan.add(server, host.name)
+
+    def _instruct(self, host: Host) -> None:
+        file, root = host.instructions, self.request.root
+        if root and host.project_instructions and (self.request.in_project or not file):
+            candidates = [os.path.join(root, name) for name in host.project_instructions]
+            file = next(filter(os.path.lexists, candidates), candidates[0])
+        if file:
+            self.plan.add(entries.instructions(file), host.name)
+        elif host.project_instructions:
+            self.advice.append(
+                f"{host.title} reads instructions from each project. Run setup in one to add them."
+            )
+
+    def _put_on_path(self) -> None:
+        usual = [os.path.expanduser(f"~{os.sep}{name}") for name in (f".local{os.sep}bin", "bin")]
+        on_path = [os.path.normpath(folder) for folder in os.get_exec_path()]
+        folder = next((folder for folder in usual if folder in on_path), usual[0])
+        for part in entries.commands(folder):
+            self.plan.add(part, EXTRAS)
+        if folder not in on_path:
+            self.advice.append(
+                f"{folder} is not on your PATH. Add this line to your shell's profile:\n"
+                'export PATH="$HOME/.local/bin:$PATH"'
+            )

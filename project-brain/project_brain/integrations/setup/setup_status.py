@@ -1,0 +1,54 @@
+"""How each agent stands, judged from its own files."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Refused
+from project_brain.hosts import registry
+from project_brain.hosts.registry import Host
+from project_brain.integrations import launcher
+from project_brain.integrations.setup import entries, install_record
+from project_brain.integrations.setup.plan import Plan
+
+
+def status(root: str = "") -> list[dict[str, str]]:
+    """`agent`, `title`, `state` and `message` for each agent that is installed or was set up.
+
+    The state is connected, not-connected, duplicated (by the plugin and by setup) or broken.
+    """
+    found = []
+    for host in registry.known():
+        try:
+            standing = _standing(host, root)
+        except Refused as error:
+            standing = ("broken", error.message) if host.is_installed() else None
+        if standing:
+            state, message = standing
+            found.append(
+                {"agent": host.name, "title": host.title, "state": state, "message": message}
+            )
+    return found
+
+
+def _standing(host: Host, root: str) -> tuple[str, str] | None:
+    plan, remedy = Plan(), f"Run `project-brain setup {host.name}`."
+    recorded = [part for part in plan.ledger.parts(host.name) if part.calls_launcher]
+    if not recorded and not host.is_installed():
+        return None
+    if not host.servers:
+        return "not-connected", f"Its settings cannot be checked. {remedy}"
+    server = entries.server(host, root)
+    registered = entries.starts_our_server(plan.edit(server).value(server))
+    plugin = host.plugin_settings(root)
+    if plugin and registered:
+        remedy = remedy if recorded and plugin == host.settings else f"See {server.file}."
+        return "duplicated", f"Both the plugin and its own settings start the server. {remedy}"
+    if plugin:
+        return "connected", "The plugin is enabled."
+    if recorded and not launcher.works():
+        return "broken", f"The launcher {launcher.path()} is gone or finds no program. {remedy}"
+    for part in recorded:
+        if part.kind != install_record.SKILL and plan.edit(part).value(part) is None:
+            return "broken", f"Our {part.kind} is gone from {part.file}. {remedy}"
+    if registered:
+        return "connected", f"The server is registered in {server.file}."
+    return "not-connected", f"It is installed, and does not use the brain. {remedy}"

@@ -1,0 +1,97 @@
+"""How the wiki hangs together: pages that nothing leads to, and the state of its hubs."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from project_brain.base import clock
+from project_brain.git import changes, history
+from project_brain.index.entry import Entry
+from project_brain.lint.inspection import Inspection
+from project_brain.lint.issue import WARNING, Issue
+from project_brain.notes.kinds import HUB_LIMIT, kind_of
+
+_ENTRY_PAGES = ("index.md", "readme.md")
+# The brief and the generated views lead to these.
+_LISTED_KINDS = ("hub", "config")
+DECISIONS_BEFORE_STALE = 5
+DAYS_BEFORE_STALE = 30
+
+
+def check(inspection: Inspection) -> Iterator[Issue]:
+    for entry in inspection.current.values():
+        if entry.kind == "hub":
+            yield from _size(inspection, entry)
+            yield from _age(inspection, entry)
+        elif _needs_links(entry) and entry.path not in inspection.linked_from:
+            remedy = "Link it from the index, the hub or a related page."
+            yield Issue(WARNING, "orphan", entry.path, 1, "No note links to this page.", remedy)
+    for hub in inspection.catalog.select("kind = 'hub' AND live", order="path"):
+        yield from _hub_links(inspection, hub)
+
+
+def _needs_links(entry: Entry) -> bool:
+    return (
+        entry.path.startswith("wiki/")
+        and entry.kind not in _LISTED_KINDS
+        and not kind_of(entry.kind).is_record
+        and posixpath.basename(entry.path).lower() not in _ENTRY_PAGES
+    )
+
+
+def _size(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
+    length = inspection.facts.body_length(hub.path)
+    if length > HUB_LIMIT:
+        problem = f"The hub has {length:,} characters, and holds up to {HUB_LIMIT:,}."
+        remedy = "Move detail to pages and link to them."
+        yield Issue(WARNING, "oversized-hub", hub.path, 1, problem, remedy)
+
+
+def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
+    written, newer = _since_written(inspection, hub)
+    decisions = sum(entry.kind == "decision" and entry.live for entry in newer)
+    long_after = clock.from_seconds(clock.to_seconds(written) + DAYS_BEFORE_STALE * 86400)
+    if decisions >= DECISIONS_BEFORE_STALE:
+        since = f"{decisions:,} decisions have been made"
+    elif any(e.kind in ("handoff", "decision") and e.created > long_after for e in newer):
+        since = f"work has gone on for over {DAYS_BEFORE_STALE} days"
+    else:
+        return
+    problem = f"The hub was last written on {written[:10]}, and {since} since."
+    yield Issue(WARNING, "stale-hub", hub.path, 1, problem, "Rewrite it on the default branch.")
+
+
+def _since_written(inspection: Inspection, hub: Entry) -> tuple[str, list[Entry]]:
+    """When, and the notes that came later. By git where it knows: a checkout resets file times."""
+    brain, repo, entries = inspection.brain, inspection.brain.repo, inspection.entries
+    if repo and hub.path not in inspection.uncommitted:
+        for commit in history.commits(repo, "-1", "--", history.literal(brain.shown(hub.path))):
+            later = changes.between(repo, commit["commit"], pathspec=("--", brain.shown("records")))
+            paths = {path.removeprefix(brain.prefix) for path in later or ()}
+            return commit["date"], [
+                entries[p] for p in paths | inspection.uncommitted if p in entries
+            ]
+    written = clock.from_seconds(max(hub.modified, 0))
+    return written, [
+        e for e in entries.values() if e.modified > hub.modified and e.created >= written
+    ]
+
+
+def _hub_links(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
+    backlinks = inspection.linked_from.get(hub.path, {})
+    lines = {
+        inspection.entries[path]: sources[hub.path]
+        for path, sources in inspection.linked_from.items()
+        if hub.path in sources and path in inspection.entries
+    }
+    linked = {entry.key for entry in lines}
+    for entry, line in lines.items():
+        if entry.status == "superseded" and entry.successor not in linked:
+            problem = f"The hub links to {entry.path}, which is superseded."
+            yield Issue(WARNING, "stale-hub", hub.path, line, problem, "Link to what replaced it.")
+        elif entry.live and not entry.is_record and entry.path not in backlinks:
+            problem = f"The hub links to {entry.path}, which does not link back."
+            remedy = "Add a link to the hub there."
+            repair = ("link-back", entry.path)
+            yield Issue(WARNING, "one-way-link", hub.path, line, problem, remedy, repair)

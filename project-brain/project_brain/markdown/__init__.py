@@ -1,0 +1,1 @@
+"""Markdown and YAML syntax. Nothing here knows about a brain."""

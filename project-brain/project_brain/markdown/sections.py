@@ -1,0 +1,107 @@
+"""A note's sections: a heading and all that follows, up to the next of its level or above."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Refused, WrongCall
+from project_brain.base.text import fold
+from project_brain.markdown import commonmark, frontmatter
+from project_brain.markdown.splice import Draft
+
+
+class Section:
+    def __init__(self, heading: commonmark.Block, line: int, trail: list[str], end: int) -> None:
+        self.title = heading.text
+        self.level = heading.level
+        self.line = line
+        self.trail = trail
+        self.start = heading.start
+        self.body_start = heading.end
+        self.end = end
+
+
+def sections(text: str, start: int = 0) -> list[Section]:
+    found: list[Section] = []
+    enclosing: list[Section] = []
+    line, counted = 1, 0
+    for heading in commonmark.headings(text, start):
+        if heading.nested:
+            continue
+        while enclosing and enclosing[-1].level >= heading.level:
+            enclosing.pop().end = heading.start
+        line += text.count("\n", counted, heading.start)
+        counted = heading.start
+        trail = [section.title for section in enclosing] + [heading.text]
+        found.append(Section(heading, line, trail, len(text)))
+        enclosing.append(found[-1])
+    return found
+
+
+def _matching(candidates: list[Section], wanted: str) -> list[Section]:
+    hashes, _, title = wanted.strip().partition(" ")
+    level = len(hashes) if title and not hashes.strip("#") else 0
+    title = title.strip() if level else wanted.strip()
+    candidates = [section for section in candidates if level in (0, section.level)]
+    trail = [fold(part.strip()) for part in title.split(" > ")]
+    return [section for section in candidates if section.title == title] or [
+        section for section in candidates if list(map(fold, section.trail[-len(trail) :])) == trail
+    ]
+
+
+def find(text: str, wanted: str) -> Section:
+    """The one section called `Notes`, `## Notes` or `Parent > Notes`."""
+    everything = sections(text, frontmatter.read(text).body_start)
+    matches = _matching(everything, wanted)
+    if not matches:
+        known = ", ".join(repr(section.title) for section in everything[:20]) or "none"
+        raise WrongCall(
+            "no-such-section",
+            f"There is no heading {wanted!r}. Headings: {known}. "
+            "To start a new section, append its heading and text with no section named.",
+        )
+    if len(matches) > 1:
+        lines = ", ".join(str(section.line) for section in matches)
+        raise Refused(
+            "ambiguous-section",
+            f"The heading {wanted!r} is on lines {lines}. Name one as 'Parent > Heading'.",
+        )
+    return matches[0]
+
+
+def write(draft: Draft, wanted: str | None, body: str, append: bool) -> None:
+    """Replace or extend one section's text, or the whole body if none is named."""
+    text = draft.text
+    if wanted is None:
+        start, end = frontmatter.read(text).body_start, len(text)
+    else:
+        section = find(text, wanted)
+        start, end = section.body_start, section.end
+    # The blank lines around the old text are layout, and stay.
+    old = text[start:end]
+    has_text = bool(old.strip())
+    first = start + old.rfind("\n", 0, len(old) - len(old.lstrip())) + 1 if has_text else start
+    last = text.find("\n", start + len(old.rstrip()), end) + 1 or end if has_text else start
+    new = body.strip("\n") + "\n" if body.strip() else ""
+    if append:
+        first = last
+        if has_text and new and not _continues(old.rstrip().rpartition("\n")[2], new):
+            new = "\n" + new
+    if new and first and text[first - 1] != "\n":
+        new = "\n" + new
+    if new and last == end < len(text) and not text.startswith("#", end):
+        new += "\n"  # Or the new text would become part of an underlined heading.
+    draft.replace(first, last, new)
+    later = len(text) - end
+    if later and not any(s.start == len(draft.text) - later for s in sections(draft.text, start)):
+        raise Refused("bad-section", "The new text leaves a code fence or comment open. Close it.")
+
+
+def _continues(last_line: str, new: str) -> bool:
+    """Whether both are items of a list or rows of a table, which a blank line would part."""
+
+    def marker(line: str) -> str:
+        word = line.lstrip().partition(" ")[0]
+        if word[:-1].isdigit() and word[-1] in ".)":
+            return "1."
+        return "|" if word.startswith("|") else word if word in ("-", "*", "+") else ""
+
+    return marker(last_line) == marker(new) != ""

@@ -1,1 +1,0 @@
-"""What a user wants done with a brain: write to it, be briefed by it, recall from it."""

@@ -1,1 +1,0 @@
-"""Convert the notes that people already have. `job` is the way in."""

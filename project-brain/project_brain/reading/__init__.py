@@ -1,0 +1,1 @@
+"""Read a note, search results, a branch's report and the generated views."""

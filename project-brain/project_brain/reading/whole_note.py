@@ -1,0 +1,113 @@
+"""Everything about one note: its text, its present state, and what it is tied to."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.base.errors import Missing
+from project_brain.base.text import fold, unix_newlines
+from project_brain.git import history
+from project_brain.index import lookup
+from project_brain.index.indexing import RELATIONS
+from project_brain.index.link_graph import Graph
+from project_brain.markdown import links, prose, sections
+from project_brain.markdown.frontmatter import read as read_header
+from project_brain.notes import note
+from project_brain.recall import freshness, results
+from project_brain.writing import edit_note
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+_SHORTEST_MENTION = 4
+
+
+def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> dict[str, Any]:
+    brain, checks = catalog.brain, freshness.Freshness(catalog)
+    loaded = note.load(brain, entry.path)
+    problem = loaded.header.problem
+    described = {
+        **results.describe(checks, entry, with_diff=False),
+        "hash": loaded.hash,
+        "frontmatter": loaded.fields,
+        "body": loaded.body,
+        "sections": [
+            {"heading": section.title, "level": section.level, "line": section.line}
+            for section in sections.sections(loaded.text, loaded.header.body_start)
+        ],
+        **links_of(catalog, entry, loaded),
+        "citations": [checks.report(checked) for checked in checks.of(entry)],
+        "named_by": [
+            results.mention(brain, other) for other in catalog.naming(entry.key, *RELATIONS)
+        ],
+        "problem": {"line": problem[0], "message": problem[1]} if problem else None,
+    }
+    if with_history:
+        described["history"] = (
+            history.of_file(brain.repo, brain.shown(entry.path)) if brain.repo else []
+        )
+    return described
+
+
+def project_index(catalog: Catalog, name: str) -> Entry | None:
+    """In the personal vault, a project's name or folder means its index."""
+    if not catalog.brain.is_personal:
+        return None
+    from project_brain.vault import projects
+
+    return projects.index_of(catalog, name)
+
+
+def only_elsewhere(catalog: Catalog, name: str) -> Missing | None:
+    """The error for a note that recall has offered from another worktree."""
+    from project_brain.recall import unmerged_notes
+
+    with unmerged_notes.in_worktrees(catalog) as siblings:
+        found = lookup.matches(siblings.catalog, name) if siblings.holders else []
+        folders = [siblings.holders[e.path][1] for e in found if siblings.is_absent_here(e)]
+    if not folders:
+        return None
+    return Missing(
+        "no-such-note",
+        f"{name!r} is not on this branch, but in the worktree {folders[0]}. "
+        "To read it, give that folder as `cwd`, or with -C.",
+    )
+
+
+def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) -> dict[str, Any]:
+    graph = Graph(catalog)
+    found = {
+        "links": graph.outgoing(loaded or note.load(catalog.brain, entry.path)),
+        "backlinks": sorted(catalog.brain.shown(source.path) for source in graph.backlinks(entry)),
+    }
+    graph.close()
+    return found
+
+
+def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[str, str]]:
+    """Live notes whose title, file name or alias the text mentions without linking to them."""
+    text = unix_newlines(text)
+    header = read_header(text)
+    resolver = catalog.resolver()
+    linked = {resolver.resolve(k.target, source, k.is_wiki) for k in links.find(text, header)}
+    mentioned = _phrase(prose.visible(text, header.body_start))
+    suggestions = []
+    for entry in catalog.select("live AND kind != 'update' AND path != ?", (source,)):
+        names = (entry.title, entry.path.rpartition("/")[2][:-3], *entry.get_list("aliases"))
+        for name in names if entry.path not in linked else ():
+            phrase = _phrase(name)
+            if len(phrase.strip()) >= _SHORTEST_MENTION and phrase in mentioned:
+                link = edit_note.wikilink(catalog, entry, source)
+                suggestions.append(
+                    {"path": catalog.brain.shown(entry.path), "mention": name, "link": link}
+                )
+                break
+    return sorted(suggestions, key=lambda suggestion: -len(suggestion["mention"]))
+
+
+def _phrase(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", fold(text))) + " "

@@ -1,0 +1,153 @@
+"""The state of each note's citations, and the words in which we report it."""
+
+from __future__ import annotations
+
+from project_brain.citations.citation import Citation
+from project_brain.citations.verdict import STALE, STATES
+from project_brain.notes.kinds import kind_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.verdict import Verdict
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+_SHORT_DIFF_LINES = 6
+_SHORT_DIFF_WIDTH = 110
+
+
+class Checked:
+    """One of a note's citations: its entry in the note, the pin now in force, and the verdict."""
+
+    def __init__(
+        self, entry: Entry, origin: str, citation: Citation, pin: str, verdict: Verdict
+    ) -> None:
+        self.entry = entry
+        self.origin = origin
+        self.citation = citation
+        self.pin = pin
+        self.verdict = verdict
+        self.state = verdict.state
+
+    @property
+    def since_import(self) -> bool:
+        """Whether an import pinned it, perhaps years after the note was written."""
+        return not self.pin and bool(self.entry.get("import_key"))
+
+
+class Freshness:
+    """Checks a brain's notes against its working tree, reading each source file once."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._checker: Checker | None = None
+        self._checked: dict[tuple[str, str], list[Checked]] = {}
+
+    @property
+    def checker(self) -> Checker:
+        if self._checker is None:
+            from project_brain.citations.checker import Checker
+
+            self._checker = Checker(self.catalog.brain.root, self.catalog.brain.repo)
+        return self._checker
+
+    def of(self, entry: Entry, path: str = "") -> list[Checked]:
+        """A note's citations, or those of one file. Of concurrent pins, the best verdict counts."""
+        if self.catalog.brain.is_personal:
+            return []  # A vault has no code. A mirrored copy in it cites another folder's.
+        if (entry.path, path) not in self._checked:
+            best: dict[str, Checked] = {}
+            for origin, stored, pin in self.catalog.rows(
+                "SELECT origin, stored, pin FROM cites WHERE n = ? AND NOT replaced "
+                "AND ? IN ('', path) ORDER BY rowid",
+                (entry.n, path),
+            ):
+                citation = Citation.read(stored, self.catalog.brain.root)
+                checked = Checked(entry, origin, citation, pin, self.checker.check(citation))
+                if origin not in best or checked.verdict.rank < best[origin].verdict.rank:
+                    best[origin] = checked
+            self._checked[entry.path, path] = list(best.values())
+        return self._checked[entry.path, path]
+
+    def worst(self, entry: Entry) -> str | None:
+        rank = max((checked.verdict.rank for checked in self.of(entry)), default=-1)
+        return STATES[rank] if rank >= 0 else None
+
+    def report(self, checked: Checked, with_diff: bool = True) -> dict[str, Any]:
+        """A citation as `check` and `read` give it."""
+        change = None
+        if with_diff and checked.state in STALE and not checked.citation.is_scope:
+            pinned_by = (self.catalog.by_key(checked.pin) if checked.pin else None) or checked.entry
+            change = self.checker.change(checked.citation, checked.verdict, pinned_by.get("commit"))
+        return {
+            "note": self.catalog.brain.shown(checked.entry.path),
+            "id": checked.entry.key,
+            "title": checked.entry.title,
+            "cite": checked.citation.written,
+            "state": checked.state,
+            "now": checked.verdict.now,
+            "diff": _redacted(change.diff) if change else None,
+            "commit": change.commit if change else None,
+            "stamp": checked.verdict.stamp,
+            "since_import": checked.since_import,
+        }
+
+    def doubts(self, entry: Entry, with_diff: bool = True) -> list[dict[str, Any]]:
+        """Reports on the citations that are not fresh, worst first; the first has a diff."""
+        doubtful = sorted(
+            (c for c in self.of(entry) if c.verdict.rank > 0), key=lambda c: -c.verdict.rank
+        )
+        return [self.report(checked, with_diff and not at) for at, checked in enumerate(doubtful)]
+
+
+def _redacted(diff: str) -> str:
+    """Diffs quote uncommitted code, and end up in the saved brief, the viewer and CI logs."""
+    from project_brain.base.secrets import redact
+
+    return redact(diff)[0]
+
+
+def can_go_stale(entry: Entry) -> bool:
+    """Closed notes and records of past events stay true whatever the code does."""
+    return entry.live and not kind_of(entry.kind).is_event
+
+
+def unchanged(found: dict[str, Any]) -> str:
+    """The words for fresh code, given a citation's report or a result."""
+    return "cited code unchanged" + (" since import" if found.get("since_import") else "")
+
+
+def sentence(report: dict[str, Any]) -> str:
+    cite, now = report["cite"], report["now"]
+    sentences = {
+        None: f"applies to {cite}",
+        "fresh": f"{unchanged(report)}: {cite}" + (f" (now {now})" if now else ""),
+        "moved": f"cited code moved: {cite} is now {now}",
+        "unchecked": f"citation not checked: {cite}",
+        "changed": f"CITED CODE CHANGED: {cite}" + (f" (now {now})" if now else ""),
+        "gone": f"CITED CODE GONE: {cite}" + (f" (perhaps now {now})" if now else ""),
+    }
+    return sentences[report["state"]]
+
+
+def short_diff(diff: str | None) -> list[str]:
+    changed = [
+        line for line in (diff or "").split("\n") if line[:1] in ("+", "-") and line[1:].strip()
+    ]
+    shown = changed[:_SHORT_DIFF_LINES]
+    if len(changed) > len(shown):
+        # A long removal must not push out what replaced it.
+        added = [line for line in changed if line[0] == "+"][: _SHORT_DIFF_LINES // 2]
+        shown = [line for line in changed if line[0] == "-"][
+            : _SHORT_DIFF_LINES - len(added)
+        ] + added
+    # Only the shared indentation goes, since a change of indentation may be all there is to see.
+    texts = [line[1:].expandtabs(4).rstrip() for line in shown]
+    margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
+    lines = [f"{line[0]} {text[margin:]}"[:_SHORT_DIFF_WIDTH] for line, text in zip(shown, texts)]
+    return lines + (
+        [f"… {len(changed) - len(shown)} more lines"] if len(changed) > len(shown) else []
+    )

@@ -1,0 +1,35 @@
+"""A record's text as one line, for where its first paragraph alone would pass for all of it."""
+
+from __future__ import annotations
+
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.base.text import decode, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+
+_LONGEST = 600
+_HAS_OWN_SUMMARY = ("summary", "description", "imported_from")
+
+
+def of(brain: Brain, entry: Entry) -> str:
+    """Only for what we wrote: its header is found without a parser, which hooks cannot afford."""
+    if not (entry.is_record and entry.get("agent")) or any(map(entry.get, _HAS_OWN_SUMMARY)):
+        return entry.summary
+    try:
+        body = decode(files.read_bytes(brain.file(entry.path))).partition("\n---\n")[2]
+    except (OSError, Refused):
+        return entry.summary  # During a rebase, its commit may not be replayed yet.
+    lines, is_code = [], False
+    for line in body[: _LONGEST * 4].split("\n"):
+        marks, _, heading = line.partition(" ")
+        if line.lstrip().startswith(("```", "~~~")):
+            is_code = not is_code
+        elif is_code or set(marks) != {"#"}:
+            lines.append(line)
+        elif heading != entry.title:
+            lines.append(heading.rstrip(": ") + ":")
+    return one_line(" ".join(lines), _LONGEST) or entry.summary

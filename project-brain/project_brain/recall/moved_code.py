@@ -1,0 +1,138 @@
+"""Notes whose code has left the file that they cite, so that recall follows it before any re-pin.
+
+The file hook asks on every touch. So the answer is kept, and worked out again only when git's state
+or the touched folder has changed, and then only for the cited files that did.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain.index import cache
+from project_brain.notes import scan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.recall.freshness import Checked, Freshness
+
+_HOOK_SECONDS = 1.0  # What is left over is done at the next touch.
+_BRIEF_SECONDS = 0.2
+_BRIEF_FILES = 40
+_ALWAYS_EXAMINED = 3  # However slow the machine, each call gets somewhere.
+_CLOCK_TICK = 0.05
+_IN_FORCE = "NOT scope AND NOT replaced"
+
+
+def now_in(checked: Checked) -> str:
+    """The other file that a citation's code is now in, or probably is."""
+    from project_brain.citations.citation import typed
+
+    path = typed(checked.verdict.now).path if checked.verdict.now else ""
+    return path if path != checked.citation.path else ""
+
+
+def arrived_in(catalog: Catalog, paths: list[str]) -> list[Entry]:
+    """Live notes whose code is now in one of these files or folders."""
+    return _entries(catalog, _survey(catalog, seek_lost=True, deadline=float("inf"))[0], paths)
+
+
+def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
+    """The same for the brief, which has time only for the likeliest files."""
+    deadline = time.time() + _BRIEF_SECONDS
+    survey = cache.read(catalog.brain, "relocated", _git_state(catalog)) or {}
+    if not survey.get("at"):
+        survey = _survey(catalog, seek_lost=False, deadline=deadline, most_unseen=_BRIEF_FILES)[0]
+    return _entries(catalog, survey, paths)
+
+
+def _git_state(catalog: Catalog) -> list[object]:
+    repo = catalog.brain.repo
+    return [catalog.meta("head"), repo and _stamp(repo.git_dir, "index")]
+
+
+def arrived_lately(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
+    """The same for a hook, from the kept answer where that still holds."""
+    brain, started = catalog.brain, time.time()
+    git_state = _git_state(catalog)
+    kept = cache.read(brain, "relocated", git_state)
+    folder = os.path.dirname(os.path.join(brain.root, path))
+    if kept is None or edited or not os.path.isdir(folder) or os.stat(folder).st_mtime > kept["at"]:
+        is_new_state = kept is None or _mentions(brain.root, path, kept["lost"])
+        survey, finished = _survey(catalog, is_new_state, started + _HOOK_SECONDS)
+        kept = {**survey, "at": started - _CLOCK_TICK if finished else 0}
+        cache.store(brain, "relocated", kept, git_state)
+    return _entries(catalog, kept, [path])
+
+
+def _stamp(*parts: str) -> int:
+    try:
+        return scan.stamp(os.stat(os.path.join(*parts)))
+    except (OSError, ValueError):
+        return 0
+
+
+def _mentions(root: str, path: str, names: list[str]) -> bool:
+    """Whether a file could be the new home of a declaration that we have lost."""
+    if not names or not os.path.isfile(os.path.join(root, path)):
+        return False
+    with open(os.path.join(root, path), "rb") as file:
+        data = file.read(scan.MAX_NOTE_BYTES)
+    return any(name.encode() in data for name in names)
+
+
+def _entries(catalog: Catalog, survey: dict[str, Any], paths: list[str]) -> list[Entry]:
+    folders = tuple(path.removeprefix("./") for path in paths if path.endswith("/"))
+    notes = [note for note, now in survey["moved"] if now in paths or now.startswith(folders)]
+    return [entry for entry in catalog.having("path", notes) if entry.live]
+
+
+def _survey(
+    catalog: Catalog, seek_lost: bool, deadline: float, most_unseen: float = float("inf")
+) -> tuple[dict[str, Any], bool]:
+    """Where cited code has `moved`, the names that are `lost`, and whether there was time for all."""
+    from project_brain.recall.freshness import Freshness
+
+    brain, checks = catalog.brain, Freshness(catalog)
+    before = cache.read(brain, "cited files") or {}
+    cited = catalog.rows(f"SELECT path, total(n) FROM cites WHERE {_IN_FORCE} GROUP BY path")
+    versions = {path: [_stamp(brain.root, path), notes] for path, notes in cited}
+    known = {
+        path: before[path]
+        for path in versions
+        if before.get(path, {}).get("version") == versions[path]
+    }
+    changed = [path for path in versions if path not in known]
+    # Code is likeliest to have left a file that is gone, or that has changed since the last look.
+    likely = [path for path in changed if path in before or not versions[path][0]]
+    unseen = [path for path in changed if path not in before and versions[path][0]]
+    lost = [path for path in known if seek_lost and known[path]["lost"]]
+    for done, path in enumerate(likely + (unseen if len(unseen) <= most_unseen else []) + lost):
+        if done >= _ALWAYS_EXAMINED and time.time() > deadline:
+            break
+        known[path] = {"version": versions[path], **_examine(checks, path)}
+    if known != before:
+        cache.store(brain, "cited files", known)
+    survey = {
+        part: [item for file in known.values() for item in file[part]] for part in ("moved", "lost")
+    }
+    return survey, len(known) == len(versions)
+
+
+def _examine(checks: Freshness, path: str) -> dict[str, Any]:
+    citing = f"live AND n IN (SELECT n FROM cites WHERE scope = 0 AND path = ? AND {_IN_FORCE})"
+    citations = [
+        c for entry in checks.catalog.select(citing, (path,)) for c in checks.of(entry, path)
+    ]
+    return {
+        "moved": [[c.entry.path, now_in(c)] for c in citations if now_in(c)],
+        "lost": [
+            c.citation.symbol.rpartition(".")[2] or os.path.basename(path)
+            for c in citations
+            if c.state == "gone" or now_in(c)
+        ],
+    }

@@ -1,0 +1,115 @@
+"""A note as a search, list or recall result, with everything that should make a reader wary."""
+
+from __future__ import annotations
+
+from project_brain.base.text import one_line, plural
+from project_brain.notes.kinds import kind_of
+from project_brain.recall import freshness
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+
+_DOUBTS_SHOWN = 3
+
+
+def mention(brain: Brain, entry: Entry) -> dict[str, Any]:
+    """What names a note, with none of the checks that a result needs."""
+    return {
+        "id": entry.key,
+        "path": brain.shown(entry.path),
+        "title": entry.title,
+        "type": entry.kind,
+        "status": entry.status,
+        "created": entry.created,
+        "summary": entry.summary,
+    }
+
+
+def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> dict[str, Any]:
+    catalog = checks.catalog
+    successor = catalog.by_key(entry.successor) if entry.successor else None
+    return {
+        **mention(catalog.brain, entry),
+        "branch": entry.branch or None,
+        "level": entry.level or None,
+        "freshness": checks.worst(entry),
+        "since_import": any(checked.since_import for checked in checks.of(entry)),
+        "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),
+        "successor": catalog.brain.shown(successor.path) if successor else None,
+        "contested": entry.contested,
+        "unmerged": False,
+        "disputed_by": [
+            audit.key
+            for audit in catalog.naming(entry.key, "target")
+            if audit.kind == "audit" and audit.live
+        ],
+    }
+
+
+def describe_all(catalog: Catalog, entries: list[Entry]) -> list[dict[str, Any]]:
+    checks = freshness.Freshness(catalog)
+    return [describe(checks, entry) for entry in entries]
+
+
+def label(result: dict[str, Any]) -> str:
+    """Such as `bug, high, 2026-12-25`. A default status goes without saying."""
+    unusual = result["status"] != kind_of(result["type"]).statuses[0]
+    parts = (result["type"], unusual and result["status"], result["level"], result["created"][:10])
+    return one_line(", ".join(filter(None, parts)), 120)
+
+
+def cautions(result: dict[str, Any]) -> list[str]:
+    """The lines that keep a doubtful note from being read as plain fact."""
+    lines = []
+    if result.get("unmerged"):
+        where = f", in {result['worktree']}" if result["worktree"] else ""
+        branch = result["branch"] or "a detached HEAD"
+        lines.append(one_line(f"! UNMERGED, not this branch's: only on {branch}{where}"))
+    if result["successor"]:
+        lines.append(f"! superseded by {result['successor']}")
+    if result["disputed_by"]:
+        lines.append(f"! DISPUTED by audit {', '.join(result['disputed_by'][:3])}")
+    if result["contested"]:
+        lines.append("! concurrent updates disagree on its status; `update` settles it")
+    for doubt in result["doubts"][:_DOUBTS_SHOWN]:
+        lines.append("! " + freshness.sentence(doubt))
+        lines += ["  " + line for line in freshness.short_diff(doubt["diff"])]
+    if len(result["doubts"]) > _DOUBTS_SHOWN:
+        lines.append(f"! and {plural(len(result['doubts']) - _DOUBTS_SHOWN, 'more citation')}")
+    return lines
+
+
+def as_text(results: list[dict[str, Any]]) -> str:
+    """Compact text for an agent or a pipe: each note's path first, best first."""
+    lines = []
+    for result in results:
+        unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
+        lines.append(
+            f"{result['path']}: {one_line(result['title'], 150)} ({label(result)}{unchanged})"
+        )
+        heading = f"[{result['heading']}] " if result.get("heading") else ""
+        snippet = [one_line(heading + result["snippet"], 400)] if result.get("snippet") else []
+        lines += ["  " + line for line in snippet + cautions(result)]
+    return "\n".join(lines)
+
+
+def skipped_warnings(catalog: Catalog) -> list[str]:
+    skipped = sorted(catalog.skipped.items())
+    lines = [f"Skipped {catalog.brain.shown(path)}: {reason}." for path, reason in skipped[:3]]
+    return lines + (
+        [f"Skipped {plural(len(skipped) - 3, 'more file')}."] if len(skipped) > 3 else []
+    )
+
+
+def as_item(result: dict[str, Any], summary_length: int = 0) -> str:
+    """A bullet for text that we push, where an id is cheaper than a path."""
+    unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
+    line = f"- {one_line(result['title'], 150)} ({label(result)}{unchanged}) [{one_line(result['id'], 150)}]"
+    if summary_length and result["summary"] not in ("", result["title"]):
+        line += ": " + one_line(result["summary"], summary_length)
+    return "\n  ".join([line, *(caution[:200] for caution in cautions(result))])

@@ -1,0 +1,262 @@
+"""Notes that this checkout lacks and other worktrees or branches have.
+
+They are copied into the cache as a small brain of their own, so that recall, search and statuses
+work on them as on any notes, and they can never mix with this branch's.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.git import refs, trees
+from project_brain.index import cache
+from project_brain.index.catalog import Catalog
+from project_brain.notes import scan
+from project_brain.notes.brain import Brain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.git.repo import Repo
+    from project_brain.index.entry import Entry
+
+    # For each note's path: its branch, its worktree if it has one, and its version there.
+    Holders = dict[str, list[str]]
+
+_MOST_NOTES_EACH = 1000
+_NOT_NOTES = ("cache", "raw", "state", "log", "CLAUDE.md")
+_SETTLING_SECONDS = 2.5  # A change within the file system's clock tick may not show.
+
+
+class Elsewhere:
+    """Use it in a `with`. Its catalog holds only the notes that are not here."""
+
+    def __init__(self, home: Brain, name: str, holders: Holders) -> None:
+        brain = Brain(home.root, os.path.join(home.cache, "unmerged", name))
+        brain.prefix = home.prefix
+        self.catalog = Catalog(brain)
+        self.catalog.in_memory = not holders
+        self.holders = holders
+        self._home = home
+
+    def __enter__(self) -> Elsewhere:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.catalog.close()
+
+    def is_absent_here(self, entry: Entry) -> bool:
+        here = os.path.join(self._home.folder, entry.path)
+        return entry.path in self.holders and not os.path.lexists(here)
+
+    def about(
+        self,
+        paths: list[str],
+        kinds: Sequence[str] = (),
+        where: str = "1",
+        parameters: Sequence[object] = (),
+    ) -> list[Entry]:
+        """As `recall.about`, among the notes that meet a condition from `notes.filters`."""
+        from project_brain.recall import by_file
+
+        found = by_file.about(self.catalog, paths, kinds) if self.holders else []
+        return [
+            entry
+            for entry in found
+            if self.is_absent_here(entry)
+            and self.catalog.count(f"n = ? AND {where}", (entry.n, *parameters))
+        ]
+
+    def describe(self, entries: list[Entry]) -> list[dict[str, Any]]:
+        """As results, labelled. Their code is another branch's, so no freshness is claimed."""
+        from project_brain.recall import freshness, results
+
+        checks = freshness.Freshness(self.catalog)
+        return [
+            {
+                **results.describe(checks, entry, with_diff=False),
+                "freshness": None,
+                "doubts": [],
+                "unmerged": True,
+                "branch": self.holders[entry.path][0] or entry.branch or None,
+                "worktree": self.holders[entry.path][1] or None,
+            }
+            for entry in entries
+        ]
+
+
+def in_worktrees(catalog: Catalog) -> Elsewhere:
+    """Cheap while nothing changes: it only looks at the dates of the folders that it knows."""
+    brain = catalog.brain
+    others = refs.other_worktrees(brain.repo) if brain.repo and not brain.is_personal else []
+    if not others:
+        return Elsewhere(brain, "none", {})
+    inputs = [(other.folder, other.branch()) for other in others]
+    known = cache.read(brain, "worktrees", inputs)
+    if (
+        known
+        and _census(catalog, known["census"][0]) == known["census"]
+        and all(_version(file) == version for file, version in known["watched"].items())
+    ):
+        return Elsewhere(brain, "worktrees", known["holders"])
+    watched: dict[str, str] = {}
+    holders = _held_in_worktrees(catalog, others, watched)
+    copied = _copy(brain, "worktrees", holders)
+    if copied.holders == holders and all(watched.values()):
+        answer = {"census": _census(catalog), "watched": watched, "holders": holders}
+        cache.store(brain, "worktrees", answer, inputs)
+    return copied
+
+
+def _census(catalog: Catalog, up_to: int = sys.maxsize) -> list[Any]:
+    """Changes when a note leaves this checkout, and not when one is added after row `up_to`."""
+    return list(catalog.rows("SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,))[0])
+
+
+def anywhere(catalog: Catalog, remotes: bool = False) -> Elsewhere:
+    """In other worktrees and on other local branches; with `remotes`, on fetched ones too."""
+    brain, repo = catalog.brain, catalog.brain.repo
+    if repo is None or brain.is_personal:
+        return Elsewhere(brain, "none", {})
+    # A note is on every branch that forked after it, so the trunk comes first, then the oldest.
+    trunks = refs.trunks(repo)
+    branches = sorted(refs.branches(repo).values(), key=lambda b: (b.name not in trunks, b.seconds))
+    tips = {branch.name: branch.tip for branch in branches if branch.is_local or remotes}
+    tips.pop(repo.branch(), None)
+    holders = _held_on(catalog, repo, tips)
+    holders.update(_held_in_worktrees(catalog, refs.other_worktrees(repo), {}))
+    return _copy(brain, "fetched" if remotes else "branches", holders)
+
+
+def on_commit(catalog: Catalog, name: str, commit: str) -> Elsewhere:
+    brain, repo = catalog.brain, catalog.brain.repo
+    return _copy(brain, "commit", _held_on(catalog, repo, {name: commit}) if repo else {})
+
+
+def _known_here(catalog: Catalog) -> set[str]:
+    return {path for (path,) in catalog.rows("SELECT path FROM notes")} | set(
+        catalog.former_paths()
+    )
+
+
+def _is_note(path: str) -> bool:
+    is_hidden = path[0] == "." or "/." in path
+    return path[-3:].lower() == ".md" and path.partition("/")[0] not in _NOT_NOTES and not is_hidden
+
+
+def _held_on(catalog: Catalog, repo: Repo, tips: dict[str, str]) -> Holders:
+    brain, known, head = catalog.brain, _known_here(catalog), repo.head()
+    tips = {name: tip for name, tip in tips.items() if tip and head}
+    cached = cache.read(brain, "added on branches", head) or {}
+    # Since the two parted, so that what was deleted here does not come back.
+    missing = trees.added_since_fork(repo, head, list({*tips.values()} - {*cached}), brain.prefix)
+    if missing:
+        cache.store(brain, "added on branches", {**cached, **missing}, head)
+    cached.update(missing)
+    holders: Holders = {}
+    for name, tip in tips.items():
+        for shown, blob in cached[tip].items():
+            path = shown.removeprefix(brain.prefix)
+            if path not in known and _is_note(path):
+                holders.setdefault(path, [name, "", blob])
+    return holders
+
+
+def _version(file: str) -> str:
+    """Changes when the file or folder does. Empty while that cannot be relied on."""
+    try:
+        status = os.lstat(file)
+    except OSError:
+        return "absent"
+    return str(scan.stamp(status)) if time.time() - status.st_ctime > _SETTLING_SECONDS else ""
+
+
+def _held_in_worktrees(catalog: Catalog, others: list[Repo], watched: dict[str, str]) -> Holders:
+    brain, holders = catalog.brain, {}
+    known = _known_here(catalog) if others else set()
+    for other in others:
+        folder, branch = os.path.join(other.folder, brain.prefix.rstrip("/")), other.branch()
+        paths = _new_paths(folder, "", known, watched)
+        if paths and brain.repo:
+            paths = _not_deleted_here(brain, brain.repo, other, sorted(paths))
+        for path in sorted(paths, key=os.path.basename)[-_MOST_NOTES_EACH:]:
+            file = os.path.join(folder, path)
+            watched[file] = _version(file)
+            holders[path] = [branch, other.folder, watched[file]]
+        known.update(paths)
+    return holders
+
+
+def _new_paths(top: str, prefix: str, known: set[str], watched: dict[str, str]) -> list[str]:
+    """By name alone, since nearly every note of a sibling is also here."""
+    folder = os.path.join(top, prefix).rstrip("/")
+    watched[folder] = _version(folder)
+    try:
+        names = [] if os.path.islink(folder) else os.listdir(folder)
+    except OSError:
+        return []
+    found = []
+    for path in [path for name in names if (path := prefix + name) not in known]:
+        file = os.path.join(top, path)
+        if os.path.isdir(file):
+            found += _new_paths(top, path + "/", known, watched) if _is_note(path + "/x.md") else []
+        elif _is_note(path) and os.path.isfile(file) and not os.path.islink(file):
+            found.append(path)
+    return found
+
+
+def _not_deleted_here(brain: Brain, repo: Repo, other: Repo, paths: list[str]) -> list[str]:
+    their_head = other.head()
+
+    def work_out() -> list[str]:
+        fork = refs.merge_base(repo, their_head, [repo.head()])
+        deleted = trees.changed(repo, fork, brain.prefix, "D") if fork else {}
+        return [path for path in paths if brain.shown(path) not in deleted]
+
+    inputs = (repo.branch(), their_head, paths)
+    return cache.remembered(brain, f"not deleted from {other.folder}", inputs, work_out)
+
+
+def _copy(brain: Brain, name: str, holders: Holders) -> Elsewhere:
+    """Make the cache's copy match. With no cache to write to, nothing is found elsewhere."""
+    if not holders or brain.repo is None:
+        return Elsewhere(brain, "none", {})
+    try:
+        folder = brain.cache_file(f"unmerged/{name}")
+        with files.Lock(brain.cache_file("unmerged.lock"), timeout=5):
+            before = (cache.read(brain, f"copied {name}") if os.path.isdir(folder) else None) or {}
+            if before != holders or not all(version for _, _, version in holders.values()):
+                _refresh(brain, brain.repo, folder, before, holders)
+                cache.store(brain, f"copied {name}", holders)
+    except (OSError, Refused):
+        return Elsewhere(brain, "none", {})
+    return Elsewhere(brain, name, holders)
+
+
+def _refresh(brain: Brain, repo: Repo, folder: str, before: Holders, holders: Holders) -> None:
+    for path in scan.Scan(Brain(brain.root, folder)).stamps.keys() - holders.keys():
+        files.remove_if_present(os.path.join(folder, path))
+    stale = {
+        path: held for path, held in holders.items() if not held[2] or before.get(path) != held
+    }
+    blobs = trees.blobs(repo, [blob for _, worktree, blob in stale.values() if not worktree])
+    for path, (_, worktree, version) in stale.items():
+        data = _read(os.path.join(worktree, brain.shown(path))) if worktree else blobs.get(version)
+        if data is not None and len(data) <= scan.MAX_NOTE_BYTES:
+            file = files.confine(folder, path)
+            if files.read_if_present(file) != data:
+                files.write_atomic(file, data, durable=False)
+
+
+def _read(file: str) -> bytes | None:
+    try:
+        with open(file, "rb") as opened:
+            return opened.read(scan.MAX_NOTE_BYTES + 1)
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""Conversations: their transcripts, checkpoints, and what each has been shown."""

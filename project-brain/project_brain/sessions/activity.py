@@ -1,0 +1,112 @@
+"""What a conversation has done since it last wrote a handoff, worked out event by event."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.base.text import one_line
+from project_brain.notes.brain import FOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from project_brain.hosts.events import Event
+
+_LENGTHS = {"goal": 500, "latest": 300, "answer": 800, "summary": 2000}
+_MOST_FILES = 50
+# After a wrap, "thanks" or "commit it" is not new work.
+_NEW_REQUEST_LENGTH = 20
+# With no edit, this much still counts: an investigation, or a design talked through.
+_MANY_TOOL_CALLS = 8
+_MANY_PROMPTS = 5
+
+
+class Work:
+    """`root_of` gives the project root that holds a path, or nothing."""
+
+    def __init__(self, root_of: Callable[[str], str], saved: dict[str, Any] | None = None) -> None:
+        self._root_of = root_of
+        self._restore(saved or {})
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        self.texts: dict[str, str] = {name: saved.get(name, "") for name in _LENGTHS}
+        self.edits: dict[str, str] = saved.get("edits", {})  # Each file, and the first call on it.
+        self.wrap: str = saved.get("wrap", "")  # The call that wrote a handoff.
+        self.started: str = saved.get("started", "")
+        self.prompts: int = saved.get("prompts", 0)
+        self.tool_calls: int = saved.get("tool_calls", 0)
+        self._unredacted: set[str] = set()
+
+    def absorb(self, event: Event) -> None:
+        kind = event["kind"]
+        if kind == "prompt":
+            self._asked(event["text"])
+        elif kind in ("answer", "summary"):
+            self.set_text(kind, event["text"])
+        elif kind == "tool":
+            self._called(event)
+        elif kind == "result" and event["failed"]:
+            self.edits = {path: key for path, key in self.edits.items() if key != event["key"]}
+            self.wrap = "" if self.wrap == event["key"] else self.wrap
+        self.started = self.started or event["time"]
+
+    def set_text(self, name: str, text: str) -> None:
+        # With room to spare, so that a secret is not cut before it can be recognised.
+        self.texts[name] = text[: _LENGTHS[name] + 4000]
+        self._unredacted.add(name)
+
+    def _asked(self, text: str) -> None:
+        if self.wrap and len(text) >= _NEW_REQUEST_LENGTH:
+            self._restore({})
+        # A bare "hi" or "continue" gives way to the first real request.
+        goal = self.texts["goal"]
+        is_first = not goal or (goal.isascii() and goal.rstrip(".!").isalpha())
+        self.set_text("goal" if is_first else "latest", text)
+        self.prompts += 1
+
+    def _called(self, event: Event) -> None:
+        edited = [path for path in map(self._in_project, event["files"]) if path]
+        if self.wrap and edited:
+            latest = self.texts["latest"]
+            self._restore({})
+            self.set_text("goal", latest)
+        for path in edited[: _MOST_FILES - len(self.edits)]:
+            self.edits.setdefault(path, event["key"])
+        self.tool_calls += 1
+        if event["wraps"]:
+            self.wrap = event["key"] or "unnamed"
+
+    def _in_project(self, path: str) -> str:
+        """Nothing for the agent's scratch files elsewhere, or for notes, which are part of a wrap."""
+        real = os.path.realpath(path) if os.path.isabs(path) and path.isprintable() else ""
+        root = self._root_of(real) if real else ""
+        inside = files.relative(real, root) if root else ""
+        return "" if inside.startswith(FOLDER + "/") else inside
+
+    @property
+    def is_substantial(self) -> bool:
+        return bool(
+            self.edits
+            or self.texts["summary"]
+            or self.tool_calls >= _MANY_TOOL_CALLS
+            or self.prompts >= _MANY_PROMPTS
+        )
+
+    def saved(self) -> dict[str, Any]:
+        """Short and redacted: what may be stored or shown."""
+        for name in self._unredacted:
+            from project_brain.base.secrets import redact
+
+            self.texts[name] = one_line(redact(self.texts[name])[0], _LENGTHS[name])
+        self._unredacted.clear()
+        return {
+            **self.texts,
+            "edits": self.edits,
+            "wrap": self.wrap,
+            "started": self.started,
+            "prompts": self.prompts,
+            "tool_calls": self.tool_calls,
+        }

@@ -1,0 +1,80 @@
+"""What each conversation has been told, so that nothing is pushed to it twice."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from project_brain.base import files
+from project_brain.base.text import digest_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.notes.brain import Brain
+
+_KEPT_SECONDS = 14 * 86400
+_OTHERS = ".others"
+
+
+def _folder(catalog: Catalog) -> str:
+    """In the brain's cache or, where the checkout is read-only, in the user's own folder."""
+    if catalog.in_memory:
+        return os.path.join(files.state_folder(), "told")
+    return catalog.brain.cache_file("told")
+
+
+def link(home: Brain, other: Catalog, session: str) -> None:
+    """Have `forget`, in the conversation's own brain, reach what another brain has told it."""
+    try:
+        os.makedirs(home.cache_file("told"), exist_ok=True)
+        with open(home.cache_file(f"told/{digest_text(session)}{_OTHERS}"), "ab") as file:
+            file.write(os.fsencode(_folder(other)) + b"\0")
+    except OSError:
+        return  # In a read-only checkout, the notes are still worth pushing once.
+
+
+def forget(catalog: Catalog, session: str, keep_session: bool) -> None:
+    """Compaction drops what a conversation was told. Long-finished conversations go too."""
+    folder = _folder(catalog)
+    if not os.path.isdir(folder):
+        return
+    name = digest_text(session)
+    linked = None if keep_session else files.read_if_present(os.path.join(folder, name + _OTHERS))
+    for other in filter(os.path.isdir, set((linked or b"").split(b"\0"))):
+        files.remove_if_present(os.path.join(os.fsdecode(other), name))
+    for entry in list(os.scandir(folder)):
+        is_this = entry.name.removesuffix(_OTHERS) == name
+        if not keep_session if is_this else entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            files.remove_if_present(entry.path)
+
+
+class Told:
+    """What one agent of one conversation has been told. Locked, since tools run in parallel."""
+
+    def __init__(self, catalog: Catalog, session: str, agent: str) -> None:
+        os.makedirs(_folder(catalog), exist_ok=True)
+        self._file = files.confine(_folder(catalog), digest_text(session))
+        self._agent = agent
+        self._lock = files.Lock(_folder(catalog) + ".lock", timeout=3)
+        self._known: set[str] = set()
+        self._new: list[str] = []
+
+    def __enter__(self) -> Told:
+        self._lock.__enter__()
+        self._known = set(
+            (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with open(self._file, "a", encoding="ascii") as file:
+            file.writelines(mark + "\n" for mark in self._new)
+        self._lock.__exit__()
+
+    def __contains__(self, subject: str) -> bool:
+        return digest_text(f"{self._agent} {subject}") in self._known
+
+    def add(self, subject: str) -> None:
+        self._new.append(digest_text(f"{self._agent} {subject}"))
+        self._known.add(self._new[-1])

@@ -1,0 +1,1 @@
+"""Find, read, mirror and search the transcripts that agent clients write."""

@@ -1,0 +1,52 @@
+"""A project's conversations: what the store holds, and whatever the originals have gained since.
+
+Reading them writes nothing, so `usage` and `candidates` work without `sync`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from project_brain.sessions.transcripts import location, originals, store
+
+if TYPE_CHECKING:
+    from project_brain.hosts.events import Event
+    from project_brain.notes.brain import Brain
+
+
+class Transcript:
+    """One file's worth: a conversation, or one of its subagents. Its text may not be redacted."""
+
+    def __init__(self, copy: store.Copy, source: originals.Source | None) -> None:
+        self.copy = copy
+        self.source = source
+        self.path = copy.path if copy.cursor or source is None else source.path
+        about = copy.cursor or self._opening()
+        self.agent: str = about["agent"]
+        self.session: str = about["session"]
+        self.is_subagent: bool = about["subagent"]
+
+    def _opening(self) -> dict[str, Any]:
+        assert self.source
+        reading = originals.Reading(self.source, {})
+        next(iter(reading), None)
+        return reading.cursor()
+
+    def events(self) -> Iterator[Event]:
+        yield from self.copy.events()
+        if self.source:
+            yield from self.copy.lacks(originals.Reading(self.source, self.copy.cursor))
+
+
+def transcripts(brain: Brain, checkouts: location.Checkouts) -> list[Transcript]:
+    folder = location.folder(brain)
+    found = {}
+    for source in originals.find(checkouts):
+        copy = store.copy_of(folder, source)
+        try:
+            found[copy.path] = Transcript(copy, source)
+        except OSError:
+            continue  # `sync` names the ones that cannot be read.
+    expired = [Transcript(copy, None) for copy in store.copies(folder) if copy.path not in found]
+    return [*found.values(), *expired]

@@ -1,0 +1,161 @@
+"""Add a record or a page."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.base.errors import Missing, Refused, WrongCall
+from project_brain.base.text import decode_exact, encode, one_line
+from project_brain.index import lookup
+from project_brain.notes import names
+from project_brain.notes.kinds import KINDS, LEVELS, Kind
+from project_brain.writing import citing, duplicates, new_record, validation
+from project_brain.writing.new_record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.notes.brain import Brain
+    from project_brain.writing.note_writer import Writer
+
+MAX_TITLE = 300
+
+
+def add(
+    writer: Writer,
+    kind: Kind,
+    title: str,
+    body: str = "",
+    *,
+    fields: dict[str, Any] | None = None,
+    cite: Sequence[str] = (),
+    supersedes: Sequence[str] = (),
+    tasks: Sequence[str] = (),
+    raw: str = "",
+    path: str = "",
+    cwd: str = "",
+) -> dict[str, Any]:
+    _check_options(kind, tasks, raw, path)
+    title, body = clean_title(writer, title), writer.clean(body)
+    given = clean_fields(writer, kind, title, fields or {})
+    if kind.name == "hub":
+        validation.check_hub_size(body)
+    replaced = [lookup.require(writer.catalog, name, cwd) for name in supersedes]
+    citations = citing.pin_all(writer.brain, cite, cwd)
+    origin = new_record.origin(writer)
+    after = new_record.latest_status_records(writer.catalog, replaced)
+    if kind.name == "decision":
+        after += citing.decisions_on(writer.catalog, citations)
+    contents = _raw_copy(writer, raw, given) if raw else {}
+    header = {
+        **origin,
+        **given,
+        "cites": [citation.stored for citation in citations],
+        "supersedes": [entry.key for entry in replaced],
+        "was": new_record.page_statuses(replaced),
+        "after": after,
+    }
+    if not kind.is_record:
+        path = page_path(writer.brain, path) if path else _default_path(kind, title)
+        page = new_record.compose({"type": kind.name, "title": title, **header}, body)
+        writer.create({**contents, path: page})
+        return writer.receipt(id=path, path=writer.brain.shown(path))
+    alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
+    record = Record(kind.name, title, header, body)
+    # Records of the same second sort by id, so this keeps the plan's order in every clone.
+    keys = sorted(names.new_id() for _ in tasks)
+    steps = [_task(writer, *step, {**origin, "plan": record.id}) for step in zip(keys, tasks)]
+    writer.create({new.path: new.data for new in (record, *steps)})
+    writer.warnings += [duplicates.warning(writer.brain, entry, record.id) for entry in alike]
+    shown = writer.brain.shown
+    return writer.receipt(
+        id=record.id,
+        path=shown(record.path),
+        similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
+        tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
+    )
+
+
+def _check_options(kind: Kind, tasks: Sequence[str], raw: str, path: str) -> None:
+    if kind.name == "update":
+        raise WrongCall("wrong-command", "An update is written by `update NOTE --status S`.")
+    if tasks and kind.name != "plan":
+        raise WrongCall("bad-argument", "--task goes with `add plan`.")
+    if raw and kind.name != "source":
+        raise WrongCall("bad-argument", "--raw goes with `add source`.")
+    if path and kind.is_record:
+        raise WrongCall("bad-argument", "--path is for pages; a record's name is given out.")
+
+
+def clean_title(writer: Writer, title: str) -> str:
+    encode(title)
+    title = one_line(writer.clean(title))
+    if not title or len(title) > MAX_TITLE:
+        raise WrongCall(
+            "bad-title", f"A title has 1 to {MAX_TITLE} characters. Put the detail in the body."
+        )
+    return title
+
+
+def clean_fields(writer: Writer, kind: Kind, title: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """A new note's fields: checked, redacted, and with its kind's defaults."""
+    validation.check_spelling(kind, fields)
+    given: dict[str, Any] = writer.clean(
+        validation.completed(kind, validation.shaped(writer, kind, fields))
+    )
+    if given.pop("type", kind.name) != kind.name or "title" in given:
+        raise WrongCall("reserved-field", "Give the kind and title as arguments, not with --set.")
+    if kind.name == "config":
+        validation.hide_secret_default(writer, title, given)
+    return given
+
+
+def page_path(brain: Brain, typed: str) -> str:
+    """Where a page goes, from a path typed from the project, the brain or the wiki."""
+    path = typed.replace("\\", "/").removeprefix("./").removeprefix(brain.prefix)
+    brain.file(path)
+    first = path.partition("/")[0]
+    if first in ("records", "raw", "cache") or any(part[:1] == "." for part in path.split("/")):
+        raise Refused("bad-name", f"Pages live in {brain.shown('wiki/')}, in no hidden folder.")
+    path = path if first == "wiki" and "/" in path else "wiki/" + path
+    return path if path.lower().endswith(".md") else path + ".md"
+
+
+def _default_path(kind: Kind, title: str) -> str:
+    return f"{kind.folder}/{'hub' if kind.name == 'hub' else names.page_stem(title)}.md"
+
+
+def _task(writer: Writer, key: str, text: str, fields: dict[str, Any]) -> Record:
+    """From `[PRIORITY:] TITLE`, with any further lines as its body."""
+    first, _, body = text.strip().partition("\n")
+    level, _, rest = first.partition(":")
+    priority = {"priority": level.lower()} if level.lower() in LEVELS else {}
+    title = clean_title(writer, rest if priority else first)
+    header = {**fields, **validation.completed(KINDS["task"], {"plan": fields["plan"], **priority})}
+    return Record("task", title, header, writer.clean(body), key)
+
+
+def clean_document(writer: Writer, data: bytes) -> bytes:
+    """A file's own bytes, unless it is text that holds a credential."""
+    text, codec = decode_exact(data)
+    is_text = "\0" not in text and not data.startswith(b"%PDF")
+    if is_text and (cleaned := writer.clean(text)) != text:
+        return encode(cleaned, "utf-8" if codec == "cp1252" else codec)
+    return data
+
+
+def _raw_copy(writer: Writer, source: str, fields: dict[str, Any]) -> dict[str, bytes]:
+    """The document's copy for raw/, which is also added to the page's `sources`."""
+    if not os.path.isfile(source):
+        raise Missing("no-file", f"{source} is not a file. Check the path given to --raw.")
+    data = clean_document(writer, files.read_bytes(source))
+    stem, extension = os.path.splitext(os.path.basename(source))
+    path = f"raw/{names.page_stem(stem)}{extension}"
+    present = files.read_if_present(writer.brain.file(path))
+    if present not in (None, data):
+        path = f"raw/{names.page_stem(stem)}-{names.new_id()[:6]}{extension}"
+    fields["sources"] = [*fields.get("sources", ()), path]
+    return {} if present == data else {path: data}

@@ -1,0 +1,173 @@
+"""Check citations, and pin them again: moves by `fix`, changed code only by `confirm`."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Missing, Refused, WrongCall
+from project_brain.base.text import plural
+from project_brain.citations.citation import Citation
+from project_brain.citations.verdict import STALE
+from project_brain.git import changes, refs
+from project_brain.index.pins import Pin
+from project_brain.recall.freshness import Checked, Freshness, can_go_stale, sentence
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+    from project_brain.writing.note_writer import Writer
+
+
+def check(checks: Freshness, named: list[Entry], base: str = "") -> list[Checked]:
+    """The citations of the named notes, or of every note that can go stale."""
+    catalog = checks.catalog
+    entries = named or [
+        entry
+        for entry in catalog.select("n IN (SELECT n FROM cites)", order="path")
+        if can_go_stale(entry)
+    ]
+    if not base:
+        return [checked for entry in entries for checked in checks.of(entry)]
+    touched = touched_since(catalog.brain, base)
+    cited = catalog.rows("SELECT DISTINCT n, path, scope FROM cites WHERE NOT replaced")
+    hit = {path for _, path, scope in cited if _touches(Citation(path, is_scope=scope), touched)}
+    affected = {n for n, path, _ in cited if path in hit}
+    return [
+        checked
+        for entry in entries
+        if entry.n in affected
+        for checked in checks.of(entry)
+        if checked.citation.path in hit
+    ]
+
+
+def _touches(citation: Citation, touched: set[str]) -> bool:
+    return any(map(citation.covers, touched)) if citation.is_scope else citation.path in touched
+
+
+def touched_since(brain: Brain, base: str) -> set[str]:
+    """The files that this branch and its working tree have changed since it left `base`."""
+    repo = brain.repo
+    commit = changes.commit_id(repo, base) if repo else ""
+    if repo is None or not commit:
+        trunks = ", ".join(refs.trunks(repo)) if repo else ""
+        raise Missing(
+            "no-such-ref",
+            f"Git does not know {base!r} here. Name a branch that it has ({trunks or 'none'}), "
+            "or fetch it first (in CI: `git fetch origin BRANCH`).",
+        )
+    # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
+    committed = changes.between(repo, changes.fork_point(repo, commit) or commit)
+    if committed is None:
+        raise Missing("no-such-ref", f"Git cannot compare {base!r} with HEAD. Commit first.")
+    return {*committed, *changes.uncommitted(repo)}
+
+
+def fails(checked: Checked) -> bool:
+    return checked.state in STALE and can_go_stale(checked.entry)
+
+
+def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
+    """Follow moves, and pin entries that were typed by hand. Changed code is left alone."""
+    pins = [(c, c.verdict.current) for c in citations if _is_fixable(c) and c.verdict.current]
+    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", pins) if pins else None
+
+
+def _is_fixable(checked: Checked) -> bool:
+    if checked.state == "unchecked":
+        # Stamps that only a later version can read may be hiding a change.
+        return not checked.citation.stamps.keys() - {"path"}
+    return checked.state in ("moved", "fresh") and checked.verdict.now is not None
+
+
+def confirm(
+    writer: Writer,
+    entries: list[Entry],
+    *,
+    cite: Sequence[str] = (),
+    expect: Sequence[str] = (),
+    body: str = "",
+    cwd: str = "",
+) -> dict[str, Any]:
+    """Record that the notes still hold for the code as it is now."""
+    from project_brain.writing import update_status
+
+    checks = Freshness(writer.catalog)
+    citations = [c for entry in entries for c in checks.of(entry) if c.state is not None]
+    pins = (
+        _chosen(checks, citations, cite, cwd)
+        if cite
+        else [(c, c.verdict.current) for c in citations]
+    )
+    if not pins:
+        raise WrongCall(
+            "nothing-cited", "Those notes cite no code, so there is nothing to confirm."
+        )
+    for checked, current in pins:
+        if current is None:
+            raise Refused(
+                "cannot-confirm",
+                f"{checked.entry.key}: {sentence(checks.report(checked, False))}. Give the code's "
+                "new place with --cite, or supersede the note.",
+            )
+        stamp = current.stamps.get("text")
+        if expect and stamp not in expect and (checked.state in STALE or len(pins) == 1):
+            raise Refused(
+                "code-moved-on",
+                f"{current.written} is not the code that you checked (its stamp is now {stamp}). "
+                "Run `check` again, read each diff, and give every stamp.",
+            )
+    found = [(checked, current) for checked, current in pins if current]
+    needed = [pin for pin in found if pin[0].state != "fresh"] or found
+    return _pin(writer, writer.clean(f"Confirmed: {update_status.subject(entries)}"), needed, body)
+
+
+def _chosen(
+    checks: Freshness, citations: list[Checked], cite: Sequence[str], cwd: str
+) -> list[tuple[Checked, Citation | None]]:
+    """Each of `cite` picks out a citation, or gives the new place of the one that is lost."""
+    from project_brain.writing.citing import from_root
+
+    pins: list[tuple[Checked, Citation | None]] = []
+    for typed in cite:
+        written = from_root(checks.catalog.brain, typed, cwd)
+        same = [c for c in citations if c.citation.written in (typed, written)]
+        if same:
+            pins += [(checked, checked.verdict.current) for checked in same]
+            continue
+        lost = [c for c in citations if c.verdict.now == written] or [
+            c for c in citations if c.state in STALE
+        ]
+        lost = [c for c in lost if c.state == "gone"] or lost
+        if len({checked.citation.written for checked in lost}) != 1:
+            known = ", ".join(dict.fromkeys(checked.citation.written for checked in citations))
+            raise WrongCall(
+                "not-cited",
+                f"{typed!r} is not cited, nor the new place of exactly one stale citation. "
+                f"Cited: {known or 'nothing'}. Name one of those, or supersede the note.",
+            )
+        pins += [(checked, checks.checker.pin(written)) for checked in lost]
+    return pins
+
+
+def _pin(
+    writer: Writer, title: str, pins: list[tuple[Checked, Citation]], body: str = ""
+) -> dict[str, Any]:
+    from project_brain.writing import new_record
+
+    fields = {
+        "pins": list(dict.fromkeys(str(Pin(c.entry.key, c.origin, new.stored)) for c, new in pins)),
+        "after": [key for checked, _ in pins for key in _pins_in_force(writer.catalog, checked)],
+    }
+    written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
+    shown = writer.brain.shown
+    pinned = [{"note": shown(c.entry.path), "cite": new.written} for c, new in pins]
+    return writer.receipt(**written, pinned=pinned)
+
+
+def _pins_in_force(catalog: Catalog, checked: Checked) -> list[str]:
+    query = "SELECT pin FROM cites WHERE n = ? AND origin = ? AND pin != ''"
+    return [pin for (pin,) in catalog.rows(query, (checked.entry.n, checked.origin))]

@@ -1,0 +1,64 @@
+"""Notice that a new record says what a live one already does."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.notes.note import SUMMARY_LENGTH
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+    from project_brain.notes.kinds import Kind
+
+_FILLER = frozenset(
+    "a an and are as at be by for from in is it of on or our the to we with".split()
+)
+_ALIKE = 0.6
+# Below this many words, two summaries can match by chance.
+_TELLING_SUMMARY = 8
+
+
+def _words(text: str) -> set[str]:
+    words = re.findall(r"\w+", text.lower())
+    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e)$", "", w) for w in words if w not in _FILLER}
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> float:
+    return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def records(
+    catalog: Catalog, kind: Kind, title: str, body: str, replaced: list[Entry]
+) -> list[Entry]:
+    """Up to three live records of this kind with much the same title or opening."""
+    opening = body.strip().partition("\n\n")[0][:SUMMARY_LENGTH]
+    scores: dict[int, float] = {}
+    for column, words, least in (
+        ("title", _words(title), 1),
+        ("summary", _words(opening), _TELLING_SUMMARY),
+    ):
+        if len(words) < least:
+            continue
+        # SQLite narrows the field by the longest words; SQL's LIKE ignores only ASCII case.
+        probes = sorted(words, key=lambda word: (-len(word), word))[:4]
+        shared = " + ".join([f"({column} LIKE '%' || ? || '%')"] * len(probes))
+        for n, text in catalog.rows(
+            f"SELECT n, {column} FROM notes WHERE kind = ? AND live AND {shared} >= ? "
+            f"ORDER BY {shared} DESC, created DESC LIMIT 100",
+            (kind.name, *probes, (len(probes) + 1) // 2, *probes),
+        ):
+            scores[n] = max(scores.get(n, 0), _overlap(words, _words(text)))
+    alike = catalog.having("n", (n for n, score in scores.items() if score >= _ALIKE))
+    ignored = {entry.key for entry in replaced}
+    return sorted((e for e in alike if e.key not in ignored), key=lambda e: -scores[e.n])[:3]
+
+
+def warning(brain: Brain, entry: Entry, new_id: str) -> str:
+    closed = "superseded" if entry.kind in ("decision", "gotcha") else "dropped"
+    return (
+        f'Similar to {entry.kind} {entry.key}, "{entry.title}" ({brain.shown(entry.path)}). '
+        f"If they are the same, close one: update {new_id} --status {closed}"
+    )

@@ -1,0 +1,155 @@
+"""Edit a page in place. Every byte that the edit does not name stays as it was."""
+
+from __future__ import annotations
+
+from project_brain.base import files
+from project_brain.base.errors import Refused, WrongCall
+from project_brain.base.text import digest, unix_newlines
+from project_brain.citations.citation import Citation
+from project_brain.git import history
+from project_brain.index import lookup
+from project_brain.markdown import frontmatter, links, sections
+from project_brain.markdown.fields import as_words
+from project_brain.markdown.splice import Draft
+from project_brain.notes.kinds import kind_of
+from project_brain.notes.note import Note
+from project_brain.writing import add_note, citing, safety_copies, update_status, validation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.writing.note_writer import Writer
+
+_LINK_HEADINGS = ("related", "see also", "links")
+
+
+def edit(
+    writer: Writer,
+    entry: Entry,
+    expected_hash: str,
+    *,
+    fields: dict[str, Any] | None = None,
+    title: str | None = None,
+    section: str | None = None,
+    body: str | None = None,
+    append: bool = False,
+    link: Sequence[str] = (),
+    cite: Sequence[str] = (),
+    uncite: Sequence[str] = (),
+    tag: Sequence[str] = (),
+    cwd: str = "",
+) -> dict[str, Any]:
+    if body is None and (section is not None or append):
+        raise WrongCall("missing-argument", "--section and --append need --body.")
+    if not (fields or link or cite or uncite or tag) and title is None and body is None:
+        raise WrongCall(
+            "missing-argument", "Name a change: --set, --body, --title, --link or --cite."
+        )
+    _check_editable(writer, entry)
+    kind = kind_of(entry.kind)
+    changes = writer.clean(validation.shaped(writer, kind, fields or {}))
+    validation.check_changes(kind, changes, entry.fields)
+    title = changes.pop("title", None) if title is None else title
+    if entry.kind == "config":
+        validation.hide_secret_default(writer, entry.title, changes)
+    pinned = citing.pin_all(writer.brain, cite, cwd)
+    linked = [lookup.require(writer.catalog, name, cwd) for name in link]
+    with writer.brain.lock():
+        old = files.read_bytes(writer.brain.file(entry.path))
+        if digest(old) != expected_hash:
+            raise Refused(
+                "stale-hash",
+                f"{writer.brain.shown(entry.path)} has changed since that hash was read. "
+                "Read it again, then redo the edit with the new hash.",
+            )
+        note, draft = Note(entry.path, old), Draft(old)
+        if tag:
+            changes["tags"] = as_words([*(changes.get("tags") or note.get_list("tags")), *tag])
+        if pinned or uncite:
+            changes["cites"] = _citations(writer, note, pinned, uncite) or None
+        if pinned and entry.kind == "decision" and entry.is_record:
+            changes["after"] = _decisions_seen(writer.catalog, entry, pinned) or None
+        for key, value in changes.items():
+            frontmatter.set_field(draft, key, value)
+        if title is not None:
+            _retitle(draft, note, add_note.clean_title(writer, title))
+        if body is not None:
+            sections.write(draft, section, unix_newlines(writer.clean(body)), append)
+        for target in linked:
+            _add_link(writer.catalog, draft, entry, target)
+        new = draft.to_bytes()
+        if entry.kind == "hub" and len(new) > len(old):
+            validation.check_hub_size(Note(entry.path, new).body)
+        if new != old:
+            safety_copies.before_edit(writer.brain, entry.path, old)
+            writer.replace(entry.path, new)
+    writer.finish([entry.path])
+    edited = writer.catalog.by_path(entry.path)
+    if edited and changes.get("status") not in (None, edited.status):
+        update_status.update(
+            writer, [edited], changes["status"]
+        )  # An earlier record said otherwise.
+    return writer.receipt(id=entry.key, path=writer.brain.shown(entry.path), hash=digest(new))
+
+
+def _check_editable(writer: Writer, entry: Entry) -> None:
+    repo, shown = writer.brain.repo, writer.brain.shown(entry.path)
+    if entry.is_record and repo and history.is_committed(repo, shown):
+        raise Refused(
+            "committed-record",
+            f"{shown} is a committed record, and those never change. Use `update` for its status, "
+            f"`confirm` for its citations, or `add {entry.kind} --supersedes {entry.key}`.",
+        )
+
+
+def _citations(
+    writer: Writer, note: Note, pinned: list[Citation], removed: Sequence[str]
+) -> list[str]:
+    entries = {Citation.read(e, writer.brain.root).written: e for e in note.get_list("cites")}
+    for written in removed:
+        if entries.pop(written, None) is None:
+            cited = ", ".join(entries) or "nothing"
+            raise WrongCall("not-cited", f"The note does not cite {written!r}. It cites: {cited}.")
+    entries.update((citation.written, citation.stored) for citation in pinned)
+    return list(entries.values())
+
+
+def _decisions_seen(catalog: Catalog, decision: Entry, pinned: list[Citation]) -> list[str]:
+    """Its `after`, with those on the newly cited code, which would otherwise be its rivals."""
+    others = catalog.having("key", {*citing.decisions_on(catalog, pinned)} - {decision.key})
+    unordered = (other.key for other in others if decision.key not in other.get_list("after"))
+    return sorted({*decision.get_list("after"), *unordered})
+
+
+def _retitle(draft: Draft, note: Note, title: str) -> None:
+    old = note.title_and_summary()[0]
+    first = sections.sections(draft.text, frontmatter.read(draft.text).body_start)[:1]
+    start = draft.text.find(old, first[0].start, first[0].body_start) if first else -1
+    in_heading = start >= 0 and first[0].level == 1 and first[0].title == old
+    if in_heading:
+        draft.replace(start, start + len(old), title)
+    if "title" in note.named or not in_heading:
+        frontmatter.set_field(draft, "title", title)
+
+
+def wikilink(catalog: Catalog, target: Entry, source: str = "") -> str:
+    name = catalog.resolver().shortest_name(target.path, source)
+    label = " ".join(target.title.translate(str.maketrans("[]|", "() ")).split())
+    return f"[[{name}]]" if label == name else f"[[{name}|{label}]]"
+
+
+def _add_link(catalog: Catalog, draft: Draft, source: Entry, target: Entry) -> None:
+    header = frontmatter.read(draft.text)
+    for link in links.find(draft.text, header):
+        if catalog.resolver().resolve(link.target, source.path, link.is_wiki) == target.path:
+            return
+    item = "- " + wikilink(catalog, target, source.path)
+    titles = [section.title for section in sections.sections(draft.text, header.body_start)]
+    heading = next(
+        (t for t in titles if t.lower() in _LINK_HEADINGS and titles.count(t) == 1), None
+    )
+    sections.write(draft, heading, item if heading else "## Related\n\n" + item, append=True)

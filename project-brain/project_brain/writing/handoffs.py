@@ -1,0 +1,163 @@
+"""Write a handoff, and read one back."""
+
+from __future__ import annotations
+
+from project_brain.base import files
+from project_brain.base.errors import Refused, WrongCall
+from project_brain.base.text import decode, one_line
+from project_brain.notes import fence
+from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
+from project_brain.notes.scan import BRIEF_FILE
+from project_brain.recall import gist
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.branches.handoff_owner import Standing
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+    from project_brain.writing.note_writer import Writer
+
+_STEPS_LISTED = 10
+_EARLIER_NAMED = 10
+_HEADINGS = {
+    "next": ("next", "next steps", "next session"),
+    "blocked": ("blocked", "blockers", "blocked on"),
+}
+
+
+def steps(brain: Brain, handoff: Entry, field: str) -> list[str]:
+    """A handoff's `next` or `blocked`, from its header or, if it was typed by hand, its body."""
+    if "agent" in handoff.fields or field in handoff.fields:
+        return handoff.get_list(field)
+    from project_brain.markdown import commonmark, sections
+    from project_brain.notes import note
+
+    body = note.load(brain, handoff.path).body
+    return [
+        block.text
+        for section in sections.sections(body)
+        if section.title.lower().rstrip(":") in _HEADINGS[field]
+        for block in commonmark.blocks(body[section.body_start : section.end])
+        if block.kind == "paragraph"
+    ]
+
+
+def describe(brain: Brain, handoff: Entry) -> dict[str, Any]:
+    return {
+        "id": handoff.key,
+        "path": brain.shown(handoff.path),
+        "branch": handoff.branch or None,
+        "created": handoff.created,
+        "author": handoff.get("author"),
+        "agent": handoff.get("agent"),
+        "summary": gist.of(brain, handoff) or handoff.title,
+        "next": steps(brain, handoff, "next"),
+        "blocked": steps(brain, handoff, "blocked"),
+    }
+
+
+def write(
+    writer: Writer,
+    summary: str,
+    *,
+    next_steps: Sequence[str] = (),
+    blocked: Sequence[str] = (),
+    closes: Sequence[Entry] = (),
+    purpose: str = "",
+    extra: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    from project_brain.branches import changes_since_handoff, merge_state
+    from project_brain.branches.handoff_owner import Standing
+    from project_brain.writing import new_record
+
+    summary = writer.clean(summary).strip()
+    if not summary:
+        raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
+    brain, catalog = writer.brain, writer.catalog
+    _check_closable(closes)
+    standing = Standing(catalog)
+    landed = [
+        e for e in standing.group("arrived") if merge_state.has_ended(brain, e, standing.branch)
+    ]
+    fields = {
+        **(extra or {}),
+        "purpose": writer.clean(purpose).strip(),
+        "next": writer.clean([step.strip() for step in next_steps if step.strip()]),
+        "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
+        "closes": [entry.key for entry in closes],
+        "was": new_record.page_statuses(list(closes)),
+        "after": [e.key for e in _predecessors(standing)]
+        + new_record.latest_status_records(catalog, list(closes)),
+        **_lineage(standing),
+        "landed": [e.key for e in landed],
+        **changes_since_handoff.uncommitted_now(brain),
+    }
+    title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
+    written = new_record.write_record(writer, "handoff", title, fields, summary)
+    kept = [*next_steps, *blocked]
+    writer.warnings += _dropped_steps(brain, landed, kept, "Landed branches left")
+    writer.warnings += _dropped_steps(
+        brain, _unbriefed(brain, standing.own), kept, "A handoff newer than the last brief left"
+    )
+    return writer.receipt(**written, closed=fields["closes"])
+
+
+def _check_closable(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        if kind_of(entry.kind).statuses not in (WORK_STATUSES, ISSUE_STATUSES):
+            raise WrongCall(
+                "wrong-kind",
+                f"--closes is for finished work and issues, and {entry.key} is of kind {entry.kind}. "
+                "Change its status with `update`.",
+            )
+
+
+def _predecessors(standing: Standing) -> list[Entry]:
+    """The branch's latest handoffs and some before, as a cherry-pick can skip the links between."""
+    labels = {handoff.branch for handoff in standing.own}
+    found = {handoff.key: handoff for handoff in standing.own}
+    newest = standing.own
+    while newest and len(found) < _EARLIER_NAMED:
+        keys = {key for handoff in newest for key in handoff.get_list("after")} - found.keys()
+        named = standing.catalog.having("key", keys)
+        newest = [entry for entry in named if entry.kind == "handoff" and entry.branch in labels]
+        newest.sort(key=lambda entry: (entry.created, len(entry.get_list("after"))), reverse=True)
+        found.update((entry.key, entry) for entry in newest[: _EARLIER_NAMED - len(found)])
+    return list(found.values())
+
+
+def _lineage(standing: Standing) -> dict[str, Any]:
+    """What only this clone knows of the branch."""
+    return {
+        "forked_from": standing.fact("parent"),
+        "renamed_from": sorted({e.branch for e in standing.own} - {standing.branch, ""}),
+        "earlier": [] if standing.own else [e.key for e in standing.group("earlier")],
+    }
+
+
+def _unbriefed(brain: Brain, own: list[Entry]) -> list[Entry]:
+    """Those that a parallel conversation or a pull may have brought without the writer knowing."""
+    try:
+        brief = decode(files.read_bytes(brain.file(BRIEF_FILE)))
+    except (OSError, Refused):
+        return []
+    return [h for h in own if h.live and h.key not in brief] if fence.TAG in brief else []
+
+
+def _dropped_steps(brain: Brain, replaced: list[Entry], kept: list[str], who: str) -> list[str]:
+    """A warning about what these handoffs left, and the new one does not carry on."""
+    left = [
+        f"{one_line(step, 150)} ({one_line(handoff.branch, 60) or 'no branch'})"
+        for handoff in replaced
+        for step in (*steps(brain, handoff, "blocked"), *steps(brain, handoff, "next"))
+        if step not in kept
+    ]
+    more = f"; and {len(left) - _STEPS_LISTED} more" if len(left) > _STEPS_LISTED else ""
+    warning = (
+        f"{who} these, which the brief no longer shows: {'; '.join(left[:_STEPS_LISTED])}"
+        f"{more}. Add a task for any that still matter."
+    )
+    return [warning] if left else []

@@ -1,0 +1,82 @@
+"""Record that a branch has landed, and what it brought."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Missing, Refused, WrongCall
+from project_brain.base.text import one_line
+from project_brain.branches import merge_state
+from project_brain.branches.branch_list import Line, Survey
+from project_brain.branches.handoff_owner import Standing
+from project_brain.git import reflog, refs
+from project_brain.writing import handoffs, new_record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.entry import Entry
+    from project_brain.writing.note_writer import Writer
+
+
+def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
+    catalog = writer.catalog
+    with Survey(catalog) as survey:
+        line = _line(survey, name, force)
+        arrived = [h for h in Standing(catalog).group("arrived") if h.branch == line.name]
+        line = _landed_life(survey, line, arrived)
+        latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
+        into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
+        if line.name == into:
+            raise WrongCall(
+                "same-branch",
+                f"{into} cannot land on itself. Switch to the branch that it landed on, or give --into.",
+            )
+        notes_are_here = bool(line.records) and survey.source_of(line.records[0]) is catalog
+        if not (force or line.landing.has_landed or notes_are_here or _landed_here(survey, line)):
+            raise Refused(
+                "not-landed",
+                f"{line.name} does not seem to have landed: {line.landing.evidence}. "
+                "Merge or pull it first, or give --force if it has.",
+            )
+    if line.merge:
+        writer.warnings.append(f"This summary takes the place of merge record {line.merge.key}.")
+    fields = {
+        "merged": line.name,
+        "into": into,
+        "tip": line.tip[:12],
+        "landed": sorted({handoff.key for handoff in (*line.handoffs, *arrived)}),
+        "supersedes": [line.merge.key] if line.merge else [],
+    }
+    told = [line.purpose, *(handoff["summary"] for handoff in latest)]
+    body = writer.clean(summary.strip() or "\n\n".join(filter(None, told)))
+    title = writer.clean(one_line(f"Merged {line.name}" + (f" into {into}" if into else ""), 200))
+    written = new_record.write_record(writer, "merge", title, fields, body)
+    left = {field: [step for h in latest for step in h[field]] for field in ("next", "blocked")}
+    return writer.receipt(**written, merged=line.name, into=into, **left)
+
+
+def _line(survey: Survey, name: str, force: bool) -> Line:
+    """A deleted branch that left no notes is known to the reflog at most."""
+    try:
+        return survey.line(name)
+    except Missing:
+        tip = reflog.last_tip(survey.repo, name)
+        if not (tip or (force and name.split() == [name])):
+            raise
+    line = Line(name, refs.Branch(name, tip, False, 0), [])
+    line.landing = merge_state.assess(survey.brain, name, tip, None, survey.trunks)
+    return line
+
+
+def _landed_life(survey: Survey, line: Line, arrived: list[Entry]) -> Line:
+    """Where a branch's name has been taken again, the merge is that of the earlier branch."""
+    if line.landing.has_landed or not arrived or arrived[0].key in {r.key for r in line.records}:
+        return line
+    earlier = Line(line.name, None, arrived)
+    earlier.landing = merge_state.of_handoff(survey.brain, arrived[0], survey.repo.branch())
+    return earlier if earlier.landing.has_landed else line
+
+
+def _landed_here(survey: Survey, line: Line) -> bool:
+    targets = {survey.repo.branch(): [survey.repo.head()]}
+    return merge_state.assess(survey.brain, line.name, line.tip, None, targets).has_landed

@@ -1,0 +1,92 @@
+"""Who wrote a record, when, where, and after which others."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import clock
+from project_brain.base.text import encode, unix_newlines
+from project_brain.index import record_order
+from project_brain.index.current_status import STATUS_RELATIONS
+from project_brain.markdown import frontmatter
+from project_brain.notes import names
+from project_brain.notes.kinds import KINDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.writing.note_writer import Writer
+
+_EARLIER_NAMED = 30
+_HOST_VARIABLES = (
+    ("CLAUDECODE", "claude-code"),
+    ("CODEX_THREAD_ID", "codex"),
+    ("CODEX_SANDBOX", "codex"),
+    ("GEMINI_CLI", "gemini"),
+    ("CURSOR_AGENT", "cursor"),
+)
+
+
+def origin(writer: Writer) -> dict[str, Any]:
+    repo = writer.brain.repo
+    host = next((name for variable, name in _HOST_VARIABLES if os.environ.get(variable)), "")
+    user = os.environ.get("USER") or os.environ.get("USERNAME")
+    return {
+        "created": clock.now(),
+        "branch": repo.branch() if repo else None,
+        "commit": repo.head()[:12] if repo else None,
+        "author": (repo.user_name() if repo else "") or user or "unknown",
+        "agent": os.environ.get("PROJECT_BRAIN_AGENT") or writer.agent or host or "cli",
+    }
+
+
+def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
+    """What a record that changes these notes' status must come after.
+
+    Some before the latest are named too, since a cherry-pick can leave out the links between.
+    """
+    keys = []
+    for target in targets:
+        records = catalog.naming(target.key, *STATUS_RELATIONS)
+        keys += [
+            record.key for record in (*record_order.latest(records), *records[-_EARLIER_NAMED:])
+        ]
+    return keys
+
+
+def page_statuses(targets: list[Entry]) -> list[str]:
+    """What pages said of themselves, so that a later edit of that line can win."""
+    return [f"{page.written_status} | {page.key}" for page in targets if not page.is_record]
+
+
+def compose(fields: Mapping[str, object], body: str) -> bytes:
+    """A note's bytes. Empty fields are left out."""
+    kept = {key: value for key, value in fields.items() if value not in (None, "", [])}
+    return encode(frontmatter.compose(kept, unix_newlines(body)))
+
+
+class Record:
+    """A record that is ready to write. `fields` must have a `created` time."""
+
+    def __init__(
+        self, kind: str, title: str, fields: dict[str, Any], body: str = "", key: str = ""
+    ) -> None:
+        self.id = key or names.new_id()
+        encode(title)
+        self.path = f"{KINDS[kind].folder}/{names.record_name(fields['created'], title, self.id)}"
+        if "after" in fields:
+            fields = {**fields, "after": sorted(set(fields["after"]))}
+        self.data = compose({"id": self.id, "type": kind, "title": title, **fields}, body)
+
+
+def write_record(
+    writer: Writer, kind: str, title: str, fields: dict[str, Any], body: str = ""
+) -> dict[str, Any]:
+    """Write one record, with its origin, from text that `writer.clean` has seen."""
+    record = Record(kind, title, {**origin(writer), **fields}, body)
+    writer.create({record.path: record.data})
+    return {"id": record.id, "path": writer.brain.shown(record.path)}

@@ -1,0 +1,34 @@
+"""Change the status of notes by adding a record that names them."""
+
+from __future__ import annotations
+
+from project_brain.base.text import one_line
+from project_brain.notes.kinds import kind_of
+from project_brain.writing import new_record, validation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.entry import Entry
+    from project_brain.writing.note_writer import Writer
+
+
+def update(writer: Writer, targets: list[Entry], status: str, body: str = "") -> dict[str, Any]:
+    targets = list({target.key: target for target in targets}.values())
+    for target in targets:
+        status = validation.status_for(kind_of(target.kind), status)
+    fields = {
+        "updates": [target.key for target in targets],
+        "to": status,
+        "was": new_record.page_statuses(targets),
+        "after": new_record.latest_status_records(writer.catalog, targets),
+    }
+    title = writer.clean(f"{status.capitalize()}: {subject(targets)}")
+    written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
+    return writer.receipt(**written, status=status, notes=fields["updates"])
+
+
+def subject(targets: list[Entry]) -> str:
+    others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
+    return one_line(targets[0].title, 100) + others
