@@ -6,15 +6,19 @@ import pytest
 from support.tools import ROOT
 
 PACKAGE = ROOT / "project-brain" / "project_brain"
-DOORS = {"__main__", "cli", "mcp", "hooks", "viewer", "operations", "operation"}
-JOBS = {"memory", "health", "connect"}
-ENGINES = {"notes", "citations", "search"}
-# No door, since the jobs that install it import it; but run as a script, it starts the program.
+# Bottom first. A package may import only those before it, so no two can import each other.
+ORDER = """
+    __init__ base git markdown citations notes index search recall branches writing vault reading
+    hosts sessions context lint codemap launch integrations importers health viewer commands mcp
+    hooks cli __main__
+""".split()
+DOORS = {"mcp", "hooks", "cli"}
+# Setup imports the launcher to install it; but run as a script, the launcher starts the program.
 STARTS_THE_PROGRAM = (PACKAGE / "launch.py", "project_brain.__main__")
 
 
-def layer(room):
-    return 3 if room in DOORS else 2 if room in JOBS else 1 if room in ENGINES else 0
+def package_of(file):
+    return file.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
 def imports():
@@ -27,14 +31,18 @@ def imports():
                 yield from ((file, f"{node.module}.{alias.name}") for alias in node.names)
 
 
+def test_every_package_has_its_place():
+    assert {package_of(file) for file in PACKAGE.rglob("*.py")} == set(ORDER)
+
+
 def test_imports_point_down():
     upward = [
         (str(file), name)
         for file, name in imports()
         if name.startswith("project_brain.")
+        and name != "project_brain.__version__"
         and (file, name) != STARTS_THE_PROGRAM
-        and layer(name.split(".")[1])
-        > layer(file.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+        and ORDER.index(name.split(".")[1]) > ORDER.index(package_of(file))
     ]
     assert upward == []
 
@@ -52,4 +60,4 @@ def test_only_the_doors_catch_everything():
         if "BLE001" in file.read_text(encoding="utf-8")
     ]
     assert catching
-    assert [path for path in catching if layer(path.split("/")[0]) < 3] == []
+    assert [path for path in catching if path.split("/")[0] not in DOORS] == []

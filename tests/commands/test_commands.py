@@ -9,9 +9,9 @@ import pytest
 
 from project_brain import __version__, commands
 from project_brain.cli.arguments import CommandLine
+from project_brain.commands import _tools as mcp_tools
 from project_brain.commands._declaration import GROUPS
 from project_brain.markdown import frontmatter
-from project_brain.mcp import tools as mcp_tools
 from project_brain.notes.kinds import KINDS
 from support.tools import ROOT
 

@@ -9,7 +9,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "project-brain"))
 
 from project_brain import commands
-from project_brain.mcp import prompts, resources, tools
+from project_brain.commands import _tools
+from project_brain.mcp import prompts, resources
 from project_brain.notes.kinds import KINDS
 
 RELEASED = Path(__file__).with_name("contract.txt")
@@ -39,7 +40,7 @@ def tool_facts(tool):
 def facts():
     return {
         *(fact for name in commands.names() for fact in command_facts(name)),
-        *(fact for tool in tools.schemas() for fact in tool_facts(tool)),
+        *(fact for tool in _tools.schemas() for fact in tool_facts(tool)),
         *(
             f"resource {r.get('uri') or r['uriTemplate']}"
             for r in resources.LISTED + resources.TEMPLATES

@@ -10,7 +10,7 @@ import pytest
 
 from project_brain import commands
 from project_brain.cli.arguments import CommandLine
-from project_brain.mcp import tools as mcp_tools
+from project_brain.commands import _tools as mcp_tools
 from support import stand_ins, tools
 from support.mcp_client import McpClient
 from support.obsidian import KEY, Obsidian, certificate

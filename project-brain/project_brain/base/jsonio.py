@@ -1,4 +1,4 @@
-"""JSON for hot paths: importing `json` loads `re`, which costs most of an interpreter start."""
+"""JSON as we write it. `json` is imported on use: it loads `re`, which costs most of a start."""
 
 from __future__ import annotations
 
@@ -7,23 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _ScannerSettings:
-    strict = True
-    object_hook = object_pairs_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-
 def loads(text: str) -> Any:
-    try:
-        from _json import make_scanner
-
-        trimmed = text.strip()
-        value, end = make_scanner(_ScannerSettings)(trimmed, 0)  # type: ignore[arg-type]
-        if end == len(trimmed):
-            return value
-    except (ImportError, StopIteration, ValueError, SystemError):
-        pass  # The real parser words the error.
     import json
 
     return json.loads(text)

@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from project_brain.base.errors import Refused
 
-try:
-    from _blake2 import blake2b  # hashlib would load OpenSSL on every hook.
-except ImportError:
-    from hashlib import blake2b
-
 BOM = "\ufeff"
 _MARKS = (
     (b"\xff\xfe\x00\x00", "utf-32-le"),
@@ -22,6 +17,8 @@ _CONTROLS = dict.fromkeys(
 
 
 def digest(data: bytes) -> str:
+    from hashlib import blake2b
+
     return blake2b(data, digest_size=8).hexdigest()
 
 

@@ -57,6 +57,10 @@ def _dispatch(line: CommandLine) -> Reply:
         width = screen.Screen.of(sys.stdout).width if _is_terminal(sys.stdout) else help.WIDTH
         text = help.for_command(operation, width) if operation else help.overview(width)
         return Reply({"help": text}, text, 0 if line.help else 2)
+    if operation.run is None:
+        from project_brain.cli import door_commands
+
+        operation.run = door_commands.RUNS[operation.name]
     return operation.call(given, os.path.abspath(line.folder))
 
 

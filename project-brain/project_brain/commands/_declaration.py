@@ -170,13 +170,16 @@ class Call:
 
 
 class Operation:
-    """`example` is a command line after `project-brain`; `keys` are its reply's stable JSON keys."""
+    """`example` is a command line after `project-brain`; `keys` are its reply's stable JSON keys.
+
+    `run` is None for a command that the command line supplies itself (`cli/door_commands.py`).
+    """
 
     def __init__(
         self,
         name: str,
         summary: str,
-        run: Callable[[Call], Reply],
+        run: Callable[[Call], Reply] | None,
         *,
         group: str,
         example: str,
@@ -194,6 +197,7 @@ class Operation:
         self.details = details
 
     def call(self, given: dict[str, Any], cwd: str, agent: str = "") -> Reply:
+        assert self.run is not None
         call = Call({arg.name: arg.value(given.get(arg.name)) for arg in self.args}, cwd, agent)
         try:
             return self.run(call)

@@ -1,25 +1,11 @@
 from __future__ import annotations
 
-from project_brain.base.errors import WrongCall
-from project_brain.commands._declaration import Arg, Call, Operation, Reply
-
-
-def run(call: Call) -> Reply:
-    from project_brain.cli import completion
-
-    if call["notes"]:
-        names = completion.note_names(call.catalog)
-        return Reply({"notes": names}, "\n".join(map("\t".join, names.items())))
-    if not call["shell"]:
-        raise WrongCall("missing-argument", "Name your shell: bash, zsh or fish.")
-    script = completion.script(call["shell"])
-    return Reply({"script": script}, script)
-
+from project_brain.commands._declaration import Arg, Operation
 
 OPERATION = Operation(
     "completion",
     "Print the script that completes commands and notes in your shell",
-    run,
+    None,
     group="Set-up",
     example="completion bash",
     args=(

@@ -1,19 +1,11 @@
 from __future__ import annotations
 
-from project_brain.commands._declaration import Arg, Call, Operation, Reply
-
-
-def run(call: Call) -> Reply:
-    from project_brain.hooks import dispatch
-
-    dispatch.run([call["event"]], call.cwd)
-    return Reply({}, "")
-
+from project_brain.commands._declaration import Arg, Operation
 
 OPERATION = Operation(
     "hook",
     "Answer one of the host's hook events, given its JSON on stdin",
-    run,
+    None,
     group="For hosts",
     example="hook SessionStart",
     args=(Arg("event", "the host's name for the event", positional=True, required=True),),

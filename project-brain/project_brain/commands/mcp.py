@@ -1,19 +1,11 @@
 from __future__ import annotations
 
-from project_brain.commands._declaration import Call, Operation, Reply
-
-
-def run(call: Call) -> Reply:
-    from project_brain.mcp.server import serve
-
-    serve(call.cwd)
-    return Reply({}, "")
-
+from project_brain.commands._declaration import Operation
 
 OPERATION = Operation(
     "mcp",
     "Serve the brain to an agent over MCP, on stdin and stdout",
-    run,
+    None,
     group="For hosts",
     example="-C . mcp",
 )

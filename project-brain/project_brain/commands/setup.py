@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 def run(call: Call) -> Reply:
+    from project_brain.commands import _tools
     from project_brain.commands._setup_report import describe, did
     from project_brain.integrations.setup import install
-    from project_brain.mcp import tools
     from project_brain.notes import brain
 
     here = brain.find(call.cwd)
@@ -21,7 +21,7 @@ def run(call: Call) -> Reply:
         _hosts(call), here.root if here else "", call["project"], call["allow_tools"], call["path"]
     )
     if call["schemas"]:
-        request.schemas_folder, request.tools = call.path(call["schemas"]), tools.schemas()
+        request.schemas_folder, request.tools = call.path(call["schemas"]), _tools.schemas()
     result = install.install(request, call["dry_run"])
     if call["dry_run"] or not did(result, "added", "updated", "removed"):
         closing = "Nothing changed."

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import _sqlite3 as sqlite3  # The `sqlite3` package adds only date adapters, at half a Python start.
 import os
+import sqlite3
 import time
 
 from project_brain.base import files

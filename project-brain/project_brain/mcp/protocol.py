@@ -5,6 +5,7 @@ from __future__ import annotations
 from project_brain import __version__
 from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
+from project_brain.commands._tools import schemas
 from project_brain.mcp import prompts, resources, tools
 
 TYPE_CHECKING = False
@@ -90,7 +91,7 @@ class Session:
         if method == "ping":
             return {}
         if method == "tools/list":
-            return {"tools": tools.schemas()}
+            return {"tools": schemas()}
         if method == "tools/call":
             arguments = _object(params.get("arguments"), "arguments")
             return tools.call(str(params.get("name")), arguments, self.cwd, self.agent)

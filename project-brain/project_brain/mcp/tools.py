@@ -1,4 +1,4 @@
-"""The eight tools: each is one or more operations, with a description written for an agent."""
+"""Answer a call to one of the tools that `commands/_tools.py` declares."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from project_brain import commands
 from project_brain.base import files
 from project_brain.base.errors import BrainError, Refused, WrongCall, not_one_of
 from project_brain.base.text import printable
-from project_brain.commands._declaration import Arg
+from project_brain.commands._tools import CONFIRM, CWD, TOOLS, arguments_of
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
@@ -18,98 +18,14 @@ if TYPE_CHECKING:
 # Claude Code puts a reply of over 50,000 characters in a file, and shows only its start.
 MAX_REPLY = 40_000
 _LISTED = 20
-_CWD = Arg("cwd", "your working folder")
-_CONFIRM = Arg("confirm", "record that these notes still hold for the code as it is now", "flag")
-# name: (the operations behind it, whether it only reads, description)
-_TOOLS = {
-    "brief": (
-        ("brief",),
-        True,
-        "Where this branch's work stands: next steps, blockers, open items, decisions.",
-    ),
-    "search": (
-        ("search", "recall", "list"),
-        True,
-        "Find notes, best first. With query: by a question, identifier or error message. With "
-        "paths: the notes about those files. With neither: the newest.",
-    ),
-    "read": (
-        ("read",),
-        True,
-        "One note in full, with its status, hash and the state of the code it cites.",
-    ),
-    "add": (
-        ("add",),
-        False,
-        "Record what the code cannot tell: a decision (why, and what was rejected), a gotcha, a "
-        "bug, a plan with its tasks, a page. Cite the code, so that the note is recalled there.",
-    ),
-    "edit": (
-        ("edit",),
-        False,
-        "Change part of a page. For a committed record, use update, or add with supersedes.",
-    ),
-    "update": (("update",), False, "Change the status of notes."),
-    "handoff": (
-        ("handoff",),
-        False,
-        "End a piece of work. The next conversation on this branch starts from this.",
-    ),
-    "check": (
-        ("check", "confirm"),
-        False,
-        "Show notes whose cited code has changed, with diffs. After reading a diff, supersede the "
-        "note, or call again with confirm, notes and expect.",
-    ),
-}
-_JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "object"}
-
-
-def _arguments(name: str) -> dict[str, Arg]:
-    found: dict[str, Arg] = {}
-    for operation in map(commands.load, _TOOLS[name][0]):
-        found.update(
-            (arg.name, arg) for arg in operation.args if arg.tool and arg.name not in found
-        )
-    return {**found, **({"confirm": _CONFIRM} if name == "check" else {}), "cwd": _CWD}
-
-
-def _property(arg: Arg) -> dict[str, Any]:
-    kind = "text" if arg.name == "query" else arg.kind  # Only a shell splits it into words.
-    shape: dict[str, Any] = {"type": _JSON_TYPES.get(kind, "array")}
-    if kind == "list":
-        shape["items"] = {"type": "string"}
-    elif arg.choices:
-        shape["enum"] = list(arg.choices)
-    return {**shape, "description": arg.help}
-
-
-def schemas() -> list[dict[str, Any]]:
-    listed = []
-    for name, (behind, only_reads, description) in _TOOLS.items():
-        arguments = _arguments(name)
-        schema = {
-            "type": "object",
-            "properties": {key: _property(a) for key, a in arguments.items()},
-        }
-        required = [key for key, arg in arguments.items() if arg.required and len(behind) == 1]
-        listed.append(
-            {
-                "name": name,
-                "description": description,
-                "inputSchema": {**schema, **({"required": required} if required else {})},
-                **({"annotations": {"readOnlyHint": True}} if only_reads else {}),
-            }
-        )
-    return listed
 
 
 def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, Any]:
-    if name not in _TOOLS:
-        raise not_one_of("tool", name, _TOOLS)
+    if name not in TOOLS:
+        raise not_one_of("tool", name, TOOLS)
     try:
         arguments = _respelt(name, given)
-        folder = os.path.join(cwd, os.path.expanduser(_CWD.value(arguments.get("cwd")) or ""))
+        folder = os.path.join(cwd, os.path.expanduser(CWD.value(arguments.get("cwd")) or ""))
         if arguments.get("raw"):
             _check_is_in_project(str(arguments["raw"]), folder)
         operation = commands.load(_choose(name, arguments))
@@ -137,7 +53,7 @@ def _check_is_in_project(typed: str, folder: str) -> None:
 
 def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
     """Accept `tags` for `tag` and the like. Anything else unknown is an error, never dropped."""
-    known, arguments = _arguments(name), {}
+    known, arguments = arguments_of(name), {}
     synonyms = {"type": "kind", "kind": "type", "fields": "set", "id": "note", "path": "note"}
     for key, value in given.items():
         other = synonyms.get(key, key)
@@ -153,7 +69,7 @@ def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
 
 def _choose(name: str, arguments: dict[str, Any]) -> str:
     if name == "check":
-        if not _CONFIRM.value(arguments.get("confirm")):
+        if not CONFIRM.value(arguments.get("confirm")):
             return "check"
         if not arguments.get("notes"):
             raise WrongCall("missing-argument", "confirm needs notes: the ids of those that hold.")
