@@ -142,7 +142,7 @@ def test_output_that_cannot_be_written_is_an_error(project):
 
 def test_progress_shows_on_a_terminal_only_and_is_erased(tmp_path):
     work = (
-        "import time; from project_brain import progress\n"
+        "import time; from project_brain.base import progress\n"
         "for _ in progress.track('Indexing', range(2)): time.sleep(0.45)"
     )
     command, env = [sys.executable, "-c", work], {"PYTHONPATH": str(ROOT / "project-brain")}

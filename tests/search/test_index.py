@@ -146,7 +146,8 @@ def test_a_slow_first_indexing_shows_progress_on_a_terminal_only(wiki):
     wiki.write("page", "otter")
     impatient = (
         f"import sys; sys.path.insert(0, {str(ROOT / 'project-brain')!r});"
-        "from project_brain import progress, __main__; progress._QUIET_SECONDS = 0; __main__.main()"
+        "from project_brain import __main__; from project_brain.base import progress; "
+        "progress._QUIET_SECONDS = 0; __main__.main()"
     )
     command, root = [sys.executable, "-c", impatient, "search", "otter"], wiki.project.root
     assert subprocess.run(command, cwd=root, capture_output=True, check=True).stderr == b""

@@ -205,11 +205,9 @@ class Survey:
         from project_brain.index import cache
 
         def work_out() -> str:
-            path = history.literal(self.brain.shown(line.records[0].path))
-            tips = refs.tips(self.repo, line.landing.into)
-            log = ("log", "--first-parent", "-1", "--format=%ct", *tips, "--", path)
-            seconds = self.repo.text(*log) if tips else ""
-            return clock.from_seconds(int(seconds)) if seconds.isdecimal() else ""
+            path = self.brain.shown(line.records[0].path)
+            seconds = history.arrival(self.repo, refs.tips(self.repo, line.landing.into), path)[0]
+            return clock.from_seconds(seconds) if seconds else ""
 
         moment = ""
         if line.landing.has_landed and line.records:

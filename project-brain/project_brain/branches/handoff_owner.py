@@ -8,16 +8,33 @@ from __future__ import annotations
 
 from project_brain.base import clock, jsonio
 from project_brain.git import changes, reflog, refs, trees
+from project_brain.git.repo import optional
 from project_brain.index import cache
 from project_brain.markdown.fields import as_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal, TypedDict
 
     from project_brain.git.repo import Repo
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+
+    Group = Literal["own", "earlier", "parents", "arrived", "strays"]
+
+    class HandoffFacts(TypedDict, total=False):
+        """Each group is a list of paths. Without git, there is only `own`."""
+
+        own: list[str]
+        earlier: list[str]
+        parents: list[str]
+        arrived: list[str]
+        strays: list[str]
+        own_landed: bool
+        parent: str
+        fork: str  # The commit shared with the parent.
+        files: list[str]  # Changed since the trunk.
+
 
 MOST_FILES = 200
 
@@ -30,30 +47,39 @@ class Standing:
     record here has taken them over. `strays` were left uncommitted on another branch.
     """
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, by_name_if_git_fails: bool = False) -> None:
         brain, repo = catalog.brain, catalog.brain.repo
         self.catalog = catalog
         self.branch = brain.branch()
-        self.trunks = refs.trunks(repo) if repo else {}
-        if repo is None:
-            self._facts = {"own": _paths(_latest_handoffs(catalog)[0])}
-        else:
-            life = reflog.Life(repo, self.branch)
-            start = life.start and (life.start.new, life.start.seconds, life.start.reason)
-            inputs = (catalog.meta("generation"), repo.head(), life.names, start, self.trunks)
-            self._facts = cache.remembered(
-                brain, "standing", inputs, lambda: _Sorter(catalog, repo, life, self.trunks).facts()
-            )
+        self.trunks: dict[str, list[str]] = {}
+        self._facts: HandoffFacts = {}
+        if repo:
+            with optional(repo if by_name_if_git_fails else None, "which branch owns each handoff"):
+                self._facts = self._from_git(repo)
+        if not self._facts:
+            latest = _latest_handoffs(catalog)[0]
+            named = [each for each in latest if not repo or each.branch in ("", self.branch)]
+            self._facts = {"own": _paths(named)}
         self.own = self.group("own")
 
-    def fact(self, name: str) -> Any:
-        """`parent`, `fork` (the commit shared with it), `files` (changed since the trunk) or `own_landed`."""
+    def _from_git(self, repo: Repo) -> HandoffFacts:
+        catalog, life = self.catalog, reflog.Life(repo, self.branch)
+        self.trunks = refs.trunks(repo)
+        start = life.start and (life.start.new, life.start.seconds, life.start.reason)
+        return cache.remembered(
+            catalog.brain,
+            "handoff owners",
+            (catalog.meta("generation"), repo.head(), life.names, start, self.trunks),
+            lambda: _Sorter(catalog, repo, life, self.trunks).facts(),
+        )
+
+    def fact(self, name: Literal["parent", "fork", "files", "own_landed"]) -> Any:
         return self._facts.get(name, "")
 
-    def count(self, group: str) -> int:
+    def count(self, group: Group) -> int:
         return len(self._facts.get(group, ()))
 
-    def group(self, name: str, limit: int | None = None) -> list[Entry]:
+    def group(self, name: Group, limit: int | None = None) -> list[Entry]:
         paths = self._facts.get(name, [])[:limit]
         entries = {entry.path: entry for entry in self.catalog.having("path", paths)}
         return [entries[path] for path in paths if path in entries]
@@ -111,7 +137,7 @@ class _Sorter:
         )
         self.on_trunk = set[str]().union(*on_trunks)
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> HandoffFacts:
         named = [h for h in self.handoffs if self._bears_name(h)]
         own = [h for h in named if not self._is_from_an_earlier_life(h)]
         earlier = [h for h in named if h.branch and h not in own]
@@ -160,7 +186,7 @@ class _Sorter:
             return True
         if self.branch:
             return self.birth.startswith(commit) and not self.parent
-        known = changes.commit_id(self.repo, commit)
+        known = self.repo.commit_id(commit)
         return bool(known) and refs.is_ancestor(self.repo, known, self.head)
 
     def _is_from_an_earlier_life(self, handoff: Entry) -> bool:
@@ -176,7 +202,7 @@ class _Sorter:
 
     def _was_written_here(self, handoff: Entry) -> bool:
         """On a commit that the trunk lacks. Then it may have got there without the branch's code."""
-        commit = changes.commit_id(self.repo, handoff.get("commit"))
+        commit = self.repo.commit_id(handoff.get("commit"))
         if not commit or not refs.is_ancestor(self.repo, commit, self.head):
             return False
         return not refs.is_ancestor(self.repo, commit, self.base)

@@ -58,8 +58,8 @@ def assess(
 
 def _landed_without(brain: Brain, repo: Repo, record: Entry, target: str) -> bool:
     """Whether a deleted branch had landed as this checkout left it, after writing the record."""
-    left_at = reflog.last_tip(repo, record.branch)
-    written_at = changes.commit_id(repo, record.get("commit")) if left_at else ""
+    left_at = repo.commit_id(reflog.last_tip(repo, record.branch))
+    written_at = repo.commit_id(record.get("commit")) if left_at else ""
     if not (written_at and refs.is_ancestor(repo, written_at, left_at)):
         return False
     return _by_tip(brain, repo, record.branch, left_at, "", target)[0] == MERGED
@@ -126,8 +126,8 @@ def _had_commits(repo: Repo, name: str, tip: str, record: str, target: str) -> b
         return False
     if _has(repo, tip, record):
         return True
-    main_line = repo.text("rev-list", "--first-parent", "--parents", f"{tip}..{target}")
-    return bool(main_line) and main_line.rpartition("\n")[2].split()[1:2] != [tip]
+    main_line = history.first_parents(repo, f"{tip}..{target}")
+    return bool(main_line) and main_line[-1][1:2] != [tip]
 
 
 def _without_history(has_other_notes: bool, notes_landed: bool) -> Verdict:
@@ -145,12 +145,12 @@ def _by_content(repo: Repo, base: str, tip: str, target: str, notes_landed: bool
         return _by_content(Repo(repo.top, repo.top, repo.git_dir), base, tip, target, notes_landed)
     if paths == []:
         return _notes_only(repo, base, tip, target, notes_landed)
+    if paths is None:
+        return UNKNOWN, "git could not compare the two"
     net = patches.between(repo, base, target, paths)
     if not net and not notes_landed:
         return ACTIVE, "it has not landed"
     work = patches.between(repo, base, tip, paths)
-    if paths is None or work is None or net is None:
-        return UNKNOWN, "git could not compare the two"
     if patches.contains(net, work):
         return MERGED, "all its changes are there"
     commits = patches.each_commit(repo, base, target, paths)
@@ -176,26 +176,17 @@ def _notes_only(repo: Repo, base: str, tip: str, target: str, notes_landed: bool
         return MERGED, "all its notes are there, and it changed no code"
     if notes_landed:
         return PROBABLY, "its records are there, but its pages arrived changed or not at all"
-    if not own and _has_caught_up(repo, base, tip):
+    # With no net change, it did some work and then merged the squash of it.
+    if not own and history.has_merges_and_work(repo, f"{base}..{tip}"):
         return MERGED, "all its changes are there"
     return ACTIVE, "it has not landed"
-
-
-def _has_caught_up(repo: Repo, base: str, tip: str) -> bool:
-    """For a branch with no net change: it did some work, and then merged the squash of it."""
-    span = f"{base}..{tip}"
-    return bool(
-        repo.text("rev-list", "-1", "--merges", span, "--")
-        and repo.text("rev-list", "-1", "--no-merges", "--full-history", span, "--", ".")
-    )
 
 
 def _landed_earlier(
     repo: Repo, base: str, tip: str, commits: list[patches.Patch], touched: patches.Patch
 ) -> bool:
     """Whether the target took exactly an earlier state of the branch, and nothing after it."""
-    log = ("rev-list", "--first-parent", "--skip=1", f"-{_EARLIER_TIPS_TRIED}", f"{base}..{tip}")
-    for earlier in repo.text(*log).split():
+    for earlier in history.earlier_tips(repo, f"{base}..{tip}", _EARLIER_TIPS_TRIED):
         work = patches.between(repo, base, earlier)
         if work and patches.contains(touched, work):
             return any(patches.contains(work, commit) for commit in commits if commit)
@@ -203,15 +194,16 @@ def _landed_earlier(
 
 
 def _by_record(repo: Repo, record: Entry, path: str, target: str) -> Verdict:
-    left_at = reflog.last_tip(repo, record.branch)
+    left_at = repo.commit_id(reflog.last_tip(repo, record.branch))
     base = refs.merge_base(repo, left_at, [target])
     if _has(repo, left_at, path) and (base == left_at or not _has(repo, base, path)):
         is_confirmed = base == left_at or _arrived(repo, left_at, target)
     else:
-        log = ("log", "--first-parent", "-1", "--format=%P", target, "--", history.literal(path))
         # The note's own commit stands for the branch only if no work was left to commit.
         written_at = "" if record.get_list("uncommitted") else record.get("commit")
-        is_confirmed = len(repo.text(*log).split()) > 1 or _arrived(repo, written_at, target)
+        is_confirmed = history.arrival(repo, [target], path)[1] or _arrived(
+            repo, written_at, target
+        )
     if is_confirmed:
         return MERGED, "its notes and its work are there"
     return PROBABLY, "its notes are there, but git can no longer confirm that all its code is"
@@ -219,6 +211,6 @@ def _by_record(repo: Repo, record: Entry, path: str, target: str) -> Verdict:
 
 def _arrived(repo: Repo, commit: str, target: str) -> bool:
     """Whether a commit that is no ancestor of the target reached it by a squash or a rebase."""
-    tip = changes.commit_id(repo, commit)
+    tip = repo.commit_id(commit)
     base = refs.merge_base(repo, tip, [target])
     return base not in ("", tip) and _by_content(repo, base, tip, target, True)[0] == MERGED

@@ -73,10 +73,9 @@ def find(catalog: Catalog) -> list[Rivalry]:
 
 def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
     """Those here, and those that merging with the git ref `base` would bring about."""
-    from project_brain.git import changes
     from project_brain.recall import unmerged_notes
 
-    commit = changes.commit_id(catalog.brain.repo, base) if catalog.brain.repo else ""
+    commit = catalog.brain.repo.commit_id(base) if catalog.brain.repo else ""
     with unmerged_notes.on_commit(catalog, base, commit) as theirs:
         return _among([catalog, theirs.catalog] if theirs.holders else [catalog])
 

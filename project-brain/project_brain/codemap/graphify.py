@@ -15,8 +15,8 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.codemap import graphify_graph
 from project_brain.codemap.graphify_graph import GRAPH, OUT
-from project_brain.git import history
-from project_brain.git.repo import as_text, clean_environment
+from project_brain.git import changes
+from project_brain.git.runner import clean_environment
 from project_brain.notes.brain import Brain
 
 PROGRAM = "graphify"
@@ -41,8 +41,8 @@ def probe() -> dict[str, Any]:
         message = f"Graphify is not installed. {INSTALL}"
         return {"state": "missing", "path": None, "version": None, "message": message}
     path = os.path.abspath(path)
-    child = process.Child([path, "--version"], {**clean_environment(), **_OFFLINE}, _PROBE_SECONDS)
-    words = as_text(child.output()).split()
+    offline = {**clean_environment(), **_OFFLINE}
+    words = process.probe([path, "--version"], offline, _PROBE_SECONDS).split()
     if not words:
         message = f"`{path} --version` failed. {INSTALL}"
         return {"state": "broken", "path": path, "version": None, "message": message}
@@ -57,7 +57,7 @@ def rebuild(brain: Brain, unattended: bool = False) -> dict[str, Any]:
     out = os.path.join(brain.root, OUT)
     if os.path.islink(out) or os.path.isfile(out):
         raise Refused("in-the-way", f"{OUT} is a link or a file. Move it away first.")
-    tracked = bool(brain.repo and brain.repo.paths("ls-files", "-z", "--", history.literal(OUT)))
+    tracked = bool(brain.repo and changes.is_tracked(brain.repo, OUT))
     if tracked and unattended:
         raise Refused("tracked-graph", f"{OUT}/ is tracked. Run `project-brain graphify` by hand.")
     with files.Lock(brain.cache_file("graphify.lock"), _BUILD_SECONDS):
@@ -111,7 +111,7 @@ def _run(program: str, root: str, staging: str) -> None:
     except OSError as error:
         raise _failure(f"{program} cannot start: {error.strerror}") from None
     if done.returncode:
-        said = redact(as_text(done.stdout) + "\n" + as_text(done.stderr))[0]
+        said = redact((done.stdout + b"\n" + done.stderr).decode("utf-8", "replace"))[0]
         raise _failure(f"exit {done.returncode}: {one_line(said[-400:])}")
 
 

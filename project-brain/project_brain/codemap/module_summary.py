@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from project_brain.citations.citation import Citation
 from project_brain.codemap import modules
 from project_brain.codemap.survey import Survey, is_test
-from project_brain.git import churn
+from project_brain.git import history
 from project_brain.reading import views
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Atlas:
             if owner[source] != module and (not is_test(source) or self.is_tests(owner[source]))
         )
         repo = catalog.brain.repo
-        self.commits = Counter(churn.commits_per_file(repo) if repo else {})
+        self.commits = Counter(history.commits_per_file(repo) if repo else {})
         self.notes = _notes_by_file(catalog, list(owner))
         self.disputed = views.disputed(catalog)
 

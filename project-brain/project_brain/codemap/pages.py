@@ -10,7 +10,7 @@ from urllib.parse import quote
 from project_brain.base.text import digest_text, plural
 from project_brain.codemap import diagram
 from project_brain.codemap.survey import is_test
-from project_brain.git.churn import RECENT_COMMITS
+from project_brain.git.history import RECENT_COMMITS
 from project_brain.reading.views import escape, table
 
 if TYPE_CHECKING:

@@ -6,19 +6,19 @@ import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from project_brain import __version__
-from project_brain.base import files, jsonio, progress
+from project_brain.base import files, progress
 from project_brain.base.text import decode, digest
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
 from project_brain.citations.source_file import MAX_LEXED
 from project_brain.codemap import imports
 from project_brain.git import changes
+from project_brain.index import cache
 
 if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
-_CACHE = "map-survey.json"
+_CACHE = "code map"
 _OTHERS_CODE = frozenset(("node_modules", "vendor", "third_party", "site-packages", "graphify-out"))
 _BUILT = frozenset(("dist", "build", "target", "venv", "__pycache__"))
 _BUNDLE = re.compile(r"(?:^|/)dist/.*\.(?:[mc]?js|d\.[mc]?ts|map|css)$")
@@ -61,9 +61,7 @@ class Survey:
                 self.sources[path] = source
         outside = {path: source for path, source in known.items() if not path.startswith(scope)}
         if known != {**outside, **self.sources}:
-            files.write_atomic(
-                brain.cache_file(_CACHE), jsonio.to_bytes({**outside, **self.sources})
-            )
+            cache.store(brain, _CACHE, {**outside, **self.sources})
 
     def _read(self, path: str, known: Source | None) -> Source | None:
         data = self._contents(path)
@@ -71,7 +69,7 @@ class Survey:
         language = language_of(path, text)
         if data is None or language is None:
             return None
-        stamp = f"{__version__} {language.scheme} {digest(data)}"
+        stamp = f"{language.scheme} {digest(data)}"
         if known and known.stamp == stamp:
             return known
         self.lexed += 1
@@ -129,7 +127,7 @@ def _walk(root: str) -> list[str]:
 
 def _load(brain: Brain) -> dict[str, Source]:
     try:
-        stored = jsonio.loads(decode(files.read_if_present(brain.cache_file(_CACHE)) or b"{}"))
+        stored = cache.read(brain, _CACHE) or {}
         return {
             path: Source(stamp, language, lines, [Declared(*d) for d in declarations], named)
             for path, (stamp, language, lines, declarations, named) in dict(stored).items()

@@ -110,6 +110,10 @@ class Reply:
         self.exit_code = exit_code
         self.warnings: list[str] = data.get("warnings", [])
 
+    def warn(self, warnings: list[str]) -> None:
+        if warnings:
+            self.data["warnings"] = self.warnings = [*self.warnings, *warnings]
+
 
 class Call:
     """The arguments by name, and the brain for `cwd`, opened on first use."""
@@ -164,6 +168,14 @@ class Call:
     def notes(self, names: list[str]) -> list[Entry]:
         return list({entry.path: entry for entry in map(self.note, names)}.values())
 
+    def unchecked(self) -> list[str]:
+        """A warning on what the call went without because git failed, if it did."""
+        if self._brain is None:
+            return []
+        from project_brain.git.repo import unchecked_warnings
+
+        return unchecked_warnings(self._brain.repo)
+
     def close(self) -> None:
         if self._catalog is not None:
             self._catalog.close()
@@ -200,7 +212,9 @@ class Operation:
         assert self.run is not None
         call = Call({arg.name: arg.value(given.get(arg.name)) for arg in self.args}, cwd, agent)
         try:
-            return self.run(call)
+            reply = self.run(call)
+            reply.warn([said for said in call.unchecked() if said not in reply.text])
+            return reply
         except OSError as error:
             where = f" ({error.filename})" if error.filename else ""
             raise BrainError(

@@ -31,7 +31,9 @@ def _run_in(place: str, run: Run, call: Call) -> Reply:
     without = _mirrored(call) if (call["in"], place) == ("all", "personal") else []
     there = Call({**call.arguments, "in": place, "without": without}, call.cwd, call.agent)
     try:
-        return run(there)
+        reply = run(there)
+        reply.warn(there.unchecked())
+        return reply
     finally:
         there.close()
 

@@ -2,16 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.git.history import OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo, as_paths
-
-OUTSIDE_BRAIN = ("--", ".", ":(exclude).brain")
-
-
-def commit_id(repo: Repo, revision: str) -> str:
-    """The full id of a commit that git has, or nothing. Safe for text from notes and users."""
-    if not revision or revision.startswith("-"):
-        return ""
-    return repo.text("rev-parse", "-q", "--verify", revision + "^{commit}")
 
 
 def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[str]:
@@ -26,14 +18,9 @@ def between(
     """Files that differ between two commits; None if git lacks one of them."""
     if old.startswith("-"):
         return None
-    output = repo.run(
-        "diff", "--name-only", "-z", "--no-renames", "--relative", old, new, *pathspec
-    )
+    diff = ("diff", "--name-only", "-z", "--no-renames", "--relative", old, new)
+    output = repo.run_on([old, new], *diff, *pathspec)
     return None if output is None else as_paths(output)
-
-
-def fork_point(repo: Repo, base: str) -> str:
-    return "" if base.startswith("-") else repo.text("merge-base", base, "HEAD")
 
 
 def tracked(repo: Repo) -> list[str]:
@@ -48,8 +35,28 @@ def project_files(repo: Repo) -> list[str]:
 def ignoring_rules(repo: Repo, paths: list[str]) -> dict[str, str]:
     """For each path that git would ignore, the rule that does it."""
     rules = {}
-    for line in repo.text("check-ignore", "-v", "--", *paths).split("\n"):
+    for line in (repo.ask("check-ignore", "-v", "--", *paths) or "").split("\n"):
         rule, _, path = line.partition("\t")
         if path and ":!" not in rule:
             rules[path] = rule
     return rules
+
+
+def is_tracked(repo: Repo, path: str) -> bool:
+    """Whether git has this file, or any file in this folder."""
+    return bool(repo.paths("ls-files", "-z", "--", literal(path)))
+
+
+def unmerged(repo: Repo, folder: str) -> list[str]:
+    entries = repo.paths("ls-files", "-z", "--unmerged", "--", literal(folder))
+    return list(dict.fromkeys(entry.partition("\t")[2] for entry in entries))
+
+
+def recoverable(repo: Repo, folder: str) -> set[str]:
+    """The files that a checkout of HEAD would give back as they are."""
+    where = ("--", literal(folder))
+    status = repo.run("status", "--porcelain", "-z", "-uno", "--no-renames", *where)
+    changed = {entry[3:].removeprefix(repo.prefix) for entry in as_paths(status)}
+    # Any other tag means that git has been told not to look at the file.
+    tracked = {e[2:] for e in repo.paths("ls-files", "-z", "-v", *where) if e.startswith("H ")}
+    return tracked - changed

@@ -1,10 +1,12 @@
-"""What git remembers about one file."""
+"""What git's history holds: commits, and files as they were."""
 
 from __future__ import annotations
 
 from project_brain.base import clock
-from project_brain.git.repo import Repo
+from project_brain.git.repo import Repo, as_paths, as_text
 
+OUTSIDE_BRAIN = ("--", ".", ":(exclude).brain")
+RECENT_COMMITS = 500
 _FORMAT = "--format=%H%x1f%at%x1f%an%x1f%s%x1e"
 
 
@@ -12,10 +14,15 @@ def literal(path: str) -> str:
     return ":(literal)" + path
 
 
+def _log(repo: Repo, *arguments: str) -> bytes:
+    """Empty on a branch that has no commit yet."""
+    return repo.run_on(["HEAD"], "log", "--ignore-missing", *arguments) or b""
+
+
 def commits(repo: Repo, *arguments: str) -> list[dict[str, str]]:
     """`git log` with these arguments, newest first."""
     rows = [
-        row.strip().split("\x1f") for row in repo.text("log", _FORMAT, *arguments).split("\x1e")
+        row.strip().split("\x1f") for row in as_text(_log(repo, _FORMAT, *arguments)).split("\x1e")
     ]
     return [
         {
@@ -35,18 +42,74 @@ def of_file(repo: Repo, path: str, limit: int = 50) -> list[dict[str, str]]:
 
 def last_change(repo: Repo, path: str) -> str:
     """The last commit to touch a file. Empty if it is the first, as where a clone is cut short."""
-    commit, _, parents = repo.text("log", "-1", "--format=%H %P", "--", literal(path)).partition(
+    commit, _, parents = as_text(_log(repo, "-1", "--format=%H %P", "--", literal(path))).partition(
         " "
     )
     return commit if parents else ""
 
 
 def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
-    return None if commit.startswith("-") else repo.run("cat-file", "blob", f"{commit}:./{path}")
+    """None if git lacks the commit, or the commit has no such file."""
+    name = f"{commit}:./{path}"
+    if not name.isprintable() or ".." in path.split("/"):
+        return None
+    header, _, rest = repo.run("cat-file", "--batch", stdin=name.encode()).partition(b"\n")
+    return rest[:-1] if header.split()[-2:-1] == [b"blob"] and rest else None
 
 
 def is_committed(repo: Repo, path: str) -> bool:
     """On HEAD or on any branch: a copy there would conflict with a change here."""
-    if repo.run("cat-file", "-e", f"HEAD:./{path}") is not None:
-        return True
-    return bool(repo.text("rev-list", "-1", "--branches", "--remotes", "--", literal(path)))
+    everywhere = ("--ignore-missing", "HEAD", "--branches", "--remotes")
+    return bool(repo.text("rev-list", "-1", *everywhere, "--", literal(path)))
+
+
+def first_parents(repo: Repo, span: str) -> list[list[str]]:
+    """Each commit on the main line of a span such as `a..b`, then its parents. Newest first."""
+    rows = repo.text("rev-list", "--first-parent", "--parents", span, "--")
+    return [row.split() for row in rows.splitlines()]
+
+
+def earlier_tips(repo: Repo, span: str, most: int) -> list[str]:
+    """Where a branch was before each of its latest commits."""
+    return repo.text("rev-list", "--first-parent", "--skip=1", f"-{most}", span, "--").split()
+
+
+def has_merges_and_work(repo: Repo, span: str) -> bool:
+    return bool(
+        repo.text("rev-list", "-1", "--merges", span, "--")
+        and repo.text("rev-list", "-1", "--no-merges", "--full-history", span, "--", ".")
+    )
+
+
+def arrival(repo: Repo, tips: list[str], path: str) -> tuple[int, bool]:
+    """When a file last changed on these tips' main line (0: never), and whether by a merge."""
+    log = ("--first-parent", "-1", "--format=%ct %P", *tips, "--", literal(path))
+    words = as_text(_log(repo, *log)).split() if tips else []
+    return int(words[0]) if words else 0, len(words) > 2
+
+
+def root_commit(repo: Repo) -> str:
+    first = ("rev-list", "--ignore-missing", "--max-parents=0", "--first-parent", "HEAD", "--")
+    return repo.text(*first)
+
+
+def first_commits(repo: Repo) -> dict[str, int]:
+    """The time of the commit that added each path under the repository's `folder`."""
+    log = ("--format=%x01%at", "--name-only", "-z", "--no-renames", "--diff-filter=A")
+    added, seconds = {}, 0
+    for entry in as_paths(_log(repo, *log, "--relative", "--", ".")):
+        if entry.startswith("\x01"):
+            seconds = int(entry[1:])
+        else:
+            added[entry.removeprefix("\n")] = seconds
+    return added
+
+
+def commits_per_file(repo: Repo) -> dict[str, int]:
+    """How many recent commits touched each path, busiest first. Some paths may be gone."""
+    log = (f"-{RECENT_COMMITS}", "--format=", "--name-only", "-z", "--no-renames")
+    counts: dict[str, int] = {}
+    for entry in as_paths(_log(repo, *log, "--relative", *OUTSIDE_BRAIN)):
+        path = entry.lstrip("\n")
+        counts[path] = counts.get(path, 0) + 1
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

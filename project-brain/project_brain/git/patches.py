@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.git.changes import OUTSIDE_BRAIN
-from project_brain.git.history import literal
+from project_brain.git.history import OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo
 
 _PATCH = (
@@ -51,16 +50,16 @@ def _parse(text: bytes) -> Patch:
     return patch
 
 
-def between(repo: Repo, old: str, new: str, paths: list[str] | None = None) -> Patch | None:
-    """The net change outside the brain; None if git could not tell."""
+def between(repo: Repo, old: str, new: str, paths: list[str] | None = None) -> Patch:
+    """The net change outside the brain."""
     output = repo.run("diff", *_PATCH, old, new, *_pathspec(paths))
-    return None if output is None else _parse(b"\n" + output)
+    return _parse(b"\n" + output)
 
 
 def each_commit(repo: Repo, old: str, new: str, paths: list[str]) -> list[Patch]:
     """What each commit on the way from `old` to `new` did to these files, newest first."""
     log = ("log", "--first-parent", "-m", "--format=%x00", *_PATCH, f"{old}..{new}")
-    output = b"\n" + (repo.run(*log, *_pathspec(paths)) or b"")
+    output = b"\n" + repo.run(*log, *_pathspec(paths))
     return [_parse(commit) for commit in output.split(b"\n\0")[1:]]
 
 

@@ -102,12 +102,25 @@ def _first_branch(repo: Repo) -> str:
 
 
 def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
-    return repo.run("merge-base", "--is-ancestor", older, newer) is not None
+    return (
+        bool(older and newer) and repo.ask("merge-base", "--is-ancestor", older, newer) is not None
+    )
 
 
 def merge_base(repo: Repo, commit: str, others: list[str]) -> str:
     """The newest commit that `commit` shares with any of the others."""
-    return repo.text("merge-base", commit, *others) if commit and others else ""
+    others = [other for other in others if other]
+    return (repo.ask("merge-base", commit, *others) or "") if commit and others else ""
+
+
+def hooks_folder(repo: Repo) -> str:
+    found = repo.text("-C", repo.top, "rev-parse", "--git-path", "hooks")
+    return os.path.realpath(os.path.join(repo.top, found))
+
+
+def require_working(repo: Repo) -> None:
+    """Raises unless git accepts the repository."""
+    repo.run("rev-parse", "--git-dir")
 
 
 def is_rebasing(repo: Repo) -> bool:

@@ -4,25 +4,13 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files, process
+from project_brain.base import files
 
-TIMEOUT = 20.0
-# What `git rev-parse --local-env-vars` lists. Git hooks inherit these, and they would aim our
-# calls at the hook's repository and index instead of the one that we name.
-_LOCAL_VARIABLES = frozenset(
-    "GIT_" + name
-    for name in (
-        "ALTERNATE_OBJECT_DIRECTORIES", "CONFIG", "CONFIG_PARAMETERS", "CONFIG_COUNT",
-        "OBJECT_DIRECTORY", "DIR", "WORK_TREE", "IMPLICIT_WORK_TREE", "GRAFT_FILE", "INDEX_FILE",
-        "NO_REPLACE_OBJECTS", "REPLACE_REF_BASE", "PREFIX", "INTERNAL_SUPER_PREFIX",
-        "SHALLOW_FILE", "COMMON_DIR",
-    )
-)  # fmt: skip
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.git.runner import GitFailed, Running
+
 _HEADS = "refs/heads/"
-
-
-def clean_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
 
 
 def first_line(*parts: str) -> str:
@@ -33,42 +21,67 @@ def first_line(*parts: str) -> str:
         return ""
 
 
-def as_text(output: bytes | None) -> str:
-    return (output or b"").decode("utf-8", "replace").strip()
+def as_text(output: bytes) -> str:
+    return output.decode("utf-8", "replace").strip()
 
 
-def as_paths(output: bytes | None) -> list[str]:
+def as_paths(output: bytes) -> list[str]:
     """The entries of `-z` output."""
-    return [path for path in (output or b"").decode("utf-8", "surrogateescape").split("\0") if path]
+    return [path for path in output.decode("utf-8", "surrogateescape").split("\0") if path]
 
 
 class Repo:
-    """Git runs in `folder`, the project root, which may be below `top` in a monorepo."""
+    """Git runs in `folder`, the project root, which may be below `top` in a monorepo.
+
+    `unchecked` holds what this call went without because git failed, each with its failure.
+    """
 
     def __init__(self, folder: str, top: str, git_dir: str) -> None:
         self.folder = folder
         self.top = top
         self.git_dir = git_dir
+        self.unchecked: dict[str, GitFailed] = {}
         self.common_dir = os.path.normpath(os.path.join(git_dir, first_line(git_dir, "commondir")))
         self.prefix = (
             "" if folder == top else os.path.relpath(folder, top).replace(os.sep, "/") + "/"
         )
 
-    def _command(self, arguments: tuple[str, ...]) -> list[str]:
-        # Both `status` and `diff` would otherwise take index.lock from under the user's commit.
-        return [
-            "git", "-C", self.folder, "--no-optional-locks", "-c", "diff.autoRefreshIndex=false",
-            "-c", "core.quotePath=false", "-c", "log.showSignature=false", *arguments,
-        ]  # fmt: skip
+    def start(self, *arguments: str) -> Running:
+        from project_brain.git.runner import Running
 
-    def start(self, *arguments: str, timeout: float = TIMEOUT) -> process.Child:
-        return process.Child(self._command(arguments), clean_environment(), timeout)
+        return Running(self.folder, arguments)
 
-    def run(self, *arguments: str, stdin: bytes | None = None) -> bytes | None:
-        """Git's output, or None if it failed."""
-        if stdin is None:
-            return self.start(*arguments).output()
-        return process.run_with_input(self._command(arguments), clean_environment(), stdin, TIMEOUT)
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """Git's output. Raises `GitFailed` unless it exits with 0."""
+        return self.start(*arguments).output(stdin)
+
+    def ask(self, *arguments: str) -> str | None:
+        """For the commands that say "no" by exit status 1: their text, or None for that."""
+        from project_brain.git.runner import GitFailed
+
+        try:
+            return self.text(*arguments)
+        except GitFailed as failure:
+            if failure.status == 1:
+                return None
+            raise
+
+    def run_on(self, revisions: list[str], *arguments: str) -> bytes | None:
+        """As `run`, but None if git works and lacks one of the commits that the call names."""
+        from project_brain.git.runner import GitFailed
+
+        try:
+            return self.run(*arguments)
+        except GitFailed as failure:
+            if failure.status is None or all(map(self.commit_id, revisions)):
+                raise
+            return None
+
+    def commit_id(self, revision: str) -> str:
+        """The full id of a commit that git has, or nothing. Safe for text from notes and users."""
+        if not revision or revision.startswith("-") or not revision.isprintable():
+            return ""
+        return self.ask("rev-parse", "-q", "--verify", revision + "^{commit}") or ""
 
     def text(self, *arguments: str) -> str:
         return as_text(self.run(*arguments))
@@ -79,7 +92,7 @@ class Repo:
     def _head_target(self) -> str:
         head = first_line(self.git_dir, "HEAD")
         if head == "ref: refs/heads/.invalid":  # The reftable format keeps HEAD elsewhere.
-            return self.text("symbolic-ref", "-q", "HEAD") or self.text("rev-parse", "HEAD")
+            return self.ask("symbolic-ref", "-q", "HEAD") or self.text("rev-parse", "HEAD")
         return head.removeprefix("ref: ")
 
     def branch(self) -> str:
@@ -102,13 +115,43 @@ class Repo:
         if loose and not loose.startswith("ref: "):
             return loose
         if loose or os.path.isdir(os.path.join(self.common_dir, "reftable")):
-            return self.text("rev-parse", "-q", "--verify", ref)
+            return self.ask("rev-parse", "-q", "--verify", ref) or ""
         packed = files.read_if_present(os.path.join(self.common_dir, "packed-refs")) or b""
         end = packed.find(b" %s\n" % ref.encode("utf-8", "replace"))
         return packed[packed.rfind(b"\n", 0, end) + 1 : end].decode() if end > 0 else ""
 
     def user_name(self) -> str:
-        return self.text("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
+        return self.ask("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
+
+
+class optional:
+    """`with optional(repo, "what"):` goes on without `what` if git fails, and notes that it did.
+
+    The reply then says so (`unchecked_warnings`), and the cache stores nothing more in this call.
+    """
+
+    def __init__(self, repo: Repo | None, what: str) -> None:
+        self._repo, self._what = repo, what
+
+    def __enter__(self) -> None:
+        return
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if error is None or self._repo is None:
+            return False
+        from project_brain.git.runner import GitFailed
+
+        if isinstance(error, GitFailed):
+            self._repo.unchecked.setdefault(self._what, error)
+        return isinstance(error, GitFailed)
+
+
+def unchecked_warnings(repo: Repo | None) -> list[str]:
+    """One sentence on all that was left out for want of git, or none."""
+    if repo is None or not repo.unchecked:
+        return []
+    failure = next(iter(repo.unchecked.values()))
+    return [f"Not checked: {'; '.join(repo.unchecked)}. {failure.message}"]
 
 
 def find(folder: str) -> Repo | None:

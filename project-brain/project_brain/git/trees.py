@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from project_brain.git import refs
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
+from project_brain.git.runner import GitFailed
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
 _AT_ONCE = 8
@@ -11,12 +13,15 @@ _AT_ONCE = 8
 
 def names(repo: Repo, commits: list[str], folder: str) -> list[set[str]]:
     """The files under `folder` in each commit; none in a commit that git lacks."""
-    listings = {
-        commit: repo.start("ls-tree", "-r", "-z", "--name-only", commit, "--", literal(folder))
-        for commit in set(commits)
-        if commit
-    }
-    found = {commit: set(as_paths(listing.output())) for commit, listing in listings.items()}
+    listing = ("ls-tree", "-r", "-z", "--name-only")
+    running = {c: repo.start(*listing, c, "--", literal(folder)) for c in set(commits) if c}
+    found: dict[str, set[str]] = {}
+    for commit, git in running.items():
+        try:
+            found[commit] = set(as_paths(git.output()))
+        except GitFailed as failure:
+            if failure.status is None or repo.commit_id(commit):
+                raise
     return [found.get(commit, set()) for commit in commits]
 
 
@@ -31,10 +36,12 @@ def _plain_files(entries: list[str]) -> dict[str, str]:
 
 
 def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, str]:
-    """The blob of each plain file that a span such as `a...b` Added, Modified or Deleted."""
-    return _plain_files(
-        repo.paths("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
-    )
+    """The blob of each plain file that a span such as `a..b` Added, Modified or Deleted.
+
+    Empty if git lacks one end of the span, as once a rebased commit has been pruned.
+    """
+    diff = ("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
+    return _plain_files(as_paths(repo.run_on(span.split(".."), *diff) or b""))
 
 
 def added_since_fork(
@@ -50,11 +57,13 @@ def added_since_fork(
             for tip in tips[start : start + _AT_ONCE]
         }
         for tip, diff in diffs.items():
-            output = diff.output()
-            if output is None:  # They share no history, as in a shallow clone.
+            try:
+                found[tip] = _plain_files(as_paths(diff.output()))
+            except GitFailed:
+                if refs.merge_base(repo, head, [tip]):
+                    raise
+                # They share no history, as in a shallow clone.
                 found[tip] = changed(repo, f"{head}..{tip}", folder, "A")
-            else:
-                found[tip] = _plain_files(as_paths(output))
     return found
 
 
@@ -70,6 +79,8 @@ def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]
 
 def stashed(repo: Repo, folder: str, since: int = 0) -> dict[str, set[str]]:
     """The versions of files under `folder` in stash entries made at `since` seconds or later."""
+    if not repo.tip("refs/stash"):
+        return {}
     log = repo.text("log", "-g", "--format=%ct %H %P", "refs/stash", "--")
     entries = (line.split() for line in log.splitlines())
     # The entry itself and its third parent, which holds the untracked files.
@@ -79,9 +90,9 @@ def stashed(repo: Repo, folder: str, since: int = 0) -> dict[str, set[str]]:
 
 def blobs(repo: Repo, ids: list[str]) -> dict[str, bytes]:
     """The contents of those that git has."""
-    output = repo.run("cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else None
+    output = repo.run("cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
     found, at = {}, 0
-    while output and at < len(output):
+    while at < len(output):
         end = output.index(b"\n", at)
         words, at = output[at:end].decode().split(), end + 1
         if len(words) == 3:

@@ -11,7 +11,7 @@ from project_brain.base.text import plural
 from project_brain.citations.citation import Citation
 from project_brain.codemap.survey import is_own, is_test
 from project_brain.git import history
-from project_brain.git.changes import OUTSIDE_BRAIN
+from project_brain.git.history import OUTSIDE_BRAIN
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.rules import code, links
 

@@ -11,7 +11,7 @@ from typing import Any
 from project_brain.base import clock, files, secrets
 from project_brain.base.errors import Missing
 from project_brain.base.text import decode, fold, one_line
-from project_brain.git import ages
+from project_brain.git import history
 from project_brain.git import repo as git
 from project_brain.importers import dates
 from project_brain.markdown import frontmatter
@@ -188,4 +188,4 @@ class Source:
     @cached_property
     def _first_commits(self) -> dict[str, int]:
         repo = git.find(self.folder)
-        return ages.first_commits(repo) if repo else {}
+        return history.first_commits(repo) if repo else {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from project_brain import __version__
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text
@@ -18,18 +19,25 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
+def _key(inputs: object) -> str:
+    """With the version, since another release may work out another answer."""
+    return digest_text(repr((__version__, inputs)))
+
+
 def read(brain: Brain, name: str, inputs: object = "") -> Any:
     """What was stored under this name for the same inputs, or None."""
     try:
         text = files.read_bytes(os.path.join(brain.cache, "memo", digest_text(name))).decode()
         key, _, answer = text.partition("\n")
-        return jsonio.loads(answer) if key == digest_text(repr(inputs)) else None
+        return jsonio.loads(answer) if key == _key(inputs) else None
     except (OSError, ValueError):
         return None
 
 
 def store(brain: Brain, name: str, answer: object, inputs: object = "") -> None:
-    data = digest_text(repr(inputs)).encode() + b"\n" + jsonio.to_bytes(answer)
+    if brain.repo and brain.repo.unchecked:
+        return  # Git has failed in this call, so the answer may rest on that.
+    data = _key(inputs).encode() + b"\n" + jsonio.to_bytes(answer)
     try:
         files.write_atomic(brain.cache_file(f"memo/{digest_text(name)}"), data, durable=False)
     except (OSError, Refused):

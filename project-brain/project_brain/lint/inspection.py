@@ -8,7 +8,7 @@ from functools import cached_property
 
 from project_brain.base import files
 from project_brain.base.text import decode, fold
-from project_brain.git import changes, churn
+from project_brain.git import changes, history
 from project_brain.index.catalog import Catalog
 from project_brain.index.entry import Entry
 from project_brain.index.link_graph import Graph
@@ -122,7 +122,7 @@ class Inspection:
 
     @cached_property
     def churn(self) -> dict[str, int]:
-        return churn.commits_per_file(self.brain.repo) if self.brain.repo else {}
+        return history.commits_per_file(self.brain.repo) if self.brain.repo else {}
 
     def having(self, key: str) -> list[Entry]:
         """The notes that may have this key in their header, found without parsing every header."""

@@ -52,10 +52,9 @@ def _start(survey: Survey, line: Line, parent: str) -> str:
     if not base or base != line.tip or not line.landing.has_landed:
         return base
     # Merged for real: the target as it was just before is the merge commit's first parent.
-    merges = repo.text("rev-list", "--first-parent", "--parents", f"{line.tip}..{others[0]}")
-    for commit in merges.split("\n"):
-        if line.tip in commit.split()[2:]:
-            return refs.merge_base(repo, line.tip, commit.split()[1:2])
+    for _, *parents in history.first_parents(repo, f"{line.tip}..{others[0]}"):
+        if line.tip in parents[1:]:
+            return refs.merge_base(repo, line.tip, parents[:1])
     born = reflog.Life(repo, line.name).start
     return born.new if born else ""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.citations.citation import Citation
 from project_brain.citations.verdict import STALE, STATES
+from project_brain.git.repo import optional
 from project_brain.notes.kinds import kind_of
 
 TYPE_CHECKING = False
@@ -81,7 +82,9 @@ class Freshness:
         change = None
         if with_diff and checked.state in STALE and not checked.citation.is_scope:
             pinned_by = (self.catalog.by_key(checked.pin) if checked.pin else None) or checked.entry
-            change = self.checker.change(checked.citation, checked.verdict, pinned_by.get("commit"))
+            with optional(self.catalog.brain.repo, "how cited code changed"):
+                commit = pinned_by.get("commit")
+                change = self.checker.change(checked.citation, checked.verdict, commit)
         return {
             "note": self.catalog.brain.shown(checked.entry.path),
             "id": checked.entry.key,

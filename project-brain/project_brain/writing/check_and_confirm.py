@@ -51,7 +51,7 @@ def _touches(citation: Citation, touched: set[str]) -> bool:
 def touched_since(brain: Brain, base: str) -> set[str]:
     """The files that this branch and its working tree have changed since it left `base`."""
     repo = brain.repo
-    commit = changes.commit_id(repo, base) if repo else ""
+    commit = repo.commit_id(base) if repo else ""
     if repo is None or not commit:
         trunks = ", ".join(refs.trunks(repo)) if repo else ""
         raise Missing(
@@ -60,7 +60,7 @@ def touched_since(brain: Brain, base: str) -> set[str]:
             "or fetch it first (in CI: `git fetch origin BRANCH`).",
         )
     # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
-    committed = changes.between(repo, changes.fork_point(repo, commit) or commit)
+    committed = changes.between(repo, refs.merge_base(repo, commit, [repo.head()]) or commit)
     if committed is None:
         raise Missing("no-such-ref", f"Git cannot compare {base!r} with HEAD. Commit first.")
     return {*committed, *changes.uncommitted(repo)}

@@ -8,6 +8,7 @@ from project_brain.base import files
 from project_brain.base.errors import did_you_mean
 from project_brain.citations.citation import typed
 from project_brain.git import changes
+from project_brain.git.repo import optional
 from project_brain.index import record_order
 
 TYPE_CHECKING = False
@@ -47,7 +48,9 @@ def paths_from_root(brain: Brain, written: Sequence[str], cwd: str) -> list[str]
 def absent(brain: Brain, paths: list[str]) -> list[str]:
     """A warning for each path that does not exist, since a slip would otherwise just find nothing."""
     missing = [path for path in paths if not os.path.lexists(os.path.join(brain.root, path))]
-    known = changes.project_files(brain.repo) if missing and brain.repo else []
+    known = []
+    with optional(brain.repo, "files of a similar name"):
+        known = changes.project_files(brain.repo) if missing and brain.repo else []
     return [f"There is no file {path}.{did_you_mean(path, known)}" for path in missing[:3]]
 
 

@@ -10,6 +10,7 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.git import changes
 from project_brain.git import repo as git
+from project_brain.git.repo import optional
 from project_brain.notes import brain as brains
 from project_brain.notes.brain import FORMAT, SETTINGS, Brain
 from project_brain.writing import new_record
@@ -76,7 +77,9 @@ def init(root: str, title: str = "") -> dict[str, Any]:
         if not os.path.lexists(os.path.join(brain.folder, path)):
             files.write_atomic(brain.file(path), data)
             created.append(brain.shown(path))
-    ignored = changes.ignoring_rules(brain.repo, [brain.shown(SETTINGS)]) if brain.repo else {}
+    ignored = {}
+    with optional(brain.repo, "whether git ignores the brain"):
+        ignored = changes.ignoring_rules(brain.repo, [brain.shown(SETTINGS)]) if brain.repo else {}
     warnings = [
         f"Git ignores the brain ({rule}). Change that rule to share it."
         for rule in ignored.values()

@@ -6,6 +6,7 @@ import os
 
 from project_brain.base import clock
 from project_brain.base.text import encode, unix_newlines
+from project_brain.git.repo import optional
 from project_brain.index import record_order
 from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.markdown import frontmatter
@@ -35,11 +36,13 @@ def origin(writer: Writer) -> dict[str, Any]:
     repo = writer.brain.repo
     host = next((name for variable, name in _HOST_VARIABLES if os.environ.get(variable)), "")
     user = os.environ.get("USER") or os.environ.get("USERNAME")
+    with optional(repo, "your name in git"):
+        user = (repo.user_name() if repo else "") or user
     return {
         "created": clock.now(),
         "branch": repo.branch() if repo else None,
         "commit": repo.head()[:12] if repo else None,
-        "author": (repo.user_name() if repo else "") or user or "unknown",
+        "author": user or "unknown",
         "agent": os.environ.get("PROJECT_BRAIN_AGENT") or writer.agent or host or "cli",
     }
 

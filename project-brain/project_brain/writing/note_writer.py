@@ -8,6 +8,7 @@ from project_brain.base import files, secrets
 from project_brain.base.errors import Refused
 from project_brain.base.text import fold, plural
 from project_brain.git import changes
+from project_brain.git.repo import optional
 from project_brain.notes import batch_journal, names, scan
 from project_brain.writing import safety_copies
 
@@ -68,7 +69,10 @@ class Writer:
         safety_copies.sweep_if_head_moved(self.brain)
         if self.brain.repo and paths:
             shown = [self.brain.shown(path) for path in paths[:20]]
-            for path, rule in changes.ignoring_rules(self.brain.repo, shown).items():
+            ignored = {}
+            with optional(self.brain.repo, "whether git ignores the note"):
+                ignored = changes.ignoring_rules(self.brain.repo, shown)
+            for path, rule in ignored.items():
                 self.warnings.append(
                     f"Git ignores {path} ({rule}), so it will not be shared and `git clean` may "
                     "delete it. Change that rule."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.base.errors import BrainError
 from project_brain.base.text import digest, digest_text
 from project_brain.git import changes, history, refs, trees
 from project_brain.index import cache
@@ -102,7 +103,10 @@ def _grew_into(copy: Copy, ours: bytes, present: bytes, repo: Repo) -> bool:
     """Whether `present` keeps half the words that we added. After a reset, it has few or none."""
     if present == ours:
         return True
-    base = history.content_at(repo, copy.head, copy.shown) if copy.head else None
+    try:
+        base = history.content_at(repo, copy.head, copy.shown) if copy.head else None
+    except BrainError:
+        return False  # In doubt, the copy is kept.
     added = {*ours.split()} - {*(base or b"").split()}
     return len(added.intersection(present.split())) * 2 >= len(added)
 
@@ -142,8 +146,8 @@ def sweep_if_head_moved(brain: Brain) -> None:
 
     try:
         cache.remembered(brain, "swept", head, lambda: len(_sweep(brain, repo, committed_since)))
-    except OSError:
-        return
+    except (OSError, BrainError):
+        return  # The copies stay, which loses nothing, and the next call tries again.
 
 
 def _sweep(brain: Brain, repo: Repo, committed_since: Callable[[str], Versions]) -> list[Copy]:

@@ -12,6 +12,7 @@ from project_brain.context.brief import (
     other_branches,
 )
 from project_brain.context.brief.section import Situation
+from project_brain.git.repo import optional, unchecked_warnings
 from project_brain.notes import fence, generated_files
 from project_brain.notes.scan import BRIEF_FILE
 from project_brain.recall import results
@@ -26,16 +27,17 @@ if TYPE_CHECKING:
 
 LIMIT = 8000
 _SHORT_SCALE = 0.4
+# Each with what is missing if git fails it.
 _SECTIONS = (
-    handoff.left_off,
-    checkpoints.offer,
-    legacy_brief.hand_kept,
-    handoff.since,
-    other_branches.landed,
-    other_branches.rival_decisions,
-    open_items_and_decisions.open_items,
-    open_items_and_decisions.decisions,
-    other_branches.unmerged,
+    (handoff.left_off, "the handoff"),
+    (checkpoints.offer, "conversations that left no handoff"),
+    (legacy_brief.hand_kept, "the hand-kept brief"),
+    (handoff.since, "changes since the handoff"),
+    (other_branches.landed, "branches that landed"),
+    (other_branches.rival_decisions, "rival decisions"),
+    (open_items_and_decisions.open_items, "open items"),
+    (open_items_and_decisions.decisions, "decisions"),
+    (other_branches.unmerged, "other worktrees' notes"),
 )
 
 
@@ -43,7 +45,10 @@ def build(catalog: Catalog, *, short: bool = False, session: str = "") -> dict[s
     """`session` is the host's id for the conversation that will read it, if there is one."""
     safety_copies.sweep_if_head_moved(catalog.brain)
     situation = Situation(catalog, _SHORT_SCALE if short else 1.0, session)
-    lines = [line for section in _SECTIONS for line in section(situation)]
+    lines: list[str] = []
+    for section, subject in _SECTIONS:
+        with optional(catalog.brain.repo, subject):
+            lines += section(situation)
     room = int(LIMIT * situation.scale)
     while fence.size(text := "\n".join(lines + _closing(situation))) > room - 200 and lines:
         lines.pop()
@@ -67,6 +72,7 @@ def _closing(situation: Situation) -> list[str]:
         )
         lines.append(f"Left out: {left_out}.")
     lines += [one_line(warning, 200) for warning in results.skipped_warnings(catalog)]
+    lines += [one_line(warning, 600) for warning in unchecked_warnings(catalog.brain.repo)]
     hubs = catalog.select("kind = 'hub' AND live", limit=1)
     overview = f" Overview: {one_line(catalog.brain.shown(hubs[0].path), 100)}." if hubs else ""
     return [

@@ -6,6 +6,7 @@ from project_brain.base.text import one_line, plural
 from project_brain.branches import changes_since_handoff
 from project_brain.context.brief.section import Situation, bullets, titled
 from project_brain.git import history, refs
+from project_brain.git.repo import optional
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
@@ -19,7 +20,9 @@ _CONCURRENT_SHOWN = 4
 
 
 def left_off(situation: Situation) -> list[str]:
-    notices = _notices(situation)
+    notices = []
+    with optional(situation.brain.repo, "whether this branch has landed"):
+        notices = _notices(situation)
     described = [handoffs.describe(situation.brain, handoff) for handoff in situation.handoffs]
     situation.parts["handoffs"] = described
     for field in ("next", "blocked"):
@@ -120,7 +123,7 @@ def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
 
 
 def _fork(situation: Situation) -> list[str]:
-    parent, commit = (situation.standing.fact(name) for name in ("parent", "fork"))
+    parent, commit = situation.standing.fact("parent"), situation.standing.fact("fork")
     situation.parts["fork"] = {"branch": parent, "commit": commit[:12]} if commit else None
     situation.parts["parent_handoffs"] = []
     if not commit or not situation.branch:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, Standing
 from project_brain.git import changes
+from project_brain.git.repo import optional
 from project_brain.notes import fence
 from project_brain.recall import gist, results
 from project_brain.recall.freshness import Freshness
@@ -28,8 +29,10 @@ class Situation:
         self.session = session
         self.branch = self.brain.branch()
         self.checks = Freshness(catalog)
-        self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
-        self.standing = Standing(catalog)
+        self.dirty: list[str] = []
+        with optional(self.brain.repo, "uncommitted files"):
+            self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
+        self.standing = Standing(catalog, by_name_if_git_fails=True)
         self.handoffs = [handoff for handoff in self.standing.own if handoff.live]
         self.in_play = dict.fromkeys(self.dirty)
         self.left_open: list[Entry] = []

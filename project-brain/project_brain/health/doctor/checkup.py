@@ -2,42 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
+from project_brain.git.runner import GitFailed
 from project_brain.health import score
 from project_brain.health.doctor import contents, integrations, machine
-from project_brain.health.doctor.check import ERROR, OK, Check
+from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
 from project_brain.notes.brain import Brain
 
 _NEXT_STEPS = 3
+T = TypeVar("T")
 
 
 def examine(brain: Brain) -> dict[str, Any]:
-    found: list[Check | None] = [contents.settings(brain), contents.lost(brain)]
+    found: list[Check | None] = [
+        contents.settings(brain),
+        _asking_git("lost-notes", contents.lost, brain),
+    ]
     measured: dict[str, Any] = {"score": 0, "parts": [], "next": []}
     if found[0] and found[0].status != ERROR:
         with closing(Catalog(brain)) as catalog, Inspection(catalog) as inspection:
             found += [
                 contents.index(catalog),
-                contents.notes(inspection),
+                _asking_git("notes", contents.notes, inspection),
                 contents.open_audits(catalog),
-                contents.uncommitted(inspection),
+                _asking_git("uncommitted", contents.uncommitted, inspection),
             ]
-            measured = score.of(inspection)
+            try:
+                measured = score.of(inspection)
+            except GitFailed as failure:
+                found.append(_not_checked("score", failure))
     found += [
         machine.python(),
         machine.sqlite(),
         machine.git(brain),
         machine.hooks(),
         machine.crash(),
-        machine.repository_hooks(brain),
+        _asking_git("git-hooks", machine.repository_hooks, brain),
         *integrations.agent_registrations(brain),
         integrations.mempalace(brain),
         integrations.graph(brain),
-        integrations.obsidian(brain),
+        _asking_git("obsidian", integrations.obsidian, brain),
     ]
     checks = [check for check in found if check]
     return {
@@ -45,6 +54,18 @@ def examine(brain: Brain) -> dict[str, Any]:
         **measured,
         "next": _next_steps(checks, measured["next"]),
     }
+
+
+def _asking_git(name: str, probe: Callable[[T], Check | None], subject: T) -> Check | None:
+    try:
+        return probe(subject)
+    except GitFailed as failure:
+        return _not_checked(name, failure)
+
+
+def _not_checked(name: str, failure: GitFailed) -> Check:
+    """The `git` check gives the remedy, so these are no next steps of their own."""
+    return Check(name, WARNING, f"Not checked, since git failed: {failure.cause}.", optional=True)
 
 
 def _next_steps(checks: list[Check], for_the_score: list[str]) -> list[str]:

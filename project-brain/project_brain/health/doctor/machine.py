@@ -10,7 +10,7 @@ import sys
 from project_brain import __version__
 from project_brain.base import clock, crash_log, files, installation, process
 from project_brain.base.text import decode, one_line
-from project_brain.git.repo import TIMEOUT, as_text, clean_environment
+from project_brain.git import refs, runner
 from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
 from project_brain.integrations.git_hooks import hook_files
 from project_brain.notes.brain import Brain
@@ -28,15 +28,18 @@ def sqlite() -> Check:
 
 
 def git(brain: Brain) -> Check:
-    version = as_text(process.Child(["git", "--version"], clean_environment(), TIMEOUT).output())
     lacking = "so notes follow no branch and changed code shows no diff."
-    if not version:
-        return Check("git", WARNING, f"Git does not run, {lacking}", "Install git.")
+    try:
+        version = runner.version()
+    except runner.GitFailed as failure:
+        return Check("git", WARNING, f"Git does not run, {lacking}", failure.remedy)
     if brain.repo is None:
         return Check("git", WARNING, f"This is no git repository, {lacking}", "Run `git init`.")
-    if brain.repo.run("rev-parse", "--git-dir") is None:
-        remedy = "`git status` says why."
-        return Check("git", WARNING, f"Git refuses to work in {brain.root}, {lacking}", remedy)
+    try:
+        refs.require_working(brain.repo)
+    except runner.GitFailed as failure:
+        finding = f"Git refuses to work in {brain.root} ({failure.cause}), {lacking}"
+        return Check("git", WARNING, finding, failure.remedy)
     return Check("git", OK, f"{version}, on {brain.branch() or 'a detached HEAD'}.")
 
 
@@ -45,7 +48,7 @@ def hooks() -> Check:
     plugin = installation.plugin_root()
     if plugin:
         command = ["sh", os.path.join(plugin, "hooks", "run.sh"), "--version"]
-        if __version__ not in as_text(process.Child(command, dict(os.environ), TIMEOUT).output()):
+        if __version__ not in process.probe(command, dict(os.environ), runner.TIMEOUT):
             remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
             return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
     working = "The plugin's hooks can start, and none" if plugin else "No hook"

@@ -8,7 +8,7 @@ from typing import Any
 
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.codemap import graphify_graph
-from project_brain.git import inventory
+from project_brain.git import changes
 from project_brain.health.reset.tree import Tree
 from project_brain.integrations.mempalace.client import (
     PROBE_WING,
@@ -94,7 +94,7 @@ class Plan:
     def _unrecoverable(self, tree: Tree) -> list[str]:
         """The files that git cannot bring back, less those that we would make again."""
         repo = self.brain.repo
-        safe = inventory.recoverable(repo, tree.name) if repo else set()
+        safe = changes.recoverable(repo, tree.name) if repo else set()
         for path in _GENERATED:
             file = os.path.join(self.brain.root, path)
             if path in tree.sizes and os.path.isfile(file) and scan.is_generated(file):

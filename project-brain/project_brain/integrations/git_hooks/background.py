@@ -8,7 +8,7 @@ import sys
 from project_brain.base import clock, files, installation
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text
-from project_brain.git.repo import clean_environment
+from project_brain.git.runner import clean_environment
 from project_brain.integrations.git_hooks import hook_files
 from project_brain.notes import brain as brains
 

@@ -7,7 +7,7 @@ import signal
 import sys
 
 from project_brain.base.text import decode, one_line, plural
-from project_brain.git import changes, history, refs, trees
+from project_brain.git import history, refs, trees
 from project_brain.git import repo as git
 from project_brain.index.catalog import Catalog
 from project_brain.integrations.git_hooks import background, hook_files
@@ -128,7 +128,7 @@ def _on_merge(catalog: Catalog, repo: Repo) -> list[str]:
 def _merge_report(catalog: Catalog, repo: Repo, revision: str) -> list[str]:
     from project_brain.branches import rivals
 
-    before = changes.commit_id(repo, revision)
+    before = repo.commit_id(revision)
     stale = {c.entry.path: c for c in _made_stale(catalog, repo, before)} if before else {}
     lines = [f"this merge made {plural(len(stale), 'note')} stale:"] if stale else []
     for path, checked in list(stale.items())[:_STALE_SHOWN]:

@@ -8,6 +8,7 @@ import shlex
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Missing, Refused
 from project_brain.base.text import decode
+from project_brain.git import refs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,13 +62,6 @@ def _save(repo: Repo, wanted: dict[str, dict[str, Any]]) -> None:
         files.remove_if_present(_settings_file(repo))
     elif wanted != projects(repo):
         files.write_atomic(_settings_file(repo), jsonio.to_bytes(wanted, indent=2))
-
-
-def _folder(repo: Repo) -> str:
-    found = repo.text("-C", repo.top, "rev-parse", "--git-path", "hooks")
-    if not found:
-        raise Missing("no-git", f"Git does not run in {repo.top}. Check that `git status` does.")
-    return os.path.realpath(os.path.join(repo.top, found))
 
 
 def _is_private(repo: Repo, folder: str) -> bool:
@@ -142,7 +136,7 @@ def install(brain: Brain, mirror: str = "", graphify: bool = False) -> dict[str,
     repo = _repo(brain)
     if mirror and not os.path.isdir(mirror):
         raise Missing("no-folder", f"{mirror} is not a folder. Give --mirror the vault's folder.")
-    folder, program = _folder(repo), launcher.ensure()
+    folder, program = refs.hooks_folder(repo), launcher.ensure()
     options = {"mirror": mirror, "mirror_from": brain.root if mirror else "", "graphify": graphify}
     _save(repo, {**projects(repo), repo.prefix: options})
     hooks, warnings = [], []
@@ -180,7 +174,7 @@ def uninstall(brain: Brain, dry_run: bool = False) -> list[str]:
     }
     # Someone may have set core.hooksPath since the install.
     folders = dict.fromkeys(
-        (os.path.realpath(os.path.join(repo.common_dir, "hooks")), _folder(repo))
+        (os.path.realpath(os.path.join(repo.common_dir, "hooks")), refs.hooks_folder(repo))
     )
     names = [hook + suffix for hook in HOOKS for suffix in ("", _CHAINED, _RETIRED)]
     candidates = [os.path.join(f, name) for f in folders if _is_private(repo, f) for name in names]
@@ -219,7 +213,7 @@ def status(brain: Brain) -> dict[str, Any]:
     options = projects(repo).get(repo.prefix) if repo else None
     if repo is None or options is None:
         return {"installed": False, "hooks": [], "problems": []}
-    folder = _folder(repo)
+    folder = refs.hooks_folder(repo)
     running = [hook for hook in HOOKS if _is_called(repo, folder, hook)]
     problems = [f"Git's {hook} hook does not run ours." for hook in HOOKS if hook not in running]
     if not launcher.works():

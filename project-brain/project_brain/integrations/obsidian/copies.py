@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from project_brain import __version__
 from project_brain.base import files, secrets
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode, digest
@@ -65,7 +64,7 @@ class Copies:
     def add_notes(self) -> None:
         """Every note, and every file that one links to."""
         brain, name = self.catalog.brain, f"mirror {self.places.folder}"
-        earlier = cache.read(brain, name, __version__) or {}
+        earlier = cache.read(brain, name) or {}
         while self.places.waiting:
             path = self.places.waiting.pop()
             self._sources[self.places.of(path)] = path
@@ -76,7 +75,7 @@ class Copies:
                 self.unreadable[path] = f"it cannot be read ({error.strerror})"
             except Refused as error:
                 self.unreadable[path] = error.message
-        cache.store(brain, name, self._made, __version__)
+        cache.store(brain, name, self._made)
 
     def _reuse(self, path: str, made: _Made) -> bool:
         entry, place = self._entries.get(path), self.places.of(path)

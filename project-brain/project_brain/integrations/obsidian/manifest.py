@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import decode, digest_text, fold
+from project_brain.git import history
 from project_brain.notes import names
 from project_brain.notes.brain import Brain
 
@@ -109,7 +110,7 @@ def _owner(brain: Brain) -> str:
 def _lineage(brain: Brain) -> str:
     """What a project keeps when its folder is moved: its first commit."""
     repo = brain.repo
-    first = repo.text("rev-list", "--max-parents=0", "--first-parent", "HEAD") if repo else ""
+    first = history.root_commit(repo) if repo else ""
     return f"{first} {repo.prefix}" if repo and first else ""
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from project_brain import launch
 from project_brain.base import files, installation, jsonio
 from project_brain.base.text import decode
+from project_brain.git import changes
 from project_brain.git import repo as git
 from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
 from project_brain.integrations import launcher
@@ -126,4 +127,4 @@ def _for_shell(word: str) -> str:
 def _is_tracked(file: str) -> bool:
     folder, name = os.path.split(os.path.realpath(file))
     repo = git.find(folder)
-    return bool(repo and repo.paths("ls-files", "-z", "--", name))
+    return bool(repo and changes.is_tracked(repo, name))

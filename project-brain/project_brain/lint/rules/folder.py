@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from project_brain.base.text import fold
-from project_brain.git import inventory
+from project_brain.git import changes
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, WARNING, Issue
 from project_brain.lint.rules import text
@@ -23,7 +23,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     yield from _names(inspection)
     yield from _raw_credentials(inspection)
     brain = inspection.brain
-    for shown in inventory.unmerged(brain.repo, brain.folder) if brain.repo else ():
+    for shown in changes.unmerged(brain.repo, brain.folder) if brain.repo else ():
         path = shown.removeprefix(brain.prefix)
         line = inspection.line_of(path, "<<<<<<<")
         remedy = "Resolve it, then `git add` it."
