@@ -1,5 +1,7 @@
 import ast
+import re
 import sys
+from collections import Counter
 
 import pytest
 
@@ -61,3 +63,48 @@ def test_only_the_doors_catch_everything():
     ]
     assert catching
     assert [path for path in catching if path.split("/")[0] not in DOORS] == []
+
+
+def files_matching(pattern):
+    return {
+        file.relative_to(PACKAGE).as_posix()
+        for file in PACKAGE.rglob("*.py")
+        if re.search(pattern, file.read_text(encoding="utf-8"))
+    }
+
+
+def outside(package, paths):
+    assert any(path.startswith(package) for path in paths), "the pattern no longer finds anything"
+    return sorted(path for path in paths if not path.startswith(package))
+
+
+def test_no_private_module_is_imported():
+    assert [name for _, name in imports() if re.match(r"_[^_]", name)] == []
+
+
+def test_only_the_git_package_runs_git():
+    calls = files_matching(r'repo\.(run|run_on|ask|text|paths|start)\(|\["git", ')
+    # The demo plays a user at the keyboard, in a repository of its own.
+    assert outside("git/", calls) == ["commands/_demo_story.py"]
+
+
+def test_only_the_index_package_queries_the_catalog():
+    sql = files_matching(r"catalog\.(rows|connection)\b|\bFilter\(|FROM (notes|cites|refs|labels)")
+    assert outside("index/", sql) == []
+
+
+def test_only_the_hosts_package_knows_a_hosts_fields():
+    fields = files_matching(
+        r'"(tool_input|tool_name|session_id|hookSpecificOutput|transcript_path)"'
+    )
+    assert outside("hosts/", fields) == ["commands/_demo_story.py"]  # It plays a host.
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for file in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -1,7 +1,7 @@
 import pytest
 
 from project_brain.codemap import imports
-from project_brain.codemap.survey import Survey
+from project_brain.codemap.survey import CodeSurvey
 from project_brain.notes.brain import Brain
 
 # In each project the first file imports every source file but those with "unused" in their path.
@@ -81,4 +81,4 @@ def test_imports_lead_to_the_projects_own_files(project, language):
     wanted = {
         p for p in others if "unused" not in p + contents[p] and p[-4:] not in ("json", ".mod")
     }
-    assert imports.edges(Survey(Brain(str(project.root))))[main] == wanted
+    assert imports.edges(CodeSurvey(Brain(str(project.root))))[main] == wanted

@@ -2,17 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
-from project_brain.base import clock, files
+from project_brain.base import clock, files, state_paths
 from project_brain.base.errors import BrainError
-
-HOOK = "last-hook-failure.log"  # hooks.json writes this one too, when Python cannot even start.
-CRASH = "last-crash.log"
-
-
-def log_file(name: str) -> str:
-    return os.path.join(files.state_folder(), name)
 
 
 def record(name: str, context: str) -> str:
@@ -23,13 +14,15 @@ def record(name: str, context: str) -> str:
 
     text = redact(f"{clock.now()} {context}\n{traceback.format_exc()}")[0]
     try:
-        files.write_atomic(log_file(name), text.encode("utf-8", "replace"), mode=0o600)
+        files.write_atomic(
+            state_paths.in_user_state(name), text.encode("utf-8", "replace"), mode=0o600
+        )
     except OSError:
         return ""
-    return log_file(name)
+    return state_paths.in_user_state(name)
 
 
 def crash(error: Exception, context: str) -> BrainError:
     """Log an unexpected exception, and word it for the user."""
-    log = record(CRASH, context)
+    log = record(state_paths.CRASH, context)
     return BrainError("bug", f"This is a bug in Project Brain: {error!r}. Please report it. {log}")

@@ -1,4 +1,4 @@
-"""Expected failures. Each names its cause and remedy; only the doors catch them."""
+"""Expected failures. Each names its cause and remedy; `cli`, `mcp` and `hooks` report them."""
 
 from __future__ import annotations
 

@@ -149,17 +149,3 @@ def _try_lock(descriptor: int) -> bool:
     except (BlockingIOError, PermissionError):
         return False
     return True
-
-
-def data_folder() -> str:
-    return _user_folder("XDG_DATA_HOME", ".local/share")
-
-
-def state_folder() -> str:
-    return _user_folder("XDG_STATE_HOME", ".local/state")
-
-
-def _user_folder(variable: str, default: str) -> str:
-    # The same layout on every system: hook command lines have to name it in plain shell.
-    base = os.environ.get(variable) or os.path.join(os.path.expanduser("~"), *default.split("/"))
-    return os.path.join(base, "project-brain")

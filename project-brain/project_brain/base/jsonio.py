@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.base import files
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -22,3 +24,15 @@ def dumps(value: object, indent: int | None = None) -> str:
 def to_bytes(value: object, indent: int | None = None) -> bytes:
     """One UTF-8 document and a newline. A lone surrogate becomes its JSON escape."""
     return dumps(value, indent).encode("utf-8", "backslashreplace") + b"\n"
+
+
+def read_file(path: str) -> Any:
+    """One of our own state files, or None if it is not there. A damaged one raises ValueError."""
+    import json
+
+    data = files.read_if_present(path)
+    return None if data is None else json.loads(data)
+
+
+def write_file(path: str, value: object, indent: int | None = None) -> None:
+    files.write_atomic(path, to_bytes(value, indent))

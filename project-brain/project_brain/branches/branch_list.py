@@ -8,6 +8,7 @@ from project_brain.branches import merge_state
 from project_brain.branches.merge_state import Landing
 from project_brain.git import reflog, refs, trees
 from project_brain.index import record_order
+from project_brain.index.condition import RECORDS, on_branch
 from project_brain.recall import unmerged_notes
 
 TYPE_CHECKING = False
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
 
-class Line:
+class BranchLife:
     """The present life of a branch's name. `records` are newest first, wherever they are kept."""
 
     def __init__(self, name: str, branch: refs.Branch | None, records: list[Entry]) -> None:
@@ -40,7 +41,7 @@ class Line:
         return record_order.latest(stated, self.records)[0].get("purpose") if stated else ""
 
 
-class Survey:
+class BranchSurvey:
     """Use it in a `with`. It reads other branches and worktrees without checking them out."""
 
     def __init__(self, catalog: Catalog) -> None:
@@ -58,7 +59,7 @@ class Survey:
         self._listings: dict[str, set[str]] = {}
         self._merges: dict[str, list[Entry]] = {}
         for source in (catalog, self.elsewhere.catalog):
-            for record in source.select("branch != '' AND path GLOB 'records/*'"):
+            for record in source.notes(RECORDS & ~on_branch("")):
                 self._records.setdefault(record.branch, []).append(record)
                 if record.kind == "merge" and record.live:
                     self._merges.setdefault(record.get("merged"), []).append(record)
@@ -90,7 +91,7 @@ class Survey:
                 renamed[old] = renamed.get(renamed[old], renamed[old])
         return {old: new for old, new in renamed.items() if old != new}
 
-    def __enter__(self) -> Survey:
+    def __enter__(self) -> BranchSurvey:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -104,14 +105,14 @@ class Survey:
         known = {*self._lives, *self._records, *self._merges, *self._checkouts}
         return sorted(known - {""})
 
-    def line(self, name: str) -> Line:
+    def line(self, name: str) -> BranchLife:
         name = self._meant(name)
         records = sorted(
             self._records.get(name, ()),
             key=lambda r: (r.created, r.kind == "handoff"),
             reverse=True,
         )
-        line = Line(name, self._branches.get(name), records)
+        line = BranchLife(name, self._branches.get(name), records)
         if name in self.trunks or (name in self._checkouts and not line.tip):
             return line
         line.records = _since_last_restart(records)
@@ -153,7 +154,7 @@ class Survey:
         parent = self.parent_of(name, handoffs)
         return {**self.trunks, parent: refs.tips(self.repo, parent)} if parent else self.trunks
 
-    def _is_plainly_unmerged(self, line: Line, targets: dict[str, list[str]]) -> bool:
+    def _is_plainly_unmerged(self, line: BranchLife, targets: dict[str, list[str]]) -> bool:
         """Most old branches are: all their records are committed, and none is on a target."""
         holders = [self.elsewhere.holders.get(record.path) for record in line.records]
         if not (line.tip and holders and all(holder and not holder[1] for holder in holders)):
@@ -172,14 +173,14 @@ class Survey:
             ]
         return self._listings[commit]
 
-    def _not_inherited(self, line: Line) -> list[Entry]:
+    def _not_inherited(self, line: BranchLife) -> list[Entry]:
         """Without what an earlier branch of the same name left on the trunk."""
         here = [record for record in line.records if self.source_of(record) is self.catalog]
         shared = [tip for tips in self.trunks.values() for tip in tips]
         base = refs.merge_base(self.repo, line.tip, shared) if here else ""
         return [r for r in line.records if self.brain.shown(r.path) not in self._records_in(base)]
 
-    def summary(self, line: Line) -> dict[str, Any]:
+    def summary(self, line: BranchLife) -> dict[str, Any]:
         followed = record_order.seen_by(line.records, [])
         last = next((record for record in line.records if record.key not in followed), None)
         committed = clock.from_seconds(line.branch.seconds) if line.branch else ""
@@ -199,7 +200,7 @@ class Survey:
             "records": len(line.records),
         }
 
-    def _landed_at(self, line: Line) -> str | None:
+    def _landed_at(self, line: BranchLife) -> str | None:
         """When its newest record reached the target, or else when the merge was recorded."""
         from project_brain.git import history
         from project_brain.index import cache
@@ -230,7 +231,7 @@ def _since_last_restart(records: list[Entry]) -> list[Entry]:
     ]
 
 
-def _closes(merge: Entry, line: Line) -> bool:
+def _closes(merge: Entry, line: BranchLife) -> bool:
     """Whether a merge record is about the branch as it now is, and not about earlier work."""
     if line.tip:
         return bool(merge.get("tip")) and line.tip.startswith(merge.get("tip"))
@@ -239,7 +240,7 @@ def _closes(merge: Entry, line: Line) -> bool:
 
 def overview(catalog: Catalog) -> list[dict[str, Any]]:
     """Each branch's summary: the one checked out, then by state, then the latest first."""
-    with Survey(catalog) as survey:
+    with BranchSurvey(catalog) as survey:
         found = [survey.summary(survey.line(name)) for name in survey.names()]
     found.sort(key=lambda branch: branch["last_activity"] or "", reverse=True)
     return sorted(found, key=lambda branch: (not branch["current"], branch["state"] != "active"))

@@ -1,4 +1,4 @@
-"""What has changed in the repository since a handoff. Committing the work that it saw is no news."""
+"""The files that changed after a handoff was written, leaving out work that it already saw."""
 
 from __future__ import annotations
 

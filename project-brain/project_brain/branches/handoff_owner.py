@@ -9,7 +9,7 @@ from __future__ import annotations
 from project_brain.base import clock, jsonio
 from project_brain.git import changes, reflog, refs, trees
 from project_brain.git.repo import optional
-from project_brain.index import cache
+from project_brain.index import cache, queries
 from project_brain.markdown.fields import as_list
 
 TYPE_CHECKING = False
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 MOST_FILES = 200
 
 
-class Standing:
+class HandoffOwners:
     """Each group holds only the latest handoffs of their branches, newest first.
 
     `own` are this branch's. `earlier` bear its name but are already on the branch that it
@@ -90,9 +90,7 @@ def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str]]:
 
     A brain may have thousands, so their headers are read in one go and few become entries.
     """
-    rows = catalog.rows(
-        "SELECT n, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
-    )
+    rows = queries.handoff_headers(catalog)
     labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
     followed, taken_over = set(), set()
     for row, fields in zip(rows, jsonio.loads(f"[{','.join(row[4] for row in rows)}]")):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import digest_text, one_line
 from project_brain.citations.citation import Citation
-from project_brain.index import cache
+from project_brain.index import cache, queries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,18 +20,6 @@ if TYPE_CHECKING:
     Party = tuple[str, str, Optional[str]]
 
 MOST = 200
-# A claim on code is a citation as first written, since `after` was worked out from those.
-_PARTIES = """
-    SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
-    FROM cites CROSS JOIN notes USING (n) WHERE kind = 'decision' AND NOT scope
-    UNION ALL
-    SELECT 1, coalesce(refs.key, target), notes.key, hash,
-        CASE WHEN live AND kind = 'decision' AND relation = 'supersedes' THEN '' END
-    FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
-    AND coalesce(refs.key, target) IN (
-        SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
-    )
-"""
 
 
 class Rivalry:
@@ -90,11 +78,11 @@ def _among(catalogs: list[Catalog]) -> list[Rivalry]:
     if pairs != before:
         cache.store(brain, name, pairs)
     found = {frozenset(pair[:2]): pair for each in pairs.values() for pair in each}
-    standing = _standing_together(catalogs) if found else {}
+    settling = _settling_updates(catalogs) if found else {}
     unsettled = [
         pair
         for pair in found.values()
-        if not standing.get(pair[0], set()) & standing.get(pair[1], set())
+        if not settling.get(pair[0], set()) & settling.get(pair[1], set())
     ][:MOST]
     entries = _entries(catalogs, [key for pair in unsettled for key in pair[:2]])
     return [Rivalry(entries[one], entries[other], *about) for one, other, *about in unsettled]
@@ -110,7 +98,7 @@ def _subjects(catalogs: list[Catalog]) -> dict[Subject, list[Party]]:
     closed = _closed_across(catalogs) if catalogs[1:] else set()
     subjects: dict[Subject, list[Party]] = {}
     for catalog in catalogs:
-        for supersedes, subject, key, version, claim in catalog.rows(_PARTIES):
+        for supersedes, subject, key, version, claim in queries.rival_parties(catalog):
             party = (key, version, None if key in closed else claim)
             subjects.setdefault((bool(supersedes), subject), []).append(party)
     return {
@@ -218,14 +206,12 @@ def _lines(root: str, citation: Citation) -> list[tuple[int, int]]:
     return [(d.first_line, d.last_line) for d in found.named(citation.symbol)] if found else []
 
 
-def _standing_together(catalogs: list[Catalog]) -> dict[str, set[str]]:
+def _settling_updates(catalogs: list[Catalog]) -> dict[str, set[str]]:
     """For each note, the updates that name it. One that names two live decisions settles them."""
-    query = (
-        "SELECT coalesce(refs.key, target), notes.key FROM refs JOIN notes USING (n) "
-        "WHERE relation = 'updates'"
-    )
     updates: dict[str, set[str]] = {}
-    for target, update in (row for catalog in catalogs for row in catalog.rows(query)):
+    for target, update in (
+        row for catalog in catalogs for row in queries.updates_by_target(catalog)
+    ):
         updates.setdefault(target, set()).add(update)
     return updates
 
@@ -234,8 +220,7 @@ def _closed_across(catalogs: list[Catalog]) -> set[str]:
     from project_brain.notes.kinds import is_live
 
     closed: set[str] = set()
-    dangling = "n IN (SELECT n FROM refs WHERE key IS NULL) AND live AND status != 'proposed'"
-    for record in (e for catalog in catalogs for e in catalog.select(dangling)):
+    for record in (e for catalog in catalogs for e in queries.naming_absent_notes(catalog)):
         closed.update(record.get_list("supersedes"), record.get_list("closes"))
         closed.update(record.get_list("updates") if not is_live(record.get("to")) else ())
     return closed

@@ -10,14 +10,15 @@ import os
 from project_brain.base import files
 from project_brain.base.errors import Refused, WrongCall, did_you_mean
 from project_brain.citations.citation import Citation, typed
-from project_brain.citations.source_file import Source, Tree
-from project_brain.citations.verdict import Change, Verdict
+from project_brain.citations.source_file import SourceFile, WorkingTree
+from project_brain.citations.verdict import CodeChange, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.diffs import Past
+    from project_brain.citations.diffs import FileHistory
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.moves import Searcher
+    from project_brain.citations.verdict import State
     from project_brain.git.repo import Repo
 
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
@@ -29,11 +30,11 @@ class Checker:
     def __init__(self, root: str, repo: Repo | None, overlay: dict[str, str] | None = None) -> None:
         self.root = root
         self.repo = repo
-        self.tree = Tree(root, repo, overlay or {})
+        self.tree = WorkingTree(root, repo, overlay or {})
         self._scopes: dict[str, bool] = {}
         self._found: dict[Verdict, Excerpt] = {}
         self._searcher: Searcher | None = None
-        self._past: Past | None = None
+        self._past: FileHistory | None = None
 
     def paths(self) -> list[str]:
         """The project's files."""
@@ -108,7 +109,7 @@ class Checker:
             return self._compare(citation, source)
         return self._unpinned(citation, source)
 
-    def _compare(self, citation: Citation, source: Source | None) -> Verdict:
+    def _compare(self, citation: Citation, source: SourceFile | None) -> Verdict:
         from project_brain.citations.locating import locate
         from project_brain.citations.ranges import Lines
 
@@ -122,7 +123,7 @@ class Checker:
                 return self._verdict(state, citation, elsewhere)
         return self._verdict("changed", citation, found)
 
-    def _unpinned(self, citation: Citation, source: Source | None) -> Verdict:
+    def _unpinned(self, citation: Citation, source: SourceFile | None) -> Verdict:
         from project_brain.citations import typed_citation
 
         try:
@@ -131,7 +132,7 @@ class Checker:
             return Verdict("gone" if refusal.code == typed_citation.NOT_FOUND else "unchecked")
         return self._verdict("unchecked" if found else "gone", citation, found)
 
-    def _verdict(self, state: str, citation: Citation, found: Excerpt | None) -> Verdict:
+    def _verdict(self, state: State, citation: Citation, found: Excerpt | None) -> Verdict:
         now = found.place.written if found and found.place.written != citation.written else None
         if found is None:
             return Verdict(state)
@@ -157,12 +158,12 @@ class Checker:
         folder = os.path.realpath(os.path.join(self.root, path))
         return files.is_within(os.path.realpath(self.root), folder) and os.path.isdir(folder)
 
-    def change(self, citation: Citation, verdict: Verdict, commit_hint: str) -> Change | None:
+    def change(self, citation: Citation, verdict: Verdict, commit_hint: str) -> CodeChange | None:
         """The cited code's diff, when git still has the text that was pinned."""
         if self.repo is None or not citation.stamps:
             return None
         if self._past is None:
-            from project_brain.citations.diffs import Past
+            from project_brain.citations.diffs import FileHistory
 
-            self._past = Past(self.repo)
+            self._past = FileHistory(self.repo)
         return self._past.change(citation, self._found.get(verdict), commit_hint)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from project_brain.citations import locating
-from project_brain.citations.source_file import Source
-from project_brain.citations.verdict import Change
+from project_brain.citations.source_file import SourceFile
+from project_brain.citations.verdict import CodeChange
 from project_brain.git import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
+    from project_brain.git.history import Commit
     from project_brain.git.repo import Repo
 
 _MOST_LISTED = 1000
@@ -19,29 +20,29 @@ _MOST_COMPARED = 2000  # Lines: difflib is quadratic at worst.
 _STAGED = ":0"
 
 
-class Past:
+class FileHistory:
     """A repository's earlier versions of files, each fetched and lexed once."""
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
-        self._versions: dict[tuple[str, str], Source | None] = {}
-        self._logs: dict[tuple[str, ...], list[dict[str, str]]] = {}
+        self._versions: dict[tuple[str, str], SourceFile | None] = {}
+        self._logs: dict[tuple[str, ...], list[Commit]] = {}
 
-    def change(self, citation: Citation, new: Excerpt | None, hint: str) -> Change | None:
+    def change(self, citation: Citation, new: Excerpt | None, hint: str) -> CodeChange | None:
         """None if git never had the pinned text. `hint` was HEAD when it was pinned."""
         paths = tuple(dict.fromkeys((citation.path, new.place.path if new else citation.path)))
         old = self._pinned(citation, hint)
         if old is None:
             return None
-        return Change(_diff(old, new), self._culprit(citation, paths, new))
+        return CodeChange(_diff(old, new), self._culprit(citation, paths, new))
 
-    def _version(self, commit: str, path: str) -> Source | None:
+    def _version(self, commit: str, path: str) -> SourceFile | None:
         if (commit, path) not in self._versions:
             data = history.content_at(self.repo, commit, path)
-            self._versions[commit, path] = None if data is None else Source(path, data)
+            self._versions[commit, path] = None if data is None else SourceFile(path, data)
         return self._versions[commit, path]
 
-    def _log(self, paths: tuple[str, ...], *options: str) -> list[dict[str, str]]:
+    def _log(self, paths: tuple[str, ...], *options: str) -> list[Commit]:
         key = (f"-{_MOST_LISTED}", *options, "--", *map(history.literal, paths))
         if key not in self._logs:
             self._logs[key] = history.commits(self.repo, *key)
@@ -71,7 +72,7 @@ class Past:
 
     def _culprit(
         self, citation: Citation, paths: tuple[str, ...], new: Excerpt | None
-    ) -> dict[str, str] | None:
+    ) -> Commit | None:
         """The commit after the last one that had the pinned code. None for an uncommitted change."""
         log = self._log(paths, "--topo-order")
 
@@ -94,11 +95,11 @@ class Past:
 
     def _introducer(
         self,
-        log: list[dict[str, str]],
+        log: list[Commit],
         citation: Citation,
         paths: tuple[str, ...],
         new: Excerpt | None,
-    ) -> dict[str, str] | None:
+    ) -> Commit | None:
         """The commit that brought the present code, when a squash kept the pinned code out."""
         introducer = None
         for row in log[:_MOST_READ] if new else ():

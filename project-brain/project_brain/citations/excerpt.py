@@ -11,7 +11,7 @@ from project_brain.citations.syntax.tokens import fingerprint, forms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.outline import Outline
-    from project_brain.citations.source_file import Source
+    from project_brain.citations.source_file import SourceFile
     from project_brain.citations.syntax.declaration import Declaration
 
 
@@ -24,7 +24,7 @@ def plain_lines(lines: list[str]) -> list[str]:
 class Excerpt:
     """The whole file, unless a subclass narrows it. An opaque file has no `scheme`."""
 
-    def __init__(self, source: Source, symbol: str = "", lines: tuple[int, int] | None = None):
+    def __init__(self, source: SourceFile, symbol: str = "", lines: tuple[int, int] | None = None):
         self.source = source
         self.place = Citation(source.path, symbol, lines)
 
@@ -72,7 +72,7 @@ class Excerpt:
 class Declared(Excerpt):
     """All the declarations of one name."""
 
-    def __init__(self, source: Source, outline: Outline, name: str) -> None:
+    def __init__(self, source: SourceFile, outline: Outline, name: str) -> None:
         super().__init__(source, name)
         self.outline = outline
         self.declarations: list[Declaration] = outline.named(name)
@@ -103,11 +103,11 @@ def twin_mark(path: str, symbol: str) -> str:
     return hints.mark(path) + hints.mark(symbol)
 
 
-def _is_twin(source: Source, name: str, stamps: dict[str, str]) -> bool:
+def _is_twin(source: SourceFile, name: str, stamps: dict[str, str]) -> bool:
     return twin_mark(source.path, name) in stamps.get("twins", "").split(".")
 
 
-def declared(source: Source, name: str, stamps: dict[str, str]) -> Declared | None:
+def declared(source: SourceFile, name: str, stamps: dict[str, str]) -> Declared | None:
     """A local declaration stands only for one that was local when pinned, and a twin for none."""
     found = source.outline.named(name) if source.outline else []
     if found and found[0].name != name and _is_twin(source, found[0].name, stamps):

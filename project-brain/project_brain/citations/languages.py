@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 
-class Row:
+class LanguageRow:
     """`scheme` names the fingerprint in notes. Raise its number whenever golden tests change.
 
     Code can move between the languages of one scheme. `grammar` is `module:NAME` under `syntax`.
@@ -20,22 +20,22 @@ class Row:
 
 
 LANGUAGES = (
-    Row("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),
-    Row("JavaScript", "js1", "javascript:WITH_JSX", ".js .jsx .mjs .cjs", "node"),
-    Row("TypeScript", "js1", "javascript:WITHOUT_JSX", ".ts .mts .cts"),
-    Row("TypeScript", "js1", "javascript:WITH_JSX", ".tsx"),
-    Row("Go", "go1", "go:GO", ".go"),
-    Row("Rust", "rs1", "rust:RUST", ".rs"),
-    Row("Java", "java1", "java:JAVA", ".java"),
-    Row("Kotlin", "kt1", "kotlin:KOTLIN", ".kt .kts"),
-    Row("C#", "cs1", "csharp:CSHARP", ".cs"),
-    Row("C", "c1", "c:C", ".c .h"),
-    Row("C++", "c1", "c:C", ".cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .cu .cuh"),
-    Row("Swift", "swift1", "swift:SWIFT", ".swift"),
-    Row("PHP", "php1", "php:PHP", ".php .phtml", "php"),
-    Row("Ruby", "rb1", "ruby:RUBY", ".rb .rake .gemspec Gemfile Rakefile", "ruby"),
-    Row("Shell", "sh1", "shell:SHELL", ".sh .bash .zsh .ksh", "sh bash dash ksh zsh"),
-    Row("Markdown", "md1", "markdown:MARKDOWN", ".md .markdown .mdx"),
+    LanguageRow("Python", "py1", "python:PYTHON", ".py .pyi .pyw", "python"),
+    LanguageRow("JavaScript", "js1", "javascript:WITH_JSX", ".js .jsx .mjs .cjs", "node"),
+    LanguageRow("TypeScript", "js1", "javascript:WITHOUT_JSX", ".ts .mts .cts"),
+    LanguageRow("TypeScript", "js1", "javascript:WITH_JSX", ".tsx"),
+    LanguageRow("Go", "go1", "go:GO", ".go"),
+    LanguageRow("Rust", "rs1", "rust:RUST", ".rs"),
+    LanguageRow("Java", "java1", "java:JAVA", ".java"),
+    LanguageRow("Kotlin", "kt1", "kotlin:KOTLIN", ".kt .kts"),
+    LanguageRow("C#", "cs1", "csharp:CSHARP", ".cs"),
+    LanguageRow("C", "c1", "c:C", ".c .h"),
+    LanguageRow("C++", "c1", "c:C", ".cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .cu .cuh"),
+    LanguageRow("Swift", "swift1", "swift:SWIFT", ".swift"),
+    LanguageRow("PHP", "php1", "php:PHP", ".php .phtml", "php"),
+    LanguageRow("Ruby", "rb1", "ruby:RUBY", ".rb .rake .gemspec Gemfile Rakefile", "ruby"),
+    LanguageRow("Shell", "sh1", "shell:SHELL", ".sh .bash .zsh .ksh", "sh bash dash ksh zsh"),
+    LanguageRow("Markdown", "md1", "markdown:MARKDOWN", ".md .markdown .mdx"),
 )
 TEXT_SCHEME = "txt1"  # For any other text.
 SCHEMES = frozenset((TEXT_SCHEME, *(row.scheme for row in LANGUAGES)))
@@ -43,7 +43,7 @@ _BY_ENDING = {ending: row for row in LANGUAGES for ending in row.endings}
 _BY_RUNNER = {runner: row for row in LANGUAGES for runner in row.runners}
 
 
-def language_of(path: str, text: str = "") -> Row | None:
+def language_of(path: str, text: str = "") -> LanguageRow | None:
     """By the file's ending or whole name, or else by the program that its `#!` line runs."""
     name = path.rpartition("/")[2]
     row = _BY_ENDING.get(os.path.splitext(name)[1].lower() or name)

@@ -8,10 +8,10 @@ from project_brain.citations.excerpt import Declared, Excerpt, declared
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.citation import Citation
-    from project_brain.citations.source_file import Source
+    from project_brain.citations.source_file import SourceFile
 
 
-def locate(source: Source, citation: Citation) -> tuple[Excerpt | None, bool]:
+def locate(source: SourceFile, citation: Citation) -> tuple[Excerpt | None, bool]:
     """The cited code, if it is there at all, and whether it is the same as when it was pinned."""
     whole = Excerpt(source, citation.symbol, citation.lines)
     if citation.stamps.get("text") == source.stamp:
@@ -27,7 +27,7 @@ def locate(source: Source, citation: Citation) -> tuple[Excerpt | None, bool]:
     return found, found is not None and found.matches(citation.stamps)
 
 
-def copies(source: Source, citation: Citation) -> list[Excerpt]:
+def copies(source: SourceFile, citation: Citation) -> list[Excerpt]:
     """Everything in the file that is the same code. A declaration may have another parent."""
     if citation.lines and "span" in citation.stamps:
         first, last = citation.lines
@@ -42,7 +42,7 @@ def copies(source: Source, citation: Citation) -> list[Excerpt]:
     return [excerpt for excerpt in found if excerpt and excerpt.matches(citation.stamps)]
 
 
-def lookalikes(source: Source, citation: Citation) -> list[Declared]:
+def lookalikes(source: SourceFile, citation: Citation) -> list[Declared]:
     """Declarations in the file that differ from the cited one at most by name.
 
     With no `body` stamp, only their parents' names may differ.

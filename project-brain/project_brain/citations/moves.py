@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.source_file import Source, Tree
+    from project_brain.citations.source_file import SourceFile, WorkingTree
+    from project_brain.citations.verdict import State
 
 # What one search may spend, nearest files first, so that it fits in a hook in any repository.
 _MOST_LEXED = 1_000_000
@@ -51,12 +52,12 @@ def _family(path: str) -> str:
 class Searcher:
     """Searches one tree, and keeps what it learns about its files for the next citation."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: WorkingTree) -> None:
         self.tree = tree
         self._families: dict[str, str] = {}
         self._neighbours: dict[str, list[str]] = {}
 
-    def twins(self, citation: Citation, source: Source) -> str:
+    def twins(self, citation: Citation, source: SourceFile) -> str:
         """The stamp that lists the other places which already hold this code."""
         words = hints.words_marked(_key_words(citation), source.text)
         others, is_complete = self._copies(citation, words)
@@ -67,7 +68,7 @@ class Searcher:
         unlisted = len(marks) > _MOST_TWINS or not is_complete
         return ".".join(marks[:_MOST_TWINS] + [_UNLISTED_TWINS] * unlisted)
 
-    def follow(self, citation: Citation, source: Source | None) -> tuple[str, Excerpt | None]:
+    def follow(self, citation: Citation, source: SourceFile | None) -> tuple[State, Excerpt | None]:
         """The state of code that is not in its own file, `source`, and where it is or may be."""
         twins = set(filter(None, citation.stamps.get("twins", "").split(".")))
         if source is None:
@@ -110,7 +111,7 @@ class Searcher:
             self._neighbours[path] = related
         return self._neighbours[path]
 
-    def _mentioning(self, citation: Citation) -> Iterator[Source]:
+    def _mentioning(self, citation: Citation) -> Iterator[SourceFile]:
         """The other files that have the cited name in them, or the size of an opaque file."""
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
         size = citation.stamps.get("size")
@@ -166,7 +167,7 @@ class Searcher:
         return namesakes < _MOST_TWINS and likeness >= _RENAME_LIKENESS + _SAME_NAME_BONUS
 
     def _probable(
-        self, citation: Citation, source: Source | None, twins: set[str]
+        self, citation: Citation, source: SourceFile | None, twins: set[str]
     ) -> Excerpt | None:
         """A declaration that was edited as well as moved or renamed: it keeps some key words."""
         if not citation.symbol or twins:
@@ -198,7 +199,7 @@ def _has_own_name(found: Excerpt, citation: Citation, twins: set[str]) -> bool:
     return found.place.symbol == citation.symbol and not is_shared
 
 
-def _shares_key_words(found: Excerpt, citation: Citation, source: Source | None) -> bool:
+def _shares_key_words(found: Excerpt, citation: Citation, source: SourceFile | None) -> bool:
     """All of them, if the name is new too; else all but one."""
     wanted = _key_words(citation)
     missing = wanted - hints.word_marks(" ".join(found.code()))

@@ -12,7 +12,7 @@ from project_brain.citations.syntax.tokens import fingerprint, forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.languages import Row
+    from project_brain.citations.languages import LanguageRow
     from project_brain.citations.syntax.declaration import Declaration
     from project_brain.citations.syntax.language import Language
     from project_brain.citations.syntax.tokens import Token
@@ -29,7 +29,7 @@ def outline(path: str, text: str) -> Outline | None:
         return None
 
 
-def _grammar(row: Row) -> Language:
+def _grammar(row: LanguageRow) -> Language:
     module, name = row.grammar.split(":")
     grammar: Language = getattr(
         __import__(f"project_brain.citations.syntax.{module}", fromlist=[name]), name
@@ -40,7 +40,7 @@ def _grammar(row: Row) -> Language:
 class Outline:
     """`declarations` are in file order, and leave out the local ones that `everything` includes."""
 
-    def __init__(self, row: Row, text: str) -> None:
+    def __init__(self, row: LanguageRow, text: str) -> None:
         self.language = row.name
         self.scheme = row.scheme
         self._text = text

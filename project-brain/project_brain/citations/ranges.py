@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from project_brain.citations.citation import Citation
-    from project_brain.citations.source_file import Source
+    from project_brain.citations.source_file import SourceFile
 
 _MOST_COPIES = 200
 
@@ -24,7 +24,7 @@ _MOST_COPIES = 200
 class Lines(Excerpt):
     """Compared as tokens, or as text if it holds no code or cuts through a token."""
 
-    def __init__(self, source: Source, first: int, last: int) -> None:
+    def __init__(self, source: SourceFile, first: int, last: int) -> None:
         super().__init__(source, lines=(first, last))
         self.first, self.last = first, last
         self.lines = source.lines[first - 1 : last]
@@ -105,7 +105,7 @@ def _windows(units: list[str], length: int, total: int) -> Iterator[int]:
     return (at for at in starts if (sums[at + length] - sums[at]) & 0xFFFF == total)
 
 
-def copies(source: Source, length: int, stamps: dict[str, str]) -> list[Lines]:
+def copies(source: SourceFile, length: int, stamps: dict[str, str]) -> list[Lines]:
     """Every place in the file that holds the pinned range, which was `length` lines long."""
     span = _numbers(stamps.get("span", ""), 3)
     if not span or length < 1:
@@ -130,7 +130,7 @@ def _in_context(found: list[Lines], stamps: dict[str, str]) -> list[Lines]:
     return [lines for lines in found if lines.ends()[::3] == around]
 
 
-def _frames(source: Source, length: int, stamps: dict[str, str], same: list[Lines]) -> int:
+def _frames(source: SourceFile, length: int, stamps: dict[str, str], same: list[Lines]) -> int:
     """How many places have the range's two neighbours, and something else between them."""
     around = hints.marks_in(stamps.get("ends", ""))[::3]
     if len(around) != 2:
@@ -163,14 +163,14 @@ def _reach(
     return above, below
 
 
-def _marked_lines(source: Source) -> tuple[list[int], list[str]]:
+def _marked_lines(source: SourceFile) -> tuple[list[int], list[str]]:
     """The numbers of the lines that are not blank, and their marks between those of the edges."""
     numbers = [number for number, line in enumerate(source.lines, 1) if line.strip()]
     edge = _line_mark("")
     return numbers, [edge, *(_line_mark(source.lines[number - 1]) for number in numbers), edge]
 
 
-def is_overwritten(source: Source, citation: Citation, same: list[Lines]) -> bool:
+def is_overwritten(source: SourceFile, citation: Citation, same: list[Lines]) -> bool:
     """Whether other lines stand where the range stood. Then a copy elsewhere proves nothing."""
     assert citation.lines
     first, last = citation.lines
@@ -178,7 +178,7 @@ def is_overwritten(source: Source, citation: Citation, same: list[Lines]) -> boo
     return _frames(source, last - first + 1, citation.stamps, same) > had
 
 
-def unchanged(source: Source, citation: Citation) -> Lines | None:
+def unchanged(source: SourceFile, citation: Citation) -> Lines | None:
     """The pinned range, wherever it now is in this file. A copy of it must not stand in for it."""
     assert citation.lines
     first, last = citation.lines
@@ -217,13 +217,13 @@ def _has_grown(lines: Lines, stamps: dict[str, str], length: int) -> bool:
     return False
 
 
-def at_same_lines(source: Source, citation: Citation) -> Lines | None:
+def at_same_lines(source: SourceFile, citation: Citation) -> Lines | None:
     assert citation.lines
     first, last = citation.lines
     return Lines(source, first, last) if 1 <= first <= last <= len(source.lines) else None
 
 
-def rewritten(source: Source, citation: Citation) -> Lines | None:
+def rewritten(source: SourceFile, citation: Citation) -> Lines | None:
     """What stands in the place of a range that changed, by its ends and its neighbours."""
     assert citation.lines
     first, last = citation.lines

@@ -22,7 +22,7 @@ _NOT_WALKED = frozenset(
 )
 
 
-class Source:
+class SourceFile:
     """`text` is empty for a binary file. An opaque one, binary or huge, is only hashed whole."""
 
     def __init__(self, path: str, data: bytes) -> None:
@@ -84,19 +84,20 @@ class Source:
         return self._outline
 
 
-class Tree:
+class WorkingTree:
     """The files under `root`, each read once. `overlay` gives texts to use in their place."""
 
     def __init__(self, root: str, repo: Repo | None, overlay: dict[str, str]) -> None:
         self.root = root
         self.repo = repo
-        self._sources: dict[str, Source | None] = {
-            path: Source(path, text.encode("utf-8", "replace")) for path, text in overlay.items()
+        self._sources: dict[str, SourceFile | None] = {
+            path: SourceFile(path, text.encode("utf-8", "replace"))
+            for path, text in overlay.items()
         }
         self._safe_folders: set[str] = set()
         self._paths: list[str] | None = None
 
-    def read(self, path: str) -> Source | None:
+    def read(self, path: str) -> SourceFile | None:
         """None if no file is there. Raises OSError, or Refused for a path that leads outside."""
         if path not in self._sources:
             file = self._confine(path)
@@ -104,10 +105,10 @@ class Tree:
                 is_file = stat.S_ISREG(os.stat(file).st_mode)  # Opening a pipe would hang.
             except (FileNotFoundError, NotADirectoryError):
                 is_file = False
-            self._sources[path] = Source(path, files.read_bytes(file)) if is_file else None
+            self._sources[path] = SourceFile(path, files.read_bytes(file)) if is_file else None
         return self._sources[path]
 
-    def read_if_possible(self, path: str) -> Source | None:
+    def read_if_possible(self, path: str) -> SourceFile | None:
         try:
             return self.read(path)
         except (OSError, Refused):

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.citation import Citation
     from project_brain.citations.outline import Outline
-    from project_brain.citations.source_file import Source
+    from project_brain.citations.source_file import SourceFile
 
 NOT_FOUND = "no-such-code"
 _MOST_SUGGESTED = 6
@@ -23,7 +23,7 @@ def not_found(citation: Citation, reason: str) -> Refused:
     return Refused(NOT_FOUND, f"Cannot cite {citation.written!r}: {reason}")
 
 
-def resolve(source: Source, citation: Citation) -> Excerpt:
+def resolve(source: SourceFile, citation: Citation) -> Excerpt:
     """Refused if the file does not hold it."""
     if source.is_binary and (citation.symbol or citation.lines):
         raise not_found(citation, "it is a binary file. Cite the whole file.")
@@ -45,7 +45,7 @@ def resolve(source: Source, citation: Citation) -> Excerpt:
     )
 
 
-def _lines(source: Source, citation: Citation, first: int, last: int) -> Excerpt:
+def _lines(source: SourceFile, citation: Citation, first: int, last: int) -> Excerpt:
     if not 1 <= first <= last <= len(source.lines):
         length = plural(len(source.lines), "line")
         raise not_found(citation, f"the file has {length}. Give a range within them, low to high.")

@@ -5,10 +5,14 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Literal
 
     from project_brain.citations.citation import Citation
+    from project_brain.git.history import Commit
 
-STATES = ("fresh", "moved", "unchecked", "changed", "gone")  # Best to worst.
+    State = Literal["fresh", "moved", "unchecked", "changed", "gone"]
+
+STATES: tuple[State, ...] = ("fresh", "moved", "unchecked", "changed", "gone")  # Best to worst.
 STALE = ("changed", "gone")
 
 
@@ -20,7 +24,7 @@ class Verdict:
 
     def __init__(
         self,
-        state: str | None,
+        state: State | None,
         now: str | None = None,
         stamp: str | None = None,
         pin: Callable[[], Citation] | None = None,
@@ -43,9 +47,9 @@ class Verdict:
         return self._current
 
 
-class Change:
+class CodeChange:
     """How cited code differs from its pin, and the commit that did it, if there is one."""
 
-    def __init__(self, diff: str, commit: dict[str, str] | None) -> None:
+    def __init__(self, diff: str, commit: Commit | None) -> None:
         self.diff = diff
         self.commit = commit

@@ -10,6 +10,7 @@ from project_brain.base.text import one_line
 from project_brain.cli import help
 from project_brain.commands._declaration import Arg, Operation
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import of_kind
 from project_brain.notes.kinds import KINDS
 
 _FILES, _NOTES = ":files", ":notes"
@@ -30,7 +31,7 @@ def script(shell: str) -> str:
 def note_names(catalog: Catalog) -> dict[str, str]:
     """The shortest name of each recent note, with its title."""
     resolver, names = catalog.resolver(), {}
-    for entry in catalog.select("kind != 'update'", limit=_NOTES_OFFERED):
+    for entry in catalog.notes(~of_kind("update"), limit=_NOTES_OFFERED):
         stem = entry.path.rpartition("/")[2][:-3]
         is_plain = entry.key == entry.path and resolver.candidates(stem) == [entry.path]
         name = stem if is_plain else entry.key

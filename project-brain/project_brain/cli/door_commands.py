@@ -1,4 +1,4 @@
-"""The commands that open a door. `commands` declares them, and sits too low to run them."""
+"""Run `hook`, `mcp` and `completion`, which need packages that `commands` may not import."""
 
 from __future__ import annotations
 

@@ -14,6 +14,10 @@ from project_brain.recall import freshness, results
 from project_brain.search import terms
 from project_brain.search.english import STOP_WORDS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.recall.results import Result
+
 _STATUS_STYLES = {"blocked": "red", "in-progress": "blue", "proposed": "blue"}
 _MATCH = "bold yellow"
 
@@ -36,7 +40,7 @@ def as_table(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
     return lines + more if lines and left_out > 0 else lines
 
 
-def _row(screen: Screen, result: dict[str, Any]) -> Row:
+def _row(screen: Screen, result: Result) -> Row:
     state = result["freshness"] or ""
     # A page answers to its file's name, and a whole path would crowd out the titles.
     name = result["id"].rpartition("/")[2].removesuffix(".md")
@@ -54,7 +58,7 @@ def _row(screen: Screen, result: dict[str, Any]) -> Row:
     )
 
 
-def _cautions(screen: Screen, result: dict[str, Any], with_diff: bool = True) -> list[str]:
+def _cautions(screen: Screen, result: Result, with_diff: bool = True) -> list[str]:
     lines = []
     for caution in results.cautions(result):
         if not caution.startswith(" "):
@@ -85,13 +89,15 @@ def as_passages(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str
     return lines[:-1]
 
 
-def _facts(result: dict[str, Any], is_note: bool) -> str:
+def _facts(result: Result, is_note: bool) -> str:
     if is_note:
         facts = [results.label(result)]
-        facts += [freshness.unchanged(result)] if result["freshness"] == "fresh" else []
+        facts += (
+            [freshness.unchanged(result["since_import"])] if result["freshness"] == "fresh" else []
+        )
         facts += ["in the personal vault"] if result.get("in") == "personal" else []
     else:
-        facts = [result["agent"], result["branch"], (result["created"] or "")[:10]]
+        facts = [result["agent"], result["branch"] or "", (result["created"] or "")[:10]]
     return one_line(", ".join(filter(None, facts)))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from project_brain.base import files, process
+from project_brain.base import files, process, state_paths
 from project_brain.base.errors import BrainError, Missing, Refused
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
@@ -60,13 +60,13 @@ def rebuild(brain: Brain, unattended: bool = False) -> dict[str, Any]:
     tracked = bool(brain.repo and changes.is_tracked(brain.repo, OUT))
     if tracked and unattended:
         raise Refused("tracked-graph", f"{OUT}/ is tracked. Run `project-brain graphify` by hand.")
-    with files.Lock(brain.cache_file("graphify.lock"), _BUILD_SECONDS):
+    with files.Lock(brain.cache_file(state_paths.GRAPHIFY_LOCK), _BUILD_SECONDS):
         return _build(brain, os.path.abspath(program), out, tracked)
 
 
 def _build(brain: Brain, program: str, out: str, tracked: bool) -> dict[str, Any]:
     # Always from nothing: an update never drops what an earlier graph should not have held.
-    staging = brain.cache_file("graphify-staging")
+    staging = brain.cache_file(state_paths.GRAPHIFY_STAGING)
     shutil.rmtree(staging, ignore_errors=True)
     os.makedirs(staging)
     try:

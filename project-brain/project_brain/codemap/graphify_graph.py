@@ -17,7 +17,7 @@ _DEPENDENCIES = frozenset(
 )
 
 
-class Graph(NamedTuple):
+class GraphifyGraph(NamedTuple):
     exists: bool
     edges: dict[str, set[str]]
     warnings: list[str]
@@ -33,15 +33,15 @@ def parse(file: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     return [n for n in nodes if isinstance(n, dict)], [k for k in links if isinstance(k, dict)]
 
 
-def read(root: str, guesses: bool) -> Graph:
+def read(root: str, guesses: bool) -> GraphifyGraph:
     """`guesses` admits the links that Graphify inferred from names alone."""
     try:
         nodes, links = parse(os.path.join(root, OUT, GRAPH))
     except (FileNotFoundError, NotADirectoryError):
-        return Graph(False, {}, [])
+        return GraphifyGraph(False, {}, [])
     except (OSError, ValueError, RecursionError) as error:
         warning = f"{OUT}/{GRAPH} was not used ({error}). `project-brain graphify` rebuilds it."
-        return Graph(False, {}, [warning])
+        return GraphifyGraph(False, {}, [warning])
     file_of = {str(node.get("id")): _source_file(node, root) for node in nodes}
     edges: dict[str, set[str]] = {}
     for link in links:
@@ -49,7 +49,7 @@ def read(root: str, guesses: bool) -> Graph:
         source, target = (file_of.get(str(link.get(end))) for end in ("source", "target"))
         if source and target and source != target and _is_dependency(link, guesses):
             edges.setdefault(source, set()).add(target)
-    return Graph(True, edges, [])
+    return GraphifyGraph(True, edges, [])
 
 
 def _is_dependency(link: dict[str, Any], guesses: bool) -> bool:

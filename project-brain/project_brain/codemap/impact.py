@@ -27,7 +27,7 @@ def notes(
     if not graph.exists:
         from project_brain.codemap import imports, survey
 
-        edges = imports.edges(survey.Survey(catalog.brain))
+        edges = imports.edges(survey.CodeSurvey(catalog.brain))
         warnings = warnings or [
             "There is no Graphify graph, so only import statements were followed. "
             "`project-brain graphify` builds one."

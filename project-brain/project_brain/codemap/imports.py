@@ -11,7 +11,7 @@ from project_brain.codemap.package_roots import Layout, ancestors
 
 if TYPE_CHECKING:
     from project_brain.citations.outline import Outline
-    from project_brain.codemap.survey import Survey
+    from project_brain.codemap.survey import CodeSurvey
 
 Edges = dict[str, set[str]]
 _SCRIPT_ENDINGS = ".ts .tsx .d.ts .js .jsx .mts .cts .mjs .cjs .vue .svelte"
@@ -180,7 +180,7 @@ def named_in(path: str, text: str, outline: Outline) -> list[str]:
     )
 
 
-def edges(survey: Survey, with_types: bool = True) -> Edges:
+def edges(survey: CodeSurvey, with_types: bool = True) -> Edges:
     """Python's imports for types alone often point against the real ones, and turn a chart over."""
     layout = Layout(survey.brain.root, survey.paths)
     found: Edges = {}

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from project_brain.citations.citation import Citation
 from project_brain.codemap import modules
-from project_brain.codemap.survey import Survey, is_test
+from project_brain.codemap.survey import CodeSurvey, is_test
 from project_brain.git import history
-from project_brain.reading import views
+from project_brain.index import queries
 
 if TYPE_CHECKING:
     from project_brain.codemap.imports import Edges
@@ -22,7 +22,7 @@ _UNNOTED_SHOWN = 10
 class Atlas:
     """`links` counts, for two modules, the files of the first that depend on the second."""
 
-    def __init__(self, catalog: Catalog, survey: Survey, edges: Edges, scope: str, most: int):
+    def __init__(self, catalog: Catalog, survey: CodeSurvey, edges: Edges, scope: str, most: int):
         self.sources = survey.sources
         owner = modules.assign({path: s.lines for path, s in self.sources.items()}, scope, most)
         self.members: dict[str, list[str]] = {name: [] for name in sorted(set(owner.values()))}
@@ -38,7 +38,7 @@ class Atlas:
         repo = catalog.brain.repo
         self.commits = Counter(history.commits_per_file(repo) if repo else {})
         self.notes = _notes_by_file(catalog, list(owner))
-        self.disputed = views.disputed(catalog)
+        self.disputed = queries.disputed(catalog)
 
     def is_tests(self, module: str) -> bool:
         return all(map(is_test, self.members[module]))
@@ -73,7 +73,7 @@ class Atlas:
 
 def _notes_by_file(catalog: Catalog, paths: list[str]) -> dict[str, list[Entry]]:
     """Live notes. One on the whole project says nothing of any one file."""
-    cited = catalog.rows("SELECT DISTINCT n, path, scope FROM cites WHERE NOT replaced")
+    cited = queries.citations(catalog)
     live = {
         entry.n: entry for entry in catalog.having("n", (row[0] for row in cited)) if entry.live
     }

@@ -29,28 +29,28 @@ _TEST = re.compile(
 )
 
 
-class Declared(NamedTuple):
+class MappedDeclaration(NamedTuple):
     name: str
     kind: str
     line: int
     length: int
 
 
-class Source(NamedTuple):
+class MappedFile(NamedTuple):
     stamp: str
     language: str
     lines: int
-    declarations: list[Declared]
+    declarations: list[MappedDeclaration]
     imports: list[str]
 
 
-class Survey:
+class CodeSurvey:
     """`paths` are all of the project's files; `sources` are the code under `scope`."""
 
     def __init__(self, brain: Brain, scope: str = "", force: bool = False) -> None:
         self.brain = brain
         self.paths = _project_paths(brain)
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, MappedFile] = {}
         self.lexed = 0
         self.skipped: list[str] = []
         known = _load(brain)
@@ -63,7 +63,7 @@ class Survey:
         if known != {**outside, **self.sources}:
             cache.store(brain, _CACHE, {**outside, **self.sources})
 
-    def _read(self, path: str, known: Source | None) -> Source | None:
+    def _read(self, path: str, known: MappedFile | None) -> MappedFile | None:
         data = self._contents(path)
         text = decode(data) if data else ""
         language = language_of(path, text)
@@ -75,11 +75,11 @@ class Survey:
         self.lexed += 1
         found = outline(path, text)
         declarations = [
-            Declared(d.name, d.kind, d.first_line, d.last_line - d.first_line + 1)
+            MappedDeclaration(d.name, d.kind, d.first_line, d.last_line - d.first_line + 1)
             for d in (found.declarations if found else ())
         ]
         named = imports.named_in(path, text, found) if found else []
-        return Source(stamp, language.name, len(text.splitlines()), declarations, named)
+        return MappedFile(stamp, language.name, len(text.splitlines()), declarations, named)
 
     def _contents(self, path: str) -> bytes | None:
         file = os.path.join(self.brain.root, path)
@@ -125,11 +125,13 @@ def _walk(root: str) -> list[str]:
     return found
 
 
-def _load(brain: Brain) -> dict[str, Source]:
+def _load(brain: Brain) -> dict[str, MappedFile]:
     try:
         stored = cache.read(brain, _CACHE) or {}
         return {
-            path: Source(stamp, language, lines, [Declared(*d) for d in declarations], named)
+            path: MappedFile(
+                stamp, language, lines, [MappedDeclaration(*d) for d in declarations], named
+            )
             for path, (stamp, language, lines, declarations, named) in dict(stored).items()
         }
     except (ValueError, TypeError):

@@ -9,7 +9,7 @@ from project_brain.base import files
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.codemap import graphify_graph, imports, pages
 from project_brain.codemap.module_summary import Atlas
-from project_brain.codemap.survey import Survey
+from project_brain.codemap.survey import CodeSurvey
 from project_brain.notes.scan import GENERATED_MARK
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
         raise WrongCall("bad-argument", "--max-modules must be at least 1.")
     brain = catalog.brain
     scope = _scope(brain, folder)
-    survey = Survey(brain, scope, force)
+    survey = CodeSurvey(brain, scope, force)
     edges, graph = (
         imports.edges(survey, with_types=False),
         graphify_graph.read(brain.root, guesses=False),

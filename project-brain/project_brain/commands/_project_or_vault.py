@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from project_brain.recall.results import Result
+
     Run = Callable[[Call], Reply]
 
 _HELP = "personal is the vault"
@@ -95,7 +97,7 @@ def across(run: Run) -> Run:
 
 
 def _merged(call: Call, replies: dict[str, Reply]) -> Reply:
-    ranked = [
+    ranked: list[tuple[int, Any]] = [
         (rank, {**result, "in": place})
         for place, reply in replies.items()
         for rank, result in enumerate(reply.data["results"])
@@ -115,7 +117,7 @@ def _merged(call: Call, replies: dict[str, Reply]) -> Reply:
     return Reply({**data, "results": found}, "\n".join(lines) or empty)
 
 
-def _as_text(result: dict[str, Any], mixed: bool) -> str:
+def _as_text(result: Result, mixed: bool) -> str:
     from project_brain.recall import results
 
     first, newline, rest = results.as_text([result]).partition("\n")

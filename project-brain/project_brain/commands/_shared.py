@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from project_brain.index.catalog import Catalog
+    from project_brain.recall.results import Result
 
 ROOT = Arg("root", "the project's folder (default: found from here)", positional=True)
 NOTE = Arg("note", "an id, a path or a link name", positional=True, required=True)
@@ -63,7 +64,7 @@ def saved(receipt: dict[str, Any], what: str, *more: str) -> Reply:
 
 
 def listed(
-    catalog: Catalog, found: list[dict[str, Any]], empty: str, notices: list[str] | None = None
+    catalog: Catalog, found: list[Result], empty: str, notices: list[str] | None = None
 ) -> Reply:
     from project_brain.recall import results
 

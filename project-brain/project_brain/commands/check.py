@@ -5,9 +5,12 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.branches.rivals import Rivalry
+    from project_brain.recall.freshness import CitationReport
+
+    class _Finding(CitationReport):
+        fails: bool
+
 
 _DIFF_LINES = 40
 _PINS_SHOWN = 20
@@ -29,7 +32,7 @@ def run(call: Call) -> Reply:
     fixed = check_and_confirm.fix(call.writer(), citations) if call["fix"] else None
     if fixed:
         checks, citations = look()
-    reports = [
+    reports: list[_Finding] = [
         {**checks.report(c), "fails": check_and_confirm.fails(c)} for c in citations if c.state
     ]
     contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
@@ -50,8 +53,8 @@ def run(call: Call) -> Reply:
     return Reply(data, "\n".join(lines + _summary(reports)), int(any(r["fails"] for r in reports)))
 
 
-def _findings(reports: list[dict[str, Any]]) -> list[str]:
-    by_note: dict[str, list[dict[str, Any]]] = {}
+def _findings(reports: list[_Finding]) -> list[str]:
+    by_note: dict[str, list[_Finding]] = {}
     for report in reports:
         if report["state"] != "fresh":
             by_note.setdefault(report["note"], []).append(report)
@@ -62,7 +65,7 @@ def _findings(reports: list[dict[str, Any]]) -> list[str]:
     return lines
 
 
-def _finding(report: dict[str, Any]) -> list[str]:
+def _finding(report: CitationReport) -> list[str]:
     from project_brain.recall.freshness import sentence
 
     lines = [f"  {sentence(report)}"]
@@ -75,7 +78,7 @@ def _finding(report: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _remedies(doubts: list[dict[str, Any]]) -> list[str]:
+def _remedies(doubts: list[_Finding]) -> list[str]:
     """Commands that work as printed: lost code must be placed before a whole note is confirmed."""
     from shlex import quote
 
@@ -91,7 +94,7 @@ def _remedies(doubts: list[dict[str, Any]]) -> list[str]:
     return lines
 
 
-def _annotations(call: Call, reports: list[dict[str, Any]]) -> list[str]:
+def _annotations(call: Call, reports: list[_Finding]) -> list[str]:
     from project_brain.commands._github import annotation
     from project_brain.recall.freshness import sentence
 
@@ -117,7 +120,7 @@ def _rivalry(call: Call, rivalry: Rivalry) -> str:
     return annotation(call.brain, "warning", path, 1, "Rivals", message) if is_github else message
 
 
-def _summary(reports: list[dict[str, Any]]) -> list[str]:
+def _summary(reports: list[_Finding]) -> list[str]:
     from project_brain.citations.verdict import STATES
 
     states = [report["state"] for report in reports]

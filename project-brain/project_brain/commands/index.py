@@ -5,12 +5,12 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 
 def run(call: Call) -> Reply:
-    from project_brain.index.link_graph import Graph
+    from project_brain.index.link_graph import LinkGraph
     from project_brain.reading import views
     from project_brain.recall import results
     from project_brain.search.engine import TextIndex
 
-    for index in (call.catalog, Graph(call.catalog), TextIndex(call.catalog)):
+    for index in (call.catalog, LinkGraph(call.catalog), TextIndex(call.catalog)):
         if call["rebuild"]:
             index.discard()
         index.meta("generation")

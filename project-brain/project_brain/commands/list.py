@@ -6,25 +6,17 @@ from project_brain.commands._shared import FILTERS, listed
 
 
 def run(call: Call) -> Reply:
-    from project_brain.base import clock
     from project_brain.index import filters
-    from project_brain.index.catalog import NEWEST_FIRST
-    from project_brain.recall import results
+    from project_brain.reading import note_list
 
-    where, parameters = filters.condition(call.catalog, call.arguments)
-    if not call["type"]:
-        where += " AND kind != 'update'"
-    order = NEWEST_FIRST if call["sort"] == "created" else "modified DESC, path"
-    entries = call.catalog.select(
-        where, parameters, order, -1 if call["limit"] is None else call["limit"]
+    matching = filters.from_arguments(call.catalog, call.arguments)
+    found, total = note_list.newest(
+        call.catalog, matching, call["sort"], call["limit"], with_updates=bool(call["type"])
     )
-    described = results.describe_all(call.catalog, entries)
-    for result, entry in zip(described, entries):
-        result["modified"] = clock.from_seconds(max(entry.modified, 0))
-    reply = listed(call.catalog, described, "No notes match.")
-    reply.data["total"] = total = call.catalog.count(where, parameters)
-    if total > len(entries):
-        reply.text += f"\n{total - len(entries):,} more; raise the limit to see them."
+    reply = listed(call.catalog, found, "No notes match.")
+    reply.data["total"] = total
+    if total > len(found):
+        reply.text += f"\n{total - len(found):,} more; raise the limit to see them."
     return reply
 
 

@@ -8,7 +8,7 @@ from project_brain.commands._shared import NOTE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from project_brain.reading.whole_note import WholeNote
 
 # Bookkeeping, or shown in a better form elsewhere.
 _UNSHOWN = (
@@ -40,15 +40,15 @@ def run(call: Call) -> Reply:
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]
     if not call["linked"] and call["budget"] is None:
-        return Reply(note, as_text(note))
+        return Reply({**note}, as_text(note))
     from project_brain.reading import linked_notes
 
     budget = _BUDGET if call["budget"] is None else call["budget"]
-    note.update(linked_notes.of(call.catalog, entry, note["links"], budget))
-    return Reply(note, "\n\n".join([as_text(note), *linked_notes.as_text(note)]))
+    linked = linked_notes.of(call.catalog, entry, note["links"], budget)
+    return Reply({**note, **linked}, "\n\n".join([as_text(note), *linked_notes.as_text(linked)]))
 
 
-def as_text(note: dict[str, Any]) -> str:
+def as_text(note: WholeNote) -> str:
     from project_brain.markdown.fields import as_list
     from project_brain.recall import freshness, results
 
@@ -60,7 +60,7 @@ def as_text(note: dict[str, Any]) -> str:
         lines.append(
             "! its frontmatter cannot be read at line {line}: {message}".format(**note["problem"])
         )
-    lines += results.cautions({**note, "doubts": []})
+    lines += results.cautions(note, with_doubts=False)
     for citation in note["citations"]:
         lines.append(
             ("" if citation["state"] in (None, "fresh") else "! ") + freshness.sentence(citation)

@@ -12,10 +12,10 @@ _FILES_NAMED = 15
 
 def run(call: Call) -> Reply:
     from project_brain.health.reset import deletion, leftovers
-    from project_brain.health.reset.plan import Plan
+    from project_brain.health.reset.plan import ResetPlan
     from project_brain.integrations.mempalace import client
 
-    plan = Plan(
+    plan = ResetPlan(
         call.path(call["root"] or "."),
         local=not call["mempalace_only"],
         mempalace=not call["local_only"],

@@ -8,19 +8,13 @@ from project_brain.commands._transcripts import TRANSCRIPTS, or_transcripts
 
 def run(call: Call) -> Reply:
     from project_brain.index import filters
-    from project_brain.index.database import marks
     from project_brain.reading import search_results
     from project_brain.search import engine
 
     catalog = call.catalog
-    where, parameters = filters.condition(catalog, call.arguments)
-    if call["paths"]:
-        notes = search_results.about_files(catalog, call["paths"], call.cwd)
-        where, parameters = (
-            f"{where} AND notes.path IN ({marks(len(notes))})",
-            [*parameters, *notes],
-        )
-    asked = (" ".join(call["query"]), call["limit"], where, parameters)
+    matching = filters.from_arguments(catalog, call.arguments)
+    matching = search_results.narrowed(catalog, matching, call["paths"], call.cwd)
+    asked = (" ".join(call["query"]), call["limit"], matching)
     found = engine.find(catalog, *asked)
     fused = False
     if call["semantic"] and call.brain.is_personal:
@@ -29,9 +23,7 @@ def run(call: Call) -> Reply:
         from project_brain.integrations.mempalace import semantic
 
         fused = semantic.fuse(catalog, found, *asked)
-    described = search_results.describe(catalog, found.hits)
-    if call["all_branches"]:
-        described = search_results.with_unmerged(catalog, described, *asked)
+    described = search_results.of(catalog, found, *asked, call["all_branches"])
     reply = listed(catalog, described, "No notes match.", found.notices)
     reply.data["semantic"] = fused
     return reply

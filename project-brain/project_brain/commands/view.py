@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
@@ -15,7 +15,7 @@ def run(call: Call) -> Reply:
         file = os.path.realpath(call.path(out))
         page.require_replaceable(file, names_folder=out.endswith(("/", os.sep)))
     else:
-        file = brain.cache_file("viewer.html")
+        file = brain.cache_file(state_paths.VIEWER)
     taken = snapshot.take(call.catalog, to_share=bool(out))
     files.write_atomic(file, page.render(taken))
     opened = not (out or call["no_open"]) and browser.show(file)

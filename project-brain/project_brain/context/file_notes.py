@@ -7,7 +7,7 @@ import os
 from project_brain.base import files
 from project_brain.base.text import digest, one_line
 from project_brain.recall import by_file, moved_code
-from project_brain.sessions.already_shown import Told
+from project_brain.sessions.already_shown import AlreadyShown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.recall.freshness import Checked, Freshness
+    from project_brain.recall.results import Result
 
 BUDGET = 1350  # With its frame, under 1,500 characters.
 _ROOM_FOR_COUNT = 80
@@ -57,7 +58,7 @@ def _from_other_worktrees(
         from project_brain.notes import fence
         from project_brain.recall import results
 
-        with Told(catalog, session, agent) as told:
+        with AlreadyShown(catalog, session, agent) as told:
             untold = [entry for entry in entries if f"unmerged {entry.key}" not in told]
             for result in siblings.describe(untold[:_MOST_UNMERGED]):
                 more = [] if lines else [f"In other worktrees, on {one_line(path, 150)}:"]
@@ -75,7 +76,7 @@ def _from_this_branch(
     entries = _concerning(catalog, path, edited)
     if not entries:
         return ""
-    with Told(catalog, session, agent) as told:
+    with AlreadyShown(catalog, session, agent) as told:
         candidates = [entry for entry in entries if edited or entry.key not in told]
         if not all(_is_as_indexed(catalog.brain, entry) for entry in candidates[:50]):
             catalog.rescan()
@@ -96,7 +97,12 @@ def _fits(*lines: str) -> bool:
 
 
 def _compose(
-    catalog: Catalog, path: str, entries: list[Entry], told: Told, edited: bool, before: str | None
+    catalog: Catalog,
+    path: str,
+    entries: list[Entry],
+    told: AlreadyShown,
+    edited: bool,
+    before: str | None,
 ) -> str:
     from project_brain.recall.freshness import Freshness
 
@@ -111,7 +117,7 @@ def _compose(
     return "\n".join(lines)
 
 
-def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list[str]:
+def _edit_warnings(checks: Freshness, broken: list[Checked], told: AlreadyShown) -> list[str]:
     from project_brain.recall import freshness, gist
 
     heading = "Your edit changed code that these notes cite:"
@@ -142,7 +148,7 @@ def _edit_warnings(checks: Freshness, broken: list[Checked], told: Told) -> list
 
 
 def _notes(
-    checks: Freshness, path: str, entries: list[Entry], told: Told, so_far: list[str]
+    checks: Freshness, path: str, entries: list[Entry], told: AlreadyShown, so_far: list[str]
 ) -> list[str]:
     from project_brain.recall import gist, results
 
@@ -150,7 +156,7 @@ def _notes(
     items: list[str] = []
     for entry in entries[:_MOST_NOTES]:
         text = gist.of(checks.catalog.brain, entry)
-        described = {**results.describe(checks, entry), "summary": text}
+        described: Result = {**results.describe(checks, entry), "summary": text}
         item = results.as_item(described, 300)
         if not (so_far or items or _fits(heading, item)):
             # The best note is never left out for its size alone.

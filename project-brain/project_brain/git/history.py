@@ -5,6 +5,17 @@ from __future__ import annotations
 from project_brain.base import clock
 from project_brain.git.repo import Repo, as_paths, as_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Commit(TypedDict):
+        commit: str
+        date: str
+        author: str
+        subject: str
+
+
 OUTSIDE_BRAIN = ("--", ".", ":(exclude).brain")
 RECENT_COMMITS = 500
 _FORMAT = "--format=%H%x1f%at%x1f%an%x1f%s%x1e"
@@ -19,7 +30,7 @@ def _log(repo: Repo, *arguments: str) -> bytes:
     return repo.run_on(["HEAD"], "log", "--ignore-missing", *arguments) or b""
 
 
-def commits(repo: Repo, *arguments: str) -> list[dict[str, str]]:
+def commits(repo: Repo, *arguments: str) -> list[Commit]:
     """`git log` with these arguments, newest first."""
     rows = [
         row.strip().split("\x1f") for row in as_text(_log(repo, _FORMAT, *arguments)).split("\x1e")
@@ -36,7 +47,7 @@ def commits(repo: Repo, *arguments: str) -> list[dict[str, str]]:
     ]
 
 
-def of_file(repo: Repo, path: str, limit: int = 50) -> list[dict[str, str]]:
+def of_file(repo: Repo, path: str, limit: int = 50) -> list[Commit]:
     return commits(repo, f"-{limit}", "--follow", "--", literal(path))
 
 

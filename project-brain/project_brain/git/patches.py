@@ -12,18 +12,18 @@ _PATCH = (
 _MOST_PATHSPECS = 200
 
 
-class Change:
+class FileChange:
     """What happened to one file: the blobs that it ended as, and each hunk's (old, new) lines."""
 
     def __init__(self) -> None:
         self.blobs: set[bytes] = set()
         self.hunks: set[tuple[bytes, bytes]] = set()
 
-    def holds(self, other: Change) -> bool:
+    def holds(self, other: FileChange) -> bool:
         return bool(other.blobs & self.blobs) or bool(other.hunks and other.hunks <= self.hunks)
 
 
-Patch = dict[bytes, Change]
+Patch = dict[bytes, FileChange]
 
 
 def _pathspec(paths: list[str] | None) -> tuple[str, ...]:
@@ -37,7 +37,7 @@ def _parse(text: bytes) -> Patch:
     for section in text.split(b"\ndiff --git ")[1:]:
         header, *hunks = section.split(b"\n@@ ")
         name, *facts = header.split(b"\n")
-        change = patch.setdefault(name, Change())
+        change = patch.setdefault(name, FileChange())
         change.blobs.update(f.split()[1].partition(b"..")[2] for f in facts if f[:6] == b"index ")
         change.hunks.update((b"", fact) for fact in facts if fact.startswith(b"new mode "))
         for hunk in hunks:
@@ -66,7 +66,7 @@ def each_commit(repo: Repo, old: str, new: str, paths: list[str]) -> list[Patch]
 def combined(patches: list[Patch]) -> Patch:
     total: Patch = {}
     for name, change in (item for patch in patches for item in patch.items()):
-        total.setdefault(name, Change()).blobs.update(change.blobs)
+        total.setdefault(name, FileChange()).blobs.update(change.blobs)
         total[name].hunks.update(change.hunks)
     return total
 

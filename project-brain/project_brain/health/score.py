@@ -12,6 +12,8 @@ from project_brain.citations.citation import Citation
 from project_brain.codemap.survey import is_own, is_test
 from project_brain.git import history
 from project_brain.git.history import OUTSIDE_BRAIN
+from project_brain.index import queries
+from project_brain.index.condition import of_kind
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.rules import code, links
 
@@ -25,7 +27,7 @@ _NOT_SOURCE = re.compile(
 )
 
 
-class Part(NamedTuple):
+class ScorePart(NamedTuple):
     """`share` of the `weight` is earned, and `advice` says how to earn the rest."""
 
     name: str
@@ -50,29 +52,29 @@ def of(inspection: Inspection) -> dict[str, Any]:
     }
 
 
-def _citations(inspection: Inspection) -> Part:
+def _citations(inspection: Inspection) -> ScorePart:
     states = [checked.state for checked in code.citations(inspection) if checked.state]
     if not states:
         advice = (
             'Record a decision with its code: `project-brain add decision "TITLE" --cite PATH`.'
         )
-        return Part("citations", 35, 0, "no note cites code", advice)
+        return ScorePart("citations", 35, 0, "no note cites code", advice)
     fresh = states.count("fresh") + states.count("moved")
     detail = f"cited code unchanged in {fresh:,} of {plural(len(states), 'citation')}"
     advice = f"Review {plural(len(states) - fresh, 'doubtful citation')}: `project-brain check`."
-    return Part("citations", 35, fresh / len(states), detail, advice)
+    return ScorePart("citations", 35, fresh / len(states), detail, advice)
 
 
-def _coverage(inspection: Inspection) -> Part:
+def _coverage(inspection: Inspection) -> ScorePart:
     busiest = _busiest(inspection)
     if not busiest:
         advice = "Commit the project to git, so that its most-changed files are known."
-        return Part("coverage", 30, 0, "git has no history of any file", advice)
+        return ScorePart("coverage", 30, 0, "git has no history of any file", advice)
     covered = _covered(inspection, busiest)
     bare = [path for path in busiest if path not in covered]
     detail = f"notes cover {len(covered)} of the {plural(len(busiest), 'most-changed file')}"
     advice = f"Write down what is not obvious about {', '.join(bare[:3])}, and cite the code."
-    return Part("coverage", 30, len(covered) / len(busiest), detail, advice)
+    return ScorePart("coverage", 30, len(covered) / len(busiest), detail, advice)
 
 
 def is_source(path: str) -> bool:
@@ -92,36 +94,36 @@ def _busiest(inspection: Inspection) -> list[str]:
 def _covered(inspection: Inspection, paths: list[str]) -> set[str]:
     """A scope of the whole project says nothing about any one file."""
     current = {entry.n for entry in inspection.current.values()}
-    rows = inspection.catalog.rows("SELECT n, path, scope FROM cites WHERE NOT replaced")
+    rows = queries.citations(inspection.catalog)
     cited = {(path, scope) for n, path, scope in rows if n in current and path.strip("./*")}
     citations = [Citation(path, is_scope=scope) for path, scope in cited]
     return {path for path in paths if any(citation.covers(path) for citation in citations)}
 
 
-def _links(inspection: Inspection) -> Part:
+def _links(inspection: Inspection) -> ScorePart:
     total = sum(not inspection.is_history(link[0]) for link in inspection.links)
     if not total:
-        return Part("links", 15, 0, "no note has a link", "Link related pages with [[Name]].")
+        return ScorePart("links", 15, 0, "no note has a link", "Link related pages with [[Name]].")
     within = [issue for issue in inspection.facts.findings() if issue.category == "wrong-heading"]
     bad = sum(not inspection.is_history(i.path) for i in (*within, *links.check(inspection)))
     detail = f"{total - bad:,} of {plural(total, 'link')} resolve"
     advice = f"Repair {plural(bad, 'link')}: `project-brain lint`."
-    return Part("links", 15, 1 - bad / total, detail, advice)
+    return ScorePart("links", 15, 1 - bad / total, detail, advice)
 
 
-def _handoff(inspection: Inspection) -> Part:
+def _handoff(inspection: Inspection) -> ScorePart:
     """Half is its age and half the work since it, so a project at rest keeps some."""
     advice = "Leave a handoff: /wrap, or `project-brain handoff SUMMARY`."
-    latest = inspection.catalog.select("kind = 'handoff'", limit=1)
+    latest = inspection.catalog.notes(of_kind("handoff"), limit=1)
     if not latest:
-        return Part("handoff", 20, 0, "there is no handoff", advice)
+        return ScorePart("handoff", 20, 0, "there is no handoff", advice)
     age = max(0.0, clock.age_in_days(latest[0].created))
     repo = inspection.brain.repo
     commits = history.commits(repo, "-1", *OUTSIDE_BRAIN) if repo else []
     behind = age - max(0.0, clock.age_in_days(commits[0]["date"])) if commits else age
     share = (_recency(age) + _recency(behind)) / 2
     detail = f"the latest is {plural(int(age), 'day') if age >= 1 else 'under a day'} old"
-    return Part("handoff", 20, share, detail, advice)
+    return ScorePart("handoff", 20, share, detail, advice)
 
 
 def _recency(days: float) -> float:

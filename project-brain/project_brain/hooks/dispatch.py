@@ -1,18 +1,18 @@
-"""Read a hook's payload, find its brain, and hand both to the event's module."""
+"""Turn a host's payload into an event, find its brain, and hand both to the event's module."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.git import repo as git
+from project_brain.hosts import claude_hooks
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent
     from project_brain.notes.brain import Brain
 
 
@@ -21,44 +21,37 @@ def run(words: list[str], folder: str = "") -> None:
     try:
         if len(words) != 1 or not words[0].isalpha():
             raise ValueError(f"expected one event name, got {words}")
-        output = _answer(words[0], folder)
-        if output:
-            reply = {"hookSpecificOutput": {"hookEventName": words[0], **output}}
-            sys.stdout.buffer.write(jsonio.to_bytes(reply))
+        text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        event = claude_hooks.event_of(words[0], jsonio.loads(text.strip() or "{}"), folder)
+        answer = _answer(event) if event else None
+        if answer:
+            sys.stdout.buffer.write(jsonio.to_bytes(claude_hooks.reply(words[0], answer)))
             sys.stdout.buffer.flush()
     except (Exception, KeyboardInterrupt):  # noqa: BLE001
         from project_brain.base import crash_log
 
-        crash_log.record(crash_log.HOOK, "hook " + " ".join(words))
+        crash_log.record(state_paths.HOOK_FAILURE, "hook " + " ".join(words))
 
 
-def _answer(event: str, folder: str) -> dict[str, Any] | None:
-    text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8", "replace")
-    payload = jsonio.loads(text.removeprefix("\ufeff").strip() or "{}")
-    payload["cwd"] = os.path.abspath(payload.get("cwd") or folder or ".")
-    brain = brains.find(payload["cwd"])
-    if event == "PostToolUse":
-        brain = _brain_of_file(payload, brain)
-    module = "on" + "".join("_" + c.lower() if c.isupper() else c for c in event)
-    if brain is None or not os.path.exists(os.path.join(os.path.dirname(__file__), module + ".py")):
+def _answer(event: HookEvent) -> HookAnswer | None:
+    brain = brains.find(event.cwd)
+    if event.moment == "after_tool":
+        brain = _brain_of_file(event, brain)
+    if brain is None:
         return None
-    handler = __import__(f"project_brain.hooks.{module}", fromlist=["_"])
-    output: dict[str, Any] | None = handler.handle(brain, payload)
-    return output
+    handler = __import__(f"project_brain.hooks.on_{event.moment}", fromlist=["_"])
+    answer: HookAnswer | None = handler.handle(brain, event)
+    return answer
 
 
-def _brain_of_file(payload: dict[str, Any], here: Brain | None) -> Brain | None:
-    """Puts the touched `file` in the payload. It may be in another package or worktree."""
-    arguments = payload.get("tool_input") or {}
-    typed = arguments.get("file_path") or arguments.get("notebook_path")
-    if not typed:
+def _brain_of_file(event: HookEvent, here: Brain | None) -> Brain | None:
+    """The touched file may be in another package or worktree."""
+    if not event.tool.file:
         return None
-    folder, name = os.path.split(os.path.join(payload["cwd"], typed))
-    payload["file"] = os.path.join(os.path.realpath(folder), name)
-    owner = brains.find(folder)
-    if here and files.is_within(here.root, payload["file"]):
+    owner = brains.find(os.path.dirname(event.tool.file))
+    if here and files.is_within(here.root, event.tool.file):
         return owner or here
-    repo = git.find(os.path.realpath(payload["cwd"])) if owner else None
+    repo = git.find(os.path.realpath(event.cwd)) if owner else None
     if not (owner and owner.repo and repo):
         return None
     is_ours = os.path.realpath(owner.repo.common_dir) == os.path.realpath(repo.common_dir)

@@ -6,13 +6,12 @@ from project_brain.sessions import checkpoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.hosts.hook_event import HookEvent
     from project_brain.notes.brain import Brain
 
 
-def handle(brain: Brain, payload: dict[str, Any]) -> None:
-    checkpoint = checkpoints.load(brain, str(payload.get("session_id", "")))
+def handle(brain: Brain, event: HookEvent) -> None:
+    checkpoint = checkpoints.load(brain, event.session)
     if checkpoint.branches:
         checkpoint.ended = True
         checkpoint.save()

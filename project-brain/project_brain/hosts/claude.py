@@ -7,7 +7,7 @@ from project_brain.hosts.events import mapping, mappings, number, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event, Row, State
+    from project_brain.hosts.events import ReaderState, Row, TranscriptEvent
 
 _EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _USAGE = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -15,7 +15,7 @@ _USAGE = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_cre
 _HOUSEKEEPING = ("/clear", "/compact", "/exit", "/model", "/resume", "/config", "/effort", "/login")
 
 
-def read(row: Row, state: State) -> list[Event]:
+def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     kind = row.get("type")
     if kind == "cost-state":
         return _cost(row, state)
@@ -47,7 +47,7 @@ def summary_in(text: str) -> str:
     return text.partition("\n\nIf you need specific details from before compaction")[0].strip()
 
 
-def _user(row: Row, key: str, state: State) -> list[Event]:
+def _user(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     content = mapping(row.get("message")).get("content")
     results = [
         events.result(
@@ -76,7 +76,7 @@ def _as_typed(text: str) -> str:
     return "" if text.startswith("[Request interrupted") else text
 
 
-def _assistant(row: Row, key: str, state: State) -> list[Event]:
+def _assistant(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     message = mapping(row.get("message"))
     if message.get("model") == "<synthetic>":  # The client's own notice, such as an API error.
         return []
@@ -95,7 +95,7 @@ def _assistant(row: Row, key: str, state: State) -> list[Event]:
     return found
 
 
-def _cost(row: Row, state: State) -> list[Event]:
+def _cost(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     by_model = mapping(row.get("modelUsage"))
     totals = {model: number(mapping(used).get("costUSD")) for model, used in by_model.items()}
     if not any(totals.values()):

@@ -9,7 +9,7 @@ from project_brain.hosts import events
 from project_brain.hosts.events import mapping, number, string
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event, Row, State
+    from project_brain.hosts.events import ReaderState, Row, TranscriptEvent
 
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.M)
 _FAILED = re.compile(
@@ -18,7 +18,7 @@ _FAILED = re.compile(
 )
 
 
-def read(row: Row, state: State) -> list[Event]:
+def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     kind, payload = row.get("type"), mapping(row.get("payload"))
     events.note_time(state, row.get("timestamp"))
     key = string(payload.get("id")) or string(row.get("timestamp"))
@@ -46,7 +46,7 @@ def read(row: Row, state: State) -> list[Event]:
     return []
 
 
-def _item(item: Row, key: str, state: State) -> list[Event]:
+def _item(item: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     kind, pieces = item.get("type"), events.texts(item.get("content"))
     if kind == "message" and item.get("role") == "user":
         own = [piece for piece in pieces if not piece.startswith("# AGENTS.md instructions")]
@@ -66,7 +66,7 @@ def _item(item: Row, key: str, state: State) -> list[Event]:
     return []
 
 
-def _tokens(state: State, key: str, reported: object) -> list[Event]:
+def _tokens(state: ReaderState, key: str, reported: object) -> list[TranscriptEvent]:
     usage = mapping(reported)
     if not usage:
         return []

@@ -1,6 +1,6 @@
 """What happened in a conversation, in one form for every client.
 
-An event is a JSON object with a `kind`, a `key` that names its origin, a `time` and a `branch`:
+Each kind of event has these keys besides the four that all have:
 
     prompt, answer, summary   `text`
     tool                      `text`, `tool`, the `files` that it edits, `wraps` if it hands off
@@ -20,12 +20,30 @@ from project_brain.notes.fence import TAG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal, TypedDict, Unpack
 
-    Event = dict[str, Any]
+    EventKind = Literal["prompt", "answer", "summary", "tool", "result", "tokens", "cost"]
+
+    class _Details(TypedDict, total=False):
+        text: str
+        tool: str
+        files: list[str]
+        wraps: bool
+        failed: bool
+        model: str
+        tokens: dict[str, int]
+        cost: float
+        totals: dict[str, Any]
+
+    class TranscriptEvent(_Details):
+        kind: EventKind
+        key: Any  # Names its origin in the client's own terms.
+        time: str
+        branch: str
+
     Row = dict[str, Any]
     # What a reader carries from row to row: `session`, `cwd`, `branch`, `time` and its own keys.
-    State = dict[str, Any]
+    ReaderState = dict[str, Any]
 
 TOKEN_KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _INJECTED_TAGS = (TAG, "system-reminder")
@@ -86,12 +104,12 @@ def is_one_element(text: str) -> bool:
     return text.startswith("<") and ("_" in tag or "-" in tag) and closes
 
 
-def note(state: State, **found: object) -> None:
+def note(state: ReaderState, **found: object) -> None:
     """Carry forward whichever of these a row gave."""
     state.update((name, value) for name, value in found.items() if string(value))
 
 
-def note_time(state: State, written: object) -> None:
+def note_time(state: ReaderState, written: object) -> None:
     text = string(written)
     is_plain = text[4:17:3] == "--T::" and text.endswith("Z") and _is_valid(text)
     note(state, time=text[:19] + "Z" if is_plain else text and clock.parse(text))
@@ -106,33 +124,37 @@ def _is_valid(time: str) -> bool:
         return False
 
 
-def event(state: State, kind: str, key: object, **details: object) -> Event:
+def event(
+    state: ReaderState, kind: EventKind, key: object, **details: Unpack[_Details]
+) -> TranscriptEvent:
     time = state.get("time", "")
     return {"kind": kind, "key": key, "time": time, "branch": state.get("branch", ""), **details}
 
 
-def said(state: State, kind: str, key: object, text: str) -> list[Event]:
+def said(state: ReaderState, kind: EventKind, key: object, text: str) -> list[TranscriptEvent]:
     text = without_injected(text)
     return [event(state, kind, key, text=text)] if text else []
 
 
-def typed(state: State, key: object, pieces: list[str]) -> list[Event]:
+def typed(state: ReaderState, key: object, pieces: list[str]) -> list[TranscriptEvent]:
     """The prompt in a user's message, if any of it was typed by a person."""
     own = (without_injected(piece) for piece in pieces)
     return said(state, "prompt", key, "\n".join(p for p in own if not is_one_element(p)))
 
 
-def result(state: State, key: object, text: str, failed: bool) -> Event:
+def result(state: ReaderState, key: object, text: str, failed: bool) -> TranscriptEvent:
     return event(state, "result", string(key), text=without_injected(text), failed=failed)
 
 
-def tokens(state: State, key: str, model: object, *counts: float) -> Event:
+def tokens(state: ReaderState, key: str, model: object, *counts: float) -> TranscriptEvent:
     """`counts` are in the order of TOKEN_KINDS."""
     named = {kind: max(0, int(count)) for kind, count in zip(TOKEN_KINDS, counts)}
     return event(state, "tokens", key, model=string(model) or "unknown", tokens=named)
 
 
-def tool(state: State, key: object, name: str, arguments: Row, edits: list[str]) -> Event:
+def tool(
+    state: ReaderState, key: object, name: str, arguments: Row, edits: list[str]
+) -> TranscriptEvent:
     command = command_in(arguments)
     return event(
         state,

@@ -9,12 +9,12 @@ from project_brain.hosts import events
 from project_brain.hosts.events import mapping, mappings, number, string
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event, Row, State
+    from project_brain.hosts.events import ReaderState, Row, TranscriptEvent
 
 _EDITING_TOOLS = ("write_file", "replace")
 
 
-def read(row: Row, state: State) -> list[Event]:
+def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     events.note_time(state, row.get("timestamp") or row.get("startTime"))
     key = string(row.get("id"))
     if "sessionId" in row:
@@ -27,7 +27,7 @@ def read(row: Row, state: State) -> list[Event]:
     return []
 
 
-def _reply(row: Row, key: str, state: State) -> list[Event]:
+def _reply(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     found = events.said(state, "answer", key, "\n".join(events.texts(row.get("content"))))
     for call in mappings(row.get("toolCalls")):
         name, arguments = string(call.get("name")), mapping(call.get("args"))
@@ -47,7 +47,9 @@ def _reply(row: Row, key: str, state: State) -> list[Event]:
     return found
 
 
-def _not_yet_seen(found: list[Event], key: str, state: State) -> list[Event]:
+def _not_yet_seen(
+    found: list[TranscriptEvent], key: str, state: ReaderState
+) -> list[TranscriptEvent]:
     """A reply is written again, whole, each time that one of its tool calls moves on."""
     marks = [digest_text(events.flatten({**event, "time": ""})) for event in found]
     seen = state.get("seen", []) if state.get("reply") == key else []

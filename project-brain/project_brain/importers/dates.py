@@ -1,4 +1,4 @@
-"""Find a date in a line, however it is spelt, and settle 01/02/2024 by the company it keeps."""
+"""Find a date in a line. The other dates in the import decide how 01/02/2024 is read."""
 
 from __future__ import annotations
 

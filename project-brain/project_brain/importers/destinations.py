@@ -11,8 +11,9 @@ from project_brain.base import files
 from project_brain.base.text import digest_text, fold, one_line
 from project_brain.importers import dates, labels, note_ids
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Source
+from project_brain.importers.source_folder import SourceFolder
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import with_header_key
 from project_brain.index.entry import Entry
 from project_brain.notes import names, scan, vault
 from project_brain.notes.kinds import KINDS
@@ -24,10 +25,10 @@ _INSTRUCTIONS = ("claude", "agents", "gemini")
 _DATE_KEYS = ("created", "date", "created at", "date created")
 
 
-class Places:
+class FreePaths:
     """Hands out paths that are free on every file system."""
 
-    def __init__(self, catalog: Catalog, source: Source) -> None:
+    def __init__(self, catalog: Catalog, source: SourceFolder) -> None:
         self.brain = catalog.brain
         self.name = names.page_stem(source.name)
         self._spelling: dict[str, str] = {}
@@ -90,7 +91,7 @@ class Places:
         return self.free(path if fits else f"imported/{self.name}/{path}")
 
 
-def place(catalog: Catalog, places: Places, pieces: list[Piece]) -> None:
+def place(catalog: Catalog, places: FreePaths, pieces: list[Piece]) -> None:
     for piece in pieces:
         _identify(catalog, piece)
     _match_earlier_imports(catalog, pieces)
@@ -125,9 +126,7 @@ def _identify(catalog: Catalog, piece: Piece) -> None:
 
 def _match_earlier_imports(catalog: Catalog, pieces: list[Piece]) -> None:
     """The same text from the same place; or from another, as after a move; or changed text."""
-    unclaimed = catalog.select(
-        "instr(header, ?)", (f'"{FINGERPRINT}"',), "live DESC, modified DESC"
-    )
+    unclaimed = catalog.notes(with_header_key(FINGERPRINT), "live")
     for piece in pieces:
         if piece.key and (own := catalog.by_key(piece.key)):
             piece.is_new, piece.path = False, own.path

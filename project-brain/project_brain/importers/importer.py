@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Container
 from typing import Any
 
-from project_brain.base import files, progress
+from project_brain.base import files, progress, state_paths
 from project_brain.base.errors import Missing, Refused
 from project_brain.base.text import plural, some
 from project_brain.importers import (
@@ -20,9 +20,9 @@ from project_brain.importers import (
 )
 from project_brain.importers.named_code import Code
 from project_brain.importers.piece import Piece
-from project_brain.importers.relinking import Copies, Relinker
+from project_brain.importers.relinking import RawCopies, Relinker
 from project_brain.importers.rendering import Renderer
-from project_brain.importers.source_folder import Source, squeezed
+from project_brain.importers.source_folder import SourceFolder, squeezed
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
 from project_brain.writing import update_status
@@ -46,11 +46,11 @@ def run(
     def work() -> dict[str, Any]:
         if is_own and os.path.exists(path):
             return _cite_in_place(writer, path, confirm)
-        return _convert(writer, Source(path, date_order, without=folder), project, confirm)
+        return _convert(writer, SourceFolder(path, date_order, without=folder), project, confirm)
 
     if confirm:
         # Or two imports at once would each find that nothing is there yet.
-        with files.Lock(brain.cache_file("import.lock"), timeout=300):
+        with files.Lock(brain.cache_file(state_paths.IMPORT_LOCK), timeout=300):
             found = work()
     else:
         found = work()
@@ -72,7 +72,7 @@ def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
     return {"formats": ["project-brain"], "citations": len(pins), **written}
 
 
-def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dict[str, Any]:
+def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) -> dict[str, Any]:
     brain = writer.brain
     mirrored_copies.leave_out(brain, source)
     has_copies = len(source.remaining) < len(source.documents)
@@ -87,10 +87,10 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
             "nothing-to-import", f"There is no Markdown to import in {source.folder}.{unread}"
         )
     pieces = [piece for piece in converted if not piece.is_raw]
-    places = destinations.Places(writer.catalog, source)
+    places = destinations.FreePaths(writer.catalog, source)
     destinations.place(writer.catalog, places, pieces)
     _keep_superseded(pieces)
-    copies = Copies(writer, places, source)
+    copies = RawCopies(writer, places, source)
     for path in (*source.oversized, *(piece.document.path for piece in converted if piece.is_raw)):
         copies.of(path)
     imported = {files.relative(piece.document.file, brain.root) for piece in converted}
@@ -119,12 +119,12 @@ def _convert(writer: Writer, source: Source, project: str, confirm: bool) -> dic
     }
 
 
-def _left_out(source: Source, copied: Container[str] = ()) -> dict[str, str]:
+def _left_out(source: SourceFolder, copied: Container[str] = ()) -> dict[str, str]:
     uncopied = [path for path in source.others if path not in copied]
     return {**dict.fromkeys(uncopied, "it is not Markdown"), **source.skipped}
 
 
-def _choose_project(writer: Writer, source: Source, project: str) -> None:
+def _choose_project(writer: Writer, source: SourceFolder, project: str) -> None:
     """Keep to one project, if it is named or has this project's name."""
     held = vault_projects.names(source)
     own = os.path.basename(writer.brain.root)
@@ -183,7 +183,9 @@ def _described(
     ]
 
 
-def _cautions(writer: Writer, source: Source, found: list[str], new: list[Piece]) -> list[str]:
+def _cautions(
+    writer: Writer, source: SourceFolder, found: list[str], new: list[Piece]
+) -> list[str]:
     lines = list(dict.fromkeys(source.warnings))
     undated = Counter(p.fields.get("date_from") for p in new if p.kind == "decision")
     lines += [

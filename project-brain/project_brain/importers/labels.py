@@ -31,7 +31,7 @@ class Value:
 
 
 @dataclass
-class Row:
+class TableRow:
     """`cells` are by their column's heading. `start` and `end` bound the line."""
 
     cells: dict[str, str]
@@ -155,9 +155,9 @@ def steps(text: str) -> list[str]:
     return [one_line(plain(item_text(item)), 500) for item in undone if not is_nothing(item)]
 
 
-def rows(text: str) -> list[Row]:
+def rows(text: str) -> list[TableRow]:
     """The rows of every table in `shown` text."""
-    found: list[Row] = []
+    found: list[TableRow] = []
     columns: list[str] = []
     lines, offset = text.split("\n"), 0
     for at, line in enumerate(lines):
@@ -170,7 +170,7 @@ def rows(text: str) -> list[Row]:
             # An unescaped pipe in the last cell is text.
             cells[len(columns) - 1 :] = [" | ".join(cells[len(columns) - 1 :])]
             end = min(offset + len(line) + 1, len(text))
-            found.append(Row(dict(zip(columns, cells)), offset, end))
+            found.append(TableRow(dict(zip(columns, cells)), offset, end))
         offset += len(line) + 1
     return found
 

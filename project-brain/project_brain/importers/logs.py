@@ -6,13 +6,13 @@ from bisect import bisect_left, bisect_right
 
 from project_brain.importers import labels
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import sections
 from project_brain.markdown.sections import Section
 
 
 class Log:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ImportedFile) -> None:
         self.document = document
         self.text = document.body
         self.sections = sections.sections(self.text)
@@ -32,7 +32,7 @@ class Log:
     def cut_section(self, section: Section, kind: str) -> Piece:
         return self.cut(section.start, section.end, kind, section.title)
 
-    def cut_row(self, row: labels.Row, kind: str, entry: str, offset: int = 0) -> Piece:
+    def cut_row(self, row: labels.TableRow, kind: str, entry: str, offset: int = 0) -> Piece:
         cells = (f"- **{labels.plain(name)}:** {cell}" for name, cell in row.cells.items() if cell)
         return self.cut(offset + row.start, offset + row.end, kind, entry, "\n".join(cells))
 

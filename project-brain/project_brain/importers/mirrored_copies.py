@@ -6,12 +6,12 @@ import os
 
 from project_brain.base import files
 from project_brain.base.text import digest
-from project_brain.importers.source_folder import Source
+from project_brain.importers.source_folder import SourceFolder
 from project_brain.integrations.obsidian import manifest
 from project_brain.notes.brain import Brain
 
 
-def leave_out(brain: Brain, source: Source) -> None:
+def leave_out(brain: Brain, source: SourceFolder) -> None:
     """An edited copy is imported, and so is one whose note the brain no longer has."""
     by_vault: dict[str, dict[str, list[str]]] = {}
     for document in source.documents:

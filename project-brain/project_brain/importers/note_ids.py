@@ -1,8 +1,4 @@
-"""Ids that follow from what is written, so that two people's imports of one folder merge as one.
-
-Git merges two additions of a file only if their bytes are the same. So an id is a digest of all
-that shapes its record: the same id means the same bytes, and anything else gets another file.
-"""
+"""Ids made from a note's content, so that two people who import one folder get the same files."""
 
 from __future__ import annotations
 

@@ -1,11 +1,11 @@
-"""A note to be: a whole document, or one entry of a log."""
+"""A draft of one imported note: a whole document, or one entry of a log."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.index.entry import Entry
 from project_brain.notes.kinds import kind_of
 
@@ -14,7 +14,7 @@ from project_brain.notes.kinds import kind_of
 class Piece:
     """With no `kind` it is a page that keeps whatever its own header says."""
 
-    document: Document
+    document: ImportedFile
     text: str
     kind: str = ""
     title: str = ""
@@ -55,5 +55,5 @@ class Piece:
             self.related[key].append(other)
 
 
-def whole(document: Document, kind: str = "", **fields: Any) -> Piece:
+def whole(document: ImportedFile, kind: str = "", **fields: Any) -> Piece:
     return Piece(document, document.body, kind, fields=fields)

@@ -8,9 +8,9 @@ import re
 from urllib.parse import unquote
 
 from project_brain.base import files
-from project_brain.importers.destinations import Places
+from project_brain.importers.destinations import FreePaths
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Source, squeezed
+from project_brain.importers.source_folder import SourceFolder, squeezed
 from project_brain.markdown import frontmatter, links, prose
 from project_brain.notes import scan
 from project_brain.notes.link_resolver import Resolver, anchor_key
@@ -40,10 +40,10 @@ def _links_in(text: str) -> list[links.Link]:
     return sorted(found + links.find(text, header), key=lambda link: link.start)
 
 
-class Copies:
+class RawCopies:
     """Files that go to raw/ as they are. `new` are those that no earlier import brought."""
 
-    def __init__(self, writer: Writer, places: Places, source: Source) -> None:
+    def __init__(self, writer: Writer, places: FreePaths, source: SourceFolder) -> None:
         self._writer, self._places, self._source = writer, places, source
         self.paths: dict[str, str] = {}
         self.new: dict[str, bytes] = {}
@@ -67,7 +67,9 @@ class Copies:
 
 
 class Relinker:
-    def __init__(self, writer: Writer, source: Source, pieces: list[Piece], copies: Copies) -> None:
+    def __init__(
+        self, writer: Writer, source: SourceFolder, pieces: list[Piece], copies: RawCopies
+    ) -> None:
         self._brain, self._source, self._copies = writer.brain, source, copies
         self._pages = {piece.document.path: piece for piece in pieces if not piece.entry}
         self._others = set(source.others)

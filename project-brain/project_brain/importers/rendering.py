@@ -11,6 +11,7 @@ from project_brain.importers.destinations import FINGERPRINT
 from project_brain.importers.named_code import Code
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import Relinker
+from project_brain.index.condition import LIVE, of_kind, on_branch
 from project_brain.markdown import links
 from project_brain.notes.kinds import kind_of
 from project_brain.reading import views
@@ -91,7 +92,7 @@ class Renderer:
             self._follow_on(piece, fields)
         elif piece.kind == "config":
             validation.hide_secret_default(self._writer, piece.title, fields)
-        elif piece.kind == "hub" and self._catalog.count("kind = 'hub' AND live"):
+        elif piece.kind == "hub" and self._catalog.count(of_kind("hub") & LIVE):
             fields["type"] = "hub" if piece.replaces and piece.replaces.kind == "hub" else "page"
 
     def _decisions_before(self, piece: Piece, cited: list[Citation]) -> list[str]:
@@ -112,7 +113,7 @@ class Renderer:
         fields["agent"] = fields.get("agent") or piece.document.get("agent") or "import"
         branch = fields.get("branch", "")
         labels = (branch, branch or self._brain.branch())
-        present = self._catalog.select("kind = 'handoff' AND branch IN (?, ?)", labels)
+        present = self._catalog.notes(of_kind("handoff") & on_branch(*labels))
         if any(not entry.get(FINGERPRINT) for entry in present):
             fields["status"] = "retired"
         imported = [entry.key for entry in present if entry.get(FINGERPRINT)]

@@ -45,10 +45,10 @@ def _salvaged(yaml: str) -> dict[str, Any]:
     return fields
 
 
-class Document:
+class ImportedFile:
     """One Markdown file, as clean text with its credentials redacted. `path` is from the source."""
 
-    def __init__(self, source: Source, path: str, text: str) -> None:
+    def __init__(self, source: SourceFolder, path: str, text: str) -> None:
         self.source = source
         self.path = path
         self.file = os.path.join(source.folder, *path.split("/"))
@@ -94,7 +94,7 @@ class Document:
         self.source.warnings.append(f"{self.path}: {message}.")
 
 
-class Source:
+class SourceFolder:
     """`others` are its files that cannot be notes, and `skipped` says why one was not read."""
 
     def __init__(self, path: str, date_order: str = "", without: str = "") -> None:
@@ -103,7 +103,7 @@ class Source:
         path = os.path.realpath(path)
         self.folder = path if os.path.isdir(path) else os.path.dirname(path)
         self.name = os.path.basename(self.folder)
-        self.documents: list[Document] = []
+        self.documents: list[ImportedFile] = []
         self.others: list[str] = []
         self.oversized: list[str] = []
         self.skipped: dict[str, str] = {}
@@ -155,16 +155,16 @@ class Source:
             elif len(text.encode("utf-8", "replace")) > _LARGEST_NOTE:
                 self.oversized.append(path)
             else:
-                self.documents.append(Document(self, path, text))
+                self.documents.append(ImportedFile(self, path, text))
 
     @property
-    def remaining(self) -> list[Document]:
+    def remaining(self) -> list[ImportedFile]:
         return [document for document in self.documents if document.path not in self.skipped]
 
-    def leave_out(self, document: Document, reason: str) -> None:
+    def leave_out(self, document: ImportedFile, reason: str) -> None:
         self.skipped[document.path] = reason
 
-    def resolve(self, target: str, document: Document, is_wiki: bool = True) -> str | None:
+    def resolve(self, target: str, document: ImportedFile, is_wiki: bool = True) -> str | None:
         """The file that a link means, also when it starts from a vault that holds the source."""
         inside, outside = self._resolvers
         base = self.folder.replace(os.sep, "/").rstrip("/") + "/"
@@ -179,7 +179,7 @@ class Source:
         base = self.folder.replace(os.sep, "/").rstrip("/") + "/"
         return Resolver(paths), Resolver(base + path for path in paths)
 
-    def age(self, document: Document) -> tuple[str, str]:
+    def age(self, document: ImportedFile) -> tuple[str, str]:
         """For a document that gives no date: a date, and where it is from."""
         if document.path in self._first_commits:
             return clock.from_seconds(self._first_commits[document.path]), "first commit"

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 
-class Language(NamedTuple):
+class Translation(NamedTuple):
     """Each is a pattern in lower case, apart from `months`, which lists twelve names."""
 
     status: str
@@ -25,7 +25,7 @@ class Language(NamedTuple):
 
 
 _LANGUAGES = {
-    "German": Language(
+    "German": Translation(
         status="zustand",
         date="datum",
         context="kontext",
@@ -40,7 +40,7 @@ _LANGUAGES = {
         next_steps="nächste schritte",
         months="januar februar märz april mai juni juli august september oktober november dezember",
     ),
-    "Dutch": Language(
+    "Dutch": Translation(
         status="status",
         date="datum",
         context="context",
@@ -56,7 +56,7 @@ _LANGUAGES = {
         months="januari februari maart april mei juni juli augustus september oktober november "
         "december",
     ),
-    "French": Language(
+    "French": Translation(
         status="statut|[ée]tat",
         date="date",
         context="contexte",
@@ -71,7 +71,7 @@ _LANGUAGES = {
         next_steps="prochaines étapes",
         months="janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     ),
-    "Spanish": Language(
+    "Spanish": Translation(
         status="estado",
         date="fecha",
         context="contexto",
@@ -87,7 +87,7 @@ _LANGUAGES = {
         months="enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre "
         "diciembre",
     ),
-    "Portuguese": Language(
+    "Portuguese": Translation(
         status="estado|situação",
         date="data",
         context="contexto",
@@ -103,7 +103,7 @@ _LANGUAGES = {
         months="janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro "
         "dezembro",
     ),
-    "Italian": Language(
+    "Italian": Translation(
         status="stato",
         date="data",
         context="contesto",
@@ -119,7 +119,7 @@ _LANGUAGES = {
         months="gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre "
         "novembre dicembre",
     ),
-    "Polish": Language(
+    "Polish": Translation(
         status="status",
         date="data",
         context="kontekst",
@@ -135,7 +135,7 @@ _LANGUAGES = {
         months="stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października "
         "listopada grudnia",
     ),
-    "Russian": Language(
+    "Russian": Translation(
         status="статус",
         date="дата",
         context="контекст",
@@ -150,7 +150,7 @@ _LANGUAGES = {
         next_steps="следующие шаги",
         months="января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
     ),
-    "Chinese": Language(
+    "Chinese": Translation(
         status="状态|狀態",
         date="日期",
         context="背景|上下文",
@@ -164,7 +164,7 @@ _LANGUAGES = {
         focus="[当當]前.{0,2}(?:[重焦][点點]|工作|任务)",
         next_steps="下一步|后续步骤",
     ),
-    "Japanese": Language(
+    "Japanese": Translation(
         status="ステータス|状態",
         date="日付|決定日|作成日",
         context="コンテキスト|背景",
@@ -178,7 +178,7 @@ _LANGUAGES = {
         focus="現在の.{0,3}(?:フォーカス|焦点|作業|状況)",
         next_steps="次の(?:ステップ|アクション)",
     ),
-    "Korean": Language(
+    "Korean": Translation(
         status="상태",
         date="날짜|일자|작성일",
         context="맥락|배경|컨텍스트",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain import __version__
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text
 
@@ -27,7 +27,9 @@ def _key(inputs: object) -> str:
 def read(brain: Brain, name: str, inputs: object = "") -> Any:
     """What was stored under this name for the same inputs, or None."""
     try:
-        text = files.read_bytes(os.path.join(brain.cache, "memo", digest_text(name))).decode()
+        text = files.read_bytes(
+            os.path.join(brain.cache, state_paths.ANSWERS, digest_text(name))
+        ).decode()
         key, _, answer = text.partition("\n")
         return jsonio.loads(answer) if key == _key(inputs) else None
     except (OSError, ValueError):
@@ -39,7 +41,9 @@ def store(brain: Brain, name: str, answer: object, inputs: object = "") -> None:
         return  # Git has failed in this call, so the answer may rest on that.
     data = _key(inputs).encode() + b"\n" + jsonio.to_bytes(answer)
     try:
-        files.write_atomic(brain.cache_file(f"memo/{digest_text(name)}"), data, durable=False)
+        files.write_atomic(
+            brain.cache_file(f"{state_paths.ANSWERS}/{digest_text(name)}"), data, durable=False
+        )
     except (OSError, Refused):
         return  # A read-only checkout works it out each time.
 

@@ -4,27 +4,44 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base import state_paths
 from project_brain.base.text import digest_text
+from project_brain.index.condition import ANY, Filter
 from project_brain.index.database import Database, marks
 from project_brain.index.entry import COLUMNS, Entry
-from project_brain.notes.brain import JOURNAL
 from project_brain.notes.scan import Scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Collection, Iterable
+    from typing import Literal
 
     from project_brain.notes.brain import Brain
     from project_brain.notes.link_resolver import Resolver
 
-NEWEST_FIRST = "notes.created DESC, notes.modified DESC, notes.key DESC"
+    Order = Literal["newest", "oldest", "modified", "path", "title", "kind", "live", "pressing"]
+
+_ORDERS: dict[Order, str] = {
+    "newest": "notes.created DESC, notes.modified DESC, notes.key DESC",
+    "oldest": "created, key",
+    "modified": "modified DESC, path",
+    "path": "path",
+    "title": "title",
+    "kind": "kind, title, path",
+    "live": "live DESC, modified DESC",
+    # Then the newest. A plan's tasks share their second, and their ids are in the plan's order.
+    "pressing": """
+        status IN ('blocked', 'in-progress')
+            OR instr(header, ': "critical"') OR instr(header, ': "high"') DESC,
+        created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified""",
+}
 _CHANGES_KEPT = 500
 
 
 class Catalog(Database):
     """With `trusting`, the disk is scanned only if HEAD has moved since the last scan."""
 
-    FILE = "catalog-3.sqlite"
+    FILE = state_paths.CATALOG
     SCHEMA = (
         """CREATE TABLE notes (n INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, hash TEXT,
             key TEXT, kind TEXT, written_status TEXT, status TEXT, live INTEGER,
@@ -54,7 +71,7 @@ class Catalog(Database):
         self.skipped: dict[str, str] = {}
         self._trusting = trusting
         self._resolver: Resolver | None = None
-        if os.path.exists(os.path.join(brain.cache, JOURNAL)):
+        if os.path.exists(os.path.join(brain.cache, state_paths.JOURNAL)):
             from project_brain.notes import batch_journal as batch
 
             batch.finish_interrupted(brain)
@@ -116,46 +133,46 @@ class Catalog(Database):
             (generation,),
         )
 
-    def select(
-        self,
-        where: str = "1",
-        parameters: Sequence[object] = (),
-        order: str = NEWEST_FIRST,
-        limit: int = -1,
+    def notes(
+        self, matching: Filter = ANY, order: Order = "newest", limit: int = -1
     ) -> list[Entry]:
-        sql = f"SELECT {COLUMNS} FROM notes WHERE {where} ORDER BY {order} LIMIT ?"
-        return [Entry(row) for row in self.rows(sql, (*parameters, limit))]
+        sql = f"SELECT {COLUMNS} FROM notes WHERE {matching.sql} ORDER BY {_ORDERS[order]} LIMIT ?"
+        return [Entry(row) for row in self.rows(sql, (*matching.parameters, limit))]
 
-    def count(self, where: str = "1", parameters: Sequence[object] = ()) -> int:
-        return int(self.rows(f"SELECT count(*) FROM notes WHERE {where}", parameters)[0][0])
+    def count(self, matching: Filter = ANY) -> int:
+        sql = f"SELECT count(*) FROM notes WHERE {matching.sql}"
+        return int(self.rows(sql, matching.parameters)[0][0])
 
-    def having(self, column: str, values: Iterable[object]) -> list[Entry]:
+    def having(self, column: Literal["n", "key", "path"], values: Iterable[object]) -> list[Entry]:
         """The entries whose `column` is among `values`, however many those are."""
         wanted, found = list(dict.fromkeys(values)), []
         for start in range(0, len(wanted), 500):
             batch = wanted[start : start + 500]
-            found += self.select(f"{column} IN ({marks(len(batch))})", batch)
+            found += self.notes(Filter(f"{column} IN ({marks(len(batch))})", batch))
         return found
 
     def by_key(self, key: str) -> Entry | None:
-        return next(iter(self.select("key = ?", (key,), "path")), None)
+        return next(iter(self.notes(Filter("key = ?", (key,)), "path")), None)
 
     def by_path(self, path: str) -> Entry | None:
-        return next(iter(self.select("path = ?", (path,))), None)
+        return next(iter(self.notes(Filter("path = ?", (path,)))), None)
 
     def naming(self, key: str, *relations: str) -> list[Entry]:
         """The notes that name `key` under one of these header keys, oldest first."""
         named = f"SELECT n FROM refs WHERE key = ? AND relation IN ({marks(len(relations))})"
-        return self.select(f"n IN ({named})", (key, *relations), "created, key")
+        return self.notes(Filter(f"n IN ({named})", (key, *relations)), "oldest")
 
     def resolver(self) -> Resolver:
         """Resolves links to notes. `graph.file_resolver` covers attachments too."""
         if self._resolver is None:
             from project_brain.notes.link_resolver import Resolver
 
-            paths = [path for (path,) in self.rows("SELECT path FROM notes")]
-            self._resolver = Resolver(paths, self.former_paths())
+            self._resolver = Resolver(self.paths(), self.former_paths())
         return self._resolver
+
+    def paths(self, matching: Filter = ANY) -> list[str]:
+        sql = f"SELECT path FROM notes WHERE {matching.sql}"
+        return [path for (path,) in self.rows(sql, matching.parameters)]
 
     def former_paths(self) -> dict[str, str]:
         return dict(

@@ -1,4 +1,4 @@
-"""The filters shared by `list` and `search`, as a condition on the catalog's `notes` table."""
+"""The filters that `list`, `search` and `recall` share."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import time
 from project_brain.base import clock
 from project_brain.base.errors import WrongCall, not_one_of
 from project_brain.base.text import fold
+from project_brain.index.condition import Filter
 from project_brain.index.database import marks
 from project_brain.markdown.fields import as_words
 from project_brain.notes.kinds import KINDS, WORK_STATUSES, is_live
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
 
 
-def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[object]]:
-    """SQL and its parameters for `type`, `status`, `tag`, `area`, `branch` and `since`.
+def from_arguments(catalog: Catalog, wanted: Mapping[str, Any]) -> Filter:
+    """The filter for `type`, `status`, `tag`, `area`, `branch` and `since`.
 
     `without` lists files and folders to leave out.
     """
@@ -33,7 +34,7 @@ def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[ob
         ]
         for value in values:
             # Hand-written notes may use any word, so only a word that nothing has is a mistake.
-            if value not in known and not catalog.count(f"{column} = ?", (value,)):
+            if value not in known and not catalog.count(Filter(f"{column} = ?", (value,))):
                 raise not_one_of(name, value, dict.fromkeys(known))
         if "open" in values and any(kind in ("task", "plan") for kind in parameters):
             values += filter(is_live, WORK_STATUSES)  # What anyone means by an open task.
@@ -54,7 +55,7 @@ def condition(catalog: Catalog, wanted: Mapping[str, Any]) -> tuple[str, list[ob
     for path in wanted.get("without") or ():
         clauses.append("instr(notes.path || '/', ?) != 1")
         parameters.append(path + "/")
-    return " AND ".join(clauses) or "1", parameters
+    return Filter(" AND ".join(clauses) or "1", parameters)
 
 
 def moment(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.text import fold
 from project_brain.index.database import marks
 from project_brain.index.derived import DOCUMENTS, DerivedIndex
@@ -29,8 +29,8 @@ def _name(path: str) -> str:
     return fold(path.replace("\\", "/").rpartition("/")[2]).removesuffix(".md")
 
 
-class Graph(DerivedIndex):
-    FILE = "links-1.sqlite"
+class LinkGraph(DerivedIndex):
+    FILE = state_paths.LINK_INDEX
     SCHEMA = (
         DOCUMENTS,
         "CREATE TABLE links (d INTEGER, name TEXT, target TEXT, is_wiki INTEGER)",

@@ -6,6 +6,7 @@ import os
 
 from project_brain.base import files
 from project_brain.base.errors import Missing, Refused, WrongCall, did_you_mean
+from project_brain.index.condition import Filter, of_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def matches(catalog: Catalog, name: str) -> list[Entry]:
         name = name[2:-2].partition("|")[0].partition("#")[0].strip()
     path = name.removeprefix("./").removeprefix(catalog.brain.prefix)
     return (
-        catalog.select("key = ? OR path = ?", (name, path))
+        catalog.notes(Filter("key = ? OR path = ?", (name, path)))
         or catalog.having("path", catalog.resolver().candidates(path))
         or _by_title(catalog, name)
         or _by_id_prefix(catalog, name)
@@ -34,11 +35,11 @@ def matches(catalog: Catalog, name: str) -> list[Entry]:
 def _by_id_prefix(catalog: Catalog, prefix: str) -> list[Entry]:
     if len(prefix) < _SHORTEST_PREFIX or not prefix.isascii():
         return []
-    return catalog.select("key >= ? AND key < ? AND key != path", (prefix, prefix + "~"))
+    return catalog.notes(Filter("key >= ? AND key < ? AND key != path", (prefix, prefix + "~")))
 
 
 def _by_title(catalog: Catalog, title: str) -> list[Entry]:
-    found = catalog.select("title = ? COLLATE NOCASE AND kind != 'update'", (title,))
+    found = catalog.notes(Filter("title = ? COLLATE NOCASE AND kind != 'update'", (title,)))
     return [entry for entry in found if entry.live] or found
 
 
@@ -61,7 +62,7 @@ def require(catalog: Catalog, name: str, cwd: str = "") -> Entry:
         brain.file(path)
     if path in catalog.skipped:
         raise Refused("skipped", f"{brain.shown(path)} is not read: {catalog.skipped[path]}.")
-    recent = catalog.select("kind != 'update'", limit=2000)
+    recent = catalog.notes(~of_kind("update"), limit=2000)
     known = [e.title for e in recent] + [e.key for e in recent]
     raise Missing(
         "no-such-note",

@@ -7,7 +7,7 @@ import shlex
 import sys
 
 from project_brain import launch
-from project_brain.base import files, installation
+from project_brain.base import files, installation, state_paths
 
 _SHELL_SCRIPT = """\
 #!/bin/sh
@@ -26,7 +26,7 @@ exit 127
 
 
 def folder() -> str:
-    return os.path.join(os.path.abspath(files.data_folder()), "launcher")
+    return os.path.abspath(state_paths.in_user_data(state_paths.LAUNCHER))
 
 
 def path() -> str:

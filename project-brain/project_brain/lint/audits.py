@@ -6,6 +6,7 @@ from typing import Any
 
 from project_brain.base.text import one_line
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import LIVE, named_by, of_kind
 from project_brain.index.entry import Entry
 from project_brain.notes.kinds import AUDIT_SEVERITIES
 
@@ -21,7 +22,7 @@ _SYNONYMS = {
 
 def still_open(catalog: Catalog) -> list[dict[str, Any]]:
     """The most severe first, then the oldest. A severity that we do not know comes last."""
-    audits = [_describe(catalog, e) for e in catalog.select("kind = 'audit' AND live")]
+    audits = [_describe(catalog, e) for e in catalog.notes(of_kind("audit") & LIVE)]
     ranks = {severity: rank for rank, severity in enumerate(AUDIT_SEVERITIES)}
     ranks.update((word, ranks[ours]) for word, ours in _SYNONYMS.items())
     return sorted(
@@ -30,9 +31,7 @@ def still_open(catalog: Catalog) -> list[dict[str, Any]]:
 
 
 def _describe(catalog: Catalog, audit: Entry) -> dict[str, Any]:
-    named = catalog.select(
-        "key IN (SELECT key FROM refs WHERE n = ? AND relation = 'target')", (audit.n,)
-    )
+    named = catalog.notes(named_by(audit.n, "target"))
     return {
         "id": audit.key,
         "path": catalog.brain.shown(audit.path),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain import __version__
-from project_brain.base import jsonio, secrets
+from project_brain.base import jsonio, secrets, state_paths
 from project_brain.index.database import marks
 from project_brain.index.derived import DOCUMENTS, DerivedIndex
 from project_brain.lint.issue import Issue
@@ -29,7 +28,7 @@ _PATH = re.compile(r"(?:\./)?([\w.@+-][\w.@+/-]{1,300}?)(?::\d+(?:[-:]\d+)?|#[\w
 
 class Facts(DerivedIndex):
     # Findings are stored, and the rules behind them may differ in any release.
-    FILE = f"lint-{__version__}.sqlite"
+    FILE = state_paths.LINT_INDEX
     SCHEMA = (
         DOCUMENTS,
         "CREATE TABLE findings (d, severity, category, line, problem, remedy)",

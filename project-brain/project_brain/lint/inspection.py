@@ -10,8 +10,9 @@ from project_brain.base import files
 from project_brain.base.text import decode, fold
 from project_brain.git import changes, history
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import with_header_key
 from project_brain.index.entry import Entry
-from project_brain.index.link_graph import Graph
+from project_brain.index.link_graph import LinkGraph
 from project_brain.lint.findings_cache import Facts
 from project_brain.notes import scan
 from project_brain.notes.link_resolver import Resolver
@@ -29,8 +30,8 @@ class Inspection:
         self.scope = scope
         self.facts = Facts(catalog)
         self.freshness = Freshness(catalog)
-        self.graph = Graph(catalog)
-        self.entries = {entry.path: entry for entry in catalog.select(order="path")}
+        self.graph = LinkGraph(catalog)
+        self.entries = {entry.path: entry for entry in catalog.notes(order="path")}
         self._destinations: dict[tuple[str, str, bool], list[str]] = {}
 
     def __enter__(self) -> Inspection:
@@ -126,8 +127,8 @@ class Inspection:
 
     def having(self, key: str) -> list[Entry]:
         """The notes that may have this key in their header, found without parsing every header."""
-        rows = self.catalog.rows("SELECT path FROM notes WHERE instr(header, ?)", (f'"{key}":',))
-        return [self.entries[path] for (path,) in rows if path in self.entries]
+        paths = self.catalog.paths(with_header_key(key))
+        return [self.entries[path] for path in paths if path in self.entries]
 
     def is_frozen(self, path: str) -> bool:
         """Whether this is a committed record."""

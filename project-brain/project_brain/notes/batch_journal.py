@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused
-from project_brain.notes.brain import JOURNAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ _READER_PATIENCE_SECONDS = 2.0
 def write_new(brain: Brain, contents: dict[str, bytes]) -> None:
     """The caller holds the brain's lock, and has checked that the names are free."""
     _finish(brain)
-    journal = brain.cache_file(JOURNAL)
+    journal = brain.cache_file(state_paths.JOURNAL)
     if len(contents) > 1:
         texts = {path: data.decode("latin-1") for path, data in contents.items()}
         files.write_atomic(journal, jsonio.to_bytes(texts))
@@ -43,7 +42,7 @@ def finish_interrupted(brain: Brain) -> None:
 
 
 def _finish(brain: Brain) -> None:
-    journal = brain.cache_file(JOURNAL)
+    journal = brain.cache_file(state_paths.JOURNAL)
     data = files.read_if_present(journal)
     if data is None:
         return

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Missing, Refused
-from project_brain.base.text import decode
+from project_brain.base.text import decode, digest_text
 from project_brain.git import repo as git
 
 TYPE_CHECKING = False
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 FORMAT = 1
 FOLDER = ".brain"
 SETTINGS = "brain.json"
-JOURNAL = "batch.json"  # In the cache, while several files are being written.
 # The earlier Project Brain wrote no settings file; any one of these marks its brains.
 _EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "tasks/next-actions.md")
 
@@ -74,8 +73,15 @@ class Brain:
                 file.write(b"*\n")
         return files.confine(self.cache, name) if "/" in name else path
 
+    def clone_file(self, name: str) -> str:
+        """Shared by the worktrees, and out of reach of `git clean`. Without git, in the cache."""
+        if self.repo is None:
+            return self.cache_file(name)
+        package = f"-{digest_text(self.repo.prefix)}" if self.repo.prefix else ""
+        return state_paths.in_clone(self.repo.common_dir, name + package)
+
     def lock(self, timeout: float = files.LOCK_SECONDS) -> files.Lock:
-        return files.Lock(self.cache_file("write.lock"), timeout)
+        return files.Lock(self.cache_file(state_paths.WRITE_LOCK), timeout)
 
 
 def is_brain(folder: str) -> bool:

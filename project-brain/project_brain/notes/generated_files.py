@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.notes.scan import GENERATED_MARK, is_generated
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ def write(brain: Brain, path: str, text: str) -> bool:
     present = files.read_if_present(ignore)
     if present not in (None, rules) or (os.path.lexists(file) and not is_generated(file)):
         return False
-    staging = os.path.dirname(brain.cache_file("write.lock"))
+    staging = os.path.dirname(brain.cache_file(state_paths.WRITE_LOCK))
     if present is None:
         files.write_atomic(ignore, rules, staging=staging)
     data = f"{GENERATED_MARK}\n{text}\n".encode("utf-8", "replace")

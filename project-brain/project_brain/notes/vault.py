@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import state_paths
 from project_brain.base.errors import Missing, Refused
 from project_brain.base.text import digest_text, fold
 from project_brain.notes.brain import Brain
@@ -41,7 +41,7 @@ class Vault(Brain):
         super().__init__(folder, folder)
         self.repo = None
         # Vaults are often synced, which an open SQLite file does not survive.
-        self.cache = os.path.join(files.state_folder(), "vaults", digest_text(folder))
+        self.cache = state_paths.in_user_state(state_paths.VAULT_CACHES, digest_text(folder))
         self.settings()
 
     def cache_file(self, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.branches.branch_list import Line, Survey
+from project_brain.branches.branch_list import BranchLife, BranchSurvey
 from project_brain.git import changes, history, reflog, refs, trees
 from project_brain.notes import note
 from project_brain.recall import by_file, results
@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
@@ -20,11 +21,11 @@ _LOGGED_KINDS = ("handoff", "progress", "artifact", "merge")
 
 
 def build(catalog: Catalog, name: str) -> dict[str, Any]:
-    with Survey(catalog) as survey:
+    with BranchSurvey(catalog) as survey:
         return describe(survey, survey.line(name))
 
 
-def describe(survey: Survey, line: Line) -> dict[str, Any]:
+def describe(survey: BranchSurvey, line: BranchLife) -> dict[str, Any]:
     latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs if h.live]
     parent = survey.parent_of(line.name, line.handoffs)
     start = _start(survey, line, parent)
@@ -42,7 +43,7 @@ def describe(survey: Survey, line: Line) -> dict[str, Any]:
     }
 
 
-def _start(survey: Survey, line: Line, parent: str) -> str:
+def _start(survey: BranchSurvey, line: BranchLife, parent: str) -> str:
     """The commit that its own commits come after, if that can still be told."""
     repo = survey.repo
     others = refs.tips(repo, line.landing.into or parent) or [
@@ -59,7 +60,7 @@ def _start(survey: Survey, line: Line, parent: str) -> str:
     return born.new if born else ""
 
 
-def _commits(survey: Survey, line: Line, start: str) -> list[dict[str, str]]:
+def _commits(survey: BranchSurvey, line: BranchLife, start: str) -> list[Commit]:
     """Once a branch is gone, they are the commits that brought its records here."""
     if line.tip and (start or line.name in survey.trunks):
         span = f"{start}..{line.tip}" if start else line.tip
@@ -69,7 +70,7 @@ def _commits(survey: Survey, line: Line, start: str) -> list[dict[str, str]]:
     return history.commits(survey.repo, f"-{_MOST}", *tips, "--", *paths) if paths else []
 
 
-def _affected(survey: Survey, line: Line, start: str) -> list[dict[str, Any]]:
+def _affected(survey: BranchSurvey, line: BranchLife, start: str) -> list[dict[str, Any]]:
     """Notes that it added, changed or closed, and then those that cite the code it changed."""
     catalog, found = survey.catalog, {}
 
@@ -98,7 +99,7 @@ def _affected(survey: Survey, line: Line, start: str) -> list[dict[str, Any]]:
     return list(found.values())
 
 
-def _mention(survey: Survey, entry: Entry) -> dict[str, Any]:
+def _mention(survey: BranchSurvey, entry: Entry) -> dict[str, Any]:
     return {
         **results.mention(survey.brain, entry),
         "agent": entry.get("agent") or None,
@@ -106,6 +107,6 @@ def _mention(survey: Survey, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _merge(survey: Survey, record: Entry) -> dict[str, Any]:
+def _merge(survey: BranchSurvey, record: Entry) -> dict[str, Any]:
     body = note.load(survey.source_of(record).brain, record.path).body
     return {**_mention(survey, record), "into": record.get("into"), "summary": body.strip()}

@@ -8,17 +8,23 @@ from project_brain.recall import results
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.recall.results import Result
+
+    class Linked(TypedDict):
+        linked: list[Result]
+        left_out: list[str]
+
 
 # A shorter piece of a note is not worth its heading.
 _LEAST_SHARE = 400
 _MOST_NAMED = 20
 
 
-def of(catalog: Catalog, entry: Entry, links: list[dict[str, Any]], budget: int) -> dict[str, Any]:
+def of(catalog: Catalog, entry: Entry, links: list[dict[str, Any]], budget: int) -> Linked:
     """`linked` are the notes brought along; `left_out`, the paths of others that belong with it."""
     brain = catalog.brain
     paths = dict.fromkeys((link["path"] or "").removeprefix(brain.prefix) for link in links)
@@ -27,7 +33,7 @@ def of(catalog: Catalog, entry: Entry, links: list[dict[str, Any]], budget: int)
     brought = linked[: -(-budget // _LEAST_SHARE)]
     bodies = [note.load(brain, other.path).body.strip("\n") for other in brought]
     share = _fair_share([len(body) for body in bodies], budget)
-    described = [
+    described: list[Result] = [
         {**result, "body": body[:share], "cut": max(len(body) - share, 0)}
         for result, body in zip(results.describe_all(catalog, brought), bodies)
     ]
@@ -55,7 +61,7 @@ def _in_same_project(catalog: Catalog, entry: Entry) -> list[Entry]:
     return projects.notes_under(catalog, entry) if projects.is_index(entry.path) else []
 
 
-def as_text(found: dict[str, Any]) -> list[str]:
+def as_text(found: Linked) -> list[str]:
     parts = []
     for other in found["linked"]:
         cut = f"\n[{other['cut']:,} more characters; read it for the rest.]" if other["cut"] else ""

@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
+from project_brain.index.condition import Filter, at
 from project_brain.recall import results
 from project_brain.search import engine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
     from project_brain.index.catalog import Catalog
+    from project_brain.recall.results import Result
 
 _MOST_PARAMETERS = 900  # Older SQLite binds 999 values at most.
 
 
-def about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
+def narrowed(catalog: Catalog, matching: Filter, typed: list[str], cwd: str) -> Filter:
+    """The filter, kept to the notes about these files if any are named."""
+    return matching & at(_about_files(catalog, typed, cwd)) if typed else matching
+
+
+def of(
+    catalog: Catalog,
+    found: engine.Found,
+    query: str,
+    limit: int,
+    matching: Filter,
+    all_branches: bool,
+) -> list[Result]:
+    ours = _describe(catalog, found.hits)
+    return _with_unmerged(catalog, ours, query, limit, matching) if all_branches else ours
+
+
+def _about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
     """The paths of the notes that `recall` would give for these files."""
     from project_brain.recall import by_file, moved_code
     from project_brain.writing import citing
@@ -25,24 +41,24 @@ def about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
     return [entry.path for entry in entries[:_MOST_PARAMETERS]]
 
 
-def describe(catalog: Catalog, hits: list[engine.Hit]) -> list[dict[str, Any]]:
+def _describe(catalog: Catalog, hits: list[engine.Hit]) -> list[Result]:
     return _with_passages(results.describe_all(catalog, [hit.entry for hit in hits]), hits)
 
 
-def _with_passages(described: list[dict[str, Any]], hits: list[engine.Hit]) -> list[dict[str, Any]]:
+def _with_passages(described: list[Result], hits: list[engine.Hit]) -> list[Result]:
     for result, hit in zip(described, hits):
-        result.update(snippet=hit.snippet, heading=hit.heading or None, score=round(hit.score, 3))
+        result["snippet"], result["heading"] = hit.snippet, hit.heading or None
+        result["score"] = round(hit.score, 3)
     return described
 
 
-def with_unmerged(
+def _with_unmerged(
     catalog: Catalog,
-    ours: list[dict[str, Any]],
+    ours: list[Result],
     query: str,
     limit: int,
-    where: str,
-    parameters: Sequence[object],
-) -> list[dict[str, Any]]:
+    matching: Filter,
+) -> list[Result]:
     """Our results and other branches' by turns, since scores from two indexes do not compare."""
     from itertools import zip_longest
 
@@ -51,6 +67,6 @@ def with_unmerged(
     with unmerged_notes.anywhere(catalog) as others:
         if not others.holders:
             return ours
-        hits = engine.find(others.catalog, query, limit, where, parameters).hits
+        hits = engine.find(others.catalog, query, limit, matching).hits
         theirs = _with_passages(others.describe([hit.entry for hit in hits]), hits)
     return [result for turn in zip_longest(ours, theirs) for result in turn if result][:limit]

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from project_brain.base import files, secrets
 from project_brain.base.text import one_line
+from project_brain.index import queries
+from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes.kinds import level_rank
 from project_brain.notes.scan import GENERATED_MARK
 
@@ -31,13 +33,6 @@ def by_urgency(entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (not entry.live, level_rank(entry.level)))
 
 
-def disputed(catalog: Catalog) -> set[str]:
-    """The keys of the notes that an open audit names."""
-    audits = "SELECT n FROM notes WHERE kind = 'audit' AND live"
-    query = f"SELECT key FROM refs WHERE relation = 'target' AND n IN ({audits})"
-    return {key for (key,) in catalog.rows(query)}
-
-
 def table(headings: tuple[str, ...], rows: Iterable[Iterable[str]]) -> str:
     lines = ["| " + " | ".join(row) + " |" for row in rows]
     head = ["| " + " | ".join(headings) + " |", "|" + "---|" * len(headings)]
@@ -50,7 +45,7 @@ def _cells(entry: Entry, *keys: str) -> list[str]:
 
 def _catalogue(catalog: Catalog, link: LinkTo) -> str:
     groups: dict[str, list[str]] = {}
-    for entry in catalog.select("kind != 'update'", order="kind, title, path"):
+    for entry in catalog.notes(~of_kind("update"), "kind"):
         status = "" if entry.live else f" ({escape(entry.status)})"
         summary = f": {escape(entry.summary)}" if entry.summary else ""
         groups.setdefault(entry.kind, []).append(f"- {link(entry)}{status}{summary}")
@@ -64,7 +59,7 @@ def _decision_log(catalog: Catalog, link: LinkTo) -> str:
         return [entry.created[:10], link(entry), status, *_cells(entry, "author")]
 
     return table(
-        ("Date", "Decision", "Status", "Author"), map(row, catalog.select("kind = 'decision'"))
+        ("Date", "Decision", "Status", "Author"), map(row, catalog.notes(of_kind("decision")))
     )
 
 
@@ -73,9 +68,9 @@ def _plan(catalog: Catalog, link: LinkTo) -> str:
         rows = ([link(t), escape(t.status), *_cells(t, "priority")] for t in by_urgency(tasks))
         return table(("Task", "Status", "Priority"), rows)
 
-    loose = {task.key: task for task in catalog.select("kind = 'task'")}
+    loose = {task.key: task for task in catalog.notes(of_kind("task"))}
     parts = []
-    for plan in by_urgency(catalog.select("kind = 'plan'")):
+    for plan in by_urgency(catalog.notes(of_kind("plan"))):
         tasks = [loose.pop(t.key) for t in catalog.naming(plan.key, "plan") if t.key in loose]
         parts.append(f"## {link(plan)} ({escape(plan.status)})\n\n{task_table(tasks)}")
     if loose or not parts:
@@ -84,7 +79,7 @@ def _plan(catalog: Catalog, link: LinkTo) -> str:
 
 
 def _bugs(catalog: Catalog, link: LinkTo) -> str:
-    entries = by_urgency(catalog.select("kind IN ('bug', 'drift')"))
+    entries = by_urgency(catalog.notes(of_kind("bug", "drift")))
     rows = (
         [link(e), e.kind, *_cells(e, "severity"), escape(e.status), e.created[:10]] for e in entries
     )
@@ -102,7 +97,7 @@ def _config(catalog: Catalog, link: LinkTo) -> str:
         default = escape(secrets.marker("secret")) if has_secret_default(entry) else default
         return [link(entry), value_type, default, required, escape(entry.summary)]
 
-    rows = map(row, catalog.select("kind = 'config' AND live", order="title"))
+    rows = map(row, catalog.notes(of_kind("config") & LIVE, "title"))
     return table(("Variable", "Type", "Default", "Required", "Purpose"), rows)
 
 
@@ -117,7 +112,7 @@ _VIEWS = {
 
 def render(catalog: Catalog, link: LinkTo) -> dict[str, str]:
     """Each view's file name and Markdown. `link` writes a link that is safe in a table."""
-    marked = disputed(catalog)
+    marked = queries.disputed(catalog)
 
     def mark(entry: Entry) -> str:
         return link(entry) + (" **DISPUTED**" if entry.key in marked else "")

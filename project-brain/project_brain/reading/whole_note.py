@@ -8,8 +8,9 @@ from project_brain.base.errors import Missing
 from project_brain.base.text import fold, unix_newlines
 from project_brain.git import history
 from project_brain.index import lookup
+from project_brain.index.condition import LIVE, at, of_kind
 from project_brain.index.indexing import RELATIONS
-from project_brain.index.link_graph import Graph
+from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import links, prose, sections
 from project_brain.markdown.frontmatter import read as read_header
 from project_brain.notes import note
@@ -18,20 +19,40 @@ from project_brain.writing import edit_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
+    from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.recall.freshness import CitationReport
+    from project_brain.recall.results import Mention, Result
 
 _SHORTEST_MENTION = 4
 
 
-def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> dict[str, Any]:
+if TYPE_CHECKING:
+
+    class _OnRequest(TypedDict, total=False):
+        history: list[Commit]
+
+    class WholeNote(Result, _OnRequest):
+        hash: str
+        frontmatter: dict[str, Any]
+        sections: list[dict[str, object]]
+        links: list[dict[str, Any]]
+        backlinks: list[str]
+        citations: list[CitationReport]
+        named_by: list[Mention]
+        problem: dict[str, object] | None
+
+
+def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNote:
     brain, checks = catalog.brain, freshness.Freshness(catalog)
     loaded = note.load(brain, entry.path)
     problem = loaded.header.problem
-    described = {
-        **results.describe(checks, entry, with_diff=False),
+    links = links_of(catalog, entry, loaded)
+    described: WholeNote = {
+        **results.describe(checks, entry, with_diff=False),  # type: ignore[typeddict-item]
         "hash": loaded.hash,
         "frontmatter": loaded.fields,
         "body": loaded.body,
@@ -39,7 +60,8 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> dict[str
             {"heading": section.title, "level": section.level, "line": section.line}
             for section in sections.sections(loaded.text, loaded.header.body_start)
         ],
-        **links_of(catalog, entry, loaded),
+        "links": links["links"],
+        "backlinks": links["backlinks"],
         "citations": [checks.report(checked) for checked in checks.of(entry)],
         "named_by": [
             results.mention(brain, other) for other in catalog.naming(entry.key, *RELATIONS)
@@ -79,7 +101,7 @@ def only_elsewhere(catalog: Catalog, name: str) -> Missing | None:
 
 
 def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) -> dict[str, Any]:
-    graph = Graph(catalog)
+    graph = LinkGraph(catalog)
     found = {
         "links": graph.outgoing(loaded or note.load(catalog.brain, entry.path)),
         "backlinks": sorted(catalog.brain.shown(source.path) for source in graph.backlinks(entry)),
@@ -96,7 +118,7 @@ def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[st
     linked = {resolver.resolve(k.target, source, k.is_wiki) for k in links.find(text, header)}
     mentioned = _phrase(prose.visible(text, header.body_start))
     suggestions = []
-    for entry in catalog.select("live AND kind != 'update' AND path != ?", (source,)):
+    for entry in catalog.notes(LIVE & ~of_kind("update") & ~at([source])):
         names = (entry.title, entry.path.rpartition("/")[2][:-3], *entry.get_list("aliases"))
         for name in names if entry.path not in linked else ():
             phrase = _phrase(name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.citations.citation import Citation
-from project_brain.index.database import marks
+from project_brain.index import queries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,20 +25,13 @@ def about(
     `arrived` are notes whose code has moved into them, which count as direct.
     """
     paths = [path for path in paths if path.isprintable()]
-    closeness = {entry.n: _CITES_THE_FILE for entry in arrived}
-    for start in range(0, len(paths), 500):
-        batch = paths[start : start + 500]
-        direct = f"SELECT n FROM cites WHERE scope = 0 AND path IN ({marks(len(batch))}) AND NOT replaced"
-        closeness.update((n, _CITES_THE_FILE) for (n,) in catalog.rows(direct, batch))
+    direct = {entry.n for entry in arrived} | queries.citing_files(catalog, paths)
     for folder in (path.removeprefix("./") for path in paths if path.endswith("/")):
-        inside = "SELECT n FROM cites WHERE substr(path, 1, ?) = ? AND NOT replaced"
-        closeness.update(
-            (n, _CITES_THE_FILE) for (n,) in catalog.rows(inside, (len(folder), folder))
-        )
-    for (scope,) in catalog.rows("SELECT DISTINCT path FROM cites WHERE scope = 1"):
+        direct |= queries.citing_inside(catalog, folder)
+    closeness = dict.fromkeys(direct, _CITES_THE_FILE)
+    for scope in queries.scopes(catalog):
         if any(map(Citation(scope, is_scope=True).covers, paths)):
-            covered = "SELECT n FROM cites WHERE scope = 1 AND path = ? AND NOT replaced"
-            for (n,) in catalog.rows(covered, (scope,)):
+            for n in queries.citing_scope(catalog, scope):
                 closeness[n] = max(closeness.get(n, 0), len(scope.replace("*", "")))
     entries = [
         e for e in catalog.having("n", closeness) if e.live and (not kinds or e.kind in kinds)

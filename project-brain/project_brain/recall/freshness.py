@@ -5,16 +5,33 @@ from __future__ import annotations
 from project_brain.citations.citation import Citation
 from project_brain.citations.verdict import STALE, STATES
 from project_brain.git.repo import optional
+from project_brain.index import queries
 from project_brain.notes.kinds import kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from project_brain.citations.checker import Checker
-    from project_brain.citations.verdict import Verdict
+    from project_brain.citations.verdict import State, Verdict
+    from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+
+    class CitationReport(TypedDict):
+        """One citation as `check`, `read` and every result give it."""
+
+        note: str
+        id: str
+        title: str
+        cite: str
+        state: State | None
+        now: str | None
+        diff: str | None
+        commit: Commit | None
+        stamp: str | None
+        since_import: bool
+
 
 _SHORT_DIFF_LINES = 6
 _SHORT_DIFF_WIDTH = 110
@@ -61,11 +78,7 @@ class Freshness:
             return []  # A vault has no code. A mirrored copy in it cites another folder's.
         if (entry.path, path) not in self._checked:
             best: dict[str, Checked] = {}
-            for origin, stored, pin in self.catalog.rows(
-                "SELECT origin, stored, pin FROM cites WHERE n = ? AND NOT replaced "
-                "AND ? IN ('', path) ORDER BY rowid",
-                (entry.n, path),
-            ):
+            for origin, stored, pin in queries.citations_of(self.catalog, entry.n, path):
                 citation = Citation.read(stored, self.catalog.brain.root)
                 checked = Checked(entry, origin, citation, pin, self.checker.check(citation))
                 if origin not in best or checked.verdict.rank < best[origin].verdict.rank:
@@ -73,11 +86,11 @@ class Freshness:
             self._checked[entry.path, path] = list(best.values())
         return self._checked[entry.path, path]
 
-    def worst(self, entry: Entry) -> str | None:
+    def worst(self, entry: Entry) -> State | None:
         rank = max((checked.verdict.rank for checked in self.of(entry)), default=-1)
         return STATES[rank] if rank >= 0 else None
 
-    def report(self, checked: Checked, with_diff: bool = True) -> dict[str, Any]:
+    def report(self, checked: Checked, with_diff: bool = True) -> CitationReport:
         """A citation as `check` and `read` give it."""
         change = None
         if with_diff and checked.state in STALE and not checked.citation.is_scope:
@@ -98,7 +111,7 @@ class Freshness:
             "since_import": checked.since_import,
         }
 
-    def doubts(self, entry: Entry, with_diff: bool = True) -> list[dict[str, Any]]:
+    def doubts(self, entry: Entry, with_diff: bool = True) -> list[CitationReport]:
         """Reports on the citations that are not fresh, worst first; the first has a diff."""
         doubtful = sorted(
             (c for c in self.of(entry) if c.verdict.rank > 0), key=lambda c: -c.verdict.rank
@@ -118,16 +131,16 @@ def can_go_stale(entry: Entry) -> bool:
     return entry.live and not kind_of(entry.kind).is_event
 
 
-def unchanged(found: dict[str, Any]) -> str:
-    """The words for fresh code, given a citation's report or a result."""
-    return "cited code unchanged" + (" since import" if found.get("since_import") else "")
+def unchanged(since_import: bool) -> str:
+    """The words for fresh code."""
+    return "cited code unchanged" + (" since import" if since_import else "")
 
 
-def sentence(report: dict[str, Any]) -> str:
+def sentence(report: CitationReport) -> str:
     cite, now = report["cite"], report["now"]
     sentences = {
         None: f"applies to {cite}",
-        "fresh": f"{unchanged(report)}: {cite}" + (f" (now {now})" if now else ""),
+        "fresh": f"{unchanged(report['since_import'])}: {cite}" + (f" (now {now})" if now else ""),
         "moved": f"cited code moved: {cite} is now {now}",
         "unchecked": f"citation not checked: {cite}",
         "changed": f"CITED CODE CHANGED: {cite}" + (f" (now {now})" if now else ""),

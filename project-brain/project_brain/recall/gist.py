@@ -1,4 +1,4 @@
-"""A record's text as one line, for where its first paragraph alone would pass for all of it."""
+"""A record's whole text squeezed into one line, for the brief and for pushed notes."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import time
 
-from project_brain.index import cache
+from project_brain.index import cache, queries
 from project_brain.notes import scan
 
 TYPE_CHECKING = False
@@ -25,7 +25,6 @@ _BRIEF_SECONDS = 0.2
 _BRIEF_FILES = 40
 _ALWAYS_EXAMINED = 3  # However slow the machine, each call gets somewhere.
 _CLOCK_TICK = 0.05
-_IN_FORCE = "NOT scope AND NOT replaced"
 
 
 def now_in(checked: Checked) -> str:
@@ -99,7 +98,7 @@ def _survey(
 
     brain, checks = catalog.brain, Freshness(catalog)
     before = cache.read(brain, "cited files") or {}
-    cited = catalog.rows(f"SELECT path, total(n) FROM cites WHERE {_IN_FORCE} GROUP BY path")
+    cited = queries.cited_files(catalog).items()
     versions = {path: [_stamp(brain.root, path), notes] for path, notes in cited}
     known = {
         path: before[path]
@@ -124,9 +123,8 @@ def _survey(
 
 
 def _examine(checks: Freshness, path: str) -> dict[str, Any]:
-    citing = f"live AND n IN (SELECT n FROM cites WHERE scope = 0 AND path = ? AND {_IN_FORCE})"
     citations = [
-        c for entry in checks.catalog.select(citing, (path,)) for c in checks.of(entry, path)
+        c for entry in queries.live_notes_on(checks.catalog, path) for c in checks.of(entry, path)
     ]
     return {
         "moved": [[c.entry.path, now_in(c)] for c in citations if now_in(c)],

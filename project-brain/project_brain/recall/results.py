@@ -8,16 +8,57 @@ from project_brain.recall import freshness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
+    from project_brain.citations.verdict import State
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
+    from project_brain.recall.freshness import CitationReport
+
+    class Mention(TypedDict):
+        id: str
+        path: str
+        title: str
+        type: str
+        status: str
+        created: str
+        summary: str
+
+    # What one command or another adds to a result. `in` is a keyword, hence this spelling.
+    _Extras = TypedDict(
+        "_Extras",
+        {
+            "snippet": str,
+            "heading": "str | None",
+            "score": float,
+            "via": str,
+            "modified": str,
+            "body": str,
+            "cut": int,
+            "agent": str,
+            "worktree": "str | None",
+            "in": str,
+        },
+        total=False,
+    )
+
+    class Result(Mention, _Extras):
+        branch: str | None
+        level: str | None
+        freshness: State | None
+        since_import: bool
+        doubts: list[CitationReport]
+        successor: str | None
+        contested: bool
+        unmerged: bool
+        disputed_by: list[str]
+
 
 _DOUBTS_SHOWN = 3
 
 
-def mention(brain: Brain, entry: Entry) -> dict[str, Any]:
+def mention(brain: Brain, entry: Entry) -> Mention:
     """What names a note, with none of the checks that a result needs."""
     return {
         "id": entry.key,
@@ -30,11 +71,12 @@ def mention(brain: Brain, entry: Entry) -> dict[str, Any]:
     }
 
 
-def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> dict[str, Any]:
+def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> Result:
     catalog = checks.catalog
     successor = catalog.by_key(entry.successor) if entry.successor else None
+    # mypy takes the extras for keys that a Mention might hold with another type.
     return {
-        **mention(catalog.brain, entry),
+        **mention(catalog.brain, entry),  # type: ignore[typeddict-item]
         "branch": entry.branch or None,
         "level": entry.level or None,
         "freshness": checks.worst(entry),
@@ -51,19 +93,19 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
     }
 
 
-def describe_all(catalog: Catalog, entries: list[Entry]) -> list[dict[str, Any]]:
+def describe_all(catalog: Catalog, entries: list[Entry]) -> list[Result]:
     checks = freshness.Freshness(catalog)
     return [describe(checks, entry) for entry in entries]
 
 
-def label(result: dict[str, Any]) -> str:
+def label(result: Result) -> str:
     """Such as `bug, high, 2026-12-25`. A default status goes without saying."""
-    unusual = result["status"] != kind_of(result["type"]).statuses[0]
-    parts = (result["type"], unusual and result["status"], result["level"], result["created"][:10])
+    unusual = "" if result["status"] == kind_of(result["type"]).statuses[0] else result["status"]
+    parts = (result["type"], unusual, result["level"], result["created"][:10])
     return one_line(", ".join(filter(None, parts)), 120)
 
 
-def cautions(result: dict[str, Any]) -> list[str]:
+def cautions(result: Result, with_doubts: bool = True) -> list[str]:
     """The lines that keep a doubtful note from being read as plain fact."""
     lines = []
     if result.get("unmerged"):
@@ -76,6 +118,8 @@ def cautions(result: dict[str, Any]) -> list[str]:
         lines.append(f"! DISPUTED by audit {', '.join(result['disputed_by'][:3])}")
     if result["contested"]:
         lines.append("! concurrent updates disagree on its status; `update` settles it")
+    if not with_doubts:
+        return lines
     for doubt in result["doubts"][:_DOUBTS_SHOWN]:
         lines.append("! " + freshness.sentence(doubt))
         lines += ["  " + line for line in freshness.short_diff(doubt["diff"])]
@@ -84,11 +128,15 @@ def cautions(result: dict[str, Any]) -> list[str]:
     return lines
 
 
-def as_text(results: list[dict[str, Any]]) -> str:
+def as_text(results: list[Result]) -> str:
     """Compact text for an agent or a pipe: each note's path first, best first."""
     lines = []
     for result in results:
-        unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
+        unchanged = (
+            f", {freshness.unchanged(result['since_import'])}"
+            if result["freshness"] == "fresh"
+            else ""
+        )
         lines.append(
             f"{result['path']}: {one_line(result['title'], 150)} ({label(result)}{unchanged})"
         )
@@ -106,9 +154,11 @@ def skipped_warnings(catalog: Catalog) -> list[str]:
     )
 
 
-def as_item(result: dict[str, Any], summary_length: int = 0) -> str:
+def as_item(result: Result, summary_length: int = 0) -> str:
     """A bullet for text that we push, where an id is cheaper than a path."""
-    unchanged = f", {freshness.unchanged(result)}" if result["freshness"] == "fresh" else ""
+    unchanged = (
+        f", {freshness.unchanged(result['since_import'])}" if result["freshness"] == "fresh" else ""
+    )
     line = f"- {one_line(result['title'], 150)} ({label(result)}{unchanged}) [{one_line(result['id'], 150)}]"
     if summary_length and result["summary"] not in ("", result["title"]):
         line += ": " + one_line(result["summary"], summary_length)

@@ -10,21 +10,22 @@ import os
 import sys
 import time
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.errors import Refused
 from project_brain.git import refs, trees
-from project_brain.index import cache
+from project_brain.index import cache, queries
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import ANY, Filter, at
 from project_brain.notes import scan
 from project_brain.notes.brain import Brain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from project_brain.git.repo import Repo
     from project_brain.index.entry import Entry
+    from project_brain.recall.results import Result
 
     # For each note's path: its branch, its worktree if it has one, and its version there.
     Holders = dict[str, list[str]]
@@ -34,18 +35,18 @@ _NOT_NOTES = ("cache", "raw", "state", "log", "CLAUDE.md")
 _SETTLING_SECONDS = 2.5  # A change within the file system's clock tick may not show.
 
 
-class Elsewhere:
+class UnmergedNotes:
     """Use it in a `with`. Its catalog holds only the notes that are not here."""
 
     def __init__(self, home: Brain, name: str, holders: Holders) -> None:
-        brain = Brain(home.root, os.path.join(home.cache, "unmerged", name))
+        brain = Brain(home.root, os.path.join(home.cache, state_paths.UNMERGED, name))
         brain.prefix = home.prefix
         self.catalog = Catalog(brain)
         self.catalog.in_memory = not holders
         self.holders = holders
         self._home = home
 
-    def __enter__(self) -> Elsewhere:
+    def __enter__(self) -> UnmergedNotes:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,21 +60,19 @@ class Elsewhere:
         self,
         paths: list[str],
         kinds: Sequence[str] = (),
-        where: str = "1",
-        parameters: Sequence[object] = (),
+        matching: Filter = ANY,
     ) -> list[Entry]:
-        """As `recall.about`, among the notes that meet a condition from `notes.filters`."""
+        """As `by_file.about`, among the notes that match."""
         from project_brain.recall import by_file
 
         found = by_file.about(self.catalog, paths, kinds) if self.holders else []
         return [
             entry
             for entry in found
-            if self.is_absent_here(entry)
-            and self.catalog.count(f"n = ? AND {where}", (entry.n, *parameters))
+            if self.is_absent_here(entry) and self.catalog.count(at([entry.path]) & matching)
         ]
 
-    def describe(self, entries: list[Entry]) -> list[dict[str, Any]]:
+    def describe(self, entries: list[Entry]) -> list[Result]:
         """As results, labelled. Their code is another branch's, so no freshness is claimed."""
         from project_brain.recall import freshness, results
 
@@ -91,39 +90,38 @@ class Elsewhere:
         ]
 
 
-def in_worktrees(catalog: Catalog) -> Elsewhere:
+def in_worktrees(catalog: Catalog) -> UnmergedNotes:
     """Cheap while nothing changes: it only looks at the dates of the folders that it knows."""
     brain = catalog.brain
     others = refs.other_worktrees(brain.repo) if brain.repo and not brain.is_personal else []
     if not others:
-        return Elsewhere(brain, "none", {})
+        return UnmergedNotes(brain, "none", {})
     inputs = [(other.folder, other.branch()) for other in others]
     known = cache.read(brain, "worktrees", inputs)
     if (
         known
-        and _census(catalog, known["census"][0]) == known["census"]
+        and [*queries.census(catalog, known["census"][0])] == known["census"]
         and all(_version(file) == version for file, version in known["watched"].items())
     ):
-        return Elsewhere(brain, "worktrees", known["holders"])
+        return UnmergedNotes(brain, "worktrees", known["holders"])
     watched: dict[str, str] = {}
     holders = _held_in_worktrees(catalog, others, watched)
     copied = _copy(brain, "worktrees", holders)
     if copied.holders == holders and all(watched.values()):
-        answer = {"census": _census(catalog), "watched": watched, "holders": holders}
+        answer = {
+            "census": queries.census(catalog, sys.maxsize),
+            "watched": watched,
+            "holders": holders,
+        }
         cache.store(brain, "worktrees", answer, inputs)
     return copied
 
 
-def _census(catalog: Catalog, up_to: int = sys.maxsize) -> list[Any]:
-    """Changes when a note leaves this checkout, and not when one is added after row `up_to`."""
-    return list(catalog.rows("SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,))[0])
-
-
-def anywhere(catalog: Catalog, remotes: bool = False) -> Elsewhere:
+def anywhere(catalog: Catalog, remotes: bool = False) -> UnmergedNotes:
     """In other worktrees and on other local branches; with `remotes`, on fetched ones too."""
     brain, repo = catalog.brain, catalog.brain.repo
     if repo is None or brain.is_personal:
-        return Elsewhere(brain, "none", {})
+        return UnmergedNotes(brain, "none", {})
     # A note is on every branch that forked after it, so the trunk comes first, then the oldest.
     trunks = refs.trunks(repo)
     branches = sorted(refs.branches(repo).values(), key=lambda b: (b.name not in trunks, b.seconds))
@@ -134,15 +132,13 @@ def anywhere(catalog: Catalog, remotes: bool = False) -> Elsewhere:
     return _copy(brain, "fetched" if remotes else "branches", holders)
 
 
-def on_commit(catalog: Catalog, name: str, commit: str) -> Elsewhere:
+def on_commit(catalog: Catalog, name: str, commit: str) -> UnmergedNotes:
     brain, repo = catalog.brain, catalog.brain.repo
     return _copy(brain, "commit", _held_on(catalog, repo, {name: commit}) if repo else {})
 
 
 def _known_here(catalog: Catalog) -> set[str]:
-    return {path for (path,) in catalog.rows("SELECT path FROM notes")} | set(
-        catalog.former_paths()
-    )
+    return {*catalog.paths(), *catalog.former_paths()}
 
 
 def _is_note(path: str) -> bool:
@@ -223,20 +219,20 @@ def _not_deleted_here(brain: Brain, repo: Repo, other: Repo, paths: list[str]) -
     return cache.remembered(brain, f"not deleted from {other.folder}", inputs, work_out)
 
 
-def _copy(brain: Brain, name: str, holders: Holders) -> Elsewhere:
+def _copy(brain: Brain, name: str, holders: Holders) -> UnmergedNotes:
     """Make the cache's copy match. With no cache to write to, nothing is found elsewhere."""
     if not holders or brain.repo is None:
-        return Elsewhere(brain, "none", {})
+        return UnmergedNotes(brain, "none", {})
     try:
-        folder = brain.cache_file(f"unmerged/{name}")
-        with files.Lock(brain.cache_file("unmerged.lock"), timeout=5):
+        folder = brain.cache_file(f"{state_paths.UNMERGED}/{name}")
+        with files.Lock(brain.cache_file(state_paths.UNMERGED_LOCK), timeout=5):
             before = (cache.read(brain, f"copied {name}") if os.path.isdir(folder) else None) or {}
             if before != holders or not all(version for _, _, version in holders.values()):
                 _refresh(brain, brain.repo, folder, before, holders)
                 cache.store(brain, f"copied {name}", holders)
     except (OSError, Refused):
-        return Elsewhere(brain, "none", {})
-    return Elsewhere(brain, name, holders)
+        return UnmergedNotes(brain, "none", {})
+    return UnmergedNotes(brain, name, holders)
 
 
 def _refresh(brain: Brain, repo: Repo, folder: str, before: Holders, holders: Holders) -> None:

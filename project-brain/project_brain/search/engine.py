@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from project_brain.base.clock import MONTHS
+from project_brain.index import queries
+from project_brain.index.condition import ANY, Filter
 from project_brain.search import compounds, rerank, snippet
 from project_brain.search.index import TextIndex, holders
 from project_brain.search.query import Query
@@ -11,11 +13,11 @@ from project_brain.search.terms import chunks, is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
-    from project_brain.search.index import Document
+    from project_brain.search.index import IndexedNote
     from project_brain.search.rerank import Match
 
 __all__ = ["Found", "Hit", "TextIndex", "find"]
@@ -49,14 +51,12 @@ class Found:
         self.notices = notices or []
 
 
-def find(
-    catalog: Catalog, query: str, limit: int, where: str = "1", parameters: Sequence[object] = ()
-) -> Found:
-    """The best notes for any text, among those that meet a condition from `notes.filters`."""
+def find(catalog: Catalog, query: str, limit: int, matching: Filter = ANY) -> Found:
+    """The best notes for any text, among those that match the filter."""
     if not limit or not chunks(query):
         return Found([])
     index = TextIndex(catalog)
-    field = rerank.Field(index, where, parameters)
+    field = rerank.Candidates(index, matching)
     try:
         return index.read(lambda: _Search(index, Query(query), field).run(limit))
     finally:
@@ -64,13 +64,13 @@ def find(
 
 
 class _Search:
-    def __init__(self, index: TextIndex, query: Query, field: rerank.Field) -> None:
+    def __init__(self, index: TextIndex, query: Query, field: rerank.Candidates) -> None:
         self.index, self.query, self.field = index, query, field
         self.notices: list[str] = []
         query.joined = compounds.joined(index, query.words) if query.unquoted else {}
         self.scorer = Scorer(index, query, self._respell())
         self.scores = self.scorer.bm25()
-        self.documents: dict[int, Document] = {}
+        self.documents: dict[int, IndexedNote] = {}
 
     def run(self, limit: int) -> Found:
         self._favour_dates()
@@ -127,17 +127,14 @@ class _Search:
         from project_brain.search import dates
 
         catalog = self.index.catalog
-        first, last = catalog.rows("SELECT min(created), max(created) FROM notes")[0]
+        first, last = queries.first_and_last_created(catalog)
         years = range(int(first[:4]), int(last[:4]) + 1) if first else range(0)
         periods, matched = dates.periods(self.query.text, years), set(self.scores)
         for days_after in (0, _DAYS_TO_WRITE_UP) if periods else ():
             paths = [
                 path
                 for start, end in periods
-                for (path,) in catalog.rows(
-                    "SELECT path FROM notes WHERE created >= ? AND created < date(?, ?)",
-                    (str(start), str(end), f"+{days_after + 1} days"),
-                )
+                for path in queries.paths_created_between(catalog, str(start), str(end), days_after)
             ]
             bonus = _DATE * rarity(len(paths), self.scorer.notes)
             for document in self.index.numbers(paths):

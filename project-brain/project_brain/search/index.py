@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from math import log
 
+from project_brain.base import state_paths
 from project_brain.index.database import marks
 from project_brain.index.derived import DOCUMENTS, DerivedIndex
 from project_brain.search import word_positions
@@ -30,7 +31,7 @@ MAX_COUNT = 255
 _LENGTH_STEP = 1.05
 
 
-class Document:
+class IndexedNote:
     """The sketches of a note's `names` (title and aliases) and `text` (body, then header)."""
 
     def __init__(self, names: bytes, text: bytes, body_start: int) -> None:
@@ -40,7 +41,7 @@ class Document:
 
 
 class TextIndex(DerivedIndex):
-    FILE = "search-4.sqlite"
+    FILE = state_paths.SEARCH_INDEX
     LABEL = "Indexing text"
     SCHEMA = (
         DOCUMENTS,
@@ -106,8 +107,8 @@ class TextIndex(DerivedIndex):
             )
         return [document for (document,) in found]
 
-    def document(self, document: int) -> Document:
-        return Document(
+    def document(self, document: int) -> IndexedNote:
+        return IndexedNote(
             *self.rows("SELECT names, text, body_start FROM sketches WHERE d = ?", (document,))[0]
         )
 

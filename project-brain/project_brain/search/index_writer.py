@@ -49,7 +49,7 @@ class _Lexicon(dict[bytes, str]):
         return sketched, Counter(chain.from_iterable(map(self.terms.__getitem__, chunks)))
 
 
-class _Block:
+class _PostingsBlock:
     def __init__(self) -> None:
         self.added: dict[str, list[bytes]] = defaultdict(list)
         self.dropped: set[int] = set()
@@ -61,7 +61,7 @@ class Batch:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._lexicon = _Lexicon()
-        self._blocks: dict[int, _Block] = defaultdict(_Block)
+        self._blocks: dict[int, _PostingsBlock] = defaultdict(_PostingsBlock)
 
     def add(self, document: int, note: Note) -> None:
         # A header that cannot be parsed is searched as the text that it is.
@@ -102,7 +102,7 @@ class Batch:
             block.dropped.add(place)
             block.dropped_terms.update(row[1].split())
 
-    def _locate(self, document: int) -> tuple[_Block, int]:
+    def _locate(self, document: int) -> tuple[_PostingsBlock, int]:
         number, place = divmod(document, 1 << BLOCK_BITS)
         return self._blocks[number], place
 
@@ -127,7 +127,7 @@ class Batch:
         self._lexicon.spellings.clear()
         self._blocks.clear()
 
-    def _merge(self, number: int, block: _Block, term: str) -> None:
+    def _merge(self, number: int, block: _PostingsBlock, term: str) -> None:
         execute, row = self._connection.execute, "postings WHERE block = ? AND term = ?"
         stored = execute(f"SELECT data FROM {row}", (number, term)).fetchone()
         postings = array("H", stored[0] if stored else b"")

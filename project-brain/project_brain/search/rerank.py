@@ -1,12 +1,13 @@
-"""Turn scored documents into notes, and order those by what still holds."""
+"""Turn scored documents into notes, and rank live notes above closed and superseded ones."""
 
 from __future__ import annotations
 
-from project_brain.index.database import marks
+from project_brain.index import queries
+from project_brain.index.condition import LIVE, Filter, at, named_by
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Iterable, Iterator
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
@@ -29,17 +30,13 @@ class Match:
         self.passage_start = -1
 
 
-class Field:
-    """The notes that may be results: those that meet a condition from `notes.filters`."""
+class Candidates:
+    """The notes that may be results: those that match a filter."""
 
-    def __init__(self, index: TextIndex, where: str, parameters: Sequence[object]) -> None:
+    def __init__(self, index: TextIndex, matching: Filter) -> None:
         self._index = index
         self._catalog: Catalog = index.catalog
-        self._where, self._parameters = where, parameters
-
-    def _select(self, condition: str, values: Sequence[object]) -> list[Entry]:
-        sql = f"({condition}) AND ({self._where})"
-        return self._catalog.select(sql, (*values, *self._parameters))
+        self._matching = matching
 
     def best(self, ranked: Iterable[int], depth: int) -> list[Match]:
         """The first `depth` live matches, and as many closed ones from among them."""
@@ -56,9 +53,9 @@ class Field:
 
     def _matches(self, documents: list[int]) -> Iterator[Match]:
         paths = self._index.paths(documents)
-        among, values = f"path IN ({marks(len(paths))})", list(paths.values())
-        shown = {entry.path: entry for entry in self._select(among, values)}
-        updates = {e.path: e for e in self._catalog.select(f"{among} AND +kind = 'update'", values)}
+        among = at(paths.values())
+        shown = {entry.path: entry for entry in self._catalog.notes(among & self._matching)}
+        updates = {entry.path: entry for entry in queries.updates_at(self._catalog, among)}
         for document in documents:
             path = paths.get(document, "")
             targets = self._updated_by(updates[path]) if path in updates else []
@@ -69,8 +66,7 @@ class Field:
 
     def _updated_by(self, update: Entry) -> list[Entry]:
         """How a bug was resolved is part of that bug's story, so the bug is the result."""
-        named = "SELECT key FROM refs WHERE n = ? AND +relation IN ('updates', 'pins')"
-        targets = self._select(f"key IN ({named})", (update.n,))
+        targets = self._catalog.notes(named_by(update.n, "updates", "pins") & self._matching)
         return targets if len(targets) <= _CREDITED_NOTES else []
 
     def successor(self, entry: Entry) -> Entry | None:
@@ -79,7 +75,8 @@ class Field:
         while entry.successor and entry.key not in seen:
             seen.add(entry.key)
             entry = self._catalog.by_key(entry.successor) or entry
-        return next(iter(self._select("n = ? AND live", (entry.n,))), None) if seen else None
+        wanted = at([entry.path]) & LIVE & self._matching
+        return next(iter(self._catalog.notes(wanted)), None) if seen else None
 
 
 def _batches(documents: Iterable[int], size: int) -> Iterator[list[int]]:

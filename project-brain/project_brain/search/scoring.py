@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from project_brain.search.index import Document, Postings, TextIndex
+    from project_brain.search.index import IndexedNote, Postings, TextIndex
     from project_brain.search.query import Query
 
 _K1, _B = 1.2, 0.75
@@ -51,7 +51,7 @@ class _Impacts(dict[int, float]):
         return self[shape]
 
 
-class Reading:
+class CloseScore:
     """What a close look adds to a note's score, and the weight of the query in its best passage."""
 
     def __init__(self, bonus: float, coverage: float, passage_start: int) -> None:
@@ -126,15 +126,15 @@ class Scorer:
                 restricted.setdefault(part, set()).update(together)
         return restricted
 
-    def quotations_in(self, document: Document) -> list[str]:
+    def quotations_in(self, document: IndexedNote) -> list[str]:
         if not self._phrases:
             return []
         unwrapped = document.text.replace("\n", "")
         return [p for p in self._phrases if p in unwrapped or p in document.names]
 
-    def read(self, document: Document) -> Reading:
+    def read(self, document: IndexedNote) -> CloseScore:
         text, weights = document.text, self._weights
-        places = word_positions.Places(text)
+        places = word_positions.Positions(text)
         # A title is the context of every passage, so its terms need not be repeated there.
         named = {character for character in weights if character in document.names}
         unnamed = [places[character] for character in weights if character not in named]
@@ -149,9 +149,9 @@ class Scorer:
             + _WORDING * sum(weight for pair, weight in self._wording.items() if pair in text)
             + _QUOTED * sum(map(self._weight, self.quotations_in(document)))
         )
-        return Reading(bonus, coverage, start)
+        return CloseScore(bonus, coverage, start)
 
-    def _passage_below_title(self, document: Document, places: list[list[int]]) -> int:
+    def _passage_below_title(self, document: IndexedNote, places: list[list[int]]) -> int:
         """A page that opens with its title as a heading would otherwise have that as its snippet."""
         title, opening = document.names.partition("\n")[0] + "\n", document.text.lstrip("\n")
         end = document.text.index(title) + len(title) if opening.startswith(title) else 0
@@ -164,7 +164,7 @@ class Scorer:
         shared = distinct & self._weights.keys()
         return self._weight(shared) * len(shared) / len(distinct) if shared else 0
 
-    def _closeness(self, document: Document, places: word_positions.Places) -> float:
+    def _closeness(self, document: IndexedNote, places: word_positions.Positions) -> float:
         """BM25 of the query's pairs of neighbours: side by side, and near in either order."""
         text, names, weights = document.text, document.names, self._weights
         damping = _damping(len(text), self._mean_length)

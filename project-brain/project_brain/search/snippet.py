@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
-    from project_brain.search.index import Document
+    from project_brain.search.index import IndexedNote
 
 _LENGTH = 280
 _LEAD = 70
@@ -22,7 +22,7 @@ _FOLLOWING_LINES = 12
 _MARKS = frozenset("#=-`~ ")
 
 
-def around(brain: Brain, entry: Entry, document: Document, position: int) -> tuple[str, str]:
+def around(brain: Brain, entry: Entry, document: IndexedNote, position: int) -> tuple[str, str]:
     """The snippet and heading for a position in the note's sketch; for none, its summary."""
     summary = one_line(entry.summary or entry.title, _LENGTH), ""
     if position < 0:

@@ -26,7 +26,7 @@ def of(terms: Iterable[str]) -> str:
     return "".join(map(code, terms))
 
 
-class Places(dict[str, list[int]]):
+class Positions(dict[str, list[int]]):
     """Where each character is in a sketch, found when first asked for."""
 
     def __init__(self, sketch: str) -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
 
 _LENGTHS = {"goal": 500, "latest": 300, "answer": 800, "summary": 2000}
 _MOST_FILES = 50
@@ -40,7 +40,7 @@ class Work:
         self.tool_calls: int = saved.get("tool_calls", 0)
         self._unredacted: set[str] = set()
 
-    def absorb(self, event: Event) -> None:
+    def absorb(self, event: TranscriptEvent) -> None:
         kind = event["kind"]
         if kind == "prompt":
             self._asked(event["text"])
@@ -67,7 +67,7 @@ class Work:
         self.set_text("goal" if is_first else "latest", text)
         self.prompts += 1
 
-    def _called(self, event: Event) -> None:
+    def _called(self, event: TranscriptEvent) -> None:
         edited = [path for path in map(self._in_project, event["files"]) if path]
         if self.wrap and edited:
             latest = self.texts["latest"]

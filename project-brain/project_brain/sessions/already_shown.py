@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from project_brain.base import files
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.text import digest_text
 
 TYPE_CHECKING = False
@@ -20,15 +20,17 @@ _OTHERS = ".others"
 def _folder(catalog: Catalog) -> str:
     """In the brain's cache or, where the checkout is read-only, in the user's own folder."""
     if catalog.in_memory:
-        return os.path.join(files.state_folder(), "told")
-    return catalog.brain.cache_file("told")
+        return state_paths.in_user_state(state_paths.ALREADY_SHOWN)
+    return catalog.brain.cache_file(state_paths.ALREADY_SHOWN)
 
 
 def link(home: Brain, other: Catalog, session: str) -> None:
     """Have `forget`, in the conversation's own brain, reach what another brain has told it."""
     try:
-        os.makedirs(home.cache_file("told"), exist_ok=True)
-        with open(home.cache_file(f"told/{digest_text(session)}{_OTHERS}"), "ab") as file:
+        os.makedirs(home.cache_file(state_paths.ALREADY_SHOWN), exist_ok=True)
+        with open(
+            home.cache_file(f"{state_paths.ALREADY_SHOWN}/{digest_text(session)}{_OTHERS}"), "ab"
+        ) as file:
             file.write(os.fsencode(_folder(other)) + b"\0")
     except OSError:
         return  # In a read-only checkout, the notes are still worth pushing once.
@@ -49,7 +51,22 @@ def forget(catalog: Catalog, session: str, keep_session: bool) -> None:
             files.remove_if_present(entry.path)
 
 
-class Told:
+def landings(brain: Brain) -> dict[str, str]:
+    """For each landed branch that a brief has reported in full, the conversation that got it."""
+    try:
+        return dict(jsonio.read_file(brain.cache_file(state_paths.LANDINGS_SHOWN)) or {})
+    except (OSError, TypeError, ValueError):
+        return {}  # At worst, one is reported twice.
+
+
+def keep_landings(brain: Brain, shown: dict[str, str]) -> None:
+    try:
+        jsonio.write_file(brain.cache_file(state_paths.LANDINGS_SHOWN), shown)
+    except OSError:
+        return
+
+
+class AlreadyShown:
     """What one agent of one conversation has been told. Locked, since tools run in parallel."""
 
     def __init__(self, catalog: Catalog, session: str, agent: str) -> None:
@@ -60,7 +77,7 @@ class Told:
         self._known: set[str] = set()
         self._new: list[str] = []
 
-    def __enter__(self) -> Told:
+    def __enter__(self) -> AlreadyShown:
         self._lock.__enter__()
         self._known = set(
             (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()

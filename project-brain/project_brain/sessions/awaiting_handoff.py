@@ -1,4 +1,4 @@
-"""Which checkpoints on a branch still wait for a wrap.
+"""The checkpoints on a branch that no handoff has followed yet.
 
 Conversations run side by side, so a handoff or later work ends the wait only with evidence that it
 was this work. In doubt a checkpoint is `passed`: worth a line, and no longer a section.
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _OTHER_CLIENTS = ("codex", "gemini", "cursor")
 
 
-class Waiting:
+class AwaitingHandoff:
     """`handoffs` are the user's own on this branch, since the oldest of these checkpoints."""
 
     def __init__(self, stored: list[Checkpoint], branch: str, handoffs: list[Entry]) -> None:

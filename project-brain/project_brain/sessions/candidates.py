@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from project_brain.base import clock, files, jsonio
+from project_brain.base import clock, files, jsonio, state_paths
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.hosts import events
-from project_brain.notes import state_paths
+from project_brain.index.condition import of_kind
 from project_brain.sessions import checkpoints, handoff_calls
 from project_brain.sessions.activity import Work
 from project_brain.sessions.transcripts import conversations
@@ -20,7 +20,7 @@ from project_brain.sessions.transcripts.conversations import Transcript
 from project_brain.sessions.transcripts.location import Checkouts
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
@@ -40,7 +40,7 @@ class Conversation:
         self.wraps: dict[str, str] = {}
         self.dialogue: deque[tuple[str, str]] = deque(maxlen=_DIALOGUE_KEPT)
 
-    def absorb(self, event: Event) -> None:
+    def absorb(self, event: TranscriptEvent) -> None:
         self.work.absorb(event)
         self.branch = event["branch"] or self.branch
         self.ended = max(self.ended, event["time"])
@@ -91,7 +91,7 @@ def everything(brain: Brain) -> list[Conversation]:
     return sorted(found.values(), key=lambda c: (c.ended, c.session), reverse=True)
 
 
-def _events(transcript: Transcript) -> Iterator[Event]:
+def _events(transcript: Transcript) -> Iterator[TranscriptEvent]:
     """Of a subagent, only what it did: its words were not the user's or the answer."""
     kinds = ("tool", "result")
     return (e for e in transcript.events() if not transcript.is_subagent or e["kind"] in kinds)
@@ -107,7 +107,7 @@ def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
 
 def unwrapped(catalog: Catalog) -> list[Conversation]:
     found = everything(catalog.brain)
-    handoffs = handoff_calls.without_teammates(catalog.brain, catalog.select("kind = 'handoff'"))
+    handoffs = handoff_calls.without_teammates(catalog.brain, catalog.notes(of_kind("handoff")))
     writers = handoff_calls.writers(handoffs, {each.session: each.wraps for each in found})
     waiting = {c.session: c for c in found if c.work.is_substantial and not c.work.wrap}
     for handoff in sorted(handoffs, key=lambda handoff: handoff.created):
@@ -145,13 +145,11 @@ def dismiss(brain: Brain, chosen: list[Conversation]) -> None:
     """Take them off the list, and out of the brief, unless they are resumed."""
     with brain.lock():
         dismissed = {**_dismissed(brain), **{c.session: c.ended for c in chosen}}
-        files.write_atomic(
-            state_paths.file(brain, state_paths.DISMISSED), jsonio.to_bytes(dismissed)
-        )
+        files.write_atomic(brain.clone_file(state_paths.DISMISSED), jsonio.to_bytes(dismissed))
     for conversation in chosen:
         checkpoints.remove(brain, conversation.session)
 
 
 def _dismissed(brain: Brain) -> dict[str, str]:
-    stored = files.read_if_present(state_paths.file(brain, state_paths.DISMISSED))
+    stored = files.read_if_present(brain.clone_file(state_paths.DISMISSED))
     return events.parse(stored or b"") or {}

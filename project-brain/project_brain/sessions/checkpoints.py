@@ -8,9 +8,8 @@ from __future__ import annotations
 import os
 import time
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.text import digest_text
-from project_brain.notes import state_paths
 from project_brain.sessions import handoff_calls
 
 TYPE_CHECKING = False
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 KEPT_DAYS = 30
 KEPT_CONVERSATIONS = 40
-_FOLDER = "checkpoints"
 _FORMAT = 1
 _MOST_EDITED = 200
 
@@ -126,7 +124,7 @@ def _turn_begun(checkpoint: Checkpoint) -> float:
     written = files.modified(checkpoint.transcript)
     if written:
         return max(previous, written)
-    injected = files.modified(state_paths.file(checkpoint.brain, state_paths.INJECTED))
+    injected = files.modified(checkpoint.brain.clone_file(state_paths.INJECTED))
     return max(previous, injected, time.time() - handoff_calls.CALL_SECONDS)
 
 
@@ -145,11 +143,11 @@ def remove(brain: Brain, session: str) -> None:
 
 
 def _name(session: str) -> str:
-    return f"{_FOLDER}/{digest_text(session)}.json"
+    return f"{state_paths.CHECKPOINTS}/{digest_text(session)}.json"
 
 
 def _files(brain: Brain) -> list[tuple[float, str]]:
-    folder = os.path.join(brain.cache, _FOLDER)
+    folder = os.path.join(brain.cache, state_paths.CHECKPOINTS)
     if not os.path.isdir(folder) or os.path.islink(folder) or os.path.islink(brain.cache):
         return []
     found = []

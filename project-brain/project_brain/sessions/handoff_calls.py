@@ -1,4 +1,4 @@
-"""Whose handoff is it? A handoff names no conversation, so it is matched to a call by its time."""
+"""Match a handoff to the conversation that wrote it, by the time of its `handoff` call."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
@@ -22,7 +22,7 @@ _CLOCK_SLACK = 5
 ALONGSIDE_SECONDS = 3600
 
 
-def track(calls: Calls, event: Event) -> None:
+def track(calls: Calls, event: TranscriptEvent) -> None:
     if event.get("wraps") and event["time"]:
         calls[event["key"]] = event["time"]
     elif event.get("failed"):

@@ -12,7 +12,7 @@ from project_brain.sessions.transcripts import conversations
 from project_brain.sessions.transcripts.location import Checkouts
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.notes.brain import Brain
 
 PERIODS = {"last_7_days": "7d", "last_30_days": "30d", "all_time": ""}
@@ -52,7 +52,7 @@ def report(brain: Brain, since: str = "", until: str = "") -> dict[str, Any]:
 
 def _gather(transcripts: list[conversations.Transcript]) -> tuple[list[Message], list[Cost]]:
     messages: dict[tuple[str, str], Message] = {}
-    running: dict[str, list[tuple[str, Event]]] = {}
+    running: dict[str, list[tuple[str, TranscriptEvent]]] = {}
     for transcript in transcripts:
         for event in transcript.events():
             if event["kind"] == "cost":
@@ -69,7 +69,7 @@ def _gather(transcripts: list[conversations.Transcript]) -> tuple[list[Message],
     return list(messages.values()), costs
 
 
-def _increases(reports: list[tuple[str, Event]]) -> Iterator[Cost]:
+def _increases(reports: list[tuple[str, TranscriptEvent]]) -> Iterator[Cost]:
     """Claude Code reports running totals, and a fork starts from its parent's."""
     previous: dict[str, dict[str, float]] = {}
     history: list[dict[str, float]] = [{}]

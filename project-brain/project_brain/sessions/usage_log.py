@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import clock, files
-from project_brain.notes import state_paths
+from project_brain.base import clock, files, state_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ KINDS = ("brief", "recall")
 def count(brain: Brain, kind: str, text: str) -> None:
     """Never fails the hook. One short append needs no lock."""
     try:
-        ledger = state_paths.file(brain, state_paths.INJECTED)
+        ledger = brain.clone_file(state_paths.INJECTED)
         os.makedirs(os.path.dirname(ledger), exist_ok=True)
         with open(ledger, "ab") as file:
             file.write(f"{clock.now()} {kind} {len(text)}\n".encode())
@@ -29,7 +28,7 @@ def count(brain: Brain, kind: str, text: str) -> None:
 
 def counted(brain: Brain) -> Iterator[tuple[str, str, int]]:
     """The time, kind and length of each injection."""
-    ledger = files.read_if_present(state_paths.file(brain, state_paths.INJECTED)) or b""
+    ledger = files.read_if_present(brain.clone_file(state_paths.INJECTED)) or b""
     for line in ledger.decode("ascii", "replace").split("\n"):
         words = line.split()
         if len(words) == 3 and words[1] in KINDS and words[2].isdecimal():

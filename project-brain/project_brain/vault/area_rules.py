@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import fold
+from project_brain.index import queries
 from project_brain.markdown.fields import as_words
 from project_brain.notes.brain import SETTINGS
 
@@ -25,8 +26,8 @@ def areas(catalog: Catalog) -> list[str]:
     """From the settings. Until they list any: a few of ours, and those that the notes use."""
     if listed := as_words(catalog.brain.settings().get("areas")):
         return listed
-    used = catalog.rows("SELECT DISTINCT value FROM labels WHERE field = 'areas' ORDER BY value")
-    return list(dict.fromkeys([*_FIRST_AREAS, *(area for (area,) in used)]))
+    used = queries.labels_in_use(catalog, "areas")
+    return list(dict.fromkeys([*_FIRST_AREAS, *used]))
 
 
 def checked_areas(catalog: Catalog, given: object) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base.text import decode, digest_text, one_line, plural
+from project_brain.index.condition import LIVE, of_kind, under
 from project_brain.recall import results
 from project_brain.vault import area_rules, projects
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 MANIFEST = "MANIFEST.md"
 _SEAL = "<!-- Made by Project Brain ({}). Once you edit it, it is no longer updated. -->\n"
-_NOTES = "kind NOT IN ('manifest', 'update')"
+_NOTES = ~of_kind("manifest", "update")
 _MOST_IN_MANIFEST = 500
 _MOST_IN_BRIEF = 20
 _RECENT = 10
@@ -34,7 +35,7 @@ def manifest(catalog: Catalog) -> bytes:
             lines.append(f"- and {len(members) - len(lines):,} more")
         parts += [f"## {heading}", "\n".join(lines) or "None yet."]
     waiting = (
-        f"`{folder}/` has {plural(catalog.count('path LIKE ?', (folder + '/%',)), 'note')}."
+        f"`{folder}/` has {plural(catalog.count(under(folder + '/')), 'note')}."
         for folder in ("Inbox", "scratch")
     )
     text = "\n\n".join([*parts, "## To sort", " ".join(waiting), ""])
@@ -47,7 +48,7 @@ def is_unedited_manifest(data: bytes) -> bool:
 
 
 def _titled(catalog: Catalog, folder: str) -> list[tuple[str, Entry]]:
-    entries = catalog.select("live AND path LIKE ?", (folder + "/%",), "path")
+    entries = catalog.notes(LIVE & under(folder + "/"), "path")
     return [(entry.title, entry) for entry in entries]
 
 
@@ -62,7 +63,7 @@ def brief(catalog: Catalog) -> dict[str, Any]:
     """The projects, the areas and the latest notes."""
     indexes = [index for index in projects.indexes(catalog) if index.live]
     names = [projects.name_of(index) for index in indexes]
-    latest = catalog.select(_NOTES, order="modified DESC, path", limit=_RECENT)
+    latest = catalog.notes(_NOTES, "modified", limit=_RECENT)
     recent, areas = results.describe_all(catalog, latest), area_rules.areas(catalog)
     lines = [
         f"Personal vault at {catalog.brain.root}: {plural(catalog.count(_NOTES), 'note')}. "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base.text import fold
+from project_brain.index.condition import under, with_header_key
 from project_brain.notes import names
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ def is_index(path: str) -> bool:
 
 
 def indexes(catalog: Catalog) -> list[Entry]:
-    found = catalog.select("path LIKE 'projects/%/index.md'", order="path")
+    found = catalog.notes(under("projects/"), "path")
     return [entry for entry in found if is_index(entry.path)]
 
 
@@ -35,9 +36,7 @@ def index_of(catalog: Catalog, name: str) -> Entry | None:
 def notes_under(catalog: Catalog, index: Entry) -> list[Entry]:
     """The notes in a project's folder, and the captures that name it."""
     folder = index.path.rpartition("/")[0] + "/"
-    nearby = catalog.select(
-        "substr(path, 1, ?) = ? OR instr(header, '\"project\":')", (len(folder), folder)
-    )
+    nearby = catalog.notes(under(folder) | with_header_key("project"))
     name = names.slug(name_of(index))
     return [
         entry

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from project_brain.base import progress
-from project_brain.branches.branch_list import Survey
+from project_brain.branches.branch_list import BranchSurvey
 from project_brain.index.catalog import Catalog
 
 _EVENT_KINDS = ("handoff", "decision")
@@ -15,12 +15,12 @@ def describe(catalog: Catalog) -> list[dict[str, Any]]:
     """The latest first."""
     if catalog.brain.repo is None:
         return []
-    with Survey(catalog) as survey:
+    with BranchSurvey(catalog) as survey:
         found = [_branch(survey, name) for name in progress.track("Branches", survey.names())]
     return sorted(found, key=lambda branch: branch["activity"], reverse=True)
 
 
-def _branch(survey: Survey, name: str) -> dict[str, Any]:
+def _branch(survey: BranchSurvey, name: str) -> dict[str, Any]:
     line = survey.line(name)
     summary = survey.summary(line)
     activity = summary["last_activity"] or ""

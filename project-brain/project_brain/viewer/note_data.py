@@ -9,6 +9,7 @@ from typing import Any
 from project_brain.base import files, progress
 from project_brain.base.errors import Refused
 from project_brain.citations.verdict import STALE
+from project_brain.index import queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.markdown.fields import as_list, as_words
@@ -49,7 +50,7 @@ class NoteData:
 
     def describe_all(self) -> list[dict[str, Any]]:
         names: dict[int, list[tuple[str, int]]] = {}
-        for n, relation, key in self.checks.catalog.rows("SELECT n, relation, key FROM refs"):
+        for n, relation, key in queries.references(self.checks.catalog):
             if key in self._keys:
                 names.setdefault(n, []).append((relation, self._keys[key]))
         # Live notes first, so that they are the ones to get diffs.

@@ -1,4 +1,4 @@
-"""Everything that the page shows, gathered from the jobs."""
+"""Gather everything that the page shows."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
 
 def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     catalog, brain, repo = inspection.catalog, inspection.brain, inspection.brain.repo
-    entries = catalog.select()
+    entries = catalog.notes()
     notes = NoteData(inspection, entries)
     # Only the full brief quotes the user's own unwrapped conversations.
     brief = compose.build(catalog, short=to_share)

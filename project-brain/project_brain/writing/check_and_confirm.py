@@ -7,6 +7,8 @@ from project_brain.base.text import plural
 from project_brain.citations.citation import Citation
 from project_brain.citations.verdict import STALE
 from project_brain.git import changes, refs
+from project_brain.index import queries
+from project_brain.index.condition import CITING
 from project_brain.index.pins import Pin
 from project_brain.recall.freshness import Checked, Freshness, can_go_stale, sentence
 
@@ -24,15 +26,11 @@ if TYPE_CHECKING:
 def check(checks: Freshness, named: list[Entry], base: str = "") -> list[Checked]:
     """The citations of the named notes, or of every note that can go stale."""
     catalog = checks.catalog
-    entries = named or [
-        entry
-        for entry in catalog.select("n IN (SELECT n FROM cites)", order="path")
-        if can_go_stale(entry)
-    ]
+    entries = named or [entry for entry in catalog.notes(CITING, "path") if can_go_stale(entry)]
     if not base:
         return [checked for entry in entries for checked in checks.of(entry)]
     touched = touched_since(catalog.brain, base)
-    cited = catalog.rows("SELECT DISTINCT n, path, scope FROM cites WHERE NOT replaced")
+    cited = queries.citations(catalog)
     hit = {path for _, path, scope in cited if _touches(Citation(path, is_scope=scope), touched)}
     affected = {n for n, path, _ in cited if path in hit}
     return [
@@ -169,5 +167,4 @@ def _pin(
 
 
 def _pins_in_force(catalog: Catalog, checked: Checked) -> list[str]:
-    query = "SELECT pin FROM cites WHERE n = ? AND origin = ? AND pin != ''"
-    return [pin for (pin,) in catalog.rows(query, (checked.entry.n, checked.origin))]
+    return queries.pinning_records(catalog, checked.entry.n, checked.origin)

@@ -9,7 +9,7 @@ from project_brain.base.errors import did_you_mean
 from project_brain.citations.citation import typed
 from project_brain.git import changes
 from project_brain.git.repo import optional
-from project_brain.index import record_order
+from project_brain.index import queries, record_order
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,8 +68,7 @@ def decisions_on(catalog: Catalog, citations: list[Citation]) -> list[str]:
     """The latest decisions on the same files, which a new decision is written in view of."""
     keys = []
     for path in {citation.path for citation in citations}:
-        citing = "n IN (SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?)"
-        decisions = catalog.select(f"+kind = 'decision' AND {citing}", (path,))
+        decisions = queries.decisions_ever_on(catalog, path)
         # Some before the latest too, since a cherry-pick can leave out the links between.
         keys += [
             each.key for each in (*record_order.latest(decisions), *decisions[:_EARLIER_NAMED])

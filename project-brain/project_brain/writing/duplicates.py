@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 
+from project_brain.index import queries
 from project_brain.notes.note import SUMMARY_LENGTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 _FILLER = frozenset(
     "a an and are as at be by for from in is it of on or our the to we with".split()
 )
+_COMPARED: tuple[Literal["title", "summary"], ...] = ("title", "summary")
 _ALIKE = 0.6
 # Below this many words, two summaries can match by chance.
 _TELLING_SUMMARY = 8
@@ -36,20 +40,13 @@ def records(
     """Up to three live records of this kind with much the same title or opening."""
     opening = body.strip().partition("\n\n")[0][:SUMMARY_LENGTH]
     scores: dict[int, float] = {}
-    for column, words, least in (
-        ("title", _words(title), 1),
-        ("summary", _words(opening), _TELLING_SUMMARY),
-    ):
-        if len(words) < least:
+    for column in _COMPARED:
+        words = _words(title if column == "title" else opening)
+        if len(words) < (1 if column == "title" else _TELLING_SUMMARY):
             continue
-        # SQLite narrows the field by the longest words; SQL's LIKE ignores only ASCII case.
+        # SQLite narrows the field by the longest words.
         probes = sorted(words, key=lambda word: (-len(word), word))[:4]
-        shared = " + ".join([f"({column} LIKE '%' || ? || '%')"] * len(probes))
-        for n, text in catalog.rows(
-            f"SELECT n, {column} FROM notes WHERE kind = ? AND live AND {shared} >= ? "
-            f"ORDER BY {shared} DESC, created DESC LIMIT 100",
-            (kind.name, *probes, (len(probes) + 1) // 2, *probes),
-        ):
+        for n, text in queries.sharing_words(catalog, kind.name, column, probes):
             scores[n] = max(scores.get(n, 0), _overlap(words, _words(text)))
     alike = catalog.having("n", (n for n, score in scores.items() if score >= _ALIKE))
     ignored = {entry.key for entry in replaced}

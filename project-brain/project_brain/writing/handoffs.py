@@ -13,9 +13,9 @@ from project_brain.recall import gist
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, TypedDict
 
-    from project_brain.branches.handoff_owner import Standing
+    from project_brain.branches.handoff_owner import HandoffOwners
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
@@ -45,7 +45,21 @@ def steps(brain: Brain, handoff: Entry, field: str) -> list[str]:
     ]
 
 
-def describe(brain: Brain, handoff: Entry) -> dict[str, Any]:
+if TYPE_CHECKING:
+
+    class HandoffReport(TypedDict):
+        id: str
+        path: str
+        branch: str | None
+        created: str
+        author: str
+        agent: str
+        summary: str
+        next: list[str]
+        blocked: list[str]
+
+
+def describe(brain: Brain, handoff: Entry) -> HandoffReport:
     return {
         "id": handoff.key,
         "path": brain.shown(handoff.path),
@@ -70,7 +84,7 @@ def write(
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     from project_brain.branches import changes_since_handoff, merge_state
-    from project_brain.branches.handoff_owner import Standing
+    from project_brain.branches.handoff_owner import HandoffOwners
     from project_brain.writing import new_record
 
     summary = writer.clean(summary).strip()
@@ -78,10 +92,8 @@ def write(
         raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
     brain, catalog = writer.brain, writer.catalog
     _check_closable(closes)
-    standing = Standing(catalog)
-    landed = [
-        e for e in standing.group("arrived") if merge_state.has_ended(brain, e, standing.branch)
-    ]
+    owners = HandoffOwners(catalog)
+    landed = [e for e in owners.group("arrived") if merge_state.has_ended(brain, e, owners.branch)]
     fields = {
         **(extra or {}),
         "purpose": writer.clean(purpose).strip(),
@@ -89,9 +101,9 @@ def write(
         "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
         "closes": [entry.key for entry in closes],
         "was": new_record.page_statuses(list(closes)),
-        "after": [e.key for e in _predecessors(standing)]
+        "after": [e.key for e in _predecessors(owners)]
         + new_record.latest_status_records(catalog, list(closes)),
-        **_lineage(standing),
+        **_lineage(owners),
         "landed": [e.key for e in landed],
         **changes_since_handoff.uncommitted_now(brain),
     }
@@ -100,7 +112,7 @@ def write(
     kept = [*next_steps, *blocked]
     writer.warnings += _dropped_steps(brain, landed, kept, "Landed branches left")
     writer.warnings += _dropped_steps(
-        brain, _unbriefed(brain, standing.own), kept, "A handoff newer than the last brief left"
+        brain, _unbriefed(brain, owners.own), kept, "A handoff newer than the last brief left"
     )
     return writer.receipt(**written, closed=fields["closes"])
 
@@ -115,26 +127,26 @@ def _check_closable(entries: Sequence[Entry]) -> None:
             )
 
 
-def _predecessors(standing: Standing) -> list[Entry]:
+def _predecessors(owners: HandoffOwners) -> list[Entry]:
     """The branch's latest handoffs and some before, as a cherry-pick can skip the links between."""
-    labels = {handoff.branch for handoff in standing.own}
-    found = {handoff.key: handoff for handoff in standing.own}
-    newest = standing.own
+    labels = {handoff.branch for handoff in owners.own}
+    found = {handoff.key: handoff for handoff in owners.own}
+    newest = owners.own
     while newest and len(found) < _EARLIER_NAMED:
         keys = {key for handoff in newest for key in handoff.get_list("after")} - found.keys()
-        named = standing.catalog.having("key", keys)
+        named = owners.catalog.having("key", keys)
         newest = [entry for entry in named if entry.kind == "handoff" and entry.branch in labels]
         newest.sort(key=lambda entry: (entry.created, len(entry.get_list("after"))), reverse=True)
         found.update((entry.key, entry) for entry in newest[: _EARLIER_NAMED - len(found)])
     return list(found.values())
 
 
-def _lineage(standing: Standing) -> dict[str, Any]:
+def _lineage(owners: HandoffOwners) -> dict[str, Any]:
     """What only this clone knows of the branch."""
     return {
-        "forked_from": standing.fact("parent"),
-        "renamed_from": sorted({e.branch for e in standing.own} - {standing.branch, ""}),
-        "earlier": [] if standing.own else [e.key for e in standing.group("earlier")],
+        "forked_from": owners.fact("parent"),
+        "renamed_from": sorted({e.branch for e in owners.own} - {owners.branch, ""}),
+        "earlier": [] if owners.own else [e.key for e in owners.group("earlier")],
     }
 
 

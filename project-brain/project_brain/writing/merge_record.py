@@ -5,8 +5,8 @@ from __future__ import annotations
 from project_brain.base.errors import Missing, Refused, WrongCall
 from project_brain.base.text import one_line
 from project_brain.branches import merge_state
-from project_brain.branches.branch_list import Line, Survey
-from project_brain.branches.handoff_owner import Standing
+from project_brain.branches.branch_list import BranchLife, BranchSurvey
+from project_brain.branches.handoff_owner import HandoffOwners
 from project_brain.git import reflog, refs
 from project_brain.writing import handoffs, new_record
 
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
     catalog = writer.catalog
-    with Survey(catalog) as survey:
+    with BranchSurvey(catalog) as survey:
         line = _line(survey, name, force)
-        arrived = [h for h in Standing(catalog).group("arrived") if h.branch == line.name]
+        arrived = [h for h in HandoffOwners(catalog).group("arrived") if h.branch == line.name]
         line = _landed_life(survey, line, arrived)
         latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
         into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
@@ -55,7 +55,7 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
     return writer.receipt(**written, merged=line.name, into=into, **left)
 
 
-def _line(survey: Survey, name: str, force: bool) -> Line:
+def _line(survey: BranchSurvey, name: str, force: bool) -> BranchLife:
     """A deleted branch that left no notes is known to the reflog at most."""
     try:
         return survey.line(name)
@@ -63,20 +63,20 @@ def _line(survey: Survey, name: str, force: bool) -> Line:
         tip = reflog.last_tip(survey.repo, name)
         if not (tip or (force and name.split() == [name])):
             raise
-    line = Line(name, refs.Branch(name, tip, False, 0), [])
+    line = BranchLife(name, refs.Branch(name, tip, False, 0), [])
     line.landing = merge_state.assess(survey.brain, name, tip, None, survey.trunks)
     return line
 
 
-def _landed_life(survey: Survey, line: Line, arrived: list[Entry]) -> Line:
+def _landed_life(survey: BranchSurvey, line: BranchLife, arrived: list[Entry]) -> BranchLife:
     """Where a branch's name has been taken again, the merge is that of the earlier branch."""
     if line.landing.has_landed or not arrived or arrived[0].key in {r.key for r in line.records}:
         return line
-    earlier = Line(line.name, None, arrived)
+    earlier = BranchLife(line.name, None, arrived)
     earlier.landing = merge_state.of_handoff(survey.brain, arrived[0], survey.repo.branch())
     return earlier if earlier.landing.has_landed else line
 
 
-def _landed_here(survey: Survey, line: Line) -> bool:
+def _landed_here(survey: BranchSurvey, line: BranchLife) -> bool:
     targets = {survey.repo.branch(): [survey.repo.head()]}
     return merge_state.assess(survey.brain, line.name, line.tip, None, targets).has_landed

@@ -8,7 +8,7 @@ import posixpath
 from project_brain.base import files
 from project_brain.base.errors import Refused
 from project_brain.base.text import fold
-from project_brain.index.link_graph import Graph
+from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import frontmatter, links
 from project_brain.markdown.fields import as_list
 from project_brain.markdown.splice import Draft
@@ -31,7 +31,7 @@ def move(writer: note_writer.Writer, entry: Entry, destination: str) -> dict[str
     new = add_note.page_path(brain, destination + (posixpath.basename(old) if folder else ""))
     if new == old:
         raise Refused("exists", f"The page is already at {brain.shown(new)}.")
-    graph = Graph(writer.catalog)
+    graph = LinkGraph(writer.catalog)
     # Links to a namesake count too: the move could capture them.
     namesakes = writer.catalog.resolver().candidates(posixpath.basename(new))
     affected = [entry, *writer.catalog.having("path", namesakes)]
@@ -57,7 +57,7 @@ def move(writer: note_writer.Writer, entry: Entry, destination: str) -> dict[str
     return writer.receipt(id=new, path=brain.shown(new), old=brain.shown(old), rewritten=rewritten)
 
 
-def _relink(graph: Graph, after: Resolver, draft: Draft, path: str, old: str, new: str) -> bool:
+def _relink(graph: LinkGraph, after: Resolver, draft: Draft, path: str, old: str, new: str) -> bool:
     """Rewrite the links that would lead elsewhere after the move. True if there were any."""
     source, before = new if path == old else path, draft.text
     for link in reversed(links.find(before, frontmatter.read(before))):

@@ -34,7 +34,7 @@ def brain_for(start: str) -> Brain:
     return brains.require(start)
 
 
-def describe(copy: safety_copies.Copy) -> dict[str, Any]:
+def describe(copy: safety_copies.SafetyCopy) -> dict[str, Any]:
     note = Note(copy.path, copy.data())
     return {
         "id": note.key,
@@ -45,11 +45,11 @@ def describe(copy: safety_copies.Copy) -> dict[str, Any]:
     }
 
 
-def chosen(brain: Brain, names: list[str]) -> list[safety_copies.Copy]:
+def chosen(brain: Brain, names: list[str]) -> list[safety_copies.SafetyCopy]:
     """The lost notes that these ids, paths or titles mean; with none, all of them."""
     lost = safety_copies.lost(brain)
     described = [(copy, describe(copy)) for copy in lost] if names else []
-    picked: list[safety_copies.Copy] = []
+    picked: list[safety_copies.SafetyCopy] = []
     for name in names:
         matching = [copy for copy, facts in described if _is_called(facts, name)]
         if not matching:
@@ -72,7 +72,7 @@ def _is_called(facts: dict[str, Any], name: str) -> bool:
     return is_id or fold(name.removeprefix("./")) in map(fold, spellings)
 
 
-def restore(writer: Writer, copies: list[safety_copies.Copy]) -> list[dict[str, Any]]:
+def restore(writer: Writer, copies: list[safety_copies.SafetyCopy]) -> list[dict[str, Any]]:
     """Write each into this checkout. Other text that is in the way stays, and gets a neighbour."""
     from project_brain.writing import new_brain
 
@@ -98,7 +98,7 @@ def restore(writer: Writer, copies: list[safety_copies.Copy]) -> list[dict[str, 
     return restored
 
 
-def _redo_edit(writer: Writer, copy: safety_copies.Copy) -> bool:
+def _redo_edit(writer: Writer, copy: safety_copies.SafetyCopy) -> bool:
     """Put a lost edit back in place, on its own branch and over the text that it began from."""
     brain = writer.brain
     if copy.is_record or not (brain.repo and copy.head) or copy.branch != brain.branch():

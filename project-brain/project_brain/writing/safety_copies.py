@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.errors import BrainError
 from project_brain.base.text import digest, digest_text
 from project_brain.git import changes, history, refs, trees
@@ -24,7 +24,7 @@ _ANY_BRANCH = ["--branches", "--remotes", "--tags"]
 _NO_CHECKOUT = "/"  # No worktree has this name.
 
 
-class Copy:
+class SafetyCopy:
     """A file as one checkout last had it from us. On disk: these facts, NUL-ended, then its bytes."""
 
     def __init__(self, file: str, path: str, worktree: str, branch: str, head: str) -> None:
@@ -52,7 +52,9 @@ def folder(brain: Brain) -> str:
     repo = brain.repo
     if repo is None or brain.is_personal:
         return ""
-    return os.path.join(repo.common_dir, "project-brain", "safety", digest_text(repo.prefix))
+    return state_paths.in_clone(
+        repo.common_dir, state_paths.SAFETY_COPIES, digest_text(repo.prefix)
+    )
 
 
 def keep(brain: Brain, paths: list[str]) -> None:
@@ -67,7 +69,7 @@ def keep(brain: Brain, paths: list[str]) -> None:
         if data is None:
             files.remove_if_present(file)
         else:
-            Copy(file, path, worktree, branch, head).write(data)
+            SafetyCopy(file, path, worktree, branch, head).write(data)
 
 
 def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
@@ -94,12 +96,12 @@ def before_edit(brain: Brain, path: str, present: bytes) -> None:
         return  # Keeping the new copy will fail too, and warn.
 
 
-def _set_aside(store: str, old: Copy, text: bytes) -> None:
+def _set_aside(store: str, old: SafetyCopy, text: bytes) -> None:
     file = _file(store, digest(text), old.path)
-    Copy(file, old.path, _NO_CHECKOUT, old.branch, old.head).write(text)
+    SafetyCopy(file, old.path, _NO_CHECKOUT, old.branch, old.head).write(text)
 
 
-def _grew_into(copy: Copy, ours: bytes, present: bytes, repo: Repo) -> bool:
+def _grew_into(copy: SafetyCopy, ours: bytes, present: bytes, repo: Repo) -> bool:
     """Whether `present` keeps half the words that we added. After a reset, it has few or none."""
     if present == ours:
         return True
@@ -115,16 +117,16 @@ def _file(store: str, owner: str, path: str) -> str:
     return os.path.join(store, digest_text(f"{owner}\0{path}"))
 
 
-def _read(file: str) -> Copy | None:
+def _read(file: str) -> SafetyCopy | None:
     try:
         with open(file, "rb") as opened:
             facts = opened.read(4096).split(b"\0", 4)
     except FileNotFoundError:
         return None  # Another process may have swept it.
-    return Copy(file, *map(os.fsdecode, facts[:4])) if len(facts) == 5 else None
+    return SafetyCopy(file, *map(os.fsdecode, facts[:4])) if len(facts) == 5 else None
 
 
-def copies(brain: Brain) -> list[Copy]:
+def copies(brain: Brain) -> list[SafetyCopy]:
     store = folder(brain)
     names = os.listdir(store) if os.path.isdir(store) else []
     found = filter(None, (_read(os.path.join(store, name)) for name in names if name[0] != "."))
@@ -150,7 +152,9 @@ def sweep_if_head_moved(brain: Brain) -> None:
         return  # The copies stay, which loses nothing, and the next call tries again.
 
 
-def _sweep(brain: Brain, repo: Repo, committed_since: Callable[[str], Versions]) -> list[Copy]:
+def _sweep(
+    brain: Brain, repo: Repo, committed_since: Callable[[str], Versions]
+) -> list[SafetyCopy]:
     """Drop the copies of what has been committed, and give the rest."""
     waiting = copies(brain)
     history = {head: committed_since(head) for head in {copy.head for copy in waiting}}
@@ -169,7 +173,7 @@ def _checkouts(repo: Repo) -> dict[str, Repo]:
     return {refs.worktree_name(each): each for each in (repo, *refs.other_worktrees(repo))}
 
 
-def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool:
+def _is_committed(copy: SafetyCopy, versions: set[str], checkout: Repo | None) -> bool:
     """A page's name is not unique, so it takes our text, or what a person has since made of it."""
     if copy.is_record:
         return True
@@ -183,7 +187,7 @@ def _is_committed(copy: Copy, versions: set[str], checkout: Repo | None) -> bool
     return _grew_into(copy, ours, present, checkout)
 
 
-def lost(brain: Brain) -> list[Copy]:
+def lost(brain: Brain) -> list[SafetyCopy]:
     """The copies of what is now in no checkout, on no branch and in no stash."""
     repo = brain.repo
     if repo is None:
@@ -203,7 +207,7 @@ def lost(brain: Brain) -> list[Copy]:
     return [copy for copy in missing if not _is_stashed(copy, repo, stashed.get(copy.shown))]
 
 
-def _is_stashed(copy: Copy, repo: Repo, versions: set[str] | None) -> bool:
+def _is_stashed(copy: SafetyCopy, repo: Repo, versions: set[str] | None) -> bool:
     """Other text under a page's name counts only if stashed later, as a person's edit of ours."""
     if not versions:
         return False
@@ -213,7 +217,9 @@ def _is_stashed(copy: Copy, repo: Repo, versions: set[str] | None) -> bool:
     return copy.worktree != _NO_CHECKOUT and copy.shown in trees.stashed(repo, FOLDER, written)
 
 
-def _is_present(copy: Copy, checkouts: dict[str, Repo], modified: dict[str, set[str]]) -> bool:
+def _is_present(
+    copy: SafetyCopy, checkouts: dict[str, Repo], modified: dict[str, set[str]]
+) -> bool:
     for name, checkout in checkouts.items():
         data = files.read_if_present(os.path.join(checkout.folder, copy.shown))
         edited_since = name == copy.worktree and copy.shown in modified.get(name, ())

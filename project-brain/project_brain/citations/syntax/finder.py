@@ -80,7 +80,7 @@ class Finder:
         self._compiled: dict[str, list[tuple[Rule, re.Pattern[str]]]] = {}
 
     def __call__(self, tokens: list[Token], text: str) -> list[Declaration]:
-        search = _Search(self, tokens, text)
+        search = _DeclarationSearch(self, tokens, text)
         search.block("file", 1, len(tokens) - 1, None, 0)
         if any(token.kind == MARK and token.text in ("}", "end") for token in tokens):
             search.extend_by_indentation()
@@ -116,7 +116,7 @@ class _Block:
         self.keyword = [(start - 2, start - 2)] if place.endswith("group") else []
 
 
-class _Search:
+class _DeclarationSearch:
     def __init__(self, finder: Finder, tokens: list[Token], text: str) -> None:
         self.finder = finder
         self.cutter = finder.cutter

@@ -9,6 +9,7 @@ from project_brain.base import clock, files
 from project_brain.base.errors import Refused
 from project_brain.base.text import one_line, plural, some
 from project_brain.context.brief.section import titled
+from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
 from project_brain.sessions import checkpoints, handoff_calls
 
 TYPE_CHECKING = False
@@ -40,10 +41,10 @@ def offer(situation: Situation) -> list[str]:
     here = [c for c in stored if c.saved_on(branch)]
     if not here or not checkpoints.enabled(situation.brain):
         return []
-    from project_brain.sessions.awaiting_handoff import Waiting
+    from project_brain.sessions.awaiting_handoff import AwaitingHandoff
 
     since = min(checkpoint.last_active(branch) for checkpoint in here)
-    waiting = Waiting(stored, branch, _handoffs_since(situation, since))
+    waiting = AwaitingHandoff(stored, branch, _handoffs_since(situation, since))
     works, recently = waiting.works, time.time() - _PASSED_DAYS * 86400
     unwrapped = [
         c
@@ -75,8 +76,8 @@ def offer(situation: Situation) -> list[str]:
 def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
     """This user's, on this branch. The latest may bear an earlier name of it."""
     since = clock.from_seconds(seconds - handoff_calls.CALL_SECONDS)
-    named = situation.catalog.select(
-        "kind = 'handoff' AND live AND branch = ? AND created >= ?", (situation.branch, since)
+    named = situation.catalog.notes(
+        of_kind("handoff") & LIVE & on_branch(situation.branch) & created_since(since)
     )
     recent = {h.key: h for h in (*named, *situation.handoffs) if h.created >= since}
     return handoff_calls.without_teammates(situation.brain, list(recent.values()))

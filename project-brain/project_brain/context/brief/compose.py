@@ -13,6 +13,7 @@ from project_brain.context.brief import (
 )
 from project_brain.context.brief.section import Situation
 from project_brain.git.repo import optional, unchecked_warnings
+from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes import fence, generated_files
 from project_brain.notes.scan import BRIEF_FILE
 from project_brain.recall import results
@@ -73,7 +74,7 @@ def _closing(situation: Situation) -> list[str]:
         lines.append(f"Left out: {left_out}.")
     lines += [one_line(warning, 200) for warning in results.skipped_warnings(catalog)]
     lines += [one_line(warning, 600) for warning in unchecked_warnings(catalog.brain.repo)]
-    hubs = catalog.select("kind = 'hub' AND live", limit=1)
+    hubs = catalog.notes(of_kind("hub") & LIVE, limit=1)
     overview = f" Overview: {one_line(catalog.brain.shown(hubs[0].path), 100)}." if hubs else ""
     return [
         *lines,

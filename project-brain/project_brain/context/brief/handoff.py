@@ -7,14 +7,14 @@ from project_brain.branches import changes_since_handoff
 from project_brain.context.brief.section import Situation, bullets, titled
 from project_brain.git import history, refs
 from project_brain.git.repo import optional
+from project_brain.index.condition import of_kind, on_branch
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.git.repo import Repo
     from project_brain.index.entry import Entry
+    from project_brain.writing.handoffs import HandoffReport
 
 _CONCURRENT_SHOWN = 4
 
@@ -25,8 +25,8 @@ def left_off(situation: Situation) -> list[str]:
         notices = _notices(situation)
     described = [handoffs.describe(situation.brain, handoff) for handoff in situation.handoffs]
     situation.parts["handoffs"] = described
-    for field in ("next", "blocked"):
-        situation.parts[field] = [step for handoff in described for step in handoff[field]]
+    situation.parts["next"] = [step for handoff in described for step in handoff["next"]]
+    situation.parts["blocked"] = [step for handoff in described for step in handoff["blocked"]]
     fork = _fork(situation)
     if not described:
         where = " on this branch" if situation.branch else ""
@@ -40,7 +40,7 @@ def left_off(situation: Situation) -> list[str]:
     ]
 
 
-def _in_full(situation: Situation, handoff: dict[str, Any], what: str, share: int) -> list[str]:
+def _in_full(situation: Situation, handoff: HandoffReport, what: str, share: int) -> list[str]:
     """`share` is how many handoffs share the room of one."""
     who = one_line(", ".join(filter(None, (handoff["author"], handoff["agent"]))), 60)
     by = f" by {who}" if who else ""
@@ -52,13 +52,12 @@ def _in_full(situation: Situation, handoff: dict[str, Any], what: str, share: in
     ]
 
 
-def unfinished(situation: Situation, handoff: dict[str, Any], share: int) -> list[str]:
+def unfinished(situation: Situation, handoff: HandoffReport, share: int) -> list[str]:
     lines = []
-    for field, label, noun, budget in (
-        ("blocked", "Blocked:", "blockers", 650),
-        ("next", "Next:", "next steps", 800),
+    for items, label, noun, budget in (
+        (handoff["blocked"], "Blocked:", "blockers", 650),
+        (handoff["next"], "Next:", "next steps", 800),
     ):
-        items = handoff[field]
         kept = situation.fit(
             noun, bullets(items, 300 // min(share, 2)), len(items), budget // share
         )
@@ -68,7 +67,7 @@ def unfinished(situation: Situation, handoff: dict[str, Any], share: int) -> lis
 
 def _notices(situation: Situation) -> list[str]:
     """What is unusual about the checkout. It may change which handoffs are the branch's."""
-    repo, standing = situation.brain.repo, situation.standing
+    repo, owners = situation.brain.repo, situation.owners
     if repo is None:
         return []
     lines = []
@@ -77,16 +76,16 @@ def _notices(situation: Situation) -> list[str]:
         situation.handoffs = _handoffs_before_rebase(situation, repo) or situation.handoffs
     elif not situation.branch:
         lines.append(f"HEAD is detached at {repo.head()[:12]}, on no branch.")
-    elif standing.fact("own_landed"):
+    elif owners.fact("own_landed"):
         lines += _retire_if_landed(situation, repo)
-    if not standing.own and standing.count("earlier"):
-        earlier = one_line(standing.group("earlier", 1)[0].key, 150)
+    if not owners.own and owners.count("earlier"):
+        earlier = one_line(owners.group("earlier", 1)[0].key, 150)
         lines.append(
             f"Earlier work under this branch's name has landed; its handoff [{earlier}] is retired."
         )
     strays = [
         f"{one_line(h.branch, 60) or 'no branch'} [{one_line(h.key, 150)}]"
-        for h in standing.group("strays", 3)
+        for h in owners.group("strays", 3)
     ]
     if strays:
         lines.append(f"Not this branch's: uncommitted handoffs left here from {', '.join(strays)}.")
@@ -99,7 +98,7 @@ def _handoffs_before_rebase(situation: Situation, repo: Repo) -> list[Entry]:
 
     tip = repo.tip(refs.HEADS + situation.branch)
     with unmerged_notes.on_commit(situation.catalog, situation.branch, tip) as pending:
-        waiting = pending.catalog.select("kind = 'handoff' AND branch = ?", (situation.branch,))
+        waiting = pending.catalog.notes(of_kind("handoff") & on_branch(situation.branch))
     # One typed by hand is read from its file, which is not here yet.
     return record_order.latest(situation.handoffs + [h for h in waiting if "agent" in h.fields])
 
@@ -111,8 +110,8 @@ def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
         situation.brain,
         situation.branch,
         repo.head(),
-        situation.standing.own[0],
-        situation.standing.trunks,
+        situation.owners.own[0],
+        situation.owners.trunks,
     )
     into = one_line(verdict.into, 60)
     if verdict.state == merge_state.MERGED:
@@ -123,7 +122,7 @@ def _retire_if_landed(situation: Situation, repo: Repo) -> list[str]:
 
 
 def _fork(situation: Situation) -> list[str]:
-    parent, commit = situation.standing.fact("parent"), situation.standing.fact("fork")
+    parent, commit = situation.owners.fact("parent"), situation.owners.fact("fork")
     situation.parts["fork"] = {"branch": parent, "commit": commit[:12]} if commit else None
     situation.parts["parent_handoffs"] = []
     if not commit or not situation.branch:
@@ -132,10 +131,8 @@ def _fork(situation: Situation) -> list[str]:
 
 
 def _parent_context(situation: Situation) -> list[str]:
-    parent = one_line(situation.standing.fact("parent"), 100)
-    offered = [
-        handoffs.describe(situation.brain, h) for h in situation.standing.group("parents", 2)
-    ]
+    parent = one_line(situation.owners.fact("parent"), 100)
+    offered = [handoffs.describe(situation.brain, h) for h in situation.owners.group("parents", 2)]
     situation.parts["parent_handoffs"] = offered
     what = f"Context from parent branch {parent}, not this branch's work: its handoff"
     return [line for facts in offered for line in _in_full(situation, facts, what, 2)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import clock
 from project_brain.context.brief.section import Situation, bullets, titled
+from project_brain.index.condition import of_kind
 from project_brain.notes.scan import BRIEF_FILE
 
 _NEXT_ACTIONS = "tasks/next-actions.md"
@@ -12,7 +13,7 @@ _NEXT_ACTIONS = "tasks/next-actions.md"
 def hand_kept(situation: Situation) -> list[str]:
     catalog = situation.catalog
     entries = [entry for entry in map(catalog.by_path, (_NEXT_ACTIONS, BRIEF_FILE)) if entry]
-    if not entries or catalog.count("kind = 'handoff'"):
+    if not entries or catalog.count(of_kind("handoff")):
         return []
     from project_brain.markdown import commonmark
     from project_brain.notes import note

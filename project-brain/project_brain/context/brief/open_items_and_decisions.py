@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.context.brief.section import Situation, titled
+from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind
 from project_brain.notes.kinds import level_rank
 from project_brain.recall import by_file, moved_code
 
@@ -10,13 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
-_OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'audit', 'plan') AND live"
-# Then the newest. A plan's tasks share their second, and their ids are in the plan's order.
-PRESSING_FIRST = """
-    status IN ('blocked', 'in-progress') OR instr(header, ': "critical"') OR instr(header, ': "high"')
-    DESC, created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified
-"""
-_KNOWN = "kind IN ('decision', 'gotcha') AND live"
+_OPEN = of_kind("bug", "task", "question", "drift", "audit", "plan") & LIVE
+_KNOWN = of_kind("decision", "gotcha") & LIVE
 # Enough to rank well without reading every row of a large brain.
 _CANDIDATES = 200
 _NEWEST = 10
@@ -25,7 +21,7 @@ _NEWEST_UNCITED = 5
 
 def open_items(situation: Situation) -> list[str]:
     catalog = situation.catalog
-    candidates = catalog.select(_OPEN, order=PRESSING_FIRST, limit=_CANDIDATES)
+    candidates = catalog.notes(_OPEN, "pressing", limit=_CANDIDATES)
     left_open = {entry.n: entry for entry in situation.left_open}
 
     def urgency(entry: Entry) -> tuple[object, ...]:
@@ -49,10 +45,9 @@ def decisions(situation: Situation) -> list[str]:
     in_play = situation.files_in_play()
     arrived = moved_code.arrived_earlier(catalog, in_play) if in_play else []
     bearing = by_file.about(catalog, in_play, ("decision", "gotcha"), arrived)
-    uncited = "NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)"
-    newest = catalog.select(_KNOWN, limit=_NEWEST)
+    newest = catalog.notes(_KNOWN, limit=_NEWEST)
     # A decision that cites nothing is never recalled by file, so the brief is its one chance.
-    newest += catalog.select(f"{_KNOWN} AND {uncited}", limit=_NEWEST_UNCITED)
+    newest += catalog.notes(_KNOWN & CITING_NOTHING, limit=_NEWEST_UNCITED)
     newest.sort(key=lambda entry: (entry.status == "proposed", entry.kind != "decision"))
     entries = list({entry.n: entry for entry in bearing + newest}.values())
     lines = situation.fit_notes("decisions", entries, catalog.count(_KNOWN), 1700, summary=200)

@@ -5,34 +5,38 @@ from __future__ import annotations
 from project_brain.base.text import one_line, plural
 from project_brain.branches import rivals
 from project_brain.context.brief.handoff import unfinished
-from project_brain.context.brief.open_items_and_decisions import PRESSING_FIRST
 from project_brain.context.brief.section import Situation, titled
-from project_brain.index import cache
+from project_brain.index.condition import LIVE, of_kind, on_branch
+from project_brain.sessions import already_shown
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
+    from project_brain.writing.handoffs import HandoffReport
+
+    class _Landed(HandoffReport):
+        state: str
+        open_items: list[dict[str, str]]
+
 
 _LANDINGS_SHOWN = 3
 # Only the newest wait for a turn, or a new clone would be told years of them.
 _LANDINGS_WAITING = 15
 _OPEN_ITEMS_SHOWN = 4
-_LEFT_OPEN = "kind IN ('bug', 'task', 'question', 'drift', 'plan') AND live AND branch = ?"
+_LEFT_OPEN = of_kind("bug", "task", "question", "drift", "plan") & LIVE
 
 
 def landed(situation: Situation) -> list[str]:
     """What landed branches left unfinished. One conversation is told; later ones get a pointer."""
-    standing = situation.standing
+    owners = situation.owners
     situation.parts["landed"] = []
-    arrived = standing.group("arrived", _LANDINGS_WAITING)
+    arrived = owners.group("arrived", _LANDINGS_WAITING)
     if not arrived:
         return []
     from project_brain.branches import merge_state
 
-    told = cache.read(situation.brain, "landings told") or {}
+    told = already_shown.landings(situation.brain)
     subjects = {handoff.key: f"{situation.branch} {handoff.key}" for handoff in arrived}
 
     def is_news(handoff: Entry) -> bool:
@@ -58,18 +62,18 @@ def landed(situation: Situation) -> list[str]:
             lines += [f"Only probable: {verdict.evidence}."] if how != "landed" else []
         elif facts["next"] or facts["blocked"]:
             lines.append(f"Branch {name} {how} earlier with steps left [{facts['id'][:150]}].")
-    situation.fit("landed branches", (), standing.count("arrived") - len(arrived), 0)
+    situation.fit("landed branches", (), owners.count("arrived") - len(arrived), 0)
     if situation.session and situation.scale == 1 and not now_told.keys() <= told.keys():
-        cache.store(situation.brain, "landings told", {**told, **now_told})
+        already_shown.keep_landings(situation.brain, {**told, **now_told})
     return titled("From other branches (`merged BRANCH` or a handoff here retires these)", lines)
 
 
-def _describe(situation: Situation, handoff: Entry, state: str) -> dict[str, Any]:
-    left_open = situation.catalog.select(
-        _LEFT_OPEN, (handoff.branch,), PRESSING_FIRST, _OPEN_ITEMS_SHOWN
+def _describe(situation: Situation, handoff: Entry, state: str) -> _Landed:
+    left_open = situation.catalog.notes(
+        _LEFT_OPEN & on_branch(handoff.branch), "pressing", _OPEN_ITEMS_SHOWN
     )
     situation.left_open += left_open
-    facts = {
+    facts: _Landed = {
         **handoffs.describe(situation.brain, handoff),
         "state": state,
         "open_items": [{"id": entry.key, "title": entry.title} for entry in left_open],
@@ -78,7 +82,7 @@ def _describe(situation: Situation, handoff: Entry, state: str) -> dict[str, Any
     return facts
 
 
-def _in_full(situation: Situation, facts: dict[str, Any], news: str, share: int) -> list[str]:
+def _in_full(situation: Situation, facts: _Landed, news: str, share: int) -> list[str]:
     steps = unfinished(situation, facts, share + 1)
     left = " It left unfinished:" if steps else ""
     # Their titles are under "Open", where each is listed once.

@@ -1,9 +1,9 @@
-"""What the brief's sections share: the situation, and a way to fit a budget."""
+"""What the brief's sections share: the state of the checkout, and a character budget."""
 
 from __future__ import annotations
 
 from project_brain.base.text import one_line
-from project_brain.branches.handoff_owner import MOST_FILES, Standing
+from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
 from project_brain.git import changes
 from project_brain.git.repo import optional
 from project_brain.notes import fence
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.recall.results import Result
 
 
 class Situation:
@@ -32,8 +33,8 @@ class Situation:
         self.dirty: list[str] = []
         with optional(self.brain.repo, "uncommitted files"):
             self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
-        self.standing = Standing(catalog, by_name_if_git_fails=True)
-        self.handoffs = [handoff for handoff in self.standing.own if handoff.live]
+        self.owners = HandoffOwners(catalog, by_name_if_git_fails=True)
+        self.handoffs = [handoff for handoff in self.owners.own if handoff.live]
         self.in_play = dict.fromkeys(self.dirty)
         self.left_open: list[Entry] = []
         self.parts: dict[str, Any] = {}
@@ -41,7 +42,7 @@ class Situation:
 
     def files_in_play(self) -> list[str]:
         """Those being worked on, those that changed since the handoff, and the branch's own."""
-        return list(dict.fromkeys([*self.in_play, *self.standing.fact("files")]))[:MOST_FILES]
+        return list(dict.fromkeys([*self.in_play, *self.owners.fact("files")]))[:MOST_FILES]
 
     def fit(self, noun: str, items: Iterable[str], total: int, budget: int) -> list[str]:
         """The first of `total` items that fit the budget. The rest are counted, never built."""
@@ -60,7 +61,7 @@ class Situation:
         self, part: str, entries: list[Entry], total: int, budget: int, summary: int = 0
     ) -> list[str]:
         """One item for each note that fits, with its cautions. They also become a JSON part."""
-        described: list[dict[str, Any]] = []
+        described: list[Result] = []
 
         def item(entry: Entry) -> str:
             described.append(results.describe(self.checks, entry))

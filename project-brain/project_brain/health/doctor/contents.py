@@ -8,6 +8,7 @@ from project_brain.base.errors import Refused
 from project_brain.base.text import one_line, plural, some
 from project_brain.git import changes
 from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.index import queries
 from project_brain.index.catalog import Catalog
 from project_brain.lint import audits, linter
 from project_brain.lint.inspection import Inspection
@@ -29,9 +30,8 @@ def settings(brain: Brain) -> Check:
 
 
 def index(catalog: Catalog) -> Check:
-    verdict = catalog.rows("PRAGMA quick_check(1)")[0][0]
-    if verdict != "ok":
-        finding = f"The index is damaged: {one_line(verdict, 100)}."
+    if damage := queries.damage(catalog):
+        finding = f"The index is damaged: {one_line(damage, 100)}."
         return Check("index", WARNING, finding, "Run `project-brain index --rebuild`.")
     if catalog.in_memory:
         finding = "The index cannot be saved, so every command reads every note."

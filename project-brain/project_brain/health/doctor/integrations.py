@@ -14,7 +14,7 @@ from project_brain.integrations import setup
 from project_brain.integrations.git_hooks import hook_files
 from project_brain.integrations.mempalace import bridge, server
 from project_brain.integrations.mempalace.client import PROBE_WING, CannotEmbed, NoPalace, Palace
-from project_brain.integrations.mempalace.mined_record import Ledger
+from project_brain.integrations.mempalace.mined_record import MinedRecord
 from project_brain.integrations.obsidian import vaults
 from project_brain.notes.brain import Brain
 
@@ -39,7 +39,7 @@ def _missing(name: str, finding: str, remedy: str = "") -> Check:
 
 def mempalace(brain: Brain) -> Check:
     try:
-        wing = Ledger(brain).wing
+        wing = MinedRecord(brain).wing
         with Palace(bridge.configured(read_only=True)) as palace:
             return _try_palace(palace, wing)
     except BrainError as error:

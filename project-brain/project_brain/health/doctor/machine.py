@@ -8,7 +8,7 @@ import sqlite3
 import sys
 
 from project_brain import __version__
-from project_brain.base import clock, crash_log, files, installation, process
+from project_brain.base import clock, files, installation, process, state_paths
 from project_brain.base.text import decode, one_line
 from project_brain.git import refs, runner
 from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
@@ -52,17 +52,17 @@ def hooks() -> Check:
             remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
             return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
     working = "The plugin's hooks can start, and none" if plugin else "No hook"
-    return _last_failure("hooks", crash_log.HOOK, "A hook") or Check(
+    return _last_failure("hooks", state_paths.HOOK_FAILURE, "A hook") or Check(
         "hooks", OK, f"{working} has logged a failure."
     )
 
 
 def crash() -> Check | None:
-    return _last_failure("crash", crash_log.CRASH, "A command")
+    return _last_failure("crash", state_paths.CRASH, "A command")
 
 
 def _last_failure(name: str, log: str, what: str) -> Check | None:
-    file = crash_log.log_file(log)
+    file = state_paths.in_user_state(log)
     lines = decode(files.read_if_present(file) or b"").strip().split("\n")
     if not lines[0]:
         return None

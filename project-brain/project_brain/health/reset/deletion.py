@@ -8,8 +8,8 @@ from typing import Any
 from project_brain.base import progress
 from project_brain.base.errors import BrainError, Missing, Refused
 from project_brain.base.text import plural
-from project_brain.health.reset.plan import CACHE, Plan
-from project_brain.health.reset.tree import Tree
+from project_brain.health.reset.plan import CACHE, ResetPlan
+from project_brain.health.reset.tree import FolderTree
 from project_brain.integrations.mempalace import bridge
 from project_brain.integrations.mempalace.client import Busy, Palace, deletion_calls
 from project_brain.notes.brain import FOLDER, SETTINGS
@@ -19,7 +19,7 @@ _MARKERS = [f"{FOLDER}/{name}" for name in ("wiki/index.md", "CLAUDE.md", SETTIN
 _LOCAL_ONLY = "`reset --local-only --confirm` deletes the files and keeps MemPalace."
 
 
-def preview(plan: Plan) -> list[str]:
+def preview(plan: ResetPlan) -> list[str]:
     """Count the drawers, and give a warning if that cannot be done."""
     try:
         if plan.clears_mempalace:
@@ -39,7 +39,7 @@ def preview(plan: Plan) -> list[str]:
     return []
 
 
-def confirm(plan: Plan) -> list[dict[str, Any]]:
+def confirm(plan: ResetPlan) -> list[dict[str, Any]]:
     """Gives the calls that the agent must make if MemPalace is busy; nothing once all is gone."""
     if plan.clears_mempalace:
         calls = _clear_mempalace(plan)
@@ -49,11 +49,11 @@ def confirm(plan: Plan) -> list[dict[str, Any]]:
     return []
 
 
-def _why(plan: Plan, error: BrainError) -> str:
+def _why(plan: ResetPlan, error: BrainError) -> str:
     return f"{error.message} {_LOCAL_ONLY}" if plan.trees else error.message
 
 
-def _clear_mempalace(plan: Plan) -> list[dict[str, Any]]:
+def _clear_mempalace(plan: ResetPlan) -> list[dict[str, Any]]:
     with ExitStack() as held:
         try:
             palace = held.enter_context(Palace(bridge.configured()))
@@ -69,7 +69,7 @@ def _clear_mempalace(plan: Plan) -> list[dict[str, Any]]:
         return calls
 
 
-def _empty_wing(plan: Plan, palace: Palace) -> list[dict[str, Any]]:
+def _empty_wing(plan: ResetPlan, palace: Palace) -> list[dict[str, Any]]:
     """A bridge that cannot page shows more as the first go, so this goes on while that works."""
     assert plan.drawers is not None
     left, deleted = list(plan.drawers), 0
@@ -99,9 +99,9 @@ def _empty_wing(plan: Plan, palace: Palace) -> list[dict[str, Any]]:
     return []
 
 
-def _remove_files(plan: Plan) -> None:
+def _remove_files(plan: ResetPlan) -> None:
     """Looks again first: clearing a wing takes a while, and a note may have been written since."""
-    trees = [Tree(tree.root, tree.name) for tree in plan.trees]
+    trees = [FolderTree(tree.root, tree.name) for tree in plan.trees]
     for planned, present in zip(plan.trees, trees):
         for path in present.sizes:
             if path not in planned.sizes and not path.startswith(CACHE):

@@ -6,12 +6,11 @@ import os
 import shlex
 from collections.abc import Iterator
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.text import one_line
 from project_brain.git import refs
-from project_brain.health.reset.plan import Plan
+from project_brain.health.reset.plan import ResetPlan
 from project_brain.integrations.git_hooks import hook_files
-from project_brain.notes import state_paths
 from project_brain.notes.brain import FOLDER, Brain, is_brain
 from project_brain.notes.note import Note
 from project_brain.sessions.transcripts import location
@@ -23,7 +22,7 @@ _PRIVATE = {
 }
 
 
-def find(plan: Plan) -> list[dict[str, str]]:
+def find(plan: ResetPlan) -> list[dict[str, str]]:
     """`what`, `where` and `command` for each."""
     found = (*_wings(plan), *_files(plan), *_stores(plan.brain))
     return [
@@ -32,7 +31,7 @@ def find(plan: Plan) -> list[dict[str, str]]:
     ]
 
 
-def _wings(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
+def _wings(plan: ResetPlan) -> Iterator[tuple[str, str, list[str]]]:
     wings = {
         wing: f"the wing that {file} names, which forks and other clones may share"
         for file, wing in _named_wings(plan.brain)
@@ -55,7 +54,7 @@ def _named_wings(brain: Brain) -> Iterator[tuple[str, str]]:
                 yield name, one_line(wing, 128)
 
 
-def _files(plan: Plan) -> Iterator[tuple[str, str, list[str]]]:
+def _files(plan: ResetPlan) -> Iterator[tuple[str, str, list[str]]]:
     root = plan.brain.root
     if not plan.trees and is_brain(plan.brain.folder):
         yield (
@@ -86,6 +85,6 @@ def _stores(brain: Brain) -> Iterator[tuple[str, str, list[str]]]:
         yield "mirrored transcripts", transcripts, ["rm", "-r", transcripts]
     # Without git these are in the cache, and go with it.
     for name, what in _PRIVATE.items() if brain.repo else ():
-        file = state_paths.file(brain, name)
+        file = brain.clone_file(name)
         if os.path.isfile(file):
             yield what, file, ["rm", file]

@@ -9,7 +9,7 @@ from typing import Any
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.codemap import graphify_graph
 from project_brain.git import changes
-from project_brain.health.reset.tree import Tree
+from project_brain.health.reset.tree import FolderTree
 from project_brain.integrations.mempalace.client import (
     PROBE_WING,
     Drawer,
@@ -17,7 +17,7 @@ from project_brain.integrations.mempalace.client import (
     Palace,
     check_wing,
 )
-from project_brain.integrations.mempalace.mined_record import Ledger
+from project_brain.integrations.mempalace.mined_record import MinedRecord
 from project_brain.notes import brain as brains
 from project_brain.notes import scan
 from project_brain.notes.brain import FOLDER, Brain
@@ -26,7 +26,7 @@ CACHE = f"{FOLDER}/cache/"
 _GENERATED = (f"{FOLDER}/{scan.BRIEF_FILE}", f"{FOLDER}/log/git-hooks.md")
 
 
-class Plan:
+class ResetPlan:
     """`drawers` stays None until MemPalace has been asked, and when it could not be."""
 
     def __init__(self, root: str, *, local: bool, mempalace: bool, wing: str | None) -> None:
@@ -37,7 +37,7 @@ class Plan:
         if not os.path.isdir(root):
             raise Missing("no-folder", f"{root} is not a folder. Check the path.")
         self.brain = Brain(os.path.realpath(root))
-        self.ledger = Ledger(self.brain)
+        self.ledger = MinedRecord(self.brain)
         self.clears_mempalace = mempalace
         named = wing if wing is not None else self.ledger.wing or None
         self.wing = check_wing(named) if mempalace and named is not None else ""
@@ -52,7 +52,7 @@ class Plan:
                 "no-wing", "This clone has mined into no wing. Name one with --wing NAME."
             )
         names = (graphify_graph.OUT, FOLDER) if local and has_brain else ()
-        self.trees = [Tree(self.brain.root, name) for name in names if self._is_folder(name)]
+        self.trees = [FolderTree(self.brain.root, name) for name in names if self._is_folder(name)]
 
     def _is_folder(self, name: str) -> bool:
         path = os.path.join(self.brain.root, name)
@@ -91,7 +91,7 @@ class Plan:
             ),
         }
 
-    def _unrecoverable(self, tree: Tree) -> list[str]:
+    def _unrecoverable(self, tree: FolderTree) -> list[str]:
         """The files that git cannot bring back, less those that we would make again."""
         repo = self.brain.repo
         safe = changes.recoverable(repo, tree.name) if repo else set()

@@ -12,7 +12,7 @@ from project_brain.base.errors import Refused
 _JUNCTION = 0xA0000003  # Windows's other kind of link, which `stat` reports as a folder.
 
 
-class Tree:
+class FolderTree:
     """Everything at `name` under `root`. Paths are from `root`; a link counts as a file."""
 
     def __init__(self, root: str, name: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.hosts.settings_files.base import Format, WholeFile
 from project_brain.hosts.settings_files.json_text import Json
-from project_brain.hosts.settings_files.section import Section
+from project_brain.hosts.settings_files.section import MarkedSection
 from project_brain.hosts.settings_files.toml_text import TomlTable
 
 FORMATS: dict[str, Format] = {
@@ -12,6 +12,6 @@ FORMATS: dict[str, Format] = {
     "json-item": Json(in_list=True),
     "json-with-comments": Json(comments=True),
     "toml": TomlTable(),
-    "section": Section(),
+    "section": MarkedSection(),
     "file": WholeFile(),
 }

@@ -14,7 +14,7 @@ END = "<!-- project-brain:end -->"
 _MARKER = re.compile(rf"^({BEGIN}|{END})[ \t]*(?:\n|\Z)", re.M)
 
 
-class Section(Format):
+class MarkedSection(Format):
     def get(self, text: str, where: list[str]) -> Any:
         markers = _markers(text)
         # Formatters put blank lines around the markers, which is no edit of the user's.

@@ -9,7 +9,7 @@ from project_brain.importers.decisions import parsing
 from project_brain.importers.decisions.outline import CONTENT
 from project_brain.importers.logs import Log, outermost
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown.sections import Section
 
 _NAMES = (
@@ -27,7 +27,7 @@ _BOILERPLATE = "Log of updates made"
 _Span = tuple[int, int, str]
 
 
-def read(document: Document, every_section: bool = False) -> list[Piece]:
+def read(document: ImportedFile, every_section: bool = False) -> list[Piece]:
     """A decision for each entry, and a page for the rest. Nothing, if it is no such log.
 
     With `every_section` it is known to be one, so any heading counts, or else any list item.
@@ -48,7 +48,7 @@ def read(document: Document, every_section: bool = False) -> list[Piece]:
     return log.pieces() if spans or rows else []
 
 
-def _holds_whole_records(document: Document) -> bool:
+def _holds_whole_records(document: ImportedFile) -> bool:
     """Under any name. An index has such headings too, but the records are files beside it."""
     if len(_ADR_HEADING.findall(document.body)) < 2:
         return False
@@ -57,12 +57,12 @@ def _holds_whole_records(document: Document) -> bool:
     return decided > 1 and not _has_records_beside(document)
 
 
-def _has_records_beside(document: Document) -> bool:
+def _has_records_beside(document: ImportedFile) -> bool:
     beside = (d for d in document.source.documents if d.folder == document.folder)
     return any(parsing.number_in_name(other.stem) is not None for other in beside)
 
 
-def _rows(log: Log) -> list[labels.Row]:
+def _rows(log: Log) -> list[labels.TableRow]:
     """One whose decision links to another file is an index's."""
     rows = labels.rows(labels.shown(log.text))
     stated = (row for row in rows if not labels.is_nothing(row.get("decision")))

@@ -45,7 +45,7 @@ def _simplified(text: str) -> str:
     return _HTML.sub(_as_markdown, _BADGE.sub(_as_label, text))
 
 
-class Outline:
+class DecisionOutline:
     """A decision's sections. What comes before its content is about the decision itself."""
 
     def __init__(self, text: str) -> None:

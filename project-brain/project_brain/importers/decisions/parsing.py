@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from project_brain.base.text import one_line
 from project_brain.importers import dates, labels, statuses, translations
-from project_brain.importers.decisions.outline import CONTENT, Outline
+from project_brain.importers.decisions.outline import CONTENT, DecisionOutline
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import commonmark
 from project_brain.markdown.fields import as_list
 
@@ -58,7 +58,7 @@ def number_in_name(stem: str) -> int | None:
     return int(match[1] or match[2]) if match and not starts_with_date else None
 
 
-def number_of(document: Document) -> int | None:
+def number_of(document: ImportedFile) -> int | None:
     """From its name, or from that of the folder which it is the index of."""
     is_index = document.name in ("readme", "index")
     return number_in_name(document.folder.rpartition("/")[2] if is_index else document.stem)
@@ -89,7 +89,7 @@ def bare_title(heading: str) -> str:
 def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
     """Fill in a decision from its text, and from its header or the headings that it is under."""
     text = labels.shown(piece.text)
-    outline = Outline(text)
+    outline = DecisionOutline(text)
     header = None if piece.entry else piece.document
     written = _given(piece, outline, STATUS)
     piece.title = _title(piece, text)
@@ -100,7 +100,7 @@ def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
     piece.created = _date(piece, outline, written, groups)
 
 
-def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
+def _given(piece: Piece, outline: DecisionOutline, names: str) -> list[str]:
     """What the header says under a label, and then the text."""
     keyed = [
         ", ".join(as_list(value))
@@ -111,7 +111,7 @@ def _given(piece: Piece, outline: Outline, names: str) -> list[str]:
 
 
 def _date(
-    piece: Piece, outline: Outline, statuses_written: list[str], groups: Sequence[str]
+    piece: Piece, outline: DecisionOutline, statuses_written: list[str], groups: Sequence[str]
 ) -> str:
     """The day on which it was decided, or else the nearest thing to that."""
 
@@ -169,7 +169,7 @@ def _title(piece: Piece, text: str) -> str:
 
 
 def _status(
-    piece: Piece, written: list[str], outline: Outline, groups: Sequence[str]
+    piece: Piece, written: list[str], outline: DecisionOutline, groups: Sequence[str]
 ) -> dict[str, str]:
     for value in written:
         if status := statuses.of_decision(value):
@@ -202,7 +202,7 @@ def _status(
     return {"status": "proposed"}
 
 
-def _gist(text: str, outline: Outline) -> str:
+def _gist(text: str, outline: DecisionOutline) -> str:
     """The decision's own first paragraph, since the note's would be its date."""
     chosen = [s for s in outline.sections if _GIST.fullmatch(s.title)]
     for section in chosen or [s for s in outline.sections[1:] if CONTENT.match(s.title)]:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from project_brain.importers import labels, translations
 from project_brain.importers.decisions import parsing
-from project_brain.importers.decisions.outline import Outline
+from project_brain.importers.decisions.outline import DecisionOutline
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import squeezed
 from project_brain.importers.statuses import PARTLY, SUPERSEDED
@@ -148,11 +148,11 @@ def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
     yield from _in_text(outline)
 
 
-def _outline(text: str) -> Outline:
-    return Outline(translations.relations_in_english(text))
+def _outline(text: str) -> DecisionOutline:
+    return DecisionOutline(translations.relations_in_english(text))
 
 
-def _in_text(outline: Outline) -> Iterator[tuple[bool, str]]:
+def _in_text(outline: DecisionOutline) -> Iterator[tuple[bool, str]]:
     text = outline.text
     for match in _PHRASE.finditer(text):
         lead = _lead(text, match)

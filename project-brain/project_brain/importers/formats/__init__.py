@@ -13,7 +13,7 @@ from project_brain.importers.formats import (
     second_brain,
 )
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 
 # The more particular come first; each gets the documents that those before it left.
 _READERS = {
@@ -30,7 +30,7 @@ _READERS = {
 PERSONAL = ("obsidian-brain", "brain-vault")
 
 
-def convert(documents: list[Document]) -> dict[str, list[Piece]]:
+def convert(documents: list[ImportedFile]) -> dict[str, list[Piece]]:
     """The pieces, by the format that they were read as."""
     found = {}
     for name, read in _READERS.items():

@@ -7,7 +7,7 @@ import re
 from project_brain.importers import dates, labels, translations
 from project_brain.importers.decisions import decision_logs, parsing
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document, squeezed
+from project_brain.importers.source_folder import ImportedFile, squeezed
 
 FOLDER = re.compile(r"m?adrs?|[a-z]*decision(?:s|records?|logs?)")
 _NOT_A_DECISION = re.compile(r"0*(?:readme|index|toc|summary|home|contributing|changelog)")
@@ -19,7 +19,7 @@ _TEMPLATE = re.compile(
 _HEADING = r"(?im)^(?: {{0,3}}#{{1,6}}|\*\*)[\W\d_]{{0,8}}(?:{})\b|^(?:{})\W{{0,3}}\n[-=]{{3}}"
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     pieces = []
     for document in documents:
         if entries := decision_logs.read(document):
@@ -34,7 +34,7 @@ def _has_heading(text: str, names: str) -> bool:
     return re.search(_HEADING.format(names, names), text) is not None
 
 
-def is_decision(document: Document) -> bool:
+def is_decision(document: ImportedFile) -> bool:
     # A folder for each decision holds it as its README or index.
     numbered = parsing.number_of(document) is not None
     name = squeezed(re.sub(r"\.[a-z]{2}(?:-[A-Z]{2})?$", "", document.stem))  # As in README.de.md.

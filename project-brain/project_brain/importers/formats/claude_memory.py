@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from project_brain.base.text import plural
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown.fields import as_text
 
 # Feedback is a correction that should not have to be made twice.
 _KINDS = {"feedback": "gotcha", "project": "page", "reference": "page", "user": "person"}
 
 
-def _fact(document: Document, key: str) -> str:
+def _fact(document: ImportedFile, key: str) -> str:
     """Later versions moved all but the name and description under `metadata`."""
     nested = document.field("metadata")
     return document.get(key) or as_text(nested.get(key) if isinstance(nested, dict) else None)
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     indexed = {d.folder for d in documents if d.name == "memory"}
     facts = [
         document
@@ -33,7 +33,7 @@ def read(documents: list[Document]) -> list[Piece]:
     return pieces + [whole(d) for d in indexes if d.folder in folders or d.folders[-1] == "memory"]
 
 
-def _convert(document: Document) -> Piece:
+def _convert(document: ImportedFile) -> Piece:
     piece = whole(document, _KINDS[_fact(document, "type").lower()])
     name = document.get("name")
     piece.names.append(name)

@@ -9,17 +9,17 @@ from project_brain.importers import labels, logs, statuses
 from project_brain.importers.decisions import decision_logs
 from project_brain.importers.formats import devbrain_bugs, devbrain_tables
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document, squeezed
+from project_brain.importers.source_folder import ImportedFile, squeezed
 
 _LOGS = ("decisions", "handoff", "bugtracking", "configurations", "plan")
 _PAGE_KINDS = {"architecture": "architecture", "features": "feature"}
 
 
-def _is_branch_note(document: Document) -> bool:
+def _is_branch_note(document: ImportedFile) -> bool:
     return document.stem.lower().startswith("branch-") and bool(document.get("branch"))
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     names: dict[str, set[str]] = {}
     for document in documents:
         names.setdefault(document.folder, set()).add(document.name)
@@ -34,7 +34,7 @@ def read(documents: list[Document]) -> list[Piece]:
     return pieces + [whole(document) for document in documents if document.get("active_branch")]
 
 
-def _project(folder: str, documents: list[Document]) -> list[Piece]:
+def _project(folder: str, documents: list[ImportedFile]) -> list[Piece]:
     beside = [document for document in documents if document.folder == folder]
     pieces = [_branch_note(document) for document in beside if _is_branch_note(document)]
     for document in documents:
@@ -64,7 +64,7 @@ def _of_kind(pieces: list[Piece], kind: str) -> list[Piece]:
     return [piece for piece in pieces if piece.kind == kind]
 
 
-def _branch_note(document: Document) -> Piece:
+def _branch_note(document: ImportedFile) -> Piece:
     branch = document.get("branch")
     purpose = labels.first(labels.shown(document.body), "overview|purpose")
     piece = whole(document, "progress", purpose=one_line(purpose, 300), status="active")
@@ -75,7 +75,7 @@ def _branch_note(document: Document) -> Piece:
     return piece
 
 
-def _plan(document: Document) -> Piece:
+def _plan(document: ImportedFile) -> Piece:
     piece = whole(document, "plan", status=statuses.of_work(document.get("status")))
     if document.get("branch"):
         piece.fields["branch"] = labels.plain(document.get("branch"))
@@ -83,7 +83,7 @@ def _plan(document: Document) -> Piece:
     return piece
 
 
-def _handoffs(document: Document, branch_notes: list[Piece], active_branch: str) -> list[Piece]:
+def _handoffs(document: ImportedFile, branch_notes: list[Piece], active_branch: str) -> list[Piece]:
     log = logs.Log(document)
     for section in log.entries():
         piece = log.cut_section(section, "handoff")

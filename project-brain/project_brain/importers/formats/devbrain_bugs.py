@@ -8,7 +8,7 @@ from project_brain.base.text import one_line
 from project_brain.importers import dates, labels, logs, statuses
 from project_brain.importers.decisions import parsing
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Document, squeezed
+from project_brain.importers.source_folder import ImportedFile, squeezed
 from project_brain.markdown.sections import Section
 from project_brain.notes.kinds import LEVELS
 
@@ -22,7 +22,7 @@ _GROUPS = (
 )
 
 
-def read(document: Document, decided: list[Piece]) -> list[Piece]:
+def read(document: ImportedFile, decided: list[Piece]) -> list[Piece]:
     log = logs.Log(document)
     for group in log.entries():
         matching = (row for row in _GROUPS if re.search(row[0], group.title, re.I))

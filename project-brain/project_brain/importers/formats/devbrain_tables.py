@@ -7,13 +7,13 @@ import re
 from project_brain.base.text import one_line
 from project_brain.importers import labels, logs, statuses
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import Document, squeezed
+from project_brain.importers.source_folder import ImportedFile, squeezed
 from project_brain.markdown import frontmatter, links
 
 _DEFAULT = ("default", "defaultvalue")
 
 
-def tasks(document: Document, plans: list[Piece]) -> list[Piece]:
+def tasks(document: ImportedFile, plans: list[Piece]) -> list[Piece]:
     log, by_path = logs.Log(document), {plan.document.path: plan for plan in plans}
     states: dict[Piece, set[str]] = {}
     for row in labels.rows(labels.shown(log.text)):
@@ -37,7 +37,7 @@ def tasks(document: Document, plans: list[Piece]) -> list[Piece]:
     return log.pieces()
 
 
-def variables(document: Document) -> list[Piece]:
+def variables(document: ImportedFile) -> list[Piece]:
     log = logs.Log(document)
     for row in labels.rows(labels.shown(log.text)):
         name = labels.plain(row.get("variablename", "variable", "envvar", "environmentvariable"))

@@ -9,7 +9,7 @@ from project_brain.base.text import one_line
 from project_brain.importers import dates, labels, logs, translations
 from project_brain.importers.decisions import decision_logs
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import sections
 
 # By squeezed file name. Where the work was left is a handoff, so that the brief starts from it.
@@ -31,12 +31,12 @@ _FOCUS = (f"current (?:\\w+ )?(?:focus|work)|{translations.words('focus')}", "cu
 _WRAPPED = re.compile(r"(?s)\s*`{3,}(?:markdown|md)\n(.*?)(?:\n`{3,})?\s*")
 
 
-def _role(document: Document) -> str:
+def _role(document: ImportedFile) -> str:
     name = document.name.lstrip("0123456789")
     return name if name in _KINDS else ""
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     members = [document for document in documents if _role(document) and document.body.strip()]
     counts = Counter(document.folder for document in members)
     return [
@@ -47,7 +47,7 @@ def read(documents: list[Document]) -> list[Piece]:
     ]
 
 
-def _convert(document: Document) -> Piece:
+def _convert(document: ImportedFile) -> Piece:
     piece = whole(document, _KINDS[_role(document)])
     wrapped = _WRAPPED.fullmatch(document.body)
     text = labels.shown(wrapped[1] if wrapped else document.body)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.notes import brain, scan
 from project_brain.notes.kinds import KINDS
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     source = documents[0].source if documents else None
     if source is None or not brain.is_brain(source.folder):
         return []
@@ -25,7 +25,7 @@ def read(documents: list[Document]) -> list[Piece]:
     return pieces
 
 
-def _convert(document: Document) -> Piece:
+def _convert(document: ImportedFile) -> Piece:
     first, _, rest = document.path.partition("/")
     kind = rest.partition("/")[0]
     if first == "records" and kind in KINDS and re.fullmatch(r"\w{12}", document.get("id")):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 
 from project_brain.importers.piece import Piece, whole
-from project_brain.importers.source_folder import Document
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.notes.kinds import HUB_LIMIT
 
 _ARTIFACT = re.compile(r"(?i)(?:raw/artifacts|(?:wiki|archive)/episodes)/")
 _HUB = re.compile(r"(?i)wiki/projects/[^/]+$")
 
 
-def read(documents: list[Document]) -> list[Piece]:
+def read(documents: list[ImportedFile]) -> list[Piece]:
     hubs = [document for document in documents if _HUB.match(document.path)]
     if not hubs and not any(_ARTIFACT.match(document.path) for document in documents):
         return []

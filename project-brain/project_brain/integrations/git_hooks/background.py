@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from project_brain.base import clock, files, installation
+from project_brain.base import clock, files, installation, state_paths
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text
 from project_brain.git.runner import clean_environment
@@ -52,7 +52,7 @@ def request(repo: Repo, roots: list[str]) -> None:
     """Queue these projects. If no job is running, this process forks one and returns at once."""
     if not roots:
         return
-    queue = os.path.join(repo.common_dir, "project-brain", "queue")
+    queue = state_paths.in_clone(repo.common_dir, state_paths.JOB_QUEUE)
     for root in roots:
         files.write_atomic(os.path.join(queue, digest_text(root)), os.fsencode(root), durable=False)
     is_detached = sys.platform == "win32"  # It cannot fork, so there git waits.

@@ -97,17 +97,17 @@ def _in_time(
 
 def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
     from project_brain.branches import merge_state
-    from project_brain.branches.handoff_owner import Standing
+    from project_brain.branches.handoff_owner import HandoffOwners
     from project_brain.writing import handoffs
 
-    standing, name = Standing(catalog), one_line(repo.branch(), 80)
-    own = [handoff for handoff in standing.own if handoff.live]
+    owners, name = HandoffOwners(catalog), one_line(repo.branch(), 80)
+    own = [handoff for handoff in owners.own if handoff.live]
     if not own:
-        parent = one_line(standing.fact("parent"), 80)
+        parent = one_line(owners.fact("parent"), 80)
         return [f"no handoff yet on {name}" + (f", which forked from {parent}." if parent else ".")]
-    if standing.fact("own_landed"):
+    if owners.fact("own_landed"):
         verdict = merge_state.assess(
-            catalog.brain, repo.branch(), repo.head(), own[0], standing.trunks
+            catalog.brain, repo.branch(), repo.head(), own[0], owners.trunks
         )
         if verdict.state == merge_state.MERGED:
             return [f"{name} has landed on {one_line(verdict.into, 80)}; its handoff is retired."]

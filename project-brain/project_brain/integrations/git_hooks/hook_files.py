@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Missing, Refused
 from project_brain.base.text import decode
 from project_brain.git import refs
@@ -43,7 +43,7 @@ def _repo(brain: Brain) -> Repo:
 
 
 def _settings_file(repo: Repo) -> str:
-    return os.path.join(repo.common_dir, "project-brain", "git-hooks.json")
+    return state_paths.in_clone(repo.common_dir, state_paths.GIT_HOOKS)
 
 
 def projects(repo: Repo) -> dict[str, dict[str, Any]]:

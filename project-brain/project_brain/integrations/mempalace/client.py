@@ -1,4 +1,4 @@
-"""MemPalace's tools, with their several ways of failing made into one, and never a blank wing."""
+"""Call MemPalace's tools. Every kind of failure becomes one error, and a wing is always named."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode, digest_text
 from project_brain.notes.brain import Brain
@@ -17,18 +17,20 @@ from project_brain.notes.brain import Brain
 _LOCK_SECONDS = 600.0
 
 
-class Ledger:
+class MinedRecord:
     """`needs` has each checkout's digests; `digests` has those of the drawer ids that we were given."""
 
     def __init__(self, brain: Brain) -> None:
         repo, self._brain = brain.repo, brain
         if repo:
             self._home = os.path.realpath(repo.common_dir)
-            self._name = f"project-brain/mempalace-{digest_text(repo.prefix)}.json"
+            self._name = (
+                f"{state_paths.CLONE_FOLDER}/{state_paths.MINED.format(digest_text(repo.prefix))}"
+            )
             self.checkout = files.relative(os.path.realpath(repo.git_dir), self._home)
         else:
-            self._home = files.data_folder()
-            self._name = f"wings/{digest_text(brain.root)}.json"
+            self._home = state_paths.in_user_data()
+            self._name = state_paths.MINED_WITHOUT_GIT.format(digest_text(brain.root))
             self.checkout = "."
         self.file = os.path.join(self._home, *self._name.split("/"))
         self.load()

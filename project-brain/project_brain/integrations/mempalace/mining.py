@@ -10,19 +10,19 @@ from project_brain.base.text import plural
 from project_brain.index.catalog import Catalog
 from project_brain.integrations.mempalace import bridge, client, passages
 from project_brain.integrations.mempalace.client import Busy, NoPalace, Palace
-from project_brain.integrations.mempalace.mined_record import Ledger
+from project_brain.integrations.mempalace.mined_record import MinedRecord
 from project_brain.integrations.mempalace.passages import Passage
 from project_brain.notes import note
 
 
 def mine(catalog: Catalog) -> dict[str, Any]:
     """If MemPalace is `busy`, `plan` has the calls that are still to be made."""
-    ledger = Ledger(catalog.brain)
+    ledger = MinedRecord(catalog.brain)
     with Palace(bridge.configured()) as palace, ledger.lock():
         ledger.load()
         wanted = {
             passage.digest: passage
-            for entry in progress.track("Reading notes", catalog.select(order="path"))
+            for entry in progress.track("Reading notes", catalog.notes(order="path"))
             for passage in passages.of(note.load(catalog.brain, entry.path))
         }
         if not ledger.wing:
@@ -55,7 +55,7 @@ def mine(catalog: Catalog) -> dict[str, Any]:
 
 
 def _difference(
-    palace: Palace, ledger: Ledger, wanted: dict[str, Passage]
+    palace: Palace, ledger: MinedRecord, wanted: dict[str, Passage]
 ) -> tuple[list[Passage], list[str]]:
     """The passages that the wing lacks, and the ids of our drawers that nobody needs."""
     try:
@@ -73,7 +73,9 @@ def _difference(
     )
 
 
-def _apply(palace: Palace, ledger: Ledger, missing: list[Passage], unneeded: list[str]) -> bool:
+def _apply(
+    palace: Palace, ledger: MinedRecord, missing: list[Passage], unneeded: list[str]
+) -> bool:
     """True if MemPalace was too busy to take it all."""
     try:
         for passage in progress.track("Mining", missing):

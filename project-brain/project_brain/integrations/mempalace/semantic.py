@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import Filter, at
 from project_brain.integrations.mempalace import bridge, passages
 from project_brain.integrations.mempalace.client import Palace
-from project_brain.integrations.mempalace.mined_record import Ledger
+from project_brain.integrations.mempalace.mined_record import MinedRecord
 from project_brain.notes import note
 from project_brain.search.engine import Found, Hit
 
@@ -21,12 +21,10 @@ _QUERY_LENGTH = 200  # It keeps only the end of a longer one.
 _RANK_OFFSET = 10
 
 
-def fuse(
-    catalog: Catalog, found: Found, query: str, limit: int, where: str, parameters: Sequence[object]
-) -> bool:
+def fuse(catalog: Catalog, found: Found, query: str, limit: int, matching: Filter) -> bool:
     """Merge into `found`. If MemPalace cannot be asked, a notice says why, and this gives False."""
     try:
-        ledger = Ledger(catalog.brain)
+        ledger = MinedRecord(catalog.brain)
         with Palace(bridge.configured(read_only=True)) as palace:
             if not ledger.wing:
                 found.notices.append(_keywords_only("Nothing is mined; run `project-brain mine`."))
@@ -36,7 +34,7 @@ def fuse(
     except BrainError as error:
         found.notices.append(_keywords_only(error.message))
         return False
-    near, is_behind = _hits(catalog, drawers, where, parameters)
+    near, is_behind = _hits(catalog, drawers, matching)
     if is_behind or (words and not drawers):
         found.notices.append("MemPalace is behind the notes; run `project-brain mine`.")
     found.hits = _by_reciprocal_rank(found.hits, near)[:limit]
@@ -48,7 +46,7 @@ def _keywords_only(reason: str) -> str:
 
 
 def _hits(
-    catalog: Catalog, drawers: list[dict[str, Any]], where: str, parameters: Sequence[object]
+    catalog: Catalog, drawers: list[dict[str, Any]], matching: Filter
 ) -> tuple[list[Hit], bool]:
     """A drawer counts only while its note, in this checkout, still says the same."""
     hits: dict[str, Hit] = {}
@@ -62,7 +60,7 @@ def _hits(
             or similarity < SIMILARITY_FLOOR
         ):
             continue
-        for entry in catalog.select(f"path = ? AND {where}", (path, *parameters)):
+        for entry in catalog.notes(at([path]) & matching):
             outdated.add(path)
             for passage in passages.of(note.load(catalog.brain, path)):
                 if passage.content == content:

@@ -11,7 +11,7 @@ from project_brain.base.text import decode, digest
 from project_brain.index import cache
 from project_brain.index.catalog import Catalog
 from project_brain.index.entry import Entry
-from project_brain.integrations.obsidian.note_paths import Places, Rewrite
+from project_brain.integrations.obsidian.note_paths import Rewrite, VaultPaths
 from project_brain.markdown import frontmatter
 from project_brain.markdown.splice import Draft
 from project_brain.reading import views
@@ -30,19 +30,19 @@ class _Made(NamedTuple):
     redacted: bool
 
 
-class Copies:
+class VaultCopies:
     """`digests` has every copy's place. `unreadable` says why a file of the brain has no copy."""
 
     def __init__(self, catalog: Catalog, folder: str) -> None:
         self.catalog = catalog
-        self.places = Places(catalog, folder)
+        self.places = VaultPaths(catalog, folder)
         self.digests: dict[str, str] = {}
         self.redacted: set[str] = set()
         self._data: dict[str, bytes] = {}
         self._sources: dict[str, str] = {}
         self._made: dict[str, _Made] = {}
         self._checks = freshness.Freshness(catalog)
-        self._entries = {entry.path: entry for entry in catalog.select(order="path")}
+        self._entries = {entry.path: entry for entry in catalog.notes(order="path")}
         self.unreadable = dict(catalog.skipped)
         for path in self._entries:
             self.places.of(path)

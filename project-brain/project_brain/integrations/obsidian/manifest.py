@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import asdict, dataclass, field
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import decode, digest_text, fold
 from project_brain.git import history
@@ -38,7 +38,7 @@ class Manifest:
 
 
 def store(vault: str) -> str:
-    return os.path.join(files.data_folder(), "mirrors", digest_text(vault))
+    return state_paths.in_user_data(state_paths.MIRRORS, digest_text(vault))
 
 
 def for_project(brain: Brain, vault: str, name: str = "") -> Manifest:

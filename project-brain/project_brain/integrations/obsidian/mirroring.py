@@ -12,9 +12,10 @@ from project_brain.base.errors import Refused
 from project_brain.base.text import digest, fold
 from project_brain.index import lookup
 from project_brain.index.catalog import Catalog
+from project_brain.index.condition import under
 from project_brain.integrations.obsidian import manifest as manifests
 from project_brain.integrations.obsidian import overviews
-from project_brain.integrations.obsidian.copies import Copies
+from project_brain.integrations.obsidian.copies import VaultCopies
 from project_brain.integrations.obsidian.manifest import Manifest
 from project_brain.integrations.obsidian.rest import Closed, Endpoint, Rest
 from project_brain.integrations.obsidian.stores import Folder, Obstructed, Store
@@ -86,7 +87,7 @@ class _Run:
         return store
 
     def _publish(self, store: Store) -> None:
-        copies, known = Copies(self.catalog, self.manifest.folder), self.manifest.copies
+        copies, known = VaultCopies(self.catalog, self.manifest.folder), self.manifest.copies
         generated = overviews.add(copies)
         copies.add_notes()
         shown = self._place_to_show(copies, generated)
@@ -108,7 +109,7 @@ class _Run:
             store.show(self._in_vault(shown))
             self.result["opened"] = self._in_vault(shown)
 
-    def _settle(self, store: Store, copies: Copies, place: str) -> None:
+    def _settle(self, store: Store, copies: VaultCopies, place: str) -> None:
         path, known = self._in_vault(place), self.manifest.copies
         data = store.read(path)
         present = None if data is None else digest(data)
@@ -131,11 +132,11 @@ class _Run:
                 self.result["written"].append(path)
             known[place] = [copies.digests[place]]
 
-    def _source_is_whole(self, copies: Copies) -> bool:
+    def _source_is_whole(self, copies: VaultCopies) -> bool:
         """A note that could not be read is not a note that was deleted."""
         brain, problems = self.catalog.brain, dict(copies.unreadable)
         had_pages = any(place.startswith("wiki/") for place in self.manifest.copies)
-        if had_pages and not self.catalog.count("path LIKE 'wiki/%'"):
+        if had_pages and not self.catalog.count(under("wiki/")):
             problems["wiki/"] = "it is missing or empty"
         self.result["warnings"] += [
             f"Skipped {brain.shown(path)}: {reason.rstrip('.')}. No copy is removed until that is fixed."
@@ -143,7 +144,7 @@ class _Run:
         ]
         return not problems
 
-    def _place_to_show(self, copies: Copies, generated: list[str]) -> str:
+    def _place_to_show(self, copies: VaultCopies, generated: list[str]) -> str:
         name = self.options.show
         for place in generated:
             if fold(name) in (fold(place), fold(place.removesuffix(".md"))):

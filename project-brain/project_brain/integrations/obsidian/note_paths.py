@@ -10,7 +10,7 @@ from urllib.parse import quote
 from project_brain.base.text import fold
 from project_brain.index.catalog import Catalog
 from project_brain.index.entry import Entry
-from project_brain.index.link_graph import Graph
+from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import frontmatter, links
 from project_brain.notes import names
 from project_brain.reading import views
@@ -22,13 +22,13 @@ _TABLE_RULE = re.compile(r"^[> ]*(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$", 
 Rewrite = tuple[str, bool, str]
 
 
-class Places:
+class VaultPaths:
     """A place is a path under `folder`. `waiting` holds the files that have one, and no copy yet."""
 
     def __init__(self, catalog: Catalog, folder: str) -> None:
         self.folder = folder
         self.waiting: list[str] = []
-        self._graph = Graph(catalog)
+        self._graph = LinkGraph(catalog)
         self._given: dict[str, str] = {}
         self._taken: set[str] = set()
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from project_brain.branches.branch_list import Survey
-from project_brain.integrations.obsidian.copies import Copies
+from project_brain.branches.branch_list import BranchSurvey
+from project_brain.integrations.obsidian.copies import VaultCopies
 from project_brain.markdown import frontmatter
 from project_brain.reading import branch_report, views
 
 _ITEM_LENGTH = 600
 
 
-def add(copies: Copies) -> list[str]:
+def add(copies: VaultCopies) -> list[str]:
     """Gives their places. None holds the time, so a page changes only when the brain does."""
     tables = []
     for name, text in views.render(copies.catalog, copies.places.link_to).items():
@@ -29,15 +29,15 @@ def add(copies: Copies) -> list[str]:
     return [pointer, *(place for _, place in (*tables, *branches))]
 
 
-def _branch_notes(copies: Copies) -> list[dict[str, Any]]:
+def _branch_notes(copies: VaultCopies) -> list[dict[str, Any]]:
     if copies.catalog.brain.repo is None:
         return []
-    with Survey(copies.catalog) as survey:
+    with BranchSurvey(copies.catalog) as survey:
         return [branch_report.describe(survey, survey.line(name)) for name in survey.names()]
 
 
 def _active_context(
-    copies: Copies, tables: list[tuple[str, str]], branches: list[tuple[dict[str, Any], str]]
+    copies: VaultCopies, tables: list[tuple[str, str]], branches: list[tuple[dict[str, Any], str]]
 ) -> str:
     project = copies.places.folder.rpartition("/")[2]
     fields = {"active_repo": project, "active_branch": copies.catalog.brain.branch() or None}
@@ -46,7 +46,7 @@ def _active_context(
         if note["current"]:
             fields["branch_note"] = f"[[{copies.places.folder}/{place.removesuffix('.md')}]]"
             sections["Checked out"] = [copies.places.link(note["name"], place)]
-            sections.update(_standing(note))
+            sections.update(_work_sections(note))
     index = copies.catalog.by_path("wiki/index.md")
     sections["Notes"] = [
         *([copies.places.link_to(index)] if index else []),
@@ -60,7 +60,7 @@ def _active_context(
     return frontmatter.compose(fields, f"# {_plain(project)}\n\n{notice}\n\n{_sections(filled)}")
 
 
-def _standing(note: dict[str, Any]) -> dict[str, list[str]]:
+def _work_sections(note: dict[str, Any]) -> dict[str, list[str]]:
     return {
         "Last handoff": [_plain(handoff["summary"]) for handoff in note["handoffs"]],
         "Blocked on": list(map(_plain, note["blocked"])),
@@ -68,7 +68,7 @@ def _standing(note: dict[str, Any]) -> dict[str, list[str]]:
     }
 
 
-def _branch_page(copies: Copies, note: dict[str, Any]) -> str:
+def _branch_page(copies: VaultCopies, note: dict[str, Any]) -> str:
     def mention(other: dict[str, Any]) -> str:
         entry = copies.catalog.by_key(other["id"])
         return (
@@ -93,7 +93,7 @@ def _branch_page(copies: Copies, note: dict[str, Any]) -> str:
     merge = note["merge"]
     sections = {
         "Overview": [f"{label}: {_plain(value)}" for label, value in overview.items() if value],
-        **_standing(note),
+        **_work_sections(note),
         "Changes log": [
             f"{e['created'][:10]} {_plain(e['type'])}: {mention(e)}" for e in note["log"]
         ],

@@ -11,7 +11,7 @@ from project_brain.base.errors import Missing, Refused
 from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
 from project_brain.integrations import launcher
 from project_brain.integrations.setup import entries, install_record
-from project_brain.integrations.setup.plan import Plan
+from project_brain.integrations.setup.plan import SetupPlan
 
 EXTRAS = "setup"  # Stands for the agent of the commands and schemas, which have none.
 
@@ -52,7 +52,7 @@ def install(request: Request, dry_run: bool) -> dict[str, Any]:
 class _Setup:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.plan = Plan()
+        self.plan = SetupPlan()
         self.advice: list[str] = []
         self.snippet: dict[str, Any] | None = None
         if request.in_project and not request.root:

@@ -6,7 +6,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from project_brain.base import files, jsonio
+from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode
 
@@ -34,7 +34,7 @@ class Part:
 
 
 @dataclass
-class Record:
+class InstalledFile:
     """A file that holds parts. While its digest is `written`, nobody else has changed it."""
 
     existed: bool
@@ -45,7 +45,7 @@ class Record:
 
 
 def folder() -> str:
-    return os.path.join(os.path.abspath(files.data_folder()), "setup")
+    return os.path.abspath(state_paths.in_user_data(state_paths.SETUP))
 
 
 def backups_folder() -> str:
@@ -56,7 +56,7 @@ def lock_file() -> str:
     return os.path.join(folder(), "lock")
 
 
-class Ledger:
+class InstallRecord:
     """`records` is keyed by real path. `allowed` lists the agents given a permission rule."""
 
     def __init__(self) -> None:
@@ -67,7 +67,9 @@ class Ledger:
             self.folders_made: list[str] = stored.get("folders_made", [])
             self.allowed: list[str] = stored.get("allowed", [])
             self.records = {
-                os.path.realpath(file): Record(**{**r, "parts": [Part(**p) for p in r["parts"]]})
+                os.path.realpath(file): InstalledFile(
+                    **{**r, "parts": [Part(**p) for p in r["parts"]]}
+                )
                 for file, r in stored.get("files", {}).items()
             }
         except (ValueError, TypeError, KeyError, AttributeError):

@@ -15,14 +15,14 @@ from project_brain.base.text import digest
 from project_brain.hosts.settings_files.base import Unreadable
 from project_brain.hosts.settings_files.formats import FORMATS
 from project_brain.integrations.setup import install_record
-from project_brain.integrations.setup.install_record import Ledger, Part, Record
+from project_brain.integrations.setup.install_record import InstalledFile, InstallRecord, Part
 from project_brain.markdown.splice import Draft
 
 
 class Edit:
     """One file, at the end of any chain of links: as it is, and as it is to be."""
 
-    def __init__(self, part: Part, record: Record | None) -> None:
+    def __init__(self, part: Part, record: InstalledFile | None) -> None:
         self.name = part.file
         self.file = os.path.realpath(part.file)
         self.mode = 0o755 if part.kind == install_record.COMMAND else None
@@ -33,7 +33,9 @@ class Edit:
             self.draft = Draft(self.blank.encode() if self.before is None else self.before)
         now = digest(self.before or b"")
         if record is None or self.before is None:
-            record = Record(self.before is not None, now, parts=record.parts if record else [])
+            record = InstalledFile(
+                self.before is not None, now, parts=record.parts if record else []
+            )
         elif record.written != now:
             record.written = ""
         self.record = record
@@ -77,11 +79,11 @@ class Edit:
         return self.draft.to_bytes() if original is None else original
 
 
-class Plan:
+class SetupPlan:
     """`changes` has a row for each part: added, updated, unchanged, removed or kept."""
 
     def __init__(self) -> None:
-        self.ledger = Ledger()
+        self.ledger = InstallRecord()
         self.changes: list[dict[str, str]] = []
         self.backups: list[str] = []
         self._edits: dict[str, Edit] = {}

@@ -1,4 +1,4 @@
-"""How each agent stands, judged from its own files."""
+"""Whether each agent is connected, judged from its own settings files."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from project_brain.hosts import registry
 from project_brain.hosts.registry import Host
 from project_brain.integrations import launcher
 from project_brain.integrations.setup import entries, install_record
-from project_brain.integrations.setup.plan import Plan
+from project_brain.integrations.setup.plan import SetupPlan
 
 
 def status(root: str = "") -> list[dict[str, str]]:
@@ -18,19 +18,19 @@ def status(root: str = "") -> list[dict[str, str]]:
     found = []
     for host in registry.known():
         try:
-            standing = _standing(host, root)
+            judged = _state_of(host, root)
         except Refused as error:
-            standing = ("broken", error.message) if host.is_installed() else None
-        if standing:
-            state, message = standing
+            judged = ("broken", error.message) if host.is_installed() else None
+        if judged:
+            state, message = judged
             found.append(
                 {"agent": host.name, "title": host.title, "state": state, "message": message}
             )
     return found
 
 
-def _standing(host: Host, root: str) -> tuple[str, str] | None:
-    plan, remedy = Plan(), f"Run `project-brain setup {host.name}`."
+def _state_of(host: Host, root: str) -> tuple[str, str] | None:
+    plan, remedy = SetupPlan(), f"Run `project-brain setup {host.name}`."
     recorded = [part for part in plan.ledger.parts(host.name) if part.calls_launcher]
     if not recorded and not host.is_installed():
         return None

@@ -7,13 +7,13 @@ import shutil
 from contextlib import suppress
 from typing import Any
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.errors import BrainError, Refused
 from project_brain.git import repo as git
 from project_brain.integrations import launcher
 from project_brain.integrations.git_hooks import hook_files
 from project_brain.integrations.setup import install_record
-from project_brain.integrations.setup.plan import Plan
+from project_brain.integrations.setup.plan import SetupPlan
 from project_brain.notes import brain as brains
 from project_brain.notes.brain import Brain
 from project_brain.writing import safety_copies
@@ -52,8 +52,8 @@ def _row(action: str, what: str, file: str, reason: str = "") -> dict[str, str]:
     return {"action": action, "what": what, "file": file, "reason": reason, "agent": ""}
 
 
-def _plan(agent: str) -> Plan:
-    plan = Plan()
+def _plan(agent: str) -> SetupPlan:
+    plan = SetupPlan()
     plan.ledger.allowed = [name for name in plan.ledger.allowed if agent and name != agent]
     for part in plan.ledger.parts(agent):
         try:
@@ -74,12 +74,12 @@ def _git_hooks(brain: Brain, confirm: bool) -> list[dict[str, str]]:
 def _stores(brain: Brain | None) -> list[tuple[str, str]]:
     return [
         ("safety copies of uncommitted notes", safety_copies.folder(brain) if brain else ""),
-        ("transcripts of every project", os.path.join(files.data_folder(), "transcripts")),
+        ("transcripts of every project", state_paths.in_user_data(state_paths.TRANSCRIPTS)),
         ("backups of settings", install_record.backups_folder()),
     ]
 
 
-def _tidy(record: install_record.Ledger) -> None:
+def _tidy(record: install_record.InstallRecord) -> None:
     """Remove the folders that we made and have emptied, and the ledger once it lists nothing."""
     if not record.parts():
         files.remove_if_present(record.file)

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from project_brain.base import files
 from project_brain.base.errors import Refused
 from project_brain.citations.citation import Citation, typed
+from project_brain.index import queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
@@ -31,7 +32,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
 
 
 def citations(inspection: Inspection) -> list[Checked]:
-    citing = {n for (n,) in inspection.catalog.rows("SELECT DISTINCT n FROM cites")}
+    citing = {n for n, _, _ in queries.citations(inspection.catalog)}
     entries = [entry for entry in inspection.current.values() if entry.n in citing]
     return check_and_confirm.check(inspection.freshness, entries) if entries else []
 

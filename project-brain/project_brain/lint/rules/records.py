@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from project_brain.branches import rivals
-from project_brain.index import lookup
+from project_brain.index import lookup, queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
@@ -34,8 +34,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
 
 
 def _references(inspection: Inspection) -> Iterator[Issue]:
-    dangling = "SELECT path, relation, target FROM refs JOIN notes USING (n) WHERE refs.key IS NULL"
-    for path, relation, target in inspection.catalog.rows(dangling):
+    for path, relation, target in queries.dangling_references(inspection.catalog):
         entry = inspection.entries.get(path)
         if not entry or not inspection.wants(path) or not _means_a_note(entry, relation):
             continue

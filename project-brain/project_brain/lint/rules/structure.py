@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from project_brain.base import clock
 from project_brain.git import changes, history
+from project_brain.index.condition import LIVE, of_kind
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import WARNING, Issue
@@ -27,7 +28,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
         elif _needs_links(entry) and entry.path not in inspection.linked_from:
             remedy = "Link it from the index, the hub or a related page."
             yield Issue(WARNING, "orphan", entry.path, 1, "No note links to this page.", remedy)
-    for hub in inspection.catalog.select("kind = 'hub' AND live", order="path"):
+    for hub in inspection.catalog.notes(of_kind("hub") & LIVE, order="path"):
         yield from _hub_links(inspection, hub)
 
 

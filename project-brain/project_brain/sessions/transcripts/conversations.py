@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from project_brain.sessions.transcripts import location, originals, store
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.notes.brain import Brain
 
 
 class Transcript:
     """One file's worth: a conversation, or one of its subagents. Its text may not be redacted."""
 
-    def __init__(self, copy: store.Copy, source: originals.Source | None) -> None:
+    def __init__(self, copy: store.TranscriptCopy, source: originals.TranscriptFile | None) -> None:
         self.copy = copy
         self.source = source
         self.path = copy.path if copy.cursor or source is None else source.path
@@ -29,14 +29,14 @@ class Transcript:
 
     def _opening(self) -> dict[str, Any]:
         assert self.source
-        reading = originals.Reading(self.source, {})
+        reading = originals.TranscriptReader(self.source, {})
         next(iter(reading), None)
         return reading.cursor()
 
-    def events(self) -> Iterator[Event]:
+    def events(self) -> Iterator[TranscriptEvent]:
         yield from self.copy.events()
         if self.source:
-            yield from self.copy.lacks(originals.Reading(self.source, self.copy.cursor))
+            yield from self.copy.lacks(originals.TranscriptReader(self.source, self.copy.cursor))
 
 
 def transcripts(brain: Brain, checkouts: location.Checkouts) -> list[Transcript]:

@@ -8,14 +8,14 @@ from project_brain.hosts import claude, events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event, State
+    from project_brain.hosts.events import ReaderState, TranscriptEvent
 
 # Of a longer stretch only the ends are read: the request is at its start, the outcome at its end.
 _HEAD_BYTES, _TAIL_BYTES = 256 * 1024, 768 * 1024
 _HEAD_ROWS, _TAIL_ROWS = 20, 200
 
 
-def since(path: str, offset: int) -> tuple[list[Event], int]:
+def since(path: str, offset: int) -> tuple[list[TranscriptEvent], int]:
     """The prompts, tool calls and failures after `offset`, and where to go on from."""
     try:
         lines, offset = _new_lines(path, offset) if os.path.isfile(path) else ([], offset)
@@ -23,7 +23,7 @@ def since(path: str, offset: int) -> tuple[list[Event], int]:
         return [], offset
     lines = [line for line in lines if claude.may_show_work(line)]
     del lines[_HEAD_ROWS:-_TAIL_ROWS]
-    state: State = {}
+    state: ReaderState = {}
     rows = filter(None, map(events.parse, lines))
     # The host gives us the last answer itself; these are remarks made on the way to it.
     return [e for row in rows for e in claude.read(row, state) if e["kind"] != "answer"], offset

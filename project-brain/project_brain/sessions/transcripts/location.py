@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.text import digest_text
 from project_brain.git import refs
 from project_brain.notes.brain import FOLDER, Brain, is_brain
@@ -17,7 +17,7 @@ def folder(brain: Brain) -> str:
     name = os.path.basename(os.path.normpath(os.path.join(home.removesuffix(".git"), prefix)))
     label = "".join(c if c.isascii() and c.isalnum() else "-" for c in name[:40]).strip("-")
     identity = digest_text(f"{home}\0{prefix}")
-    return os.path.join(files.data_folder(), "transcripts", f"{label or 'project'}-{identity}")
+    return state_paths.in_user_data(state_paths.TRANSCRIPTS, f"{label or 'project'}-{identity}")
 
 
 class Checkouts:
@@ -65,7 +65,7 @@ def _keep(file: str, text: str) -> None:
 
 
 def _home_file(common_dir: str) -> str:
-    return os.path.join(common_dir, "project-brain", "transcripts-home")
+    return state_paths.in_clone(common_dir, state_paths.TRANSCRIPTS_HOME)
 
 
 def _first_home(brain: Brain) -> str:

@@ -15,13 +15,13 @@ from project_brain.hosts import claude, codex, events, gemini
 from project_brain.sessions.transcripts.location import Checkouts
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event, Row, State
+    from project_brain.hosts.events import ReaderState, Row, TranscriptEvent
 
 MAX_ROW = 8 * 1024 * 1024
 _ROWS_BEFORE_CWD = 200
 _ANCHOR_BYTES = 512
 _PATH_IN_FOLDER_NAME = 100  # A long one is cut, and ends in a hash.
-_READERS: dict[str, Callable[[Row, State], list[Event]]] = {
+_READERS: dict[str, Callable[[Row, ReaderState], list[TranscriptEvent]]] = {
     "claude-code": claude.read,
     "openclaude": claude.read,
     "codex": codex.read,
@@ -29,7 +29,7 @@ _READERS: dict[str, Callable[[Row, State], list[Event]]] = {
 }
 
 
-class Source(NamedTuple):
+class TranscriptFile(NamedTuple):
     """`name` stays the same when the client moves the file; `part_of` is a subagent's session."""
 
     agent: str
@@ -56,25 +56,27 @@ def _letters(path: str) -> str:
     return re.sub(r"[^a-z0-9]", "", path.lower())
 
 
-def _claude_sources(agent: str, config: str, checkouts: Checkouts) -> Iterator[Source]:
+def _claude_sources(agent: str, config: str, checkouts: Checkouts) -> Iterator[TranscriptFile]:
     # A folder's name is a lossy form of the launch path, so it can only rule a folder out.
     starts = tuple(_letters(root[:_PATH_IN_FOLDER_NAME]) for root in checkouts.roots)
     for folder in sorted(glob.glob(os.path.join(glob.escape(config), "projects", "*"))):
         if _letters(os.path.basename(folder)).startswith(starts):
             for path in _matching(folder, "*.jsonl"):
-                yield Source(agent, path, _stem(path), _first_cwd(path))
+                yield TranscriptFile(agent, path, _stem(path), _first_cwd(path))
             for path in _matching(folder, "*", "subagents", "**", "agent-*.jsonl"):
                 session = files.relative(path, folder).partition("/")[0]
-                yield Source(agent, path, f"{session}.{_stem(path)}", _first_cwd(path), session)
+                yield TranscriptFile(
+                    agent, path, f"{session}.{_stem(path)}", _first_cwd(path), session
+                )
 
 
-def _codex_sources() -> Iterator[Source]:
+def _codex_sources() -> Iterator[TranscriptFile]:
     for folder in ("sessions", "archived_sessions"):
         for path in _matching(_client_folder("CODEX_HOME", ".codex"), folder, "**", "*.jsonl"):
-            yield Source("codex", path, _stem(path), _first_cwd(path))
+            yield TranscriptFile("codex", path, _stem(path), _first_cwd(path))
 
 
-def _gemini_sources() -> Iterator[Source]:
+def _gemini_sources() -> Iterator[TranscriptFile]:
     home = os.path.join(_client_folder("GEMINI_CLI_HOME", ""), ".gemini")
     registry = events.parse(_contents(os.path.join(home, "projects.json"))) or {}
     roots = {str(slug): root for root, slug in events.mapping(registry.get("projects")).items()}
@@ -82,7 +84,7 @@ def _gemini_sources() -> Iterator[Source]:
         marked = os.fsdecode(_contents(os.path.join(folder, ".project_root"))).strip()
         cwd = marked or roots.get(os.path.basename(folder), "")
         for path in _matching(folder, "chats", "**", "*.jsonl"):
-            yield Source("gemini", path, _stem(path), cwd)
+            yield TranscriptFile("gemini", path, _stem(path), cwd)
 
 
 def _contents(path: str) -> bytes:
@@ -106,7 +108,7 @@ def _first_cwd(path: str) -> str:
     return ""
 
 
-def find(checkouts: Checkouts) -> list[Source]:
+def find(checkouts: Checkouts) -> list[TranscriptFile]:
     everything = (
         *_claude_sources("claude-code", _client_folder("CLAUDE_CONFIG_DIR", ".claude"), checkouts),
         *_claude_sources(
@@ -128,13 +130,13 @@ def whole_lines(file: BinaryIO) -> Iterator[bytes | None]:
             yield line if fits else None
 
 
-class Reading:
+class TranscriptReader:
     """A transcript's events after a `cursor` that an earlier reading gave."""
 
-    def __init__(self, source: Source, cursor: dict[str, Any]) -> None:
+    def __init__(self, source: TranscriptFile, cursor: dict[str, Any]) -> None:
         self.source = source
         self.start = self.offset = int(cursor.get("offset", 0))
-        self.state: State = dict(cursor.get("state", {}))
+        self.state: ReaderState = dict(cursor.get("state", {}))
         self.skipped = 0
         self.rewritten = self.offset > 0 and self._anchor() != cursor.get("anchor")
         if self.rewritten or not self.offset:
@@ -153,7 +155,7 @@ class Reading:
             file.seek(self.offset)
             return any(True for _ in whole_lines(file))
 
-    def __iter__(self) -> Iterator[Event]:
+    def __iter__(self) -> Iterator[TranscriptEvent]:
         read = _READERS[self.source.agent]
         with open(self.source.path, "rb") as file:
             file.seek(self.offset)

@@ -15,17 +15,23 @@ from project_brain.base import jsonio
 from project_brain.base.secrets import redact
 from project_brain.base.text import digest_text
 from project_brain.hosts import events
-from project_brain.sessions.transcripts.originals import Reading, Source
+from project_brain.sessions.transcripts.originals import TranscriptFile, TranscriptReader
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
 
 _CURSOR = b'\n{"kind": "cursor"'
 _HEADER = b'{"kind": "header", "format": 1}\n'
 _BLOCK = 1 << 14
 
 
-class Copy:
+def event_in(line: bytes) -> TranscriptEvent | None:
+    """One line of a copy, which only we write."""
+    row: Any = events.parse(line)
+    return row if row and "key" in row else None
+
+
+class TranscriptCopy:
     def __init__(self, path: str) -> None:
         self.path = path
         self.cursor: dict[str, Any] = {}
@@ -42,15 +48,15 @@ class Copy:
                     left -= len(line)
                     yield line
 
-    def events(self) -> Iterator[Event]:
-        return (row for row in map(events.parse, self.lines()) if row and "key" in row)
+    def events(self) -> Iterator[TranscriptEvent]:
+        return filter(None, map(event_in, self.lines()))
 
-    def lacks(self, reading: Reading) -> Iterator[Event]:
+    def lacks(self, reading: TranscriptReader) -> Iterator[TranscriptEvent]:
         """The original's events that are not here yet."""
         known = set(map(identity, self.events())) if reading.rewritten else set()
         return (event for event in reading if not known or identity(event) not in known)
 
-    def extend(self, new: Iterable[Event], reading: Reading) -> None:
+    def extend(self, new: Iterable[TranscriptEvent], reading: TranscriptReader) -> None:
         os.makedirs(os.path.dirname(self.path), 0o700, exist_ok=True)
         with open(self.path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.truncate(self._length)
@@ -59,19 +65,19 @@ class Copy:
             file.write(jsonio.to_bytes(reading.cursor()))
 
 
-def identity(event: Event) -> str:
+def identity(event: TranscriptEvent) -> str:
     """The same for an event and its redacted copy, and for its repeat in a forked conversation."""
     content = event.get("tokens") or event.get("totals") or redact(event["text"])[0]
     return digest_text(f"{event['kind']} {event['key']} {content}")
 
 
-def copy_of(store: str, source: Source) -> Copy:
-    return Copy(os.path.join(store, source.agent, source.name + ".jsonl"))
+def copy_of(store: str, source: TranscriptFile) -> TranscriptCopy:
+    return TranscriptCopy(os.path.join(store, source.agent, source.name + ".jsonl"))
 
 
-def copies(store: str) -> list[Copy]:
+def copies(store: str) -> list[TranscriptCopy]:
     paths = sorted(glob.glob(os.path.join(glob.escape(store), "*", "*.jsonl")))
-    return [copy for copy in map(Copy, paths) if copy.cursor]
+    return [copy for copy in map(TranscriptCopy, paths) if copy.cursor]
 
 
 def _last_cursor(file: BinaryIO) -> tuple[dict[str, Any], int]:

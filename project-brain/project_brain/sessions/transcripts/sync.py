@@ -14,7 +14,7 @@ from project_brain.notes.brain import Brain
 from project_brain.sessions.transcripts import location, originals, store
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
 
 
 class _Tally:
@@ -23,7 +23,7 @@ class _Tally:
         self.redacted: Counter[str] = Counter()
         self.warnings: list[str] = []
 
-    def cleaned(self, events: Iterable[Event]) -> Iterator[Event]:
+    def cleaned(self, events: Iterable[TranscriptEvent]) -> Iterator[TranscriptEvent]:
         for event in events:
             if "text" in event:
                 event["text"], kinds = secrets.redact(event["text"])
@@ -75,8 +75,8 @@ def _private_folder(brain: Brain) -> str:
     return folder
 
 
-def _mirror(source: originals.Source, copy: store.Copy, tally: _Tally) -> None:
-    reading = originals.Reading(source, copy.cursor)
+def _mirror(source: originals.TranscriptFile, copy: store.TranscriptCopy, tally: _Tally) -> None:
+    reading = originals.TranscriptReader(source, copy.cursor)
     if not reading.has_more():
         return
     copy.extend(tally.cleaned(copy.lacks(reading)), reading)

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from project_brain.base import progress
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import fold, one_line
-from project_brain.hosts import events
 from project_brain.index import filters
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.terms import is_unspaced, term
 from project_brain.sessions.transcripts import location, store
 
 if TYPE_CHECKING:
-    from project_brain.hosts.events import Event
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.notes.brain import Brain
 
 _ROLES = {
@@ -35,7 +34,7 @@ _SHORT_WORD = 4
 _SNIPPET = 300
 
 
-class Match(NamedTuple):
+class MatchedMessage(NamedTuple):
     """A message that holds some of the query's words."""
 
     words: frozenset[str]
@@ -46,7 +45,7 @@ class Match(NamedTuple):
     snippet: str
 
 
-class Query:
+class TranscriptQuery:
     def __init__(self, text: str) -> None:
         self.phrase = fold(text.strip())
         typed = re.findall(r"[^\W_]+", self.phrase)
@@ -62,7 +61,7 @@ class Query:
         text = fold(line.decode("utf-8", "replace"))
         return any(start in text for start in self.patterns)
 
-    def match(self, event: Event) -> Match | None:
+    def match(self, event: TranscriptEvent) -> MatchedMessage | None:
         text = fold(event["text"])
         found = {start: pattern.search(text) for start, pattern in self.patterns.items()}
         places = {start: place.start() for start, place in found.items() if place}
@@ -73,7 +72,9 @@ class Query:
         weight /= 1 + math.log1p(len(text) / 500) / 10
         at = max(0, (exact if exact >= 0 else places[max(places, key=len)]) - _SNIPPET // 3)
         snippet = ("…" if at else "") + event["text"][at : at + _SNIPPET * 2]
-        return Match(frozenset(places), weight, role, event["time"], event["branch"], snippet)
+        return MatchedMessage(
+            frozenset(places), weight, role, event["time"], event["branch"], snippet
+        )
 
 
 def _is_short(start: str) -> bool:
@@ -102,10 +103,10 @@ def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> li
             raise WrongCall("bad-argument", f"Transcripts have no {name}. Leave out --{name}.")
     folder = location.folder(brain)
     since = filters.moment(wanted["since"]) if wanted.get("since") else ""
-    query, counts = Query(text), Counter[str]()
-    best: list[tuple[store.Copy, Match]] = []
+    query, counts = TranscriptQuery(text), Counter[str]()
+    best: list[tuple[store.TranscriptCopy, MatchedMessage]] = []
     for copy in progress.track("Searching transcripts", store.copies(folder)):
-        by_words: dict[frozenset[str], Match] = {}
+        by_words: dict[frozenset[str], MatchedMessage] = {}
         for match in _matches(copy, query):
             if match.time >= since and wanted.get("branch") in (None, "", match.branch):
                 counts.update(match.words)
@@ -113,7 +114,7 @@ def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> li
         best += [(copy, match) for match in by_words.values()]
     total = sum(counts.values())
 
-    def score(match: Match) -> float:
+    def score(match: MatchedMessage) -> float:
         return match.weight * sum(math.log1p(total / counts[word]) for word in sorted(match.words))
 
     results: dict[str, dict[str, Any]] = {}
@@ -123,18 +124,18 @@ def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> li
     return list(results.values())
 
 
-def _strength(match: Match) -> tuple[float, str]:
+def _strength(match: MatchedMessage) -> tuple[float, str]:
     return match.weight, match.time
 
 
-def _matches(copy: store.Copy, query: Query) -> Iterator[Match]:
-    for event in map(events.parse, filter(query.may_match, copy.lines())):
+def _matches(copy: store.TranscriptCopy, query: TranscriptQuery) -> Iterator[MatchedMessage]:
+    for event in map(store.event_in, filter(query.may_match, copy.lines())):
         match = query.match(event) if event and "text" in event else None
         if match:
             yield match
 
 
-def _result(copy: store.Copy, match: Match, score: float) -> dict[str, Any]:
+def _result(copy: store.TranscriptCopy, match: MatchedMessage, score: float) -> dict[str, Any]:
     opening = next((e["text"] for e in copy.events() if e["kind"] in ("prompt", "answer")), "")
     return {
         "id": copy.cursor["session"],

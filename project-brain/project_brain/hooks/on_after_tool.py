@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from project_brain.base import files
 from project_brain.context import file_notes
+from project_brain.hosts.hook_event import HookAnswer
 from project_brain.index.catalog import Catalog
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.hosts.hook_event import HookEvent
     from project_brain.notes.brain import Brain
 
 
-def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
-    file, edited = payload["file"], payload.get("tool_name") != "Read"
+def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
+    file, edited = event.tool.file, event.tool.action == "edit"
     if files.is_within(brain.folder, file) and not edited:
         return None
     brain.settings()
@@ -24,11 +24,13 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
         if files.is_within(brain.folder, file):
             catalog.rescan()  # The agent wrote a note by hand; later recalls must know of it.
             return None
-        response = payload.get("tool_response")
-        before = response.get("originalFile") if isinstance(response, dict) else None
-        session, agent = str(payload.get("session_id", "")), str(payload.get("agent_id", ""))
         text = file_notes.for_file(
-            catalog, files.relative(file, brain.root), session, agent, edited, before
+            catalog,
+            files.relative(file, brain.root),
+            event.session,
+            event.subagent,
+            edited,
+            event.tool.before,
         )
     finally:
         catalog.close()
@@ -37,11 +39,11 @@ def handle(brain: Brain, payload: dict[str, Any]) -> dict[str, Any] | None:
     from project_brain.notes import fence
     from project_brain.sessions import already_shown, usage_log
 
-    here = brains.find(payload["cwd"])
+    here = brains.find(event.cwd)
     if not here or here.root != brain.root:
         text += f"\nFor these, give the brain's tools cwd: {brain.root}"
         if here:
-            already_shown.link(here, catalog, session)
+            already_shown.link(here, catalog, event.session)
     framed = fence.frame(text)
     usage_log.count(brain, "recall", framed)
-    return {"additionalContext": framed}
+    return HookAnswer(framed)

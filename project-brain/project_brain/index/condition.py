@@ -1,0 +1,63 @@
+"""A condition on the catalog's notes. Only this package writes or reads the SQL inside one."""
+
+from __future__ import annotations
+
+from project_brain.index.database import marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+
+class Filter:
+    def __init__(self, sql: str = "1", parameters: Sequence[object] = ()) -> None:
+        self.sql = sql
+        self.parameters = tuple(parameters)
+
+    def __and__(self, other: Filter) -> Filter:
+        return Filter(f"({self.sql}) AND ({other.sql})", self.parameters + other.parameters)
+
+    def __or__(self, other: Filter) -> Filter:
+        return Filter(f"({self.sql}) OR ({other.sql})", self.parameters + other.parameters)
+
+    def __invert__(self) -> Filter:
+        return Filter(f"NOT ({self.sql})", self.parameters)
+
+
+ANY = Filter()
+LIVE = Filter("live")
+CITING = Filter("n IN (SELECT n FROM cites)")
+CITING_NOTHING = Filter("NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)")
+RECORDS = Filter("path GLOB 'records/*'")
+
+
+def of_kind(*kinds: str) -> Filter:
+    return Filter(f"kind IN ({marks(len(kinds))})", kinds)
+
+
+def on_branch(*branches: str) -> Filter:
+    return Filter(f"branch IN ({marks(len(branches))})", branches)
+
+
+def at(paths: Collection[str]) -> Filter:
+    """At most 900 paths: an older SQLite binds no more than 999 values."""
+    return Filter(f"notes.path IN ({marks(len(paths))})", list(paths))
+
+
+def under(folder: str) -> Filter:
+    """`folder` ends with a slash. ASCII case is ignored."""
+    return Filter("substr(path, 1, ?) = ? COLLATE NOCASE", (len(folder), folder))
+
+
+def created_since(moment: str) -> Filter:
+    return Filter("created >= ?", (moment,))
+
+
+def with_header_key(key: str) -> Filter:
+    return Filter("instr(header, ?)", (f'"{key}":',))
+
+
+def named_by(n: int, *relations: str) -> Filter:
+    """The notes that note `n` names under one of these header keys."""
+    named = f"SELECT key FROM refs WHERE n = ? AND +relation IN ({marks(len(relations))})"
+    return Filter(f"key IN ({named})", (n, *relations))

@@ -1,0 +1,184 @@
+"""Named queries on the catalog, for what a `Filter` on its notes cannot ask."""
+
+from __future__ import annotations
+
+from project_brain.index.condition import Filter
+from project_brain.index.database import marks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Literal
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+_IN_FORCE = "NOT scope AND NOT replaced"
+# A claim on code is a citation as first written, since `after` was worked out from those.
+_PARTIES = """
+    SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
+    FROM cites CROSS JOIN notes USING (n) WHERE kind = 'decision' AND NOT scope
+    UNION ALL
+    SELECT 1, coalesce(refs.key, target), notes.key, hash,
+        CASE WHEN live AND kind = 'decision' AND relation = 'supersedes' THEN '' END
+    FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
+    AND coalesce(refs.key, target) IN (
+        SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
+    )
+"""
+
+
+def citations(catalog: Catalog) -> list[tuple[int, str, bool]]:
+    """Every citation in force, as the note's number, the path and whether it is a scope."""
+    return catalog.rows("SELECT DISTINCT n, path, scope FROM cites WHERE NOT replaced")
+
+
+def citations_of(catalog: Catalog, n: int, path: str = "") -> list[tuple[str, str, str]]:
+    """A note's citations in force, or those of one file: as written, as pinned, and by whom."""
+    return catalog.rows(
+        "SELECT origin, stored, pin FROM cites WHERE n = ? AND NOT replaced "
+        "AND ? IN ('', path) ORDER BY rowid",
+        (n, path),
+    )
+
+
+def citations_as_written(catalog: Catalog, n: int) -> list[str]:
+    return [origin for (origin,) in catalog.rows("SELECT origin FROM cites WHERE n = ?", (n,))]
+
+
+def pinning_records(catalog: Catalog, n: int, origin: str) -> list[str]:
+    """The keys of the records that have pinned one citation of a note again."""
+    sql = "SELECT pin FROM cites WHERE n = ? AND origin = ? AND pin != ''"
+    return [pin for (pin,) in catalog.rows(sql, (n, origin))]
+
+
+def cited_files(catalog: Catalog) -> dict[str, float]:
+    """Each cited file, with a number that changes when the notes that cite it do."""
+    return dict(catalog.rows(f"SELECT path, total(n) FROM cites WHERE {_IN_FORCE} GROUP BY path"))
+
+
+def citing_files(catalog: Catalog, paths: Sequence[str]) -> set[int]:
+    found: set[int] = set()
+    for start in range(0, len(paths), 500):
+        batch = paths[start : start + 500]
+        sql = f"SELECT n FROM cites WHERE scope = 0 AND path IN ({marks(len(batch))}) AND NOT replaced"
+        found.update(n for (n,) in catalog.rows(sql, batch))
+    return found
+
+
+def citing_inside(catalog: Catalog, folder: str) -> set[int]:
+    sql = "SELECT n FROM cites WHERE substr(path, 1, ?) = ? AND NOT replaced"
+    return {n for (n,) in catalog.rows(sql, (len(folder), folder))}
+
+
+def scopes(catalog: Catalog) -> list[str]:
+    """The folders and globs that notes cite."""
+    return [path for (path,) in catalog.rows("SELECT DISTINCT path FROM cites WHERE scope = 1")]
+
+
+def citing_scope(catalog: Catalog, scope: str) -> set[int]:
+    sql = "SELECT n FROM cites WHERE scope = 1 AND path = ? AND NOT replaced"
+    return {n for (n,) in catalog.rows(sql, (scope,))}
+
+
+def live_notes_on(catalog: Catalog, path: str) -> list[Entry]:
+    citing = f"SELECT n FROM cites WHERE scope = 0 AND path = ? AND {_IN_FORCE}"
+    return catalog.notes(Filter(f"live AND n IN ({citing})", (path,)))
+
+
+def decisions_ever_on(catalog: Catalog, path: str) -> list[Entry]:
+    """Live or not, and whether or not the citation has since followed its code elsewhere."""
+    citing = "SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?"
+    return catalog.notes(Filter(f"+kind = 'decision' AND n IN ({citing})", (path,)))
+
+
+def updates_at(catalog: Catalog, among: Filter) -> list[Entry]:
+    # The plus keeps SQLite off the index of kinds, which is the slower one here.
+    return catalog.notes(among & Filter("+kind = 'update'"))
+
+
+def disputed(catalog: Catalog) -> set[str]:
+    """The keys of the notes that an open audit names."""
+    audits = "SELECT n FROM notes WHERE kind = 'audit' AND live"
+    sql = f"SELECT key FROM refs WHERE relation = 'target' AND n IN ({audits})"
+    return {key for (key,) in catalog.rows(sql)}
+
+
+def references(catalog: Catalog) -> list[tuple[int, str, str | None]]:
+    """Each time that one note names another: its number, the header key, and the other's key."""
+    return catalog.rows("SELECT n, relation, key FROM refs")
+
+
+def dangling_references(catalog: Catalog) -> list[tuple[str, str, str]]:
+    """The path, header key and written target of each reference that names no note here."""
+    return catalog.rows(
+        "SELECT path, relation, target FROM refs JOIN notes USING (n) WHERE refs.key IS NULL"
+    )
+
+
+def naming_absent_notes(catalog: Catalog) -> list[Entry]:
+    """The records in force that name a note which this catalog lacks."""
+    dangling = "n IN (SELECT n FROM refs WHERE key IS NULL)"
+    return catalog.notes(Filter(f"{dangling} AND live AND status != 'proposed'"))
+
+
+def updates_by_target(catalog: Catalog) -> list[tuple[str, str]]:
+    """The key of each updated note, with the key of the update."""
+    return catalog.rows(
+        "SELECT coalesce(refs.key, target), notes.key FROM refs JOIN notes USING (n) "
+        "WHERE relation = 'updates'"
+    )
+
+
+def rival_parties(catalog: Catalog) -> list[tuple[bool, str, str, str, str | None]]:
+    """Records by what they cite or supersede: which of the two, that, key, hash, and any claim."""
+    return catalog.rows(_PARTIES)
+
+
+def handoff_headers(catalog: Catalog) -> list[tuple[int, str, str, str, str]]:
+    """The number, key, kind, branch and JSON header of every handoff and merge record."""
+    return catalog.rows(
+        "SELECT n, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
+    )
+
+
+def labels_in_use(catalog: Catalog, field: str) -> list[str]:
+    sql = "SELECT DISTINCT value FROM labels WHERE field = ? ORDER BY value"
+    return [value for (value,) in catalog.rows(sql, (field,))]
+
+
+def sharing_words(
+    catalog: Catalog, kind: str, column: Literal["title", "summary"], words: list[str]
+) -> list[tuple[int, str]]:
+    """Live notes whose title or summary holds half of these words. Only ASCII case is ignored."""
+    shared = " + ".join([f"({column} LIKE '%' || ? || '%')"] * len(words))
+    return catalog.rows(
+        f"SELECT n, {column} FROM notes WHERE kind = ? AND live AND {shared} >= ? "
+        f"ORDER BY {shared} DESC, created DESC LIMIT 100",
+        (kind, *words, (len(words) + 1) // 2, *words),
+    )
+
+
+def first_and_last_created(catalog: Catalog) -> tuple[str, str]:
+    first, last = catalog.rows("SELECT min(created), max(created) FROM notes")[0]
+    return first or "", last or ""
+
+
+def paths_created_between(catalog: Catalog, start: str, end: str, days_after: int) -> list[str]:
+    """From one day to another, both included, and for some days after."""
+    within = "created >= ? AND created < date(?, ?)"
+    return catalog.paths(Filter(within, (start, end, f"+{days_after + 1} days")))
+
+
+def census(catalog: Catalog, up_to: int) -> tuple[int, str, int]:
+    """Changes when a note leaves the catalog, and not when one is added after row `up_to`."""
+    last, path, count = catalog.rows(
+        "SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,)
+    )[0]
+    return last, path, count
+
+
+def damage(catalog: Catalog) -> str:
+    """What SQLite finds wrong with the file, or nothing."""
+    verdict = catalog.rows("PRAGMA quick_check(1)")[0][0]
+    return "" if verdict == "ok" else str(verdict)
