@@ -28,6 +28,8 @@ def clean_environment(home):
         "PATH": os.pathsep.join(folders),
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
+        # A busy machine must not decide what a hook says. The deadline has tests of its own.
+        "PROJECT_BRAIN_HOOK_SECONDS": "60",
     }
 
 

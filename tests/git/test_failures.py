@@ -39,7 +39,7 @@ def landed(project):
     return project
 
 
-@pytest.mark.parametrize("failing", ["", "status", "ls-tree", "cat-file", "merge-base"])
+@pytest.mark.parametrize("failing", ["", "status", "ls-tree", "merge-base"])
 def test_the_brief_says_what_it_could_not_check_and_the_next_is_true(landed, git_that, failing):
     fails = f'case "$*" in *" {failing}"*) echo "fatal: disk on fire" >&2; exit 128;; esac'
     text = landed.context(env=git_that(fails + '\nexec $REAL "$@"'))

@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import time
 
+from project_brain.base.errors import BrainError
+
 _NEVER = float("inf")
 _ends = _NEVER
+
+
+class OutOfTime(BrainError):
+    def __init__(self) -> None:
+        super().__init__("out-of-time", "A hook has about a second; a command or a tool has more.")
 
 
 def start(seconds: float) -> None:
@@ -23,3 +30,14 @@ def seconds_left() -> float:
 
 def has_passed() -> bool:
     return time.monotonic() >= _ends
+
+
+def require(seconds: float = 0.0) -> None:
+    """Raise unless there is time for work that takes this long and cannot be cut short."""
+    if time.monotonic() + seconds >= _ends:
+        raise OutOfTime
+
+
+def at_most(seconds: float) -> float:
+    """How long to wait for a lock. Even past the deadline, a holder gets a moment to finish."""
+    return min(seconds, max(seconds_left(), 0.25))

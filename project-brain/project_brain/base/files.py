@@ -6,6 +6,7 @@ import os
 import sys
 import time
 
+from project_brain.base import deadline
 from project_brain.base.errors import Refused
 
 LOCK_SECONDS = 30.0
@@ -124,9 +125,9 @@ class Lock:
     def __enter__(self) -> Lock:
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
         self._descriptor = os.open(self.path, flags, 0o666)
-        deadline = time.monotonic() + self.timeout
+        ends = time.monotonic() + deadline.at_most(self.timeout)
         while not _try_lock(self._descriptor):
-            if time.monotonic() >= deadline:
+            if time.monotonic() >= ends:
                 os.close(self._descriptor)
                 raise Refused("busy", f"Another process holds {self.path}. Try again shortly.")
             time.sleep(0.002 + os.urandom(1)[0] / 25000)

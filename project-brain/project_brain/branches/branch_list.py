@@ -132,6 +132,8 @@ class BranchSurvey:
         return line
 
     def _meant(self, name: str) -> str:
+        if name in self._branches or name in self._records:
+            return name
         known = {*self.names(), *self._branches}
         bare = name.removeprefix(refs.HEADS).removeprefix("refs/remotes/")
         for reading in (name, bare, bare.removeprefix("origin/"), self._renamed.get(bare, "")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.git import changes, history, patches, reflog, refs, trees
 from project_brain.git.repo import Repo
+from project_brain.git.runner import NotDownloaded
 from project_brain.index import cache
 from project_brain.notes.brain import FOLDER
 
@@ -53,7 +54,12 @@ def assess(
         return min(verdicts, key=lambda found: STATES.index(found[0]))
 
     inputs = (tip, path, targets)
-    return Landing(*cache.remembered(brain, f"landing {name} {list(targets)}", inputs, work_out))
+    try:
+        return Landing(
+            *cache.remembered(brain, f"landing {name} {list(targets)}", inputs, work_out)
+        )
+    except NotDownloaded as failure:
+        return Landing(UNKNOWN, failure.cause)
 
 
 def _landed_without(brain: Brain, repo: Repo, record: Entry, target: str) -> bool:
@@ -66,7 +72,7 @@ def _landed_without(brain: Brain, repo: Repo, record: Entry, target: str) -> boo
 
 
 def _has(repo: Repo, commit: str, path: str) -> bool:
-    return bool(commit and path) and history.content_at(repo, commit, path) is not None
+    return bool(commit and path) and history.has_file(repo, commit, path)
 
 
 def of_handoff(brain: Brain, handoff: Entry, into: str) -> Landing:
@@ -142,7 +148,7 @@ def _without_history(has_other_notes: bool, notes_landed: bool) -> Verdict:
 def _by_content(repo: Repo, base: str, tip: str, target: str, notes_landed: bool) -> Verdict:
     paths = changes.between(repo, base, tip)
     if paths == [] and repo.prefix:  # Its work may be in a monorepo's other packages.
-        return _by_content(Repo(repo.top, repo.top, repo.git_dir), base, tip, target, notes_landed)
+        return _by_content(repo.whole(), base, tip, target, notes_landed)
     if paths == []:
         return _notes_only(repo, base, tip, target, notes_landed)
     if paths is None:

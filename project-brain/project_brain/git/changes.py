@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from project_brain.git.history import OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo, as_paths
 
@@ -60,3 +62,13 @@ def recoverable(repo: Repo, folder: str) -> set[str]:
     # Any other tag means that git has been told not to look at the file.
     tracked = {e[2:] for e in repo.paths("ls-files", "-z", "-v", *where) if e.startswith("H ")}
     return tracked - changed
+
+
+def not_checked_out(repo: Repo) -> set[str]:
+    """The files that git has and leaves off the disk, as a sparse checkout does."""
+    return {entry[2:] for entry in repo.paths("ls-files", "-z", "-t") if entry.startswith("S ")}
+
+
+def may_be_sparse(repo: Repo) -> bool:
+    """Without starting git."""
+    return os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout"))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 OUTSIDE_BRAIN = ("--", ".", ":(exclude).brain")
 RECENT_COMMITS = 500
+STAGED = ":0"
 _FORMAT = "--format=%H%x1f%at%x1f%an%x1f%s%x1e"
 
 
@@ -48,7 +49,9 @@ def commits(repo: Repo, *arguments: str) -> list[Commit]:
 
 
 def of_file(repo: Repo, path: str, limit: int = 50) -> list[Commit]:
-    return commits(repo, f"-{limit}", "--follow", "--", literal(path))
+    # Following a rename compares contents, which a partial clone may not have.
+    follow = () if repo.is_partial_clone() else ("--follow",)
+    return commits(repo, f"-{limit}", *follow, "--", literal(path))
 
 
 def last_change(repo: Repo, path: str) -> str:
@@ -65,7 +68,22 @@ def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
     if not name.isprintable() or ".." in path.split("/"):
         return None
     header, _, rest = repo.run("cat-file", "--batch", stdin=name.encode()).partition(b"\n")
-    return rest[:-1] if header.split()[-2:-1] == [b"blob"] and rest else None
+    if header.split()[-2:-1] == [b"blob"] and rest:
+        return rest[:-1]
+    # A newer git calls a file "missing" when it only has not downloaded it.
+    if repo.is_partial_clone() and has_file(repo, commit, path):
+        from project_brain.git.runner import NotDownloaded
+
+        raise NotDownloaded
+    return None
+
+
+def has_file(repo: Repo, commit: str, path: str) -> bool:
+    """Needs no contents, so a partial clone can tell. `commit` may be STAGED."""
+    if commit == STAGED:
+        return bool(repo.run("ls-files", "--", literal(path)))
+    listing = ("ls-tree", "--name-only", "--end-of-options", commit, "--", literal(path))
+    return bool(repo.run_on([commit], *listing))
 
 
 def is_committed(repo: Repo, path: str) -> bool:

@@ -1,17 +1,15 @@
-"""What this clone remembers of a branch's life. Read from the logs, without starting git."""
+"""What this clone remembers of a branch's life. Read from its logs."""
 
 from __future__ import annotations
 
-import os
-
 from project_brain.git import refs
+from project_brain.git.log_files import log_lines
 from project_brain.git.repo import Repo
 
 _CREATED = ("branch: Created from ", "branch: Reset to ", "Branch: copied ")
 _RENAMED = "Branch: renamed refs/heads/"
 _SWITCHED = "checkout: moving from "
 _OWN_WORK = ("commit", "cherry-pick", "revert", "am:")
-_RECENT_BYTES = 256 * 1024
 
 
 class Move:
@@ -20,15 +18,6 @@ class Move:
         words = ["", "", *facts.split(" ")]
         self.old, self.new = words[2], words[min(3, len(words) - 1)]
         self.seconds = int(words[-2]) if words[-2].isdecimal() else 0
-
-
-def _lines(*parts: str) -> list[str]:
-    try:
-        with open(os.path.join(*parts), "rb") as file:
-            skipped = file.seek(max(0, os.fstat(file.fileno()).st_size - _RECENT_BYTES))
-            return file.read().decode("utf-8", "replace").split("\n")[bool(skipped) : -1]
-    except (OSError, ValueError):
-        return []
 
 
 def _source(reason: str) -> str:
@@ -41,7 +30,7 @@ class Life:
 
     def __init__(self, repo: Repo, name: str) -> None:
         self._repo = repo
-        lines = _lines(repo.common_dir, "logs", "refs", "heads", name) if name else []
+        lines = log_lines(repo, refs.HEADS + name) if name else []
         starts = [
             at for at, line in enumerate(lines) if line.partition("\t")[2].startswith(_CREATED)
         ]
@@ -91,7 +80,7 @@ class Life:
 
 def _switches(repo: Repo) -> list[tuple[str, str, Move]]:
     """This checkout's changes of branch, newest first."""
-    lines = reversed(_lines(repo.git_dir, "logs", "HEAD"))
+    lines = reversed(log_lines(repo, "HEAD"))
     moves = [Move(line) for line in lines if "\t" + _SWITCHED in line]
     return [(move.reason.split(" ")[3], move.reason.split(" ")[-1], move) for move in moves]
 
@@ -99,7 +88,7 @@ def _switches(repo: Repo) -> list[tuple[str, str, Move]]:
 def renames(repo: Repo) -> dict[str, str]:
     """The new name of each branch renamed while checked out here. This outlives the branch."""
     found: dict[str, str] = {}
-    for line in _lines(repo.git_dir, "logs", "HEAD"):
+    for line in log_lines(repo, "HEAD"):
         reason = line.partition("\t")[2]
         if reason.startswith(_RENAMED):
             old, _, new = reason.removeprefix(_RENAMED).partition(" to " + refs.HEADS)

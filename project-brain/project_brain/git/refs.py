@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.git.log_files import first_reason
 from project_brain.git.repo import Repo, find, first_line
 
 HEADS = "refs/heads/"
 _REMOTES = "refs/remotes/"
+_MOST_LOGS_ASKED = 20
 TRUNK_NAMES = ("main", "master", "trunk", "develop")
 
 
@@ -39,6 +41,8 @@ def _origin(repo: Repo) -> str:
     """The remote that the team shares: `origin`, or the only one under whatever name."""
     folder = os.path.join(repo.common_dir, _REMOTES)
     names = os.listdir(folder) if os.path.isdir(folder) else []
+    if repo.has_reftable:
+        names = list({ref.split("/")[2] for ref in repo.listed_refs() if ref.startswith(_REMOTES)})
     return names[0] if len(names) == 1 and names[0] != "upstream" else "origin"
 
 
@@ -55,8 +59,7 @@ def trunks(repo: Repo) -> dict[str, list[str]]:
     A clone of one feature branch has none.
     """
     origin = f"{_REMOTES}{_origin(repo)}/"
-    pointer = first_line(repo.common_dir, origin, "HEAD")
-    declared = pointer.removeprefix(f"ref: {origin}") if pointer[:4] == "ref:" else ""
+    declared = _stands_for(repo, origin + "HEAD").removeprefix(origin)
     found = {name: commits for name in TRUNK_NAMES if (commits := tips(repo, name))}
     is_partial = not found and _is_partial(repo)
     is_misleading = (found or is_partial) and _was_cloned_from_a_checkout(repo, origin)
@@ -66,6 +69,13 @@ def trunks(repo: Repo) -> dict[str, list[str]]:
         return found
     first = _first_branch(repo) or next(iter(found), repo.branch())
     return {first: tips(repo, first), **found} if first else {}
+
+
+def _stands_for(repo: Repo, symbolic: str) -> str:
+    if repo.has_reftable:
+        return repo.listed_refs().get(symbolic, ("", ""))[1]
+    pointer = first_line(repo.common_dir, symbolic)
+    return pointer[5:] if pointer.startswith("ref: ") else ""
 
 
 def former_defaults(trunks: dict[str, list[str]]) -> set[str]:
@@ -82,23 +92,26 @@ def _is_partial(repo: Repo) -> bool:
 
 def _was_cloned_from_a_checkout(repo: Repo, origin: str) -> bool:
     """Then origin's HEAD is merely the branch that someone was working on."""
-    cloned = first_line(repo.common_dir, "logs", origin, "HEAD")
-    source = cloned.partition("\tclone: from ")[2].removeprefix("file://").removesuffix("/.git")
+    cloned = first_reason(repo, origin + "HEAD")
+    source = cloned.partition("clone: from ")[2].removeprefix("file://").removesuffix("/.git")
     return os.path.isabs(source) and os.path.exists(os.path.join(source, ".git"))
 
 
 def _first_branch(repo: Repo) -> str:
     """The branch that the repository began with, where none has a conventional name."""
-    logs = os.path.join(repo.common_dir, "logs", "refs", "heads")
-    for folder, _, names in os.walk(logs):
-        for name in sorted(names):
-            if (
-                first_line(folder, name)
-                .partition("\t")[2]
-                .startswith(("commit (initial)", "clone"))
-            ):
-                return os.path.relpath(os.path.join(folder, name), logs).replace(os.sep, "/")
-    return ""
+    if repo.has_reftable:
+        names = [ref for ref in repo.listed_refs() if ref.startswith(HEADS)][:_MOST_LOGS_ASKED]
+    else:
+        logs = os.path.join(repo.common_dir, "logs")
+        names = [
+            files.relative(os.path.join(folder, name), logs)
+            for folder, _, found in os.walk(os.path.join(logs, HEADS))
+            for name in sorted(found)
+        ]
+    first = (
+        ref for ref in names if first_reason(repo, ref).startswith(("commit (initial)", "clone"))
+    )
+    return next(first, "").removeprefix(HEADS)
 
 
 def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
@@ -133,14 +146,25 @@ def worktree_name(repo: Repo) -> str:
     return "" if repo.git_dir == repo.common_dir else os.path.basename(repo.git_dir)
 
 
+def _main_checkout(repo: Repo) -> str:
+    """Empty for a bare repository, and where git itself has no record of the place."""
+    if os.path.basename(repo.common_dir) == ".git":
+        return os.path.dirname(repo.common_dir)
+    config = os.path.join(repo.common_dir, "config")
+    if b"worktree" not in (files.read_if_present(config) or b""):
+        return ""
+    configured = repo.ask("config", "--file", config, "core.worktree")  # As in a submodule.
+    return os.path.join(repo.common_dir, configured) if configured else ""
+
+
 def other_worktrees(repo: Repo) -> list[Repo]:
     """The same project folder in each of the repository's other checkouts."""
     registry = os.path.join(repo.common_dir, "worktrees")
     names = sorted(os.listdir(registry)) if os.path.isdir(registry) else []
     markers = [os.path.join(registry, name, first_line(registry, name, "gitdir")) for name in names]
     tops = [os.path.dirname(marker) for marker in markers if os.path.isfile(marker)]
-    if worktree_name(repo) and os.path.basename(repo.common_dir) == ".git":
-        tops.insert(0, os.path.dirname(repo.common_dir))
+    if worktree_name(repo) and (main := _main_checkout(repo)):
+        tops.insert(0, main)
     found = (find(os.path.realpath(os.path.join(top, repo.prefix))) for top in tops)
     common = os.path.realpath(repo.common_dir)
     return [

@@ -8,7 +8,8 @@ from project_brain.base import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.git.runner import GitFailed, Running
+    from project_brain.base.errors import BrainError
+    from project_brain.git.runner import Running
 
 _HEADS = "refs/heads/"
 
@@ -36,11 +37,14 @@ class Repo:
     `unchecked` holds what this call went without because git failed, each with its failure.
     """
 
-    def __init__(self, folder: str, top: str, git_dir: str) -> None:
+    def __init__(self, folder: str, top: str, git_dir: str, layout: tuple[str, ...] = ()) -> None:
         self.folder = folder
         self.top = top
         self.git_dir = git_dir
-        self.unchecked: dict[str, GitFailed] = {}
+        self.unchecked: dict[str, BrainError] = {}
+        self._layout = layout
+        self._refs: dict[str, tuple[str, str]] | None = None
+        self._symbolic_head = ""
         self.common_dir = os.path.normpath(os.path.join(git_dir, first_line(git_dir, "commondir")))
         self.prefix = (
             "" if folder == top else os.path.relpath(folder, top).replace(os.sep, "/") + "/"
@@ -49,7 +53,7 @@ class Repo:
     def start(self, *arguments: str) -> Running:
         from project_brain.git.runner import Running
 
-        return Running(self.folder, arguments)
+        return Running(self.folder, arguments, self._layout)
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         """Git's output. Raises `GitFailed` unless it exits with 0."""
@@ -91,9 +95,32 @@ class Repo:
 
     def _head_target(self) -> str:
         head = first_line(self.git_dir, "HEAD")
-        if head == "ref: refs/heads/.invalid":  # The reftable format keeps HEAD elsewhere.
-            return self.ask("symbolic-ref", "-q", "HEAD") or self.text("rev-parse", "HEAD")
-        return head.removeprefix("ref: ")
+        if head != "ref: refs/heads/.invalid":
+            return head.removeprefix("ref: ")
+        # The reftable format keeps HEAD elsewhere.
+        if not self._symbolic_head and "the branch" not in self.unchecked:
+            with optional(self, "the branch"):
+                named = self.ask("symbolic-ref", "-q", "HEAD")
+                self._symbolic_head = named or self.text("rev-parse", "HEAD")
+        return self._symbolic_head
+
+    @property
+    def has_reftable(self) -> bool:
+        """Then refs and their logs are no plain files, and git has to be asked."""
+        return os.path.isdir(os.path.join(self.common_dir, "reftable"))
+
+    def is_partial_clone(self) -> bool:
+        config = files.read_if_present(os.path.join(self.common_dir, "config")) or b""
+        return b"promisor" in config or b"partialclone" in config.lower()
+
+    def listed_refs(self) -> dict[str, tuple[str, str]]:
+        """Each branch and stash by its full name: its commit, and the ref that it stands for."""
+        if self._refs is None:
+            columns = "--format=%(refname) %(objectname) %(symref)"
+            listing = self.text("for-each-ref", columns, _HEADS, "refs/remotes/", "refs/stash")
+            rows = (f"{row} ".split(" ") for row in listing.splitlines())
+            self._refs = {row[0]: (row[1], row[2]) for row in rows}
+        return self._refs
 
     def branch(self) -> str:
         """The branch checked out or being rebased; empty when HEAD is detached."""
@@ -111,21 +138,27 @@ class Repo:
 
     def tip(self, ref: str) -> str:
         """The commit that a full ref name points at, or nothing."""
+        if self.has_reftable:
+            return self.listed_refs().get(ref, ("", ""))[0]
         loose = first_line(self.common_dir, ref)
         if loose and not loose.startswith("ref: "):
             return loose
-        if loose or os.path.isdir(os.path.join(self.common_dir, "reftable")):
+        if loose:
             return self.ask("rev-parse", "-q", "--verify", ref) or ""
         packed = files.read_if_present(os.path.join(self.common_dir, "packed-refs")) or b""
         end = packed.find(b" %s\n" % ref.encode("utf-8", "replace"))
         return packed[packed.rfind(b"\n", 0, end) + 1 : end].decode() if end > 0 else ""
+
+    def whole(self) -> Repo:
+        """The same checkout from its top, for a project that is one package of several."""
+        return Repo(self.top, self.top, self.git_dir, self._layout)
 
     def user_name(self) -> str:
         return self.ask("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
 
 
 class optional:
-    """`with optional(repo, "what"):` goes on without `what` if git fails, and notes that it did.
+    """`with optional(repo, "what"):` goes on without `what` if git fails or time runs out.
 
     The reply then says so (`unchecked_warnings`), and the cache stores nothing more in this call.
     """
@@ -139,11 +172,13 @@ class optional:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if error is None or self._repo is None:
             return False
+        from project_brain.base.deadline import OutOfTime
         from project_brain.git.runner import GitFailed
 
-        if isinstance(error, GitFailed):
-            self._repo.unchecked.setdefault(self._what, error)
-        return isinstance(error, GitFailed)
+        if not isinstance(error, (GitFailed, OutOfTime)):
+            return False
+        self._repo.unchecked.setdefault(self._what, error)
+        return True
 
 
 def unchecked_warnings(repo: Repo | None) -> list[str]:
@@ -163,8 +198,37 @@ def find(folder: str) -> Repo | None:
             return Repo(folder, top, marker)
         pointer = first_line(marker)  # A file, in worktrees and submodules.
         if pointer.startswith("gitdir: "):
-            return Repo(folder, top, os.path.normpath(os.path.join(top, pointer[8:])))
+            git_dir = os.path.normpath(os.path.join(top, pointer[8:]))
+            return Repo(folder, top, git_dir) if os.path.isdir(git_dir) else _cut_off(folder, top)
         parent = os.path.dirname(top)
         if parent == top:
-            return None
+            return _named_by_environment(folder) if os.environ.get("GIT_DIR") else None
         top = parent
+
+
+def _cut_off(folder: str, top: str) -> Repo:
+    """A worktree whose repository has gone from where it points.
+
+    Its git folder is said to be the `.git` file, under which nothing can be read or made.
+    """
+    from project_brain.git.runner import REPAIR, GitFailed
+
+    repo = Repo(folder, top, os.path.join(top, ".git"))
+    repo.unchecked["the branch"] = GitFailed("this worktree has lost its repository", REPAIR)
+    return repo
+
+
+def _named_by_environment(folder: str) -> Repo | None:
+    """A work tree with no `.git` in it: GIT_DIR, with GIT_WORK_TREE or `core.worktree`."""
+    git_dir = os.path.realpath(os.environ["GIT_DIR"])
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return None
+    top = os.environ.get("GIT_WORK_TREE")
+    if not top:
+        configured = Repo(git_dir, git_dir, git_dir, ("--git-dir", git_dir)).ask(
+            "config", "core.worktree"
+        )
+        top = configured and os.path.join(git_dir, configured)
+    if not top or not files.is_within(top := os.path.realpath(top), folder):
+        return None
+    return Repo(folder, top, git_dir, ("--git-dir", git_dir, "--work-tree", top))

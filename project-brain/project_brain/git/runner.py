@@ -27,6 +27,7 @@ _OPTIONS = (
 )  # fmt: skip
 # A partial clone fetches what it lacks. The first stops that; the second does in a git before 2.45.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+REPAIR = "If the repository was moved, run `git worktree repair THIS-FOLDER` in its main checkout."
 _NOT_DOWNLOADED = ("lazy fetching disabled", "promisor remote", "transport '")
 
 
@@ -43,6 +44,12 @@ class GitFailed(BrainError):
 class NotDownloaded(GitFailed):
     """A partial clone lacks the files that the answer needs, and we never fetch."""
 
+    def __init__(self) -> None:
+        super().__init__(
+            "this partial clone has not downloaded the files that it needs",
+            "Any git command that shows them, such as `git log -p FILE`, downloads them.",
+        )
+
 
 def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
@@ -51,7 +58,9 @@ def clean_environment() -> dict[str, str]:
 class Running:
     """One call to git. It starts at once, so that several can run side by side."""
 
-    def __init__(self, folder: str, arguments: tuple[str, ...]) -> None:
+    def __init__(
+        self, folder: str, arguments: tuple[str, ...], layout: tuple[str, ...] = ()
+    ) -> None:
         import subprocess
 
         self._folder, self._name = folder, arguments[0]
@@ -59,7 +68,7 @@ class Running:
             raise _out_of_time()
         try:
             self._process = subprocess.Popen(
-                ["git", "-C", folder, *_OPTIONS, *arguments],
+                ["git", "-C", folder, *layout, *_OPTIONS, *arguments],
                 # In English, since failures are told apart by their words.
                 env={**clean_environment(), **_OFFLINE, "LC_ALL": "C"},
                 stdin=subprocess.PIPE,
@@ -91,14 +100,13 @@ class Running:
 
     def _failure(self, status: int, said: str) -> GitFailed:
         if any(words in said for words in _NOT_DOWNLOADED):
-            return NotDownloaded(
-                "this partial clone has not downloaded the files that it needs",
-                "`git fetch --refetch --no-filter` gets them.",
-            )
+            return NotDownloaded()
         lines = said.splitlines()
         fatal = [line[7:] for line in lines if line.startswith(("fatal: ", "error: "))]
         reason = one_line(next(iter(fatal + lines), ""), 200).rstrip(".")
         remedy = f"Run `git status` in {self._folder}, and fix what it reports."
+        if "not a git repository: " in said:
+            remedy = REPAIR
         if "safe.directory" in said:
             remedy = "If you trust it, `git status` there prints the `safe.directory` line to run."
         return GitFailed(reason or f"`git {self._name}` exited with {status}", remedy, status)

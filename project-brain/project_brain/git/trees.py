@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.git import refs
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
 from project_brain.git.runner import GitFailed
 
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
-_AT_ONCE = 8
 
 
 def names(repo: Repo, commits: list[str], folder: str) -> list[set[str]]:
@@ -42,29 +40,6 @@ def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, st
     """
     diff = ("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
     return _plain_files(as_paths(repo.run_on(span.split(".."), *diff) or b""))
-
-
-def added_since_fork(
-    repo: Repo, head: str, tips: list[str], folder: str
-) -> dict[str, dict[str, str]]:
-    """For each tip, the blobs of the files that it has added since it parted from `head`."""
-    found = {}
-    for start in range(0, len(tips), _AT_ONCE):
-        diffs = {
-            tip: repo.start(
-                "diff", *_RAW, "--diff-filter=A", f"{head}...{tip}", "--", literal(folder)
-            )
-            for tip in tips[start : start + _AT_ONCE]
-        }
-        for tip, diff in diffs.items():
-            try:
-                found[tip] = _plain_files(as_paths(diff.output()))
-            except GitFailed:
-                if refs.merge_base(repo, head, [tip]):
-                    raise
-                # They share no history, as in a shallow clone.
-                found[tip] = changed(repo, f"{head}..{tip}", folder, "A")
-    return found
 
 
 def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]]:

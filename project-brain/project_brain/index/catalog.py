@@ -39,7 +39,10 @@ _CHANGES_KEPT = 500
 
 
 class Catalog(Database):
-    """With `trusting`, the disk is scanned only if HEAD has moved since the last scan."""
+    """With `trusting`, the disk is scanned only if HEAD has moved since the last scan.
+
+    `unread` counts the notes that a hook had no time to take in. The next call goes on with them.
+    """
 
     FILE = state_paths.CATALOG
     SCHEMA = (
@@ -69,6 +72,7 @@ class Catalog(Database):
     def __init__(self, brain: Brain, *, trusting: bool = False) -> None:
         super().__init__(brain)
         self.skipped: dict[str, str] = {}
+        self.unread = 0
         self._trusting = trusting
         self._resolver: Resolver | None = None
         if os.path.exists(os.path.join(brain.cache, state_paths.JOURNAL)):
@@ -92,7 +96,7 @@ class Catalog(Database):
 
                 complete = indexing.match_scan(self, scan.stamps)
                 self.set_meta("signature", signature if complete else "")
-            self.set_meta("head", head)
+            self.set_meta("head", "" if self.unread else head)
 
         if disk_changed or head_moved:
             self.write(catch_up)

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 
-from project_brain.base import files
+from project_brain.base import deadline, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,7 +116,8 @@ class Database:
 
     def _connect(self) -> None:
         path = ":memory:" if self.in_memory else self.brain.cache_file(self.FILE)
-        self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        patience = deadline.at_most(_BUSY_SECONDS)
+        self._connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
         if self.in_memory and self._file_is_sound:
             self._copy_file()
         self.connection.execute("PRAGMA synchronous = NORMAL")
@@ -144,13 +145,13 @@ class Database:
 
     def _use_write_ahead_log(self) -> None:
         # The busy timeout does not cover this switch.
-        deadline = time.monotonic() + _BUSY_SECONDS
+        ends = time.monotonic() + deadline.at_most(_BUSY_SECONDS)
         while True:
             try:
                 self.connection.execute("PRAGMA journal_mode = WAL")
                 return
             except sqlite3.OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
+                if "locked" not in str(error) or time.monotonic() > ends:
                     raise
                 time.sleep(0.002 + os.urandom(1)[0] / 10000)
 

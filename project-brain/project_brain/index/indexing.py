@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from project_brain.base import clock, jsonio, progress
+from project_brain.base import clock, deadline, jsonio, progress
 from project_brain.base.text import digest, fold
 from project_brain.citations.citation import Citation
 from project_brain.index import current_status, pins
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_ALWAYS_READ = 500  # However slow the machine, each hook gets this far.
+_SECONDS_TO_ANSWER = 0.45
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
 
 
@@ -52,14 +54,30 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
     for path in removed or ():
         changes.forget(path)
     postponed = _drop_indexes(catalog) if changes.was_empty else []
-    # Sorted, so that the indexes on paths grow at one end. A list, so that every file is read.
-    complete = [changes.read(path) for path in progress.track("Reading notes", sorted(set(paths)))]
+    queue = _in_reading_order(paths)
+    complete: list[bool] = []
+    for path in progress.track("Reading notes", queue):
+        if len(complete) >= _ALWAYS_READ and deadline.seconds_left() < _SECONDS_TO_ANSWER:
+            break
+        complete.append(changes.read(path))
+    catalog.unread = len(queue) - len(complete)
     for statement in postponed:
         catalog.connection.execute(statement)
     if changes.touched:
         current_status.settle(catalog, changes.touched, changes.references_before)
         catalog.mark_changed(changes.paths)
-    return all(complete)
+    return all(complete) and not catalog.unread
+
+
+def _in_reading_order(paths: list[str]) -> list[str]:
+    """By path, so that the indexes on paths grow at one end; but a hook may not get to the end.
+
+    It takes the newest records first: those decide the status of the ones that they name.
+    """
+    ordered = sorted(set(paths))
+    if deadline.is_set() and len(ordered) > _ALWAYS_READ:
+        ordered.sort(key=lambda p: (p.startswith("records/"), p.rpartition("/")[2]), reverse=True)
+    return ordered
 
 
 def _drop_indexes(catalog: Catalog) -> list[str]:

@@ -108,13 +108,34 @@ def find(start: str) -> Brain | None:
         folder = parent
 
 
+def left_out_of_checkout(start: str) -> Missing | None:
+    """The error for a brain that git has at or above `start`, and a sparse checkout leaves out."""
+    from project_brain.git import changes
+
+    repo = git.find(os.path.realpath(start))
+    if repo is None or not changes.may_be_sparse(repo):
+        return None
+    absent = changes.not_checked_out(repo.whole())
+    folders = [repo.prefix[: at + 1] for at, mark in enumerate(repo.prefix) if mark == "/"]
+    for folder in (prefix + FOLDER for prefix in (*reversed(folders), "")):
+        if f"{folder}/{SETTINGS}" in absent:
+            import shlex
+
+            return Missing(
+                "no-brain",
+                "This project has a brain, but the sparse checkout leaves it out. "
+                f"Run `git sparse-checkout add {shlex.quote(folder)}` in {repo.top}.",
+            )
+    return None
+
+
 def require(start: str) -> Brain:
     """The brain for `start`, known to be in a format that we read."""
     if not os.path.isdir(start):
         raise Missing("no-folder", f"{start} is not a folder. Check the path.")
     brain = find(start)
     if brain is None:
-        raise Missing(
+        raise left_out_of_checkout(start) or Missing(
             "no-brain",
             f"There is no brain in {start}. Run `project-brain init` there, "
             "or use the personal vault with --in personal.",

@@ -12,7 +12,8 @@ import time
 
 from project_brain.base import files, state_paths
 from project_brain.base.errors import Refused
-from project_brain.git import refs, trees
+from project_brain.git import refs, trees, unmerged_files
+from project_brain.git.runner import NotDownloaded
 from project_brain.index import cache, queries
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import ANY, Filter, at
@@ -127,7 +128,11 @@ def anywhere(catalog: Catalog, remotes: bool = False) -> UnmergedNotes:
     branches = sorted(refs.branches(repo).values(), key=lambda b: (b.name not in trunks, b.seconds))
     tips = {branch.name: branch.tip for branch in branches if branch.is_local or remotes}
     tips.pop(repo.branch(), None)
-    holders = _held_on(catalog, repo, tips)
+    holders: Holders = {}
+    try:
+        holders = _held_on(catalog, repo, tips)
+    except NotDownloaded as failure:
+        repo.unchecked.setdefault("other branches' notes", failure)
     holders.update(_held_in_worktrees(catalog, refs.other_worktrees(repo), {}))
     return _copy(brain, "fetched" if remotes else "branches", holders)
 
@@ -148,20 +153,23 @@ def _is_note(path: str) -> bool:
 
 def _held_on(catalog: Catalog, repo: Repo, tips: dict[str, str]) -> Holders:
     brain, known, head = catalog.brain, _known_here(catalog), repo.head()
-    tips = {name: tip for name, tip in tips.items() if tip and head}
-    cached = cache.read(brain, "added on branches", head) or {}
-    # Since the two parted, so that what was deleted here does not come back.
-    missing = trees.added_since_fork(repo, head, list({*tips.values()} - {*cached}), brain.prefix)
-    if missing:
-        cache.store(brain, "added on branches", {**cached, **missing}, head)
-    cached.update(missing)
-    holders: Holders = {}
+    names: dict[str, str] = {}
     for name, tip in tips.items():
-        for shown, blob in cached[tip].items():
-            path = shown.removeprefix(brain.prefix)
-            if path not in known and _is_note(path):
-                holders.setdefault(path, [name, "", blob])
-    return holders
+        if tip and head:
+            names.setdefault(tip, name)
+    # Since the two parted, so that what was deleted here does not come back.
+    added = cache.remembered(
+        brain,
+        "added on branches",
+        (head, list(names)),
+        lambda: unmerged_files.added(repo, head, list(names), brain.prefix),
+    )
+    held = ((shown.removeprefix(brain.prefix), *where) for shown, where in added.items())
+    return {
+        path: [names[tip], "", blob]
+        for path, tip, blob in held
+        if path not in known and _is_note(path)
+    }
 
 
 def _version(file: str) -> str:

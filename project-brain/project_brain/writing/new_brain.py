@@ -71,6 +71,8 @@ def init(root: str, title: str = "") -> dict[str, Any]:
     existed = brains.is_brain(brain.folder)
     if not existed and (os.path.islink(brain.folder) or os.path.isfile(brain.folder)):
         raise Refused("in-the-way", f"{brain.folder} is a link or a file. Move it away first.")
+    if not existed and (left_out := brains.left_out_of_checkout(root)):
+        raise left_out
     brain.settings()
     created = []
     for path, data in _starter_files(one_line(redact(title)[0])).items():
