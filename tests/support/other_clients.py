@@ -1,16 +1,16 @@
-"""Hold a conversation with the real Codex or Gemini CLI, against a scripted model."""
+"""Hold a conversation with the real Codex, Gemini, Copilot or OpenCode, against a scripted model."""
 
 import json
 import os
 import shutil
-import sys
-from pathlib import Path
 
 from support import tools
 from support.sandbox import Sandbox
 
 CODEX = "@openai/codex@0.177.3"
 GEMINI = "@google/gemini-cli@0.72.0"
+COPILOT = "@github/copilot@1.0.102"
+OPENCODE = "opencode-ai@1.19.5"
 
 
 class NodeClient(Sandbox):
@@ -18,14 +18,6 @@ class NodeClient(Sandbox):
         installed = tools.npm_tool(name, package)
         node = shutil.which("node", path=tools.INSTALLER_ENV["PATH"])
         super().__init__(folder, installed, os.path.dirname(node))
-
-    def play(self, cwd, steps, *command):
-        script = self.folder / "steps.json"
-        script.write_text(json.dumps(list(steps)))
-        server = Path(__file__).with_name("scripted_apis.py")
-        done = self.run(sys.executable, server, script, *command, cwd=cwd)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done
 
 
 class Codex(NodeClient):
@@ -45,6 +37,7 @@ class Gemini(NodeClient):
     def __init__(self, folder):
         super().__init__(folder, "gemini", GEMINI)
         self.env.update(GEMINI_API_KEY="not-a-real-key", GEMINI_CLI_TRUST_WORKSPACE="true")
+        self.env["GOOGLE_GEMINI_BASE_URL"] = "{address}"
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "privacy": {"usageStatisticsEnabled": False},
@@ -54,3 +47,35 @@ class Gemini(NodeClient):
 
     def converse(self, cwd, prompt, steps=(), *options, model="gemini-2.5-pro"):
         return self.play(cwd, steps, "gemini", "--model", model, "--yolo", *options, "-p", prompt)
+
+
+class Copilot(NodeClient):
+    def __init__(self, folder):
+        super().__init__(folder, "copilot", COPILOT)
+        self.env.update(COPILOT_OFFLINE="true", COPILOT_PROVIDER_BASE_URL="{address}/v1")
+
+    def converse(self, cwd, prompt, steps=(), *options, model="scripted"):
+        self.env["COPILOT_MODEL"] = model
+        return self.play(cwd, steps, "copilot", "--allow-all-tools", *options, "-p", prompt)
+
+
+class OpenCode(NodeClient):
+    def __init__(self, folder):
+        super().__init__(folder, "opencode", OPENCODE)
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": "{address}/v1", "apiKey": "not-a-real-key"},
+            "models": {"scripted": {}, "gpt-5": {}},
+        }
+        self.env.update(
+            OPENCODE_CONFIG_CONTENT=json.dumps({"provider": {"scripted": provider}}),
+            OPENCODE_DISABLE_MODELS_FETCH="true",
+            OPENCODE_DISABLE_AUTOUPDATE="true",
+            npm_config_offline="true",  # With a plugin, it asks npm for the plugins' type library.
+            npm_config_fetch_retries="0",
+        )
+
+    def converse(self, cwd, prompt, steps=(), *options, model="scripted"):
+        return self.play(
+            cwd, steps, "opencode", "run", "--model", f"scripted/{model}", *options, prompt
+        )

@@ -49,13 +49,29 @@ class Sandbox:
             timeout=timeout,
         )
 
+    def play(self, cwd, steps, *command):
+        """Run a client against a model that takes these steps."""
+        script, log = self.folder / "steps.json", self.folder / "requests.jsonl"
+        script.write_text(json.dumps(list(steps)))
+        log.write_text("")
+        server = Path(__file__).with_name("scripted_apis.py")
+        done = self.run(sys.executable, server, script, log, *command, cwd=cwd)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return Conversation(done.stdout, done.stderr, log.read_text().splitlines())
+
 
 class Conversation:
-    """`result` is the client's own report; `requests` are what the model was sent, as JSON text."""
+    """`requests` are what the model was sent, as JSON text."""
 
-    def __init__(self, result, requests):
-        self.result = result
+    def __init__(self, stdout, stderr, requests):
+        self.stdout = stdout
+        self.stderr = stderr
         self.requests = requests
+
+    @property
+    def result(self):
+        """The client's own report, where it was asked for JSON."""
+        return json.loads(self.stdout)
 
 
 class Claude(Sandbox):
@@ -65,23 +81,16 @@ class Claude(Sandbox):
         installed = tools.npm_tool("claude-code", CLAUDE_CODE).parent / "@anthropic-ai"
         self.program = next(installed.glob("claude-code-*/claude"))
         self.env["ANTHROPIC_API_KEY"] = "not-a-real-key"
+        self.env["ANTHROPIC_BASE_URL"] = "{address}"
         self.env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
         self.env["CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS"] = "60000"  # Not 1.5 s, under load.
 
     def converse(self, cwd, prompt, steps=(), *options, plugin=tools.ROOT):
-        script, log = self.folder / "steps.json", self.folder / "requests.jsonl"
-        script.write_text(json.dumps(list(steps)))
-        log.write_text("")
-        done = self.run(
-            sys.executable, Path(__file__).with_name("scripted_model.py"), script, log,
-            self.program, "-p", prompt, "--output-format", "json", *options,
+        return self.play(
+            cwd, steps, self.program, "-p", prompt, "--output-format", "json", *options,
             *(["--plugin-dir", plugin] if plugin else []),
             "--allowedTools", f"{SERVER},Read,Edit,Write,Bash,EnterWorktree",
-            cwd=cwd,
         )  # fmt: skip
-        assert done.returncode == 0, done.stdout + done.stderr
-        requests = [line for line in log.read_text().splitlines() if json.loads(line).get("tools")]
-        return Conversation(json.loads(done.stdout), requests)
 
 
 def brain_tool(name, **arguments):
