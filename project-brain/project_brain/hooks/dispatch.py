@@ -31,6 +31,8 @@ def run(words: list[str], folder: str = "") -> None:
         event = claude_hooks.event_of(words[0], jsonio.loads(text.strip() or "{}"), folder)
         answer = _answer(event) if event else None
         if answer:
+            if os.environ.get("PROJECT_BRAIN_QUIET", "") not in ("", "0"):
+                answer.message = ""
             sys.stdout.buffer.write(jsonio.to_bytes(claude_hooks.reply(words[0], answer)))
             sys.stdout.buffer.flush()
     except deadline.OutOfTime:
@@ -61,7 +63,7 @@ def _why_no_brain(event: HookEvent) -> HookAnswer | None:
 def _brain_of_file(event: HookEvent, here: Brain | None) -> Brain | None:
     """The touched file may be in another package or worktree."""
     if not event.tool.file:
-        return None
+        return here
     owner = brains.find(os.path.dirname(event.tool.file))
     if here and files.is_within(here.root, event.tool.file):
         return owner or here

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
+    if event.tool.action not in ("read", "edit") or not event.tool.file:
+        return None
     file, edited = event.tool.file, event.tool.action == "edit"
     if files.is_within(brain.folder, file) and not edited:
         return None

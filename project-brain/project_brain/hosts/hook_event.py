@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal
@@ -10,23 +12,46 @@ if TYPE_CHECKING:
     Moment = Literal[
         "session_start",
         "subagent_start",
+        "prompt",
         "before_tool",
         "after_tool",
         "turn_end",
         "compacted",
         "session_end",
     ]
-    Action = Literal["read", "edit", "brain", "other"]
+    Action = Literal["read", "edit", "shell", "search", "plan", "brain", "other"]
 
 
 class ToolUse:
-    """One call of a tool. `brain` is a call to one of our own MCP tools."""
+    """One call of a tool. Besides `failed`, each action fills in:
+
+    read     `files`, and `lines` unless it showed the whole file
+    edit     `files`, and `before` if the host gives it
+    shell    `command`, `output`
+    search   `output` as `path:line:text` rows, and in `files` the one file searched, if so
+    plan     `output`, the plan's text
+    brain    `arguments` and `output` of a call to one of our own MCP tools
+    """
 
     def __init__(self, action: Action) -> None:
         self.action = action
-        self.file = ""  # Absolute, with any link in its folders resolved.
-        self.before: str | None = None  # The file's text ahead of an edit, if the host gives it.
-        self.arguments: dict[str, Any] = {}  # Of our own tools only.
+        self.files: list[str] = []  # Each from `absolute`.
+        self.lines: tuple[int, int] | None = None  # The first and the last, counted from 1.
+        self.before: str | None = None  # The first file's text ahead of the edit.
+        self.command = ""
+        self.output = ""  # What the model saw, errors included.
+        self.failed: bool | None = False  # None if the host does not say.
+        self.arguments: dict[str, Any] = {}
+
+    @property
+    def file(self) -> str:
+        return self.files[0] if self.files else ""
+
+
+def absolute(cwd: str, typed: str) -> str:
+    """A tool's path, with any link in its folders resolved."""
+    folder, file = os.path.split(os.path.join(cwd, typed))
+    return os.path.join(os.path.realpath(folder), file)
 
 
 class HookEvent:
@@ -37,14 +62,20 @@ class HookEvent:
         self.subagent = ""  # Its events carry the parent's session.
         self.transcript = ""
         self.is_resumed = False
-        # The turn's last answer, or compaction's summary. None if the host gives none.
+        # The prompt, the turn's last answer, or compaction's summary. None if the host gives none.
         self.text: str | None = None
         self.tool = ToolUse("other")
 
 
 class HookAnswer:
-    """`context` is for the model. `arguments` replace those of the tool that is about to run."""
+    """`context` is for the model, and `message` is one line for the person alone.
 
-    def __init__(self, context: str = "", arguments: dict[str, Any] | None = None) -> None:
+    `arguments` replace those of the tool that is about to run.
+    """
+
+    def __init__(
+        self, context: str = "", arguments: dict[str, Any] | None = None, message: str = ""
+    ) -> None:
         self.context = context
         self.arguments = arguments
+        self.message = message
