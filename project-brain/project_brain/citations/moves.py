@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base import deadline
 from project_brain.citations import hints, locating
 from project_brain.citations.excerpt import declared, twin_mark
 from project_brain.citations.languages import language_of
@@ -22,6 +23,7 @@ _MOST_LEXED = 1_000_000
 _MOST_SCANNED = 30_000_000
 _MOST_SKETCHED = 3_000_000
 _MOST_TWINS = 8
+_MOST_NAMESAKES = 10
 _UNLISTED_TWINS = "more"
 _RENAME_LIKENESS = 0.5
 _SAME_NAME_BONUS = 0.25
@@ -40,7 +42,13 @@ def _file_name(path: str) -> str:
 
 
 def _stem(path: str) -> str:
-    return os.path.splitext(_file_name(path))[0]
+    return _name_parts(path)[0]
+
+
+def _name_parts(path: str) -> tuple[str, str]:
+    name = _file_name(path)
+    dot = name.rfind(".")
+    return (name[:dot], name[dot:]) if dot > 0 else (name, "")
 
 
 def _family(path: str) -> str:
@@ -54,8 +62,8 @@ class Searcher:
 
     def __init__(self, tree: WorkingTree) -> None:
         self.tree = tree
-        self._families: dict[str, str] = {}
-        self._neighbours: dict[str, list[str]] = {}
+        self._by_family: dict[str, list[str]] = {}
+        self._by_stem: dict[str, list[str]] = {}
 
     def twins(self, citation: Citation, source: SourceFile) -> str:
         """The stamp that lists the other places which already hold this code."""
@@ -95,32 +103,63 @@ class Searcher:
         namesakes = {twin for twin in twins if twin[4:] == hints.mark(citation.symbol)}
         return len(present - twins) <= len(namesakes - present)
 
-    def _neighbours_of(self, path: str) -> list[str]:
-        """The files that code from `path` may have gone to, likeliest first."""
-        if path not in self._neighbours:
-            self._families = self._families or {p: _family(p) for p in self.tree.paths()}
-            family, stem = _family(path), _stem(path)
-            related = [
-                other
-                for other, its_family in self._families.items()
-                if other != path
-                and (its_family == family or (stem in other and _stem(other) == stem))
-            ]
-            folders = [path[: at + 1] for at, mark in enumerate(path) if mark == "/"]
-            related.sort(key=lambda p: (stem not in p, -sum(map(p.startswith, folders))))
-            self._neighbours[path] = related
-        return self._neighbours[path]
+    def _sort_files(self) -> None:
+        if not self._by_family:
+            endings: dict[str, str] = {}
+            for other in self.tree.paths():
+                stem, ending = _name_parts(other)
+                # A name with no ending may say what it is all by itself, as `Makefile` does.
+                family = endings.get(ending or stem) or endings.setdefault(
+                    ending or stem, _family(other)
+                )
+                self._by_family.setdefault(family, []).append(other)
+                self._by_stem.setdefault(stem, []).append(other)
+
+    def _related(self, path: str) -> list[str]:
+        """The files that code from `path` may have gone to: of its language, or of its name."""
+        self._sort_files()
+        family = self._by_family.get(_family(path), [])
+        return [
+            *family,
+            *(p for p in self._by_stem.get(_stem(path), ()) if _family(p) != _family(path)),
+        ]
 
     def _mentioning(self, citation: Citation) -> Iterator[SourceFile]:
-        """The other files that have the cited name in them, or the size of an opaque file."""
+        """The other files that have the cited name in them, or an opaque file's size. Nearest first."""
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
-        size = citation.stamps.get("size")
-        for path in self._neighbours_of(citation.path):
-            if size and self.tree.size(path) != size:
-                continue
-            source = self.tree.read_if_possible(path)
-            if source and source.is_opaque == bool(size) and name in source.text:
-                yield source
+        size, stem = citation.stamps.get("size"), _stem(citation.path)
+        word = name.encode() if name.isascii() and not size else b""
+        folders = tuple(citation.path[: at + 1] for at, c in enumerate(citation.path) if c == "/")
+        waiting = [path for path in self._related(citation.path) if path != citation.path]
+        for is_named_alike in (True, False):
+            group = [path for path in waiting if (stem in path) == is_named_alike]
+            for folder in (*reversed(folders), ""):
+                near = [path for path in group if path.startswith(folder)]
+                group = [path for path in group if not path.startswith(folder)] if near else group
+                for at, path in enumerate(near):
+                    if not at % 64:
+                        deadline.require()
+                    if self.tree.size(path) == size if size else self.tree.may_hold(path, word):
+                        source = (
+                            None
+                            if self.tree.is_left_out(path)
+                            else self.tree.read_if_possible(path)
+                        )
+                        if source and source.is_opaque == bool(size) and name in source.text:
+                            yield source
+
+    def _moved_intact(self, citation: Citation, twin_files: set[str]) -> SourceFile | None:
+        """A file of the same name and lines, as when its folder was moved. No other can be more alike."""
+        self._sort_files()
+        parts, like = citation.path.split("/")[::-1], citation.stamps.get("like")
+        namesakes = [
+            path
+            for path in self._by_stem.get(_stem(citation.path), ())
+            if _file_name(path) == parts[0] and hints.mark(path) not in twin_files
+        ]
+        namesakes.sort(key=lambda path: -len(os.path.commonprefix([parts, path.split("/")[::-1]])))
+        sources = map(self.tree.read_if_possible, namesakes[:_MOST_NAMESAKES])
+        return next((source for source in sources if source and source.sketch == like), None)
 
     def _copies(self, citation: Citation, words: Sequence[str] = ()) -> tuple[list[Excerpt], bool]:
         """The same code in other files, and whether every file could be searched.
@@ -143,7 +182,8 @@ class Searcher:
         """The cited code in the file that is most like its own, which has gone."""
         like, twin_files = citation.stamps.get("like", ""), {twin[:4] for twin in twins}
         ranked, sketched = [], 0
-        for source in self._mentioning(citation) if like else ():
+        intact = self._moved_intact(citation, twin_files) if like else None
+        for source in [intact] if intact else self._mentioning(citation) if like else ():
             sketched += len(source.text)
             likeness = hints.likeness(like, source.sketch)
             likeness += _SAME_NAME_BONUS * (_file_name(source.path) == _file_name(citation.path))
@@ -192,6 +232,17 @@ class Searcher:
             if is_likely:
                 candidates.append(declared(other, citation.symbol, citation.stamps))
         return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
+
+
+def may_have_arrived(citation: Citation, source: SourceFile) -> bool:
+    """Whether a search for lost code could end in this file. It looks at no other."""
+    wanted, like = _key_words(citation), citation.stamps.get("like", "")
+    return (
+        _stem(citation.path) == _stem(source.path)
+        or source.is_opaque
+        or len(wanted - source.word_marks) <= (len(wanted) > 1)
+        or hints.likeness(like, source.sketch) >= _RENAME_LIKENESS
+    )
 
 
 def _has_own_name(found: Excerpt, citation: Citation, twins: set[str]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from project_brain.base import files
+from project_brain.base import deadline, files
 from project_brain.base.errors import Refused
 from project_brain.base.text import BOM, decode_exact, digest, digest_text, unix_newlines
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from project_brain.git.repo import Repo
 
 MAX_LEXED = 2 * 1024 * 1024
+_LEXED_IN_A_SECOND = 800_000  # Characters, roughly: a hook does not start what it cannot finish.
+_PEEKING = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
 # Without git there is no .gitignore to say what is not the project's own.
 _NOT_WALKED = frozenset(
     (".brain", ".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules", "venv")
@@ -80,14 +82,19 @@ class SourceFile:
         if not self._is_outlined and not self.is_opaque:
             from project_brain.citations.outline import outline
 
+            deadline.require(len(self.text) / _LEXED_IN_A_SECOND)
             self._outline, self._is_outlined = outline(self.path, self.text), True
         return self._outline
 
 
 class WorkingTree:
-    """The files under `root`, each read once. `overlay` gives texts to use in their place."""
+    """The files under `root`, each read once. `overlay` gives texts to use in their place.
+
+    `misses` counts the checks that were given up because git failed or time ran out.
+    """
 
     def __init__(self, root: str, repo: Repo | None, overlay: dict[str, str]) -> None:
+        self.misses = 0
         self.root = root
         self.repo = repo
         self._sources: dict[str, SourceFile | None] = {
@@ -96,6 +103,8 @@ class WorkingTree:
         }
         self._safe_folders: set[str] = set()
         self._paths: list[str] | None = None
+        self._on_disk: dict[str, bool] = {}
+        self._peeked: dict[str, bytes | None] = dict.fromkeys(overlay)
 
     def read(self, path: str) -> SourceFile | None:
         """None if no file is there. Raises OSError, or Refused for a path that leads outside."""
@@ -105,8 +114,56 @@ class WorkingTree:
                 is_file = stat.S_ISREG(os.stat(file).st_mode)  # Opening a pipe would hang.
             except (FileNotFoundError, NotADirectoryError):
                 is_file = False
-            self._sources[path] = SourceFile(path, files.read_bytes(file)) if is_file else None
+            data = files.read_bytes(file) if is_file else self._only_in_git(path)
+            self._sources[path] = None if data is None else SourceFile(path, data)
         return self._sources[path]
+
+    def _only_in_git(self, path: str) -> bytes | None:
+        """Code that a checkout leaves off the disk has not gone."""
+        if self.repo is None:
+            return None
+        if self.is_left_out(path):
+            from project_brain.git import history
+
+            return history.content_at(self.repo, history.STAGED, path)
+        if self.is_in_absent_submodule(path):
+            raise FileNotFoundError(0, "its submodule is not checked out")
+        return None
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether git tracks the file and keeps it off the disk."""
+        self.paths()
+        return not self._on_disk.get(path, True)
+
+    def is_in_absent_submodule(self, path: str) -> bool:
+        self.paths()
+        for folder in (path[:at] for at, mark in enumerate(path) if mark == "/"):
+            if folder in self._on_disk:  # Git lists a submodule as it does a file.
+                place = os.path.join(self.root, folder)
+                return self.is_left_out(folder) or (os.path.isdir(place) and not os.listdir(place))
+        return False
+
+    def may_hold(self, path: str, word: bytes) -> bool:
+        """False if the file on disk surely lacks the word. Many times faster than `read`."""
+        if path not in self._peeked:
+            self._peeked[path] = self._peek(path)
+        data = self._peeked[path]
+        return data is None or word in data
+
+    def _peek(self, path: str) -> bytes | None:
+        """None where the bytes alone cannot tell: a link, a huge file, or one in UTF-16."""
+        try:
+            descriptor = os.open(f"{self.root}/{path}", _PEEKING)
+            try:
+                size = os.fstat(descriptor).st_size
+                data = os.read(descriptor, size) if size <= MAX_LEXED else None
+            finally:
+                os.close(descriptor)
+        except FileNotFoundError:
+            return b""
+        except (OSError, ValueError):
+            return None
+        return None if data is None or b"\0" in data[:200] else data
 
     def read_if_possible(self, path: str) -> SourceFile | None:
         try:
@@ -136,10 +193,10 @@ class WorkingTree:
     def paths(self) -> list[str]:
         """The project's files. Some that git tracks may have been deleted."""
         if self._paths is None:
-            from project_brain.git.changes import project_files
+            from project_brain.git.changes import project_files_on_disk
 
-            listed = project_files(self.repo) if self.repo else []
-            self._paths = list(dict.fromkeys(listed)) or self._walk()
+            self._on_disk = project_files_on_disk(self.repo) if self.repo else {}
+            self._paths = list(self._on_disk) or self._walk()
         return self._paths
 
     def _walk(self) -> list[str]:

@@ -34,6 +34,12 @@ def project_files(repo: Repo) -> list[str]:
     return repo.paths("ls-files", "-z", "-co", "--exclude-standard", *OUTSIDE_BRAIN)
 
 
+def project_files_on_disk(repo: Repo) -> dict[str, bool]:
+    """The same, each with False if git leaves it off the disk, as a sparse checkout does."""
+    entries = repo.paths("ls-files", "-z", "-t", "-co", "--exclude-standard", *OUTSIDE_BRAIN)
+    return {entry[2:]: entry[0] != "S" for entry in entries}
+
+
 def ignoring_rules(repo: Repo, paths: list[str]) -> dict[str, str]:
     """For each path that git would ignore, the rule that does it."""
     rules = {}

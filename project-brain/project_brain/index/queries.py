@@ -57,6 +57,11 @@ def cited_files(catalog: Catalog) -> dict[str, float]:
     return dict(catalog.rows(f"SELECT path, total(n) FROM cites WHERE {_IN_FORCE} GROUP BY path"))
 
 
+def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
+    """The path and the stored form of each citation of a file that is in force."""
+    return catalog.rows(f"SELECT DISTINCT path, stored FROM cites WHERE {_IN_FORCE}")
+
+
 def citing_files(catalog: Catalog, paths: Sequence[str]) -> set[int]:
     found: set[int] = set()
     for start in range(0, len(paths), 500):

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.recall.freshness import Checked, Freshness
 
-_HOOK_SECONDS = 1.0  # What is left over is done at the next touch.
-_BRIEF_SECONDS = 0.2
+# For the cited files whose code cannot be in the files asked about. The rest waits for next time.
+_SPARE_SECONDS = 0.2
+_MOST_TARGETS = 20
 _BRIEF_FILES = 40
 _ALWAYS_EXAMINED = 3  # However slow the machine, each call gets somewhere.
 _CLOCK_TICK = 0.05
@@ -37,15 +38,17 @@ def now_in(checked: Checked) -> str:
 
 def arrived_in(catalog: Catalog, paths: list[str]) -> list[Entry]:
     """Live notes whose code is now in one of these files or folders."""
-    return _entries(catalog, _survey(catalog, seek_lost=True, deadline=float("inf"))[0], paths)
+    are_files = len(paths) <= _MOST_TARGETS and not any(path.endswith("/") for path in paths)
+    until = time.time() + _SPARE_SECONDS if are_files else float("inf")
+    return _entries(catalog, _survey(catalog, True, until, paths if are_files else [])[0], paths)
 
 
 def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
     """The same for the brief, which has time only for the likeliest files."""
-    deadline = time.time() + _BRIEF_SECONDS
+    until = time.time() + _SPARE_SECONDS
     survey = cache.read(catalog.brain, "relocated", _git_state(catalog)) or {}
     if not survey.get("at"):
-        survey = _survey(catalog, seek_lost=False, deadline=deadline, most_unseen=_BRIEF_FILES)[0]
+        survey = _survey(catalog, False, until, [], most_unseen=_BRIEF_FILES)[0]
     return _entries(catalog, survey, paths)
 
 
@@ -62,7 +65,7 @@ def arrived_lately(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
     folder = os.path.dirname(os.path.join(brain.root, path))
     if kept is None or edited or not os.path.isdir(folder) or os.stat(folder).st_mtime > kept["at"]:
         is_new_state = kept is None or _mentions(brain.root, path, kept["lost"])
-        survey, finished = _survey(catalog, is_new_state, started + _HOOK_SECONDS)
+        survey, finished = _survey(catalog, is_new_state, started + _SPARE_SECONDS, [path])
         kept = {**survey, "at": started - _CLOCK_TICK if finished else 0}
         cache.store(brain, "relocated", kept, git_state)
     return _entries(catalog, kept, [path])
@@ -91,9 +94,16 @@ def _entries(catalog: Catalog, survey: dict[str, Any], paths: list[str]) -> list
 
 
 def _survey(
-    catalog: Catalog, seek_lost: bool, deadline: float, most_unseen: float = float("inf")
+    catalog: Catalog,
+    seek_lost: bool,
+    until: float,
+    targets: list[str],
+    most_unseen: float = float("inf"),
 ) -> tuple[dict[str, Any], bool]:
-    """Where cited code has `moved`, the names that are `lost`, and whether there was time for all."""
+    """Where cited code has `moved`, the names that are `lost`, and whether there was time for all.
+
+    Code that may be in one of the `targets` is looked for first, and however long that takes.
+    """
     from project_brain.recall.freshness import Freshness
 
     brain, checks = catalog.brain, Freshness(catalog)
@@ -110,22 +120,47 @@ def _survey(
     likely = [path for path in changed if path in before or not versions[path][0]]
     unseen = [path for path in changed if path not in before and versions[path][0]]
     lost = [path for path in known if seek_lost and known[path]["lost"]]
-    for done, path in enumerate(likely + (unseen if len(unseen) <= most_unseen else []) + lost):
-        if done >= _ALWAYS_EXAMINED and time.time() > deadline:
+    waiting = likely + (unseen if len(unseen) <= most_unseen else []) + lost
+    first = _may_be_in(checks, targets, waiting) if waiting[_ALWAYS_EXAMINED:] else set()
+    is_complete = True
+    for done, path in enumerate(sorted(waiting, key=lambda path: path not in first)):
+        if path not in first and done >= _ALWAYS_EXAMINED and time.time() > until:
+            is_complete = False
             break
-        known[path] = {"version": versions[path], **_examine(checks, path)}
+        if found := _examine(checks, path):
+            known[path] = {"version": versions[path], **found}
     if known != before:
         cache.store(brain, "cited files", known)
     survey = {
         part: [item for file in known.values() for item in file[part]] for part in ("moved", "lost")
     }
-    return survey, len(known) == len(versions)
+    return survey, is_complete and len(known) == len(versions)
 
 
-def _examine(checks: Freshness, path: str) -> dict[str, Any]:
+def _may_be_in(checks: Freshness, targets: list[str], cited: list[str]) -> set[str]:
+    """Those of the cited files that may have lost code to one of the targets."""
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.moves import may_have_arrived
+
+    brain, wanted = checks.catalog.brain, set(cited)
+    present = [path for path in targets if os.path.isfile(os.path.join(brain.root, path))]
+    sources = list(filter(None, map(checks.checker.tree.read_if_possible, present)))
+    return {
+        path
+        for path, stored in (queries.pins_by_file(checks.catalog) if sources else ())
+        if path in wanted
+        and any(may_have_arrived(Citation.read(stored, brain.root), each) for each in sources)
+    }
+
+
+def _examine(checks: Freshness, path: str) -> dict[str, Any] | None:
+    """None if git or the time ran out, which is no answer to keep."""
+    misses = checks.checker.tree.misses
     citations = [
         c for entry in queries.live_notes_on(checks.catalog, path) for c in checks.of(entry, path)
     ]
+    if checks.checker.tree.misses != misses:
+        return None
     return {
         "moved": [[c.entry.path, now_in(c)] for c in citations if now_in(c)],
         "lost": [

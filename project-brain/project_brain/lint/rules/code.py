@@ -105,7 +105,7 @@ def _source_exists(inspection: Inspection, source: str, note: str) -> bool:
     places = [os.path.normpath(os.path.join(b, p)) for b in bases for p in (source, path)]
     if not files.is_within(brain.root, places[-1]) or any(map(os.path.exists, places)):
         return True
-    if citation.is_scope and any(map(citation.covers, inspection.freshness.checker.paths())):
+    if any(map(citation.covers, inspection.freshness.checker.paths())):
         return True
     return bool(inspection.destinations(path, note, True))
 
