@@ -83,6 +83,13 @@ class Checker:
             pinned.stamps["twins"] = twins
         return pinned
 
+    def excerpt(self, pin: Citation) -> Excerpt | None:
+        """The code of a pin that was just made. None for a scope, and a file that is not text."""
+        from project_brain.citations.locating import locate
+
+        source = None if pin.is_scope else self.tree.read_if_possible(pin.path)
+        return locate(source, pin)[0] if source and not source.is_opaque else None
+
     @property
     def searcher(self) -> Searcher:
         if self._searcher is None:

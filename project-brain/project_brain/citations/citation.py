@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+ABOUT_KEY = "about_code"  # The header key for places at which a note is shown, but not watched.
 _GLOB_MARKS = "*?["
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from project_brain.git.history import Commit
 
     State = Literal["fresh", "moved", "unchecked", "changed", "gone"]
+    Concern = Literal["high", "low"]
 
 STATES: tuple[State, ...] = ("fresh", "moved", "unchecked", "changed", "gone")  # Best to worst.
 STALE = ("changed", "gone")

@@ -31,6 +31,8 @@ CITE = Arg(
     "list",
     metavar="REF",
 )
+QUOTE = Arg("quote", "the cited line on which the note rests", "list", metavar="TEXT")
+ABOUT = Arg("about", "code to show it at, without watching it", "list", metavar="REF")
 TAG = Arg("tag", "tags to give it", "list")
 FILTERS = (
     Arg("type", "only these kinds", "list", metavar="KIND"),

@@ -3,7 +3,7 @@ from __future__ import annotations
 from project_brain.base.errors import WrongCall
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
-from project_brain.commands._shared import BODY, BODY_FILE, CITE, TAG, body_of, saved
+from project_brain.commands._shared import ABOUT, BODY, BODY_FILE, CITE, QUOTE, TAG, body_of, saved
 from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 
 TYPE_CHECKING = False
@@ -25,7 +25,7 @@ def run(call: Call) -> Reply:
 def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
     from project_brain.vault import add_page
 
-    for name in ("cite", "task", "raw"):
+    for name in ("cite", "quote", "about", "task", "raw"):
         if call[name]:
             raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
     if call["resume"]:
@@ -43,7 +43,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
     writer = call.writer()
     if kind.name == "handoff":
-        for name in ("cite", "supersedes", "task", "raw", "path"):
+        for name in ("cite", "quote", "about", "supersedes", "task", "raw", "path"):
             if call[name]:
                 raise WrongCall("bad-argument", f"A handoff takes no --{name}. See `handoff`.")
         extra = writer.clean(validation.shaped(writer, kind, fields))
@@ -63,6 +63,8 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         body,
         fields=fields,
         cite=call["cite"],
+        quote=call["quote"],
+        about=call["about"],
         supersedes=call["supersedes"],
         tasks=call["task"],
         raw=call.path(call["raw"]) if call["raw"] else "",
@@ -99,6 +101,8 @@ OPERATION = Operation(
         BODY,
         BODY_FILE,
         CITE,
+        QUOTE,
+        ABOUT,
         TAG,
         Arg(
             "set",

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
-from project_brain.commands._shared import NOTES, saved
+from project_brain.commands._shared import NOTES, QUOTE, saved
 
 
 def run(call: Call) -> Reply:
@@ -12,6 +12,7 @@ def run(call: Call) -> Reply:
         call.writer(),
         call.notes(call["notes"]),
         cite=call["cite"],
+        quote=call["quote"],
         expect=call["expect"],
         body=call["body"] or "",
         cwd=call.cwd,
@@ -33,6 +34,7 @@ OPERATION = Operation(
             "list",
             metavar="REF",
         ),
+        QUOTE,
         Arg(
             "expect", "stamps from check; refused if the code has moved on", "list", metavar="STAMP"
         ),

@@ -1,8 +1,9 @@
 from __future__ import annotations
 
+from project_brain.base.errors import WrongCall
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
-from project_brain.commands._shared import BODY_FILE, CITE, NOTE, TAG, body_of, saved
+from project_brain.commands._shared import ABOUT, BODY_FILE, CITE, NOTE, QUOTE, TAG, body_of, saved
 
 
 def run(call: Call) -> Reply:
@@ -12,6 +13,9 @@ def run(call: Call) -> Reply:
     if call.brain.is_personal:
         from project_brain.vault import area_rules
 
+        for name in ("quote", "about"):
+            if call[name]:
+                raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
         fields = area_rules.for_edit(call.catalog, entry, fields, call["cite"])
     receipt = edit_note.edit(
         call.writer(),
@@ -24,6 +28,8 @@ def run(call: Call) -> Reply:
         append=call["append"],
         link=call["link"],
         cite=call["cite"],
+        quote=call["quote"],
+        about=call["about"],
         uncite=call["uncite"],
         tag=call["tag"],
         cwd=call.cwd,
@@ -57,7 +63,9 @@ OPERATION = Operation(
         Arg("append", "add the body after the old text", "flag"),
         Arg("link", "notes to link to", "list", metavar="NOTE"),
         CITE,
-        Arg("uncite", "citations to remove", "list", metavar="REF"),
+        QUOTE,
+        ABOUT,
+        Arg("uncite", "citations or about places to remove", "list", metavar="REF"),
         TAG,
         IN,
     ),

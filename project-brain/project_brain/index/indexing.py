@@ -7,7 +7,7 @@ import time
 
 from project_brain.base import clock, deadline, jsonio, progress
 from project_brain.base.text import digest, fold
-from project_brain.citations.citation import Citation
+from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.index import current_status, pins
 from project_brain.markdown.fields import as_words
 from project_brain.notes import scan
@@ -176,7 +176,7 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
     if "pins" in note.named:
         for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
             execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
-    for stored in dict.fromkeys(note.get_list("cites")):
+    for stored in dict.fromkeys(note.get_list("cites") + note.get_list(ABOUT_KEY)):
         citation = Citation.read(stored, catalog.brain.root)
         execute(
             "INSERT INTO cites (n, origin, stored, path, scope) VALUES (?, ?, ?, ?, ?)",

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.citations.citation import Citation
-from project_brain.citations.verdict import STALE, STATES
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.base.text import decode
+from project_brain.citations.citation import ABOUT_KEY, Citation
+from project_brain.citations.verdict import STALE, STATES, Verdict
 from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.notes.kinds import kind_of
@@ -13,7 +16,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from project_brain.citations.checker import Checker
-    from project_brain.citations.verdict import State, Verdict
+    from project_brain.citations.verdict import Concern, State
     from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
         title: str
         cite: str
         state: State | None
+        concern: Concern | None
+        reason: str | None
         now: str | None
         diff: str | None
         commit: Commit | None
@@ -41,14 +46,31 @@ class Checked:
     """One of a note's citations: its entry in the note, the pin now in force, and the verdict."""
 
     def __init__(
-        self, entry: Entry, origin: str, citation: Citation, pin: str, verdict: Verdict
+        self, checks: Freshness, entry: Entry, origin: str, citation: Citation, pin: str
     ) -> None:
+        self.checks = checks
         self.entry = entry
         self.origin = origin
         self.citation = citation
         self.pin = pin
-        self.verdict = verdict
-        self.state = verdict.state
+        # An --about place only says where to show the note. Like a scope, it has no state.
+        self.is_watched = origin not in entry.get_list(ABOUT_KEY)
+        self.verdict = checks.checker.check(citation) if self.is_watched else Verdict(None)
+        self.state = self.verdict.state
+
+    @property
+    def concern(self) -> Concern | None:
+        """Whether the change touches what the note says. None unless the code is changed or gone."""
+        return "high" if self.state in STALE else None
+
+    @property
+    def reason(self) -> str | None:
+        return f"the cited code is {self.state}" if self.concern else None
+
+    @property
+    def is_alarm(self) -> bool:
+        """Whether it is worth interrupting someone for."""
+        return self.concern == "high"
 
     @property
     def since_import(self) -> bool:
@@ -80,11 +102,26 @@ class Freshness:
             best: dict[str, Checked] = {}
             for origin, stored, pin in queries.citations_of(self.catalog, entry.n, path):
                 citation = Citation.read(stored, self.catalog.brain.root)
-                checked = Checked(entry, origin, citation, pin, self.checker.check(citation))
+                checked = Checked(self, entry, origin, citation, pin)
                 if origin not in best or checked.verdict.rank < best[origin].verdict.rank:
                     best[origin] = checked
             self._checked[entry.path, path] = list(best.values())
         return self._checked[entry.path, path]
+
+    def text(self, entry: Entry) -> str:
+        """What a note says. Its header is cut off without a parser, which hooks cannot afford."""
+        try:
+            text = decode(files.read_bytes(self.catalog.brain.file(entry.path))).lstrip()
+        except (OSError, Refused):
+            text = entry.summary  # During a rebase, its commit may not be replayed yet.
+        body = text.partition("\n---")[2] if text.startswith("---") else text
+        return f"{entry.title}\n{body}"
+
+    def concern(self, entry: Entry) -> Concern | None:
+        """The highest among a note's citations."""
+        if any(checked.is_alarm for checked in self.of(entry)):
+            return "high"
+        return "low" if self.worst(entry) in STALE else None
 
     def worst(self, entry: Entry) -> State | None:
         rank = max((checked.verdict.rank for checked in self.of(entry)), default=-1)
@@ -93,7 +130,7 @@ class Freshness:
     def report(self, checked: Checked, with_diff: bool = True) -> CitationReport:
         """A citation as `check` and `read` give it."""
         change = None
-        if with_diff and checked.state in STALE and not checked.citation.is_scope:
+        if with_diff and checked.is_alarm and not checked.citation.is_scope:
             pinned_by = (self.catalog.by_key(checked.pin) if checked.pin else None) or checked.entry
             with optional(self.catalog.brain.repo, "how cited code changed"):
                 commit = pinned_by.get("commit")
@@ -104,6 +141,8 @@ class Freshness:
             "title": checked.entry.title,
             "cite": checked.citation.written,
             "state": checked.state,
+            "concern": checked.concern,
+            "reason": checked.reason,
             "now": checked.verdict.now,
             "diff": _redacted(change.diff) if change else None,
             "commit": change.commit if change else None,
@@ -114,7 +153,8 @@ class Freshness:
     def doubts(self, entry: Entry, with_diff: bool = True) -> list[CitationReport]:
         """Reports on the citations that are not fresh, worst first; the first has a diff."""
         doubtful = sorted(
-            (c for c in self.of(entry) if c.verdict.rank > 0), key=lambda c: -c.verdict.rank
+            (c for c in self.of(entry) if c.verdict.rank > 0),
+            key=lambda c: (not c.is_alarm, -c.verdict.rank),
         )
         return [self.report(checked, with_diff and not at) for at, checked in enumerate(doubtful)]
 
@@ -138,6 +178,8 @@ def unchanged(since_import: bool) -> str:
 
 def sentence(report: CitationReport) -> str:
     cite, now = report["cite"], report["now"]
+    if report["concern"] == "low":
+        return f"cited code edited, probably harmlessly: {cite} ({report['reason']})"
     sentences = {
         None: f"applies to {cite}",
         "fresh": f"{unchanged(report['since_import'])}: {cite}" + (f" (now {now})" if now else ""),

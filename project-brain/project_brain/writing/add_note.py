@@ -7,10 +7,11 @@ import os
 from project_brain.base import files
 from project_brain.base.errors import Missing, Refused, WrongCall
 from project_brain.base.text import decode_exact, encode, one_line
+from project_brain.citations.citation import ABOUT_KEY
 from project_brain.index import lookup
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, LEVELS, Kind
-from project_brain.writing import citing, duplicates, new_record, validation
+from project_brain.writing import citing, duplicates, grounds, new_record, validation
 from project_brain.writing.new_record import Record
 
 TYPE_CHECKING = False
@@ -32,6 +33,8 @@ def add(
     *,
     fields: dict[str, Any] | None = None,
     cite: Sequence[str] = (),
+    quote: Sequence[str] = (),
+    about: Sequence[str] = (),
     supersedes: Sequence[str] = (),
     tasks: Sequence[str] = (),
     raw: str = "",
@@ -44,16 +47,21 @@ def add(
     if kind.name == "hub":
         validation.check_hub_size(body)
     replaced = [lookup.require(writer.catalog, name, cwd) for name in supersedes]
-    citations = citing.pin_all(writer.brain, cite, cwd)
+    checker = citing.checker_for(writer.brain)
+    citations = citing.pin_all(checker, writer.brain, cite, cwd)
+    citations = grounds.ground_all(checker, citations, f"{title}\n{body}", quote)
+    places = citing.unwatched(checker, writer.brain, about, cwd)
+    places = [place for place in places if all(place.written != c.written for c in citations)]
     origin = new_record.origin(writer)
     after = new_record.latest_status_records(writer.catalog, replaced)
     if kind.name == "decision":
-        after += citing.decisions_on(writer.catalog, citations)
+        after += citing.decisions_on(writer.catalog, citations + places)
     contents = _raw_copy(writer, raw, given) if raw else {}
     header = {
         **origin,
         **given,
         "cites": [citation.stored for citation in citations],
+        ABOUT_KEY: [place.written for place in places],
         "supersedes": [entry.key for entry in replaced],
         "was": new_record.page_statuses(replaced),
         "after": after,
@@ -62,6 +70,7 @@ def add(
         path = page_path(writer.brain, path) if path else _default_path(kind, title)
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
+        writer.warnings += grounds.quote_requests(checker, citations, path)
         return writer.receipt(id=path, path=writer.brain.shown(path))
     alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
@@ -70,6 +79,8 @@ def add(
     steps = [_task(writer, *step, {**origin, "plan": record.id}) for step in zip(keys, tasks)]
     writer.create({new.path: new.data for new in (record, *steps)})
     writer.warnings += [duplicates.warning(writer.brain, entry, record.id) for entry in alike]
+    if not kind.is_event:
+        writer.warnings += grounds.quote_requests(checker, citations, record.id)
     shown = writer.brain.shown
     return writer.receipt(
         id=record.id,

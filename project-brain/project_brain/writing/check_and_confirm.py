@@ -71,7 +71,9 @@ def fails(checked: Checked) -> bool:
 def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
     """Follow moves, and pin entries that were typed by hand. Changed code is left alone."""
     pins = [(c, c.verdict.current) for c in citations if _is_fixable(c) and c.verdict.current]
-    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", pins) if pins else None
+    if not pins:
+        return None
+    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", _grounded(pins, {}))
 
 
 def _is_fixable(checked: Checked) -> bool:
@@ -86,12 +88,13 @@ def confirm(
     entries: list[Entry],
     *,
     cite: Sequence[str] = (),
+    quote: Sequence[str] = (),
     expect: Sequence[str] = (),
     body: str = "",
     cwd: str = "",
 ) -> dict[str, Any]:
     """Record that the notes still hold for the code as it is now."""
-    from project_brain.writing import update_status
+    from project_brain.writing import grounds, update_status
 
     checks = Freshness(writer.catalog)
     citations = [c for entry in entries for c in checks.of(entry) if c.state is not None]
@@ -119,8 +122,27 @@ def confirm(
                 "Run `check` again, read each diff, and give every stamp.",
             )
     found = [(checked, current) for checked, current in pins if current]
-    needed = [pin for pin in found if pin[0].state != "fresh"] or found
-    return _pin(writer, writer.clean(f"Confirmed: {update_status.subject(entries)}"), needed, body)
+    placed = grounds.place_quotes(checks.checker, [current for _, current in found], quote)
+    needed = [(c, new) for c, new in found if c.state != "fresh" or new.written in placed] or found
+    title = writer.clean(f"Confirmed: {update_status.subject(entries)}")
+    return _pin(writer, title, _grounded(needed, placed), body)
+
+
+def _grounded(
+    pins: list[tuple[Checked, Citation]], placed: dict[str, list[str]]
+) -> list[tuple[Checked, Citation]]:
+    """New quotes replace a citation's own, which otherwise stay for as long as the code has them."""
+    from project_brain.citations import quotes
+    from project_brain.writing import grounds
+
+    done = []
+    for checked, new in pins:
+        quoted = placed.get(new.written) or quotes.stored_in(checked.citation.stamps)
+        checks = checked.checks
+        done.append(
+            (checked, grounds.grounded(checks.checker, new, checks.text(checked.entry), quoted))
+        )
+    return done
 
 
 def _chosen(

@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import files
 from project_brain.base.errors import did_you_mean
-from project_brain.citations.citation import typed
+from project_brain.citations.citation import Citation, typed
 from project_brain.git import changes
 from project_brain.git.repo import optional
 from project_brain.index import queries, record_order
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from project_brain.citations.citation import Citation
+    from project_brain.citations.checker import Checker
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
 
@@ -54,14 +54,23 @@ def absent(brain: Brain, paths: list[str]) -> list[str]:
     return [f"There is no file {path}.{did_you_mean(path, known)}" for path in missing[:3]]
 
 
-def pin_all(brain: Brain, written: Sequence[str], cwd: str = "") -> list[Citation]:
-    if not written:
-        return []
+def checker_for(brain: Brain) -> Checker:
     from project_brain.citations.checker import Checker
 
-    checker = Checker(brain.root, brain.repo)
+    return Checker(brain.root, brain.repo)
+
+
+def pin_all(
+    checker: Checker, brain: Brain, written: Sequence[str], cwd: str = ""
+) -> list[Citation]:
     pinned = (checker.pin(from_root(brain, text, cwd)) for text in written)
     return list({citation.written: citation for citation in pinned}.values())
+
+
+def unwatched(checker: Checker, brain: Brain, written: Sequence[str], cwd: str) -> list[Citation]:
+    """Places for --about: they must exist, and carry no stamps."""
+    found = pin_all(checker, brain, written, cwd)
+    return [Citation(pin.path, pin.symbol, pin.lines, is_scope=pin.is_scope) for pin in found]
 
 
 def decisions_on(catalog: Catalog, citations: list[Citation]) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from project_brain.base import files
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import digest, unix_newlines
-from project_brain.citations.citation import Citation
 from project_brain.git import history
 from project_brain.index import lookup
 from project_brain.markdown import frontmatter, links, sections
@@ -13,13 +12,21 @@ from project_brain.markdown.fields import as_words
 from project_brain.markdown.splice import Draft
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
-from project_brain.writing import add_note, citing, safety_copies, update_status, validation
+from project_brain.writing import (
+    add_note,
+    citing,
+    edit_citations,
+    safety_copies,
+    update_status,
+    validation,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from project_brain.citations.citation import Citation
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
@@ -39,13 +46,19 @@ def edit(
     append: bool = False,
     link: Sequence[str] = (),
     cite: Sequence[str] = (),
+    quote: Sequence[str] = (),
+    about: Sequence[str] = (),
     uncite: Sequence[str] = (),
     tag: Sequence[str] = (),
     cwd: str = "",
 ) -> dict[str, Any]:
     if body is None and (section is not None or append):
         raise WrongCall("missing-argument", "--section and --append need --body.")
-    if not (fields or link or cite or uncite or tag) and title is None and body is None:
+    if (
+        not (fields or link or cite or quote or about or uncite or tag)
+        and title is None
+        and body is None
+    ):
         raise WrongCall(
             "missing-argument", "Name a change: --set, --body, --title, --link or --cite."
         )
@@ -56,7 +69,9 @@ def edit(
     title = changes.pop("title", None) if title is None else title
     if entry.kind == "config":
         validation.hide_secret_default(writer, entry.title, changes)
-    pinned = citing.pin_all(writer.brain, cite, cwd)
+    checker = citing.checker_for(writer.brain)
+    pinned = citing.pin_all(checker, writer.brain, cite, cwd)
+    places = citing.unwatched(checker, writer.brain, about, cwd)
     linked = [lookup.require(writer.catalog, name, cwd) for name in link]
     with writer.brain.lock():
         old = files.read_bytes(writer.brain.file(entry.path))
@@ -69,10 +84,8 @@ def edit(
         note, draft = Note(entry.path, old), Draft(old)
         if tag:
             changes["tags"] = as_words([*(changes.get("tags") or note.get_list("tags")), *tag])
-        if pinned or uncite:
-            changes["cites"] = _citations(writer, note, pinned, uncite) or None
-        if pinned and entry.kind == "decision" and entry.is_record:
-            changes["after"] = _decisions_seen(writer.catalog, entry, pinned) or None
+        if (pinned or places) and entry.kind == "decision" and entry.is_record:
+            changes["after"] = _decisions_seen(writer.catalog, entry, pinned + places) or None
         for key, value in changes.items():
             frontmatter.set_field(draft, key, value)
         if title is not None:
@@ -81,6 +94,12 @@ def edit(
             sections.write(draft, section, unix_newlines(writer.clean(body)), append)
         for target in linked:
             _add_link(writer.catalog, draft, entry, target)
+        if pinned or quote or places or uncite:
+            # After the text, since a pin records the lines of which the note speaks.
+            edited_note = Note(entry.path, draft.to_bytes())
+            asked = edit_citations.CitationEdits(pinned, quote, places, uncite)
+            for key, entries in edit_citations.fields(writer, checker, entry, edited_note, asked):
+                frontmatter.set_field(draft, key, entries or None)
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
@@ -104,18 +123,6 @@ def _check_editable(writer: Writer, entry: Entry) -> None:
             f"{shown} is a committed record, and those never change. Use `update` for its status, "
             f"`confirm` for its citations, or `add {entry.kind} --supersedes {entry.key}`.",
         )
-
-
-def _citations(
-    writer: Writer, note: Note, pinned: list[Citation], removed: Sequence[str]
-) -> list[str]:
-    entries = {Citation.read(e, writer.brain.root).written: e for e in note.get_list("cites")}
-    for written in removed:
-        if entries.pop(written, None) is None:
-            cited = ", ".join(entries) or "nothing"
-            raise WrongCall("not-cited", f"The note does not cite {written!r}. It cites: {cited}.")
-    entries.update((citation.written, citation.stored) for citation in pinned)
-    return list(entries.values())
 
 
 def _decisions_seen(catalog: Catalog, decision: Entry, pinned: list[Citation]) -> list[str]:

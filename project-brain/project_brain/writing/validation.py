@@ -23,6 +23,7 @@ _OURS = {
     "id": "ids are given out",
     "after": "it is worked out",
     "cites": "use --cite",
+    "about_code": "use --about",
     "supersedes": "use `add --supersedes`",
     "closes": "use `handoff --closes`",
     "updates": "use `update`",

@@ -1,0 +1,89 @@
+"""The citations and --about places that a note has after an edit."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Refused, WrongCall
+from project_brain.citations import quotes
+from project_brain.citations.citation import ABOUT_KEY, Citation
+from project_brain.recall.freshness import Freshness
+from project_brain.writing import grounds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from project_brain.citations.checker import Checker
+    from project_brain.index.entry import Entry
+    from project_brain.notes.note import Note
+    from project_brain.writing.note_writer import Writer
+
+
+class CitationEdits:
+    """What --cite, --quote, --about and --uncite asked for."""
+
+    def __init__(
+        self,
+        pinned: list[Citation],
+        quoted: Sequence[str],
+        places: list[Citation],
+        removed: Sequence[str],
+    ) -> None:
+        self.pinned = pinned
+        self.quoted = quoted
+        self.places = places
+        self.removed = removed
+
+
+def fields(
+    writer: Writer, checker: Checker, entry: Entry, note: Note, asked: CitationEdits
+) -> list[tuple[str, list[str]]]:
+    """The header keys that change, with their new entries. `note` has the edited text."""
+    cites, about = (
+        {Citation.read(text, writer.brain.root).written: text for text in note.get_list(key)}
+        for key in ("cites", ABOUT_KEY)
+    )
+    for written in asked.removed:
+        if not any([cites.pop(written, None), about.pop(written, None)]):
+            cited = ", ".join([*cites, *about]) or "nothing"
+            raise WrongCall("not-cited", f"The note does not cite {written!r}. It cites: {cited}.")
+    # A place is watched or it is not, so naming it one way takes it from the other list.
+    for place in asked.places:
+        cites.pop(place.written, None)
+        about[place.written] = place.written
+    for pin in asked.pinned:
+        about.pop(pin.written, None)
+    if asked.pinned or asked.quoted:
+        cites.update(_pins(writer, checker, entry, note, asked, cites))
+    lists = (("cites", [*cites.values()]), (ABOUT_KEY, [*about.values()]))
+    return [(key, entries) for key, entries in lists if entries != note.get_list(key)]
+
+
+def _pins(
+    writer: Writer,
+    checker: Checker,
+    entry: Entry,
+    note: Note,
+    asked: CitationEdits,
+    kept: dict[str, str],
+) -> dict[str, str]:
+    """The new entries, each under the place of the one that it replaces."""
+    by_origin = {checked.origin: checked for checked in Freshness(writer.catalog).of(entry)}
+    present = {place: by_origin[origin] for place, origin in kept.items() if origin in by_origin}
+    new = {pin.written: pin for pin in asked.pinned}
+    pins = {place: c.verdict.current for place, c in present.items() if asked.quoted}
+    candidates = {place: pin for place, pin in {**pins, **new}.items() if pin}
+    placed = grounds.place_quotes(checker, [*candidates.values()], asked.quoted)
+    entries = {}
+    for place, pin in candidates.items():
+        if place in new or pin.written in placed:
+            if place not in new and present[place].state == "changed":
+                raise Refused(
+                    "code-moved-on",
+                    f"{place} has changed since it was pinned. If the note still holds, give the "
+                    f"quote to `confirm {entry.key} --quote TEXT`.",
+                )
+            earlier = quotes.stored_in(present[place].citation.stamps) if place in present else []
+            text = f"{note.title_and_summary()[0]}\n{note.body}"
+            quoted = [*earlier, *placed.get(pin.written, ())]
+            entries[place] = grounds.grounded(checker, pin, text, quoted).stored
+    return entries
