@@ -90,6 +90,10 @@ class Checker:
         source = None if pin.is_scope else self.tree.read_if_possible(pin.path)
         return locate(source, pin)[0] if source and not source.is_opaque else None
 
+    def found(self, verdict: Verdict) -> Excerpt | None:
+        """The code that a check came upon. None if it found none, or had no need to look."""
+        return self._found.get(verdict)
+
     @property
     def searcher(self) -> Searcher:
         if self._searcher is None:

@@ -87,6 +87,15 @@ class Outline:
             self._is_normalised = True
         return self._tokens
 
+    def comments_within(self, token: Token) -> list[tuple[int, int]]:
+        """The offsets of the comments in the code that a literal holds."""
+        text = self._text[token.start : token.end]
+        if "{" not in text and not text.startswith("<"):
+            return []
+        inner = lexer.Lexer(text, self._grammar)
+        inner.code(0)
+        return [(token.start + start, token.start + end) for start, end in inner.comments]
+
     def code(self, declarations: list[Declaration]) -> list[str]:
         """The normalised tokens of these declarations."""
         code = []

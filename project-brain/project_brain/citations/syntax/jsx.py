@@ -60,6 +60,8 @@ def _tag(lexer: Lexer, at: int, parts: list[str]) -> int:
         part, at = found["part"], found.end()
         if found["string"]:
             parts.append('"' + found["string"][1:-1])
+        elif found["comment"]:
+            lexer.comments.append(found.span("comment"))
         elif part == "{":
             hole, at = lexer.hole(at, "}")
             parts.append(hole)

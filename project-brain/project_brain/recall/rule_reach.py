@@ -1,0 +1,111 @@
+"""The code that a note's citations cover today, which is where its `--forbid` rules apply."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import deadline
+from project_brain.citations import forbidden_uses
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.forbidden_uses import Use
+
+_PROSE = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
+
+
+def _in_scope(scope: Citation, path: str) -> bool:
+    """Prose speaks of forbidden code as a comment does, so only a glob that names it takes it in."""
+    ending = os.path.splitext(path)[1].lower()
+    is_wanted = ending not in _PROSE or ending[1:] in scope.path.rpartition("/")[2].lower()
+    return is_wanted and scope.covers(path)
+
+
+class Reach:
+    def __init__(self, checker: Checker, citations: Sequence[Citation]) -> None:
+        self.checker = checker
+        self.citations = citations
+        self._scopes = [citation for citation in citations if citation.is_scope]
+        self._excerpts: list[Excerpt] | None = None
+        self._listed: set[str] | None = None
+        self._uses: dict[tuple[str, str], list[Use] | None] = {}
+
+    def each(self) -> list[Reach]:
+        return [Reach(self.checker, [citation]) for citation in self.citations]
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """The cited files, declarations and ranges, followed to where they are now."""
+        if self._excerpts is None:
+            found = (self._follow(c) for c in self.citations if not c.is_scope)
+            self._excerpts = list(filter(None, found))
+        return self._excerpts
+
+    def _follow(self, citation: Citation) -> Excerpt | None:
+        verdict = self.checker.check(citation)
+        found = self.checker.found(verdict)
+        if verdict.state == "gone":  # A guess is good enough only where the uses were recorded.
+            return found if found and found.source.path == citation.path else None
+        return found or self.checker.excerpt(citation)
+
+    def _is_scoped(self, path: str) -> bool:
+        if not any(_in_scope(scope, path) for scope in self._scopes):
+            return False
+        if self._listed is None:
+            self._listed = set(self.checker.paths())
+        return path in self._listed  # What git ignores is not the project's code.
+
+    def holds(self, use: Use) -> bool:
+        return self._is_scoped(use.path) or any(
+            first <= use.line <= last
+            for excerpt in self.excerpts
+            if excerpt.source.path == use.path
+            for first, last in excerpt.line_ranges()
+        )
+
+    def files(self) -> list[str]:
+        listed = self.checker.paths() if self._scopes else []
+        scoped = [path for path in listed if any(_in_scope(s, path) for s in self._scopes)]
+        return list(dict.fromkeys([*scoped, *(excerpt.source.path for excerpt in self.excerpts)]))
+
+    def uses_at(self, path: str, forbid: str) -> list[Use] | None:
+        """Every use in the file, cited or not. None if there is no such file."""
+        if (path, forbid) not in self._uses:
+            source = self.checker.tree.read_if_possible(path)
+            self._uses[path, forbid] = source and forbidden_uses.uses_in(source, forbid)
+        return self._uses[path, forbid]
+
+    def using(self, forbid: str, paths: Collection[str] | None = None) -> list[str]:
+        """The files within reach that have a use: of these, or of all."""
+        word = forbidden_uses.key_word(forbid)
+        needle = word.encode() if word.isascii() else b""
+        has_excerpts = len(self._scopes) < len(self.citations)
+        found = []
+        for path in self.files() if paths is None else paths:
+            deadline.require()
+            # Cheapest first: most edits need neither a lexer nor git.
+            if (
+                (has_excerpts or any(_in_scope(scope, path) for scope in self._scopes))
+                and (forbidden_uses.ignores_case(path) or self.checker.tree.may_hold(path, needle))
+                and not os.path.islink(os.path.join(self.checker.root, path))
+                and self.uses_at(path, forbid)
+                and (self._is_scoped(path) or any(e.source.path == path for e in self.excerpts))
+            ):
+                found.append(path)
+        return found
+
+    def new_uses(self, forbid: str, spared: list[Use], paths: Collection[str] | None) -> list[Use]:
+        def among(files: list[str]) -> list[Use]:
+            return forbidden_uses.unspared(files, spared, lambda path: self.uses_at(path, forbid))
+
+        files = self.using(forbid, paths)
+        if paths is not None and spared and not {use.path for use in spared}.issuperset(files):
+            # A renamed file and a copy of it must not both claim the same spared use.
+            files = self.using(forbid)
+        new = filter(self.holds, among(files))
+        return [use for use in new if paths is None or use.path in paths]
