@@ -9,7 +9,7 @@ from project_brain import __version__
 # In the brain's cache (`Brain.cache_file`), and rebuilt when missing. An index's name holds the
 # version of its schema.
 CATALOG = "catalog-4.sqlite"
-SEARCH_INDEX = "search-4.sqlite"
+SEARCH_INDEX = "search-5.sqlite"
 LINK_INDEX = "links-1.sqlite"
 LINT_INDEX = f"lint-{__version__}.sqlite"
 ANSWERS = "memo"
@@ -36,6 +36,7 @@ TRANSCRIPTS_HOME = "transcripts-home"
 MINED = "mempalace-{}.json"
 # One for each brain of the clone (`Brain.clone_file`).
 INJECTED = "injected"
+SERVED = "served"
 DISMISSED = "dismissed"
 
 # In the user's data folder (`in_user_data`).

@@ -31,12 +31,14 @@ _BUDGET = 12_000
 
 def run(call: Call) -> Reply:
     from project_brain.reading import whole_note
+    from project_brain.sessions import usage_log
 
     try:
         entry = whole_note.project_index(call.catalog, call["note"]) or call.note(call["note"])
     except Missing as miss:
         raise whole_note.only_elsewhere(call.catalog, call["note"]) or miss from None
     note = whole_note.read(call.catalog, entry, call["history"])
+    usage_log.serve(call.brain, "read", [entry.key])
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]
     if not call["linked"] and call["budget"] is None:

@@ -8,17 +8,17 @@ from project_brain.commands._shared import FILTERS, listed
 def run(call: Call) -> Reply:
     from project_brain.index import filters
     from project_brain.reading import recalled_notes
-    from project_brain.writing import citing
+    from project_brain.sessions import usage_log
 
     catalog = call.catalog
-    paths = citing.paths_from_root(call.brain, call["paths"], call.cwd)
     matching = filters.from_arguments(catalog, call.arguments)
-    recalled = recalled_notes.Recalled(catalog, paths)
+    recalled = recalled_notes.Recalled(catalog, call["paths"], call.cwd)
     if call["impact"] and not call.brain.is_personal:
         from project_brain.codemap import impact
 
-        recalled.add_dependents(*impact.notes(catalog, paths, recalled.entries))
+        recalled.add_dependents(*impact.notes(catalog, recalled.paths, recalled.entries))
     found = recalled.results(matching, call["limit"])
+    usage_log.serve(call.brain, "search", (result["id"] for result in found))
     return listed(catalog, found, "No live notes cite those files.", recalled.warnings)
 
 
@@ -31,7 +31,7 @@ OPERATION = Operation(
     args=(
         Arg(
             "paths",
-            "files or folders to recall notes for",
+            "files, folders, FILE#Name or FILE:10-40",
             "list",
             metavar="PATH",
             positional=True,

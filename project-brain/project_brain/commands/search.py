@@ -10,10 +10,11 @@ def run(call: Call) -> Reply:
     from project_brain.index import filters
     from project_brain.reading import search_results
     from project_brain.search import engine
+    from project_brain.sessions import usage_log
 
     catalog = call.catalog
     matching = filters.from_arguments(catalog, call.arguments)
-    matching = search_results.narrowed(catalog, matching, call["paths"], call.cwd)
+    matching, warnings = search_results.narrowed(catalog, matching, call["paths"], call.cwd)
     asked = (" ".join(call["query"]), call["limit"], matching)
     found = engine.find(catalog, *asked)
     fused = False
@@ -24,7 +25,8 @@ def run(call: Call) -> Reply:
 
         fused = semantic.fuse(catalog, found, *asked)
     described = search_results.of(catalog, found, *asked, call["all_branches"])
-    reply = listed(catalog, described, "No notes match.", found.notices)
+    usage_log.serve(call.brain, "search", (result["id"] for result in described))
+    reply = listed(catalog, described, "No notes match.", warnings + found.notices)
     reply.data["semantic"] = fused
     return reply
 
@@ -38,7 +40,12 @@ OPERATION = Operation(
     args=(
         Arg("query", "any text", "list", positional=True, required=True),
         *FILTERS,
-        Arg("paths", "only notes about these files or folders", "list", metavar="PATH"),
+        Arg(
+            "paths",
+            "only notes on these paths or path#Name",
+            "list",
+            metavar="PATH",
+        ),
         Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
         Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),

@@ -8,12 +8,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.sessions.served_notes import NoteUse, Served
+
+_NOTES_LISTED = 10
 _HEADINGS = ("Model", "Messages", "Input", "Output", "Cache read", "Cache write", "Cost")
 
 
 def run(call: Call) -> Reply:
     from project_brain.index.filters import moment
-    from project_brain.sessions import usage
+    from project_brain.sessions import served_notes, usage
 
     since, until = (moment(call[name]) if call[name] else "" for name in ("since", "until"))
     if until.endswith("T00:00:00Z") and ":" not in call["until"]:
@@ -29,7 +32,30 @@ def run(call: Call) -> Reply:
         parts.append(
             "Costs are the client's own figures at list prices; - means that it gave none."
         )
-    return Reply(report, "\n\n".join(parts))
+    notes = served_notes.report(call.catalog, since, until)
+    return Reply({**report, **notes}, "\n\n".join([*parts, *_notes(notes)]))
+
+
+def _notes(notes: Served) -> list[str]:
+    if not notes["counted_since"]:
+        return ["No note has been served in this clone yet."]
+    titles = {
+        f"Served in this clone, counting since {notes['counted_since'][:10]}": notes["served"],
+        "Never served": notes["never_served"],
+    }
+    parts = []
+    for title, listed in titles.items():
+        lines = [f"{title}: {plural(len(listed), 'note')}", *map(_note, listed[:_NOTES_LISTED])]
+        if listed[_NOTES_LISTED:]:
+            lines.append(f"{len(listed) - _NOTES_LISTED:,} more; --json lists them all.")
+        parts.append("\n  ".join(lines))
+    return parts
+
+
+def _note(use: NoteUse) -> str:
+    named = f"{one_line(use['title'], 70)} [{one_line(use['id'], 100)}]"
+    ways = ", ".join(f"{way} {times:,}" for way, times in use["ways"].items())
+    return f"{named}: {plural(use['times'], 'time')} ({ways})" if ways else named
 
 
 def _period(title: str, totals: dict[str, Any]) -> str:
@@ -58,7 +84,7 @@ def _period(title: str, totals: dict[str, Any]) -> str:
 
 OPERATION = Operation(
     "usage",
-    "Show what the brain injected, and the tokens that this project's conversations used",
+    "Show which notes were served, what was injected, and the tokens that conversations used",
     run,
     group="Health",
     example="usage --since 2026-12-01",
@@ -66,6 +92,16 @@ OPERATION = Operation(
         Arg("since", "count from this UTC date, or a span like 7d", metavar="DATE"),
         Arg("until", "count up to the end of this UTC date", metavar="DATE"),
     ),
-    keys=("since", "until", "last_7_days", "last_30_days", "all_time"),
-    details="Tokens come from the clients' transcripts. A cost is shown only where a client gave one.",
+    keys=(
+        "since",
+        "until",
+        "last_7_days",
+        "last_30_days",
+        "all_time",
+        "counted_since",
+        "served",
+        "never_served",
+    ),
+    details="A note is served by a brief, a push, a search or recall, or a read. "
+    "Tokens come from the clients' transcripts. A cost is shown only where a client gave one.",
 )

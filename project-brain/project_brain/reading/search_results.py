@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.index.condition import Filter, at
+from project_brain.reading import short_notes
 from project_brain.recall import results
 from project_brain.search import engine
 
@@ -14,9 +15,17 @@ if TYPE_CHECKING:
 _MOST_PARAMETERS = 900  # Older SQLite binds 999 values at most.
 
 
-def narrowed(catalog: Catalog, matching: Filter, typed: list[str], cwd: str) -> Filter:
-    """The filter, kept to the notes about these files if any are named."""
-    return matching & at(_about_files(catalog, typed, cwd)) if typed else matching
+def narrowed(
+    catalog: Catalog, matching: Filter, typed: list[str], cwd: str
+) -> tuple[Filter, list[str]]:
+    """The filter, kept to the notes that `recall` gives for any code named; and its warnings."""
+    if not typed:
+        return matching, []
+    from project_brain.reading.recalled_notes import Recalled
+
+    recalled = Recalled(catalog, typed, cwd)
+    paths = [entry.path for entry in recalled.entries[:_MOST_PARAMETERS]]
+    return matching & at(paths), recalled.warnings
 
 
 def of(
@@ -31,18 +40,11 @@ def of(
     return _with_unmerged(catalog, ours, query, limit, matching) if all_branches else ours
 
 
-def _about_files(catalog: Catalog, typed: list[str], cwd: str) -> list[str]:
-    """The paths of the notes that `recall` would give for these files."""
-    from project_brain.recall import by_file, moved_code
-    from project_brain.writing import citing
-
-    paths = citing.paths_from_root(catalog.brain, typed, cwd)
-    entries = by_file.about(catalog, paths, arrived=moved_code.arrived_in(catalog, paths))
-    return [entry.path for entry in entries[:_MOST_PARAMETERS]]
-
-
 def _describe(catalog: Catalog, hits: list[engine.Hit]) -> list[Result]:
-    return _with_passages(results.describe_all(catalog, [hit.entry for hit in hits]), hits)
+    entries = [hit.entry for hit in hits]
+    described = results.describe_all(catalog, entries)
+    short_notes.fill_in(catalog, described, entries)
+    return _with_passages(described, hits)
 
 
 def _with_passages(described: list[Result], hits: list[engine.Hit]) -> list[Result]:

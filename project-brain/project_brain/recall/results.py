@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import one_line, plural
+from project_brain.base.text import one_line, plural, printable, some
 from project_brain.notes.kinds import kind_of
 from project_brain.recall import freshness
 
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
             "via": str,
             "modified": str,
             "body": str,
+            "whole": str,
+            "cites": "list[str]",
             "cut": int,
             "agent": str,
             "worktree": "str | None",
@@ -140,10 +142,21 @@ def as_text(results: list[Result]) -> str:
         lines.append(
             f"{result['path']}: {one_line(result['title'], 150)} ({label(result)}{unchanged})"
         )
-        heading = f"[{result['heading']}] " if result.get("heading") else ""
-        snippet = [one_line(heading + result["snippet"], 400)] if result.get("snippet") else []
-        lines += ["  " + line for line in snippet + cautions(result)]
+        lines += ["  " + line for line in _passage(result) + cautions(result)]
     return "\n".join(lines)
+
+
+def _passage(result: Result) -> list[str]:
+    """The whole of a short note, and what matched if that is not in it."""
+    heading = f"[{result['heading']}] " if result.get("heading") else ""
+    snippet = [one_line(heading + result["snippet"], 400)] if result.get("snippet") else []
+    if "whole" not in result:
+        return snippet
+    via = f", via {result['via']}" if "via" in result else ""
+    on = f", on {some(result['cites'])}" if result["cites"] else ""
+    text = printable(f"[whole note{one_line(on + via, 300)}] {result['whole']}")
+    is_elsewhere = heading.startswith("[update ")
+    return [*filter(str.strip, text.split("\n")), *(snippet if is_elsewhere else ())]
 
 
 def skipped_warnings(catalog: Catalog) -> list[str]:

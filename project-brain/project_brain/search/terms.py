@@ -26,6 +26,8 @@ _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m", "'S")
 _LONGEST_TERM = 64
 # With more runs of digits than this, a word is a hash, whose pieces mean nothing.
 _MOST_NUMBERS = 2
+# Nor do those of a note's id, which is this long and has none of i, l, o and u.
+_ID_LENGTH, _ID_ALPHABET = 12, "abcdefghjkmnpqrstvwxyz0123456789"
 _UNSPACED = (
     ("\u0e00", "\u0eff"), ("\u1000", "\u109f"), ("\u1780", "\u17ff"), ("\u3005", "\u31ff"),
     ("\u3400", "\u9fff"), ("\uac00", "\ud7a3"), ("\U00020000", "\U0003ffff"),
@@ -137,6 +139,8 @@ def _word(text: str) -> Word:
 
 def _pieces(name: str) -> list[str]:
     """`parseHTTPResponse2` is parse, HTTP, Response and 2. `URLs` is one piece."""
+    if len(name) == _ID_LENGTH and not name.strip(_ID_ALPHABET):
+        return [name]
     shape = name.encode("ascii", "replace").translate(_SHAPES)
     if name[-1] == "s" and shape.endswith(b"AAa"):
         shape = shape[:-1] + b"A"

@@ -1,4 +1,4 @@
-"""A count of the characters that our hooks have put into conversations. No text is kept."""
+"""What the brain has given out: our hooks' characters, and the ids of notes. No text is kept."""
 
 from __future__ import annotations
 
@@ -8,22 +8,45 @@ from project_brain.base import clock, files, state_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
+    from typing import Literal
 
     from project_brain.notes.brain import Brain
 
+    Way = Literal["brief", "push", "search", "read"]
+
 KINDS = ("brief", "recall")
+WAYS = ("brief", "push", "search", "read")
 
 
 def count(brain: Brain, kind: str, text: str) -> None:
-    """Never fails the hook. One short append needs no lock."""
+    _append(brain, state_paths.INJECTED, f"{clock.now()} {kind} {len(text)}")
+
+
+def serve(brain: Brain, way: Way, keys: Iterable[str]) -> None:
+    listed = [key for key in dict.fromkeys(keys) if key.isprintable()]
+    if listed and not brain.is_personal:
+        _append(brain, state_paths.SERVED, "\t".join([clock.now(), way, *listed]))
+
+
+def _append(brain: Brain, name: str, line: str) -> None:
+    """Never fails the hook or the read. One short append needs no lock."""
     try:
-        ledger = brain.clone_file(state_paths.INJECTED)
+        ledger = brain.clone_file(name)
         os.makedirs(os.path.dirname(ledger), exist_ok=True)
         with open(ledger, "ab") as file:
-            file.write(f"{clock.now()} {kind} {len(text)}\n".encode())
+            file.write(f"{line}\n".encode())
     except OSError:
         return
+
+
+def served(brain: Brain) -> Iterator[tuple[str, str, str]]:
+    """The time, the way and the note's key, for each time that this clone gave out a note."""
+    ledger = files.read_if_present(brain.clone_file(state_paths.SERVED)) or b""
+    for line in ledger.decode("utf-8", "replace").split("\n"):
+        time, way, *keys = f"{line}\t".split("\t")
+        if way in WAYS:
+            yield from ((time, way, key) for key in keys if key)
 
 
 def counted(brain: Brain) -> Iterator[tuple[str, str, int]]:

@@ -41,10 +41,6 @@ def from_root(brain: Brain, written: str, cwd: str = "") -> str:
     return written
 
 
-def paths_from_root(brain: Brain, written: Sequence[str], cwd: str) -> list[str]:
-    return [typed(from_root(brain, text, cwd), brain.root).path for text in written]
-
-
 def absent(brain: Brain, paths: list[str]) -> list[str]:
     """A warning for each path that does not exist, since a slip would otherwise just find nothing."""
     missing = [path for path in paths if not os.path.lexists(os.path.join(brain.root, path))]
