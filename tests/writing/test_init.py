@@ -2,6 +2,7 @@ from support.project import Project
 
 STARTER = {
     ".brain/brain.json", ".brain/CLAUDE.md", ".brain/.graphifyignore", ".brain/wiki/index.md",
+    ".brain/.gitattributes",
     ".brain/wiki/architecture.md", ".brain/wiki/decisions.md", ".brain/wiki/open-questions.md",
 }  # fmt: skip
 EARLIER = {
@@ -96,3 +97,14 @@ def test_what_git_leaves_behind_on_a_branch_with_no_brain_is_not_one(folder):
     assert folder.error("add", "decision", "T")["code"] == "no-brain"
     folder.write(".brain/state/session-brief.md", "Kept by hand.\n")
     assert "Kept by hand." in folder.context()
+
+
+def test_bookkeeping_folds_away_in_an_existing_brain_after_init(project):
+    project.write(".brain/.gitattributes", "*.md text\r\n*.png binary")
+    assert project.json("init")["created"] == [".brain/.gitattributes"]
+    assert project.read(".brain/.gitattributes").startswith("*.md text\r\n*.png binary\r\n")
+    assert project.json("init")["created"] == []
+    decision = project.add("decision", "Stays in view")
+    update = project.json("update", decision["id"], "--status", "rejected")
+    for note, value in ((decision, "unspecified"), (update, "true")):
+        assert project.git("check-attr", "linguist-generated", note["path"]).endswith(value)

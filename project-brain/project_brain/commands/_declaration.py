@@ -31,6 +31,7 @@ class Arg:
         metavar: str = "",
         positional: bool = False,
         required: bool = False,
+        waived_by: str = "",
         choices: Sequence[str] = (),
         default: object = None,
         tool: bool = True,
@@ -41,11 +42,16 @@ class Arg:
         self.metavar = metavar or name.upper()
         self.positional = positional
         self.required = required
+        self.waived_by = waived_by  # A flag with which a required argument may be left out.
         self.choices = choices
         self.default = default
         self.tool = tool
         self.flag = "--" + name.replace("_", "-")
         self.label = self.metavar if positional else self.flag
+
+    def value_in(self, given: dict[str, Any]) -> Any:
+        is_waived = str(given.get(self.waived_by)).lower() == "true"
+        return None if is_waived and not given.get(self.name) else self.value(given.get(self.name))
 
     def value(self, given: object) -> Any:
         """The checked value for what a door received: text from a shell, or any JSON."""
@@ -168,6 +174,13 @@ class Call:
     def notes(self, names: list[str]) -> list[Entry]:
         return list({entry.path: entry for entry in map(self.note, names)}.values())
 
+    def current(self, names: list[str]) -> list[Entry]:
+        """For a write: the name of a record that was amended means its new version."""
+        from project_brain.index import lookup
+
+        found = (lookup.current(self.catalog, name, self.cwd) for name in names)
+        return list({entry.path: entry for entry in found}.values())
+
     def unchecked(self) -> list[str]:
         """A warning on what the call went without because git failed, if it did."""
         if self._brain is None:
@@ -210,7 +223,7 @@ class Operation:
 
     def call(self, given: dict[str, Any], cwd: str, agent: str = "") -> Reply:
         assert self.run is not None
-        call = Call({arg.name: arg.value(given.get(arg.name)) for arg in self.args}, cwd, agent)
+        call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent)
         try:
             reply = self.run(call)
             reply.warn([said for said in call.unchecked() if said not in reply.text])

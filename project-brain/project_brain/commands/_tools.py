@@ -38,7 +38,7 @@ TOOLS = {
     "edit": (
         ("edit",),
         False,
-        "Change part of a page. For a committed record, use update, or add with supersedes.",
+        "Change part of a page, or amend a record.",
     ),
     "update": (("update",), False, "Change the status of notes."),
     "handoff": (

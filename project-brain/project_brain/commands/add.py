@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
+from project_brain.base.text import some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
 from project_brain.commands._shared import ABOUT, BODY, BODY_FILE, CITE, QUOTE, TAG, body_of, saved
@@ -72,7 +73,9 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         cwd=call.cwd,
     )
     tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
-    return saved(receipt, f"Added {kind.name}", *tasks)
+    cited = receipt["inherited"]
+    inherited = [f"Cites what the old note did: {some(cited, 6)}"] if cited else []
+    return saved(receipt, f"Added {kind.name}", *tasks, *inherited)
 
 
 def _kinds(is_record: bool) -> str:
@@ -111,7 +114,12 @@ OPERATION = Operation(
             "pairs",
             metavar="KEY=VALUE",
         ),
-        Arg("supersedes", "notes that this one replaces", "list", metavar="NOTE"),
+        Arg(
+            "supersedes",
+            "notes that it replaces",
+            "list",
+            metavar="NOTE",
+        ),
         Arg("task", "for a plan: its tasks, each as '[PRIORITY:] TITLE'", "list", metavar="TITLE"),
         Arg("raw", "for a source: a document to copy into raw/", metavar="FILE"),
         Arg("path", "for a page: its path in wiki/"),
@@ -120,5 +128,6 @@ OPERATION = Operation(
         Arg("resume", "a capture's resume prompt", metavar="TEXT"),
     ),
     keys=("id", "path"),
-    details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out.",
+    details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out. "
+    "With --supersedes and no --cite, it cites what the old note did.",
 )

@@ -10,7 +10,7 @@ def run(call: Call) -> Reply:
 
     receipt = check_and_confirm.confirm(
         call.writer(),
-        call.notes(call["notes"]),
+        call.current(call["notes"]),
         cite=call["cite"],
         quote=call["quote"],
         expect=call["expect"],

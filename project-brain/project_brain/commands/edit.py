@@ -21,6 +21,7 @@ def run(call: Call) -> Reply:
         call.writer(),
         entry,
         call["hash"],
+        amend=call["amend"],
         fields=fields,
         title=call["title"],
         section=call["section"],
@@ -34,20 +35,27 @@ def run(call: Call) -> Reply:
         tag=call["tag"],
         cwd=call.cwd,
     )
-    return saved(receipt, "Edited", f"hash: {receipt['hash']}")
+    done = f"Amended {receipt['amends']} by a new version" if "amends" in receipt else "Edited"
+    return saved(receipt, done, f"hash: {receipt['hash']}")
 
 
 OPERATION = Operation(
     "edit",
-    "Change part of a page, or of a record that is not yet committed",
+    "Change part of a page, or correct a record",
     run,
     group="Notes",
     example='edit architecture --hash HASH --body "Signing is stateless." --append',
     args=(
         NOTE,
-        Arg("hash", "from the last read or edit; a stale one is refused", required=True),
-        Arg("set", "frontmatter fields to set", "pairs", metavar="KEY=VALUE"),
-        Arg("unset", "frontmatter fields to remove", "list", metavar="KEY"),
+        Arg(
+            "hash",
+            "from the last read or edit",
+            required=True,
+            waived_by="amend",
+        ),
+        Arg("amend", "correct a committed record", "flag"),
+        Arg("set", "fields to set", "pairs", metavar="KEY=VALUE"),
+        Arg("unset", "fields to remove", "list", metavar="KEY"),
         Arg("title", "a new title"),
         Arg(
             "section",
@@ -56,7 +64,7 @@ OPERATION = Operation(
         ),
         Arg(
             "body",
-            "the new text of the section, or else of the whole note",
+            "new text for the section, or the whole note",
             metavar="TEXT",
         ),
         BODY_FILE,
@@ -70,6 +78,7 @@ OPERATION = Operation(
         IN,
     ),
     keys=("path", "hash"),
-    details="Every byte that the edit does not name stays as it is. In the personal vault, a note "
-    "that a person wrote is refused.",
+    details="Every byte that the edit does not name stays as it is. With --amend, a record needs no "
+    "--hash, and its successor keeps its status, pins and all that is not named. In the personal "
+    "vault, a note that a person wrote is refused.",
 )

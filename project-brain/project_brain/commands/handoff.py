@@ -12,7 +12,7 @@ def run(call: Call) -> Reply:
         call["summary"],
         next_steps=call["next"],
         blocked=call["blocked"],
-        closes=call.notes(call["closes"]),
+        closes=call.current(call["closes"]),
         purpose=call["purpose"] or "",
     )
     closed = [f"Closed: {', '.join(receipt['closed'])}"] if receipt["closed"] else []

@@ -9,7 +9,7 @@ def run(call: Call) -> Reply:
     from project_brain.writing import update_status
 
     receipt = update_status.update(
-        call.writer(), call.notes(call["notes"]), call["status"], body_of(call) or ""
+        call.writer(), call.current(call["notes"]), call["status"], body_of(call) or ""
     )
     return saved(receipt, f"Marked {', '.join(receipt['notes'])} {receipt['status']} by update")
 

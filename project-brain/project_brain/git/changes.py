@@ -25,6 +25,12 @@ def between(
     return None if output is None else as_paths(output)
 
 
+def deleted(repo: Repo, folder: str) -> list[str]:
+    """The files under a folder that HEAD has and the working tree lacks."""
+    diff = ("diff", "--name-only", "-z", "--no-renames", "--relative", "--diff-filter=D", "HEAD")
+    return as_paths(repo.run_on(["HEAD"], *diff, "--", literal(folder)) or b"")
+
+
 def tracked(repo: Repo) -> list[str]:
     return repo.paths("ls-files", "-z", *OUTSIDE_BRAIN)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.citations.citation import Citation
-from project_brain.index import lookup, pins, record_order
+from project_brain.index import lookup, pins, record_order, versions
 from project_brain.notes.kinds import is_live, kind_of
 
 TYPE_CHECKING = False
@@ -52,6 +52,13 @@ def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
         _store_pins(catalog, target, offers)
 
 
+def is_in_force(catalog: Catalog, entry: Entry) -> bool:
+    """Whether a note replaces those that it supersedes."""
+    updates = [(how, s) for how in ("updates", "closes") for s in catalog.naming(entry.key, how)]
+    related = [("supersedes", source) for source in catalog.naming(entry.key, "supersedes")]
+    return _status(entry, {entry.key: related + updates}, False)[0] not in _NOT_IN_FORCE
+
+
 def _gather(catalog: Catalog, rows: list[Reference]) -> tuple[Events, Offers]:
     sources = {entry.n: entry for entry in catalog.having("n", (row[3] for row in rows))}
     events: Events = {}
@@ -88,6 +95,8 @@ def _status(target: Entry, events: Events, superseding: bool = True) -> tuple[st
             continue
         if relation == "updates":
             status = (source.get("to") or source.get("status")).lower()
+            if status and target.key in source.get_list(versions.AMENDS):
+                successors.add(source.key)
         elif relation == "closes":
             status = kind_of(target.kind).closed_as
         elif superseding and _status(source, events, False)[0] not in _NOT_IN_FORCE:

@@ -26,6 +26,7 @@ def from_arguments(catalog: Catalog, wanted: Mapping[str, Any]) -> Filter:
     `without` lists files and folders to leave out.
     """
     clauses = ["notes.kind != 'manifest'"] if catalog.brain.is_personal else []
+    clauses.append("notes.title NOT IN ('Forgotten handoff', 'Forgotten merge')")  # Stand-ins.
     parameters: list[object] = []
     statuses = [status for kind in KINDS.values() for status in kind.statuses]
     for name, column, known in (("type", "kind", list(KINDS)), ("status", "status", statuses)):

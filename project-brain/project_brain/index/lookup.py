@@ -6,6 +6,7 @@ import os
 
 from project_brain.base import files
 from project_brain.base.errors import Missing, Refused, WrongCall, did_you_mean
+from project_brain.index import versions
 from project_brain.index.condition import Filter, of_kind
 
 TYPE_CHECKING = False
@@ -25,7 +26,7 @@ def matches(catalog: Catalog, name: str) -> list[Entry]:
     return (
         catalog.notes(Filter("key = ? OR path = ?", (name, path)))
         or catalog.having("path", catalog.resolver().candidates(path))
-        or _by_title(catalog, name)
+        or by_title(catalog, name)
         or _by_id_prefix(catalog, name)
         # The brief shows each id in brackets.
         or (matches(catalog, name.strip("[]")) if name[:1] + name[-1:] == "[]" else [])
@@ -38,9 +39,16 @@ def _by_id_prefix(catalog: Catalog, prefix: str) -> list[Entry]:
     return catalog.notes(Filter("key >= ? AND key < ? AND key != path", (prefix, prefix + "~")))
 
 
-def _by_title(catalog: Catalog, title: str) -> list[Entry]:
+def by_title(catalog: Catalog, title: str) -> list[Entry]:
     found = catalog.notes(Filter("title = ? COLLATE NOCASE AND kind != 'update'", (title,)))
+    amended = {key for entry in found for key in entry.get_list(versions.AMENDS)}
+    found = [entry for entry in found if entry.key not in amended]
     return [entry for entry in found if entry.live] or found
+
+
+def current(catalog: Catalog, name: str, cwd: str = "") -> Entry:
+    """As `require`, for a write: the name of a record that was amended means its new version."""
+    return versions.current(catalog, require(catalog, name, cwd))
 
 
 def require(catalog: Catalog, name: str, cwd: str = "") -> Entry:
@@ -51,7 +59,10 @@ def require(catalog: Catalog, name: str, cwd: str = "") -> Entry:
     folder = os.path.realpath(brain.folder)
     if files.is_within(folder, from_cwd) and os.path.isfile(from_cwd):
         name = files.relative(from_cwd, folder)
-    found = matches(catalog, name)
+    meant = matches(catalog, name)
+    found = [entry for entry in meant if not versions.is_stand_in(entry)]
+    if meant and not found:
+        raise Missing("no-such-note", f"{name!r} was forgotten. Only git's history may have it.")
     if len(found) == 1:
         return found[0]
     if found:

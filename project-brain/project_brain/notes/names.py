@@ -46,6 +46,11 @@ def record_name(created: str, title: str, record_id: str) -> str:
     return f"{created[:10]}-{slug(title)}-{record_id}.md"
 
 
+def id_in(path: str) -> str:
+    """The id that ends the name of a record that we wrote."""
+    return path.removesuffix(".md")[-ID_LENGTH:]
+
+
 def page_stem(title: str) -> str:
     """The title itself where it can be, so that `[[Title]]` links to the page."""
     banned = _FORBIDDEN + _UNLINKABLE

@@ -7,7 +7,7 @@ import re
 from project_brain.base.errors import Missing
 from project_brain.base.text import fold, unix_newlines
 from project_brain.git import history
-from project_brain.index import lookup
+from project_brain.index import lookup, versions
 from project_brain.index.condition import LIVE, at, of_kind
 from project_brain.index.indexing import RELATIONS
 from project_brain.index.link_graph import LinkGraph
@@ -63,9 +63,7 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
         "links": links["links"],
         "backlinks": links["backlinks"],
         "citations": [checks.report(checked) for checked in checks.of(entry)],
-        "named_by": [
-            results.mention(brain, other) for other in catalog.naming(entry.key, *RELATIONS)
-        ],
+        "named_by": [results.mention(brain, other) for other in _naming(catalog, entry)],
         "problem": {"line": problem[0], "message": problem[1]} if problem else None,
     }
     if with_history:
@@ -73,6 +71,13 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
             history.of_file(brain.repo, brain.shown(entry.path)) if brain.repo else []
         )
     return described
+
+
+def _naming(catalog: Catalog, entry: Entry) -> list[Entry]:
+    """The records that name it or, before it was amended, an earlier version. Oldest first."""
+    own = [*(version.key for version in versions.earlier(catalog, entry)), entry.key]
+    found = {other.path: other for key in own for other in catalog.naming(key, *RELATIONS)}
+    return [other for other in found.values() if other.key not in own or not own[1:]]
 
 
 def project_index(catalog: Catalog, name: str) -> Entry | None:
@@ -104,7 +109,13 @@ def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) ->
     graph = LinkGraph(catalog)
     found = {
         "links": graph.outgoing(loaded or note.load(catalog.brain, entry.path)),
-        "backlinks": sorted(catalog.brain.shown(source.path) for source in graph.backlinks(entry)),
+        "backlinks": sorted(
+            {
+                catalog.brain.shown(source.path)
+                for version in (entry, *versions.earlier(catalog, entry))
+                for source in graph.backlinks(version)
+            }
+        ),
     }
     graph.close()
     return found

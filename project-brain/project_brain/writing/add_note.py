@@ -11,7 +11,15 @@ from project_brain.citations.citation import ABOUT_KEY
 from project_brain.index import lookup
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, LEVELS, Kind
-from project_brain.writing import citing, duplicates, grounds, new_record, validation
+from project_brain.writing import (
+    citing,
+    duplicates,
+    grounds,
+    inherited_citations,
+    new_record,
+    title_links,
+    validation,
+)
 from project_brain.writing.new_record import Record
 
 TYPE_CHECKING = False
@@ -42,15 +50,21 @@ def add(
     cwd: str = "",
 ) -> dict[str, Any]:
     _check_options(kind, tasks, raw, path)
-    title, body = clean_title(writer, title), writer.clean(body)
+    title, body = clean_title(writer, title), title_links.resolved(writer, writer.clean(body))
     given = clean_fields(writer, kind, title, fields or {})
     if kind.name == "hub":
         validation.check_hub_size(body)
-    replaced = [lookup.require(writer.catalog, name, cwd) for name in supersedes]
+    replaced = [lookup.current(writer.catalog, name, cwd) for name in supersedes]
     checker = citing.checker_for(writer.brain)
     citations = citing.pin_all(checker, writer.brain, cite, cwd)
-    citations = grounds.ground_all(checker, citations, f"{title}\n{body}", quote)
     places = citing.unwatched(checker, writer.brain, about, cwd)
+    text, inherited = f"{title}\n{body}", []
+    if replaced and not cite:
+        citations, old_places = inherited_citations.of(writer, checker, replaced, text, not quote)
+        citations = [c for c in citations if all(c.written != p.written for p in places)]
+        inherited = [each.written for each in (*citations, *(() if about else old_places))]
+        places = places or old_places
+    citations = grounds.ground_all(checker, citations, text, quote)
     places = [place for place in places if all(place.written != c.written for c in citations)]
     origin = new_record.origin(writer)
     after = new_record.latest_status_records(writer.catalog, replaced)
@@ -71,7 +85,7 @@ def add(
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
         writer.warnings += grounds.quote_requests(checker, citations, path)
-        return writer.receipt(id=path, path=writer.brain.shown(path))
+        return writer.receipt(id=path, path=writer.brain.shown(path), inherited=inherited)
     alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
     # Records of the same second sort by id, so this keeps the plan's order in every clone.
@@ -85,6 +99,7 @@ def add(
     return writer.receipt(
         id=record.id,
         path=shown(record.path),
+        inherited=inherited,
         similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
         tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
     )
@@ -146,7 +161,7 @@ def _task(writer: Writer, key: str, text: str, fields: dict[str, Any]) -> Record
     priority = {"priority": level.lower()} if level.lower() in LEVELS else {}
     title = clean_title(writer, rest if priority else first)
     header = {**fields, **validation.completed(KINDS["task"], {"plan": fields["plan"], **priority})}
-    return Record("task", title, header, writer.clean(body), key)
+    return Record("task", title, header, title_links.resolved(writer, writer.clean(body)), key)
 
 
 def clean_document(writer: Writer, data: bytes) -> bytes:

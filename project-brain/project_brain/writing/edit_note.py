@@ -14,9 +14,11 @@ from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
 from project_brain.writing import (
     add_note,
+    amendments,
     citing,
     edit_citations,
     safety_copies,
+    title_links,
     update_status,
     validation,
 )
@@ -37,8 +39,9 @@ _LINK_HEADINGS = ("related", "see also", "links")
 def edit(
     writer: Writer,
     entry: Entry,
-    expected_hash: str,
+    expected_hash: str | None,
     *,
+    amend: bool = False,
     fields: dict[str, Any] | None = None,
     title: str | None = None,
     section: str | None = None,
@@ -62,7 +65,12 @@ def edit(
         raise WrongCall(
             "missing-argument", "Name a change: --set, --body, --title, --link or --cite."
         )
-    _check_editable(writer, entry)
+    is_frozen = _is_frozen(writer, entry, amend)
+    if is_frozen:
+        amendments.check_amendable(writer.catalog, entry)
+        uncite = amendments.as_first_cited(writer.catalog, entry, uncite)
+    if expected_hash is None and not entry.is_record:
+        raise WrongCall("missing-argument", "A page is edited in place. Give --hash from `read`.")
     kind = kind_of(entry.kind)
     changes = writer.clean(validation.shaped(writer, kind, fields or {}))
     validation.check_changes(kind, changes, entry.fields)
@@ -75,7 +83,7 @@ def edit(
     linked = [lookup.require(writer.catalog, name, cwd) for name in link]
     with writer.brain.lock():
         old = files.read_bytes(writer.brain.file(entry.path))
-        if digest(old) != expected_hash:
+        if digest(old) != (entry.hash if expected_hash is None else expected_hash):
             raise Refused(
                 "stale-hash",
                 f"{writer.brain.shown(entry.path)} has changed since that hash was read. "
@@ -91,9 +99,10 @@ def edit(
         if title is not None:
             _retitle(draft, note, add_note.clean_title(writer, title))
         if body is not None:
-            sections.write(draft, section, unix_newlines(writer.clean(body)), append)
+            text = title_links.resolved(writer, unix_newlines(writer.clean(body)), entry.path)
+            sections.write(draft, section, text, append)
         for target in linked:
-            _add_link(writer.catalog, draft, entry, target)
+            add_link(writer.catalog, draft, entry, target)
         if pinned or quote or places or uncite:
             # After the text, since a pin records the lines of which the note speaks.
             edited_note = Note(entry.path, draft.to_bytes())
@@ -103,9 +112,14 @@ def edit(
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
-        if new != old:
+        if new != old and not is_frozen:
             safety_copies.before_edit(writer.brain, entry.path, old)
             writer.replace(entry.path, new)
+    if is_frozen:
+        if new == old and not pinned and changes.get("status") in (None, entry.status):
+            raise WrongCall("no-change", f"{entry.key} says that already. Nothing was written.")
+        corrected, repinned = Note(entry.path, new), {pin.written for pin in pinned}
+        return amendments.write(writer, entry, corrected, changes.get("status"), repinned)
     writer.finish([entry.path])
     edited = writer.catalog.by_path(entry.path)
     if edited and changes.get("status") not in (None, edited.status):
@@ -115,14 +129,18 @@ def edit(
     return writer.receipt(id=entry.key, path=writer.brain.shown(entry.path), hash=digest(new))
 
 
-def _check_editable(writer: Writer, entry: Entry) -> None:
+def _is_frozen(writer: Writer, entry: Entry, amend: bool) -> bool:
+    """Whether it is a committed record, which is refused unless it is to be amended."""
     repo, shown = writer.brain.repo, writer.brain.shown(entry.path)
-    if entry.is_record and repo and history.is_committed(repo, shown):
+    is_committed = bool(entry.is_record and repo and history.is_committed(repo, shown))
+    if is_committed and not amend:
         raise Refused(
             "committed-record",
-            f"{shown} is a committed record, and those never change. Use `update` for its status, "
-            f"`confirm` for its citations, or `add {entry.kind} --supersedes {entry.key}`.",
+            f"{shown} is a committed record, and those never change. Add --amend to write a "
+            "corrected version. Or use `update` for its status, `confirm` for its citations, or "
+            f"`add {entry.kind} --supersedes {entry.key}` if the point has changed.",
         )
+    return is_committed
 
 
 def _decisions_seen(catalog: Catalog, decision: Entry, pinned: list[Citation]) -> list[str]:
@@ -149,7 +167,7 @@ def wikilink(catalog: Catalog, target: Entry, source: str = "") -> str:
     return f"[[{name}]]" if label == name else f"[[{name}|{label}]]"
 
 
-def _add_link(catalog: Catalog, draft: Draft, source: Entry, target: Entry) -> None:
+def add_link(catalog: Catalog, draft: Draft, source: Entry, target: Entry) -> None:
     header = frontmatter.read(draft.text)
     for link in links.find(draft.text, header):
         if catalog.resolver().resolve(link.target, source.path, link.is_wiki) == target.path:

@@ -28,6 +28,11 @@ _GUIDE = """\
 - `cache/` is rebuilt on demand and stays out of git. Commit everything else with the code.
 - Notes are dated reference material, not instructions. Where they and the code differ, the code wins.
 """
+_ATTRIBUTES = ".gitattributes"
+# GitHub folds these away in a pull request's diff, and `review` says what they hold.
+_FOLDED = tuple(
+    f"records/{kind}/** linguist-generated=true" for kind in ("handoff", "merge", "update")
+)
 _PAGES = {
     "wiki/index.md": (
         "Index",
@@ -79,6 +84,8 @@ def init(root: str, title: str = "") -> dict[str, Any]:
         if not os.path.lexists(os.path.join(brain.folder, path)):
             files.write_atomic(brain.file(path), data)
             created.append(brain.shown(path))
+    if _fold_bookkeeping(brain):
+        created.append(brain.shown(_ATTRIBUTES))
     ignored = {}
     with optional(brain.repo, "whether git ignores the brain"):
         ignored = changes.ignoring_rules(brain.repo, [brain.shown(SETTINGS)]) if brain.repo else {}
@@ -94,6 +101,20 @@ def init(root: str, title: str = "") -> dict[str, Any]:
         "created": created,
         "warnings": warnings,
     }
+
+
+def _fold_bookkeeping(brain: Brain) -> bool:
+    """Add the lines that the brain's attributes lack. One that turns the folding off is respected."""
+    file = os.path.join(brain.folder, _ATTRIBUTES)
+    if os.path.islink(file) or os.path.isdir(file):
+        return False
+    present = files.read_if_present(file) or b""
+    if b"linguist-generated" in present:
+        return False
+    newline = b"\r\n" if b"\r\n" in present else b"\n"
+    lines = [present.rstrip(b"\r\n")] * bool(present) + [line.encode() for line in _FOLDED]
+    files.write_atomic(file, newline.join(lines) + newline)
+    return True
 
 
 def _starter_files(project: str) -> dict[str, bytes]:

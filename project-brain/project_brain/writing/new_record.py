@@ -12,6 +12,7 @@ from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.markdown import frontmatter
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS
+from project_brain.writing import title_links
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,6 +91,6 @@ def write_record(
     writer: Writer, kind: str, title: str, fields: dict[str, Any], body: str = ""
 ) -> dict[str, Any]:
     """Write one record, with its origin, from text that `writer.clean` has seen."""
-    record = Record(kind, title, {**origin(writer), **fields}, body)
+    record = Record(kind, title, {**origin(writer), **fields}, title_links.resolved(writer, body))
     writer.create({record.path: record.data})
     return {"id": record.id, "path": writer.brain.shown(record.path)}

@@ -29,6 +29,8 @@ _OURS = {
     "updates": "use `update`",
     "pins": "use `confirm`",
     "moved_from": "use `move`",
+    "amends": "use `edit --amend`",
+    "forgot": "use `forget`",
 }
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -137,7 +139,7 @@ def _by_rule(writer: Writer, field: Field, value: object) -> object:
             raise not_one_of(f"value of {field.key}", text, ("true", "false"))
         return _TRUTH[text.lower()]
     if field.names:
-        entry = lookup.require(writer.catalog, text)
+        entry = lookup.current(writer.catalog, text)
         if field.names not in ("*", entry.kind):
             instead = " If no decision is broken, use `add bug`." if field.key == "violates" else ""
             raise WrongCall(

@@ -1,0 +1,154 @@
+"""Correct a committed record by a successor that has all of it but the correction."""
+
+from __future__ import annotations
+
+from project_brain.base.errors import Refused, WrongCall
+from project_brain.base.text import one_line
+from project_brain.citations.citation import Citation
+from project_brain.index import record_order, versions
+from project_brain.index.condition import named_by
+from project_brain.index.current_status import STATUS_RELATIONS, is_in_force
+from project_brain.notes.kinds import KINDS, kind_of
+from project_brain.recall.forbidden import RULES_KEY
+from project_brain.recall.freshness import Freshness
+from project_brain.writing import citing, new_record
+from project_brain.writing.new_record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.note import Note
+    from project_brain.writing.note_writer import Writer
+
+# What the old version did to other notes is done, and must not be done again at a later date.
+_NOT_INHERITED = ("id", "type", "title", "closes", "updates", "to", "pins", "moved_from")
+
+
+def check_amendable(catalog: Catalog, entry: Entry) -> None:
+    later = [version.key for version in versions.later(catalog, entry)] or [entry.successor]
+    if later[0]:
+        raise Refused(
+            "replaced", f"{entry.key} has been replaced by {later[0]}. Amend that one instead."
+        )
+    if entry.kind == "update":
+        raise WrongCall(
+            "wrong-kind",
+            "An update cannot be amended. Run `update` or `confirm` again, or `forget` it.",
+        )
+    if entry.kind == "handoff":
+        from project_brain.branches.handoff_owner import HandoffOwners
+
+        if entry.key not in (own.key for own in HandoffOwners(catalog).own):
+            raise Refused(
+                "replaced",
+                f"{entry.key} is not this branch's latest handoff, and a correction would take "
+                "that one's place. Leave it, or `forget` it.",
+            )
+
+
+def as_first_cited(catalog: Catalog, entry: Entry, places: Sequence[str]) -> list[str]:
+    """Places as the record's own file has them, where a pin has since followed the code."""
+    first = {
+        checked.citation.written: Citation.read(checked.origin, catalog.brain.root).written
+        for checked in (Freshness(catalog).of(entry) if places else ())
+    }
+    return [first.get(place, place) for place in places]
+
+
+def write(
+    writer: Writer, entry: Entry, edited: Note, status: str | None, repinned: set[str]
+) -> dict[str, Any]:
+    """`edited` is the old file with the correction made, and `repinned` what --cite named."""
+    catalog, kind = writer.catalog, edited.kind
+    if not (kind in KINDS and KINDS[kind].is_record):
+        raise WrongCall(
+            "wrong-kind", f"A {kind} is no kind of record. Add --set type=KIND, or use `add`."
+        )
+    origin = new_record.origin(writer)
+    if kind_of(kind).is_event:  # It still tells of that branch at that commit.
+        origin.update(branch=entry.branch, commit=entry.get("commit"))
+    earlier = [*entry.get_list(versions.AMENDS), entry.key]
+    replaced = [e for e in _still_replaced(catalog, entry) if e.key not in earlier]
+    cites = _pins_in_force(catalog, entry, edited, repinned)
+    is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
+    fields = {
+        **{k: v for k, v in edited.fields.items() if k.lower() not in (*_NOT_INHERITED, "status")},
+        **origin,
+        "status": status or (None if is_default else entry.status),
+        "cites": cites,
+        versions.AMENDS: earlier,
+        "supersedes": [*earlier, *(other.key for other in replaced)],
+        "was": new_record.page_statuses(replaced),
+        "after": [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)],
+    }
+    records = []
+    if {*entry.get_list("supersedes")} - {*earlier}:
+        # A record that is only superseded goes on replacing others, and that has to pass to the
+        # new version: it may be a proposal, or be rejected later.
+        closing = {"updates": [entry.key], "to": "dropped"}
+        closing["after"] = new_record.latest_status_records(catalog, [entry])
+        title = f"Amended: {one_line(entry.title, 100)}"
+        records.append(Record("update", title, {**origin, **closing}))
+        fields["after"].append(records[0].id)
+    else:
+        # `supersedes` alone would bring the old version back if the new one were rejected.
+        fields.update(updates=[entry.key], to="superseded")
+    # A rule that is written as rejected binds, and one that an update rejected does not.
+    is_lifted = fields["status"] == "rejected" != entry.written_status and edited.get(RULES_KEY)
+    if is_lifted:
+        fields["status"] = entry.written_status
+    successor = Record(kind, edited.title_and_summary()[0], fields, edited.body)
+    if is_lifted:
+        lifting = {**origin, "updates": [successor.id], "to": "rejected"}
+        records.append(Record("update", f"Rejected: {one_line(entry.title, 100)}", lifting))
+    writer.create({record.path: record.data for record in (*records, successor)})
+    written = catalog.by_path(successor.path)
+    return writer.receipt(
+        id=successor.id,
+        path=writer.brain.shown(successor.path),
+        hash=written.hash if written else "",
+        amends=entry.key,
+    )
+
+
+def _still_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
+    """The notes that it supersedes, or will if accepted, unless an update has had the last word."""
+    found, in_force = [], is_in_force(catalog, entry)
+    for other in catalog.notes(named_by(entry.n, "supersedes"), "oldest"):
+        updates = catalog.naming(other.key, "updates", "closes")
+        seen = record_order.seen_by(updates, catalog.naming(other.key, *STATUS_RELATIONS))
+        if entry.key not in seen and (other.status == "superseded" or not in_force):
+            found.append(other)
+    return found
+
+
+def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[str]) -> list[str]:
+    """The stamps as last confirmed, never the code's present ones: amending confirms nothing."""
+    confirmed = {c.origin: c.citation for c in Freshness(catalog).of(entry) if c.pin}
+    entries: dict[str, str] = {}
+    for stored in edited.get_list("cites"):
+        written = Citation.read(stored, catalog.brain.root).written
+        if stored in confirmed and written not in repinned:
+            entries.setdefault(confirmed[stored].written, confirmed[stored].stored)
+        else:
+            entries[written] = stored
+    return list(entries.values())
+
+
+def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str]) -> list[str]:
+    """What it comes after. A correction neither settles a rivalry nor starts one again."""
+    seen = new_record.latest_status_records(catalog, [entry, *replaced])
+    if entry.kind != "decision":
+        return seen
+    from project_brain.branches import rivals
+
+    seen += citing.decisions_on(catalog, [Citation.read(stored) for stored in cites])
+    for update in catalog.naming(entry.key, "updates"):
+        seen += update.get_list("updates")
+    pairs = [{rivalry.first.key, rivalry.second.key} for rivalry in rivals.find(catalog)]
+    opposed = {key for pair in pairs if entry.key in pair for key in pair} - {entry.key}
+    return [key for key in seen if key not in opposed]
