@@ -1,7 +1,10 @@
+import json
 import os
+import time
 
 import pytest
 
+from project_brain.base import clock
 from project_brain.notes.fence import TAG
 from support.project import Project
 from support.team import clone
@@ -193,3 +196,138 @@ def test_decisions_follow_code_that_moved_in_an_earlier_commit(project, left_beh
     assert project.json("brief")["decisions"][0]["title"] == "Newer"
     project.write("new.py", code + "KEYS = []\n")
     assert project.json("brief")["decisions"][0]["title"] == "Moved"
+
+
+def record(
+    project, kind, key, title, day="2024-06-01", body="A reason of some length. " * 4, **more
+):
+    header = {"id": key, "type": kind, "title": title, "created": day, "agent": "cli", **more}
+    lines = "".join(f"{name}: {json.dumps(value)}\n" for name, value in header.items())
+    project.write(f".brain/records/{kind}/{day}-{key}.md", f"---\n{lines}---\n{body}\n")
+
+
+@pytest.fixture
+def crowded(project):
+    """Old notes that matter, under 500 newer ones that do not."""
+    for name in ("billing", "other"):
+        project.write(f"src/{name}.py", "X = 1\n")
+    elsewhere, old = {"cites": ["src/other.py"]}, "2020-01-01"
+    record(
+        project, "gotcha", "pin", "Staging shares its database", old, tags=["Pinned"], **elsewhere
+    )
+    record(project, "decision", "dead", "Once pinned", old, tags=["pinned"], status="superseded")
+    record(project, "decision", "wide", "Errors are values", old, cites=["./"])
+    record(project, "decision", "rule", "Never log a card number", old)
+    record(project, "decision", "play", "Bill in cents", old, cites=["src/billing.py"])
+    record(project, "decision", "was", "Poll the bank", old, **elsewhere)
+    record(project, "decision", "hub", "The bank calls us", old, supersedes=["was"], **elsewhere)
+    record(project, "gotcha", "trap", "The clock drifts", old, **elsewhere)
+    project.write(
+        ".brain/wiki/hub.md", "---\ntype: hub\n---\n[[2020-01-01-was]], [it](My%20page.md)"
+    )
+    project.write(".brain/wiki/My page.md", "# How billing works\n")
+    for number in range(500):
+        record(
+            project, "decision", f"n{number}", f"Filler {number}", **elsewhere if number % 2 else {}
+        )
+    project.commit()
+    project.write("src/billing.py", "X = 2\n")
+    return project
+
+
+def test_what_matters_leads_five_hundred_newer_notes(crowded):
+    brief = crowded.json("brief")
+    order = [
+        "[pin]",
+        "[wide]",
+        "[rule]",
+        "[play]",
+        "[hub]",
+        "Filler",
+        "[trap]",
+        "How billing works",
+    ]
+    assert sorted(order, key=brief["text"].index) == order
+    assert "[dead]" not in brief["text"] and "[was]" not in brief["text"]
+    assert [note["id"] for note in brief["pinned"]] == ["pin"]
+    assert [note["id"] for note in brief["gotchas"]] == ["pin", "trap"]
+    assert brief["omitted"] == {"decisions": 504 - len(brief["decisions"])}
+
+
+def test_the_size_is_a_setting_and_pinned_notes_are_the_last_to_go(crowded):
+    sizes = {}
+    for wanted in (800, 2000, 8000, 9800, 50_000, "lots"):
+        crowded.write(".brain/brain.json", json.dumps({"format": 1, "brief_chars": wanted}))
+        brief = crowded.json("brief")
+        sizes[wanted] = units(brief["text"])
+        assert "[pin]" in brief["text"]
+        assert ("brief_chars" in brief["text"]) == (wanted in (50_000, "lots"))
+        assert all(f"[{note['id']}]" in brief["text"] for note in brief["decisions"])
+        assert brief["omitted"]["decisions"] + len(brief["decisions"]) == 504
+    assert sizes[800] <= 800 < sizes[2000] <= 2000 < sizes[8000] < sizes[9800] <= 9800
+
+
+def test_many_pinned_notes_give_up_their_text_before_their_place(project):
+    long = "Each word differs: " + " ".join(f"w{number}" for number in range(60))
+    for number in range(40):
+        record(project, "decision", f"p{number}", f"Pinned {number}", body=long, tags=["pinned"])
+    brief = project.json("brief")
+    assert len(brief["pinned"]) == 40 and brief["shown_in_full"] == []
+
+
+def test_only_a_note_whose_whole_text_is_there_counts_as_shown(project):
+    record(project, "decision", "short", "Short", body="## Why\n\nIt is `so`.")
+    record(project, "decision", "long", "Long", body="Words. " * 40 + "And an ending.")
+    project.write(".brain/records/gotcha/typed.md", "# Typed\n\nFirst.\n\nSecond paragraph.\n")
+    brief = project.json("brief")
+    assert len(brief["decisions"] + brief["gotchas"]) == 3 and brief["shown_in_full"] == ["short"]
+
+
+def test_a_step_that_every_handoff_carries_stops_leading(project):
+    plan = [f"Migrate the rows of the old table number {number}" for number in range(6)]
+    for done in range(4):
+        assert project.json("brief")["stalled"] == []
+        first = "Write the upgrade guide" + "." * (done % 2)
+        project.json("handoff", "Worked", *(f"--next={step}" for step in (first, *plan[done:])))
+    brief = project.json("brief")
+    assert brief["stalled"] == [first] == brief["next"][:1]
+    assert f"Next:\n- {plan[3]}" in brief["text"] and "waited long" in brief["text"]
+
+
+def test_an_old_handoffs_steps_lead_until_work_goes_on_without_them(project):
+    later = clock.from_seconds(time.time() - 40 * 86400)
+    record(
+        project,
+        "handoff",
+        "h",
+        "Left",
+        later[:10],
+        branch="main",
+        next=["Rotate"],
+        blocked=["Keys"],
+    )
+    assert "Next:\n- Rotate" in project.context()
+    project.write("other.py", "")
+    project.commit()
+    text = project.context()
+    assert "Next:" not in text and text.index("Keys") < text.index("waited long") < text.index(
+        "Rotate"
+    )
+
+
+def test_one_line_says_when_high_alarms_have_piled_up(project):
+    def write(name, value):
+        file = project.write(f"{name}.py", f"def limit():\n    return {value}\n")
+        os.utime(file, (1e9 + value,) * 2)  # Old enough for its answer to be cached.
+
+    for name in "abc":
+        write(name, 5)
+        project.add("decision", f"{name}: `limit` returns 5", "--cite", f"{name}.py#limit")
+    project.commit()
+    for name in "abc":
+        assert "piled up" not in project.json("brief")["text"]
+        write(name, 6)
+    assert "\n3 notes may no longer hold" in project.json("brief")["text"]
+    assert "\n3 notes may no longer hold" in project.context()
+    project.json("confirm", "a: `limit` returns 5")
+    assert project.json("brief")["alarms"] == {"high": 2, "complete": True}

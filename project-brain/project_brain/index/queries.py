@@ -62,6 +62,14 @@ def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
     return catalog.rows(f"SELECT DISTINCT path, stored FROM cites WHERE {_IN_FORCE}")
 
 
+def note_versions_by_file(catalog: Catalog) -> list[tuple[str, str]]:
+    """Each file that live notes cite, with text that changes when those notes or their pins do."""
+    return catalog.rows(
+        "SELECT cites.path, group_concat(hash || pin) FROM cites CROSS JOIN notes USING (n) "
+        "WHERE scope = 0 AND NOT replaced AND live GROUP BY cites.path"
+    )
+
+
 def citing_files(catalog: Catalog, paths: Sequence[str]) -> set[int]:
     found: set[int] = set()
     for start in range(0, len(paths), 500):
@@ -138,6 +146,20 @@ def updates_by_target(catalog: Catalog) -> list[tuple[str, str]]:
 def rival_parties(catalog: Catalog) -> list[tuple[bool, str, str, str, str | None]]:
     """Records by what they cite or supersede: which of the two, that, key, hash, and any claim."""
     return catalog.rows(_PARTIES)
+
+
+def decision_wordings(catalog: Catalog) -> list[tuple[str, str, str]]:
+    """The key, title and opening of every live decision, oldest first."""
+    return catalog.rows(
+        "SELECT key, title, summary FROM notes WHERE kind = 'decision' AND live "
+        "ORDER BY created, key"
+    )
+
+
+def decisions_version(catalog: Catalog) -> str:
+    """Text that changes when the live decisions do."""
+    sql = "SELECT group_concat(hash, '') FROM notes WHERE kind = 'decision' AND live"
+    return catalog.rows(sql)[0][0] or ""
 
 
 def handoff_headers(catalog: Catalog) -> list[tuple[int, str, str, str, str]]:

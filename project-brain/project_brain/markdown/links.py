@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from urllib.parse import quote, unquote
 
 from project_brain.markdown import prose
 from project_brain.markdown.frontmatter import Header
@@ -67,6 +66,8 @@ def find(text: str, header: Header) -> list[Link]:
 
 def relative(path: str, source: str) -> str:
     """The target of a Markdown link to `path`, in the file `source`."""
+    from urllib.parse import quote
+
     return quote(posixpath.relpath("/" + path, "/" + posixpath.dirname(source)))
 
 
@@ -103,6 +104,14 @@ def _markdown_link(match: re.Match[str]) -> Link | None:
     if _EXTERNAL.match(match[group]):
         return None
     written, _, anchor = match[group].partition("#")
-    target = unquote(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", written).partition("?")[0])
+    target = _unquoted(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", written).partition("?")[0])
     start = match.start(group)
-    return Link(target, unquote(anchor), start, start + len(written), False)
+    return Link(target, _unquoted(anchor), start, start + len(written), False)
+
+
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text  # The brief reads the hub's links, and a hook cannot afford urllib.
+    from urllib.parse import unquote
+
+    return unquote(text)

@@ -36,7 +36,7 @@ _TEXTS = (
 
 def offer(situation: Situation) -> list[str]:
     situation.parts["checkpoints"] = []
-    stored = checkpoints.kept(situation.brain) if situation.scale == 1 else []
+    stored = checkpoints.kept(situation.brain) if not situation.is_short else []
     branch = situation.branch
     here = [c for c in stored if c.saved_on(branch)]
     if not here or not checkpoints.enabled(situation.brain):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line, plural
-from project_brain.branches import changes_since_handoff
+from project_brain.branches import changes_since_handoff, stalled_steps
 from project_brain.context.brief.section import Situation, bullets, titled
 from project_brain.git import history, refs
+from project_brain.git.history import OUTSIDE_BRAIN
 from project_brain.git.repo import optional
-from project_brain.index.condition import of_kind, on_branch
+from project_brain.index.condition import created_since, of_kind, on_branch
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from project_brain.writing.handoffs import HandoffReport
 
 _CONCURRENT_SHOWN = 4
+_SETTLING_DAYS = 7
+_NEW_WORK = ~of_kind("update", "handoff", "merge")
 
 
 def left_off(situation: Situation) -> list[str]:
@@ -35,9 +39,34 @@ def left_off(situation: Situation) -> list[str]:
     if described[1:]:
         notices.append(f"{len(described)} handoffs were written without seeing each other.")
     situation.fit("concurrent handoffs", (), len(described) - len(shown), 0)
-    return notices + [
-        line for facts in shown for line in _in_full(situation, facts, "Handoff", len(shown))
-    ]
+    for handoff, facts in zip(situation.handoffs, shown):
+        stalled = _stalled(situation, handoff, facts["next"])
+        situation.stalled += stalled
+        steps = [step for step in facts["next"] if step not in stalled]
+        notices += _in_full(situation, {**facts, "next": steps}, "Handoff", len(shown))
+    return notices
+
+
+def _stalled(situation: Situation, handoff: Entry, steps: list[str]) -> list[str]:
+    """All of an old handoff's steps, if work has gone on without a new one."""
+    if steps and stalled_steps.is_old(handoff):
+        # The days after it may only be its own work being committed and reviewed.
+        later = clock.from_seconds(clock.to_seconds(handoff.created) + _SETTLING_DAYS * 86400)
+        repo, catalog = situation.brain.repo, situation.catalog
+        if catalog.count(created_since(later) & on_branch(handoff.branch) & _NEW_WORK):
+            return steps
+        with optional(repo, "work since the handoff"):
+            if repo and any(c["date"] > later for c in history.commits(repo, "-1", *OUTSIDE_BRAIN)):
+                return steps
+    return stalled_steps.of(situation.catalog, handoff)
+
+
+def stalled(situation: Situation) -> list[str]:
+    steps = situation.parts["stalled"] = list(dict.fromkeys(situation.stalled))
+    return titled(
+        "Steps that have waited long (take them, make them tasks, or drop them from the next handoff)",
+        situation.fit("waiting steps", bullets(steps, 160), len(steps), 450),
+    )
 
 
 def _in_full(situation: Situation, handoff: HandoffReport, what: str, share: int) -> list[str]:

@@ -63,7 +63,7 @@ def landed(situation: Situation) -> list[str]:
         elif facts["next"] or facts["blocked"]:
             lines.append(f"Branch {name} {how} earlier with steps left [{facts['id'][:150]}].")
     situation.fit("landed branches", (), owners.count("arrived") - len(arrived), 0)
-    if situation.session and situation.scale == 1 and not now_told.keys() <= told.keys():
+    if situation.session and not situation.is_short and not now_told.keys() <= told.keys():
         already_shown.keep_landings(situation.brain, {**told, **now_told})
     return titled("From other branches (`merged BRANCH` or a handoff here retires these)", lines)
 

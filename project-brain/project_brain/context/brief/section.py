@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
+from project_brain.context.brief.hub_links import linked_from
 from project_brain.git import changes
 from project_brain.git.repo import optional
+from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes import fence
 from project_brain.recall import gist, results
 from project_brain.recall.freshness import Freshness
@@ -20,31 +22,52 @@ if TYPE_CHECKING:
     from project_brain.recall.results import Result
 
 
-class Situation:
-    """`parts` gathers the brief's JSON, and `scale` shrinks every section for a subagent."""
+DEFAULT_CHARS = 8000
+SHORT_SCALE = 0.4
+OPEN_KINDS = ("bug", "task", "question", "drift", "audit", "plan")
 
-    def __init__(self, catalog: Catalog, scale: float = 1.0, session: str = "") -> None:
+
+class Situation:
+    """`room` is the brief's size, and `scale` applies to each section's budget. `parts` is its JSON."""
+
+    def __init__(self, catalog: Catalog, room: int, session: str, is_short: bool) -> None:
         self.catalog = catalog
         self.brain = catalog.brain
-        self.scale = scale
+        self.room = room
+        # A small brief is cut down as a whole, so that no room is left unused.
+        self.scale = max(room / DEFAULT_CHARS, SHORT_SCALE if is_short else 1.0)
         self.session = session
+        self.is_short = is_short
         self.branch = self.brain.branch()
         self.checks = Freshness(catalog)
         self.dirty: list[str] = []
         with optional(self.brain.repo, "uncommitted files"):
             self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
         self.owners = HandoffOwners(catalog, by_name_if_git_fails=True)
-        self.handoffs = [handoff for handoff in self.owners.own if handoff.live]
+        self.handoffs = [h for h in self.owners.own if h.live and not h.get("forgot")]
         self.in_play = dict.fromkeys(self.dirty)
         self.left_open: list[Entry] = []
         self.parts: dict[str, Any] = {}
         self.omitted: dict[str, int] = {}
+        self.hub = next(iter(catalog.notes(of_kind("hub") & LIVE, limit=1)), None)
+        self.on_files: list[Entry] | None = None
+        self.stalled: list[str] = []
+        self.listed: dict[int, Listed] = {}
+        self._described: dict[int, Result] = {}
+        self._hub_links: list[Entry] | None = None
+
+    def hub_links(self) -> list[Entry]:
+        if self._hub_links is None:
+            self._hub_links = []
+            with optional(self.brain.repo, "the hub's links"):
+                self._hub_links = linked_from(self.catalog, self.hub) if self.hub else []
+        return self._hub_links
 
     def files_in_play(self) -> list[str]:
         """Those being worked on, those that changed since the handoff, and the branch's own."""
         return list(dict.fromkeys([*self.in_play, *self.owners.fact("files")]))[:MOST_FILES]
 
-    def fit(self, noun: str, items: Iterable[str], total: int, budget: int) -> list[str]:
+    def fit(self, noun: str, items: Iterable[str], total: int, budget: float) -> list[str]:
         """The first of `total` items that fit the budget. The rest are counted, never built."""
         kept: list[str] = []
         room = int(budget * self.scale)
@@ -57,20 +80,35 @@ class Situation:
             self.omitted[noun] = self.omitted.get(noun, 0) + total - len(kept)
         return kept
 
+    def item(self, entry: Entry, summary: int) -> str:
+        """A note's bullet, with its cautions and this much of its text."""
+        if entry.n not in self._described:
+            self._described[entry.n] = results.describe(self.checks, entry)
+        text = gist.of(self.brain, entry) if summary else ""
+        return results.as_item({**self._described[entry.n], "summary": text}, summary)
+
+    def unlisted(self, entries: list[Entry]) -> list[Entry]:
+        return list({e.n: e for e in entries if e.n not in self.listed}.values())
+
     def fit_notes(
-        self, part: str, entries: list[Entry], total: int, budget: int, summary: int = 0
+        self, entries: list[Entry], budget: float, summary: int = 0, part: str = ""
     ) -> list[str]:
-        """One item for each note that fits, with its cautions. They also become a JSON part."""
-        described: list[Result] = []
-
-        def item(entry: Entry) -> str:
-            described.append(results.describe(self.checks, entry))
-            text = gist.of(self.brain, entry) if summary else ""
-            return results.as_item({**described[-1], "summary": text}, summary)
-
-        kept = self.fit(part.replace("_", " "), map(item, entries), total, budget)
-        self.parts[part] = described[: len(kept)]
+        """An item for each note that fits and is not yet listed. `part` also lists them in JSON."""
+        entries = self.unlisted(entries)
+        kept = self.fit("", (self.item(entry, summary) for entry in entries), 0, budget)
+        for entry, line in zip(entries, kept):
+            self.listed[entry.n] = Listed(entry, self._described[entry.n], line, part)
         return kept
+
+
+class Listed:
+    """A note that has an item in the brief."""
+
+    def __init__(self, entry: Entry, result: Result, item: str, part: str) -> None:
+        self.entry = entry
+        self.result = result
+        self.item = item
+        self.part = part
 
 
 def bullets(texts: Iterable[str], limit: int) -> Iterable[str]:

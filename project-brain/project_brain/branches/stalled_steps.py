@@ -1,0 +1,71 @@
+"""A handoff's next steps that nobody takes."""
+
+from __future__ import annotations
+
+import time
+
+from project_brain.base import clock
+from project_brain.base.text import fold
+from project_brain.index import record_order
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+# A step is stalled once this many handoffs in a row have listed it.
+HANDOFFS = 4
+_STALE_DAYS = 30
+# Agents reword a step a little as they carry it over.
+_SAME_WORDS = 0.75
+
+
+def of(catalog: Catalog, handoff: Entry) -> list[str]:
+    """Those carried from handoff to handoff, and no nearer the top than they were at first."""
+    steps = handoff.get_list("next")
+    earlier = _earlier(catalog, handoff) if steps else []
+    if len(earlier) < HANDOFFS - 1:
+        return []
+    lists = [list(map(_words, h.get_list("next"))) for h in earlier]
+    stalled = []
+    for place, step in enumerate(steps):
+        places = [_place(_words(step), listed) for listed in lists]
+        if min(places) >= 0 and place >= places[-1]:
+            stalled.append(step)
+    return stalled
+
+
+def evidence(catalog: Catalog, handoff: Entry) -> list[Entry]:
+    """The replaced handoffs without which `of` would give another answer."""
+    return _earlier(catalog, handoff) if of(catalog, handoff) else []
+
+
+def is_old(handoff: Entry) -> bool:
+    return handoff.created < clock.from_seconds(time.time() - _STALE_DAYS * 86400)
+
+
+def _earlier(catalog: Catalog, handoff: Entry) -> list[Entry]:
+    """The handoffs just before this one, latest first."""
+    chain = [handoff]
+    while len(chain) < HANDOFFS:
+        named = catalog.having("key", chain[-1].get_list("after"))
+        before = record_order.latest([entry for entry in named if entry.kind == "handoff"])
+        if not before:
+            break
+        chain.append(before[0])
+    return chain[1:]
+
+
+def _words(step: str) -> set[str]:
+    return {word.strip(".,;:!?`'\"()") for word in fold(step).split()}
+
+
+def _place(words: set[str], listed: list[set[str]]) -> int:
+    for place, other in enumerate(listed):
+        differing = "".join(words ^ other)
+        # "Migrate table 3" is not "Migrate table 4" reworded, however long the rest is.
+        if len(words & other) >= _SAME_WORDS * len(words | other) and not (
+            words - other and other - words and any(map(str.isdigit, differing))
+        ):
+            return place
+    return -1
