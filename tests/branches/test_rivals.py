@@ -177,3 +177,40 @@ def test_a_citation_added_by_an_edit_is_made_in_sight_of_the_decisions_there(pro
     project.git("switch", "-qc", "later")
     project.edit(project.add("decision", "Rotate monthly")["id"], "--cite", "keys.py")
     assert project.json("brief")["rivals"] == []
+
+
+def decide_on(repo, branch, title, start="main"):
+    repo.git("switch", "-qc", branch, start)
+    added = repo.add("decision", title)
+    repo.commit()
+    return added
+
+
+def test_opposite_decisions_that_cite_nothing_are_possible_rivals_until_settled(repo):
+    titles = ("Store sessions in Redis", "Keep sessions in Postgres", "Use Redis for rate limiting")
+    ids = [decide_on(repo, f"b{at}", title)["id"] for at, title in enumerate(titles)]
+    repo.git("switch", "-q", "b1")
+    assert [r["basis"] for r in repo.json("check", "--base", "b0")["rivals"]] == ["subject"]
+    repo.git("merge", "-q", "--no-edit", "b0", "b2")
+    assert rivals(repo) == [set(ids[:2])]
+    assert "are both about sessions" in repo.run("lint").stdout
+    repo.json("update", *ids[:2], "--status", "accepted")
+    assert rivals(repo) == []
+
+
+def test_a_new_rivalry_leads_however_many_older_ones_there_are(repo):
+    seed = repo.add(
+        "decision", "Seed", "--cite", "signer.py#Signer.verify", "--set=created=2020-01-01"
+    )
+    old = [f"old{number}" for number in range(30)]
+    for key in old:
+        text = repo.read(seed["path"]).replace(seed["id"], key)
+        repo.write(
+            f".brain/records/decision/{key}.md", re.sub(r"(?m)^branch: .*", f"branch: {key}", text)
+        )
+    repo.commit()
+    cite = ("--cite", "signer.py#Signer.sign")
+    ids = decide_apart(repo, cite, cite)
+    assert rivals(repo)[0] == set(ids)
+    repo.json("update", seed["id"], *old, "--status", "accepted")
+    assert rivals(repo) == [set(ids)]

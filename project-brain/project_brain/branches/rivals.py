@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import islice, product
+
 from project_brain.base.text import digest_text, one_line
+from project_brain.branches import rivals_by_subject
 from project_brain.citations.citation import Citation
+from project_brain.git.repo import optional
 from project_brain.index import cache, queries
 
 TYPE_CHECKING = False
@@ -19,16 +23,18 @@ if TYPE_CHECKING:
     # A record's key and hash, and its claim if it is a live decision. Others only carry `after`.
     Party = tuple[str, str, Optional[str]]
 
-MOST = 200
+# For each decision on one file, so that no finding is ever pushed out by those of other decisions.
+_MOST_EACH = 10
+CITE, SUPERSEDE, SUBJECT = "cite", "supersede", "subject"
 
 
 class Rivalry:
-    """`subject` is the code that both cite or, with `supersedes`, the note that both replace."""
+    """`subject` is the code that both cite, the note that both replace, or the words they share."""
 
-    def __init__(self, first: Entry, second: Entry, subject: str, supersedes: bool) -> None:
+    def __init__(self, first: Entry, second: Entry, subject: str, basis: str) -> None:
         self.first, self.second = sorted((first, second), key=lambda e: (e.created, e.key))
         self.subject = subject
-        self.supersedes = supersedes
+        self.basis = basis
 
     @property
     def sentence(self) -> str:
@@ -36,7 +42,10 @@ class Rivalry:
             f'"{one_line(e.title, 80)}" [{one_line(e.key, 80)}] ({one_line(e.branch, 60) or "no branch"})'
             for e in (self.first, self.second)
         )
-        both = f"both {'supersede' if self.supersedes else 'cite'} {one_line(self.subject, 120)}"
+        subject = one_line(self.subject, 120)
+        if self.basis == SUBJECT:
+            return f"Possible rival decisions: {first} and {second} are both about {subject}."
+        both = f"both {self.basis} {subject}"
         return f"Rival decisions: {first} and {second} {both}, and neither saw the other."
 
     @property
@@ -51,11 +60,16 @@ class Rivalry:
             {"id": e.key, "path": prefix + e.path, "title": e.title, "branch": e.branch or None}
             for e in (self.first, self.second)
         ]
-        return {"notes": notes, "subject": self.subject, "message": self.sentence}
+        return {
+            "notes": notes,
+            "subject": self.subject,
+            "basis": self.basis,
+            "message": self.sentence,
+        }
 
 
 def find(catalog: Catalog) -> list[Rivalry]:
-    """The unsettled rivalries in this checkout, up to `MOST`."""
+    """The unsettled rivalries in this checkout, newest first."""
     return _among([catalog])
 
 
@@ -70,32 +84,49 @@ def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:
 
 def _among(catalogs: list[Catalog]) -> list[Rivalry]:
     """As if these catalogs' notes were in one brain. Only subjects with news are looked at again."""
-    brain, name = catalogs[0].brain, f"rivals among {len(catalogs)}"
+    brain, name = catalogs[0].brain, f"unsettled rivals among {len(catalogs)}"
+    # Only together do two catalogs show that one's record has closed the other's decision.
+    closed = _closed_across(catalogs) if catalogs[1:] else set()
+    subjects, alike = _subjects(catalogs, closed), []
+    with optional(brain.repo, "rival decisions by subject"):
+        alike = rivals_by_subject.pairs(catalogs, closed)
+    updates = _settling_updates(catalogs) if subjects or alike else {}
     before, pairs = cache.read(brain, name) or {}, {}
-    for subject, parties in _subjects(catalogs).items():
-        state = digest_text(repr((subject, parties)))
-        pairs[state] = before[state] if state in before else _pairs(catalogs, subject, parties)
+    for subject, parties in subjects.items():
+        settling = [sorted(updates[key]) for key, _, _ in parties if key in updates]
+        state = digest_text(repr((subject, parties, settling)))
+        known = before.get(state)
+        pairs[state] = _pairs(catalogs, subject, parties, updates) if known is None else known
     if pairs != before:
         cache.store(brain, name, pairs)
-    found = {frozenset(pair[:2]): pair for each in pairs.values() for pair in each}
-    settling = _settling_updates(catalogs) if found else {}
-    unsettled = [
-        pair
-        for pair in found.values()
-        if not settling.get(pair[0], set()) & settling.get(pair[1], set())
-    ][:MOST]
-    entries = _entries(catalogs, [key for pair in unsettled for key in pair[:2]])
-    return [Rivalry(entries[one], entries[other], *about) for one, other, *about in unsettled]
+    # The last to name a pair wins, and shared code is better evidence than shared words.
+    listed = [[*pair, SUBJECT] for pair in alike] + [p for each in pairs.values() for p in each]
+    found = {frozenset(pair[:2]): pair for pair in listed}
+    entries = _entries(catalogs, [key for pair in found for key in pair])
+    rivalries = [
+        Rivalry(entries[one], entries[other], *about)
+        for one, other, *about in found.values()
+        if not _updates_of(entries[one], updates) & _updates_of(entries[other], updates)
+    ]
+    return sorted(
+        rivalries,
+        key=lambda r: (r.second.created, r.first.created, r.second.key, r.first.key),
+        reverse=True,
+    )
+
+
+def _updates_of(entry: Entry, updates: dict[str, set[str]]) -> set[str]:
+    """Correcting a decision's wording does not unsettle it."""
+    versions = (entry.key, *entry.get_list("amends"))
+    return {update for key in versions for update in updates.get(key, ())}
 
 
 def _entries(catalogs: list[Catalog], keys: list[str]) -> dict[str, Entry]:
     return {entry.key: entry for catalog in catalogs for entry in catalog.having("key", keys)}
 
 
-def _subjects(catalogs: list[Catalog]) -> dict[Subject, list[Party]]:
+def _subjects(catalogs: list[Catalog], closed: set[str]) -> dict[Subject, list[Party]]:
     """The cited files and superseded notes on which two or more live decisions have a claim."""
-    # Only together do two catalogs show that one's record has closed the other's decision.
-    closed = _closed_across(catalogs) if catalogs[1:] else set()
     subjects: dict[Subject, list[Party]] = {}
     for catalog in catalogs:
         for supersedes, subject, key, version, claim in queries.rival_parties(catalog):
@@ -108,43 +139,59 @@ def _subjects(catalogs: list[Catalog]) -> dict[Subject, list[Party]]:
     }
 
 
-def _pairs(catalogs: list[Catalog], subject: Subject, parties: list[Party]) -> list[list[Any]]:
+def _pairs(
+    catalogs: list[Catalog], subject: Subject, parties: list[Party], updates: dict[str, set[str]]
+) -> list[list[str]]:
     root, (supersedes, name) = catalogs[0].brain.root, subject
     entries = _entries(catalogs, [key for key, _, _ in parties])
     claims: dict[str, list[Citation]] = {}
     for key, _, claim in parties:
         if claim is not None:
             claims.setdefault(key, []).extend([] if supersedes else [Citation.read(claim, root)])
-    found = []
-    for one, other in _unaware(list(claims), entries):
+
+    def in_common(one: str, other: str) -> str:
         if supersedes:
-            found.append([one, other, name, True])
-        elif _apart(entries[one], entries[other]):
-            shared = (
-                max(a.written, b.written)
-                for a in claims[one]
-                for b in claims[other]
-                if _overlap(root, a, b)
-            )
-            found += [[one, other, written, False] for written in list(shared)[:1]]
-        if len(found) == MOST:
-            break
+            return name
+        pairs = product(claims[one], claims[other]) if _apart(entries[one], entries[other]) else ()
+        return next((max(a.written, b.written) for a, b in pairs if _overlap(root, a, b)), "")
+
+    found = []
+    for one, others in _unaware(list(claims), entries, updates):
+        shared = ((other, in_common(one, other)) for other in others)
+        for other, what in islice((pair for pair in shared if pair[1]), _MOST_EACH):
+            found.append([one, other, what, SUPERSEDE if supersedes else CITE])
     return found
 
 
-def _unaware(keys: list[str], related: dict[str, Entry]) -> Iterator[tuple[str, str]]:
-    """The pairs of which neither came after the other. Sets of them are bits, to stay linear."""
+def _unaware(
+    keys: list[str], related: dict[str, Entry], updates: dict[str, set[str]]
+) -> Iterator[tuple[str, Iterator[str]]]:
+    """Each decision, with those that it neither came after nor was settled with, newest first.
+
+    Sets of them are bits, to stay linear.
+    """
+    keys = sorted(keys, key=lambda key: (related[key].created, key))
     position = {key: 1 << at for at, key in enumerate(keys)}
     seen = _sight(position, related)
+    settled: dict[str, int] = {}
+    for key in keys:
+        for update in updates.get(key, ()):
+            settled[update] = settled.get(update, 0) | position[key]
+
+    def members(bits: int) -> Iterator[str]:
+        while bits:
+            at = bits.bit_length() - 1
+            bits ^= 1 << at
+            yield keys[at]
+
     # Whoever has seen fewer cannot have seen one who has seen more, so one direction is enough.
     earlier = 0
-    for key in sorted(keys, key=lambda key: (bin(seen[key]).count("1"), key)):
+    for key in sorted(keys, key=lambda key: bin(seen[key]).count("1")):
         unseen = earlier & ~seen[key]
+        for update in updates.get(key, ()):
+            unseen &= ~settled[update]
         earlier |= position[key]
-        while unseen:
-            at = unseen.bit_length() - 1
-            unseen ^= 1 << at
-            yield keys[at], key
+        yield key, members(unseen)
 
 
 def _sight(position: dict[str, int], related: dict[str, Entry]) -> dict[str, int]:

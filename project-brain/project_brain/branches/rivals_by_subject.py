@@ -1,0 +1,97 @@
+"""Live decisions on one subject, whatever code they cite: for a writer, and across branches."""
+
+from __future__ import annotations
+
+from project_brain.git import committed_files
+from project_brain.index import cache, queries
+from project_brain.index.condition import LIVE, of_kind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+
+_WORDS_NAMED = 4
+
+
+def closest(catalog: Catalog, title: str, opening: str, without: set[str]) -> list[Entry]:
+    """The live decisions that a new one is most likely to repeat or contradict, closest first."""
+    from project_brain.branches.subjects import Subjects
+
+    rows = [row for row in queries.decision_wordings(catalog) if row[0] not in without]
+    said = Subjects([*(row[1:] for row in rows), (title, opening)])
+    return [entry for at in said.closest(len(rows)) if (entry := catalog.by_key(rows[at][0]))]
+
+
+def pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
+    """Two keys and their shared words, for each such pair of which neither saw the other."""
+    versions = [queries.decisions_version(catalog) for catalog in catalogs]
+    if not any(versions):
+        return []
+    return cache.remembered(
+        catalogs[0].brain,
+        f"rivals by subject among {len(catalogs)}",
+        (versions, sorted(closed)),
+        lambda: _pairs(catalogs, closed),
+    )
+
+
+def _pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
+    live = {
+        entry.key: entry
+        for catalog in catalogs
+        for entry in catalog.notes(of_kind("decision") & LIVE, "oldest")
+        if entry.key not in closed
+    }
+    originals = {key: _first_version(catalogs, entry) for key, entry in live.items()}
+    # One typed by hand belongs to no branch.
+    decisions = [entry for key, entry in live.items() if _line_of_work(originals[key])]
+    lines = [_line_of_work(originals[entry.key]) for entry in decisions]
+    if len(set(lines)) < 2:
+        return []
+    from project_brain.branches.subjects import Subjects
+
+    said = Subjects([(entry.title, entry.summary) for entry in decisions])
+    found = [
+        (decisions[a], decisions[b], ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
+        for a, b in said.pairs(lines)
+        if not _names(decisions[a], decisions[b]) and not _names(decisions[b], decisions[a])
+    ]
+    views = [(originals[a.key], originals[b.key]) for a, b, _ in found]
+    in_view = _were_in_view(catalogs[0], views)
+    return [[a.key, b.key, words] for (a, b, words), seen in zip(found, in_view) if not seen]
+
+
+def _first_version(catalogs: list[Catalog], entry: Entry) -> Entry:
+    """An amended decision was made where and when it was first written."""
+    earlier = [e for catalog in catalogs for e in catalog.having("key", entry.get_list("amends"))]
+    return min([entry, *earlier], key=lambda version: len(version.get_list("amends")))
+
+
+def _line_of_work(entry: Entry) -> tuple[str, ...]:
+    """Decisions from one of these were made in sight of each other. Imports are one log."""
+    if entry.get("imported_from"):
+        return ("imported",)
+    if entry.branch:
+        return (entry.branch, entry.get("author"))
+    return (entry.key,) if entry.get("commit") else ()  # Each detached worktree is on its own.
+
+
+def _names(entry: Entry, other: Entry) -> bool:
+    named = {*entry.get_list("after"), *entry.get_list("supersedes")}
+    return not named.isdisjoint((other.key, *other.get_list("amends")))
+
+
+def _were_in_view(catalog: Catalog, pairs: list[tuple[Entry, Entry]]) -> list[bool]:
+    """Whether either was in the commit on which the other was written."""
+    brain = catalog.brain
+    if not pairs or brain.repo is None:
+        return [False] * len(pairs)
+    places = [
+        (commit if commit.isalnum() else "0" * 12, brain.shown(other.path))
+        for pair in pairs
+        for writer, other in (pair, pair[::-1])
+        for commit in [writer.get("commit")]
+    ]
+    held = committed_files.held(brain.repo, places)
+    return [one or other for one, other in zip(held[::2], held[1::2])]

@@ -1,0 +1,136 @@
+"""Whether two decisions are about the same thing, judged by their titles and opening words.
+
+Opposite decisions share their subject and differ in their choice, so the words of the choice
+("Redis" in "Store sessions in Redis") count for little. `scripts/bench rivals` measures it.
+"""
+
+from __future__ import annotations
+
+import math
+
+from project_brain.base import deadline
+from project_brain.search import terms
+from project_brain.search.english import STOP_WORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+_SAME_SUBJECT = 0.5
+_CLOSE = 0.3
+_CLOSEST_NAMED = 3
+_CHOOSING = frozenset("use adopt prefer choose pick".split())
+_BEFORE_CHOICE = frozenset("in with via on as through using use uses against".split())
+# What follows these is a reason, an exception or the option that lost.
+_ASIDE = frozenset("because since so except unless instead rather not".split())
+# These say that something was decided, and nothing of what about.
+_DECIDING = frozenset(
+    map(
+        terms.term,
+        """use adopt prefer choose pick decide decision keep store go make let allow support add
+        remove drop avoid never always default instead rather every one single new run send write
+        way adr will become put get set move switch change stay need require""".split(),
+    )
+)
+_CHOICE_WEIGHT = 0.4
+# How far a title's word counts as shared when the other decision has it only in its text.
+_IN_TEXT = 0.7
+# A word in more titles than this is no sign of a subject, and would make too many pairs.
+_COMMON = 40
+
+
+class Subjects:
+    """The decisions of one brain, each as its title and its opening. They are known by position."""
+
+    def __init__(self, decisions: list[tuple[str, str]]) -> None:
+        self._decisions = decisions
+        self._titles = [_title_terms(title) for title, _ in decisions]
+        self._texts: dict[int, set[str]] = {}
+        self._holders: dict[str, list[int]] = {}
+        for at, title in enumerate(self._titles):
+            for term in title:
+                self._holders.setdefault(term, []).append(at)
+        # Two or three titles that share a word may be just what we look for, so they cost nothing.
+        for term, holders in self._holders.items():
+            rarity = 1 / (1 + math.log(max(len(holders), 3) / 3))
+            for at in holders:
+                self._titles[at][term] *= rarity
+        self._weights = [sum(title.values()) for title in self._titles]
+
+    def pairs(self, lines: Sequence[object] | None = None) -> Iterator[tuple[int, int]]:
+        """Those on one subject. With `lines`, only of decisions whose lines of work differ."""
+        for at in range(len(self._titles)):
+            deadline.require()
+            for other in sorted(self._sharing(at, _SAME_SUBJECT)):
+                if other > at and (lines is None or lines[at] != lines[other]):
+                    if self.likeness(at, other) >= _SAME_SUBJECT:
+                        yield at, other
+
+    def closest(self, at: int) -> list[int]:
+        """The few that are most like this one, if any is like it at all."""
+        scores = {other: self.likeness(at, other) for other in self._sharing(at, _CLOSE)}
+        close = [other for other, score in scores.items() if score >= _CLOSE]
+        return sorted(close, key=lambda other: (-scores[other], other))[:_CLOSEST_NAMED]
+
+    def _sharing(self, at: int, threshold: float) -> set[int]:
+        """Those whose titles share enough with this one's to be worth reading."""
+        shared: dict[int, float] = {}
+        for term, weight in self._titles[at].items():
+            holders = self._holders[term]
+            if len(holders) <= _COMMON:
+                for other in holders:
+                    shared[other] = shared.get(other, 0) + weight + self._titles[other][term]
+        whole = self._weights
+        return {
+            other
+            for other, weight in shared.items()
+            if other != at and weight >= threshold / 3 * (whole[at] + whole[other])
+        }
+
+    def likeness(self, one: int, other: int) -> float:
+        """From 0 to 1: how much of each title the other decision speaks of."""
+        return math.sqrt(self._covered(one, other) * self._covered(other, one))
+
+    def shared_words(self, one: int, other: int) -> list[str]:
+        """As the first one's title spells them."""
+        shared = self._titles[one].keys() & self._titles[other].keys()
+        words = terms.words(self._decisions[one][0])
+        return list(dict.fromkeys(word.plain for word in words if shared & set(word.terms)))
+
+    def _covered(self, at: int, by: int) -> float:
+        if by not in self._texts:
+            self._texts[by] = set(terms.of(self._decisions[by][1]))
+        title, text = self._titles[by], self._texts[by]
+        found = sum(
+            weight * (1 if term in title else _IN_TEXT if term in text else 0)
+            for term, weight in self._titles[at].items()
+        )
+        return found / (self._weights[at] or 1)
+
+
+def _title_terms(title: str) -> dict[str, float]:
+    """Its telling words, each with its weight. The parts of one name share a word's weight."""
+    words = terms.words(title)
+    if words[1:] and words[0].plain.isdigit():
+        words = words[1:]  # A record's number.
+    plain = [word.plain for word in words]
+    aside = next((at for at, word in enumerate(plain) if at > 2 and word in _ASIDE), len(plain))
+    choice = _choice(plain[:aside])
+    weights: dict[str, float] = {}
+    for at, word in enumerate(words):
+        if word.plain in STOP_WORDS or (len(word.parts) == 1 and word.parts[0] in _DECIDING):
+            continue
+        is_choice = at in choice or at >= aside or word.plain.isdigit()
+        share = 0.5 if terms.is_unspaced(word.plain[0]) else 1 / math.sqrt(len(word.parts))
+        for term in word.wholes if terms.is_unspaced(word.plain[0]) else word.parts:
+            weight = share * (_CHOICE_WEIGHT if is_choice else 1)
+            weights[term] = max(weights.get(term, 0), weight)
+    return weights
+
+
+def _choice(words: list[str]) -> range:
+    """Where a title names what was chosen: "Use X for Y", or "Y is kept in X"."""
+    if words and words[0] in _CHOOSING and "for" in words:
+        return range(words.index("for"))
+    starts = [at for at, word in enumerate(words) if at and word in _BEFORE_CHOICE]
+    return range(starts[-1], len(words)) if starts and len(words) - starts[-1] <= 5 else range(0)
