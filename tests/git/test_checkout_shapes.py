@@ -131,3 +131,32 @@ def test_one_walk_finds_what_each_branch_added(project):
         "other": side,
         "in_merge": merged,
     }
+
+
+def states(project, **options):
+    return {c["cite"]: c["state"] for c in project.json("check", **options)["citations"]}
+
+
+def test_code_outside_a_sparse_checkout_is_checked_in_git(project):
+    for name in ("pay", "refund", "void"):
+        project.write(f"api/{name}.py", f"def {name}():\n    return '{name}'\n")
+    project.write("web/index.html", "hi")
+    cited = ("api/pay.py#pay", "api/refund.py#refund", "api/void.py#void", "api/")
+    project.add("gotcha", "Not idempotent", *(f"--cite={each}" for each in cited))
+    project.write("api/refund.py", "def refund():\n    return None\n")
+    (project.root / "api/void.py").unlink()
+    project.commit()
+    project.git("sparse-checkout", "set", "web", ".brain")
+    assert states(project, exit_code=1) == dict(zip(cited, ("fresh", "changed", "gone")))
+
+
+def test_code_in_a_submodule_that_is_not_checked_out_has_not_gone(project, tmp_path):
+    library = Project(tmp_path / "library")
+    library.git("init", "-q")
+    library.write("src/pay.py", "def pay():\n    return 1\n")
+    library.commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib")
+    project.add("gotcha", "Not idempotent", "--cite", "lib/src/pay.py#pay", "--cite", "lib/src/")
+    project.commit()
+    project.git("submodule", "deinit", "-q", "lib")
+    assert states(project) == {"lib/src/pay.py#pay": "unchecked"}

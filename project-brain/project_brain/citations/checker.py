@@ -8,10 +8,12 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.base.deadline import OutOfTime
 from project_brain.base.errors import Refused, WrongCall, did_you_mean
 from project_brain.citations.citation import Citation, typed
 from project_brain.citations.source_file import SourceFile, WorkingTree
 from project_brain.citations.verdict import CodeChange, Verdict
+from project_brain.git.repo import optional
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from project_brain.citations.verdict import State
     from project_brain.git.repo import Repo
 
+WHERE_CODE_IS = "where some cited code is"
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
 
 
@@ -103,6 +106,16 @@ class Checker:
         return self._searcher
 
     def check(self, citation: Citation) -> Verdict:
+        """`unchecked` if git fails or a hook runs out of time on the way."""
+        with optional(self.repo, WHERE_CODE_IS):
+            try:
+                return self._check(citation)
+            except OutOfTime:
+                pass  # The verdict itself says so.
+        self.tree.misses += 1
+        return Verdict("unchecked")
+
+    def _check(self, citation: Citation) -> Verdict:
         if citation.is_scope:
             return Verdict(None if self._is_in_use(citation) else "gone")
         try:
@@ -156,8 +169,8 @@ class Checker:
 
     def _is_in_use(self, scope: Citation) -> bool:
         if scope.path not in self._scopes:
-            self._scopes[scope.path] = any(
-                os.path.lexists(os.path.join(self.root, path))
+            self._scopes[scope.path] = self.tree.is_in_absent_submodule(scope.path) or any(
+                os.path.lexists(os.path.join(self.root, path)) or self.tree.is_left_out(path)
                 if scope.covers(path)
                 # Git lists a submodule, but not what is in it.
                 else scope.path.startswith(path.rstrip("/") + "/") and self._is_folder(scope.path)
