@@ -198,6 +198,29 @@ def test_opposite_decisions_that_cite_nothing_are_possible_rivals_until_settled(
     assert rivals(repo) == []
 
 
+@pytest.mark.parametrize("evidence", ["after", "commit"])
+def test_a_decision_made_in_sight_of_another_on_its_subject_is_no_rival(repo, evidence):
+    decide_on(repo, "first", "Store sessions in Redis")
+    path = decide_on(repo, "second", "Store sessions in Postgres", "first")["path"]
+    # A squash loses the commit, and an earlier release wrote no `after` for a subject.
+    lost = r"(?m)^commit: .*\n" if evidence == "after" else r"(?m)^after:.*\n(?: +- .*\n)*"
+    text, removed = re.subn(lost, "", repo.read(path))
+    repo.write(path, text)
+    assert removed == 1 and rivals(repo) == []
+
+
+def test_add_names_the_closest_live_decisions_and_no_others(repo):
+    cite = ("--cite", "signer.py#Signer.sign")
+    redis = repo.add("decision", "Store sessions in Redis", "--body", "It expires keys.")["id"]
+    signing = repo.add("decision", "Sign with the newest key", *cite)
+    assert signing["closest"] == []
+    reply = repo.run("add", "decision", "Sessions live in signed cookies", *cite).stdout
+    assert f"[{redis}]: It expires keys." in reply and signing["id"] in reply
+    assert "--status superseded" in reply and "--status rejected" in reply
+    later = repo.add("decision", "Store sessions in Valkey", "--supersedes", redis)
+    assert redis not in [each["id"] for each in later["closest"]]
+
+
 def test_a_new_rivalry_leads_however_many_older_ones_there_are(repo):
     seed = repo.add(
         "decision", "Seed", "--cite", "signer.py#Signer.verify", "--set=created=2020-01-01"

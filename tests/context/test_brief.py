@@ -267,6 +267,11 @@ def test_the_size_is_a_setting_and_pinned_notes_are_the_last_to_go(crowded):
     assert sizes[800] <= 800 < sizes[2000] <= 2000 < sizes[8000] < sizes[9800] <= 9800
 
 
+def test_an_ignored_file_is_not_in_play(crowded):
+    crowded.write(".brain/brain.json", '{"format": 1, "ignore": ["src/bill*"]}')
+    assert "[play]" not in crowded.context()
+
+
 def test_many_pinned_notes_give_up_their_text_before_their_place(project):
     long = "Each word differs: " + " ".join(f"w{number}" for number in range(60))
     for number in range(40):

@@ -38,7 +38,7 @@ def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Repl
 
 
 def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
-    from project_brain.writing import add_note, handoffs, validation
+    from project_brain.writing import add_note, closest_decisions, handoffs, validation
 
     if call["resume"]:
         raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
@@ -75,7 +75,8 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
     tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
     cited = receipt["inherited"]
     inherited = [f"Cites what the old note did: {some(cited, 6)}"] if cited else []
-    return saved(receipt, f"Added {kind.name}", *tasks, *inherited)
+    closest = closest_decisions.as_lines(receipt.get("closest", []), receipt["id"])
+    return saved(receipt, f"Added {kind.name}", *tasks, *inherited, *closest)
 
 
 def _kinds(is_record: bool) -> str:

@@ -11,8 +11,10 @@ from project_brain.citations.citation import ABOUT_KEY
 from project_brain.index import lookup
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, LEVELS, Kind
+from project_brain.recall import results
 from project_brain.writing import (
     citing,
+    closest_decisions,
     duplicates,
     grounds,
     inherited_citations,
@@ -68,7 +70,10 @@ def add(
     places = [place for place in places if all(place.written != c.written for c in citations)]
     origin = new_record.origin(writer)
     after = new_record.latest_status_records(writer.catalog, replaced)
+    closest = []
     if kind.name == "decision":
+        closest = closest_decisions.find(writer.catalog, title, body, citations, replaced)
+        after += [entry.key for entry in closest if entry.is_record]  # So they are no rivals.
         after += citing.decisions_on(writer.catalog, citations + places)
     contents = _raw_copy(writer, raw, given) if raw else {}
     header = {
@@ -101,6 +106,7 @@ def add(
         path=shown(record.path),
         inherited=inherited,
         similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
+        closest=[results.mention(writer.brain, entry) for entry in closest],
         tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
 from project_brain.context.brief.hub_links import linked_from
+from project_brain.context.ignored import without_ignored
 from project_brain.git import changes
 from project_brain.git.repo import optional
 from project_brain.index.condition import LIVE, of_kind
@@ -65,7 +66,8 @@ class Situation:
 
     def files_in_play(self) -> list[str]:
         """Those being worked on, those that changed since the handoff, and the branch's own."""
-        return list(dict.fromkeys([*self.in_play, *self.owners.fact("files")]))[:MOST_FILES]
+        paths = list(dict.fromkeys([*self.in_play, *self.owners.fact("files")]))
+        return without_ignored(self.brain, paths)[:MOST_FILES]
 
     def fit(self, noun: str, items: Iterable[str], total: int, budget: float) -> list[str]:
         """The first of `total` items that fit the budget. The rest are counted, never built."""
