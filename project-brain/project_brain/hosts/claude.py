@@ -13,6 +13,7 @@ _EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _USAGE = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 # These steer the client, and say nothing about the work.
 _HOUSEKEEPING = ("/clear", "/compact", "/exit", "/model", "/resume", "/config", "/effort", "/login")
+_NOT_PEOPLE = ("peer", "coordinator", "observer", "task-notification")
 
 
 def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
@@ -49,16 +50,7 @@ def summary_in(text: str) -> str:
 
 def _user(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     content = mapping(row.get("message")).get("content")
-    results = [
-        events.result(
-            state,
-            block.get("tool_use_id"),
-            "\n".join(events.texts(block.get("content"))),
-            block.get("is_error") is True,
-        )
-        for block in mappings(content)
-        if block.get("type") == "tool_result"
-    ]
+    results = [_result(b, state) for b in mappings(content) if b.get("type") == "tool_result"]
     if results or row.get("isMeta") or row.get("promptSource") == "system":
         return results
     pieces = events.texts(content)
@@ -66,7 +58,16 @@ def _user(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
         return events.said(state, "summary", key, summary_in("\n".join(pieces)))
     if row.get("isSidechain"):  # An agent briefing its subagent.
         return events.said(state, "answer", key, "\n".join(pieces))
+    if mapping(row.get("origin")).get("kind") in _NOT_PEOPLE:
+        return []
     return events.typed(state, key, [_as_typed(piece) for piece in pieces])
+
+
+def _result(block: Row, state: ReaderState) -> TranscriptEvent:
+    text, failed = "\n".join(events.texts(block.get("content"))), block.get("is_error") is True
+    return events.result(
+        state, block.get("tool_use_id"), text, failed, text.startswith("Exit code")
+    )
 
 
 def _as_typed(text: str) -> str:

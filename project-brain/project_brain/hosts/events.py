@@ -3,8 +3,12 @@
 Each kind of event has these keys besides the four that all have:
 
     prompt, answer, summary   `text`
-    tool                      `text`, `tool`, the `files` that it edits, `wraps` if it hands off
-    result                    `text`, `failed`; its key is that of its tool event
+    tool                      `text`, `tool`, the `files` that it edits, `wraps` if it hands off;
+                              `midway` are those of its files that a shell line edits before its
+                              last command, the only one whose failure is reported
+    result                    `text`, `failed`; its key is that of its tool event;
+                              `ran` if it failed only by a command's exit code
+    rewind                    an empty `text`; its key is that of the first event taken back
     tokens                    `model`, `tokens`, and `cost` if the client priced the message
     cost                      `totals` by model, running since the start that the key names
 
@@ -22,14 +26,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal, TypedDict, Unpack
 
-    EventKind = Literal["prompt", "answer", "summary", "tool", "result", "tokens", "cost"]
+    EventKind = Literal["prompt", "answer", "summary", "tool", "result", "rewind", "tokens", "cost"]
 
     class _Details(TypedDict, total=False):
         text: str
         tool: str
         files: list[str]
+        midway: list[str]
         wraps: bool
         failed: bool
+        ran: bool
         model: str
         tokens: dict[str, int]
         cost: float
@@ -46,7 +52,19 @@ if TYPE_CHECKING:
     ReaderState = dict[str, Any]
 
 TOKEN_KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-_INJECTED_TAGS = (TAG, "system-reminder")
+_INJECTED_TAGS = (TAG, "system-reminder", "hook_context")
+# What clients put around the words of another agent or a background job, in a user's row.
+_RELAY_TAGS = (
+    "teammate-message", "cross-session-message", "agent-message", "coordinator-message",
+    "task-notification", "subagent_notification",
+)  # fmt: skip
+_SENDERS = (" session", "agent", "teammate", "coordinator", "observer", "background", "task")
+_RELAY_OPENINGS = (
+    "Another Claude session sent a message", "A peer session sent a message",
+    "The coordinator sent a message", "Your background observer (",
+    "A background observer that follows your work", "Activity in the bound conversation",
+    "Stop hook feedback:",
+)  # fmt: skip
 
 
 def parse(line: bytes) -> Row | None:
@@ -138,12 +156,35 @@ def said(state: ReaderState, kind: EventKind, key: object, text: str) -> list[Tr
 
 def typed(state: ReaderState, key: object, pieces: list[str]) -> list[TranscriptEvent]:
     """The prompt in a user's message, if any of it was typed by a person."""
-    own = (without_injected(piece) for piece in pieces)
-    return said(state, "prompt", key, "\n".join(p for p in own if not is_one_element(p)))
+    return said(state, "prompt", key, "\n".join(filter(None, map(typed_words, pieces))))
 
 
-def result(state: ReaderState, key: object, text: str, failed: bool) -> TranscriptEvent:
-    return event(state, "result", string(key), text=without_injected(text), failed=failed)
+def typed_words(text: str) -> str:
+    """What a person typed, in text that a client hands over as the user's."""
+    text = without_injected(text)
+    if text.startswith(_RELAY_OPENINGS) or is_one_element(text):
+        return ""
+    for tag in _RELAY_TAGS:
+        before, opened, rest = ("\n" + text).partition(f"\n<{tag}")
+        _, closed, after = rest.rpartition(f"</{tag}>")
+        if opened and closed:
+            # A client's introduction names the sender, and its advice follows the message.
+            lead = before.strip().lower()
+            is_relayed = "\n" not in lead and "?" not in lead and any(s in lead for s in _SENDERS)
+            text = "" if is_relayed or not lead else f"{before.strip()}\n{after.strip()}".strip()
+    return text
+
+
+def result(
+    state: ReaderState, key: object, text: str, failed: bool, ran: bool = False
+) -> TranscriptEvent:
+    found = event(state, "result", string(key), text=without_injected(text), failed=failed)
+    return {**found, "ran": True} if failed and ran else found
+
+
+def rewind(state: ReaderState, key: object) -> TranscriptEvent:
+    state["rewound"] = True
+    return event(state, "rewind", string(key), text="")
 
 
 def tokens(state: ReaderState, key: str, model: object, *counts: float) -> TranscriptEvent:
@@ -155,21 +196,38 @@ def tokens(state: ReaderState, key: str, model: object, *counts: float) -> Trans
 def tool(
     state: ReaderState, key: object, name: str, arguments: Row, edits: list[str]
 ) -> TranscriptEvent:
+    """`edits` are the files that the call names. Those of a shell command are worked out here."""
     command = command_in(arguments)
-    return event(
+    folder = string(arguments.get("workdir") or arguments.get("dir_path"))
+    cwd = os.path.join(state.get("cwd", ""), folder) if folder else state.get("cwd", "")
+    steps: list[list[str]] = []
+    if command and not name.startswith("mcp"):
+        from project_brain.base.shell_edits import edits_by_command
+
+        steps = edits_by_command(command, cwd)
+    midway = [path for paths in steps[:-1] for path in paths]
+    last = [os.path.join(cwd, path) for path in edits if path] + (steps[-1] if steps else [])
+    found = event(
         state,
         "tool",
         string(key),
         tool=name,
         text=without_injected(flatten(arguments)),
-        files=[os.path.join(state.get("cwd", ""), path) for path in edits if path],
+        files=list(dict.fromkeys(midway + last)),
         wraps=("brain" in name and name.endswith("handoff")) or _runs_handoff(command),
     )
+    return {**found, "midway": midway} if midway else found
 
 
 def command_in(arguments: Row) -> str:
     command = arguments.get("command") or arguments.get("cmd")
-    return " ".join(map(string, command)) if isinstance(command, list) else string(command)
+    if not isinstance(command, list):
+        return string(command)
+    if len(command) == 3 and command[1] in ("-c", "-lc", "-Command"):
+        return string(command[2])
+    import shlex
+
+    return shlex.join(map(string, command))
 
 
 def flatten(value: object, depth: int = 0) -> str:

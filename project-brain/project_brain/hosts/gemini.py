@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
 
 from project_brain.base.text import digest_text
 from project_brain.hosts import events
 from project_brain.hosts.events import mapping, mappings, number, string
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import ReaderState, Row, TranscriptEvent
 
 _EDITING_TOOLS = ("write_file", "replace")
+# A command that fails still has the status `success`. Its exit code follows its output.
+_EXITED = re.compile(
+    r"\n(?:Exit Code: -?[1-9]\d*|Signal: \w+)"
+    r"(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*(?:\n</untrusted_context>)?\Z"
+)
 
 
 def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
@@ -20,11 +26,17 @@ def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     if "sessionId" in row:
         events.note(state, session=row["sessionId"])
         state["subagent"] = row.get("kind") == "subagent"
+    elif "$rewindTo" in row:
+        return [events.rewind(state, row["$rewindTo"])]
     elif row.get("type") == "user":
         return events.typed(state, key, events.texts(row.get("content")))
     elif row.get("type") == "gemini":
         return _not_yet_seen(_reply(row, key, state), key, state)
     return []
+
+
+def may_show_work(line: bytes) -> bool:
+    return not line.startswith(b'{"$set"')
 
 
 def _reply(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
@@ -38,7 +50,10 @@ def _reply(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
                 mapping(part.get("functionResponse")) for part in mappings(call.get("result"))
             )
             text = "\n".join(events.flatten(reply.get("response", "")) for reply in replies)
-            found.append(events.result(state, call.get("id"), text, call["status"] != "success"))
+            ending = events.without_injected(text)[-400:]
+            exited = name == "run_shell_command" and bool(_EXITED.search(ending))
+            failed = exited or call["status"] != "success"
+            found.append(events.result(state, call.get("id"), text, failed, exited))
     if mapping(row.get("tokens")):
         names = ("input", "tool", "cached", "output", "thoughts")
         sent, tools, cached, output, thoughts = (number(row["tokens"].get(n)) for n in names)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _LENGTHS = {"goal": 500, "latest": 300, "answer": 800, "summary": 2000}
 _MOST_FILES = 50
+_MIDWAY = " midway"  # After the key of a call whose edit stands even if its last command fails.
 # After a wrap, "thanks" or "commit it" is not new work.
 _NEW_REQUEST_LENGTH = 20
 # With no edit, this much still counts: an investigation, or a design talked through.
@@ -34,6 +35,9 @@ class Work:
     def _restore(self, saved: dict[str, Any]) -> None:
         self.texts: dict[str, str] = {name: saved.get(name, "") for name in _LENGTHS}
         self.edits: dict[str, str] = saved.get("edits", {})  # Each file, and the first call on it.
+        self.unnamed: list[str] = saved.get(
+            "unnamed", []
+        )  # Calls that edit files they do not name.
         self.wrap: str = saved.get("wrap", "")  # The call that wrote a handoff.
         self.started: str = saved.get("started", "")
         self.prompts: int = saved.get("prompts", 0)
@@ -49,8 +53,13 @@ class Work:
         elif kind == "tool":
             self._called(event)
         elif kind == "result" and event["failed"]:
-            self.edits = {path: key for path, key in self.edits.items() if key != event["key"]}
+            undone = (event["key"], None if event.get("ran") else event["key"] + _MIDWAY)
+            self.edits = {path: key for path, key in self.edits.items() if key not in undone}
+            self.unnamed = [key for key in self.unnamed if key not in undone]
             self.wrap = "" if self.wrap == event["key"] else self.wrap
+        elif kind == "rewind":
+            self._restore({})
+            return
         self.started = self.started or event["time"]
 
     def set_text(self, name: str, text: str) -> None:
@@ -68,13 +77,17 @@ class Work:
         self.prompts += 1
 
     def _called(self, event: TranscriptEvent) -> None:
-        edited = [path for path in map(self._in_project, event["files"]) if path]
+        edited = [(path, inside) for path in event["files"] if (inside := self._in_project(path))]
         if self.wrap and edited:
             latest = self.texts["latest"]
             self._restore({})
             self.set_text("goal", latest)
-        for path in edited[: _MOST_FILES - len(self.edits)]:
-            self.edits.setdefault(path, event["key"])
+        for path, inside in edited[:_MOST_FILES]:
+            key = event["key"] + (_MIDWAY if path in event.get("midway", ()) else "")
+            if inside == "." or os.path.isdir(path):
+                self.unnamed = [*self.unnamed, key][:_MOST_FILES]
+            elif len(self.edits) < _MOST_FILES:
+                self.edits.setdefault(inside, key)
         self.tool_calls += 1
         if event["wraps"]:
             self.wrap = event["key"] or "unnamed"
@@ -84,12 +97,13 @@ class Work:
         real = os.path.realpath(path) if os.path.isabs(path) and path.isprintable() else ""
         root = self._root_of(real) if real else ""
         inside = files.relative(real, root) if root else ""
-        return "" if inside.startswith(FOLDER + "/") else inside
+        return "" if inside.partition("/")[0] in (FOLDER, ".git") else inside
 
     @property
     def is_substantial(self) -> bool:
         return bool(
             self.edits
+            or self.unnamed
             or self.texts["summary"]
             or self.tool_calls >= _MANY_TOOL_CALLS
             or self.prompts >= _MANY_PROMPTS
@@ -105,6 +119,7 @@ class Work:
         return {
             **self.texts,
             "edits": self.edits,
+            "unnamed": self.unnamed,
             "wrap": self.wrap,
             "started": self.started,
             "prompts": self.prompts,

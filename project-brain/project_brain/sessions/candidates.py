@@ -94,7 +94,7 @@ def everything(brain: Brain) -> list[Conversation]:
 def _events(transcript: Transcript) -> Iterator[TranscriptEvent]:
     """Of a subagent, only what it did: its words were not the user's or the answer."""
     kinds = ("tool", "result")
-    return (e for e in transcript.events() if not transcript.is_subagent or e["kind"] in kinds)
+    return (e for e in transcript.standing() if not transcript.is_subagent or e["kind"] in kinds)
 
 
 def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:

@@ -5,10 +5,11 @@ Reading them writes nothing, so `usage` and `candidates` work without `sync`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from project_brain.sessions.transcripts import location, originals, store
+from project_brain.sessions.transcripts.rewinds import still_standing
 
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent
@@ -37,6 +38,10 @@ class Transcript:
         yield from self.copy.events()
         if self.source:
             yield from self.copy.lacks(originals.TranscriptReader(self.source, self.copy.cursor))
+
+    def standing(self) -> Iterable[TranscriptEvent]:
+        """Less the turns that were taken back, which only these clients' rows tell of."""
+        return still_standing(self.events()) if self.agent in ("codex", "gemini") else self.events()
 
 
 def transcripts(brain: Brain, checkouts: location.Checkouts) -> list[Transcript]:

@@ -25,12 +25,14 @@ class _Tally:
 
     def cleaned(self, events: Iterable[TranscriptEvent]) -> Iterator[TranscriptEvent]:
         for event in events:
-            if "text" in event:
+            if "text" in event and event["kind"] != "rewind":
                 event["text"], kinds = secrets.redact(event["text"])
                 self.redacted.update(kinds)
                 self.messages += 1
             if event.get("files"):
                 event["files"] = [secrets.redact(path)[0] for path in event["files"]]
+            if event.get("midway"):
+                event["midway"] = [secrets.redact(path)[0] for path in event["midway"]]
             yield event
 
 

@@ -16,6 +16,7 @@ from project_brain.index import filters
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.terms import is_unspaced, term
 from project_brain.sessions.transcripts import location, store
+from project_brain.sessions.transcripts.rewinds import still_standing
 
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent
@@ -129,14 +130,23 @@ def _strength(match: MatchedMessage) -> tuple[float, str]:
 
 
 def _matches(copy: store.TranscriptCopy, query: TranscriptQuery) -> Iterator[MatchedMessage]:
-    for event in map(store.event_in, filter(query.may_match, copy.lines())):
+    likely = map(store.event_in, filter(query.may_match, copy.lines()))
+    for event in _standing(copy) if _was_rewound(copy) else likely:
         match = query.match(event) if event and "text" in event else None
         if match:
             yield match
 
 
+def _was_rewound(copy: store.TranscriptCopy) -> bool:
+    return bool(copy.cursor.get("state", {}).get("rewound"))
+
+
+def _standing(copy: store.TranscriptCopy) -> Iterator[TranscriptEvent]:
+    return iter(still_standing(copy.events())) if _was_rewound(copy) else copy.events()
+
+
 def _result(copy: store.TranscriptCopy, match: MatchedMessage, score: float) -> dict[str, Any]:
-    opening = next((e["text"] for e in copy.events() if e["kind"] in ("prompt", "answer")), "")
+    opening = next((e["text"] for e in _standing(copy) if e["kind"] in ("prompt", "answer")), "")
     return {
         "id": copy.cursor["session"],
         "path": copy.path,
