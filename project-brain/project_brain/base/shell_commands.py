@@ -8,7 +8,7 @@ import re
 _TOKEN = re.compile(
     r"""(?P<space>[ \t\r]+|\\\n|\#[^\n]*)
     |(?P<redirect>\d*(?:<<<|<<-?|>>|>&|<&|>\||&>>?|[<>]))
-    |(?P<end>[\n;&|()])
+    |(?P<end>\|[|&]?|[\n;&()])
     |(?P<word>(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()<>'"\\])+)""",
     re.S | re.X,
 )
@@ -23,12 +23,16 @@ _WRITES_OUTPUT = (">", ">>", ">|", "1>", "1>>", "&>", "&>>")
 
 
 class SimpleCommand:
-    """`outputs` are the files that its output is sent to, and `input` is its here-document."""
+    """Its output goes to the files in `outputs`, or to the next command if it `is_piped`.
+
+    It reads the file `source`, or its here-document, `input`.
+    """
 
     def __init__(self) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []
-        self.input = ""
+        self.is_piped = False
+        self.source = self.input = ""
         self.folder = ""
 
 
@@ -36,7 +40,7 @@ def simple_commands(line: str, cwd: str) -> list[SimpleCommand]:
     """In order, each with the `folder` that earlier `cd`s lead to: empty once that is unknown."""
     found, outer = [], []
     for command, end in _split(line):
-        command.folder = cwd
+        command.folder, command.is_piped = cwd, end in ("|", "|&")
         if command.words[:1] in (["cd"], ["pushd"], ["popd"]):
             target = command.words[-1] if command.words[1:] else "-"
             cwd = "" if target == "-" else resolved(target, cwd)
@@ -57,7 +61,7 @@ def resolved(word: str, folder: str) -> str:
 
 
 def _split(line: str) -> list[tuple[SimpleCommand, str]]:
-    """Each with the character that ends it. A quote that is never closed ends the reading."""
+    """Each with the operator that ends it. A quote that is never closed ends the reading."""
     found: list[tuple[SimpleCommand, str]] = []
     awaiting: list[tuple[SimpleCommand, str]] = []  # Here-documents start on the next line.
     command, redirect, at = SimpleCommand(), "", 0
@@ -77,6 +81,8 @@ def _split(line: str) -> list[tuple[SimpleCommand, str]]:
             word = _QUOTED.sub(_unquoted, token[0])
             if redirect in _WRITES_OUTPUT:
                 command.outputs.append(word)
+            elif redirect == "<":
+                command.source = word
             elif redirect in ("<<", "<<-"):
                 awaiting.append((command, word))
             elif not redirect and (command.words or not _is_prefix(word)):
