@@ -6,7 +6,7 @@ from pathlib import Path
 import pluggy
 import pytest
 
-from project_brain.codemap import graphify
+from project_brain.codemap import graphify, graphify_graph
 from support import tools
 
 GRAPH = "graphify-out/graph.json"
@@ -110,3 +110,14 @@ def test_with_no_usable_graph_impact_follows_imports_and_says_so(shop):
     shop.write(GRAPH, "{")
     assert "was not used" in impact(shop, "src/shop/db/")[1][0]
     assert "was not used" in shop.json("map")["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "relation", ["embeds", "mixes_in", "extends", "dynamic_import", "requires", "contains"]
+)
+def test_every_way_of_depending_on_a_file_is_an_edge(folder, relation):
+    nodes = [{"id": name, "source_file": name} for name in ("a.rb", "b.rb")]
+    link = {"source": "a.rb", "target": "b.rb", "relation": relation}
+    folder.write(GRAPH, json.dumps({"nodes": nodes, "links": [link]}))
+    edges = graphify_graph.read(str(folder.root), guesses=False).edges
+    assert edges == ({} if relation == "contains" else {"a.rb": {"b.rb"}})

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from project_brain.base.errors import Refused
+from project_brain.integrations.obsidian.rest import loopback_addresses
 from support import tools
 from support.obsidian import KEY, Obsidian, certificate
 
@@ -144,3 +146,33 @@ def test_a_redirect_is_not_followed_and_stops_only_that_note(app, mirror):
     result = mirror()
     assert "302" in result["warnings"][0] and result["written"]
     assert not [path for _, path, _ in app.requests if "elsewhere" in path]
+
+
+def test_a_folder_at_a_copys_path_is_not_taken_for_an_edited_copy(project, app, mirror):
+    project.write(".brain/wiki/page.md", "[data](data.json)")
+    project.write(".brain/wiki/data.json", '{"files": ["a.md"]}')
+    app.files[INDEX + "/sub/mine.md"] = b"Mine"
+    mirror()
+    result = mirror()
+    assert result["edited"] == [] and INDEX not in app.files
+    [warning] = result["warnings"]
+    assert INDEX in warning and "folder" in warning
+
+
+def test_the_plugins_binding_host_is_used(project, vault, configure, certificates):
+    app = Obsidian(certificates["renewed"], "127.0.0.2")
+    try:
+        authority = {"caCert": certificates["authority"].read_text()}
+        configure(bindingHost="127.0.0.2", port=app.port, crypto=authority)
+        assert project.json("mirror", vault.root, "--rest")["written"] and INDEX in app.files
+    finally:
+        app.quit()
+
+
+def test_only_loopback_addresses_come_of_a_binding_host():
+    assert loopback_addresses("0.0.0.0") == loopback_addresses("") == ("127.0.0.1",)
+    assert loopback_addresses("LocalHost") == ("127.0.0.1", "::1")
+    assert loopback_addresses("[::1]") == ("::1",)
+    for elsewhere in ("192.0.2.7", "vault.invalid", "127.0.0.1.invalid", "2001:db8::1"):
+        with pytest.raises(Refused, match="Binding Host"):
+            loopback_addresses(elsewhere)

@@ -27,14 +27,14 @@ def certificate(folder, name, signer=None):
 class Obsidian:
     """`files` is the vault. `requests` has each one's method, path and whether it held a key."""
 
-    def __init__(self, certificate):
+    def __init__(self, certificate, host="127.0.0.1"):
         self.files, self.requests, self.opened = {}, [], []
         self.certificate = certificate
         self.header = "Authorization"
         self.closed = self.hangs_up = False
         self.redirects = set()
         self.closes_after_puts = None
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server((host, 0), _Handler)
         self._server.app = self
         self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -73,6 +73,11 @@ class Obsidian:
             self.files[name] = body if kind else b"{}"
             self.closed = self.closes_after_puts == len(self.files)
             return 204, b""
+        folder = name.rstrip("/") + "/"
+        below = [path.removeprefix(folder) for path in self.files if path.startswith(folder)]
+        if method == "GET" and below:
+            entries = sorted({"".join(path.partition("/")[:2]) for path in below})
+            return 200, json.dumps({"files": entries}, indent=2).encode()
         if name not in self.files:
             return _error(40400)
         if method == "DELETE":

@@ -13,7 +13,7 @@ OUT = "graphify-out"
 GRAPH = "graph.json"
 _DEPENDENCIES = frozenset(
     "imports imports_from re_exports calls indirect_call inherits implements uses references "
-    "depends_on".split()
+    "depends_on embeds mixes_in extends dynamic_import requires".split()
 )
 
 

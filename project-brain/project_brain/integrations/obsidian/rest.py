@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import http.client
+import ipaddress
 import mimetypes
 import os
 import re
 import ssl
+from contextlib import suppress
 from urllib.parse import quote
 
 from project_brain.base import files, jsonio
@@ -15,7 +17,13 @@ from project_brain.base.errors import BrainError, Missing, Refused, WrongCall
 from project_brain.base.text import decode
 from project_brain.integrations.obsidian.stores import Obstructed
 
-HOST = "127.0.0.1"  # The plugin's certificate is not valid for `localhost`.
+# Where to find a server that is bound to one of these. No name is ever looked up.
+_LOOPBACK = {
+    "": ("127.0.0.1",),
+    "0.0.0.0": ("127.0.0.1",),
+    "::": ("127.0.0.1", "::1"),
+    "localhost": ("127.0.0.1", "::1"),
+}
 DEFAULT_PORT = 27124
 _TIMEOUT = 10.0
 _PLUGIN_SETTINGS = (".obsidian", "plugins", "obsidian-local-rest-api", "data.json")
@@ -54,6 +62,31 @@ class Endpoint:
         if not (chosen.isdecimal() and 0 < int(chosen) < 65536):
             raise WrongCall("bad-argument", f"{chosen!r} is not a port. Use 1 to 65535.")
         self.port = int(chosen)
+        self.hosts = loopback_addresses(str(settings.get("bindingHost") or ""))
+
+
+def loopback_addresses(binding: str) -> tuple[str, ...]:
+    """A vault may be shared or synced, so its settings must not send the key to another machine."""
+    host = binding.strip().strip("[]").lower()
+    if host in _LOOPBACK:
+        return _LOOPBACK[host]
+    with suppress(ValueError):
+        if ipaddress.ip_address(host).is_loopback:
+            return (host,)
+    raise Refused(
+        "not-loopback",
+        f"The Local REST API is set to listen on {binding!r}, and the mirror connects only to "
+        "loopback addresses. Set its Binding Host to 127.0.0.1 or 0.0.0.0, or use --files.",
+    )
+
+
+def _first_entry(body: bytes) -> str:
+    """Of a reply that looks like a folder's listing."""
+    try:
+        entries = jsonio.loads(decode(body))["files"] if body.startswith(b"{") else None
+    except (ValueError, KeyError, RecursionError):
+        return ""
+    return str(entries[0]) if isinstance(entries, list) and entries else ""
 
 
 def _fingerprint(certificate: bytes) -> str:
@@ -67,15 +100,23 @@ class _PinnedConnection(http.client.HTTPSConnection):
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         # Newer plugins renew their certificate by themselves, under an authority of their own.
         self._by_authority = bool(endpoint.authority)
+        context.check_hostname = False  # The certificate may name no address but 127.0.0.1.
         if self._by_authority:
             context.load_verify_locations(cadata=endpoint.authority)
         else:
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        super().__init__(HOST, endpoint.port, timeout=_TIMEOUT, context=context)
+            context.verify_mode = ssl.CERT_NONE
+        super().__init__(endpoint.hosts[0], endpoint.port, timeout=_TIMEOUT, context=context)
         self.pin = pin
+        self._last_host = endpoint.hosts[-1]
 
     def connect(self) -> None:
-        super().connect()
+        try:
+            super().connect()
+        except ConnectionRefusedError:
+            if self.host == self._last_host:
+                raise
+            self.host = self._last_host
+            super().connect()
         assert isinstance(self.sock, ssl.SSLSocket)
         shown = _fingerprint(self.sock.getpeercert(binary_form=True) or b"")
         if not self._by_authority and self.pin not in ("", shown):
@@ -88,8 +129,8 @@ class Rest:
     """`pin` is the certificate seen first, for a vault whose settings do not hold one."""
 
     def __init__(self, endpoint: Endpoint, pin: str) -> None:
-        self._endpoint = endpoint
-        self._address = f"{HOST}:{endpoint.port}"
+        self._endpoint, host = endpoint, endpoint.hosts[0]
+        self._address = f"{f'[{host}]' if ':' in host else host}:{endpoint.port}"
         self._connection = _PinnedConnection(endpoint, endpoint.pin or pin)
         # The root answers 200 to anyone, so both facts are in its body.
         if "authenticated" not in self._about(with_key=False):
@@ -105,7 +146,12 @@ class Rest:
             return {}
 
     def read(self, path: str) -> bytes | None:
-        return self._call("GET", "/vault/" + quote(path))
+        body = self._call("GET", "/vault/" + quote(path))
+        # A file may hold the same JSON as a listing, but it has nothing below it.
+        entry = _first_entry(body or b"")
+        if entry and self._call("GET", "/vault/" + quote(f"{path}/{entry}")) is not None:
+            raise Obstructed("file-system", "it is a folder")
+        return body
 
     def write(self, path: str, data: bytes) -> None:
         # With no type the plugin stores `{}`, and it re-serialises whatever is sent as JSON.
