@@ -131,6 +131,21 @@ def test_search_lists_recalls_or_searches(project):
         assert "whole number" in client.call("search", query="gap", limit="many", fails=True)
 
 
+def test_a_client_that_cuts_long_replies_gets_shorter_parts_and_loses_nothing(project):
+    body = "".join(f"Zeile {number}: 日本語.\n" for number in range(2000))
+    project.write(".brain/wiki/long.md", body)
+    parts, offset = [], 0
+    with McpClient(project.root) as client:
+        client.request("initialize", clientInfo={"name": "codex-mcp-client"})
+        while offset is not None:
+            reply = client.call("read", note="long", offset=offset)
+            assert len(reply.encode()) < 20_000
+            more = re.search(r"\n\[.* offset (\d+)\.\]$", reply)
+            parts.append(reply[: more and more.start()].partition("\n\n")[2])
+            offset = more and int(more[1])
+    assert len(parts) == 3 and "".join(parts) == body.strip()
+
+
 def test_a_long_note_is_read_in_parts(project):
     body = "".join(f"Line {number}.\n" for number in range(5000))
     project.write(".brain/wiki/long.md", body)

@@ -53,6 +53,10 @@ TOOLS = {
         "note, or call again with confirm, notes and expect.",
     ),
 }
+# Without these, a tool counts as destructive, and `codex exec` cancels its calls.
+_WRITES = {"destructiveHint": False, "openWorldHint": False}
+# Every conversation pays for the schemas, and these names say as much as their help does.
+_SELF_EXPLAINING = {"cwd", "in", "query", "type", "tag", "sort", "limit", "unset", "link"}
 _JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "object"}
 
 
@@ -72,7 +76,7 @@ def _property(arg: Arg) -> dict[str, Any]:
         shape["items"] = {"type": "string"}
     elif arg.choices:
         shape["enum"] = list(arg.choices)
-    return {**shape, "description": arg.help}
+    return shape if arg.name in _SELF_EXPLAINING else {**shape, "description": arg.help}
 
 
 def schemas() -> list[dict[str, Any]]:
@@ -89,7 +93,7 @@ def schemas() -> list[dict[str, Any]]:
                 "name": name,
                 "description": description,
                 "inputSchema": {**schema, **({"required": required} if required else {})},
-                **({"annotations": {"readOnlyHint": True}} if only_reads else {}),
+                "annotations": {"readOnlyHint": True} if only_reads else _WRITES,
             }
         )
     return listed

@@ -15,8 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Claude Code puts a reply of over 50,000 characters in a file, and shows only its start.
-MAX_REPLY = 40_000
+# In UTF-8 bytes. Claude Code puts a reply of over 50,000 characters in a file, and shows only its
+# start. Other clients cut sooner: Copilot at 20 KB, and Codex at 40 KB of the reply as JSON.
+_MAX_REPLY, _MAX_SHORT_REPLY = 40_000, 18_000
+_CUT_SOONER = ("codex", "copilot", "gemini", "opencode")
 _LISTED = 20
 
 
@@ -30,10 +32,9 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
             _check_is_in_project(str(arguments["raw"]), folder)
         operation = commands.load(_choose(name, arguments))
         reply = operation.call(arguments, os.path.abspath(folder), agent)
-        text, failed = (
-            "\n".join([_capped(name, reply.text, arguments, reply.data), *reply.warnings]),
-            False,
-        )
+        limit = _MAX_SHORT_REPLY if any(c in agent.lower() for c in _CUT_SOONER) else _MAX_REPLY
+        shown = _capped(name, reply.text, arguments, reply.data, limit)
+        text, failed = "\n".join([shown, *reply.warnings]), False
     except BrainError as error:
         text, failed = error.message, True
     text = printable(text).encode("utf-8", "replace").decode()
@@ -86,12 +87,15 @@ def _choose(name: str, arguments: dict[str, Any]) -> str:
     return "recall" if arguments.get("paths") else "list"
 
 
-def _capped(name: str, text: str, arguments: dict[str, Any], data: dict[str, Any]) -> str:
-    over = len(text) - MAX_REPLY
+def _capped(
+    name: str, text: str, arguments: dict[str, Any], data: dict[str, Any], limit: int
+) -> str:
+    fits = len(text.encode("utf-8", "replace")[:limit].decode("utf-8", "ignore"))
+    over = len(text) - fits
     if over <= 0:
         return text
     remedy = "Narrow the request to see them."
     if name == "read":
         shown = len(data["body"].rstrip("\n")) - over
         remedy = f"Read on with offset {int(arguments.get('offset') or 0) + max(shown, 0)}."
-    return f"{text[:MAX_REPLY]}\n[{over:,} more characters. {remedy}]"
+    return f"{text[:fits]}\n[{over:,} more characters. {remedy}]"
