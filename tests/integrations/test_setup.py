@@ -14,7 +14,10 @@ from support.project import LAUNCHER
 from support.tools import ROOT
 
 BEGIN, END = "<!-- project-brain:begin -->", "<!-- project-brain:end -->"
-AGENTS = ["claude", "openclaude", "codex", "gemini", "cursor", "claude-desktop", "antigravity"]
+AGENTS = [
+    "claude", "openclaude", "codex", "gemini", "copilot", "opencode", "cursor", "vscode",
+    "claude-desktop", "antigravity",
+]  # fmt: skip
 PLUGIN_ON = '{"enabledPlugins": {"project-brain@project-brain": true}}'
 OTHER_HOOKS = {"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}
 DESKTOP = "Library/Application Support" if sys.platform == "darwin" else ".config"
@@ -22,7 +25,9 @@ SERVER_FILES = {
     "claude": ".claude.json",
     "openclaude": ".openclaude.json",
     "gemini": ".gemini/settings.json",
+    "copilot": ".copilot/mcp-config.json",
     "cursor": ".cursor/mcp.json",
+    "vscode": f"{DESKTOP}/Code/User/mcp.json",
     "claude-desktop": f"{DESKTOP}/Claude/claude_desktop_config.json",
 }
 
@@ -41,7 +46,8 @@ def outcomes(result):
 
 
 def server(user, agent):
-    entry = json.loads(user.read(SERVER_FILES[agent]))["mcpServers"]["brain"]
+    key = "servers" if agent == "vscode" else "mcpServers"
+    entry = json.loads(user.read(SERVER_FILES[agent]))[key]["brain"]
     return [entry["command"], *entry["args"]]
 
 
@@ -223,12 +229,15 @@ def test_what_the_user_changed_since_setup_is_kept(folder, user):
     user.write(".gemini/GEMINI.md", section)
     entry = user.read(".gemini/settings.json").replace('"args"', '"timeout": 5, "args"')
     user.write(".gemini/settings.json", entry)
-    assert {action for action, _ in outcomes(folder.json("setup", "gemini"))} == {"kept"}
+    again = {pair for pair in outcomes(folder.json("setup", "gemini")) if pair[0] != "unchanged"}
+    assert again == {("kept", "MCP server"), ("kept", "instructions")}
     folder.json("uninstall", "--confirm")
     assert user.read(".cursor/mcp.json") == '{\n  "a": 1\n}'
     assert user.read(".codex/config.toml").strip() == "[tui]\nx = 1"
     assert user.read(".codex/AGENTS.md").strip() == "Mine."
-    assert (user.read(".gemini/GEMINI.md"), user.read(".gemini/settings.json")) == (section, entry)
+    assert user.read(".gemini/GEMINI.md") == section
+    servers_only = {"mcpServers": json.loads(entry)["mcpServers"]}
+    assert json.loads(user.read(".gemini/settings.json")) == servers_only
     assert os.path.exists(server(user, "gemini")[0])
 
 
@@ -252,7 +261,7 @@ def test_each_registration_serves_the_project_from_where_its_host_starts_it(proj
     project.json("handoff", "Left for the next agent")
     project.json("setup", agent)
     command = [w.replace("${workspaceFolder}", str(project.root)) for w in server(user, agent)]
-    cwd = user.root if agent in ("cursor", "claude-desktop") else project.root
+    cwd = user.root if agent in ("cursor", "vscode", "claude-desktop") else project.root
     with McpClient(cwd, command) as client:
         assert "Left for the next agent" in client.call("brief")
 
@@ -280,8 +289,12 @@ def test_the_hosts_own_variables_and_settings_say_where_its_files_are(folder, us
     user.write("x/AGENTS.override.md", "Mine\n")
     user.write("g/.gemini/settings.json", '{"context": {"fileName": ["AGENTS.md"]}}')
     env = {"CLAUDE_CONFIG_DIR": "~/c", "CODEX_HOME": "~/x", "GEMINI_CLI_HOME": "~/g"}
-    changes = folder.json("setup", "claude", "codex", "gemini", env=env)["changes"]
-    assert {os.path.relpath(change["file"], user.root) for change in changes} == {
+    env.update(COPILOT_HOME="~/p", XDG_CONFIG_HOME=str(user.root / "o"))
+    changes = folder.json("setup", *AGENTS[2:6], "claude", env=env)["changes"]
+    written = {os.path.relpath(change["file"], user.root) for change in changes}
+    assert {file for file in written if not file.startswith(".agents/skills/")} == {
+        "x/hooks.json", "p/mcp-config.json", "p/hooks/project-brain.json",
+        "p/copilot-instructions.md", "o/opencode/plugins/project-brain.js",
         "c/.claude.json", "c/settings.json", "c/CLAUDE.md", "c/skills/wrap/SKILL.md",
         "x/config.toml", "x/AGENTS.override.md", "g/.gemini/settings.json", "g/.gemini/AGENTS.md",
     }  # fmt: skip

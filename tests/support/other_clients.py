@@ -24,10 +24,12 @@ class Codex(NodeClient):
     def __init__(self, folder):
         super().__init__(folder, "codex", CODEX)
 
-    def converse(self, cwd, prompt, steps=(), *options, model="gpt-5.4"):
+    def converse(self, cwd, prompt, steps=(), *options, model=""):
+        """Its default model calls tools from JavaScript; one that it does not know gets functions."""
         provider = '{name="scripted", base_url="{address}/v1", wire_api="responses"}'
         return self.play(
-            cwd, steps, "codex", "exec", "--model", model, "--sandbox", "danger-full-access",
+            cwd, steps, "codex", "exec", "--sandbox", "danger-full-access",
+            *(["--model", model] if model else []),
             "-c", f"model_providers.scripted={provider}", "-c", "model_provider=scripted",
             *options, prompt,
         )  # fmt: skip

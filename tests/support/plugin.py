@@ -7,8 +7,8 @@ from support.project import Project
 from support.tools import ROOT
 
 SHIPPED = (
-    ".claude-plugin", ".gitattributes", "LICENSE", "README.md", "bin", "hooks", "project-brain",
-    "pyproject.toml", "skills",
+    ".claude-plugin", ".codex-plugin", ".gitattributes", "LICENSE", "README.md", "bin", "hooks",
+    "project-brain", "pyproject.toml", "skills",
 )  # fmt: skip
 
 

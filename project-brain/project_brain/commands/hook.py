@@ -8,6 +8,9 @@ OPERATION = Operation(
     None,
     group="For hosts",
     example="hook SessionStart",
-    args=(Arg("event", "the host's name for the event", positional=True, required=True),),
+    args=(
+        Arg("event", "the host's name for the event", positional=True, required=True),
+        Arg("host", "the agent whose hook this is, as `setup` names it (default: claude)"),
+    ),
     details="Always exits 0. A failure is logged for `doctor` to show.",
 )

@@ -59,15 +59,15 @@ def _agrees(question: str) -> bool:
 
 OPERATION = Operation(
     "setup",
-    "Connect a coding agent: register the MCP server and add a few instructions",
+    "Connect a coding agent: add the MCP server, hooks, skills and a few instructions",
     run,
     group="Set-up",
     example="setup codex --dry-run",
     args=(
         Arg(
             "agents",
-            "claude, openclaude, codex, gemini, cursor, claude-desktop or antigravity "
-            "(default: find the installed ones, and ask)",
+            "claude, openclaude, codex, gemini, copilot, opencode, cursor, vscode, claude-desktop "
+            "or antigravity (default: find the installed ones, and ask)",
             "list",
             metavar="AGENT",
             positional=True,

@@ -7,7 +7,7 @@ import sys
 
 from project_brain.base import deadline, files, jsonio, state_paths
 from project_brain.git import repo as git
-from project_brain.hosts import claude_hooks
+from project_brain.hosts import hook_caller
 from project_brain.hosts.hook_event import HookAnswer
 from project_brain.notes import brain as brains
 
@@ -25,15 +25,19 @@ def run(words: list[str], folder: str = "") -> None:
     """Never raises: a hook that exits 2 would block the user's prompt."""
     try:
         deadline.start(float(os.environ.get("PROJECT_BRAIN_HOOK_SECONDS") or SECONDS))
-        if len(words) != 1 or not words[0].isalpha():
-            raise ValueError(f"expected one event name, got {words}")
+        name, named = _event_and_host(words)
         text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-        event = claude_hooks.event_of(words[0], jsonio.loads(text.strip() or "{}"), folder)
-        answer = _answer(event) if event else None
+        payload = jsonio.loads(text.strip() or "{}")
+        host = hook_caller.identify(named, payload)
+        if host == named and host in hook_caller.CLAUDE_FAMILY and hook_caller.plugin_answers(host):
+            return
+        dialect = hook_caller.dialect(host)
+        event = dialect.event_of(name, payload, folder)
+        answer = _answer(event, host, _installation(host, words), text) if event else None
         if answer:
             if os.environ.get("PROJECT_BRAIN_QUIET", "") not in ("", "0"):
                 answer.message = ""
-            sys.stdout.buffer.write(jsonio.to_bytes(claude_hooks.reply(words[0], answer)))
+            sys.stdout.buffer.write(jsonio.to_bytes(dialect.reply(name, answer)))
             sys.stdout.buffer.flush()
     except deadline.OutOfTime:
         return  # It had nothing to say yet.
@@ -43,15 +47,69 @@ def run(words: list[str], folder: str = "") -> None:
         crash_log.record(state_paths.HOOK_FAILURE, "hook " + " ".join(words))
 
 
-def _answer(event: HookEvent) -> HookAnswer | None:
+def _event_and_host(words: list[str]) -> tuple[str, str]:
+    name, *rest = words or [""]
+    option, _, host = "=".join(rest).partition("=")
+    if not name.isalpha() or (rest and (option != "--host" or host not in hook_caller.HOSTS)):
+        hosts = ", ".join(hook_caller.HOSTS)
+        raise ValueError(
+            f"expected one event name, and at most --host with one of {hosts}: {words}"
+        )
+    return name, host
+
+
+def _installation(host: str, words: list[str]) -> str:
+    """What differs between two copies of one hook. Claude Code's second copy has already left."""
+    program = os.path.realpath(sys.argv[0])
+    return "" if host in hook_caller.CLAUDE_FAMILY else " ".join([program, *words])
+
+
+def _answer(event: HookEvent, host: str, installation: str, payload: str) -> HookAnswer | None:
     brain = brains.find(event.cwd)
+    if brain and event.is_journalled:
+        _journal(brain, event, payload)
     if event.moment == "after_tool":
         brain = _brain_of_file(event, brain)
     if brain is None:
         return _why_no_brain(event)
+    if event.moment in ("session_start", "subagent_start"):
+        return _brief_once(brain, event, host, installation)
+    return _handle(brain, event) if event.takes_context else None
+
+
+def _handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
     handler = __import__(f"project_brain.hooks.on_{event.moment}", fromlist=["_"])
     answer: HookAnswer | None = handler.handle(brain, event)
     return answer
+
+
+def _brief_once(brain: Brain, event: HookEvent, host: str, installation: str) -> HookAnswer | None:
+    from project_brain.sessions import conversation_starts
+
+    conversation = event.session + event.subagent
+    if not conversation_starts.claim(brain, host, conversation, installation):
+        return None
+    answer = _handle(brain, event)
+    if answer and answer.context:
+        if host in hook_caller.KEEP_THE_BRIEF:
+            is_new = conversation_starts.is_new_brief(brain, host, conversation, answer.context)
+            if event.is_resumed and not is_new:
+                return None
+        answer.context += hook_caller.skills_hint(host)
+    return answer
+
+
+def _journal(brain: Brain, event: HookEvent, payload: str) -> None:
+    from project_brain.base.errors import BrainError
+    from project_brain.base.text import digest_text
+    from project_brain.sessions import checkpoints, hook_journal
+
+    try:
+        if checkpoints.enabled(brain):
+            event.transcript = hook_journal.path(brain, event.session)
+            hook_journal.append(event.transcript, event, digest_text(payload))
+    except (OSError, BrainError):
+        return  # Notes are still worth pushing, and the turn's end reports what stops a checkpoint.
 
 
 def _why_no_brain(event: HookEvent) -> HookAnswer | None:

@@ -42,6 +42,7 @@ class ToolUse:
         self.output = ""  # What the model saw, errors included.
         self.failed: bool | None = False  # None if the host does not say.
         self.arguments: dict[str, Any] = {}
+        self.name = ""  # Of our own tool, in an event that is journalled.
 
     @property
     def file(self) -> str:
@@ -62,6 +63,8 @@ class HookEvent:
         self.subagent = ""  # Its events carry the parent's session.
         self.transcript = ""
         self.is_resumed = False
+        self.is_journalled = False  # We read no transcript of this host, so the hooks keep one.
+        self.takes_context = True  # If not, a note pushed now would count as shown and be lost.
         # The prompt, the turn's last answer, or compaction's summary. None if the host gives none.
         self.text: str | None = None
         self.tool = ToolUse("other")

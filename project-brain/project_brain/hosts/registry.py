@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import shutil
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ _ANTIGRAVITY_FOLDERS = {"config", "antigravity", "antigravity-cli", "antigravity
 
 @dataclass(frozen=True)
 class Host:
-    """`settings` is set for the hosts that run Claude Code's plugins, hooks and skills."""
+    """`settings` is set for Claude Code and its fork. `plugins` is the file that enables ours."""
 
     name: str
     title: str
@@ -31,8 +32,14 @@ class Host:
     instructions: str = ""
     project_instructions: tuple[str, ...] = ("AGENTS.md",)
     settings: str = ""
+    plugins: str = ""
+    hooks: str = ""
+    # In it, the hooks are list items among the user's own; or "file" or "javascript" is all ours.
+    hooks_format: str = "json-item"
+    skills: str = ""
     # What to pass to -C, for a host that does not start its servers in the project.
     project_argument: str = ""
+    server_fields: dict[str, Any] = field(default_factory=dict)
     trusting: dict[str, Any] = field(default_factory=dict)
     advice: str = ""
 
@@ -42,21 +49,25 @@ class Host:
         if self.name == "gemini" and os.path.isdir(self.folder):
             names = set(os.listdir(self.folder))  # Antigravity keeps its folders here too.
             return not names or not names <= _ANTIGRAVITY_FOLDERS
+        if self.name == "copilot" and os.path.isdir(self.folder):
+            return os.listdir(self.folder) != ["hooks"]  # VS Code reads its hooks from here too.
         return os.path.isdir(self.folder) or os.path.isfile(self.servers)
 
     def plugin_settings(self, root: str) -> str:
         """The settings file that enables our plugin for this project, if one does."""
         names = ("settings.json", "settings.local.json") if root else ()
-        projects = [os.path.join(root, "." + self.name, name) for name in names]
-        return next(
-            filter(_enables_plugin, [self.settings, *projects] if self.settings else []), ""
-        )
+        projects = [os.path.join(root, "." + self.name, name) for name in names if self.settings]
+        return next(filter(_enables_plugin, [self.plugins, *projects] if self.plugins else []), "")
 
 
 def _enables_plugin(file: str) -> bool:
-    plugins = _setting(file, "enabledPlugins")
+    plugins = setting(file, "plugins" if file.endswith(".toml") else "enabledPlugins")
     names = plugins if isinstance(plugins, dict) else {}
-    return any(on for name, on in names.items() if name.startswith("project-brain@"))
+    return any(
+        on.get("enabled") != "false" if isinstance(on, dict) else on  # TOML's words stay text.
+        for name, on in names.items()
+        if name.startswith("project-brain@")
+    )
 
 
 def _home(*names: str) -> str:
@@ -68,10 +79,11 @@ def _chosen(variable: str) -> str:
     return os.path.abspath(os.path.expanduser(value)) if value else ""
 
 
-def _setting(file: str, *where: str) -> Any:
+def setting(file: str, *where: str) -> Any:
     """None also where the file is unreadable: that is reported if it has to be edited."""
+    form = FORMATS["toml" if file.endswith(".toml") else "json-with-comments"]
     try:
-        return FORMATS["json-with-comments"].get(decode(files.read_bytes(file)), list(where))
+        return form.get(decode(files.read_bytes(file)), list(where))
     except (OSError, Unreadable):
         return None
 
@@ -79,6 +91,7 @@ def _setting(file: str, *where: str) -> Any:
 def _claude_family(name: str, title: str, project_instructions: tuple[str, ...]) -> Host:
     chosen = _chosen(f"{name.upper()}_CONFIG_DIR")
     folder = chosen or _home("." + name)
+    settings = os.path.join(folder, "settings.json")
     return Host(
         name,
         title,
@@ -86,8 +99,16 @@ def _claude_family(name: str, title: str, project_instructions: tuple[str, ...])
         servers=os.path.join(chosen or _home(), f".{name}.json"),
         instructions=os.path.join(folder, "CLAUDE.md"),
         project_instructions=project_instructions,
-        settings=os.path.join(folder, "settings.json"),
+        settings=settings,
+        plugins=settings,
+        hooks=settings,
+        skills=os.path.join(folder, "skills"),
     )
+
+
+def _shared_skills() -> str:
+    """Every host but Claude Code reads this folder."""
+    return _home(".agents", "skills")
 
 
 def _codex() -> Host:
@@ -102,14 +123,19 @@ def _codex() -> Host:
         servers_format="toml",
         servers_key="mcp_servers",
         instructions=override if overridden else os.path.join(folder, "AGENTS.md"),
+        plugins=os.path.join(folder, "config.toml"),
+        hooks=os.path.join(folder, "hooks.json"),
+        skills=_shared_skills(),
         trusting={"default_tools_approval_mode": "approve"},
+        advice="Codex runs no hook until you approve it: start `codex`, and answer "
+        '"Hooks need review".',
     )
 
 
 def _gemini() -> Host:
     folder = os.path.join(_chosen("GEMINI_CLI_HOME") or _home(), ".gemini")
     settings = os.path.join(folder, "settings.json")
-    chosen = _setting(settings, "context", "fileName")
+    chosen = setting(settings, "context", "fileName")
     names = [n for n in (chosen if isinstance(chosen, list) else [chosen]) if isinstance(n, str)]
     names = names or ["GEMINI.md"]
     return Host(
@@ -120,14 +146,89 @@ def _gemini() -> Host:
         servers_format="json-with-comments",
         instructions=os.path.join(folder, names[0]),
         project_instructions=tuple(names),
+        hooks=settings,
+        hooks_format="json-item-with-comments",
+        skills=_shared_skills(),
         trusting={"trust": True},
-        advice="Gemini CLI starts servers only in folders that you have trusted. "
+        advice="Gemini CLI starts servers and hooks only in folders that you have trusted. "
         "Headless runs also need --allow-tools.",
     )
 
 
+def _copilot() -> Host:
+    folder = _chosen("COPILOT_HOME") or _home(".copilot")
+    return Host(
+        "copilot",
+        "Copilot CLI",
+        folder,
+        servers=os.path.join(folder, "mcp-config.json"),
+        instructions=os.path.join(folder, "copilot-instructions.md"),
+        project_instructions=("AGENTS.md", ".github/copilot-instructions.md", "CLAUDE.md"),
+        plugins=os.path.join(folder, "settings.json"),
+        hooks=os.path.join(folder, "hooks", "project-brain.json"),
+        hooks_format="file",
+        skills=_shared_skills(),
+    )
+
+
+def _opencode() -> Host:
+    """It shows the server's own instructions. An AGENTS.md of ours would hide ~/.claude/CLAUDE.md."""
+    folder = os.path.join(_chosen("XDG_CONFIG_HOME") or _home(".config"), "opencode")
+    return Host(
+        "opencode",
+        "OpenCode",
+        folder,
+        project_instructions=("AGENTS.md", "CLAUDE.md"),
+        hooks=os.path.join(folder, "plugins", "project-brain.js"),
+        hooks_format="javascript",
+        skills=_shared_skills(),
+    )
+
+
+def _cursor() -> Host:
+    return Host(
+        "cursor",
+        "Cursor",
+        _home(".cursor"),
+        servers=_home(".cursor", "mcp.json"),
+        hooks=_home(".cursor", "hooks.json"),
+        skills=_shared_skills(),
+        project_argument="${workspaceFolder}",
+    )
+
+
+def _vscode() -> Host:
+    folder = os.path.join(installation.application_settings(), "Code", "User")
+    return Host(
+        "vscode",
+        "VS Code",
+        folder,
+        servers=os.path.join(folder, "mcp.json"),
+        servers_format="json-with-comments",
+        servers_key="servers",
+        hooks=_home(".copilot", "hooks", "project-brain.json"),
+        hooks_format="file",
+        skills=_shared_skills(),
+        project_argument="${workspaceFolder}",
+        server_fields={"type": "stdio"},
+    )
+
+
+def _claude_desktop_folder() -> str:
+    """Windows gives the MSIX package a copy of the settings folder, which hides the usual one."""
+    usual, local = (
+        os.path.join(installation.application_settings(), "Claude"),
+        _chosen("LOCALAPPDATA"),
+    )
+    packages = glob.glob(os.path.join(glob.escape(local), "Packages", "Claude_*")) if local else []
+    copies = [
+        os.path.join(package, "LocalCache", "Roaming", "Claude") for package in sorted(packages)
+    ]
+    return next(filter(os.path.isdir, [*copies, usual]), [*copies, usual][0])
+
+
 def _claude_desktop() -> Host:
-    folder = os.path.join(installation.application_settings(), "Claude")
+    folder = _claude_desktop_folder()
     return Host(
         "claude-desktop",
         "Claude Desktop",
@@ -154,13 +255,10 @@ def known() -> list[Host]:
         _claude_family("openclaude", "OpenClaude", ("AGENTS.md", "CLAUDE.md")),
         _codex(),
         _gemini(),
-        Host(
-            "cursor",
-            "Cursor",
-            _home(".cursor"),
-            servers=_home(".cursor", "mcp.json"),
-            project_argument="${workspaceFolder}",
-        ),
+        _copilot(),
+        _opencode(),
+        _cursor(),
+        _vscode(),
         _claude_desktop(),
         _antigravity(),
     ]

@@ -10,7 +10,7 @@ import time
 
 from project_brain.base import files, jsonio, state_paths
 from project_brain.base.text import digest_text
-from project_brain.sessions import handoff_calls
+from project_brain.sessions import handoff_calls, hook_journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,8 @@ class Checkpoint:
         root = self.brain.root
         work = Work(lambda path: root if files.is_within(root, path) else "", self.branches[branch])
         if branch == self.branch:
-            events, self.offset = live_tail.since(self.transcript, self.offset)
+            reader = hook_journal if self.transcript.endswith(hook_journal.SUFFIX) else live_tail
+            events, self.offset = reader.since(self.transcript, self.offset)
             for event in events:
                 work.absorb(event)
                 handoff_calls.track(self.wraps, event)

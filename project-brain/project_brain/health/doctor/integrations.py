@@ -9,6 +9,7 @@ from project_brain.base.errors import BrainError
 from project_brain.base.text import plural
 from project_brain.codemap import graphify
 from project_brain.codemap.graphify_graph import GRAPH, OUT
+from project_brain.health.doctor import agent_hooks
 from project_brain.health.doctor.check import OK, WARNING, Check
 from project_brain.integrations import setup
 from project_brain.integrations.git_hooks import hook_files
@@ -22,15 +23,17 @@ _MINE = "Run `project-brain mine`."
 
 
 def agent_registrations(brain: Brain) -> list[Check]:
-    return [
-        Check(
-            f"agent-{row['agent']}",
-            OK if row["state"] == "connected" else WARNING,
-            f"{row['title']}: {row['message']}",
-            optional=row["state"] == "not-connected",
+    found: list[Check] = []
+    for row in setup.status(brain.root):
+        agent, is_connected = row["agent"], row["state"] == "connected"
+        said, is_optional = f"{row['title']}: {row['message']}", row["state"] == "not-connected"
+        found.append(
+            Check(f"agent-{agent}", OK if is_connected else WARNING, said, "", is_optional)
         )
-        for row in setup.status(brain.root)
-    ] or [_missing("agents", "No coding agent was found.", "Run `project-brain setup AGENT`.")]
+        if is_connected and (hooks := agent_hooks.check(brain, agent)):
+            found.append(hooks)
+    remedy = "Run `project-brain setup AGENT`."
+    return found or [_missing("agents", "No coding agent was found.", remedy)]
 
 
 def _missing(name: str, finding: str, remedy: str = "") -> Check:

@@ -11,6 +11,7 @@ FORMATS: dict[str, Format] = {
     "json": Json(),
     "json-item": Json(in_list=True),
     "json-with-comments": Json(comments=True),
+    "json-item-with-comments": Json(in_list=True, comments=True),
     "toml": TomlTable(),
     "section": MarkedSection(),
     "file": WholeFile(),

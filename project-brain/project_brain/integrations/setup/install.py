@@ -1,4 +1,4 @@
-"""Connect agents: the server, the instructions and, where the host has them, the hooks."""
+"""Connect agents: the server, the instructions and, where the host has them, hooks and skills."""
 
 from __future__ import annotations
 
@@ -71,10 +71,8 @@ class _Setup:
         if self.request.allow_tools and host.name not in allowed:
             allowed.append(host.name)
         trusted = host.name in allowed
-        if host.settings:
-            self._connect_with_hooks(host, trusted)
-        elif host.servers:
-            self._register(host, entries.server(host, root, trusted))
+        if host.servers or host.hooks:
+            self._install_loop(host, trusted)
         else:
             self.snippet = {host.servers_key: {SERVER_NAME: entries.server_entry(host, root)}}
             self.advice.append(
@@ -85,36 +83,45 @@ class _Setup:
         if host.project_argument == THIS_PROJECT:
             serves = f"the project {root}" if root else "the personal vault and no project"
             self.advice.append(f"{host.title} gets {serves}. Run setup in a project to switch.")
-        if self.request.allow_tools and not (host.settings or host.trusting):
+        if self.request.allow_tools and host.hooks_format == "javascript":
+            self.advice.append(f"{host.title} allows the tools unless its settings say otherwise.")
+        elif self.request.allow_tools and not (host.settings or host.trusting):
             self.advice.append(f"{host.title} has no permission file. Allow the tools in the app.")
         if host.advice:
             self.advice.append(host.advice)
 
-    def _connect_with_hooks(self, host: Host, trusted: bool) -> None:
-        server, hooks = entries.server(host, self.request.root), entries.hooks(host)
-        loop = [server, *hooks, entries.wrap_skill(host)]
-        self.plan.edit(hooks[0]).value(hooks[0])  # Unreadable settings could hide the plugin.
+    def _install_loop(self, host: Host, trusted: bool) -> None:
+        servers = [entries.server(host, self.request.root, trusted)] if host.servers else []
+        hooks_and_skills = [*entries.hooks(host), *entries.skills(host)]
+        loop = [*servers, *hooks_and_skills]
+        if host.settings:  # Unreadable settings could hide the plugin.
+            self.plan.edit(hooks_and_skills[0]).value(hooks_and_skills[0])
         plugin = host.plugin_settings(self.request.root)
         if plugin:
             self.advice.append(
                 f"The plugin is enabled in {plugin}, and brings the server, hooks and skills."
             )
         else:
-            self._register(host, server)
-            for part in loop[1:]:
+            for server in servers:
+                self._register(host, server)
+            for part in hooks_and_skills:
                 self.plan.add(part, host.name)
         # A plugin that is enabled for one project does not replace what the others rely on.
-        self._retire(host, loop, wanted=[] if plugin == host.settings else loop)
-        if trusted:
+        if not plugin or plugin == host.plugins:
+            self._retire(host, loop, wanted=[] if plugin else loop)
+        if trusted and host.settings:
             self.plan.add(entries.permission(host, bool(plugin)), host.name)
 
     def _retire(
         self, host: Host, loop: list[install_record.Part], wanted: list[install_record.Part]
     ) -> None:
-        """Remove what an earlier setup put in these files, and is no longer needed."""
+        """Remove what an earlier setup put in these places, and is no longer needed."""
         places = {(part.kind, part.file) for part in loop}
         for part in self.plan.ledger.parts(host.name):
-            if (part.kind, part.file) in places and not any(map(part.is_in_place_of, wanted)):
+            is_here = (part.kind, part.file) in places or (
+                part.kind == install_record.SKILL and files.is_within(host.skills, part.file)
+            )
+            if is_here and not any(part.file == w.file and part.is_in_place_of(w) for w in wanted):
                 self.plan.remove(part, host.name)
 
     def _register(self, host: Host, server: install_record.Part) -> None:
@@ -136,6 +143,8 @@ class _Setup:
 
     def _instruct(self, host: Host) -> None:
         file, root = host.instructions, self.request.root
+        if host.hooks_format == "javascript" and not self.request.in_project:
+            return  # OpenCode shows the server's own.
         if root and host.project_instructions and (self.request.in_project or not file):
             candidates = [os.path.join(root, name) for name in host.project_instructions]
             file = next(filter(os.path.lexists, candidates), candidates[0])

@@ -12,6 +12,7 @@ from project_brain.base.text import decode
 
 SERVER, HOOK, SKILL, INSTRUCTIONS = "MCP server", "hook", "skill", "instructions"
 PERMISSION, COMMAND, SCHEMA = "permission rule", "command", "tool schema"
+PLUGIN, VERSION = "plugin", "format version"
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Part:
 
     @property
     def calls_launcher(self) -> bool:
-        return self.kind in (SERVER, HOOK, SKILL, COMMAND)
+        return self.kind in (SERVER, HOOK, SKILL, COMMAND, PLUGIN)
 
     def is_in_place_of(self, other: Part) -> bool:
         return (self.format, self.where) == (other.format, other.where)

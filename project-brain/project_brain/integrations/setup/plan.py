@@ -122,6 +122,8 @@ class SetupPlan:
             return self.report("kept", part, agent, f"{', '.join(others)} still uses it")
         edit = self.edit(part)
         present = None if edit.before is None else edit.value(part)
+        if part.kind == install_record.VERSION and edit.value(replace(part, where=["hooks"])):
+            present = None  # The user's own hooks need it.
         if present is not None:
             if present != part.value:
                 return self.report("kept", part, agent, "you edited it")
@@ -130,7 +132,9 @@ class SetupPlan:
         return edit.record.parts.remove(part)
 
     def report(self, action: str, part: Part, agent: str, reason: str = "") -> None:
-        what = f"{part.where[1]} hook" if part.kind == install_record.HOOK else part.kind
+        what = part.kind
+        if part.kind == install_record.HOOK:
+            what = f"{part.where[1]} hook" if part.where else "hooks"
         row = {"action": action, "what": what, "file": part.file, "reason": reason}
         self.changes.append({**row, "agent": agent or ", ".join(part.agents)})
 

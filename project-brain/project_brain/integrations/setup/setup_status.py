@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from project_brain.base.errors import Refused
 from project_brain.hosts import registry
 from project_brain.hosts.registry import Host
@@ -34,13 +36,16 @@ def _state_of(host: Host, root: str) -> tuple[str, str] | None:
     recorded = [part for part in plan.ledger.parts(host.name) if part.calls_launcher]
     if not recorded and not host.is_installed():
         return None
-    if not host.servers:
+    if not (host.servers or host.hooks):
         return "not-connected", f"Its settings cannot be checked. {remedy}"
-    server = entries.server(host, root)
-    registered = entries.starts_our_server(plan.edit(server).value(server))
-    plugin = host.plugin_settings(root)
+    if host.servers:
+        server = entries.server(host, root)
+        registered = entries.starts_our_server(plan.edit(server).value(server))
+    else:
+        registered = os.path.isfile(host.hooks)  # OpenCode's plugin registers it.
+    plugin, file = host.plugin_settings(root), host.servers or host.hooks
     if plugin and registered:
-        remedy = remedy if recorded and plugin == host.settings else f"See {server.file}."
+        remedy = remedy if recorded and plugin == host.plugins else f"See {file}."
         return "duplicated", f"Both the plugin and its own settings start the server. {remedy}"
     if plugin:
         return "connected", "The plugin is enabled."
@@ -50,5 +55,5 @@ def _state_of(host: Host, root: str) -> tuple[str, str] | None:
         if part.kind != install_record.SKILL and plan.edit(part).value(part) is None:
             return "broken", f"Our {part.kind} is gone from {part.file}. {remedy}"
     if registered:
-        return "connected", f"The server is registered in {server.file}."
+        return "connected", f"The server is registered in {file}."
     return "not-connected", f"It is installed, and does not use the brain. {remedy}"

@@ -55,7 +55,7 @@ def _row(action: str, what: str, file: str, reason: str = "") -> dict[str, str]:
 def _plan(agent: str) -> SetupPlan:
     plan = SetupPlan()
     plan.ledger.allowed = [name for name in plan.ledger.allowed if agent and name != agent]
-    for part in plan.ledger.parts(agent):
+    for part in sorted(plan.ledger.parts(agent), key=lambda p: p.kind == install_record.VERSION):
         try:
             plan.remove(part, agent)
         except Refused as error:

@@ -1,0 +1,40 @@
+"""Whether each connected agent's hooks fire here. Settings cannot show that; a started conversation can."""
+
+from __future__ import annotations
+
+from project_brain.base import clock, files
+from project_brain.health.doctor.check import OK, WARNING, Check
+from project_brain.hosts import approvals, hook_caller, registry
+from project_brain.hosts.registry import Host
+from project_brain.notes.brain import Brain
+from project_brain.sessions import conversation_starts
+
+
+def check(brain: Brain, agent: str) -> Check | None:
+    host = registry.named(agent)
+    if not host.hooks:
+        return None
+    status, said, is_optional = _judge(brain, host)
+    return Check(f"hooks-{agent}", status, f"{host.title}: {said}", optional=is_optional)
+
+
+def _judge(brain: Brain, host: Host) -> tuple[str, str, bool]:
+    started = conversation_starts.latest(brain)
+    fired = started.get(host.name, 0)
+    plugin = host.plugin_settings(brain.root)
+    if plugin and host.name in hook_caller.CLAUDE_FAMILY:  # One plugin serves both.
+        fired = max(fired, started.get("claude", 0))
+    if not (plugin or fired or _has_our_hooks(host)):
+        remedy = f"Run `project-brain setup {host.name}`."
+        return WARNING, f"It has none of our hooks, so no note is pushed to it. {remedy}", False
+    if obstacle := approvals.outstanding(host, brain.root):
+        return WARNING, obstacle, False
+    if fired:
+        return OK, f"The hooks fire, last in a conversation of {clock.from_seconds(fired)}.", False
+    remedy = "Start a conversation here; if this stays, it does not run them."
+    return WARNING, f"No hook has fired in this project yet. {remedy}", True
+
+
+def _has_our_hooks(host: Host) -> bool:
+    text = files.read_if_present(host.hooks) or b""
+    return b"project-brain" in text and (b" hook " in text or host.hooks_format == "javascript")

@@ -1,0 +1,116 @@
+"""What stands between a host and our hooks, and only the user can change. Nothing here approves."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from project_brain import __version__
+from project_brain.base import files, jsonio
+from project_brain.hosts import events, gemini_hooks
+from project_brain.hosts.events import mapping, mappings, string
+from project_brain.hosts.registry import Host, setting
+
+if TYPE_CHECKING:
+    from project_brain.hosts.events import Row
+
+_SECONDS = 15
+_REVIEW = 'Start `codex` and answer "Hooks need review", or use /hooks.'
+
+
+def outstanding(host: Host, root: str) -> str:
+    """Why the host would not run our hooks in this project, with the remedy. Empty if it would."""
+    if host.name == "codex":
+        return _codex(host, root)
+    if host.name == "gemini":
+        return _gemini(host, root)
+    if host.plugins and setting(host.plugins, "disableAllHooks"):
+        return f"All hooks are switched off. Remove disableAllHooks from {host.plugins}."
+    return ""
+
+
+def _codex(host: Host, root: str) -> str:
+    if setting(host.servers, "features", "hooks") == "false":
+        return (
+            f"All hooks are switched off. Remove hooks = false from [features] in {host.servers}."
+        )
+    listed = _ask_codex(root)
+    if listed is None:  # The settings show that none was approved, but not that an approval holds.
+        approved = mapping(setting(host.servers, "hooks", "state"))
+        is_approved = any(key.startswith((host.hooks, "project-brain@")) for key in approved)
+        return "" if is_approved else f"The hooks wait for your approval. {_REVIEW}"
+    ours = [
+        hook
+        for hook in listed
+        if string(hook.get("pluginId")).startswith("project-brain@")
+        or "--host codex" in string(hook.get("command"))
+    ]
+    if not ours:
+        return f"It does not load our hooks. Start `codex` to see what it says of {host.hooks}."
+    waiting = [hook for hook in ours if hook.get("trustStatus") not in ("trusted", "managed")]
+    if waiting:
+        return f"These hooks wait for your approval: {_names(waiting)}. {_REVIEW}"
+    off = [hook for hook in ours if hook.get("enabled") is False]
+    return f"These hooks are switched off: {_names(off)}. Use /hooks in Codex." if off else ""
+
+
+def _names(hooks: list[Row]) -> str:
+    return ", ".join(sorted(string(hook.get("eventName")) for hook in hooks))
+
+
+def _ask_codex(root: str) -> list[Row] | None:
+    """Its hooks, or None if it cannot be asked. Only Codex can tell whether an approval holds."""
+    program = shutil.which("codex")
+    if not program:
+        return None
+    client = {"name": "project-brain", "version": __version__}
+    requests = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
+    ]
+    pipe, replies = subprocess.PIPE, list["Row"]()
+    with suppress(OSError, subprocess.TimeoutExpired):
+        codex = subprocess.Popen(
+            [program, "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0
+        )
+        assert codex.stdin and codex.stdout
+        rows = filter(None, map(events.parse, codex.stdout))
+        answer = (row for row in rows if row.get("id") == 2)
+        reader = threading.Thread(target=lambda: replies.append(next(answer, {})), daemon=True)
+        try:
+            reader.start()
+            codex.stdin.write(b"".join(map(jsonio.to_bytes, requests)))
+            reader.join(_SECONDS)
+            codex.stdin.close()  # It ends with its input.
+            codex.wait(2)
+        finally:
+            codex.kill()
+    found = mappings(mapping(replies[0].get("result")).get("data")) if replies else []
+    return mappings(found[0].get("hooks")) if found else None
+
+
+def _gemini(host: Host, root: str) -> str:
+    switches = mapping(setting(host.servers, "hooksConfig"))
+    if switches.get("enabled") is False or gemini_hooks.HOOK_NAME in str(switches.get("disabled")):
+        return f"The hooks are switched off. See hooksConfig in {host.servers}."
+    if _gemini_trusts(host, os.path.realpath(root)):
+        return ""
+    return f"It waits for you to trust {root}. Start `gemini` there, and answer its question."
+
+
+def _gemini_trusts(host: Host, root: str) -> bool:
+    """The rule with the longest path decides."""
+    asks = setting(host.servers, "security", "folderTrust", "enabled") is not False
+    if not asks or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+        return True
+    file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+    rules = mapping(setting(file or os.path.join(host.folder, "trustedFolders.json")))
+    for path in sorted(rules, key=len, reverse=True):
+        folder = os.path.dirname(path) if rules[path] == "TRUST_PARENT" else path
+        if files.is_within(os.path.realpath(folder), root):
+            return bool(rules[path] != "DO_NOT_TRUST")
+    return False

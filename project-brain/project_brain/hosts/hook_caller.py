@@ -1,0 +1,82 @@
+"""Which host is calling a hook. The command line names one, but hosts run each other's hooks."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from project_brain.base import files, installation
+from project_brain.base.text import decode
+from project_brain.hosts.events import string
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Protocol
+
+    from project_brain.hosts.events import Row
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent
+
+    class HookDialect(Protocol):
+        """A `*_hooks` module. Only hosts with a hooks file of their own have the last two."""
+
+        def event_of(self, name: str, payload: Row, folder: str) -> HookEvent | None: ...
+        def reply(self, name: str, answer: HookAnswer) -> Row: ...
+        def settings_entry(self, name: str, command: str) -> Row: ...
+
+        EVENTS: Collection[str]
+
+
+CLAUDE_FAMILY = ("claude", "openclaude")
+HOSTS = (*CLAUDE_FAMILY, "codex", "gemini", "copilot", "opencode", "cursor", "vscode")
+# Their conversations keep the brief as a message, so that a resumed one has it already.
+KEEP_THE_BRIEF = ("codex",)
+
+
+def dialect(host: str) -> HookDialect:
+    name = "claude" if host in CLAUDE_FAMILY else host
+    module: HookDialect = __import__(f"project_brain.hosts.{name}_hooks", fromlist=["_"])
+    return module
+
+
+def identify(named: str, payload: Row) -> str:
+    """By the payload where it can tell: variables are inherited by one agent started in another."""
+    if named not in ("", "claude", "copilot"):
+        return named
+    if payload.keys() & {"cursor_version", "workspace_roots"}:
+        return "cursor"
+    if "turn_id" in payload or "rollout-" in os.path.basename(
+        string(payload.get("transcript_path"))
+    ):
+        return "codex"
+    is_stamped = bool(payload.keys() & {"timestamp", "hookEventName"})  # Claude Code's never are.
+    in_copilot = os.environ.get("COPILOT_CLI") == "1" and "tool_response" not in payload
+    if in_copilot and (is_stamped or not os.environ.get("CLAUDECODE")):
+        return "copilot"
+    if payload.keys() & {"tool_result", "initial_prompt"}:
+        return "copilot"
+    return "vscode" if is_stamped else named or "claude"
+
+
+def plugin_answers(host: str) -> bool:
+    """Whether Claude Code or OpenClaude has our plugin, so that the hooks from `setup` are spare."""
+    folder = os.environ.get(f"{host.upper()}_CONFIG_DIR") or os.path.join("~", "." + host)
+    candidates = [os.path.join(os.path.expanduser(folder), "settings.json")]
+    if project := os.environ.get("CLAUDE_PROJECT_DIR"):
+        names = ("settings.json", "settings.local.json")
+        candidates += [os.path.join(project, "." + host, name) for name in names]
+    enabled = False
+    for file in filter(os.path.isfile, candidates):  # The later file has the last word.
+        said = re.findall(
+            r'"project-brain@[^"]*"\s*:\s*(true|false)', decode(files.read_bytes(file))
+        )
+        enabled = "true" in said if said else enabled
+    return enabled
+
+
+def skills_hint(host: str) -> str:
+    """Other hosts load the plugin's skills without filling in the variable that they name."""
+    root, given = installation.plugin_root(), os.environ.get("CLAUDE_PLUGIN_ROOT")
+    if host in CLAUDE_FAMILY or not given or os.path.realpath(given) != root:
+        return ""
+    return f"\nIn Project Brain's skills, ${{CLAUDE_PLUGIN_ROOT}} stands for {root}"
