@@ -21,16 +21,22 @@ if TYPE_CHECKING:
 DOCUMENTS = "CREATE TABLE documents (d INTEGER PRIMARY KEY, path TEXT UNIQUE, hash TEXT)"
 # Notes to a transaction: an interrupted first indexing keeps its work, and others get the lock.
 _BATCH = 1024
+_QUICK = 150
 
 
 class DerivedIndex(Database):
-    """Subclasses include `DOCUMENTS` in their schema, and say how to `add` and `drop` a note."""
+    """Subclasses include `DOCUMENTS` in their schema, and say how to `add` and `drop` a note.
+
+    A `hurried` index takes in only a few changes. With more, it stays as it was and `is_behind`.
+    """
 
     LABEL = "Indexing"
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, *, hurried: bool = False) -> None:
         super().__init__(catalog.brain)
         self.catalog = catalog
+        self.is_behind = False
+        self._hurried = hurried
 
     def add(self, document: int, note: Note) -> None:
         raise NotImplementedError
@@ -48,6 +54,9 @@ class DerivedIndex(Database):
 
         from project_brain.base.progress import Progress
 
+        if self._hurried:
+            self._catch_up_if_quick()
+            return
         backlog = self.write(partial(self._catch_up, _BATCH))
         if backlog:
             with Progress(self.LABEL, len(backlog)) as progress:
@@ -57,6 +66,29 @@ class DerivedIndex(Database):
                     batch = backlog[max(start, 0) : start + _BATCH]
                     self.write(partial(self._apply, batch, progress))
             self.write(self._catch_up)
+
+    def _catch_up_if_quick(self) -> None:
+        """Counting comes first, since listing the changes of a large brain is itself slow."""
+        (indexed,) = self.connection.execute("SELECT count(*) FROM documents").fetchone()
+        self.is_behind = self.catalog.count() - indexed > _QUICK or bool(
+            self.write(lambda: self._catch_up(_QUICK))
+        )
+
+    def work_off(self, seconds: float) -> None:
+        """Take in part of what a hurried index left, in about this long."""
+        import time
+        from functools import partial
+
+        from project_brain.base.progress import Progress
+
+        ends, backlog = time.monotonic() + seconds, self.guarded(self._backlog)
+        with Progress(self.LABEL, 0) as progress:
+            while backlog and time.monotonic() < ends:
+                self.write(partial(self._apply, backlog[-_QUICK:], progress))
+                del backlog[-_QUICK:]
+
+    def _backlog(self) -> Changes:
+        return self._differences() if self.is_behind and not self.in_memory else []
 
     def _catch_up(self, most: int | None = None) -> Changes:
         """Match the catalog; or, if that takes more than `most` changes, only list them."""

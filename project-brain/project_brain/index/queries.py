@@ -186,6 +186,20 @@ def sharing_words(
     )
 
 
+def holding_most(catalog: Catalog, among: Filter, pieces: list[str], limit: int) -> list[Entry]:
+    """The notes whose title and summary hold the most of these pieces of words, two at least."""
+    if len(pieces) < 2:
+        return []
+    held = " + ".join(["(instr(text, ?) > 0)"] * len(pieces))
+    # The limit keeps SQLite from working out `text` again for each piece.
+    texts = (
+        f"SELECT n, lower(title || ' ' || summary) AS text FROM notes WHERE {among.sql} LIMIT -1"
+    )
+    sql = f"SELECT n, {held} AS held FROM ({texts}) ORDER BY held DESC LIMIT ?"
+    rows = catalog.rows(sql, (*pieces, *among.parameters, limit))
+    return catalog.having("n", (n for n, count in rows if count > 1))
+
+
 def first_and_last_created(catalog: Catalog) -> tuple[str, str]:
     first, last = catalog.rows("SELECT min(created), max(created) FROM notes")[0]
     return first or "", last or ""
