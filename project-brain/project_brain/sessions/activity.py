@@ -7,6 +7,7 @@ import os
 from project_brain.base import files
 from project_brain.base.text import one_line
 from project_brain.notes.brain import FOLDER
+from project_brain.sessions import skill_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,13 +32,17 @@ class Work:
     def __init__(self, root_of: Callable[[str], str], saved: dict[str, Any] | None = None) -> None:
         self._root_of = root_of
         self._restore(saved or {})
+        # While a skill that owes no handoff runs, nothing counts. Once the user has spoken again,
+        # `_before_skill` is what to go back to if that turns out to be the skill's last step.
+        self._in_skill: bool = (saved or {}).get("in_skill", False)
+        self._before_skill: dict[str, Any] | None = (saved or {}).get("before_skill")
+        self._before_prompt: dict[str, Any] | None = None
 
     def _restore(self, saved: dict[str, Any]) -> None:
         self.texts: dict[str, str] = {name: saved.get(name, "") for name in _LENGTHS}
         self.edits: dict[str, str] = saved.get("edits", {})  # Each file, and the first call on it.
-        self.unnamed: list[str] = saved.get(
-            "unnamed", []
-        )  # Calls that edit files they do not name.
+        # Calls that edit files they do not name.
+        self.unnamed: list[str] = saved.get("unnamed", [])
         self.wrap: str = saved.get("wrap", "")  # The call that wrote a handoff.
         self.started: str = saved.get("started", "")
         self.prompts: int = saved.get("prompts", 0)
@@ -46,6 +51,8 @@ class Work:
 
     def absorb(self, event: TranscriptEvent) -> None:
         kind = event["kind"]
+        if self._is_part_of_skill(event):
+            return
         if kind == "prompt":
             self._asked(event["text"])
         elif kind in ("answer", "summary"):
@@ -62,7 +69,41 @@ class Work:
             return
         self.started = self.started or event["time"]
 
+    def _is_part_of_skill(self, event: TranscriptEvent) -> bool:
+        kind = event["kind"]
+        if kind == "prompt":
+            self._before_prompt = self._fields()
+        if skill_runs.is_started_by(event):
+            self._go_back_to(self._before_prompt)
+            self._in_skill = True
+        elif kind == "rewind" or (kind == "tool" and any(map(self._is_source, event["files"]))):
+            self._in_skill, self._before_skill, self._before_prompt = False, None, None
+        elif kind == "prompt" and len(event["text"]) >= _NEW_REQUEST_LENGTH:
+            self._before_skill = self._redacted() if self._in_skill else self._before_skill
+            self._in_skill = False
+        elif kind == "tool" and self._before_skill and skill_runs.writes_notes(event):
+            self._in_skill = self._go_back_to(self._before_skill)
+        return self._in_skill and not event.get("wraps") and kind != "result"
+
+    def _is_source(self, path: str) -> bool:
+        return bool(self._in_project(path)) and not os.path.isdir(path)
+
+    def _go_back_to(self, earlier: dict[str, Any] | None) -> bool:
+        """Forget what was said to set a skill going, unless real work came of it first."""
+        self._before_skill = self._before_prompt = None
+        if (
+            not earlier
+            or self.tool_calls - earlier["tool_calls"] >= _MANY_TOOL_CALLS
+            or self.prompts - earlier["prompts"] >= _MANY_PROMPTS
+        ):
+            return False
+        self._restore(earlier)
+        self._unredacted = {name for name, text in self.texts.items() if text}
+        return True
+
     def set_text(self, name: str, text: str) -> None:
+        if self._in_skill:
+            return
         # With room to spare, so that a secret is not cut before it can be recognised.
         self.texts[name] = text[: _LENGTHS[name] + 4000]
         self._unredacted.add(name)
@@ -111,14 +152,20 @@ class Work:
 
     def saved(self) -> dict[str, Any]:
         """Short and redacted: what may be stored or shown."""
+        return {**self._redacted(), "in_skill": self._in_skill, "before_skill": self._before_skill}
+
+    def _redacted(self) -> dict[str, Any]:
         for name in self._unredacted:
             from project_brain.base.secrets import redact
 
             self.texts[name] = one_line(redact(self.texts[name])[0], _LENGTHS[name])
         self._unredacted.clear()
+        return self._fields()
+
+    def _fields(self) -> dict[str, Any]:
         return {
             **self.texts,
-            "edits": self.edits,
+            "edits": dict(self.edits),
             "unnamed": self.unnamed,
             "wrap": self.wrap,
             "started": self.started,

@@ -117,6 +117,9 @@ def record(brain: Brain, session: str, transcript: str, field: str, text: str) -
         saved = {**work.saved(), "substantial": work.is_substantial, "saved": time.time()}
         checkpoint.branches[checkpoint.branch] = {**saved, "begun": _turn_begun(checkpoint)}
         checkpoint.save()
+    elif checkpoint.saved_on(checkpoint.branch):  # What was saved has been taken back.
+        checkpoint.branches[checkpoint.branch] = work.saved()
+        checkpoint.save()
 
 
 def _turn_begun(checkpoint: Checkpoint) -> float:
