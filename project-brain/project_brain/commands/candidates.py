@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
@@ -7,16 +8,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.codemap.reason import Reason
+
 _LABELS = {"goal": "Goal", "latest": "Last request", "summary": "Summary", "answer": "Last answer"}
 _ADVICE = (
     "`candidates ID` shows more. Record what matters with `add` or `handoff`, "
     "then `candidates --dismiss ID`."
+)
+_HISTORY_ADVICE = (
+    "These are picked by wording. Check that one still holds, then `add` it with its cite."
 )
 
 
 def run(call: Call) -> Reply:
     from project_brain.sessions import candidates
 
+    if call["history"]:
+        return _from_history(call)
     if call["dismiss"]:
         found = candidates.everything(call.brain)
         chosen = [candidates.named(found, prefix) for prefix in call["dismiss"]]
@@ -38,6 +46,31 @@ def run(call: Call) -> Reply:
     return Reply({"candidates": listed, "total": len(found)}, "\n".join(lines))
 
 
+def _from_history(call: Call) -> Reply:
+    from project_brain.codemap import reasons
+
+    if call["dismiss"]:
+        raise WrongCall("bad-argument", "--dismiss is for conversations. Leave out --history.")
+    place = call.path(call["id"]) if call["id"] else call.brain.root
+    found, total = reasons.find(call.catalog, place, call["limit"])
+    lines = [line for reason in found for line in _reason_lines(reason)]
+    if total > len(found):
+        lines.append(f"Up to {total - len(found):,} more: raise --limit, or name a folder.")
+    lines.append(_HISTORY_ADVICE if found else "No commit or comment here seems to give a reason.")
+    warnings = [] if call.brain.repo else ["This is no git repository, so only comments were read."]
+    return Reply({"candidates": found, "total": total, "warnings": warnings}, "\n".join(lines))
+
+
+def _reason_lines(reason: Reason) -> list[str]:
+    source = (
+        f"{reason['commit']} {reason['date']}: {reason['subject']}"
+        if reason["commit"]
+        else reason["place"]
+    )
+    lines = [f"{reason['kind']} {source}", reason["text"], f"cite: {' '.join(reason['cite'])}"]
+    return [lines[0], *(f"  {line}" for line in lines[1:] if line)]
+
+
 def _as_text(facts: dict[str, Any], width: int) -> str:
     when = (facts["ended"] or "")[:16].replace("T", " ")
     size = (plural(facts["prompts"], "prompt"), plural(facts["tool_calls"], "tool call"))
@@ -50,12 +83,19 @@ def _as_text(facts: dict[str, Any], width: int) -> str:
 
 OPERATION = Operation(
     "candidates",
-    "List conversations that did real work and were never wrapped",
+    "List what may be worth recording: unwrapped conversations, or reasons in history",
     run,
     group="Daily",
     example="candidates",
     args=(
-        Arg("id", "show this conversation in more detail; a prefix will do", positional=True),
+        Arg(
+            "id",
+            "a conversation to show in more detail (a prefix will do); with --history, a folder or file",
+            positional=True,
+        ),
+        Arg(
+            "history", "list reverts, commits that explain why and warning comments instead", "flag"
+        ),
         Arg("dismiss", "take these conversations off the list", "list", metavar="ID"),
         Arg("limit", "the most to list (default: 20)", "int", metavar="N", default=20),
     ),

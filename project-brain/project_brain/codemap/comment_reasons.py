@@ -1,0 +1,87 @@
+"""Comments that warn, or that say why the code is not the obvious thing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from project_brain.base import progress
+from project_brain.codemap import reason
+from project_brain.codemap.reason import Code, Reason
+
+_WORTH_A_LOOK = 1.5
+_MARKER_WEIGHT = 2
+_FEWEST_WORDS = 5
+_LONGEST_FILE = 500_000
+# In these, a line that starts with # is code: a directive, an attribute or a private name.
+_HASH_IS_CODE = re.compile(r"\.(?:[ch](?:pp|xx)?|cc|cs|rs|[mc]?[jt]sx?|swift|java|kts?|go)$")
+_OPENER = r"//+!?|/\*+|\*+(?=\s|/|$)|--(?=\s)"
+_WITHOUT_HASH, _WITH_HASH = (re.compile(rf"\s*(?:{o})") for o in (_OPENER, _OPENER + "|#+"))
+_TRAILING = re.compile(r"\s(?://|#) (?=[^\"'`]*$|(?:HACK|XXX|NOTE|WARNING)\b)")
+_MARKER = re.compile(
+    r"\b(?:HACK|XXX|WARNING|WARN|IMPORTANT|CAUTION|SAFETY|SECURITY|NOTE|NB|DO NOT|NEVER|FIXME)\b"
+)
+_NOT_A_REASON = re.compile(
+    r"(?i)^todo\b|copyright|licen[sc]e|@(?:param|returns?|throws|deprecated)\b"
+)
+_GENERATED = re.compile(r"(?i)@generated|(?:code|auto-?|automatically )\s?generated|do not edit")
+
+
+class Comment(NamedTuple):
+    """`subject` is the line of code that it stands above or beside."""
+
+    path: str
+    line: int
+    subject: int
+    text: str
+
+
+def ranked(code: Code, paths: list[str]) -> list[Comment]:
+    scored: dict[str, tuple[float, Comment]] = {}
+    for path in progress.track("Reading comments", paths):
+        text = code.text(path)
+        if len(text) > _LONGEST_FILE or _GENERATED.search(text[:300]):
+            continue
+        for comment in _comments(path, text):
+            score = reason.weight(comment.text) + _MARKER_WEIGHT * bool(
+                _MARKER.search(comment.text)
+            )
+            # A page of documentation has every wording somewhere.
+            score /= max(1, len(comment.text) / 500)
+            is_enough = score >= 2 * _WORTH_A_LOOK or comment.text.count(" ") >= _FEWEST_WORDS
+            if score >= _WORTH_A_LOOK and is_enough and not _NOT_A_REASON.search(comment.text):
+                scored.setdefault(comment.text, (score, comment))
+    return [comment for _, comment in sorted(scored.values(), key=lambda pair: -pair[0])]
+
+
+def _comments(path: str, text: str) -> Iterator[Comment]:
+    """Each run of comment lines as one."""
+    opener = _WITHOUT_HASH if _HASH_IS_CODE.search(path) else _WITH_HASH
+    run: list[str] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        if opened := opener.match(line):
+            run.append(line[opened.end() :].strip().removesuffix("*/").removeprefix("/"))
+            continue
+        if run:
+            yield Comment(path, number - len(run), number, " ".join(run).strip())
+            run = []
+        if len(line) < 400 and (beside := _TRAILING.search(line)):
+            yield Comment(path, number, number, line[beside.end() :])
+
+
+def placed(code: Code, comment: Comment) -> Reason:
+    path = comment.path
+    cite = code.declaration_at(path, comment.subject) or code.declaration_at(path, comment.line)
+    has_code = bool(
+        "".join(code.text(path).split("\n")[comment.subject - 1 : comment.subject]).strip()
+    )
+    return {
+        "kind": "comment",
+        "commit": None,
+        "date": None,
+        "subject": None,
+        "place": f"{path}:{comment.line}",
+        "text": reason.excerpt(comment.text),
+        "cite": [cite or (f"{path}:{comment.subject}" if has_code else path)],
+    }
