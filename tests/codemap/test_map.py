@@ -110,3 +110,11 @@ def test_bundles_and_imports_for_types_are_not_drawn(shop):
     assert [e["to"] for e in drawn["edges"] if e["from"] == "src/shop/db/"] == ["src/shop/mail/"]
     assert "dist/" not in str(drawn)
     assert shop.titles("recall", cart, "--impact") == ["Store"]
+
+
+def test_a_note_on_a_folder_leaves_its_files_unnoted(shop):
+    before = shop.json("map")
+    shop.add("decision", "On the whole folder", "--cite", "src/shop/")
+    after = shop.json("map")
+    assert after["unnoted"] == before["unnoted"] != []
+    assert any(module["notes"] for module in after["modules"])

@@ -53,7 +53,21 @@ def test_coverage_asks_for_notes_on_source_code_in_any_language(project):
     project.commit()
     assert "about lib/z.ex, lib/a.py, and" in project.json("doctor")["next"][1]
     project.add("gotcha", "Z", "--cite", "lib/")
-    assert points(project)["coverage"] == 30
+    assert points(project)["coverage"] == 0
+    project.add("gotcha", "Z itself", "--cite", "lib/z.ex")
+    assert points(project)["coverage"] == 15
+
+
+def test_the_missing_optional_parts_share_one_warning_and_a_broken_one_keeps_its_own(project):
+    def warnings(*words):
+        lines = project.run("doctor", *words).stdout.split("\n")
+        return {line.split()[1]: line for line in lines if line.startswith("warning")}
+
+    assert list(warnings()) == ["optional"] and "git hooks" in warnings()["optional"]
+    assert "install graphifyy" in warnings("--all")["graphify"]
+    project.json("hook-install")
+    os.unlink(project.root / ".git/hooks/post-merge")
+    assert list(warnings()) == ["git-hooks", "optional"]
 
 
 def test_an_old_handoff_keeps_half_until_work_goes_on_without_one(project, monkeypatch):

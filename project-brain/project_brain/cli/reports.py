@@ -41,11 +41,13 @@ def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
     return table(screen, columns, rows) if rows and not given.get("name") else []
 
 
-def checks(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def checks(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
+    from project_brain.health.doctor.checkup import folded
+
     report = reply.data
     checked = [
         Row((c["status"], _SEVERITY_STYLES.get(c["status"], "")), c["name"], c["message"])
-        for c in report["checks"]
+        for c in (report["checks"] if given.get("all") else folded(report["checks"]))
     ]
     parts = [
         Row(part["name"], "{points} of {of}".format(**part), _bar(part), part["detail"])

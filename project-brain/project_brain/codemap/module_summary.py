@@ -37,7 +37,7 @@ class Atlas:
         )
         repo = catalog.brain.repo
         self.commits = Counter(history.commits_per_file(repo) if repo else {})
-        self.notes = _notes_by_file(catalog, list(owner))
+        self.notes, self.cited = _notes_by_file(catalog, list(owner))
         self.disputed = queries.disputed(catalog)
 
     def is_tests(self, module: str) -> bool:
@@ -66,13 +66,13 @@ class Atlas:
         bare = [
             path
             for path, source in self.sources.items()
-            if source.lines and not self.notes[path] and not is_test(path)
+            if source.lines and path not in self.cited and not is_test(path)
         ]
         return self.busiest_first(bare)[:_UNNOTED_SHOWN]
 
 
-def _notes_by_file(catalog: Catalog, paths: list[str]) -> dict[str, list[Entry]]:
-    """Live notes. One on the whole project says nothing of any one file."""
+def _notes_by_file(catalog: Catalog, paths: list[str]) -> tuple[dict[str, list[Entry]], set[str]]:
+    """Each file's live notes, its folder's included, and the files that have a note of their own."""
     cited = queries.citations(catalog)
     live = {
         entry.n: entry for entry in catalog.having("n", (row[0] for row in cited)) if entry.live
@@ -85,4 +85,4 @@ def _notes_by_file(catalog: Catalog, paths: list[str]) -> dict[str, list[Entry]]
         for file in covered[path] if is_scope else [path]:
             if n in live and file in found:
                 found[file].append(live[n])
-    return found
+    return found, {path for n, path, is_scope in cited if n in live and not is_scope}

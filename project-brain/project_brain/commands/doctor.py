@@ -14,7 +14,8 @@ def run(call: Call) -> Reply:
     from project_brain.health.doctor import checkup
 
     report = checkup.examine(_brain(call.path(call["root"] or ".")))
-    checks, width = report["checks"], max(len(check["name"]) for check in report["checks"])
+    checks = report["checks"] if call["all"] else checkup.folded(report["checks"])
+    width = max(len(check["name"]) for check in checks)
     lines = [
         *(f"{c['status']:<7}  {c['name']:<{width}}  {c['message']}" for c in checks),
         "",
@@ -42,7 +43,11 @@ OPERATION = Operation(
     run,
     group="Health",
     example="doctor",
-    args=(ROOT, Arg("strict", "fail on warnings too", "flag")),
+    args=(
+        ROOT,
+        Arg("strict", "fail on warnings too", "flag"),
+        Arg("all", "give each missing optional part its own line and remedy", "flag"),
+    ),
     keys=("checks", "score", "parts", "next"),
-    details="Exits 1 if the brain cannot work. A missing optional part is a warning.",
+    details="Exits 1 if the brain cannot work. Missing optional parts share one warning.",
 )

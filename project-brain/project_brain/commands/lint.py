@@ -27,13 +27,18 @@ def run(call: Call) -> Reply:
     data = {
         "issues": [linter.report(call.brain, issue) for issue in issues],
         "counts": counts,
-        "fixed": [linter.report(call.brain, issue) for issue in fixed],
+        "fixed": [
+            {**linter.report(call.brain, issue), "message": fixes.describe(issue), "remedy": ""}
+            for issue in fixed
+        ],
         "warnings": writer.warnings if writer else [],
     }
     lines = _annotations(call, issues) if call["format"] == "github" else _findings(call, issues)
-    lines += [f"Fixed {call.brain.shown(i.path)}:{i.line}: {i.problem}" for i in fixed]
+    lines += [f"Fixed {call.brain.shown(i.path)}:{i.line}: {fixes.describe(i)}" for i in fixed]
     checked = len(call.notes(names)) or call.catalog.count()
-    lines.append(f"{linter.summary(issues)} in {plural(checked, 'note')}.")
+    made = f"Made {plural(len(fixed), 'repair')}. " if fixed else ""
+    left = " left" if fixed else ""
+    lines.append(f"{made}{linter.summary(issues)}{left} in {plural(checked, 'note')}.")
     fixable = sum(bool(issue.repair) for issue in issues)
     if fixable and not writer:
         lines.append(f"`lint --fix` repairs {fixable:,}.")

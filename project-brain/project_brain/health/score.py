@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from project_brain.base import clock
 from project_brain.base.text import plural
-from project_brain.citations.citation import Citation
 from project_brain.codemap.survey import is_own, is_test
 from project_brain.git import history
 from project_brain.git.history import OUTSIDE_BRAIN
@@ -92,12 +91,10 @@ def _busiest(inspection: Inspection) -> list[str]:
 
 
 def _covered(inspection: Inspection, paths: list[str]) -> set[str]:
-    """A scope of the whole project says nothing about any one file."""
+    """A note on a folder says nothing about any one file in it."""
     current = {entry.n for entry in inspection.current.values()}
     rows = queries.citations(inspection.catalog)
-    cited = {(path, scope) for n, path, scope in rows if n in current and path.strip("./*")}
-    citations = [Citation(path, is_scope=scope) for path, scope in cited]
-    return {path for path in paths if any(citation.covers(path) for citation in citations)}
+    return {path for n, path, is_scope in rows if n in current and not is_scope} & set(paths)
 
 
 def _links(inspection: Inspection) -> ScorePart:

@@ -30,6 +30,18 @@ def fix(writer: Writer, issues: list[Issue]) -> list[Issue]:
     return fixed + _pin(writer, [issue for issue in issues if issue.repair == ("pin",)])
 
 
+def describe(issue: Issue) -> str:
+    """What the repair of an issue did."""
+    if issue.repair[0] == "relink":
+        return f"Pointed the link to {issue.repair[1]!r} at {issue.repair[2]}."
+    if issue.repair[0] == "link-back":
+        return f"Added a link back to the hub in {issue.repair[1]}."
+    moved = issue.problem.partition(": ")[2]
+    if issue.category == "moved-citation":
+        return f"Followed the cited code: {moved}"
+    return "Stamped a citation that was typed by hand, so that it can be checked."
+
+
 def _edit(writer: Writer, resolver: Resolver, path: str, issues: list[Issue]) -> bool:
     brain = writer.brain
     if path.startswith("records/") and brain.repo:

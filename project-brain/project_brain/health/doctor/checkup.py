@@ -15,6 +15,14 @@ from project_brain.lint.inspection import Inspection
 from project_brain.notes.brain import Brain
 
 _NEXT_STEPS = 3
+_NOT_CHECKED = "Not checked"
+_PART_NAMES = {
+    "git-hooks": "git hooks",
+    "agents": "a coding agent",
+    "mempalace": "MemPalace",
+    "graphify": "Graphify",
+    "obsidian": "Obsidian",
+}
 T = TypeVar("T")
 
 
@@ -50,10 +58,35 @@ def examine(brain: Brain) -> dict[str, Any]:
     ]
     checks = [check for check in found if check]
     return {
-        "checks": [{"name": c.name, "status": c.status, "message": c.message} for c in checks],
+        "checks": [
+            {"name": c.name, "status": c.status, "message": c.message, "missing": _is_missing(c)}
+            for c in checks
+        ],
         **measured,
-        "next": _next_steps(checks, measured["next"]),
+        "next": _next_steps([c for c in checks if not _is_missing(c)], measured["next"]),
     }
+
+
+def _is_missing(check: Check) -> bool:
+    """An optional part that was never set up, as opposed to one that is broken."""
+    is_part = check.name in _PART_NAMES or check.name.startswith("agent")
+    return is_part and check.optional and not check.finding.startswith(_NOT_CHECKED)
+
+
+def folded(checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """With one warning in place of those for the missing optional parts."""
+    names = [
+        _PART_NAMES.get(check["name"]) or check["message"].partition(":")[0]
+        for check in checks
+        if check["missing"]
+    ]
+    if len(names) < 2:
+        return checks
+    message = (
+        f"Not set up, and not needed: {', '.join(names)}. `doctor --all` says how to add each."
+    )
+    warning = {"name": "optional", "status": WARNING, "message": message}
+    return [*(check for check in checks if not check["missing"]), warning]
 
 
 def _asking_git(name: str, probe: Callable[[T], Check | None], subject: T) -> Check | None:
@@ -65,11 +98,13 @@ def _asking_git(name: str, probe: Callable[[T], Check | None], subject: T) -> Ch
 
 def _not_checked(name: str, failure: GitFailed) -> Check:
     """The `git` check gives the remedy, so these are no next steps of their own."""
-    return Check(name, WARNING, f"Not checked, since git failed: {failure.cause}.", optional=True)
+    return Check(
+        name, WARNING, f"{_NOT_CHECKED}, since git failed: {failure.cause}.", optional=True
+    )
 
 
 def _next_steps(checks: list[Check], for_the_score: list[str]) -> list[str]:
-    """What is broken, then what would teach the brain most, then what is merely missing."""
+    """What is broken, then what would teach the brain most, then what can wait."""
     failing = sorted((c for c in checks if c.status != OK), key=lambda c: c.status != ERROR)
     steps = [
         *(check.message for check in failing if not check.optional),
