@@ -2,23 +2,7 @@
 
 import pytest
 
-from project_brain.importers import formats
-from project_brain.importers.source_folder import SourceFolder
-
 CONTENT = "\n\n## Context\n\nRejected ideas pile up.\n\n## Decision\n\nWe use queues.\n"
-
-
-@pytest.fixture
-def convert(tmp_path):
-    def run(files, folder="adr", order=""):
-        for name, text in files.items():
-            (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / folder / name).write_text(text, encoding="utf-8")
-        found = formats.convert(SourceFolder(str(tmp_path / folder), order).documents)
-        pieces = [piece for pieces in found.values() for piece in pieces]
-        return sorted(pieces, key=lambda piece: piece.document.path)
-
-    return run
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def _notes(report: dict[str, Any]) -> list[str]:
     lines = [
         f"  {note['from']} -> {one_line(note['type'], 30)}, {one_line(note['status'], 30)}, "
         + note["created"][:10]
-        + (" (changed since its last import, which this supersedes)" if note["replaces"] else "")
+        + (" (supersedes its earlier import)" if note["replaces"] else "")
         for note in notes[:_MOST_LISTED]
     ]
     more = len(notes) - len(lines)
@@ -66,7 +66,7 @@ def _totals(report: dict[str, Any]) -> list[str]:
 
 OPERATION = Operation(
     "import",
-    "Convert ADRs, a memory bank, another tool's vault or any Markdown into notes",
+    "Convert ADRs, agent rules, write-ups, memory banks or any Markdown into notes",
     run,
     group="Set-up",
     example="import .brain",

@@ -139,7 +139,8 @@ def _match_earlier_imports(catalog: Catalog, pieces: list[Piece]) -> None:
             if not (found := earlier.get(piece.fingerprint[compared])):
                 continue
             entry = found.pop(0)
-            if compared.stop:
+            # An earlier release made pages of rules and write-ups, and pages are never pushed.
+            if compared.stop or (piece.kind == "gotcha" and entry.live and not entry.is_record):
                 piece.replaces = entry
             else:
                 piece.is_new, piece.path, piece.key = False, entry.path, entry.key

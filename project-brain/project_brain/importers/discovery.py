@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 
@@ -9,7 +10,7 @@ from project_brain.base import files
 from project_brain.base.text import decode
 from project_brain.hosts import registry
 from project_brain.importers.destinations import FINGERPRINT
-from project_brain.importers.formats import adr
+from project_brain.importers.formats import adr, rule_files, solved_problems
 from project_brain.importers.source_folder import DEPENDENCIES, MARKDOWN, squeezed
 from project_brain.notes import note, scan, vault
 from project_brain.notes.brain import Brain
@@ -32,7 +33,7 @@ def importable(brain: Brain) -> list[dict[str, str]]:
         inside = files.is_within(brain.root, folder)
         path = files.relative(folder, brain.root) if inside else folder
         prefix = (path if inside else os.path.basename(folder)) + "/"
-        if not any(origin.startswith(prefix) for origin in origins):
+        if not any(f"{origin}/".startswith(prefix) for origin in origins):
             listed.append({"path": path, "what": what})
     uncited = any("{{src " in page.body and not page.get(FINGERPRINT) for page in pages)
     if uncited and not any(page.get("adds_citations") for page in pages):
@@ -46,6 +47,7 @@ def _in_project(root: str) -> list[tuple[str, str]]:
         deeper = []
         for folder in level[:_MOST_FOLDERS]:
             _, subfolders, names = next(os.walk(folder), ("", [], []))
+            found += [(place, "agent rules") for place in _rules_in(folder, subfolders + names)]
             if folder != root and (what := _what(folder, names)):
                 found.append((folder, what))
                 continue
@@ -58,12 +60,27 @@ def _in_project(root: str) -> list[tuple[str, str]]:
     return found + _named_by_adr_tools(root, [folder for folder, _ in found])
 
 
+def _rules_in(folder: str, names: list[str]) -> list[str]:
+    places = (place.split("/") for place in rule_files.PLACES)
+    paths = (os.path.join(folder, *place) for place in places if place[0] in names)
+    return [
+        path
+        for path in paths
+        if os.path.isfile(path)
+        or any(name.lower().endswith(MARKDOWN) for _, _, held in os.walk(path) for name in held)
+    ]
+
+
 def _what(folder: str, names: list[str]) -> str:
     stems = {squeezed(name.rpartition(".")[0]) for name in names if name.lower().endswith(MARKDOWN)}
     if len(stems & _BANK) > 1:
         return "a memory bank"
-    is_named_so = adr.FOLDER.fullmatch(squeezed(os.path.basename(folder)))
-    return "decision records" if is_named_so and stems - {"readme", "index"} else ""
+    name, has_notes = squeezed(os.path.basename(folder)), stems - {"readme", "index"}
+    if solved_problems.FOLDER.fullmatch(name):  # These are often filed in a folder for each kind.
+        filed = glob.iglob(os.path.join(glob.escape(folder), "*", "*.md"))
+        notes = has_notes or any(os.path.basename(f).lower() != "readme.md" for f in filed)
+        return "solved problems" if notes else ""
+    return "decision records" if adr.FOLDER.fullmatch(name) and has_notes else ""
 
 
 def _named_by_adr_tools(root: str, known: list[str]) -> list[tuple[str, str]]:

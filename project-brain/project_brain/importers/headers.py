@@ -16,7 +16,8 @@ _KEPT_AS = "original_"
 
 def compose(piece: Piece, ours: dict[str, Any]) -> str:
     """The whole note. An author's key that we need for another value is renamed, not dropped."""
-    ours = {key: value for key, value in ours.items() if value not in (None, "", [])}
+    # An empty summary says that nothing may be quoted.
+    ours = {k: v for k, v in ours.items() if v not in (None, "", []) or (k, v) == ("summary", "")}
     header = piece.document.header
     if piece.entry or not header.body_start:
         return frontmatter.compose(ours, piece.text)

@@ -13,12 +13,19 @@ from project_brain.base.text import decode
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation, typed
 from project_brain.importers import labels
+from project_brain.importers.source_folder import MARKDOWN, ImportedFile
 from project_brain.markdown import prose
+from project_brain.markdown.fields import as_list
 from project_brain.notes.brain import Brain
+from project_brain.writing.grounds import grounded
 
 _INLINE = re.compile(
     r"""\{\{\s*src:?\s+([^{}"“\n]{1,500}?)\s*(?:["“](.{0,500}?)["”])?\s*\}\}""", re.I
 )
+_NAME = re.compile(r"([^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*)(?:\(.*\))?")
+_PATH = re.compile(r"(?<![\w/:.@-])[\w.@\[(-][\w./@\[\]()+-]*")
+_PLACE_KEYS = re.compile(r"(?i).*(?:file|path|module|component|director|folder|scope).*")
+_MOST_MENTIONS = 20
 
 
 class Code:
@@ -36,31 +43,79 @@ class Code:
         inside = self._brain.prefix
         return {p for p in self._checker.paths() if not p.startswith(inside)} - self._ignored
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._files:
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
     def named_in(self, text: str) -> list[Citation]:
         found = list(self.inline(text).values())
-        for _, span in prose.code_spans(text):
-            if span not in self._pinned:
-                self._pinned[span] = self._backticked(span)
-            found += filter(None, [self._pinned[span]])
-        return list({citation.written: citation for citation in reversed(found)}.values())[::-1]
+        paragraphs: dict[int, list[str]] = {}
+        for offset, span in prose.code_spans(text):
+            paragraphs.setdefault(text.rfind("\n\n", 0, offset), []).append(span)
+        for spans in paragraphs.values():
+            for span in spans:
+                found += self._backticked(span, spans)
+        pins = {citation.written: citation for citation in reversed(found)}
+        return [grounded(self._checker, p, text) if p.stamps else p for p in pins.values()][::-1]
 
-    def _backticked(self, span: str) -> Citation | None:
+    def _backticked(self, span: str, beside: list[str]) -> list[Citation]:
         if not span.isprintable() or len(span) > 300 or not span.strip("./"):
-            return None
-        citation = typed(span.partition("::")[0], self._brain.root)
+            return []
+        citation = typed(re.sub(r"(:\d+):\d+$", r"\1", span.partition("::")[0]), self._brain.root)
         if citation.is_scope:
             # A bare `test` or `build` is more often a word than that folder.
             is_folder = "/" in span and citation.path.endswith("/")
-            return citation if is_folder and any(map(citation.covers, self._files)) else None
+            return [citation] if is_folder and any(map(citation.covers, self._files)) else []
         if citation.path not in self._files:
-            return None
-        return self._pin(citation.written) or self._pin(citation.path)
+            return []
+        wanted = [citation.written]
+        if citation.lines:
+            # Those were the lines on the day of writing. A name beside them still holds.
+            names = (name[1] for other in beside if (name := _NAME.fullmatch(other)))
+            wanted = [f"{citation.path}#{name}" for name in names]
+        pins = list(filter(None, map(self._pin, wanted)))
+        return pins or list(filter(None, [self._pin(citation.path)]))
+
+    def mentioned_in(self, document: ImportedFile) -> list[str]:
+        """Code files named anywhere by their path or a name that is unique, and its header's folders."""
+        found = []
+        for key, value in document.fields.items():
+            for word in as_list(value) if _PLACE_KEYS.fullmatch(str(key)) else ():
+                folder = word.removeprefix("./").rstrip("/") + "/"
+                if "/" in word and any(path.startswith(folder) for path in self._files):
+                    found.append(folder)
+        for word in _PATH.findall(document.text):
+            path = word.strip("[(").rstrip(".)]").removeprefix("./")
+            if "." in path[1:] or "/" in path:
+                namesakes = self._by_name.get(path.rpartition("/")[2], ())
+                meant = (
+                    [path]
+                    if path in self._files
+                    else [p for p in namesakes if p.endswith("/" + path)]
+                )
+                found += meant if len(meant) == 1 and not path.lower().endswith(MARKDOWN) else []
+        return list(dict.fromkeys(found))[:_MOST_MENTIONS]
+
+    def scope(self, glob: str, base: str) -> str:
+        """A rule's glob from the project's root. One package's rules speak of that package."""
+        root = self._brain.root
+        if base and files.is_within(root, os.path.normpath(base)):
+            package = files.relative(base, root) + "/"
+            if package != "./" and not glob.startswith(package):
+                anywhere = "**/" if "/" not in glob and "*" in glob else ""
+                glob = package + anywhere + glob.removeprefix("./")
+        return typed(glob, root).written
 
     def _pin(self, written: str) -> Citation | None:
-        try:
-            return self._checker.pin(written)
-        except BrainError:
-            return None
+        if written not in self._pinned:
+            try:
+                self._pinned[written] = self._checker.pin(written)
+            except BrainError:
+                self._pinned[written] = None
+        return self._pinned[written]
 
     def inline(self, text: str, without: Container[str] = ()) -> dict[str, Citation]:
         """Each `{{src path:10-20 "anchor"}}`, as written. One whose anchor is lost gets no stamp."""

@@ -32,6 +32,13 @@ class Piece:
     is_raw: bool = False
     # False for a decision that says nothing of its status.
     has_status: bool = True
+    # Globs at which it is shown, and the absolute folder that they start from if not the root.
+    scopes: list[str] = field(default_factory=list)
+    base: str = ""
+    # False for a rule, which stays true when the code that it names changes.
+    is_watched: bool = True
+    # Whether it is also shown at files that it names without backticks, or without their folder.
+    finds_mentions: bool = False
 
     # Settled by `placing`.
     origin: str = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from project_brain.base.text import encode
-from project_brain.citations.citation import Citation
+from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.importers import headers
 from project_brain.importers.destinations import FINGERPRINT
 from project_brain.importers.named_code import Code
@@ -61,7 +61,10 @@ class Renderer:
         if piece.replaces:
             fields["supersedes"] = [*fields.get("supersedes", ()), piece.replaces.key]
             fields["was"] = new_record.page_statuses([piece.replaces])
-        cited = self._code.named_in(piece.text) if self._code else []
+        cited = self._code.named_in(piece.text) if self._code and piece.is_watched else []
+        if self._code and (places := self._places(self._code, piece, cited)):
+            self.citations += len(places)
+            fields[ABOUT_KEY] = list(dict.fromkeys([*document.get_list(ABOUT_KEY), *places]))
         if cited:
             self.citations += len(cited)
             own = [] if piece.entry else document.get_list("cites")
@@ -69,6 +72,15 @@ class Renderer:
             fields["cites"] = own + [c.stored for c in cited if c.written not in written]
         self._add_for_kind(piece, fields, cited)
         return fields
+
+    def _places(self, code: Code, piece: Piece, cited: list[Citation]) -> list[str]:
+        """Where it is shown without being watched."""
+        if piece.scopes:
+            return [code.scope(glob, piece.base) for glob in piece.scopes]
+        if piece.is_watched and not piece.finds_mentions:
+            return []
+        watched = {citation.path for citation in cited}
+        return [path for path in code.mentioned_in(piece.document) if path not in watched]
 
     def _keep_own_fields(self, piece: Piece, fields: dict[str, Any]) -> None:
         document = piece.document
@@ -79,7 +91,7 @@ class Renderer:
             del fields["created"]
         for key in _READ_IN_LOWER_CASE:
             if not fields.get(key) and not {key, key.title()} & document.fields.keys():
-                fields[key] = document.field(key)
+                fields[key] = document.field(key) or fields.get(key)
         if sources := document.get_list("sources"):
             fields["sources"] = [self._relinker.path_named(piece, path) for path in sources]
         if fields["type"] == "audit" and document.get("target"):

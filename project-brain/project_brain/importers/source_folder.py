@@ -19,7 +19,7 @@ from project_brain.markdown.fields import as_list, as_text
 from project_brain.notes import brain, scan
 from project_brain.notes.link_resolver import Resolver
 
-MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".cursorrules")
 DEPENDENCIES = ("node_modules", "site-packages", "__pycache__")
 # Leaves room in a note for the header that we add.
 _LARGEST_NOTE = scan.MAX_NOTE_BYTES - 64 * 1024
@@ -130,7 +130,9 @@ class SourceFolder:
                         self.skipped[inner] = "it is a brain, to be imported by its own path"
                 elif os.path.islink(child):
                     self.skipped[files.relative(child, self.folder)] = "it is a link to a folder"
-            visible = (os.path.join(folder, name) for name in names if name[0] != ".")
+            visible = (
+                os.path.join(folder, name) for name in names if name[0] != "." or name in MARKDOWN
+            )
             found += [files.relative(file, self.folder) for file in visible]
         return sorted(found, key=lambda path: (fold(path), path))
 

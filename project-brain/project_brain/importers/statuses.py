@@ -9,6 +9,13 @@ from project_brain.notes.kinds import LEVELS
 
 PARTLY = r"\b(?:part(?:ial)?ly|partial|in part|parts? of|mostly|largely|sections?|some of)\b"
 SUPERSEDED = r"super[sc]ee?ded|replaced|obsoleted"
+CONDITION = r"(?:for|where|when|if|once|until|as to|only)\b(?!.*reason)"
+# How one decision names another: by a link to a note, or by a number.
+A_DECISION = re.compile(
+    r"(?i)\[\[[^\[\]]{1,300}\]\]|(?<!!)\[[^\[\]]{0,300}\]\((?!\w+://(?![^()]*\.md))[^()]{0,500}\)"
+    r"|\[?\b(?:m?adr|dec|decision|rfc)[-_ #]{0,3}\d+\b(?!-\d)\]?|\b\d+-[\w-]{1,100}\.md"
+)
+RELATION = re.compile(r"(?i)\b(?:super[sc]edes|replaces|amend(?:s|ed by)|extends|relate[sd])\b")
 # In the order of a decision's life, since a status section may list each stage that it reached.
 _DECISION = {
     "proposed": "propos(?:ed|al|ing)|pending|draft|rfc|wip|(?:in|under|for|needs) "
@@ -31,13 +38,23 @@ _OPENS = re.compile(rf"\b(?:{_ANY_DECISION})\b")
 # A later clause counts only if it is a status, and not a sentence that starts like one.
 _FOLLOWS = re.compile(
     rf"[\W\d]*(?:(?:and|but|then|now|later) )*(?:{_ANY_DECISION})"
-    r"(?=\s*(?:$|:.*[\d(]|[^\w\s:]|\d|(?:on|by|in|as|at|since|with|for|per|von|durch|por|par)\b))"
+    r"(?=\s*(?:$|:\W*\d|[^\w\s:]|\d|(?:on|by|in|as|at|since|with|for|per|von|durch|por|par)\b))"
 )
+_CLOSED = ("rejected", "superseded")
+# All that may come before a status that retires a decision.
+_OWN_SUBJECT = re.compile(
+    r"(?:[\W\d]*\b(?:status|this|it|adr|decision|record|proposal|is|was|has|been|now|\w+ly)\b)*[\W\d]*"
+)
+_NARROWED = re.compile(rf"\s*(?:by |with )?(?:adr\W*)?{CONDITION}| by this\b")
+_UNFINISHED = re.compile(
+    r"(?i)(?:,|\b(?:is|was|are|were|be|been|as|the|an|of|to|by|its|now|not|and|but|that|which|\w+ly))$"
+)
+_STARTS_AFRESH = re.compile(r"[-*+] |\d+[.)] |[#|<]|[-=]{3}")
+_LABEL = re.compile(r"[*_]*[^\W\d][\w -]{0,24}[*_]*[:：=]")
 # A template's "Superseded by:" line with nothing in it.
 _UNFILLED = re.compile(
     rf"(?im)(?:{SUPERSEDED})[ _-]by[*_]*(?::[^\w\n]*$|[^\w\n]*(?:n/?a|none|nothing|tbd)\b)"
 )
-_WRAPPED = re.compile(r"(?m)^(.{50,}[^\W\d]) *\n[> ]*(?=[a-z])")
 # Code that exists does not make a proposal accepted.
 _BUILT = re.compile(r"\W*(?:implemented|shipped|done|complete)")
 _EVERY_WORD = "|".join((_ANY_WORD, *map(translations.words, _DECISION)))
@@ -73,16 +90,58 @@ def without_menus(text: str) -> str:
     )
 
 
+def unwrapped(text: str) -> str:
+    """Each sentence on one line, so that no word means more for starting one. Every offset holds."""
+    first, *rest = text.split("\n")
+    lines, above = [first], first
+    for line in rest:
+        words = line.lstrip("> \t")
+        if _runs_on(above.strip(), words):
+            lines[-1] += words.rjust(len(line) + 1)
+            above = lines[-1][-200:]
+        else:
+            lines.append(above := line)
+    return "\n".join(lines)
+
+
+def _runs_on(above: str, below: str) -> bool:
+    if not (above.strip(">") and below) or above[0] in "#|" or _STARTS_AFRESH.match(below):
+        return False
+    if _UNFINISHED.search(above.rstrip("*_")) or above.count("[") > above.count("]"):
+        return not below.startswith(("**", "__")) or not _LABEL.match(below)
+    if above.endswith(":") or (_LABEL.match(below) and not below.startswith("by ")):
+        return False
+    if above.endswith("."):  # What follows may still be about the decision that it named.
+        return bool(A_DECISION.search(above)) and below[0].isalpha()
+    if not below.lstrip("*_")[:1].islower():
+        return (
+            below[0] == "("
+            or above.endswith((" in", " on"))
+            or (
+                bool(A_DECISION.match(below))
+                and above.lower().endswith(("supersedes", "superseded"))
+            )
+        )
+    # A status or a date that stands alone is complete.
+    value = _words(_LABEL.sub("", above, count=1))
+    is_alone = re.fullmatch(rf"[\W\d]*(?:{_ANY_WORD})?(?: on)?[\W\d]*", value)
+    return not (is_alone and _OPENS.match(below))
+
+
 def of_decision(written: str) -> str | None:
     """None if the text names no status that we know."""
     if sign := _SIGNS.get(written.strip(" *\n\ufe0f")):
         return sign
-    text = _UNFILLED.sub("", translations.status_in_english(without_menus(written[:3000])))
+    text = unwrapped(without_menus(written[:3000]))
+    text = _UNFILLED.sub("", translations.status_in_english(text))
     unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", "", text)
     text = unstruck if re.search(r"[^\W\d]", unstruck) else text
-    linkless = re.sub(r"\[\[.{0,300}?\]\]|(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", text)
+    linkless = re.sub(
+        r"(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", A_DECISION.sub("adr", text)
+    )
     text = linkless if _OPENS.search(_words(linkless)) else text
-    text = _WRAPPED.sub(r"\1 ", text)
+    # An inner list's items are about the item that holds them.
+    text = re.sub(r"(?m)^([-*+] \W*adr\b.*)(?:\n[ \t]+.*)+", r"\1", text)
     dated: list[tuple[str, str]] = []
     for line in text.replace("[x]", "").replace("[X]", "").split("\n"):
         if stage := _stage(_words(line), is_first=not dated):
@@ -93,28 +152,31 @@ def of_decision(written: str) -> str | None:
 
 
 def _stage(line: str, is_first: bool) -> str | None:
-    """The furthest that one line names."""
+    """The furthest that one line names, before it turns to another subject."""
     stages: list[str] = []
     latest = re.split(rf"(?:->|=>|→|⇒)(?=.*\b(?:{_ANY_WORD})\b)", line)[-1]
     afterthought = " ".join(re.findall(r"\((?:in )?part\w*\)", line))
-    for sentence in re.split(r"[;.|—–]|(?<=\()| - ", latest):
-        for clause in re.split(r",|\b(?:and|but)\b", sentence):
-            if re.match(r"\W*(?:super[sc]edes|replaces|amends|extends|relate[sd])\b", clause):
-                return max(stages, key=_RANK, default=None)  # The rest is about another decision.
-            is_opening = is_first and not stages
-            match = _OPENS.search(clause) if is_opening else _FOLLOWS.match(clause)
-            if (
-                not match
-                and not is_opening
-                and re.search(r"[^\W\d]", clause)
-                and not dates.span(clause)
-            ):
-                break  # It is about something else, as in "v1 is frozen and deprecated".
-            if match and match.lastgroup and not (stages and _BUILT.match(clause)):
-                in_part = re.search(rf"{PARTLY}|^\W*§", clause + afterthought)
-                stages.append(
-                    "accepted" if in_part and match.lastgroup != "proposed" else match.lastgroup
-                )
+    for clause in re.split(r"[;,.|—–]|(?<=\()| - |\b(?:and|but)\b", latest):
+        is_opening = is_first and not stages
+        match = _OPENS.search(clause) if is_opening else _FOLLOWS.match(clause)
+        stage = match.lastgroup if match else None
+        in_part = re.search(rf"{PARTLY}|^\W*§", clause + afterthought)
+        if match and stage in _CLOSED:
+            lead = clause[: match.start(stage)]
+            is_narrowed = _NARROWED.match(clause, match.end()) and (
+                not is_opening or "adr" in clause
+            )
+            if in_part or is_narrowed:
+                stage = "accepted"
+            elif is_opening and not (_OWN_SUBJECT.fullmatch(lead) or dates.span(lead)):
+                stage = None
+        if stage and not (stages and _BUILT.match(clause)):
+            stages.append(stage)
+        is_remark = not (match or is_opening or dates.span(clause)) and re.search(
+            r"[^\W\d]", clause
+        )
+        if is_remark or RELATION.search(clause) or re.search(r"(?<!this )\badr\b", clause):
+            break
     return max(stages, key=_RANK, default=None)
 
 

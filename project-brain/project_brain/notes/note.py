@@ -66,6 +66,8 @@ class Note:
         if self.kind == "audit" and heading in ("", "Comment"):
             heading = one_line(paragraph, 150)  # The earlier layout gives an audit no title.
         title = self.get("title") or heading or self.path.rpartition("/")[2][:-3]
+        if self.is_record and self.named.get("summary") == "" and self.get("imported_from"):
+            paragraph = ""  # The import found nothing that is safe to quote.
         summary = self.get("summary") or self.get("description") or paragraph
         return one_line(title, 300), one_line(summary[: SUMMARY_LENGTH * 2], SUMMARY_LENGTH)
 

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from urllib.parse import unquote
 
 from project_brain.base.text import one_line
-from project_brain.importers import labels, statuses, translations
+from project_brain.importers import labels, quoting, statuses, translations
 from project_brain.markdown import sections
 
 CONTENT = re.compile(
@@ -15,7 +15,6 @@ CONTENT = re.compile(
     r"|consequences|considered|options|alternatives|rationale|introduction|motivation"
     rf"|(?:{translations.words('context')}|{translations.words('decision')})\b)"
 )
-_OPTIONS = re.compile(r"(?i)option|alternative|pros and cons|example")
 _HTML = re.compile(
     r"(?P<cell>(?:</t[dh]>\s*)?<t[dh]\b[^<>]{0,100}>)|(?P<bold></?(?:b|strong)>)"
     r"|</?t(?:able|head|body|[rdh])>"
@@ -40,9 +39,9 @@ def _as_markdown(tag: re.Match[str]) -> str:
 
 
 def _simplified(text: str) -> str:
-    """Badges and HTML as plain labels, less what a template left unchosen. Every offset holds."""
+    """Badges and HTML as labels, no hard wraps, and no unchosen menu items. Every offset holds."""
     text = _UNTICKED.sub(lambda box: " " * len(box[0]), statuses.without_menus(text))
-    return _HTML.sub(_as_markdown, _BADGE.sub(_as_label, text))
+    return statuses.unwrapped(_HTML.sub(_as_markdown, _BADGE.sub(_as_label, text)))
 
 
 class DecisionOutline:
@@ -62,13 +61,20 @@ class DecisionOutline:
             return []
         return self.sections[at].trail[offset < self.sections[0].end :]
 
-    def is_about_an_option(self, offset: int) -> bool:
-        return any(map(_OPTIONS.search, self.headings_over(offset)))
+    def is_about_something_else(self, offset: int) -> bool:
+        """Whether it is under the heading of an option, or of another decision."""
+        return any(
+            quoting.NOT_CHOSEN.search(title) or statuses.A_DECISION.match(title)
+            for title in self.headings_over(offset)
+            if not re.match(r"(?i)\W*status\b", title)
+        )
 
     def values(self, names: str) -> list[str]:
         """What is given for a label, the likeliest first."""
         found = [
-            v for v in labels.values(self.text, names) if not self.is_about_an_option(v.offset)
+            value
+            for value in labels.values(self.text, names)
+            if not self.is_about_something_else(value.offset)
         ]
         early = [v.text for v in found if v.is_heading or v.offset < self.content_start]
         columns = [

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
 from project_brain.base.text import one_line
-from project_brain.importers import dates, labels, statuses, translations
+from project_brain.importers import dates, labels, quoting, statuses, translations
 from project_brain.importers.decisions.outline import CONTENT, DecisionOutline
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import ImportedFile
-from project_brain.markdown import commonmark
 from project_brain.markdown.fields import as_list
 
 STATUS = rf"(?:(?:decision|adr|current) )?status(?: ?(?:/|&|and) ?\w+)?|state|{translations.words('status')}"
@@ -34,14 +34,22 @@ _NUMBERING = re.compile(
     rf"(?i)^(?:\W{{0,3}}(?:{NAMED})[-_ #]{{0,2}}\d[\d.-]*[a-z]?(?=[:\]] | [-–—] )\]?|{_PREFIXED}"
     r"|\d{1,5}(?=[.:)] | [-–—] )\)?|0\d+\b|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
 )
-_GIST = re.compile(
-    rf"(?i)[\W\d_]*(?:the )?(?:decision(?: outcome)?|outcome|{translations.words('decision')})\W*"
+# The headings and labels under which people say what they decided, the surest first.
+_DECIDED = (
+    r"(?:final |proposed )?decisions?(?: outcome| made| taken| (?:and|&) \w+)?|outcome"
+    rf"|(?:chosen|selected) (?:option|solution|approach|design)|{translations.words('decision')}",
+    "what|proposal|(?:proposed )?solution|resolution",
+    "tl;? ?dr|summary|abstract",
+    "how|approach|design",
 )
+_FACT = re.compile(r"[-*+> ]*(?:\*\*|__)?\w[\w /-]{0,24}(?:\*\*|__)?:(?!//).*")
 _FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
 # With no status of its own, one may be flagged in the title, a banner, a line or a tag.
 _FLAGGED = re.compile(
-    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|^\W{{0,12}}\*\*({_FLAG})[:.!]?\*\*"
-    rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$|#status/(\w+)"
+    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|#status/(\w+)"
+    # "Rejected:" opens a list of options, and "Superseded:" one of older decisions.
+    rf"|^[^\w\n]{{0,12}}\*\*(?!(?:rejected|super[sc]eded)\**:)({_FLAG})[:.!]?\*\*(?!\s*\n\s*[-*+] )"
+    rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$(?!\s*[-*+] )"
 )
 _NO_TITLE = re.compile(
     rf"(?i)\W*(?:{STATUS}|title|context|m?adr|(?:.{{0,40}}architecture |[a-z ]*)decision record)?\W*"
@@ -94,9 +102,8 @@ def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
     written = _given(piece, outline, STATUS)
     piece.title = _title(piece, text)
     piece.fields.update(_status(piece, written, outline, groups))
-    gist = _gist(piece.text, outline)
-    if gist and not (header and (header.get("summary") or header.get("description"))):
-        piece.fields["summary"] = gist
+    if not (header and (header.get("summary") or header.get("description"))):
+        piece.fields["summary"] = _gist(piece, outline)
     piece.created = _date(piece, outline, written, groups)
 
 
@@ -177,7 +184,8 @@ def _status(
             in_header = not piece.entry and piece.document.get("status")
             keep = not in_header and said.lower() != status
             return {"status": status, **({"original_status": said} if keep else {})}
-    flag = _FLAGGED.search(outline.text, 0, min(outline.content_start, 500))
+    under_title = next((section.start for section in outline.sections[1:]), 500)
+    flag = _FLAGGED.search(outline.text, 0, min(under_title, 500))
     if flag and (status := statuses.of_decision(flag[flag.lastindex or 0])):
         return {"status": status}
     if piece.entry.startswith("~~"):
@@ -202,13 +210,22 @@ def _status(
     return {"status": "proposed"}
 
 
-def _gist(text: str, outline: DecisionOutline) -> str:
-    """The decision's own first paragraph, since the note's would be its date."""
-    chosen = [s for s in outline.sections if _GIST.fullmatch(s.title)]
-    for section in chosen or [s for s in outline.sections[1:] if CONTENT.match(s.title)]:
-        body = text[section.body_start : section.end]
-        paragraphs = [b.text for b in commonmark.blocks(body) if b.kind == "paragraph"]
-        if paragraphs:
-            leads_on = paragraphs[0].endswith(":") or len(paragraphs[0]) < 60
-            return one_line(labels.plain(" ".join(paragraphs[: 3 if leads_on else 1])), 300)
-    return ""
+def _gist(piece: Piece, outline: DecisionOutline) -> str:
+    """What was decided, in its own words; or why, where the title has said what."""
+    gist = quoting.under(piece.text, _DECIDED)
+    if gist is None and not outline.sections[1:]:  # A few lines, with no parts to choose between.
+        lines = labels.shown(piece.text).strip().split("\n")
+        prose = takewhile(lambda line: not _FACT.fullmatch(line), dropwhile(_is_preamble, lines))
+        gist = quoting.opening("\n".join(prose))
+    if not gist or gist.rstrip(".") == piece.title.rstrip("."):
+        return (
+            quoting.under(piece.text, ["rationale|why|reasons?"]) or ""
+            if gist or piece.entry
+            else ""
+        )
+    return gist
+
+
+def _is_preamble(line: str) -> bool:
+    is_fact = re.match(rf"(?i)\W*(?:{STATUS}|{_DATE}|authors?|deciders?)\W{{0,2}}[:：]", line)
+    return bool(is_fact) or line.startswith("#") or not line.strip() or dates.is_all_of(line)

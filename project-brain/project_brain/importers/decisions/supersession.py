@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from project_brain.importers import labels, translations
+from project_brain.importers import dates, labels, statuses, translations
 from project_brain.importers.decisions import parsing
 from project_brain.importers.decisions.outline import DecisionOutline
 from project_brain.importers.piece import Piece
@@ -17,11 +17,15 @@ from project_brain.markdown.fields import as_list
 _REPLACED_BY = (
     rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}"
     r"(?: (?:on |in |\()?(?:[\d/.-]{6,10}|[\w ,]{3,15} \d{4})\)?)?[-_ ]*(?:by|with|in favou?r of)"
-    rf"|(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}see\b)|(?:{SUPERSEDED})(?=\W{{1,6}}(?:\[|adr))"
     r"|successor(?=\W{0,2}:)"
 )
+# "Superseded ADR-3" can be read either way, so it counts only where the status has said which.
+_POINTS_ON = rf"(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}(?:see\b|\[|adr))"
 _REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
-_PHRASE = re.compile(rf"(?i)\b(?:(?P<by>{_REPLACED_BY})|{_REPLACES}|super[sc]ed(?:ing|e(?=:)))\b")
+_PHRASE = re.compile(
+    rf"(?i)\b(?:(?P<by>{_REPLACED_BY}|(?P<unsure>{_POINTS_ON}))|{_REPLACES}"
+    r"|super[sc]ed(?:ing|e(?=:)))\b"
+)
 _SUBJECT = r"(?:this|it)(?: (?:adr|decision|record|document|one))?"
 _FILLERS = (
     rf"(?:{parsing.STATUS}|note|warning|update|accepted|proposed|approved|deprecated|superseded"
@@ -48,7 +52,7 @@ _GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and 
 _A_PART = re.compile(
     rf"(?i){PARTLY}|(?<!-)\b(?:only|part|except|regarding|with respect to|insofar)\b|§|^\W?['’]s\b"
     r"|^\W*(?:(?:phase|decision|point|item|clause|rule|step|paragraph)s? |d)\d"
-    r"|^\W*(?:for|where|when|as to)\b(?!.*reason)"
+    rf"|^\W*{statuses.CONDITION}"
     r"|\b(?:remains? (?:in|valid|unchanged)|stands?\b|still (?:appl|hold))"
 )
 
@@ -66,7 +70,10 @@ class Supersession:
     def link(self, piece: Piece) -> None:
         for is_replaced, tail in _statements(piece):
             named = [pair for pair in self._named(tail, piece) if pair[0] is not piece]
-            if is_replaced and (named or _REFERENCE.match(tail)):
+            reference = _REFERENCE.match(tail)
+            if is_replaced and (named or (reference and not self._meant(reference, piece))):
+                if _outlives(piece, _sentence(tail[reference.end() if reference else len(tail) :])):
+                    continue
                 piece.fields["status"] = "superseded"
             for other, said in named:
                 if not is_replaced and _outlives(other, said):
@@ -136,6 +143,7 @@ def _nearest(candidates: list[Piece], piece: Piece) -> list[Piece]:
 def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
     """Whether the decision is the one replaced, and the text that names the other."""
     outline = _outline(labels.shown(piece.text))
+    is_retired = piece.fields["status"] == "superseded"
     keyed = [(key, as_list(value)) for key, value in piece.document.fields.items()]
     keyed = [] if piece.entry else keyed
     for row in labels.rows(outline.text[: outline.content_start])[-1:]:
@@ -144,36 +152,55 @@ def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
         if re.fullmatch(rf"{_REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
             yield from ((squeezed(key).endswith("by"), item) for item in items)
         elif squeezed(key) == "status":
-            yield from _in_text(_outline(", ".join(items)))
-    yield from _in_text(outline)
+            yield from _in_text(_outline(", ".join(items)), is_retired)
+    yield from _in_text(outline, is_retired)
 
 
 def _outline(text: str) -> DecisionOutline:
     return DecisionOutline(translations.relations_in_english(text))
 
 
-def _in_text(outline: DecisionOutline) -> Iterator[tuple[bool, str]]:
+def _in_text(outline: DecisionOutline, is_retired: bool) -> Iterator[tuple[bool, str]]:
     text = outline.text
     for match in _PHRASE.finditer(text):
-        lead = _lead(text, match)
+        line = _line_before(text, match.start())
         if (
-            len(lead) > 120
-            or not _ALONE.fullmatch(lead)
-            or outline.is_about_an_option(match.start())
+            (match["unsure"] and not is_retired)
+            or not _has_no_other_subject(line, is_title=text.lstrip().startswith(line + match[0]))
+            or outline.is_about_something_else(match.start())
         ):
             continue
         is_in_place = match.start() < outline.content_start or any(
             map(_RELATIONS.search, outline.headings_over(match.start()))
         )
-        if is_in_place or _ABOUT_ITSELF.search(lead):
+        if is_in_place or _ABOUT_ITSELF.search(re.split(r"[.;]\s", line)[-1]):
             yield from ((bool(match["by"]), tail) for tail in _tails(text, match.end()))
 
 
-def _lead(text: str, match: re.Match[str]) -> str:
-    """The words of its clause that come before the phrase, which may be on the line above."""
-    *above, line = text[max(match.start() - 300, 0) : match.start()].split("\n")
-    is_wrapped = above and not line.strip() and match[0].islower()
-    return re.split(r"[.;,(|·•—–]\s*", above[-1] if is_wrapped else line)[-1]
+def _line_before(text: str, offset: int) -> str:
+    """An item of an inner list goes on from the item that holds it."""
+    *above, line = text[max(offset - 1000, 0) : offset].split("\n")
+    outer = next((each for each in reversed(above) if each[:1].strip()), "")
+    is_inner = line[:1].isspace() and re.match(r"[-*+] |\d+\. ", outer)
+    return f"{outer}. {line}" if is_inner else line
+
+
+def _has_no_other_subject(line: str, is_title: bool) -> bool:
+    """Whether a phrase that follows these words is said of the decision itself."""
+    *earlier, sentence = re.split(r"[.;]\W{0,2}\s|\s[|·•]\s", line)
+    *opening, clause = re.split(r"[,(|—–]| - ", sentence)
+    if len(clause) > 120 or not _ALONE.fullmatch(clause):
+        return False
+    if re.search(r"(?i)\bthis\b", clause) or (
+        is_title and not statuses.A_DECISION.search(line, 12)
+    ):
+        return True
+    if other := statuses.A_DECISION.search(line):
+        # "Amended by ADR-3. Superseded by ADR-5" is a history; "ADR-3. It was superseded" is not.
+        is_history = statuses.RELATION.search(line[: other.start()]) or _PHRASE.search(line)
+        is_fresh = earlier and not opening and not _ABOUT_ITSELF.search(clause)
+        return bool(is_history and is_fresh and not statuses.A_DECISION.search(clause))
+    return all(_ALONE.fullmatch(p) or dates.span(p) or statuses.of_decision(p) for p in opening)
 
 
 def _tails(text: str, start: int) -> list[str]:

@@ -10,7 +10,9 @@ from project_brain.importers.formats import (
     memory_bank,
     pages,
     project_brain,
+    rule_files,
     second_brain,
+    solved_problems,
 )
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import ImportedFile
@@ -22,9 +24,11 @@ _READERS = {
     "devbrain": devbrain.read,
     "memory-bank": memory_bank.read,
     "claude-memory": claude_memory.read,
+    "agent-rules": rule_files.read,
     "obsidian-brain": pages.read_captures,
     "brain-vault": pages.read_brain_vault,
     "adr": adr.read,
+    "solved-problems": solved_problems.read,
     "markdown": pages.read,
 }
 PERSONAL = ("obsidian-brain", "brain-vault")

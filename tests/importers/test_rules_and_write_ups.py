@@ -1,0 +1,106 @@
+"""Agents' rule files and write-ups of solved problems arrive at the code that they are about."""
+
+import pytest
+
+from project_brain.importers import discovery, formats
+from project_brain.notes import brain
+
+FILES = ("db/m1.py", "web/a.ts", "web/app/[id]/b.tsx", "main.py")
+DB, TS, TSX, MAIN = FILES
+
+
+@pytest.fixture
+def shown_at(project, call):
+    for path in FILES:
+        project.write(path, "x = 1\n")
+
+    def run(path, text):
+        project.write(path, text)
+        [note] = call("import", path=path, confirm=True)["notes"]
+        assert note["type"] == "gotcha"
+        return [file for file in FILES if call("recall", paths=[file])["results"]]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "covered"),
+    [
+        (".cursor/rules/a.mdc", "globs: *.ts, db/*.py\nalwaysApply: false", [DB, TS]),
+        (".cursor/rules/a.mdc", "globs: **/*.{ts,tsx}", [TS, TSX]),
+        (".cursor/rules/a.mdc", 'globs: ["./db/**", "/main.py"] # Both', [DB, MAIN]),
+        (".cursor/rules/a.mdc", "globs:\n  - **/*.tsx\n  - {db,no}/*\n  - '!db/x.py'", [DB, TSX]),
+        (".cursor/rules/a.mdc", "description: For jobs\nglobs:\nalwaysApply: false", []),
+        (".cursor/rules/a.mdc", "globs:\nalwaysApply: true", list(FILES)),
+        ("web/.cursor/rules/a.mdc", "globs: app/[id]/*, *.py", [TSX]),
+        ("web/.claude/rules/a.md", "title: Names", [TS, TSX]),
+        (".claude/rules/sql/a.md", 'paths:\n- "db"\n- ../outside/*', [DB]),
+        (".github/instructions/a.instructions.md", "applyTo: '**/*.ts,main.py'", [TS, MAIN]),
+        (".github/instructions/a.instructions.md", 'applyTo: "**"', list(FILES)),
+        (".github/copilot-instructions.md", "", list(FILES)),
+        (".cursorrules", "", list(FILES)),
+    ],
+)
+def test_a_rule_keeps_its_scope(shown_at, path, header, covered):
+    text = f"---\n{header}\n---\n" * bool(header) + "# Names\n\nNever rename a column.\n"
+    assert shown_at(path, text.replace("\n", "\r\n")) == covered
+
+
+def pushed(project, path):
+    file = {"file_path": str(project.root / path)}
+    return str(project.hook("PostToolUse", session_id=path, tool_name="Read", tool_input=file))
+
+
+def test_a_rule_is_pushed_in_its_own_words_and_raises_no_alarm(project, shown_at):
+    header = "---\ndescription: Use for migrations\nglobs: db/m1.py, *.rs\n---\n"
+    shown_at(".cursor/rules/db.mdc", header + "- Never rename a column\n- As in `main.py`\n")
+    assert "Never rename a column" in pushed(project, DB)
+    for path in FILES:
+        project.write(path, "x = 2\n")
+    assert project.run("check").returncode == project.run("lint").returncode == 0
+
+
+TRIED = (
+    "## Problem\n\nSaving fails.\n\n## What didn't work\n\nQuoting.\n\n## Solution\n\nDrop colons"
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "covered"),
+    [
+        ("docs/solutions/bugs/a.md", f"# Colons\n\n{TRIED} in `db/m1.py`.", [DB]),
+        ("docs/a.md", f"---\nproblem_type: bug\nfiles: [main.py, web/]\n---\n{TRIED}.", FILES[1:]),
+        ("docs/a.md", f"{TRIED} in m1.py.\n\n## Root cause\n\n```\n# web/a.ts\n```", [DB, TS]),
+    ],
+)
+def test_a_write_up_is_pushed_with_its_solution(project, shown_at, path, text, covered):
+    assert shown_at(path, text) == list(covered)
+    said = pushed(project, covered[0])
+    assert "Drop colons" in said and "Quoting" not in said
+
+
+def test_a_design_is_no_write_up_and_an_obsolete_one_is_retired(imported):
+    texts = {"design.md": TRIED, "old.md": f"---\nroot_cause: x\nstatus: obsolete\n---\n{TRIED}"}
+    found = {note["from"]: (note["type"], note["status"]) for note in imported(texts, "d")["notes"]}
+    assert found == {"d/design.md": ("page", "active"), "d/old.md": ("gotcha", "retired")}
+
+
+def test_one_that_an_earlier_release_made_a_page_comes_again_once(imported, monkeypatch):
+    texts = {"a.md": f"# Colons\n\n{TRIED}."}
+    with monkeypatch.context() as earlier:
+        earlier.setitem(formats._READERS, "solved-problems", lambda documents: [])
+        [page] = imported(texts, "docs/solutions")["notes"]
+    [again] = imported(texts, "docs/solutions")["notes"]
+    assert (again["type"], again["replaces"]) == ("gotcha", page["id"])
+    assert imported(texts, "docs/solutions")["notes"] == []
+
+
+def test_they_are_pointed_out_until_imported(project, call):
+    places = [".claude/rules", ".github/copilot-instructions.md", "docs/solutions"]
+    for path in (".claude/rules/a/b.md", places[1], "docs/solutions/bugs/c.md"):
+        project.write(path, f"{path}\n\n{TRIED}")
+    found = discovery.importable(brain.find(str(project.root)))
+    assert sorted(each["path"] for each in found) == places
+    for place in places:
+        call("import", path=place, confirm=True)
+    assert discovery.importable(brain.find(str(project.root))) == []
