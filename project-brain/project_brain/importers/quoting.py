@@ -49,8 +49,10 @@ def opening(text: str) -> str:
     blocks = commonmark.blocks(text)
     prose = [b for b in blocks if b.kind == "paragraph" and not _NOT_PROSE.match(b.text)]
     chosen = [at for at, b in enumerate(prose) if re.match(r"(?i)\W*chosen option", b.text)]
-    first, *rest = prose[chosen[0] if chosen else 0 :] or [None]
-    if first is None or (_WEIGHS.search(first.text) and not _CHOOSES.search(first.text)):
+    if not prose:
+        return ""
+    first, *rest = prose[chosen[0] if chosen else 0 :]
+    if _WEIGHS.search(first.text) and not _CHOOSES.search(first.text):
         return ""
     said = [first.text]
     if len(first.text) < _SHORT or first.text.rstrip("* ").endswith((":", "because")):
