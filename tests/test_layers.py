@@ -11,8 +11,8 @@ PACKAGE = ROOT / "project-brain" / "project_brain"
 # Bottom first. A package may import only those before it, so no two can import each other.
 ORDER = """
     __init__ base git markdown citations notes index search recall branches writing vault reading
-    hosts sessions context lint codemap launch integrations importers health viewer commands mcp
-    hooks cli __main__
+    hosts sessions context lint upkeep codemap launch integrations importers health viewer commands
+    mcp hooks cli __main__
 """.split()
 DOORS = {"mcp", "hooks", "cli"}
 # Setup imports the launcher to install it; but run as a script, the launcher starts the program.

@@ -115,6 +115,9 @@ def _by_tip(brain: Brain, repo: Repo, name: str, tip: str, record: str, target: 
     if not base:
         return _without_history(bool(unlanded), _has(repo, target, record))
     records = set(trees.changed(repo, f"{base}..{tip}", folder, "A"))
+    if records & unlanded and records - unlanded:
+        # The target may have had them all, and since tidied or forgotten some.
+        unlanded -= trees.written(repo, [f"{base}..{target}"], folder).keys()
     if records & unlanded:
         earlier = (
             "earlier work landed, and it has more" if records - unlanded else "it has not landed"

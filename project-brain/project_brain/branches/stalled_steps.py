@@ -20,10 +20,14 @@ _STALE_DAYS = 30
 _SAME_WORDS = 0.75
 
 
-def of(catalog: Catalog, handoff: Entry) -> list[str]:
+def of(handoff: Entry) -> list[str]:
+    """As worked out when it was written, so that `tidy` can remove the handoffs before it."""
+    return [step for step in handoff.get_list("next") if step in handoff.get_list("stalled")]
+
+
+def among(catalog: Catalog, steps: list[str], after: list[str]) -> list[str]:
     """Those carried from handoff to handoff, and no nearer the top than they were at first."""
-    steps = handoff.get_list("next")
-    earlier = _earlier(catalog, handoff) if steps else []
+    earlier = _earlier(catalog, after) if steps else []
     if len(earlier) < HANDOFFS - 1:
         return []
     lists = [list(map(_words, h.get_list("next"))) for h in earlier]
@@ -35,25 +39,20 @@ def of(catalog: Catalog, handoff: Entry) -> list[str]:
     return stalled
 
 
-def evidence(catalog: Catalog, handoff: Entry) -> list[Entry]:
-    """The replaced handoffs without which `of` would give another answer."""
-    return _earlier(catalog, handoff) if of(catalog, handoff) else []
-
-
 def is_old(handoff: Entry) -> bool:
     return handoff.created < clock.from_seconds(time.time() - _STALE_DAYS * 86400)
 
 
-def _earlier(catalog: Catalog, handoff: Entry) -> list[Entry]:
-    """The handoffs just before this one, latest first."""
-    chain = [handoff]
-    while len(chain) < HANDOFFS:
-        named = catalog.having("key", chain[-1].get_list("after"))
+def _earlier(catalog: Catalog, after: list[str]) -> list[Entry]:
+    """The handoffs just before one that comes after these keys, latest first."""
+    chain: list[Entry] = []
+    while len(chain) < HANDOFFS - 1:
+        named = catalog.having("key", chain[-1].get_list("after") if chain else after)
         before = record_order.latest([entry for entry in named if entry.kind == "handoff"])
         if not before:
             break
         chain.append(before[0])
-    return chain[1:]
+    return chain
 
 
 def _words(step: str) -> set[str]:

@@ -36,6 +36,17 @@ class FileHistory:
             return None
         return CodeChange(_diff(old, new), self._culprit(citation, paths, new))
 
+    def between(
+        self, old: Citation, old_hint: str, new: Citation, new_hint: str, on_disk: SourceFile | None
+    ) -> str | None:
+        """The diff from one pin's code to a later one's. None if git lacks either."""
+        found, is_same = locating.locate(on_disk, new) if on_disk else (None, False)
+        before, after = (
+            self._pinned(old, old_hint),
+            found if is_same else self._pinned(new, new_hint),
+        )
+        return _diff(before, after) if before and after else None
+
     def _version(self, commit: str, path: str) -> SourceFile | None:
         if (commit, path) not in self._versions:
             data = history.content_at(self.repo, commit, path)

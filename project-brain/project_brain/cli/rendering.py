@@ -25,7 +25,7 @@ _FOR_PROGRAMS = ("completion", "mempalace-bridge", "git-hook")
 
 def render(screen: Screen, line: CommandLine, reply: Reply) -> str:
     subject = "help" if line.help or line.version or not line.name else line.name
-    if subject in _FOR_PROGRAMS or str(line.given.get("format")).lower() == "github":
+    if subject in _FOR_PROGRAMS or str(line.given.get("format")).lower() in ("github", "markdown"):
         return screen.paint(reply.text)
     lines = _LAYOUTS[subject](screen, reply, line.given) if subject in _LAYOUTS else []
     return "\n".join(lines or tint(screen, reply.text, subject))

@@ -1,27 +1,81 @@
 from __future__ import annotations
 
-from project_brain.base.text import one_line
+from project_brain.base.text import plural, some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._report_text import PlainReport
 from project_brain.commands._shared import BODY_FILE, body_of, saved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.upkeep.landed_work import FollowUp
+
+_LISTED = 12
 
 
 def run(call: Call) -> Reply:
+    from project_brain.git.repo import optional
+    from project_brain.upkeep import landed_work
     from project_brain.writing import merge_record
 
     summary = "\n\n".join(filter(None, (call["summary"], body_of(call))))
     receipt = merge_record.record(
         call.writer(), call["branch"], summary, call["into"] or "", call["force"]
     )
-    left = ["- " + one_line(step, 300) for step in receipt["blocked"] + receipt["next"]]
-    advice = "It left these, which the brief no longer shows. Add a task for any that still matter:"
-    return saved(
-        receipt, f"Recorded the merge of {receipt['merged']}", *([advice, *left] if left else [])
+    out = PlainReport()
+    if left := receipt["blocked"] + receipt["next"]:
+        out.heading(
+            "It left these, which the brief no longer shows. Add a task for any that still matter:"
+        )
+    for step in left:
+        out.item(out.words(step))
+    repo = call.brain.repo
+    # The record is written, so a failure from here on must not look as if it were not.
+    with optional(repo, "what the merge leaves to settle"):
+        if repo and receipt["into"] == repo.branch():
+            work = landed_work.follow_up(call.writer(), repo, receipt, call["fix"])
+            receipt.update(work)
+            _follow_up(out, work)
+    reply = saved(receipt, f"Recorded the merge of {receipt['merged']}")
+    reply.text = "\n".join([reply.text, *out.lines])
+    return reply
+
+
+def _follow_up(out: PlainReport, work: FollowUp) -> None:
+    from project_brain.commands import _attention_text
+
+    out.heading(
+        f"It changed {plural(len(work['files']), 'file')}: {some(work['files'], 8) or 'none'}."
     )
+    if work["fixed"]:
+        out.say(f"Re-pinned {plural(len(work['fixed']['pinned']), 'citation')} that only moved.")
+    if not _attention_text.count(work["attention"]):
+        out.say("No note on them or from it is stale, broken or has a rival.")
+    if any(work["attention"].values()):
+        out.heading("To settle:")
+        _attention_text.write(out, work["attention"])
+    if work["stale_elsewhere"]:
+        out.say(f"`check` has {plural(work['stale_elsewhere'], 'stale note')} on other code.")
+    for heading, notes in (
+        ("Still in force on those files. Does the merged code go against any?", work["standing"]),
+        ("Open, the branch's own and those on its files first. Did it finish any?", work["open"]),
+    ):
+        if notes:
+            out.heading(heading)
+        for each in notes[:_LISTED]:
+            said = f": {out.words(each['summary'], 160)}" if each["summary"] else ""
+            out.item(f"{each['type']} {out.title(each['title'])} [{out.code(each['id'])}]{said}")
+        if notes[_LISTED:]:
+            out.item(f"and {len(notes) - _LISTED:,} more")
+    if work["hub"]:
+        out.heading(f"The hub, {work['hub']['path']} (hash {work['hub']['hash']}):")
+        out.say(work["hub"]["body"])
+    elif work["is_default"]:
+        out.heading("There is no hub.")
 
 
 OPERATION = Operation(
     "merged",
-    "Record a summary of a branch that has landed",
+    "Record that a branch has landed, and list what that leaves to settle",
     run,
     group="Team",
     example='merged feature/rotation "Keys can now be rotated without logging anyone out."',
@@ -31,9 +85,12 @@ OPERATION = Operation(
         Arg("body", "more detail, in Markdown", metavar="TEXT"),
         BODY_FILE,
         Arg("into", "the branch that it landed on (default: detected)", metavar="BRANCH"),
+        Arg("fix", "re-pin the cited code that it only moved", "flag"),
         Arg("force", "record it although git shows no sign of the landing", "flag"),
     ),
     keys=("id", "path", "merged", "into", "next", "blocked"),
     details="Landing is detected without this. The record adds the summary to the branch note, "
-    "settles a probable landing, and takes the branch's unfinished steps out of the brief.",
+    "settles a probable landing, and takes the branch's unfinished steps out of the brief. "
+    "On the branch that it landed on, the reply lists stale notes with their diffs, broken rules, "
+    "rivals, open work, the decisions on the merged files, and the hub.",
 )

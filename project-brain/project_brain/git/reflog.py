@@ -51,6 +51,13 @@ class Life:
     def visited(self, commit: str) -> bool:
         return any(" " + commit in line.partition("\t")[0] for line in self._lines)
 
+    def moves_to(self, commit: str) -> list[tuple[str, str]]:
+        """From where and to where, each time that a merge or a pull took it to this commit."""
+        moves = (
+            move for move in map(Move, self._lines) if move.reason.startswith(("merge", "pull"))
+        )
+        return [(move.old, move.new) for move in moves if move.new == commit]
+
     def has_own_commits(self) -> bool:
         """Whether it has been committed to since it was created or reset to another branch."""
         for move in map(Move, reversed(self._lines)):

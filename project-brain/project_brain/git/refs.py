@@ -48,9 +48,19 @@ def _origin(repo: Repo) -> str:
 
 def tips(repo: Repo, name: str) -> list[str]:
     """Where a branch is here and on the usual remotes, either of which may be behind."""
-    remotes = dict.fromkeys((_origin(repo), "origin", "upstream"))
-    refs = (HEADS + name, *(f"{_REMOTES}{remote}/{name}" for remote in remotes))
+    refs = (HEADS + name, *(_REMOTES + remote for remote in remote_names(repo, name)))
     return list(dict.fromkeys(filter(None, map(repo.tip, refs))))
+
+
+def remote_names(repo: Repo, name: str) -> list[str]:
+    """What a branch would be called on the usual remotes, such as `origin/main`."""
+    return [f"{remote}/{name}" for remote in dict.fromkeys((_origin(repo), "origin", "upstream"))]
+
+
+def upstream(repo: Repo) -> str:
+    """The branch that is checked out, as it was last pushed or fetched. Empty if it never was."""
+    named = remote_names(repo, repo.branch()) if repo.branch() else []
+    return next((name for name in named if repo.tip(_REMOTES + name)), "")
 
 
 def trunks(repo: Repo) -> dict[str, list[str]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
 from project_brain.git.runner import GitFailed
@@ -74,6 +76,16 @@ def blobs(repo: Repo, ids: list[str]) -> dict[str, bytes]:
             found[words[0]] = output[at : at + int(words[2])]
             at += int(words[2]) + 1
     return found
+
+
+def contents(repo: Repo, commit: str, paths: list[str]) -> dict[str, bytes]:
+    """Those of these files that the commit has."""
+    named = [path for path in paths if "\n" not in path]
+    asked = os.fsencode("".join(f"{commit}:./{path}\n" for path in named))
+    rows = repo.run("cat-file", "--batch-check=%(objectname) %(objecttype)", stdin=asked)
+    ids = {p: row[:-5].decode() for p, row in zip(named, rows.splitlines()) if row[-5:] == b" blob"}
+    found = blobs(repo, list(ids.values()))
+    return {path: found[blob] for path, blob in ids.items() if blob in found}
 
 
 def is_among(data: bytes, blob_ids: set[str]) -> bool:

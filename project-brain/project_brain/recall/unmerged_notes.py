@@ -19,6 +19,7 @@ from project_brain.index.catalog import Catalog
 from project_brain.index.condition import ANY, Filter, at
 from project_brain.notes import scan
 from project_brain.notes.brain import Brain
+from project_brain.notes.names import id_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -165,11 +166,19 @@ def _held_on(catalog: Catalog, repo: Repo, tips: dict[str, str]) -> Holders:
         lambda: unmerged_files.added(repo, head, list(names), brain.prefix),
     )
     held = ((shown.removeprefix(brain.prefix), *where) for shown, where in added.items())
-    return {
+    holders = {
         path: [names[tip], "", blob]
         for path, tip, blob in held
         if path not in known and _is_note(path)
     }
+    return _unless_forgotten(catalog, holders)
+
+
+def _unless_forgotten(catalog: Catalog, holders: Holders) -> Holders:
+    """A branch that was squashed still has its notes, and git cannot tell that they came here."""
+    ids = {path: id_in(path) for path in holders if path.startswith("records/")}
+    here = {entry.key for entry in catalog.having("key", ids.values())}
+    return {path: held for path, held in holders.items() if ids.get(path) not in here}
 
 
 def _version(file: str) -> str:
@@ -194,7 +203,7 @@ def _held_in_worktrees(catalog: Catalog, others: list[Repo], watched: dict[str, 
             watched[file] = _version(file)
             holders[path] = [branch, other.folder, watched[file]]
         known.update(paths)
-    return holders
+    return _unless_forgotten(catalog, holders)
 
 
 def _new_paths(top: str, prefix: str, known: set[str], watched: dict[str, str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from project_brain.index import queries
 from project_brain.notes.note import SUMMARY_LENGTH
@@ -21,6 +22,7 @@ _FILLER = frozenset(
 )
 _COMPARED: tuple[Literal["title", "summary"], ...] = ("title", "summary")
 _ALIKE = 0.6
+_MOST_COMPARED = 30
 # Below this many words, two summaries can match by chance.
 _TELLING_SUMMARY = 8
 
@@ -51,6 +53,28 @@ def records(
     alike = catalog.having("n", (n for n, score in scores.items() if score >= _ALIKE))
     ignored = {entry.key for entry in replaced}
     return sorted((e for e in alike if e.key not in ignored), key=lambda e: -scores[e.n])[:3]
+
+
+def pairs(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
+    """Each of these that is much like an earlier one of its kind, after the most alike of those."""
+    best: dict[Entry, tuple[float, Entry]] = {}
+    for column in _COMPARED:
+        fewest = 1 if column == "title" else _TELLING_SUMMARY
+        texts = {e: words for e in entries if len(words := _words(getattr(e, column))) >= fewest}
+        counts = Counter(word for words in texts.values() for word in words)
+        holding: dict[tuple[str, str], list[Entry]] = {}
+        for entry, words in texts.items():
+            # Two sets that overlap enough must share one of their rarest words.
+            rarest = sorted(words, key=lambda word: (counts[word], word))
+            keys = [(entry.kind, word) for word in rarest[: int(len(words) * (1 - _ALIKE)) + 1]]
+            others = (other for key in keys for other in holding.get(key, [])[-_MOST_COMPARED:])
+            for other in dict.fromkeys(others):
+                score = _overlap(words, texts[other])
+                if score >= _ALIKE and (entry not in best or score > best[entry][0]):
+                    best[entry] = (score, other)
+            for key in keys:
+                holding.setdefault(key, []).append(entry)
+    return [(best[entry][1], entry) for entry in entries if entry in best]
 
 
 def warning(brain: Brain, entry: Entry, new_id: str) -> str:

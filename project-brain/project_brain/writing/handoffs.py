@@ -83,7 +83,7 @@ def write(
     purpose: str = "",
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    from project_brain.branches import changes_since_handoff, merge_state
+    from project_brain.branches import changes_since_handoff, merge_state, stalled_steps
     from project_brain.branches.handoff_owner import HandoffOwners
     from project_brain.writing import new_record
 
@@ -107,6 +107,7 @@ def write(
         "landed": [e.key for e in landed],
         **changes_since_handoff.uncommitted_now(brain),
     }
+    fields["stalled"] = stalled_steps.among(catalog, fields["next"], fields["after"])
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = new_record.write_record(writer, "handoff", title, fields, summary)
     kept = [*next_steps, *blocked]

@@ -51,8 +51,9 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
     body = writer.clean(summary.strip() or "\n\n".join(filter(None, told)))
     title = writer.clean(one_line(f"Merged {line.name}" + (f" into {into}" if into else ""), 200))
     written = new_record.write_record(writer, "merge", title, fields, body)
+    brought = {"tip": line.tip or None, "records": [record.key for record in line.records]}
     left = {field: [step for h in latest for step in h[field]] for field in ("next", "blocked")}
-    return writer.receipt(**written, merged=line.name, into=into, **left)
+    return writer.receipt(**written, merged=line.name, into=into, **left, **brought)
 
 
 def _line(survey: BranchSurvey, name: str, force: bool) -> BranchLife:

@@ -58,7 +58,7 @@ def _stalled(situation: Situation, handoff: Entry, steps: list[str]) -> list[str
         with optional(repo, "work since the handoff"):
             if repo and any(c["date"] > later for c in history.commits(repo, "-1", *OUTSIDE_BRAIN)):
                 return steps
-    return stalled_steps.of(situation.catalog, handoff)
+    return stalled_steps.of(handoff)
 
 
 def stalled(situation: Situation) -> list[str]:

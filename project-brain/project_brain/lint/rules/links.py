@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from project_brain.base.errors import did_you_mean
 from project_brain.base.text import fold
+from project_brain.index import versions
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, WARNING, Issue
 from project_brain.lint.rules import anchors
@@ -34,7 +35,8 @@ def check(inspection: Inspection) -> Iterator[Issue]:
             problem = f"The link to {target!r} could mean any of {', '.join(found[:4])}."
             yield Issue(WARNING, "ambiguous-link", source, line, problem, "Add its folder.")
         elif found:
-            known = places(found[0]) if anchor else None
+            entry = inspection.entries.get(found[0]) if anchor else None
+            known = places(found[0]) if entry and not versions.is_stand_in(entry) else None
             if known is not None:
                 yield from anchors.check(known, anchor, found[0], source, line)
         elif is_wiki and "." in target and broken.exists_elsewhere(target, source):

@@ -7,11 +7,14 @@ import shlex
 from collections.abc import Iterator
 
 from project_brain.branches import rivals
-from project_brain.index import lookup, queries
+from project_brain.git import removals
+from project_brain.index import lookup, queries, versions
+from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
-from project_brain.notes.kinds import kind_of
+from project_brain.notes import names
+from project_brain.notes.kinds import KINDS, kind_of
 
 _NOTHING = ("none", "n/a", "na", "-", "\u2013", "\u2014", "nothing", "no", "false", "tbd")
 _ID_OR_FILE = re.compile(r"[a-z0-9]{12}|\[\[.*|.*\.md")
@@ -27,9 +30,11 @@ def check(inspection: Inspection) -> Iterator[Issue]:
         entry = rivalry.second if inspection.wants(rivalry.second.path) else rivalry.first
         yield Issue(WARNING, "rivals", entry.path, 1, rivalry.sentence, rivalry.remedy)
     for entry in inspection.entries.values():
-        if entry.contested:
+        if entry.contested and not versions.is_stand_in(entry):
             problem = "Concurrent updates disagree on this note's status."
             remedy = f"Settle it with `update {shlex.quote(entry.key)} --status STATUS`."
+            for later in versions.later(inspection.catalog, entry)[:1]:
+                remedy += f" It was amended meanwhile: close it, and give {later.key} the status."
             yield Issue(WARNING, "contested", entry.path, 1, problem, remedy)
 
 
@@ -71,14 +76,28 @@ def _means_a_note(entry: Entry, relation: str) -> bool:
 
 
 def _predecessors(inspection: Inspection) -> Iterator[Issue]:
-    for entry in inspection.having("after"):
-        path = entry.path
-        for key in entry.get_list("after") if entry.is_record and inspection.wants(path) else ():
-            if key not in inspection.paths_by_key:
-                problem = f"`after` names {key!r}, which is not in this brain."
-                remedy = "That is harmless after a cherry-pick; otherwise restore the record."
-                line = inspection.line_of(path, "after:")
-                yield Issue(INFO, "missing-record", path, line, problem, remedy)
+    absent = [
+        (entry, key)
+        for entry in inspection.having("after")
+        if entry.is_record and inspection.wants(entry.path) and not versions.is_stand_in(entry)
+        for key in entry.get_list("after")
+        if key not in inspection.paths_by_key
+    ]
+    if not absent:
+        return
+    # `tidy` and `forget` remove bookkeeping on purpose.
+    brain = inspection.brain
+    folders = tuple(brain.shown(KINDS[kind].folder + "/") for kind in ("handoff", "update"))
+    removed = removals.on_this_branch(brain.repo, brain.shown("records/"))
+    tidied = {names.id_in(path) for path in removed if path.startswith(folders)}
+    forgotten = {entry.key for entry in inspection.having(versions.FORGOT)}
+    for entry, key in absent:
+        named = (name for how in STATUS_RELATIONS for name in entry.get_list(how))
+        if key not in tidied and forgotten.isdisjoint(named):
+            problem = f"`after` names {key!r}, which is not in this brain."
+            remedy = "That is harmless after a cherry-pick or `tidy`; otherwise restore the record."
+            line = inspection.line_of(entry.path, "after:")
+            yield Issue(INFO, "missing-record", entry.path, line, problem, remedy)
 
 
 def _doubled_ids(inspection: Inspection) -> Iterator[Issue]:
@@ -87,6 +106,11 @@ def _doubled_ids(inspection: Inspection) -> Iterator[Issue]:
         for this, that in ((path, other), (other, path)) if other != path else ():
             problem = f"{that} has the same id, {entry.key}."
             remedy = "Delete the copy, or add it again with `project-brain add`."
+            if versions.is_stand_in(inspection.entries[this]):
+                continue
+            if versions.is_stand_in(inspection.entries[that]):
+                problem = "This note was forgotten, and has come back."
+                remedy = f"Run `forget {entry.key}` again, or keep it and delete {that}."
             yield Issue(
                 ERROR, "duplicate-id", this, inspection.line_of(this, "id:"), problem, remedy
             )

@@ -1,0 +1,1 @@
+"""Seeing what a branch did to the brain, and keeping the brain small."""

@@ -1,0 +1,182 @@
+"""Remove notes, so that no other note's status or pin changes and nothing is left dangling."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.base.text import digest
+from project_brain.context.brief import compose
+from project_brain.git import history, removals
+from project_brain.index import queries, versions
+from project_brain.index.catalog import Catalog
+from project_brain.index.condition import with_header_key
+from project_brain.index.entry import Entry
+from project_brain.index.link_graph import LinkGraph
+from project_brain.markdown import frontmatter, links
+from project_brain.markdown.splice import Draft
+from project_brain.notes import note, scan
+from project_brain.upkeep import stand_ins, unlinking
+from project_brain.writing import edit_note, safety_copies
+from project_brain.writing.note_writer import Writer
+
+_INDEX = "wiki/index.md"
+
+
+class Forgetting:
+    """All that forgetting these notes does. The preview and the removal share it.
+
+    `notes` include their earlier versions, and `bookkeeping` is the updates about them alone.
+    `pages` and `stand_ins` hold new bytes by path. `closed` stay as the notes left them, and
+    `still_naming` are the open records about them.
+    """
+
+    def __init__(self, catalog: Catalog, named: list[Entry]) -> None:
+        self.catalog, brain = catalog, catalog.brain
+        every = (each for entry in named for each in (entry, *versions.earlier(catalog, entry)))
+        self.notes = list({entry.path: entry for entry in every}.values())
+        self.committed = {
+            entry.path
+            for entry in self.notes
+            if brain.repo and history.is_committed(brain.repo, brain.shown(entry.path))
+        }
+        removed = removals.OtherBranches(brain.repo, brain.prefix).removed() if brain.repo else {}
+        self.also_removed_on = sorted(
+            {removed[path] for e in self.notes if (path := brain.shown(e.path)) in removed}
+        )
+        self._follow_references(removed)
+        self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping)}
+        self._read: dict[str, bytes] = {}
+        graph = LinkGraph(catalog)
+        try:
+            self.pages, linked = self._unlinked(graph)
+            self.adopted = self._adopt_orphans(graph)
+        finally:
+            graph.close()
+        self.stand_ins = dict(
+            stand_ins.compose(catalog, entry, entry.path in linked)
+            for entry in self.notes
+            if self._needs_stand_in(entry) or entry.path in linked
+        )
+
+    def _follow_references(self, removed_elsewhere: dict[str, str]) -> None:
+        catalog, keys = self.catalog, {entry.key for entry in self.notes}
+        own = {entry.n for entry in self.notes}
+        named: dict[int, set[str | None]] = {}
+        affected = set()
+        for n, relation, key in queries.references(catalog):
+            named.setdefault(n, set()).add(key)
+            if n in own and relation in ("supersedes", "closes", "updates"):
+                affected.add(key)
+        naming = catalog.having("n", (n for n in named.keys() - own if named[n] & keys))
+        self.bookkeeping = [
+            entry
+            for entry in naming
+            if entry.kind == "update"
+            and named[entry.n] <= keys
+            and not versions.is_stand_in(entry)
+            # Git may take a file that two branches delete for a conflict.
+            and catalog.brain.shown(entry.path) not in removed_elsewhere
+        ]
+        staying = [entry for entry in naming if entry not in self.bookkeeping]
+        self._named = {key for entry in staying for key in named[entry.n]}
+        self.still_naming = [
+            entry
+            for entry in staying
+            if entry.live and keys & {entry.get(key) for key in ("plan", "violates", "target")}
+        ]
+        self.closed = [
+            entry
+            for entry in catalog.having("key", affected - keys - {None})
+            if not versions.is_stand_in(entry) and entry.status != entry.written_status
+        ]
+
+    def _needs_stand_in(self, entry: Entry) -> bool:
+        """Another branch may name a committed record at any time."""
+        if entry.key in self._named or stand_ins.has_effects(entry):
+            return True
+        later = self.catalog.notes(with_header_key("after")) if entry.is_record else []
+        return entry.is_record and (
+            entry.path in self.committed
+            or any(entry.key in e.get_list("after") for e in later if e.path not in self._gone)
+        )
+
+    def _draft(self, path: str) -> Draft:
+        self._read[path] = files.read_bytes(self.catalog.brain.file(path))
+        return Draft(self._read[path])
+
+    def _unlinked(self, graph: LinkGraph) -> tuple[dict[str, bytes], set[str | None]]:
+        """The pages without their links, and the notes that something still points at."""
+        sources = {e.path: e for entry in self.notes for e in graph.backlinks(entry)}
+        pages: dict[str, bytes] = {}
+        linked: set[str | None] = set()
+        for path in sorted(sources.keys() - self._gone):
+
+            def meant(link: links.Link, source: str = path) -> str | None:
+                return graph.destination(link.target, source, link.is_wiki)
+
+            if sources[path].is_record:
+                text = note.load(self.catalog.brain, path).text
+            else:
+                draft = self._draft(path)
+                unlinking.remove_links(draft, lambda link: meant(link) in self._gone)
+                text = draft.text
+                if draft.to_bytes() != self._read[path]:
+                    pages[path] = draft.to_bytes()
+            linked.update(map(meant, links.find(text, frontmatter.read(text))))
+        prefix = self.catalog.brain.prefix
+        for entry in self.catalog.notes(with_header_key("sources")):
+            for source in entry.get_list("sources") if entry.path not in self._gone else ():
+                linked.add(graph.destination(source.removeprefix(prefix), entry.path, True))
+        return pages, linked
+
+    def _adopt_orphans(self, graph: LinkGraph) -> list[Entry]:
+        """The index takes over the links to pages that nothing else leads to."""
+        catalog, index = self.catalog, self.catalog.by_path(_INDEX)
+        if index is None or _INDEX in self._gone:
+            return []
+        led_to = {
+            str(link["path"]).removeprefix(catalog.brain.prefix)
+            for entry in self.notes
+            for link in graph.outgoing(note.load(catalog.brain, entry.path))
+        }
+        orphans = [
+            page
+            for page in catalog.having("path", sorted(led_to - self._gone - {_INDEX}))
+            if page.live
+            and page.path.startswith("wiki/")
+            and all(source.path in self._gone for source in graph.backlinks(page))
+        ]
+        if orphans:
+            draft = Draft(self.pages[_INDEX]) if _INDEX in self.pages else self._draft(_INDEX)
+            for page in orphans:
+                edit_note.add_link(catalog, draft, index, page)
+            self.pages[_INDEX] = draft.to_bytes()
+        return orphans
+
+    def carry_out(self, writer: Writer) -> None:
+        """The notes go last, so a run that is cut short can be repeated."""
+        brain = writer.brain
+        expected = {
+            **{entry.path: entry.hash for entry in self.notes},
+            **{path: digest(self._read[path]) for path in self.pages},
+        }
+        new = {p: data for p, data in self.stand_ins.items() if not os.path.lexists(brain.file(p))}
+        removed = [entry.path for entry in (*self.bookkeeping, *reversed(self.notes))]
+        with brain.lock():
+            for path, known in expected.items():
+                if digest(files.read_bytes(brain.file(path))) != known:
+                    raise Refused(
+                        "stale-hash", f"{brain.shown(path)} has just changed. Run `forget` again."
+                    )
+            for path, data in {**new, **self.pages}.items():
+                if path in self.pages:
+                    safety_copies.before_edit(brain, path, self._read[path])
+                writer.replace(path, data)
+            for path in removed:
+                files.remove_if_present(brain.file(path))
+        writer.finish([*new, *self.pages, *removed])
+        # Agents without hooks read the saved brief, which may quote the notes.
+        if scan.is_generated(os.path.join(brain.folder, scan.BRIEF_FILE)):
+            compose.save(brain, compose.build(writer.catalog)["text"])

@@ -1,0 +1,168 @@
+"""Which handoffs, confirms and status updates no longer bear on any answer.
+
+Records compete within a *contest*: a note's status, one citation's pin, or a branch's handoff.
+The winners are those that no other came after. A loser can go if each record that stays is still
+known to have come before a winner, and then no record from another branch can make it matter again.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from project_brain.index import pins, queries, record_order, versions
+from project_brain.index.catalog import Catalog
+from project_brain.index.condition import RECORDS
+from project_brain.index.current_status import STATUS_RELATIONS
+from project_brain.index.entry import Entry
+
+# They tell who a branch is, or are a pin's only claim to a note.
+_LASTING_KEYS = ("earlier", "renamed_from", "adds_citations", "supersedes", "imported_from")
+
+
+class _Contest:
+    """`earlier` has, for each record, those that it came right after. They may be absent."""
+
+    def __init__(
+        self, records: list[Entry], winners: list[Entry], must_be_seen: Callable[[str], bool]
+    ) -> None:
+        self.earlier = {record.key: record.get_list("after") for record in records}
+        self.winners = [winner.key for winner in winners]
+        self.must_be_seen = must_be_seen
+
+    def needed(self, going: set[str]) -> set[str]:
+        """Those of `going` that win, or that show that a winner came after another record."""
+        if going.isdisjoint(self.earlier):
+            return set()
+        witness = self._witnesses(going)
+        needed = going & (self.earlier.keys() - witness.keys() | {*self.winners})
+        for key, by in witness.items():
+            if (key in self.earlier and key not in going) or self.must_be_seen(key):
+                while by in going and by not in needed:
+                    needed.add(by)
+                    by = witness[by]
+        return needed
+
+    def _witnesses(self, going: set[str]) -> dict[str, str]:
+        """For each key, a record that names it, on the way from a winner that spares most."""
+        witness = dict.fromkeys(self.winners, "")
+        queue = deque(self.winners)
+        while queue:
+            key = queue.popleft()
+            for before in self.earlier.get(key, ()):
+                if before not in witness:
+                    witness[before] = key
+                    (queue.append if before in going else queue.appendleft)(before)
+        return witness
+
+
+def among(
+    catalog: Catalog, offered: set[str], settled: set[str], may_return: Callable[[str], bool]
+) -> list[Entry]:
+    """Those of the `offered` paths that can go. Only `settled` records count as replacing any.
+
+    `may_return` tells whether a merge could bring a record of this key.
+    """
+    records = catalog.notes(RECORDS, "oldest")
+    references = queries.references(catalog)
+    firm = [record for record in records if record.path in settled]
+    contests = [
+        *_statuses(catalog, firm, references),
+        *_pins(catalog, firm, may_return),
+        *_handoffs(firm, may_return),
+    ]
+    going = {record.key for record in firm if record.path in offered and _is_bookkeeping(record)}
+    going &= {key for contest in contests for key in contest.earlier}
+    going -= {key for _, _, key in references} | _otherwise_needed(records, references)
+    while needed := {key for contest in contests for key in contest.needed(going)}:
+        going -= needed
+    return [record for record in firm if record.key in going and record.path in offered]
+
+
+def _is_bookkeeping(record: Entry) -> bool:
+    """An update that gives a reason is not: search finds it, and `read` shows it."""
+    is_plain = record.kind == "handoff" or (record.kind == "update" and not record.summary)
+    is_ours = bool(record.get("agent")) and not versions.is_stand_in(record)
+    return is_plain and is_ours and not any(map(record.get, (*_LASTING_KEYS, "cites")))
+
+
+def _statuses(
+    catalog: Catalog, records: list[Entry], references: list[tuple[int, str, str | None]]
+) -> Iterator[_Contest]:
+    """Every record must stay seen, even one that has gone: 0.1.0 too has to get the same status."""
+    by_number = {record.n: record for record in records}
+    named: dict[str | None, dict[Entry, str]] = {}
+    for n, relation, key in references:
+        if relation in STATUS_RELATIONS and n in by_number:
+            named.setdefault(key, {})[by_number[n]] = relation
+    for key, relations in named.items():
+        related = list(relations)
+        # A replacement may yet be rejected, so it never makes an update needless.
+        claims = [
+            record
+            for record, relation in relations.items()
+            if relation == "closes" or (relation == "updates" and record.get("to"))
+        ]
+        # Then all stay: the note is absent, the order of its successors counts, or a page's own
+        # status decides which of the records apply.
+        is_delicate = (
+            key is None
+            or list(relations.values()).count("supersedes") > 1
+            or len({tuple(record.get_list("was")) for record in claims}) > 1
+        )
+        winners = related if is_delicate else record_order.latest(claims, related)
+        yield _Contest(related, winners, lambda _: True)
+
+
+def _pins(
+    catalog: Catalog, records: list[Entry], may_return: Callable[[str], bool]
+) -> Iterator[_Contest]:
+    moved = catalog.former_paths()
+    pinning: dict[tuple[str, str], dict[str, Entry]] = {}
+    for record in records:
+        for pin in pins.read(record.get_list("pins")):
+            pinning.setdefault((moved.get(pin.note, pin.note), pin.origin), {})[record.key] = record
+    for by_key in pinning.values():
+        related = list(by_key.values())
+        yield _Contest(related, record_order.latest(related), may_return)
+
+
+def _handoffs(records: list[Entry], may_return: Callable[[str], bool]) -> Iterator[_Contest]:
+    handoffs = [record for record in records if record.kind == "handoff"]
+    labels = {handoff.key: handoff.branch for handoff in handoffs}
+    by_branch: dict[str, list[Entry]] = {}
+    for handoff in handoffs:
+        by_branch.setdefault(handoff.branch, []).append(handoff)
+    for branch, related in by_branch.items():
+
+        def must_be_seen(key: str, branch: str = branch) -> bool:
+            # One from a detached HEAD has no label, and is replaced by any branch's that names it.
+            return may_return(key) or (bool(branch) and labels.get(key) == "")
+
+        yield _Contest(related, record_order.latest(related), must_be_seen)
+
+
+def _otherwise_needed(
+    records: list[Entry], references: list[tuple[int, str, str | None]]
+) -> set[str | None]:
+    """What the brief, the branch notes and the search for rivals read in replaced records."""
+    needed: set[str | None] = set()
+    seen: set[str] = set()
+    by_branch: dict[str, list[Entry]] = {}
+    for record in records:
+        if record.key in seen:
+            needed.add(record.key)  # Two files have this id, which lint reports.
+        seen.add(record.key)
+        if record.kind == "handoff":
+            by_branch.setdefault(record.branch, []).append(record)
+            needed.update(record.get_list("earlier"))
+            needed.update([record.key] if record.get("landed") else ())
+    for handoffs in by_branch.values():
+        stated = [handoff for handoff in handoffs if handoff.get("purpose")]
+        needed.update(handoff.key for handoff in record_order.latest(stated, handoffs))
+    # An update that names two decisions says that they are no rivals.
+    decisions = {record.key for record in records if record.kind == "decision"}
+    counts: dict[int, int] = {}
+    for n, relation, key in references:
+        counts[n] = counts.get(n, 0) + (relation == "updates" and key in decisions)
+    return needed | {record.key for record in records if counts.get(record.n, 0) > 1}

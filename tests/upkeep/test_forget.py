@@ -1,0 +1,121 @@
+from support import team
+from support.upkeep import confirm_edit, statuses
+
+
+def all_text(project):
+    notes = {p: data for p, data in project.snapshot().items() if p.startswith(".brain/")}
+    return " ".join(
+        f"{p} {data.decode()}" for p, data in notes.items() if "/cache/" not in p
+    ).lower()
+
+
+def test_a_preview_changes_nothing_and_the_removal_leaves_no_word_and_revives_nothing(signed):
+    old = signed.add("decision", "One key")["id"]
+    cited = ("--cite", "signer.py#sign", "--supersedes", old)
+    wrong = signed.add("decision", "Zebra keys", "--body", "Zebras sign.", *cited)
+    confirm_edit(signed, wrong["id"], 5)
+    drift = signed.add("drift", "Admin differs", "--set", f"violates={wrong['id']}")["id"]
+    signed.edit("index", "--link", wrong["id"])
+    signed.commit()
+    amended = signed.json("edit", wrong["id"], "--amend", "--title", "Zebra signing")
+    signed.commit()
+    signed.json("brief")
+
+    preview = signed.run("forget", amended["id"]).stdout
+    assert signed.git("status", "--porcelain") == ""
+    for said in ("Would forget 2 notes", "Git's history still has", "Stays superseded", drift):
+        assert said in preview
+    signed.json("forget", amended["id"], "--confirm")
+    assert "zebra" not in all_text(signed)
+    assert statuses(signed)[old] == "superseded" and wrong["id"] not in statuses(signed)
+    assert signed.json("lint")["issues"] == []
+    assert "forgotten" in signed.error("read", wrong["id"])["message"]
+    assert signed.json("restore")["lost"] == []
+
+
+def test_a_proposal_that_is_forgotten_replaces_nothing_and_a_record_may_still_link_to_it(project):
+    old = project.add("decision", "One key")["id"]
+    words = ("--supersedes", old, "--set", "status=proposed", "--body", "## Why\n\nMore.")
+    proposal = project.add("decision", "Two keys", *words)["id"]
+    project.add("gotcha", "Mind", "--body", "See [[Two keys#Why]].")
+    project.commit()
+    project.json("forget", proposal, "--confirm")
+    assert statuses(project)[old] == "accepted"
+    assert project.json("lint")["issues"] == []
+
+
+def test_a_note_that_was_never_committed_goes_without_trace_and_is_not_lost(project):
+    note = project.add("gotcha", "Slip")
+    project.json("update", note["id"], "--status", "retired")
+    assert "nothing can bring back" in project.run("forget", "Slip", "--confirm").stdout
+    assert project.git("status", "--porcelain") == ""
+    assert project.json("restore")["lost"] == []
+
+
+def test_a_page_leaves_its_words_in_others_and_no_orphan(project):
+    project.add("page", "Leaf", "--body", "A leaf.")
+    project.add("page", "Wrong", "--body", "Leads to [[Leaf]].")
+    links = 'See [[Wrong|this]] and [that](Wrong.md "a (title)").\n\n- [[Wrong]]\n- `[[Wrong]]`'
+    project.edit("architecture", "--body", links)
+    project.commit()
+    project.json("forget", "Wrong", "--confirm")
+    assert project.json("read", "architecture")["body"].endswith(
+        "See this and that.\n\n- `[[Wrong]]`\n"
+    )
+    assert project.json("lint")["issues"] == []
+    assert project.add("page", "Wrong", "--body", "Again.")["id"] == "wiki/Wrong.md"
+
+
+def test_a_forgotten_handoff_brings_back_no_earlier_one_and_reopens_nothing(project):
+    task = project.add("task", "Ship")["id"]
+    project.json("handoff", "First", "--next", "Old step")
+    wrong = project.json("handoff", "Second", "--closes", task)["id"]
+    project.commit()
+    project.json("forget", wrong, "--confirm")
+    text = project.json("brief")["text"]
+    assert "Old step" not in text and wrong not in text
+    assert project.titles("list", "--type", "handoff") == ["First"]
+    assert project.titles("search", "forgotten") == []
+    assert statuses(project)[task] == "done"
+    project.json("handoff", "Third")
+    assert [handoff["summary"] for handoff in project.json("brief")["handoffs"]] == ["Third"]
+
+
+def test_branches_that_forget_update_and_add_beside_a_note_merge_cleanly(project):
+    note = project.add("gotcha", "The only gotcha")["id"]
+    project.commit()
+    other, third = team.clone(project, "other"), team.clone(project, "third")
+    for each in (project, other):
+        each.json("forget", note, "--confirm")
+        each.commit(f"Forget in {each.root.name}")
+    third.json("update", note, "--status", "retired")
+    third.add("gotcha", "Another", "--supersedes", note)
+    third.commit()
+    for each in (other, third):
+        project.git("pull", "-q", "--no-rebase", "--no-edit", each.root, "main")
+    assert project.titles("list", "--type", "gotcha") == ["Another"]
+    assert project.json("lint")["issues"] == []
+
+
+def test_a_squashed_branch_that_still_has_the_note_stays_merged_and_does_not_offer_it(project):
+    team.with_code(project)
+    other = team.worktree(project, "feature")
+    team.edit_line(other, 3, "x")
+    note = other.add("gotcha", "Zebra", "--cite", "app.py")
+    other.json("handoff", "Done")
+    other.commit()
+    team.squash(project, "feature")
+    project.json("forget", note["id"], "--confirm")
+    project.commit()
+    assert team.states(project)["feature"] == "merged"
+    assert (
+        project.titles("recall", "app.py")
+        == project.titles("search", "Zebra", "--all-branches")
+        == []
+    )
+    project.git("merge", "-q", "feature", "-m", "Again")
+    assert [
+        "has come back" in i["message"] for i in project.json("lint", exit_code=1)["issues"]
+    ] == [True]
+    project.json("forget", note["id"], "--confirm")
+    assert project.json("lint")["issues"] == []
