@@ -17,6 +17,8 @@ def hook_command(event, plugin=ROOT):
 
 
 class Project:
+    launcher = LAUNCHER
+
     def __init__(self, root):
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
@@ -44,7 +46,7 @@ class Project:
     def run(self, *words, stdin="", cwd=".", env=None, python=sys.executable):
         """The command as a process."""
         return subprocess.run(
-            [python, "-I", "-S", LAUNCHER, *map(str, words)],
+            [python, "-I", "-S", self.launcher, *map(str, words)],
             cwd=self.root / cwd,
             env={**os.environ, **(env or {})},
             input=stdin,

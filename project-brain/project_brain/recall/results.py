@@ -162,9 +162,12 @@ def _passage(result: Result) -> list[str]:
 def skipped_warnings(catalog: Catalog) -> list[str]:
     skipped = sorted(catalog.skipped.items())
     lines = [f"Skipped {catalog.brain.shown(path)}: {reason}." for path, reason in skipped[:3]]
-    return lines + (
-        [f"Skipped {plural(len(skipped) - 3, 'more file')}."] if len(skipped) > 3 else []
-    )
+    if len(skipped) > 3:
+        lines.append(f"Skipped {plural(len(skipped) - 3, 'more file')}.")
+    if catalog.unread:
+        count = plural(catalog.unread, "older note")
+        lines.append(f"Not indexed yet, and so left out here: {count}. The tools see them all.")
+    return lines
 
 
 def as_item(result: Result, summary_length: int = 0) -> str:
