@@ -102,7 +102,7 @@ def test_the_overview_says_what_needs_attention(visit, team):
     )
     rows = page.locator(".card", has_text="Needs attention").locator(".row")
     expect(rows).to_contain_text(
-        ["No budget", "has a rival", "Disputes “Rotation”", "cited code changed", "Buy an HSM"]
+        ["No budget", "Buy an HSM", "has a rival", "Disputes “Rotation”", "cited code changed"]
     )
     expect(page.locator(".brief")).to_contain_text("Tell support")
     score = team.json("doctor")["score"]

@@ -48,7 +48,7 @@ _RESPELT = """
     neighbor neighbour neighbours, center centre, license licence, catalog catalogue,
     analyze analyse analysed, 2 two, 3 three, 4 four, 5 five, 6 six, 7 seven, 8 eight, 9 nine, 10 ten
 """
-_USUAL = {
+USUAL = {
     form: words[0]
     for words in map(str.split, ",".join((_IRREGULAR, _ABBREVIATED, _RESPELT)).split(","))
     for form in words[1:]
@@ -62,4 +62,4 @@ def usual_form(word: str) -> str:
         root, _, ending = word.rpartition("is")
         # A short root marks a word that has no -ize spelling: raise, promise, precise.
         return f"{root}iz{ending}" if len(root) > 4 else word
-    return _USUAL.get(word, word)
+    return USUAL.get(word, word)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _VOWELS = frozenset("aeiouy")
 _DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
-_EXCEPTIONS = {
+EXCEPTIONS = {
     "skis": "ski", "skies": "sky", "dying": "die", "lying": "lie", "tying": "tie", "idly": "idl",
     "gently": "gentl", "ugly": "ugli", "early": "earli", "only": "onli", "singly": "singl",
     **{word: word for word in ("sky", "news", "howe", "atlas", "cosmos", "bias", "andes")},
@@ -30,8 +30,8 @@ _ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
 
 
 def stem(word: str) -> str:
-    if len(word) < 3 or word in _EXCEPTIONS:
-        return _EXCEPTIONS.get(word, word)
+    if len(word) < 3 or word in EXCEPTIONS:
+        return EXCEPTIONS.get(word, word)
     word = _mark_consonant_y(word) if "y" in word else word
     first = _first_region(word)
     second = _region_after(word, first)

@@ -35,7 +35,7 @@ def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, Any]:
     def describe_file(path: str) -> dict[str, Any]:
         covering = [at for scope, places in narrow if scope.covers(path) for at in places]
         about = list(dict.fromkeys(citing.get(path, []) + covering))
-        state = "stale" if path in stale else "covered" if about else "unknown"
+        state = "stale" if path in stale else "covered" if path in citing else "unknown"
         facts = {"commits": commits.get(path, 0), "state": state, "isSource": is_source(path)}
         return {"path": path, **facts, "notes": about}
 

@@ -11,11 +11,13 @@ from project_brain.context.brief import compose
 from project_brain.health import score
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
+from project_brain.notes.kinds import KINDS
 from project_brain.recall import results
-from project_brain.viewer import branch_data, file_data
+from project_brain.viewer import blocker_data, branch_data, file_data, word_forms
 from project_brain.viewer.note_data import NoteData
+from project_brain.writing.new_brain import STARTER_PAGES
 
-_BRIEF_PARTS = ("text", "handoffs", "next", "blocked", "changed", "checkpoints")
+_BRIEF_PARTS = ("text", "handoffs", "next", "stalled", "blocked", "changed", "checkpoints")
 
 
 def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
@@ -29,17 +31,22 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     notes = NoteData(inspection, entries)
     # Only the full brief quotes the user's own unwrapped conversations.
     brief = compose.build(catalog, short=to_share)
+    described = notes.describe_all()
     return {
         "project": os.path.basename(brain.root),
         "branch": brain.branch(),
         "commit": repo.head()[:7] if repo else "",
         "generated": clock.now(),
-        "notes": notes.describe_all(),
+        "notes": described,
+        "isNew": all(entry.path in STARTER_PAGES for entry in entries),
+        "words": word_forms.describe(note[key] for note in described for key in ("title", "body")),
+        "closedAs": {kind.name: kind.closed_as for kind in KINDS.values()},
+        "blockers": blocker_data.describe(catalog, notes.places),
         "pictures": notes.pictures,
         "brief": {part: brief[part] for part in _BRIEF_PARTS},
         "health": score.of(inspection),
         "rivals": [
-            [notes.places[entry.path] for entry in (rivalry.first, rivalry.second)]
+            [notes.places[rivalry.first.path], notes.places[rivalry.second.path], rivalry.basis]
             for rivalry in rivals.find(catalog)
         ],
         "branches": branch_data.describe(catalog),

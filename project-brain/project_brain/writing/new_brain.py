@@ -33,7 +33,7 @@ _ATTRIBUTES = ".gitattributes"
 _FOLDED = tuple(
     f"records/{kind}/** linguist-generated=true" for kind in ("handoff", "merge", "update")
 )
-_PAGES = {
+STARTER_PAGES = {
     "wiki/index.md": (
         "Index",
         "Start here: the way into this project's memory.",
@@ -124,7 +124,7 @@ def _starter_files(project: str) -> dict[str, bytes]:
         "CLAUDE.md": _GUIDE.encode(),
         ".graphifyignore": b"*\n",
     }
-    for path, (title, summary, body) in _PAGES.items():
+    for path, (title, summary, body) in STARTER_PAGES.items():
         title = project if project and path == "wiki/index.md" else title
         fields = {"type": "page", "title": title, "summary": summary}
         contents[path] = new_record.compose(fields, f"# {title}\n\n{body}")

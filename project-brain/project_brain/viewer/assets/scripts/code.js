@@ -102,8 +102,13 @@ function folderPanel(folder) {
   const list = (title, members, drawItem) =>
     members.length > 0 && [h("header", h("h2", title)), paged(members, drawItem, 4)];
   const inState = (state) => files.filter((file) => file.state === state);
-  return h("aside.card.panel",
+  const lists = [
     list("Changed under a note", inState("stale"), fileRow),
     list("Busiest with no note", inState("unknown").filter((file) => file.isSource), fileRow),
-    list("Notes on these files", unique(files.flatMap((file) => file.notes)), (note) => noteRow(note)));
+    list("Notes on these files", unique(files.flatMap((file) => file.notes)), (note) => noteRow(note)),
+  ];
+  return h("aside.card.panel", lists.some(Boolean) ? lists : [
+    list("Busiest files", files, fileRow),
+    empty("No notes here", "Tests, prose and settings seldom need one, so the score does not count these."),
+  ]);
 }

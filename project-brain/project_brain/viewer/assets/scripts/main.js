@@ -25,14 +25,16 @@ function draw() {
   const content = VIEWS.get(view)(route);
   if (content !== main.firstChild) put(main, content);
   if (document.activeElement === document.body) main.focus({ preventScroll: true });
-  main.scrollTop = history.state?.scrollTop ?? 0;
+  main.scrollTop = 0;
+  const place = history.state;
+  if (place?.scrolled) queueMicrotask(() => returnToPlace(place)); // After the view's own scrolling.
   if (searchBox.value !== (route.params.q ?? "")) searchBox.value = route.params.q ?? "";
   document.title = `${note?.title ?? capital(view)} · ${brain.project}`;
 }
 
 function search() {
   const { view, subject, params } = currentRoute();
-  const filters = view === "notes" ? params : {};
+  const filters = view === "notes" && !params.once ? params : {};
   // A whole query is one step of history, not one for each letter.
   const replace = view === "notes" && !subject && Boolean(params.q);
   go(hrefTo("notes", "", { ...filters, at: "", q: searchBox.value }), { replace });
@@ -93,8 +95,7 @@ document.documentElement.dataset.theme = withStorage((storage) => storage.getIte
 byId("theme").addEventListener("click", switchTheme);
 byId("show-keys").addEventListener("click", PAGE_KEYS.get("?"));
 searchBox.addEventListener("input", search);
-// Noted as a link is followed, so that Back returns to the same place on the page.
-main.addEventListener("click", () => history.replaceState({ scrollTop: main.scrollTop }, ""));
+addEventListener("click", rememberPlace, { capture: true }); // Before any link is followed.
 addEventListener("keydown", onKey);
 addEventListener("hashchange", draw);
 NARROW.addEventListener("change", draw);

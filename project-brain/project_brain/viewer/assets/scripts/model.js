@@ -5,7 +5,7 @@ const notes = brain.notes; // Newest first. The data names a note by its place i
 const notesByName = new Map();
 
 for (const note of notes) {
-  Object.assign(note, { backlinks: [], namedBy: [], rivals: [] });
+  Object.assign(note, { backlinks: [], namedBy: [], rivals: [], sureRivals: [] });
   note.title = withoutTicks(note.title);
   note.address = notesByName.has(note.id) ? note.path : note.id; // A copied record shares its id.
   notesByName.set(note.address, note).set(note.path, note);
@@ -17,10 +17,14 @@ for (const note of notes) {
   note.names = note.names.map(([relation, at]) => ({ relation, note: notes[at] }));
   for (const { relation, note: other } of note.names) other.namedBy.push({ relation, note });
 }
-for (const [first, second] of brain.rivals) {
-  notes[first].rivals.push(notes[second]);
-  notes[second].rivals.push(notes[first]);
+for (const [first, second, basis] of brain.rivals) {
+  // Shared words make only a possible rival.
+  for (const list of basis === "subject" ? ["rivals"] : ["rivals", "sureRivals"]) {
+    notes[first][list].push(notes[second]);
+    notes[second][list].push(notes[first]);
+  }
 }
+for (const blocker of brain.blockers) blocker.note = notes[blocker.note];
 for (const file of brain.files) file.notes = file.notes.map((at) => notes[at]);
 
 const filesByPath = new Map(brain.files.map((file) => [file.path, file]));

@@ -21,6 +21,7 @@ function noteArticle(note, params) {
     note.fields.filter(([key]) => LIST_LABELS.has(key)).map(([key, items]) =>
       part(LIST_LABELS.get(key), stepList(items, key, note.links))),
     note.citations.length > 0 && part("Cited code", note.citations.map((c) => citationBox(c, note))),
+    remediesPart(note),
     chainPart(note),
     tiesParts(note),
     noteFooter(note));
@@ -32,7 +33,7 @@ const stepList = (steps, kind, links = []) =>
   h(`ul.steps.${kind}`, steps.map((step) => h("li", inline(step, { links, definitions: new Map() }))));
 
 function byline(note) {
-  const filterLink = (filter, words) => h("a", { href: hrefTo("notes", "", filter) }, words);
+  const filterLink = (filter, words) => h("a", { href: listHref(filter) }, words);
   return h("p.byline",
     h("time", { title: note.created }, day(note.created)),
     (note.author || note.agent) && h("span", [note.author, note.agent].filter(Boolean).join(" · ")),
@@ -45,7 +46,9 @@ function noteWarnings(note) {
   const warning = (tone, ...words) => h(`p.callout.${tone}`, words);
   return [
     note.successor && warning("plain", "Superseded by ", noteLink(note.successor)),
-    note.rivals.map((rival) => warning("bad", "Decided without seeing its rival: ", noteLink(rival))),
+    note.rivals.map((rival) => note.sureRivals.includes(rival)
+      ? warning("bad", "Decided without seeing its rival: ", noteLink(rival))
+      : warning("warn", "Decided on another branch, on what seems the same subject: ", noteLink(rival))),
     disputesOf(note).map((audit) => warning("bad", "Disputed: ", noteLink(audit))),
     note.contested && warning("warn", "Concurrent updates disagree on its status. To settle it: ",
       command(`update ${shellWord(note.id)} --status STATUS`)),
@@ -83,18 +86,12 @@ function citationBox(citation, note) {
     h("summary", label, h("span.toggle", citation.diff ? "Diff" : "Details")),
     commit && h("p", h("code", commit.commit.slice(0, 7)), ` ${commit.subject} `,
       h("span.muted", `${commit.author}, ${day(commit.date)}`)),
-    citation.diff ? diffBlock(citation.diff) : noDiff(note),
-    note.canGoStale && h("p", "If the note still holds: ", confirmCommand(citation, note)));
+    citation.diff ? diffBlock(citation.diff) : noDiff(note));
 }
 
 const noDiff = (note) =>
   h("p.muted", "No diff here. If git has the earlier code, this shows it: ",
     command(`check ${shellWord(note.id)}`));
-
-function confirmCommand({ state, stamp, now }, note) {
-  const option = state === "changed" ? `--expect ${stamp}` : `--cite ${shellWord(now ?? "NEW_PLACE")}`;
-  return command(`confirm ${shellWord(note.id)} ${option}`);
-}
 
 function diffBlock(diff) {
   const tags = { "+": "ins", "-": "del", "@": "span.hunk" };

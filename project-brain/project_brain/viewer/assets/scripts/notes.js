@@ -20,7 +20,7 @@ function matchingNotes(params) {
 function filterMenu([name, { any, valuesOf }]) {
   const values = unique(notes.flatMap(valuesOf)).filter(Boolean).sort();
   const onchange = ({ target }) =>
-    go(hrefTo("notes", "", { ...currentRoute().params, at: "", [name]: target.value }));
+    go(hrefTo("notes", "", { ...currentRoute().params, at: "", once: "", [name]: target.value }));
   return h("select", { name, "aria-label": `Filter by ${name}`, hidden: !values.length, onchange },
     h("option", { value: "" }, any),
     values.map((value) => h("option", { value }, value)));
@@ -31,7 +31,7 @@ const notesPanes = {
   menus: Object.entries(FILTERS).map(filterMenu),
   count: h("p.count", { role: "status" }),
   list: h("div.results"),
-  reader: h("div.reader"),
+  reader: h("div.reader", { tabindex: -1 }),
   listed: null,
 };
 const notesRoot = h("div.split",
@@ -54,7 +54,9 @@ function notesView({ subject, params }) {
   return notesRoot;
 }
 
+/** With the focus, so that PageDown scrolls the note. `j` and `k` still go on from its row. */
 function scrollReaderTo(anchor) {
+  notesPanes.reader.focus({ preventScroll: true });
   notesPanes.reader.scrollTop = 0;
   notesPanes.list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   if (anchor) headingCalled(notesPanes.reader, anchor)?.scrollIntoView();
@@ -73,7 +75,10 @@ function drawList(filters) {
     title: highlight(note.title, terms),
     detail: snippet(note, terms),
   });
-  put(notesPanes.count, plural(found.length, "note"), isFiltered && h("a", { href: "#/notes" }, "Clear"));
+  const hidden = terms.length ? matchingNotes({ q: filters.q }).length - found.length : 0;
+  put(notesPanes.count, plural(found.length, "note"),
+    hidden > 0 && h("a", { href: hrefTo("notes", "", { q: filters.q }) }, `${number(hidden)} more without the filters`),
+    isFiltered && h("a", { href: "#/notes" }, "Clear"));
   put(notesPanes.list, found.length ? paged(found, drawRow, ROWS_AT_ONCE) : nothingFound(isFiltered));
 }
 

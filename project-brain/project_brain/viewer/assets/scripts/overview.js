@@ -16,12 +16,18 @@ function overviewView() {
     pageHeading(`What ${brain.project} remembers`,
       [where && `On ${where}`, when].filter(Boolean).join(" · ")),
     brain.warnings.map((warning) => h("p.callout.warn", warning)),
+    brain.isNew && startCard(),
     figures(),
     h("div.overview",
       h("div.stack", attentionCard()),
       h("div.stack", briefCard(), decisionsCard()),
       h("div.stack", healthCard(), branchesCard())));
 }
+
+const startCard = () =>
+  h("section.card.start", empty("This brain is new",
+    "Run ", h("code.command", "/project-brain:bootstrap"), " in your agent, and it records the reasons ",
+    "that this repository's history and comments hold. To see those now: ", command("candidates --history")));
 
 function figures() {
   const figure = (href, count, [noun, nouns], detail, tone = "") =>
@@ -35,47 +41,47 @@ function figures() {
   const accepted = ofType("decision").filter((note) => note.status === "accepted").length;
   const landed = brain.branches.filter((branch) => branch.state === "merged").length;
   return h("div.figures",
-    figure(hrefTo("notes", "", { type: "decision", status: "accepted" }), accepted,
+    figure(listHref({ type: "decision", status: "accepted" }), accepted,
       ["decision stands", "decisions stand"], `among ${plural(notes.filter(isListed).length, "note")}`),
-    figure(hrefTo("notes", "", { code: "stale" }), stale, ["stale note", "stale notes"],
+    figure(listHref({ code: "stale" }), stale, ["stale note", "stale notes"],
       `of ${number(citing)} that cite code`, stale ? "warn" : ""),
     figure("#/work", sum(STAGES, staged), ["open item", "open items"],
-      `${number(staged("In progress"))} in progress, ${number(staged("Blocked"))} blocked`),
+      `${number(staged("In progress"))} in progress, ${number(staged("Blocked") + brain.blockers.length)} blocked`),
     figure("#/timeline", branchesInFlight().length, ["branch in flight", "branches in flight"],
       `${number(landed)} landed`));
 }
 
-/** Each note that someone should look at, once, with its most pressing reason. */
+/** What someone should look at: blockers, then each note once, with its most pressing reason. */
 function needingAttention() {
   const reasons = new Map();
   const add = (members, reasonOf) => {
     for (const note of members) if (!reasons.has(note)) reasons.set(note, reasonOf(note));
   };
   const live = notes.filter((note) => note.live);
-  const blockersOf = (note) => brain.brief.handoffs.find((one) => one.path === note.path)?.blocked ?? [];
   const staleCode = (note) => note.citations.filter(isStale).map(({ cite }) => baseName(cite));
   const disputed = (audit) => related(audit.names, "target").map((note) => `Disputes “${note.title}”`);
-  add(ofType("handoff").filter((note) => blockersOf(note).length), (note) =>
-    ({ title: blockersOf(note).join("; "), extra: pill("blocker", "bad") }));
+  add(live.filter((note) => note.status === "blocked").sort(byUrgency), (note) => ({ detail: blockedReason(note) }));
   add(brain.rivals.map(([, later]) => notes[later]), (note) =>
     ({ detail: `Against “${note.rivals[0].title}”` }));
   add(live.filter((note) => note.type === "audit").sort(byUrgency), (note) => ({ detail: disputed(note) }));
   add(live.filter((note) => note.stale), (note) => ({ detail: h("code", staleCode(note).join(", ")) }));
-  add(live.filter((note) => note.status === "blocked"), (note) => ({ detail: snippet(note, []) }));
   add(notes.filter((note) => note.contested), () => ({ detail: "Concurrent updates disagree" }));
-  return [...reasons];
+  return [
+    ...brain.blockers.map((blocker) => () => blockerRow(blocker)),
+    ...[...reasons].map(([note, reason]) => () => noteRow(note, reason)),
+  ];
 }
 
 function attentionCard() {
   const found = needingAttention();
   return card("Needs attention", found.length > 0 && pill(number(found.length), "warn"),
     found.length
-      ? paged(found, ([note, reason]) => noteRow(note, reason), 8)
+      ? paged(found, (drawRow) => drawRow(), 8)
       : empty("Nothing needs attention", "No changed citations, rivals, audits or blockers."));
 }
 
 function briefCard() {
-  const { handoffs, next, blocked, changed, checkpoints, text } = brain.brief;
+  const { handoffs, next, stalled, blocked, changed, checkpoints, text } = brain.brief;
   const links = handoffs.flatMap(({ path }) => notesByName.get(path)?.links ?? []);
   const steps = (label, items, kind) =>
     items.length > 0 && h("div", h("h3.label", label), stepList(items, kind, links));
@@ -85,7 +91,9 @@ function briefCard() {
         [author, agent].filter(Boolean).join(" · ")));
   return card("The brief", brain.branch && h("span.branch.muted", brain.branch),
     handoffs.length || next.length
-      ? h("div.brief", handoffs.map(done), steps("Blocked", blocked, "blocked"), steps("Next", next, "next"),
+      ? h("div.brief", handoffs.map(done), steps("Blocked", blocked, "blocked"),
+          steps("Next", next.filter((step) => !stalled.includes(step)), "next"),
+          steps("Waiting for long", stalled, "next"),
           changed.length > 0 && h("p.detail", `${plural(changed.length, "file")} changed since.`))
       : empty("No handoff here yet", "End a conversation with ", h("code.command", "/wrap"),
           ", and the next one starts where it left off."),
@@ -97,13 +105,14 @@ function briefCard() {
 function decisionsCard() {
   const latest = ofType("decision").filter((note) => note.live).slice(0, 3);
   return card("Latest decisions",
-    latest.length > 0 && h("a", { href: hrefTo("notes", "", { type: "decision" }) }, "See all"),
+    latest.length > 0 && h("a", { href: listHref({ type: "decision" }) }, "See all"),
     latest.length
       ? latest.map((note) => noteRow(note))
       : empty("No decisions yet", "Record one with ", command('add decision "TITLE" --cite PATH')));
 }
 
 function healthCard() {
+  if (brain.isNew) return card("Health", null, empty("Nothing to score yet", "The score comes with the first notes."));
   const { score, parts, next } = brain.health;
   const circle = { cx: 50, cy: 50, r: 44, pathLength: 100 };
   const drawPart = ({ name, points, of, detail }) =>

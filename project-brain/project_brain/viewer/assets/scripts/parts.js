@@ -14,6 +14,8 @@ const USUAL_STATUSES = ["accepted", "active", "todo", "open"];
 
 const pill = (text, tone = "plain") => h(`span.pill.${tone}`, text);
 const kindLabel = (note) => h("span.kind", { "data-kind": note.type }, note.type);
+/** A link's filter is for that list alone: a search that follows starts afresh. */
+const listHref = (filters) => hrefTo("notes", "", { ...filters, once: "1" });
 const noteLink = (note) => h("a", { href: noteHref(note) }, note.title);
 const command = (words) => h("code.command", `project-brain ${words}`);
 const shellWord = (text) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
@@ -26,7 +28,7 @@ function cautionPills(note) {
   return [
     note.freshness && note.freshness !== "fresh" &&
       pill(STATE_LABELS[note.freshness], note.canGoStale ? STATE_TONES[note.freshness] : "plain"),
-    note.rivals.length > 0 && pill("has a rival", "bad"),
+    note.rivals.length > 0 && (note.sureRivals.length ? pill("has a rival", "bad") : pill("possible rival", "warn")),
     disputesOf(note).length > 0 && pill("disputed", "bad"),
     note.contested && pill("status contested", "warn"),
   ];
@@ -61,6 +63,9 @@ function paged(items, drawItem, size) {
     else more.remove();
     return added[0];
   }
+  list.showAtLeast = (count) => {
+    while (shown < Math.min(count, items.length)) extend();
+  };
   extend();
   return list;
 }
@@ -75,9 +80,32 @@ const pageHeading = (title, subtitle, ...tools) =>
 
 /** A summary is the start of a note's Markdown; in a row, its marks are noise. */
 function plainWords(markdown) {
-  return markdown
+  return withoutTableMarks(markdown)
     .replace(/!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g, "$1")
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(/\[![\w-]+\]|\*\*|`|(?:^|\s)(?:#+|>|[-*] \[[ xX]\])(?=\s)/g, "")
     .trim();
+}
+
+/** A table's cells as a list. A passage may start or end in mid-row, and a summary is on one line. */
+function withoutTableMarks(text) {
+  if (!/^\s*\||\|\s*$|\|\s*:?-{2}|-{2}:?\s*\|/m.test(text)) return text;
+  const kept = /`[^`]*`|\[\[.*?\]\]|\\\|/;
+  const bars = /(?:\s*:?-{2,}:?)?\s*\|(?:\s*(?:\||:?-+:?(?=\s*(?:\||$))|:?-{3,}:?))*\s*/;
+  return text
+    .replace(new RegExp(`(${kept.source})|${bars.source}`, "gm"), (_, code) => code?.replace("\\|", "|") ?? " · ")
+    .replace(/^(…?) · | · $/g, "$1");
+}
+
+const blockerRow = ({ note, reason, landed }) =>
+  noteRow(note, {
+    title: plainWords(reason),
+    detail: note.branch !== brain.branch && `Left by ${note.branch || "no branch"}${landed ? ", which has landed" : ""}`,
+    extra: pill("blocker", "bad"),
+  });
+
+/** Why work is blocked: what its latest update says, or else its own text. */
+function blockedReason(note) {
+  const [update] = related(note.namedBy, "updates").sort((a, b) => notes.indexOf(a) - notes.indexOf(b));
+  return plainWords(update?.summary ?? "") || snippet(note, []);
 }

@@ -19,6 +19,7 @@ function hrefTo(view, subject = "", params = {}) {
 const noteHref = (note, params) => hrefTo("notes", note.address, params);
 
 function go(href, { replace = false } = {}) {
+  if (!replace) rememberPlace();
   history[replace ? "replaceState" : "pushState"](null, "", href);
   draw();
 }

@@ -1,11 +1,14 @@
-// Search as you type: every word must occur, and a title counts for more than a body.
+// Search as you type: every word must occur in some form, and a title counts for more than a body.
 
 const SNIPPET_BEFORE = 40;
 const SNIPPET_LENGTH = 130;
 const MOST_TERMS = 12;
 const REMEMBERED_TERMS = 100;
 const CLOSED_WEIGHT = 0.6;
+const OTHER_FORM_WEIGHT = 0.8;
+const SHORT_FORM = 5;
 const knownScores = new Map();
+const wordForms = new Map(Object.entries(brain.words.forms));
 const foldedLetters = new Map();
 
 /** Without case or accents, and of the same length, so that a match's place holds in the original. */
@@ -29,30 +32,47 @@ for (const note of notes) {
   };
 }
 
-/** Words, and phrases in double quotes. */
+/** Words, and phrases in double quotes. Each has its `text`, and a `pattern` if it has other forms. */
 function termsOf(query = "") {
   const found = [...fold(query.normalize()).matchAll(/"([^"]+)"?|[^\s"]+/g)];
-  return unique(found.map((match) => match[1] ?? match[0])).slice(0, MOST_TERMS);
+  const terms = new Map(found.map(([typed, phrase]) => [typed, phrase ?? typed]));
+  return [...terms].slice(0, MOST_TERMS).map(([typed, text]) => ({ text, pattern: otherForms(typed) }));
 }
 
-function scoreOf({ title, header, body }, term) {
-  const at = title.indexOf(term);
+/** Matches the notes' other forms of a word, such as "sorted" for "sorting". */
+function otherForms(word) {
+  const forms = /^[a-z]{2,}$/.test(word) ? wordForms.get(stemOf(word)) ?? [] : [];
+  // A short form is inside too many other words: "ran" is in "branch".
+  const patterns = forms.filter((form) => !form.includes(word)).sort((a, b) => b.length - a.length)
+    .map((form) => (form.length < SHORT_FORM ? `${form}(?![a-z])(?<![a-z]${form})` : form));
+  return patterns.length ? new RegExp(patterns.join("|")) : null;
+}
+
+function scoreOf({ title, header, body }, placeIn) {
+  const at = placeIn(title);
   if (at >= 0) return at === 0 ? 9 : title[at - 1] === " " ? 8 : 4;
-  return header.includes(term) ? 2 : Number(body.includes(term));
+  return placeIn(header) >= 0 ? 2 : Number(placeIn(body) >= 0);
 }
 
-/** Each note's score for a term. Only a note that had the term's beginning can have the rest. */
-function scoresFor(term) {
-  if (!knownScores.has(term)) {
+/** Each note's score, remembered under `key`. With `before`, only those that scored there are read. */
+function scored(key, placeIn, before) {
+  if (!knownScores.has(key)) {
     if (knownScores.size === REMEMBERED_TERMS) knownScores.delete(knownScores.keys().next().value);
-    const before = knownScores.get(term.slice(0, -1));
     const scores = new Uint8Array(notes.length);
     notes.forEach((note, at) => {
-      if (!before || before[at]) scores[at] = scoreOf(note.folded, term);
+      if (!before || before[at]) scores[at] = scoreOf(note.folded, placeIn);
     });
-    knownScores.set(term, scores);
+    knownScores.set(key, scores);
   }
-  return knownScores.get(term);
+  return knownScores.get(key);
+}
+
+/** The word as typed beats another form of it. Only a note that had its beginning can have the rest. */
+function scoresFor({ text, pattern }) {
+  const exact = scored(text, (folded) => folded.indexOf(text), knownScores.get(text.slice(0, -1)));
+  if (!pattern) return exact;
+  const other = scored(`"${pattern.source}`, (folded) => folded.search(pattern));
+  return Float32Array.from(exact, (score, at) => Math.max(score, other[at] * OTHER_FORM_WEIGHT));
 }
 
 /** The notes that have every term, best first, or all of them if there is none. */
@@ -68,9 +88,11 @@ function rank(terms) {
 
 function highlight(text, terms) {
   // A lone letter is everywhere, and marking it tells nobody anything.
-  const longestFirst = terms.filter((term) => !/^[a-z]$/.test(term)).sort((a, b) => b.length - a.length);
+  const longestFirst = terms.filter((term) => !/^[a-z]$/.test(term.text)).sort((a, b) => b.text.length - a.text.length);
   if (!longestFirst.length) return text;
-  const pattern = longestFirst.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const pattern = longestFirst
+    .flatMap((term) => [term.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), term.pattern?.source ?? []]).flat()
+    .join("|");
   const pieces = [];
   let at = 0;
   for (const { index, 0: match } of fold(text).matchAll(new RegExp(pattern, "g"))) {
@@ -82,7 +104,9 @@ function highlight(text, terms) {
 /** The passage around the first match in the body, or else the note's summary. */
 function snippet(note, terms) {
   if (note.body.trim() === note.title) return "";
-  const at = terms.map((term) => note.folded.body.indexOf(term)).find((place) => place >= 0);
+  const { body } = note.folded;
+  const at = terms.flatMap(({ text, pattern }) => [body.indexOf(text), pattern ? body.search(pattern) : -1])
+    .find((place) => place >= 0);
   if (at === undefined) {
     const summary = plainWords(note.summary);
     return repeatsTitle(summary, note) ? "" : summary.slice(0, 2 * SNIPPET_LENGTH);

@@ -46,18 +46,26 @@ function timelineView({ subject, params }) {
   return h("div.page", heading,
     links.length > 0 && h("nav.legend", links),
     lanes([...shown].reverse(), subject),
+    subject && shown.some((event) => !event.note && event.kind !== "landing") &&
+      h("p.callout.plain", "Unmerged notes are not in this page. To read them: ", command(`branches ${shellWord(subject)}`)),
     h("section.card", shown.length
       ? paged(shown, eventRow, 30)
       : empty("No handoffs or decisions on this branch", "Work there, and end with ", h("code.command", "/wrap"))));
 }
 
-const eventHref = (event) =>
-  event.note ? noteHref(event.note) : hrefTo("timeline", event.from ?? event.branch);
+/** Nothing for the page that is already open: a link there would seem dead. */
+function branchHref(name) {
+  const href = hrefTo("timeline", name);
+  return href !== hrefTo("timeline", currentRoute().subject) && href;
+}
+
+const eventHref = (event) => (event.note ? noteHref(event.note) : branchHref(event.from ?? event.branch));
 const markerClass = (event) => `marker.${event.note && !event.note.live ? "closed" : ""}`;
 
 function eventRow(event) {
   const { kind, note, title, branch, created } = event;
-  return h(`a.row.event.${note && !note.live ? "closed" : ""}`, { href: eventHref(event), "data-item": "" },
+  const href = eventHref(event);
+  return h(`${href ? "a" : "div"}.row.event.${note && !note.live ? "closed" : ""}`, { href, "data-item": href && "" },
     h("time.detail", day(created)),
     h(`i.${markerClass(event)}`, { "data-kind": kind, role: "img", "aria-label": kind }),
     h("span.title", title),
@@ -96,12 +104,12 @@ function laneName(name, subject) {
   const { state, purpose, isTrunk } = branchCalled(name);
   const label = !isTrunk && BRANCH_PILLS.get(state);
   const attributes = {
-    href: hrefTo("timeline", name),
+    href: branchHref(name),
     title: [name, purpose].filter(Boolean).join(": "),
     style: { height: px(LANE.height) },
     "aria-current": Boolean(subject) && name === subject && "true",
   };
-  return h("a", attributes,
+  return h(attributes.href ? "a" : "div", attributes,
     h("span.title.branch", name || "no branch"),
     h("span.facts", label && pill(...label), name && name === brain.branch && pill("checked out")));
 }
@@ -132,8 +140,9 @@ function laneChart(events, names, room) {
   const marker = (event) => {
     const title = `${capital(event.kind)}, ${day(event.created)}: ${event.title}`;
     const style = { left: px(xOf(event)), top: px(yOf(event.branch)) };
-    return h(`a.${markerClass(event)}`,
-      { href: eventHref(event), "data-kind": event.kind, title, "aria-label": title, style });
+    const href = eventHref(event);
+    return h(`${href ? "a" : "i"}.${markerClass(event)}`,
+      { href, role: !href && "img", "data-kind": event.kind, title, "aria-label": title, style });
   };
   return h("div.canvas", { style: { width: px(width), height: px(height) } },
     svg("svg", { width, height, "aria-hidden": "true" },
