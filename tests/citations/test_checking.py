@@ -321,7 +321,8 @@ def test_a_damaged_stamp_never_makes_changed_code_fresh(folder, cite, stamp, val
         ("src/a.py:6-7", "blank"),
         ("srd/", "Did you mean: src/?"),
         ("b.rb#run", "Use one of: A.run, B.run."),
-        ("schema.sql#users", "Cite lines, as in schema.sql:2"),
+        ("schema.sql#user", "Did you mean: users?"),
+        ("schema.sql#Tables", "as schema.sql:FIRST-LAST, or the whole file"),
     ],
 )
 def test_a_refusal_says_what_is_there(folder, cite, written, says):

@@ -6,8 +6,16 @@ Both the notes and the citation engine read this syntax, so it lies below both.
 from __future__ import annotations
 
 import os
+from itertools import takewhile
 
 ABOUT_KEY = "about_code"  # The header key for places at which a note is shown, but not watched.
+# Version 0.1.0 knows no named blocks and no braces, and must not take them for changed or gone.
+# So a block's `text` stamp is stored under this name, and that version calls it unchecked.
+BLOCK = "block"
+# Where it would still look for the name in vain, the entry is the file, and the name is this stamp.
+NAME = "name"
+# A glob with braces is stored as its folder, with this stamp.
+_GLOB = "glob"
 _GLOB_MARKS = "*?["
 
 
@@ -40,6 +48,16 @@ class Citation:
     def stored(self) -> str:
         """With a `path` stamp, the path's length, wherever the text alone would be misread."""
         stamps = {name: value for name, value in self.stamps.items() if name != "path"}
+        if BLOCK in stamps:
+            stamps.pop("text", None)
+        if self.symbol and NAME in stamps:
+            del stamps[NAME]
+            return Citation(self.path, stamps={NAME: _escaped(self.symbol), **stamps}).stored
+        if self.is_scope and _has_braces(self.path):
+            fixed = takewhile(
+                lambda part: not _is_glob(part) and "{" not in part, self.path.split("/")
+            )
+            return f"{'/'.join(fixed) or '.'}/ @ {_GLOB}={_escaped(self.path)}"
         plain = _parse(self.written, bool(stamps))
         if (plain.path, plain.is_scope) != (self.path, self.is_scope) or _split(self.written)[1]:
             stamps["path"] = str(len(self.path))
@@ -55,6 +73,11 @@ class Citation:
         length = stamps.get("path", "")
         citation = _at(written, int(length)) if length.isdecimal() and len(length) < 9 else None
         citation = citation or _parse(written, True)
+        if citation.is_scope and stamps.get(_GLOB):
+            return Citation(_unescaped(stamps[_GLOB]), is_scope=True)
+        if BLOCK in stamps:
+            stamps["text"] = stamps[BLOCK]
+            citation.symbol = citation.symbol or _unescaped(stamps.get(NAME, ""))
         citation.stamps = stamps
         return citation
 
@@ -64,7 +87,25 @@ class Citation:
             return path == self.path
         if self.path == "./" or (self.path.endswith("/") and path.startswith(self.path)):
             return True
-        return _is_glob(self.path) and _glob_matches(self.path.split("/"), path.split("/"))
+        if not _is_glob(self.path):
+            return False
+        parts, globs = path.split("/"), [self.path]
+        if _has_braces(self.path):
+            from project_brain.base.braces import expand
+
+            globs += expand(self.path)
+            # `src/{api,db}` names two folders.
+            globs += [glob + "/" for glob in globs if not _is_glob(glob) and glob[-1:] != "/"]
+        return any(_glob_matches(glob.split("/"), parts) for glob in globs)
+
+
+def _escaped(text: str) -> str:
+    """Stamps are divided by white space."""
+    return text.replace("%", "%25").replace(" ", "%20")
+
+
+def _unescaped(stamp: str) -> str:
+    return stamp.replace("%20", " ").replace("%25", "%")
 
 
 def _split(stored: str) -> tuple[str, dict[str, str]]:
@@ -76,7 +117,11 @@ def _split(stored: str) -> tuple[str, dict[str, str]]:
 
 
 def _is_glob(path: str) -> bool:
-    return any(mark in path for mark in _GLOB_MARKS)
+    return any(mark in path for mark in _GLOB_MARKS) or _has_braces(path)
+
+
+def _has_braces(path: str) -> bool:
+    return "," in path.partition("{")[2].rpartition("}")[0]
 
 
 def _range(text: str) -> tuple[int, int] | None:

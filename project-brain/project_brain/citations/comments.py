@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from project_brain.citations.source_file import SourceFile
 from project_brain.citations.syntax.tokens import ATOM, STRING
 
 TYPE_CHECKING = False
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from project_brain.citations.outline import Outline
-    from project_brain.citations.source_file import SourceFile
 
 # A quote inside a word is an apostrophe, and one that its line does not close opens nothing.
 STRINGS = r""""(?:[^"\\\n]|\\.){0,2000}"|(?<!\w)'(?:[^'\\\n]|\\.){0,2000}\'"""
@@ -53,14 +53,37 @@ def style_of(path: str) -> str:
 
 def blanked(source: SourceFile) -> str:
     """Every character keeps its offset, and so its line."""
+    if source.is_notebook:
+        return _notebook_code(source.text)
     outline = source.outline
     if outline and outline.language != "Markdown":
-        return _keeping(source.text, _code_spans(outline, source.text))
+        return keeping(source.text, _code_spans(outline, source.text))
     style = style_of(source.path)
     if not style:
         return source.text
     pattern = re.compile(f"({STRINGS})|{style}")
     return pattern.sub(lambda found: found[1] or blank(found[0]), source.text)
+
+
+def _notebook_code(text: str) -> str:
+    """The code of its cells, each character where the JSON has it."""
+    from project_brain.citations.formats import notebook
+    from project_brain.citations.formats.block import Malformed
+
+    try:
+        cells = [cell for cell in notebook.cells(text) if cell.kind == "code"]
+    except Malformed:
+        return text
+    pieces, at = [], 0
+    for cell in cells:
+        code = blanked(
+            SourceFile("cell.py", cell.source.replace("\r", " ").encode("utf-8", "replace"))
+        )
+        for character, start in zip(code, cell.offsets(text)):
+            # An escape is longer than its character, so a word with one in it is not found.
+            pieces += [blank(text[at:start]), " " if character == "\n" else character]
+            at = start + 1
+    return "".join(pieces) + blank(text[at:])
 
 
 def blank(text: str) -> str:
@@ -80,7 +103,7 @@ def _code_spans(outline: Outline, text: str) -> Iterator[tuple[int, int]]:
         yield start, token.end
 
 
-def _keeping(text: str, spans: Iterable[tuple[int, int]]) -> str:
+def keeping(text: str, spans: Iterable[tuple[int, int]]) -> str:
     pieces, at = [], 0
     for start, end in sorted(spans):
         if end > max(at, start):

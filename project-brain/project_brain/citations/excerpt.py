@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import digest_text
 from project_brain.citations import hints
-from project_brain.citations.citation import Citation
+from project_brain.citations.citation import BLOCK, NAME, Citation
 from project_brain.citations.languages import TEXT_SCHEME
 from project_brain.citations.syntax.tokens import fingerprint, forms
 
@@ -81,6 +81,14 @@ class Declared(Excerpt):
     def stamp(self) -> str:
         return digest_text(self.outline.text(self.declarations))
 
+    @property
+    def scheme(self) -> str:
+        return self.outline.scheme
+
+    @property
+    def is_block(self) -> bool:
+        return self.outline is not self.source.outline
+
     def code(self) -> list[str]:
         return self.outline.code(self.declarations)
 
@@ -92,8 +100,14 @@ class Declared(Excerpt):
         body = self.outline.body(self.place.symbol)
         # A rename cannot be told from a deletion if another name already has this body.
         alike = self.outline.bodies().get(body, ())
-        if all(name.rpartition(".")[2] == own.own_name for name in alike):
+        if all(name.rpartition(".")[2] == own.own_name for name in alike) and (
+            alike or not self.is_block
+        ):
             stamps["body"] = body
+        if self.is_block:
+            stamps[BLOCK] = self.stamp
+            if self.source.outline or self.place.symbol.rpartition(".")[2] not in self.source.text:
+                stamps[NAME] = "1"
         if own.is_local:
             stamps["local"] = "1"
         return stamps
@@ -109,9 +123,19 @@ def _is_twin(source: SourceFile, name: str, stamps: dict[str, str]) -> bool:
 
 def declared(source: SourceFile, name: str, stamps: dict[str, str]) -> Declared | None:
     """A local declaration stands only for one that was local when pinned, and a twin for none."""
-    found = source.outline.named(name) if source.outline else []
+    outline = source.outline_for(stamps)
+    found = outline.named(name) if outline else []
     if found and found[0].name != name and _is_twin(source, found[0].name, stamps):
         return None
-    if source.outline and found and (not found[0].is_local or "local" in stamps):
-        return Declared(source, source.outline, name)
+    if outline and found and (not found[0].is_local or "local" in stamps):
+        return Declared(source, outline, name)
     return None
+
+
+def whole(source: SourceFile, symbol: str = "", lines: tuple[int, int] | None = None) -> Excerpt:
+    """The file, which also stands for a name or a range that cannot be told apart in it."""
+    if source.is_notebook and not symbol and not lines:
+        from project_brain.citations import notebook_source
+
+        return notebook_source.of(source)
+    return Excerpt(source, symbol, lines)

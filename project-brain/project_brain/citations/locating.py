@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from project_brain.citations import ranges
-from project_brain.citations.excerpt import Declared, Excerpt, declared
+from project_brain.citations.citation import BLOCK
+from project_brain.citations.excerpt import Declared, Excerpt, declared, whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,14 +14,13 @@ if TYPE_CHECKING:
 
 def locate(source: SourceFile, citation: Citation) -> tuple[Excerpt | None, bool]:
     """The cited code, if it is there at all, and whether it is the same as when it was pinned."""
-    whole = Excerpt(source, citation.symbol, citation.lines)
+    found: Excerpt | None = whole(source, citation.symbol, citation.lines)
     if citation.stamps.get("text") == source.stamp:
-        return whole, True
-    found: Excerpt | None = whole
+        return found, True
     if citation.lines and not source.is_opaque:
         found = ranges.unchanged(source, citation)
         return (found, True) if found else (ranges.rewritten(source, citation), False)
-    if citation.symbol and source.outline:
+    if citation.symbol and source.outline_for(citation.stamps):
         found = declared(source, citation.symbol, citation.stamps)
     elif citation.symbol and citation.symbol.rpartition(".")[2] not in source.text:
         found = None
@@ -32,13 +32,13 @@ def copies(source: SourceFile, citation: Citation) -> list[Excerpt]:
     if citation.lines and "span" in citation.stamps:
         first, last = citation.lines
         return [*ranges.copies(source, last - first + 1, citation.stamps)]
-    if citation.symbol and source.outline:
-        namesakes = source.outline.namesakes(citation.symbol)
+    if citation.symbol and (outline := source.outline_for(citation.stamps)):
+        namesakes = outline.namesakes(citation.symbol)
         found: list[Excerpt | None] = [
             declared(source, name, citation.stamps) for name in namesakes
         ]
     else:
-        found = [Excerpt(source, citation.symbol, citation.lines)]
+        found = [whole(source, citation.symbol, citation.lines)]
     return [excerpt for excerpt in found if excerpt and excerpt.matches(citation.stamps)]
 
 
@@ -47,9 +47,12 @@ def lookalikes(source: SourceFile, citation: Citation) -> list[Declared]:
 
     With no `body` stamp, only their parents' names may differ.
     """
-    outline, body = source.outline, citation.stamps.get("body")
-    if outline is None or not citation.symbol:
+    outline = source.outline_for(citation.stamps) if citation.symbol else None
+    body = citation.stamps.get("body")
+    if outline is None:
         return []
     names = outline.bodies().get(body, ()) if body else outline.namesakes(citation.symbol)
+    if BLOCK in citation.stamps:  # A block is not its own lookalike, by whichever name.
+        names = [name for name in names if outline.named(name) != outline.named(citation.symbol)]
     found = (Declared(source, outline, name) for name in names)
     return [each for each in found if body or each.matches(citation.stamps)]

@@ -12,6 +12,8 @@ from project_brain.citations.syntax.tokens import fingerprint, forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from project_brain.citations.languages import LanguageRow
     from project_brain.citations.syntax.declaration import Declaration
     from project_brain.citations.syntax.language import Language
@@ -47,8 +49,11 @@ class Outline:
         self._grammar = _grammar(row)
         self._tokens = lexer.lex(text, self._grammar)
         self._is_normalised = False
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        found = sorted(self._grammar.find(self._tokens, text), key=lambda d: d.spans[-1][0])
+        self._index(self._grammar.find(self._tokens, text))
+
+    def _index(self, declarations: Sequence[Declaration]) -> None:
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+        found = sorted(declarations, key=lambda d: d.spans[-1][0])
         self.everything = [d for d in found if d.kind not in ("package", "impl")]
         self.declarations = [d for d in self.everything if not d.is_local]
         self.packages = {p for d in found if d.kind == "package" for p in d.name.split(".")}
@@ -88,9 +93,9 @@ class Outline:
         return self._tokens
 
     def comments_within(self, token: Token) -> list[tuple[int, int]]:
-        """The offsets of the comments in the code that a literal holds."""
+        """The offsets of the comments in a literal's holes, or between its joined pieces."""
         text = self._text[token.start : token.end]
-        if "{" not in text and not text.startswith("<"):
+        if not any(opener in text for opener in ("#", "//", "/*")):
             return []
         inner = lexer.Lexer(text, self._grammar)
         inner.code(0)

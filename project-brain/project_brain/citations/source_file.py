@@ -8,10 +8,11 @@ import stat
 from project_brain.base import deadline, files
 from project_brain.base.errors import Refused
 from project_brain.base.text import BOM, decode_exact, digest, digest_text, unix_newlines
+from project_brain.citations.citation import BLOCK, Citation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.citation import Citation
+    from project_brain.citations.blocks import Blocks
     from project_brain.citations.outline import Outline
     from project_brain.git.repo import Repo
 
@@ -42,6 +43,8 @@ class SourceFile:
         self._lines: list[str] | None = None
         self._outline: Outline | None = None
         self._is_outlined = False
+        self._blocks: Blocks | None = None
+        self._has_read_blocks = False
         self._sketch = ""
         self._word_marks: set[int] | None = None
 
@@ -52,7 +55,7 @@ class SourceFile:
 
     def seal(self, citation: Citation) -> str:
         """Holds while the file is untouched, and nobody has edited the citation by hand."""
-        text_stamp = citation.stamps.get("text")
+        text_stamp = None if BLOCK in citation.stamps else citation.stamps.get("text")
         return digest_text(f"{self.stamp} {citation.symbol} {citation.lines} {text_stamp}")[:12]
 
     @property
@@ -85,6 +88,24 @@ class SourceFile:
             deadline.require(len(self.text) / _LEXED_IN_A_SECOND)
             self._outline, self._is_outlined = outline(self.path, self.text), True
         return self._outline
+
+    @property
+    def blocks(self) -> Blocks | None:
+        """What can be cited by name besides the declarations of `outline`."""
+        if not self._has_read_blocks and not self.is_opaque:
+            from project_brain.citations.blocks import blocks_of
+
+            deadline.require(2 * len(self.text) / _LEXED_IN_A_SECOND)
+            self._blocks, self._has_read_blocks = blocks_of(self), True
+        return self._blocks
+
+    def outline_for(self, stamps: dict[str, str]) -> Outline | None:
+        """The one in which a name with these stamps was found."""
+        return self.blocks if BLOCK in stamps else self.outline
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.lower().endswith(".ipynb") and not self.is_binary
 
 
 class WorkingTree:

@@ -6,7 +6,7 @@ import re
 
 from project_brain.base.errors import Refused, nearest
 from project_brain.base.text import fold, plural
-from project_brain.citations.excerpt import Declared, Excerpt
+from project_brain.citations.excerpt import Declared, Excerpt, whole
 from project_brain.citations.ranges import Lines
 
 TYPE_CHECKING = False
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from project_brain.citations.citation import Citation
     from project_brain.citations.outline import Outline
     from project_brain.citations.source_file import SourceFile
+    from project_brain.citations.syntax.declaration import Declaration
 
 NOT_FOUND = "no-such-code"
 _MOST_SUGGESTED = 6
@@ -30,19 +31,44 @@ def resolve(source: SourceFile, citation: Citation) -> Excerpt:
     if citation.lines:
         return _lines(source, citation, *citation.lines)
     if not citation.symbol:
-        return Excerpt(source)
-    if source.outline:
-        return Declared(source, source.outline, _full_name(source.outline, citation))
-    at = source.text.find(citation.symbol.rpartition(".")[2])
-    if source.is_opaque and at >= 0:
+        return whole(source)
+    is_in_text = citation.symbol.rpartition(".")[2] in source.text
+    if source.is_opaque and is_in_text:
         return Excerpt(source, citation.symbol)
-    line = source.text.count("\n", 0, at) + 1
-    where = f"The name is on line {line}" if at >= 0 else "The name is not in the file"
+    outline = source.outline
+    if outline and not _is_ordinary(outline, citation.symbol):
+        blocks = source.blocks
+        if blocks and (names := blocks.completions(citation.symbol)):
+            return Declared(source, blocks, _only(names, citation))
+    if outline:
+        return Declared(source, outline, _full_name(source, outline, citation))
+    names = source.blocks.completions(citation.symbol) if source.blocks else []
+    if source.blocks and names:
+        return Declared(source, source.blocks, _only(names, citation))
+    # Where the name occurs, it may be a block that we failed to see, and so is not known to be gone.
     raise Refused(
-        "unknown-language" if at >= 0 else NOT_FOUND,
-        f"Cannot cite {citation.written!r}: declarations are not found in this kind of file. "
-        f"{where}. Cite lines, as in {source.path}:{line if at >= 0 else 1}, or the whole file.",
+        "unknown-language" if is_in_text else NOT_FOUND,
+        f"Cannot cite {citation.written!r}: {_why_not(source, citation)}",
     )
+
+
+def _is_ordinary(outline: Outline, name: str) -> bool:
+    """`describe("Basket")` outranks a local of that name, and the line that imports the class."""
+    found = [declaration for declaration in outline.named(name) if not declaration.is_local]
+    is_value = all(declaration.kind in ("constant", "variable") for declaration in found)
+    return bool(found) and not (is_value and {"require", "import"} & set(outline.code(found)))
+
+
+def _why_not(source: SourceFile, citation: Citation) -> str:
+    """It offers no line: where a name first occurs is seldom where it is declared, or all of it."""
+    from project_brain.citations import blocks
+
+    remedy = f"Cite all the lines that you mean, as {source.path}:FIRST-LAST, or the whole file."
+    if source.blocks and source.blocks.everything:
+        suggestion = _suggestion(source.blocks.everything, citation)
+        return f"no block of that name was found. {suggestion} Or {remedy[0].lower()}{remedy[1:]}"
+    fault = "" if source.is_opaque or source.blocks else blocks.fault_in(source)
+    return f"{fault or 'no named block was found in this file'}. {remedy}"
 
 
 def _lines(source: SourceFile, citation: Citation, first: int, last: int) -> Excerpt:
@@ -54,21 +80,28 @@ def _lines(source: SourceFile, citation: Citation, first: int, last: int) -> Exc
     return Excerpt(source, lines=(first, last)) if source.is_opaque else Lines(source, first, last)
 
 
-def _full_name(outline: Outline, citation: Citation) -> str:
+def _full_name(source: SourceFile, outline: Outline, citation: Citation) -> str:
     """The name as written if that is exact, or else the only one that it can be short for."""
     exact = {declaration.name for declaration in outline.named(citation.symbol)}
     if len(exact) == 1:
         return citation.symbol
     names = sorted(exact) or _completions(outline, citation.symbol)
-    if len(names) == 1:
-        return names[0]
     if names:
+        return _only(names, citation)
+    blocks = source.blocks.everything if source.blocks else []
+    known = [*(outline.declarations or outline.everything), *blocks]
+    suggestion = _suggestion(known, citation)
+    raise not_found(citation, f"the file does not declare it. {suggestion}")
+
+
+def _only(names: list[str], citation: Citation) -> str:
+    if len(names) > 1:
         raise Refused(
             "ambiguous-name",
             f"Cannot cite {citation.written!r}: several declarations have that name. "
             f"Use one of: {_listed(names)}.",
         )
-    raise not_found(citation, f"the file does not declare it. {_suggestion(outline, citation)}")
+    return names[0]
 
 
 def _completions(outline: Outline, written: str) -> list[str]:
@@ -96,13 +129,14 @@ def _slug(heading: str) -> str:
     return "".join(filter(str.isalnum, fold(heading)))
 
 
-def _suggestion(outline: Outline, citation: Citation) -> str:
-    names = list(dict.fromkeys(d.name for d in outline.declarations or outline.everything))
+def _suggestion(known: list[Declaration], citation: Citation) -> str:
+    names = list(dict.fromkeys(d.name for d in known))
     own_names = nearest(citation.symbol.rpartition(".")[2], {n.rpartition(".")[2] for n in names})
     close = nearest(citation.symbol, names)
     close += [name for own in own_names for name in names if name.rpartition(".")[2] == own]
     if close:
         return f"Did you mean: {_listed(list(dict.fromkeys(close)))}?"
+    names.sort(key=lambda name: name.count("."))
     return f"It declares: {_listed(names)}." if names else "Cite lines, or the whole file."
 
 

@@ -88,7 +88,7 @@ class Lexer:
         self.language = language
         self.pattern = language.pattern = language.pattern or _pattern(language)
         self.nesting = 0
-        self.comments: list[tuple[int, int]] = []  # Those inside a string's holes, or in JSX.
+        self.comments: list[tuple[int, int]] = []
         self.memo: dict[str, set[str]] = {}  # What readers work out once for a file.
         self._given_up: dict[str, int] = {}
         self.pending: list[tuple[str, bool]] = []  # Here-documents that start on the next line.
@@ -130,8 +130,7 @@ class Lexer:
                 run.add(group, text[start], start, at)
             elif group == "comment":
                 run.at_line_start = run.at_line_start or "\n" in found[group]
-                if self.nesting:
-                    self.comments.append((start, at))
+                self.comments.append((start, at))
             elif group == "end":
                 return tokens, at
             elif group != "joint":

@@ -1,0 +1,159 @@
+"""Named blocks in a language that has no grammar here, by their brackets and their indentation.
+
+A block runs as far as either of those takes it, and one whose end is in doubt is not offered.
+Its lines count as they are written, comments too.
+"""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.citations import comments
+from project_brain.citations.excerpt import plain_lines
+from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock
+from project_brain.citations.syntax.tokens import ATOM, Token
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.formats.block import Reading
+
+_KEYWORDS = (
+    "def defp defmacro defmacrop defmodule defimpl defprotocol defn defn- defun define fn fun func "
+    "function sub proc procedure macro class object trait interface struct enum union record mixin "
+    "extension module message service rpc type input model contract library modifier query "
+    "mutation fragment task template"
+)
+_NAME = r"(?P<name>[A-Za-z_][\w-]*(?:(?:\.|::?)[A-Za-z_][\w-]*)*[?!]?)"
+_NOT_A_TYPE = r"(?!(?:return|else|new|await|throw|yield|if|for|while|switch|case|do)\b)"
+_HEADERS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\(?(?:[a-z]+(?:\[\w+\])? +){{0,4}}?(?:{'|'.join(_KEYWORDS.split())}) +\(?{_NAME}",
+        rf"(?:(?:pub|local|const|let|val|var) +){{0,2}}{_NAME} *(?:=|<-) *"
+        r"(?:(?:function|struct|enum|union)\b|[\[{(] *$)",
+        rf"{_NOT_A_TYPE}(?:[\w<>?\[\],.*&]+ +){{1,6}}{_NOT_A_TYPE}{_NAME}"
+        r"(?:<[\w ,]*>)?\((?=.*[{(,] *$|.*=>)",
+        rf"{_NOT_A_TYPE}(?!(?:try|finally)\b)[.#]?{_NAME} *\{{ *$",
+    )
+]
+_SECTION = re.compile(r"\[(?P<name>[^\[\]]+)\] *$")
+_STAGE = re.compile(r"(?i)FROM +(?:.* +AS +(?P<name>\S+)|.*) *$")
+_LONG_STRINGS = r'"""[\s\S]*?"""|' + r"'''[\s\S]*?'''"
+_CLOSER = re.compile(r"[)\]}]|end")
+_CONTINUES = re.compile(
+    r"[{|=.]|(?:where|else|elseif|rescue|catch|after|begin|do|with|extends|implements|is)\b"
+)
+_WHOLE_LINE = re.compile(r"[;})]$|\bend$|\bdo:|\s=>?\s")
+_LONGEST_HEADER = 400
+
+
+class _Lines:
+    """The lines that are not blank. `code` is each one without its strings and comments."""
+
+    def __init__(self, path: str, text: str) -> None:
+        hidden = "|".join(filter(None, (_LONG_STRINGS, comments.STRINGS, comments.style_of(path))))
+        masked = re.sub(hidden, _hide, text).split("\n")
+        self.tokens: list[Token] = []
+        self.code: list[str] = []
+        self.indents: list[int] = []
+        at = blanks = 0
+        for line, plain, code in zip(text.split("\n"), plain_lines(text.split("\n")), masked):
+            if line.strip():
+                # A blank line matters only inside a string.
+                gap = "\n" * blanks if code.startswith("\0") else ""
+                self.tokens.append(Token(ATOM, gap + plain, at, at + len(line), True))
+                self.code.append(
+                    "" if code.startswith("\0") and not code.strip("\0") else code.strip()
+                )
+                self.indents.append(len(code) - len(code.lstrip()) if code[:1] != "\0" else 999)
+            at, blanks = at + len(line) + 1, 0 if line.strip() else blanks + 1
+        self.uses_end = any(re.fullmatch(r"end\w*[;.]?", code) for code in self.code)
+
+    def end_of(self, first: int) -> int | None:
+        indent, depth, last, is_closed = self.indents[first], 0, first, False
+        for at in range(first, len(self.code)):
+            code = self.code[at]
+            if not code:
+                continue
+            if at > first and depth <= 0 and self.indents[at] <= indent:
+                is_level = self.indents[at] == indent
+                closes = (
+                    is_level and not is_closed and _CLOSER.match(code) and _is_only_closer(code)
+                )
+                if not (closes or (is_level and _CONTINUES.match(code))):
+                    break
+            depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+            is_level = at > first and self.indents[at] == indent
+            is_closed = is_level and depth <= 0 and _is_only_closer(code) and code != ")"
+            last = at
+        if depth:
+            return None
+        code = self.code[last]
+        if last == first:
+            is_open = self.uses_end and code.endswith(")") and code[0] != "("
+            return last if _WHOLE_LINE.search(code) and not is_open else None
+        is_whole = (
+            is_closed
+            or code.endswith(("}", "};", "end"))
+            or "do:" in " ".join(self.code[first : last + 1])
+        )
+        return last if is_whole or not self.uses_end else None
+
+
+def _is_only_closer(code: str) -> bool:
+    return bool(re.fullmatch(r"(?:[)\]}]+|end\w*(?: \w+)?)[)\]};,. ]*", code))
+
+
+def _hide(found: re.Match[str]) -> str:
+    """A comment becomes blanks, and a string becomes NULs, so that its lines close nothing."""
+    filler = "\0" if found[0][0] in "\"'" else " "
+    return "\n".join(filler * len(line) for line in found[0].split("\n"))
+
+
+def read(text: str, path: str) -> Reading:
+    lines = _Lines(path, text)
+    name = path.rpartition("/")[2].lower()
+    if "dockerfile" in name or "containerfile" in name:
+        return lines.tokens, _sections(lines, _STAGE)
+    if name.endswith((".ini", ".cfg", ".conf", "rc", "config", ".service", ".cnf")):
+        if sections := _sections(lines, _SECTION):
+            return lines.tokens, sections
+    return lines.tokens, _blocks(lines)
+
+
+def _sections(lines: _Lines, heading: re.Pattern[str]) -> list[NamedBlock]:
+    """Each runs to the next heading."""
+    found = ((at, heading.match(token.text)) for at, token in enumerate(lines.tokens))
+    headings = [(at, match["name"]) for at, match in found if match]
+    blocks = []
+    for (first, name), stop in zip(headings, [at for at, _ in headings[1:]] + [len(lines.code)]):
+        last = max(at for at in range(first, stop) if lines.code[at] or at == first)
+        blocks += [NamedBlock(" ".join(name.split()), "section", [(first, last)])] if name else []
+    return blocks
+
+
+def _blocks(lines: _Lines) -> list[NamedBlock]:
+    blocks: list[NamedBlock] = []
+    around: list[tuple[int, str]] = []
+    in_doubt: set[str] = set()
+    for at, code in enumerate(lines.code):
+        matches = (header.match(code) for header in _HEADERS) if len(code) < _LONGEST_HEADER else ()
+        found = next(filter(None, matches), None)
+        while around and around[-1][0] < at:
+            around.pop()
+        if not found or len(around) > MAX_DEPTH or len(in_doubt) > 200:
+            continue
+        name = ".".join([*(outer for _, outer in around), re.sub("::?", ".", found["name"])])
+        first, last = at, lines.end_of(at)
+        if last is None:
+            in_doubt.add(name)  # Also its other clauses or overloads, which would stand for it.
+            continue
+        while (
+            first
+            and lines.code[first - 1].startswith("@")
+            and lines.indents[first - 1] == lines.indents[at]
+        ):
+            first -= 1
+        blocks.append(NamedBlock(name, "block", [(first, last)]))
+        around.append((last, re.sub("::?", ".", found["name"])))
+    return [] if len(in_doubt) > 200 else [block for block in blocks if block.name not in in_doubt]
