@@ -33,6 +33,7 @@ CITE = Arg(
 )
 QUOTE = Arg("quote", "the cited line on which the note rests", "list", metavar="TEXT")
 ABOUT = Arg("about", "code to show it at, without watching it", "list", metavar="REF")
+FORBID = Arg("forbid", "code that must not newly appear in cite", "list", metavar="TEXT")
 TAG = Arg("tag", "tags to give it", "list")
 FILTERS = (
     Arg("type", "only these kinds", "list", metavar="KIND"),

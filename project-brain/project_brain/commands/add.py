@@ -4,7 +4,17 @@ from project_brain.base.errors import WrongCall
 from project_brain.base.text import some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
-from project_brain.commands._shared import ABOUT, BODY, BODY_FILE, CITE, QUOTE, TAG, body_of, saved
+from project_brain.commands._shared import (
+    ABOUT,
+    BODY,
+    BODY_FILE,
+    CITE,
+    FORBID,
+    QUOTE,
+    TAG,
+    body_of,
+    saved,
+)
 from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 
 TYPE_CHECKING = False
@@ -26,7 +36,7 @@ def run(call: Call) -> Reply:
 def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
     from project_brain.vault import add_page
 
-    for name in ("cite", "quote", "about", "task", "raw"):
+    for name in ("cite", "quote", "about", "forbid", "task", "raw"):
         if call[name]:
             raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
     if call["resume"]:
@@ -44,7 +54,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
     writer = call.writer()
     if kind.name == "handoff":
-        for name in ("cite", "quote", "about", "supersedes", "task", "raw", "path"):
+        for name in ("cite", "quote", "about", "forbid", "supersedes", "task", "raw", "path"):
             if call[name]:
                 raise WrongCall("bad-argument", f"A handoff takes no --{name}. See `handoff`.")
         extra = writer.clean(validation.shaped(writer, kind, fields))
@@ -66,6 +76,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         cite=call["cite"],
         quote=call["quote"],
         about=call["about"],
+        forbid=call["forbid"],
         supersedes=call["supersedes"],
         tasks=call["task"],
         raw=call.path(call["raw"]) if call["raw"] else "",
@@ -75,6 +86,11 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
     tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
     cited = receipt["inherited"]
     inherited = [f"Cites what the old note did: {some(cited, 6)}"] if cited else []
+    if receipt["named"]:
+        inherited.append(
+            f"It cited nothing, so it now cites the code that it names: {', '.join(receipt['named'])}. "
+            "`edit --uncite` removes one."
+        )
     closest = closest_decisions.as_lines(receipt.get("closest", []), receipt["id"])
     return saved(receipt, f"Added {kind.name}", *tasks, *inherited, *closest)
 
@@ -107,6 +123,7 @@ OPERATION = Operation(
         CITE,
         QUOTE,
         ABOUT,
+        FORBID,
         TAG,
         Arg(
             "set",
@@ -130,5 +147,6 @@ OPERATION = Operation(
     ),
     keys=("id", "path"),
     details="Never replaces a note. Credentials are redacted, and a near-duplicate is pointed out. "
-    "With --supersedes and no --cite, it cites what the old note did.",
+    "With --supersedes and no --cite, it cites what the old note did. A note that cites "
+    "nothing cites the code that it names in backticks, where a name has one meaning.",
 )

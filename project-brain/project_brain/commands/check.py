@@ -18,7 +18,8 @@ _PINS_SHOWN = 20
 
 def run(call: Call) -> Reply:
     from project_brain.branches import rivals
-    from project_brain.recall import results
+    from project_brain.commands import _broken_rules
+    from project_brain.recall import forbidden, results
     from project_brain.recall.freshness import Checked, Freshness
     from project_brain.writing import check_and_confirm
 
@@ -36,8 +37,11 @@ def run(call: Call) -> Reply:
         {**checks.report(c), "fails": check_and_confirm.fails(c)} for c in citations if c.state
     ]
     contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
+    touched = check_and_confirm.touched_since(call.brain, call["base"]) if call["base"] else None
+    breaches = forbidden.broken(checks, touched, call.notes(call["notes"]))
     data = {
         "citations": reports,
+        "broken": [breach.report() for breach in breaches],
         "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
         "warnings": [
@@ -46,11 +50,16 @@ def run(call: Call) -> Reply:
         ],
     }
     lines = _annotations(call, reports) if call["format"] == "github" else _findings(reports)
+    if call["format"] == "github":
+        lines += _broken_rules.as_annotations(call.brain, breaches, "error")
+    else:
+        lines[:0] = _broken_rules.as_text(call.brain, breaches)
     lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     if fixed:
         lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
         lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
-    return Reply(data, "\n".join(lines + _summary(reports)), int(any(r["fails"] for r in reports)))
+    fails = bool(breaches) or any(report["fails"] for report in reports)
+    return Reply(data, "\n".join(lines + _summary(reports)), int(fails))
 
 
 def _findings(reports: list[_Finding]) -> list[str]:
@@ -161,6 +170,6 @@ OPERATION = Operation(
             tool=False,
         ),
     ),
-    keys=("citations", "rivals"),
+    keys=("citations", "rivals", "broken"),
     details="Exits 1 if a live note's code is changed or gone. Closed notes and handoffs never fail it.",
 )

@@ -3,7 +3,17 @@ from __future__ import annotations
 from project_brain.base.errors import WrongCall
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
-from project_brain.commands._shared import ABOUT, BODY_FILE, CITE, NOTE, QUOTE, TAG, body_of, saved
+from project_brain.commands._shared import (
+    ABOUT,
+    BODY_FILE,
+    CITE,
+    FORBID,
+    NOTE,
+    QUOTE,
+    TAG,
+    body_of,
+    saved,
+)
 
 
 def run(call: Call) -> Reply:
@@ -13,7 +23,7 @@ def run(call: Call) -> Reply:
     if call.brain.is_personal:
         from project_brain.vault import area_rules
 
-        for name in ("quote", "about"):
+        for name in ("quote", "about", "forbid"):
             if call[name]:
                 raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
         fields = area_rules.for_edit(call.catalog, entry, fields, call["cite"])
@@ -31,6 +41,7 @@ def run(call: Call) -> Reply:
         cite=call["cite"],
         quote=call["quote"],
         about=call["about"],
+        forbid=call["forbid"],
         uncite=call["uncite"],
         tag=call["tag"],
         cwd=call.cwd,
@@ -73,6 +84,7 @@ OPERATION = Operation(
         CITE,
         QUOTE,
         ABOUT,
+        FORBID,
         Arg("uncite", "citations or about places to remove", "list", metavar="REF"),
         TAG,
         IN,

@@ -24,6 +24,7 @@ _UNSHOWN = (
     "uncommitted",
     "uncommitted_unlisted",
     "import_key",
+    "spared",
 )
 _MOST_LISTED = 20
 _BUDGET = 12_000

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import one_line
 from project_brain.index.condition import with_header_key
+from project_brain.index.versions import AMENDS
 from project_brain.notes.kinds import is_live, kind_of
 
 TYPE_CHECKING = False
@@ -87,7 +88,7 @@ def broken(
     return breaches
 
 
-def reach_of(checks: Freshness, entry: Entry) -> Reach:
+def _reach(checks: Freshness, entry: Entry) -> Reach:
     from project_brain.citations.citation import ABOUT_KEY, Citation
     from project_brain.index import queries
     from project_brain.recall.rule_reach import Reach
@@ -101,14 +102,14 @@ def reach_of(checks: Freshness, entry: Entry) -> Reach:
 def _breaches(checks: Freshness, entry: Entry, paths: Collection[str] | None) -> list[Breach]:
     from project_brain.citations import forbidden_uses
 
-    reach, breaches = reach_of(checks, entry), []
+    reach, breaches = _reach(checks, entry), []
     drifts = _drifts(checks.catalog, entry)
     for forbid in dict.fromkeys(entry.get_list(RULES_KEY)):
         entries = (text for note in (entry, *drifts) for text in note.get_list(SPARED_KEY))
         new = reach.new_uses(forbid, forbidden_uses.read(forbid, entries), paths)
         # A drift that was typed by hand, or came before its code, has recorded no use.
         for drift in (d for d in drifts if new and not d.get_list(SPARED_KEY)):
-            for place in reach_of(checks, drift).each():
+            for place in _reach(checks, drift).each():
                 excused = next(filter(place.holds, new), None)
                 new = [use for use in new if use is not excused]
         by_line = {(use.path, use.line): use for use in new}
@@ -117,14 +118,9 @@ def _breaches(checks: Freshness, entry: Entry, paths: Collection[str] | None) ->
 
 
 def _drifts(catalog: Catalog, entry: Entry) -> list[Entry]:
-    """The open drifts from this note, and from those whose spared uses it took over by amending."""
-    keys, waiting = {entry.key}, [entry]
-    while waiting:
-        for earlier in catalog.having("key", set(waiting.pop().get_list("supersedes")) - keys):
-            if earlier.get_list(SPARED_KEY) == entry.get_list(SPARED_KEY):
-                keys.add(earlier.key)
-                waiting.append(earlier)
-    naming = (other for key in sorted(keys) for other in catalog.naming(key, "violates"))
+    """The open drifts from this note, and from the versions of it that it amends."""
+    keys = (entry.key, *entry.get_list(AMENDS))
+    naming = (other for key in keys for other in catalog.naming(key, "violates"))
     return [other for other in naming if other.kind == "drift" and other.live]
 
 

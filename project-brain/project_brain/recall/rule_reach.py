@@ -77,7 +77,7 @@ class Reach:
         """Every use in the file, cited or not. None if there is no such file."""
         if (path, forbid) not in self._uses:
             source = self.checker.tree.read_if_possible(path)
-            self._uses[path, forbid] = source and forbidden_uses.uses_in(source, forbid)
+            self._uses[path, forbid] = forbidden_uses.uses_in(source, forbid) if source else None
         return self._uses[path, forbid]
 
     def using(self, forbid: str, paths: Collection[str] | None = None) -> list[str]:

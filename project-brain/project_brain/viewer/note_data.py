@@ -20,7 +20,7 @@ from project_brain.recall.freshness import Checked, can_go_stale
 _UNSHOWN = frozenset((
     "id", "type", "title", "status", "created", "branch", "commit", "author", "agent", "tags",
     "cites", "after", "was", "uncommitted", "pins", "updates", "to", "supersedes", "closes",
-    "plan", "violates", "target", "severity", "priority",
+    "plan", "violates", "target", "severity", "priority", "spared",
 ))  # fmt: skip
 _MOST_DIFFS = 300  # Each costs calls to git.
 _DIFF_LINES = 400

@@ -8,6 +8,7 @@ from project_brain.base import files
 from project_brain.base.errors import Missing, Refused, WrongCall
 from project_brain.base.text import decode_exact, encode, one_line
 from project_brain.citations.citation import ABOUT_KEY
+from project_brain.git.repo import optional
 from project_brain.index import lookup
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, LEVELS, Kind
@@ -16,6 +17,7 @@ from project_brain.writing import (
     citing,
     closest_decisions,
     duplicates,
+    forbidding,
     grounds,
     inherited_citations,
     new_record,
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.citation import Citation
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
 
@@ -45,6 +49,7 @@ def add(
     cite: Sequence[str] = (),
     quote: Sequence[str] = (),
     about: Sequence[str] = (),
+    forbid: Sequence[str] = (),
     supersedes: Sequence[str] = (),
     tasks: Sequence[str] = (),
     raw: str = "",
@@ -54,6 +59,7 @@ def add(
     _check_options(kind, tasks, raw, path)
     title, body = clean_title(writer, title), title_links.resolved(writer, writer.clean(body))
     given = clean_fields(writer, kind, title, fields or {})
+    rules = forbidding.cleaned(kind, forbid)
     if kind.name == "hub":
         validation.check_hub_size(body)
     replaced = [lookup.current(writer.catalog, name, cwd) for name in supersedes]
@@ -66,6 +72,10 @@ def add(
         citations = [c for c in citations if all(c.written != p.written for p in places)]
         inherited = [each.written for each in (*citations, *(() if about else old_places))]
         places = places or old_places
+    named = []
+    if not (citations or places or rules) and "`" in text:
+        citations = _named_in(checker, kind, f"{title}\n\n{body}")
+        named = [citation.written for citation in citations]
     citations = grounds.ground_all(checker, citations, text, quote)
     places = [place for place in places if all(place.written != c.written for c in citations)]
     origin = new_record.origin(writer)
@@ -81,6 +91,7 @@ def add(
         **given,
         "cites": [citation.stored for citation in citations],
         ABOUT_KEY: [place.written for place in places],
+        **forbidding.for_new_note(writer, checker, kind, given, rules, citations, replaced),
         "supersedes": [entry.key for entry in replaced],
         "was": new_record.page_statuses(replaced),
         "after": after,
@@ -90,7 +101,9 @@ def add(
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
         writer.warnings += grounds.quote_requests(checker, citations, path)
-        return writer.receipt(id=path, path=writer.brain.shown(path), inherited=inherited)
+        return writer.receipt(
+            id=path, path=writer.brain.shown(path), inherited=inherited, named=named
+        )
     alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
     # Records of the same second sort by id, so this keeps the plan's order in every clone.
@@ -105,10 +118,22 @@ def add(
         id=record.id,
         path=shown(record.path),
         inherited=inherited,
+        named=named,
         similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
         closest=[results.mention(writer.brain, entry) for entry in closest],
         tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
     )
+
+
+def _named_in(checker: Checker, kind: Kind, text: str) -> list[Citation]:
+    """Not for a record of the past, nor a page that is about something other than the code."""
+    if kind.is_event or kind.name in ("source", "person", "hub"):
+        return []
+    from project_brain.citations import named_in_text
+
+    with optional(checker.repo, "the code that the note names"):
+        return named_in_text.citations(checker, text)
+    return []
 
 
 def _check_options(kind: Kind, tasks: Sequence[str], raw: str, path: str) -> None:

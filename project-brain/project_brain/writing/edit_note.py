@@ -17,6 +17,7 @@ from project_brain.writing import (
     amendments,
     citing,
     edit_citations,
+    forbidding,
     safety_copies,
     title_links,
     update_status,
@@ -51,6 +52,7 @@ def edit(
     cite: Sequence[str] = (),
     quote: Sequence[str] = (),
     about: Sequence[str] = (),
+    forbid: Sequence[str] = (),
     uncite: Sequence[str] = (),
     tag: Sequence[str] = (),
     cwd: str = "",
@@ -58,7 +60,7 @@ def edit(
     if body is None and (section is not None or append):
         raise WrongCall("missing-argument", "--section and --append need --body.")
     if (
-        not (fields or link or cite or quote or about or uncite or tag)
+        not (fields or link or cite or quote or about or forbid or uncite or tag)
         and title is None
         and body is None
     ):
@@ -72,6 +74,7 @@ def edit(
     if expected_hash is None and not entry.is_record:
         raise WrongCall("missing-argument", "A page is edited in place. Give --hash from `read`.")
     kind = kind_of(entry.kind)
+    rules = forbidding.cleaned(kind, forbid)
     changes = writer.clean(validation.shaped(writer, kind, fields or {}))
     validation.check_changes(kind, changes, entry.fields)
     title = changes.pop("title", None) if title is None else title
@@ -108,6 +111,10 @@ def edit(
             edited_note = Note(entry.path, draft.to_bytes())
             asked = edit_citations.CitationEdits(pinned, quote, places, uncite)
             for key, entries in edit_citations.fields(writer, checker, entry, edited_note, asked):
+                frontmatter.set_field(draft, key, entries or None)
+        if rules or pinned or places or uncite or changes:
+            edited_note = Note(entry.path, draft.to_bytes())
+            for key, entries in forbidding.after_edit(writer, checker, entry, edited_note, rules):
                 frontmatter.set_field(draft, key, entries or None)
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):

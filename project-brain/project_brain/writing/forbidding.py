@@ -6,6 +6,9 @@ from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, plural, some
 from project_brain.citations import forbidden_uses
+from project_brain.citations.citation import Citation
+from project_brain.index import queries
+from project_brain.markdown.fields import as_text
 from project_brain.recall import forbidden
 from project_brain.recall.forbidden import RULES_KEY, SPARED_KEY
 from project_brain.recall.freshness import Freshness
@@ -13,12 +16,13 @@ from project_brain.recall.rule_reach import Reach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from project_brain.citations.checker import Checker
-    from project_brain.citations.citation import Citation
     from project_brain.citations.forbidden_uses import Use
+    from project_brain.index.entry import Entry
     from project_brain.notes.kinds import Kind
+    from project_brain.notes.note import Note
     from project_brain.writing.note_writer import Writer
 
 _LONGEST = 200
@@ -55,44 +59,89 @@ def cleaned(kind: Kind, typed: Sequence[str]) -> list[str]:
     return list(rules.values())
 
 
-class Rules:
-    """A note's rules and spared uses, as its header has them, and the citations that they cover."""
-
-    def __init__(
-        self,
-        forbid: Sequence[str] = (),
-        spared: Sequence[str] = (),
-        citations: Sequence[Citation] = (),
-    ) -> None:
-        self.forbid = forbid
-        self.spared = spared
-        self.citations = citations
-
-
-def fields(
+def for_new_note(
     writer: Writer,
     checker: Checker,
-    before: Rules,
-    added: Sequence[str],
+    kind: Kind,
+    given: Mapping[str, object],
+    rules: Sequence[str],
     citations: Sequence[Citation],
+    replaced: Sequence[Entry],
 ) -> dict[str, list[str]]:
-    """The header of a note that now has these `citations`, and the `added` rules too.
+    """The header keys that hold its rules, or the uses that it excuses as a drift."""
+    status = as_text(given.get("status")) or kind.statuses[0]
+    marks = set(map(forbidden_uses.rule_mark, rules))
+    for entry in filter(forbidden.in_force, replaced):
+        old = (r for r in entry.get_list(RULES_KEY) if forbidden_uses.rule_mark(r) not in marks)
+        if lifted := [f"`{one_line(rule, 80)}`" for rule in old]:
+            writer.warnings.append(
+                f"Superseding {entry.key} lifts its rule against {some(lifted)}. "
+                "To keep that, give this note --forbid."
+            )
+    if rules:
+        _warn_if_idle(writer, status, status)
+        return _fields(writer, Reach(checker, citations), rules)
+    if kind.name == "drift":
+        return {SPARED_KEY: _excused(writer, as_text(given.get("violates")), citations)}
+    return {}
 
-    An earlier rule spares more only where it did not reach, so no edit pardons a breach in passing.
+
+def after_edit(
+    writer: Writer, checker: Checker, entry: Entry, note: Note, added: Sequence[str]
+) -> list[tuple[str, list[str]]]:
+    """The header keys that must change too. `note` has the rest of the edit."""
+    rules, spared = note.get_list(RULES_KEY), note.get_list(SPARED_KEY)
+    fields: dict[str, list[str]] = {}
+    is_recited = note.get_list("cites") != entry.get_list("cites")
+    if added or (rules and is_recited):
+        reach = Reach(checker, _in_force(writer, entry, note.get_list("cites")))
+        earlier = Reach(checker, _in_force(writer, entry, entry.get_list("cites")))
+        fields = _fields(writer, reach, added, rules, spared, earlier)
+        _warn_if_idle(
+            writer,
+            note.status,
+            entry.status if note.status == entry.written_status else note.status,
+        )
+    elif entry.kind == "drift" and is_recited:
+        citations = _in_force(writer, entry, note.get_list("cites"))
+        paths = (text.rpartition(" @ ")[0] for text in spared)
+        kept = [t for t, path in zip(spared, paths) if any(c.covers(path) for c in citations)]
+        fields = {SPARED_KEY: kept + _excused(writer, note.get("violates"), citations)}
+    elif entry.get_list(RULES_KEY) and not rules:
+        fields = {SPARED_KEY: []}
+    return [(key, entries) for key, entries in fields.items() if entries != note.get_list(key)]
+
+
+def _in_force(writer: Writer, entry: Entry, cites: list[str]) -> list[Citation]:
+    """Each entry as it was last pinned."""
+    pins = {origin: stored for origin, stored, _ in queries.citations_of(writer.catalog, entry.n)}
+    return [Citation.read(pins.get(text, text), writer.brain.root) for text in cites]
+
+
+def _fields(
+    writer: Writer,
+    reach: Reach,
+    added: Sequence[str],
+    rules: Sequence[str] = (),
+    already: Sequence[str] = (),
+    earlier: Reach | None = None,
+) -> dict[str, list[str]]:
+    """Of the note's present `rules`, each spares more only where it did not reach `earlier`.
+
+    So no edit pardons a breach in passing.
     """
-    if added and not citations:
+    if added and not reach.citations:
         raise WrongCall(
             "nothing-cited",
             "--forbid applies within the note's citations. Add --cite with a folder, a glob, "
             "a file or a declaration; --cite ./ is the whole project.",
         )
-    reach, earlier = Reach(checker, citations), Reach(checker, before.citations)
     renewed = set(map(forbidden_uses.rule_mark, added))
-    kept = [rule for rule in before.forbid if forbidden_uses.rule_mark(rule) not in renewed]
+    kept = [rule for rule in rules if forbidden_uses.rule_mark(rule) not in renewed]
     spared: list[str] = []
     for rule in (*kept, *added):
-        uses = forbidden_uses.read(rule, before.spared) if rule in kept else []
-        if rule in kept:
+        uses = forbidden_uses.read(rule, already) if rule in kept else []
+        if earlier and rule in kept:
             new = [use for use in reach.new_uses(rule, uses, None) if not earlier.holds(use)]
         else:
             # Also those beside the cited lines, which a range may take in as it grows.
@@ -110,23 +159,21 @@ def fields(
     return {RULES_KEY: [*kept, *added], SPARED_KEY: spared}
 
 
-def warn_if_idle(writer: Writer, written_status: str, status: str) -> None:
+def _warn_if_idle(writer: Writer, written_status: str, status: str) -> None:
     if not forbidden.binds(written_status, status):
         writer.warnings.append(f"--forbid is not enforced while the note is {status}.")
 
 
-def excused(
-    writer: Writer, violated: str, citations: Sequence[Citation], already: Sequence[str] = ()
-) -> list[str]:
+def _excused(writer: Writer, violated: str, citations: Sequence[Citation]) -> list[str]:
     """A drift's spared uses: those within its citations that now break the rules of `violated`."""
     entry = writer.catalog.by_key(violated)
     if entry is None or not forbidden.in_force(entry):
-        return list(already)
+        return []
     checks = Freshness(writer.catalog)
     reach, breaches = Reach(checks.checker, citations), forbidden.broken(checks, among=[entry])
     # A line is reported once, however many uses it has.
     lines = {(b.forbid, b.path, b.line): b.use for b in breaches if reach.holds(b.use)}
-    entries = list(already)
+    entries = []
     for rule in dict.fromkeys(rule for rule, _, _ in lines):
         uses = [
             use

@@ -31,6 +31,8 @@ _OURS = {
     "moved_from": "use `move`",
     "amends": "use `edit --amend`",
     "forgot": "use `forget`",
+    "forbid": "use --forbid",
+    "spared": "it is worked out by --forbid",
 }
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -58,7 +60,7 @@ def shaped(writer: Writer, kind: Kind, given: dict[str, Any]) -> dict[str, Any]:
     rules = {name: field for field in kind.fields for name in (field.key, *field.also)}
     fields: dict[str, Any] = {}
     for key, value in given.items():
-        if key in _OURS:
+        if key in _OURS and (key, value) != ("forbid", None):  # Unsetting it lifts the rules.
             raise WrongCall("reserved-field", f"{key!r} cannot be set: {_OURS[key]}.")
         if not key.strip() or len(key) > 100 or not key.isprintable():
             raise WrongCall("bad-field", f"{key!r} is not a field name. Write KEY=VALUE.")
@@ -140,7 +142,8 @@ def _by_rule(writer: Writer, field: Field, value: object) -> object:
         return _TRUTH[text.lower()]
     if field.names:
         entry = lookup.current(writer.catalog, text)
-        if field.names not in ("*", entry.kind):
+        is_rule = field.key == "violates" and entry.get_list("forbid")
+        if field.names not in ("*", entry.kind) and not is_rule:
             instead = " If no decision is broken, use `add bug`." if field.key == "violates" else ""
             raise WrongCall(
                 "wrong-kind",

@@ -1,0 +1,211 @@
+"""`--forbid`: what counts as a use, which uses are spared, and who is told of a new one."""
+
+import json
+
+import pytest
+
+from project_brain.citations import forbidden_uses
+from project_brain.citations.source_file import SourceFile
+
+OLD = """\
+import os
+import pickle
+
+
+def load(blob):
+    if not blob:
+        return None
+    return pickle.loads(blob, encoding="utf-8")
+
+
+def save(path):
+    return open(path, "wb")
+"""
+NOTEBOOK = {
+    "cells": [
+        {"cell_type": "markdown", "source": ["Never NO_COLOR\n"]},
+        {
+            "cell_type": "code",
+            "outputs": [{"text": ["NO_COLOR"]}],
+            "source": ["# NO_COLOR\n", 'env["NO_COLOR"]'],
+        },
+    ]
+}
+
+
+def uses(path, text, rule):
+    return forbidden_uses.uses_in(SourceFile(path, text.encode()), rule)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rule", "lines"),
+    [
+        ("a.py", "import  pickle as p\nimport pickletools\n", "import pickle", [1]),
+        ("a.py", '"""No import pickle."""\n# import pickle\nx = 1  # import pickle\n', "import pickle", []),
+        ("a.py", "a = env['NO_COLOR']\nb = FORCE_NO_COLOR\nc = no_color\n", "NO_COLOR", [1]),
+        ("a.py", "x = 1\nget(\n    'a',  # why\n    verify = False,\n)\n", 'get("a", verify=False)', [2]),
+        ("a.py", 'x = "a # b" + NO_COLOR\ny = ("a"\n  # NO_COLOR\n  "NO_COLOR")\n', "NO_COLOR", [1, 4]),
+        ("a.js", "if (a === null) {}\nif (a == null) {}\n", "== null", [2]),
+        ("a.jsx", "x = <a /* eval( */>\n{/* eval( */}\n{eval(b)}</a>\n", "eval(", [3]),
+        ("a.js", "x = `${a /* eval( */}`\nu = 'http://a'; eval(b)\n", "eval(", [2]),
+        ("a.rs", "/* /* a */ unwrap() */\nfn a() { b.unwrap() }\n", "unwrap()", [2]),
+        ("a.sh", "# $NO_COLOR\necho ${#a} $NO_COLOR\n", "NO_COLOR", [2]),
+        ("a.yml", "# NO_COLOR\nit's: 1 # NO_COLOR\nb: '#' # x\nNO_COLOR: 1\n", "NO_COLOR", [4]),
+        ("Dockerfile", "# latest\nFROM a:latest\n", ":latest", [2]),
+        ("a.sql", "-- select *\nSELECT  * FROM a; /* select * */\n", "select *", [2]),
+        ("a.lua", "--[[\nos.exit\n]]\nos.exit()\n", "os.exit", [4]),
+        ("a.vue", "<!-- v-html -->\n<a v-html='x'/>\n<script>\n// v-html\n</script>", "v-html", [2]),
+        ("a.ipynb", json.dumps(NOTEBOOK, indent=1), 'env["NO_COLOR"]', [20]),
+        ("a.ipynb", json.dumps(NOTEBOOK, indent=1), "NO_COLOR", [20]),
+    ],
+)  # fmt: skip
+def test_a_use_is_literal_tokens_outside_comments(path, text, rule, lines):
+    assert [use.line for use in uses(path, text, rule)] == lines
+
+
+def new_uses(rule, before, after):
+    written = [use for path, text in before.items() for use in uses(path, text, rule)]
+    spared = forbidden_uses.read(rule, forbidden_uses.stored(rule, written))
+    found = forbidden_uses.unspared(
+        after, spared, lambda path: uses(path, after[path], rule) if path in after else None
+    )
+    return [f"{use.path}:{use.line}" for use in found]
+
+
+REFORMATTED = OLD.replace('(blob, encoding="utf-8")', "(\n  blob,\n  encoding='utf-8',\n    )")
+FUNCTION = OLD[OLD.index("def load") : OLD.index("def save")]
+
+
+@pytest.mark.parametrize("rule", ["import pickle", "pickle.loads("])
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"a.py": "# Header\nimport abc\n" + OLD.replace("pickle\n", "pickle\nimport sys\n")},
+        {"a.py": REFORMATTED},
+        {"lib/b.py": OLD},
+        {"lib/b.py": "import abc\n" + REFORMATTED + "\n\ndef more():\n    pass\n"},
+        {"a.py": OLD.replace("def load(", "def read(")},
+        {"a.py": OLD.replace("return pickle.loads(blob, e", "log()\n    x = pickle.loads(b, t, e")},
+    ],
+)
+def test_an_old_use_stays_spared(rule, after):
+    assert new_uses(rule, {"a.py": OLD}, after) == []
+
+
+@pytest.mark.parametrize(
+    ("after", "places"),
+    [
+        ({"a.py": OLD.replace("return None", "return pickle.loads(EMPTY)")}, ["a.py:7"]),
+        ({"a.py": OLD.replace('open(path, "wb")', "pickle.loads(path)")}, ["a.py:12"]),
+        ({"a.py": OLD, "copy.py": OLD}, ["copy.py:8"]),
+        ({"b.py": OLD + "x = pickle.loads(y)\n"}, ["b.py:13"]),
+        # Removing one use buys no other.
+        ({"a.py": "def save(path):\n    x = pickle.loads(path)\n"}, ["a.py:2"]),
+        ({"b.py": "def other(data):\n    x = pickle.loads(data)\n"}, ["b.py:2"]),
+        ({"a.py": OLD.replace(FUNCTION, ""), "b.py": FUNCTION}, []),
+    ],
+)
+def test_a_new_use_is_told_from_an_old_one(after, places):
+    assert new_uses("pickle.loads(", {"a.py": OLD}, after) == places
+
+
+def test_thousands_of_uses_survive_a_moved_folder():
+    before = {f"a/m{n}.py": f"def f{n}():\n    old(v{n})\n" for n in range(700)}
+    after = {"b" + path[1:]: text for path, text in before.items()}
+    assert new_uses("old(", before, {**after, "b/new.py": "old(1)\n"}) == ["b/new.py:1"]
+
+
+def broken(project, *words):
+    done = project.run("--json", "check", *words)
+    return [f"{found['path']}:{found['line']}" for found in json.loads(done.stdout)["broken"]]
+
+
+@pytest.fixture
+def rule(project):
+    project.write("src/a.py", OLD)
+    project.write(".gitignore", "build/\n")
+    added = project.add(
+        "decision", "Use JSON", "--body", "Pickles run code.", "--cite", "src/",
+        "--forbid", "import pickle",
+    )  # fmt: skip
+    assert "Spared 1 existing use of `import pickle`: src/a.py:2." in added["warnings"]
+    project.commit()
+    return added["id"]
+
+
+def test_check_fails_on_a_new_use_until_the_note_is_superseded(project, rule):
+    for path in ("tools/x.py", "src/build/x.py", "src/README.md"):
+        project.write(path, "import pickle\n")
+    assert project.json("check")["broken"] == []
+    project.write("src/b.py", "x = 1\nimport pickle\n")
+    assert project.json("check", "--base", "HEAD", exit_code=1)["broken"] == [
+        {"id": rule, "title": "Use JSON", "forbid": "import pickle", "path": "src/b.py", "line": 2}
+    ]
+    assert "Pickles run code." in project.run("check").stdout
+    assert "::error file=src/b.py,line=2," in project.run("check", "--format", "github").stdout
+    project.commit()
+    assert broken(project, "--base", "HEAD") == []
+    successor = project.add("decision", "Pickles are fine", "--supersedes", rule)
+    assert "lifts its rule against `import pickle`" in successor["warnings"][0]
+    assert project.json("check")["broken"] == []
+
+
+def test_a_drift_excuses_one_place_while_it_is_open(project, rule):
+    project.write("src/b.py", "import pickle\n")
+    project.write("src/c.py", "import pickle\n")
+    drift = project.add("drift", "Old cache", "--set", f"violates={rule}", "--cite", "src/b.py")
+    project.json("edit", rule, "--amend", "--title", "Use JSON only")
+    project.write("src/b.py", "import os\nimport pickle\n\n\ndef f():\n    import pickle\n")
+    assert broken(project) == ["src/b.py:6", "src/c.py:1"]
+    project.json("update", drift["id"], "--status", "resolved")
+    project.write(
+        ".brain/records/drift/typed.md", f"---\nviolates: {rule}\ncites: [src/c.py]\n---\n# Typed\n"
+    )
+    assert broken(project) == ["src/b.py:2", "src/b.py:6"]
+
+
+def test_a_rule_on_a_declaration_follows_it_and_reaches_no_further(project):
+    project.write("a.py", OLD)
+    project.add("gotcha", "No printing", "--cite", "a.py#save", "--forbid", "print(")
+    project.write("a.py", OLD.replace("return None", "print(1)"))
+    assert broken(project) == []
+    (project.root / "a.py").unlink()
+    project.write("b.py", OLD.replace("return None", "print(1)") + "    print(2)\n")
+    assert broken(project) == ["b.py:13"]
+
+
+def test_an_edit_spares_only_what_it_newly_covers(project):
+    project.write("src/a.py", "eval(a)\n")
+    project.write("lib/a.py", "eval(b)\n")
+    page = project.add("page", "Rules", "--cite", "src/")["id"]
+    project.edit(page, "--forbid", "`eval(`")
+    project.write("src/b.py", "eval(c)\n")
+    project.edit(page, "--cite", "lib/", "--forbid", "exec(")
+    assert broken(project) == ["src/b.py:1"]
+    project.edit(page, "--unset", "forbid")
+    assert {"forbid", "spared"}.isdisjoint(project.json("read", page)["frontmatter"])
+
+
+def test_a_rejected_option_binds_and_a_proposal_does_not(project):
+    project.write("a.py", "x = 1\n")
+    for status, rule in (("rejected", "NO_COLOR"), ("proposed", "FORCE_COLOR")):
+        project.add("decision", rule, "--set", f"status={status}", "--cite", "./", "--forbid", rule)
+    project.write("a.py", "FORCE_COLOR\nNO_COLOR\n")
+    assert broken(project) == ["a.py:2"]
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        (["--forbid", "eval("], "nothing-cited"),
+        (["--cite", "./", "--forbid", " "], "bad-forbid"),
+        (["--cite", "./", "--forbid", "# noqa"], "bad-forbid"),
+        (["--cite", "./", "--set", "forbid=eval"], "reserved-field"),
+    ],
+)
+def test_a_rule_that_could_not_be_enforced_is_refused(project, words, code):
+    project.write("a.py", "x = 1\n")
+    assert (
+        json.loads(project.run("--json", "add", "decision", "A", *words).stdout)["error"]["code"]
+        == code
+    )
