@@ -72,3 +72,9 @@ def test_comments_are_read_without_git_however_the_file_was_saved(folder, encodi
         ("Do not reorder: b needs a.", ["a.py#a"])
     ]
     assert "no git repository" in reply["warnings"][0]
+
+
+def test_a_comment_in_a_long_function_cites_the_lines_under_it(project):
+    warned = "    # Do not reorder: b needs a.\n    a()\n    b()\n\n"
+    project.write("a.py", "def run():\n" + warned + "    step()\n" * 100)
+    assert [lead["cite"] for lead in leads(project)] == [["a.py:3-4"]]

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from project_brain.base import progress
+from project_brain.base.text import one_line
+from project_brain.citations.citation import Citation
 from project_brain.codemap import reason
 from project_brain.codemap.reason import Code, Reason
 
 _WORTH_A_LOOK = 1.5
 _MARKER_WEIGHT = 2
 _FEWEST_WORDS = 5
+# In a longer declaration, most changes would have nothing to do with the comment.
+_LONGEST_CITED, _LINES_CITED = 80, 6
 _LONGEST_FILE = 500_000
 # In these, a line that starts with # is code: a directive, an attribute or a private name.
 _HASH_IS_CODE = re.compile(r"\.(?:[ch](?:pp|xx)?|cc|cs|rs|[mc]?[jt]sx?|swift|java|kts?|go)$")
@@ -64,18 +69,20 @@ def _comments(path: str, text: str) -> Iterator[Comment]:
             run.append(line[opened.end() :].strip().removesuffix("*/").removeprefix("/"))
             continue
         if run:
-            yield Comment(path, number - len(run), number, " ".join(run).strip())
+            yield Comment(path, number - len(run), number, one_line(" ".join(run)))
             run = []
         if len(line) < 400 and (beside := _TRAILING.search(line)):
-            yield Comment(path, number, number, line[beside.end() :])
+            yield Comment(path, number, number, one_line(line[beside.end() :]))
 
 
 def placed(code: Code, comment: Comment) -> Reason:
     path = comment.path
-    cite = code.declaration_at(path, comment.subject) or code.declaration_at(path, comment.line)
-    has_code = bool(
-        "".join(code.text(path).split("\n")[comment.subject - 1 : comment.subject]).strip()
+    named = (
+        code.declaration_at(path, line, _LONGEST_CITED) for line in (comment.subject, comment.line)
     )
+    following = code.text(path).split("\n")[comment.subject - 1 :][:_LINES_CITED]
+    count = len(list(takewhile(str.strip, following)))
+    lines = Citation(path, lines=(comment.subject, comment.subject + count - 1)).written
     return {
         "kind": "comment",
         "commit": None,
@@ -83,5 +90,5 @@ def placed(code: Code, comment: Comment) -> Reason:
         "subject": None,
         "place": f"{path}:{comment.line}",
         "text": reason.excerpt(comment.text),
-        "cite": [cite or (f"{path}:{comment.subject}" if has_code else path)],
+        "cite": [next(filter(None, named), lines if count else path)],
     }

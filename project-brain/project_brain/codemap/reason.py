@@ -89,11 +89,17 @@ class Code:
         source = self._tree.read_if_possible(path)
         return source.text if source else ""
 
-    def declaration_at(self, path: str, line: int) -> str:
-        """The innermost one, as a citation. Empty if the line is in none."""
+    def declaration_at(self, path: str, line: int, longest: int = 0) -> str:
+        """The innermost one, as a citation. Empty if the line is in none, or in a longer one."""
         if path not in self._declarations:
             found = outline(path, self.text(path))
-            self._declarations[path] = found.declarations if found else []
+            self._declarations[path] = [
+                d
+                for d in (found.everything if found else ())
+                if not d.is_local or d.kind == "function"
+            ]
         holding = [d for d in self._declarations[path] if d.first_line <= line <= d.last_line]
         inner = min(holding, key=lambda d: d.last_line - d.first_line, default=None)
-        return f"{path}#{inner.name}" if inner else ""
+        if inner is None or 0 < longest < inner.last_line - inner.first_line:
+            return ""
+        return f"{path}#{inner.name}"
