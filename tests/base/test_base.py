@@ -2,60 +2,8 @@ import os
 
 import pytest
 
-from project_brain.base import clock, files, secrets
+from project_brain.base import clock, files
 from project_brain.base.text import decode
-
-# Built from parts, so that secret scanners do not take this file for a leak.
-CREDENTIALS = [
-    "ghp_" + "a1B2" * 9,
-    "sk-ant-api03-" + "Zx9y" * 10,
-    "AKIA" + "Q7" * 8,
-    "xoxb-" + "1234567890-abcdefghij",
-    "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxMjM0In0.c2lnbmF0dXJlMTIz",
-    "-----BEGIN RSA "
-    + "PRIVATE KEY-----\n"
-    + "MIIEow" * 10
-    + "\nAb==\n-----END RSA PRIVATE KEY-----",
-]
-
-
-@pytest.mark.parametrize("credential", CREDENTIALS)
-def test_a_credential_is_redacted_once(credential):
-    text, kinds = secrets.redact(f"Use {credential} here.")
-    assert text == f"Use [REDACTED:{kinds[0]}] here."
-    assert secrets.redact(text) == (text, [])
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        "postgres://app:{}@db/x",
-        "DB_PASSWORD={}",
-        '"api_key": "{}"',
-        "Authorization: Bearer {}",
-        "?token={}",
-    ],
-)
-def test_a_secret_is_known_by_its_place(template):
-    text, kinds = secrets.redact(template.format("hunter2Hunter2hunter2"))
-    assert text == template.format(f"[REDACTED:{kinds[0]}]")
-
-
-@pytest.mark.parametrize(
-    "prose",
-    [
-        "Passwords are hashed with bcrypt. The password: required.",
-        "token = get_token(user2)",
-        "password: ${DB_PASSWORD}, secret: <your-secret-1>",
-        "secret_key = settings.SECRET_KEY_V2",
-        "postgres://user:password@localhost/db",
-        "the task-runner-for-background-jobs-2 and sk-learn-compatible-estimator-wrappers",
-        "commit 1a2b3c4d5e6f1a2b3c4d5e6f1a2b3c4d5e6f1a2b, max_tokens=100000000",
-        "Secret: rotated-in-2024",
-    ],
-)
-def test_prose_about_secrets_survives(prose):
-    assert secrets.redact(prose) == (prose, [])
 
 
 @pytest.mark.parametrize(

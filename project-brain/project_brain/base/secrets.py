@@ -1,136 +1,144 @@
-"""Find and redact credentials. Prose about passwords is left alone."""
+"""Find and redact credentials. What only may be one is kept, for the caller to warn about."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-_SECRET_NAME = (
-    r"(?:passw(?:or)?d|passphrase|secret|token|credentials?"
-    r"|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key)"
+from project_brain.base import secret_formats
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Span = tuple[int, int, str]
+
+# Written after a value, on its line, this keeps it. So do the marks of two common scanners.
+INSIST = "not-a-secret"
+HOW_TO_INSIST = f"write {INSIST} after it on its line, in a comment if you like"
+_INSISTING = rf"(?i)[^\n]{{0,300}}?(?:{INSIST}|gitleaks:allow|pragma: allowlist secret)"
+_STAND_IN = r"(?i)x{8}|0{12}|your[-_]|[-_]here\b"
+_SHORTEST = 10
+_CREDENTIAL_LAST = (
+    r"(?i)(?:passw(?:or)?d|passphrase|_pass|_pwd|secret|token|credentials?"
+    r"|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key)$"
 )
-# (kind, lower-case text that must occur, pattern). The hints spare most calls any compiling.
-# Where a pattern has groups, the last one that matched is the secret and the rest stays.
-_PATTERNS: tuple[tuple[str, tuple[str, ...], str], ...] = (
-    (
-        "private-key",
-        ("private key",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?:\s|\\[nr]|>)+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [^\n\\]*))+"
-        r"(?:(?:\s|\\[nr]|[A-Za-z0-9+/=>]){0,80}-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
-    ),
-    ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    (
-        "github-token",
-        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-        r"(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})",
-    ),
-    ("gitlab-token", ("glpat-",), r"glpat-[\w-]{20,}"),
-    ("api-key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?(?:[A-Za-z0-9]{16}))[\w-]{20,}"),
-    ("stripe-key", ("k_live_", "k_test_"), r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
-    ("webhook-secret", ("whsec_",), r"\bwhsec_[A-Za-z0-9+/=]{20,}"),
-    ("slack-token", ("xox", "xapp-"), r"\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}"),
-    ("slack-webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/\w{16,})"),
-    ("google-key", ("aiza", "ya29."), r"\b(?:AIza[\w-]{35}|ya29\.[\w-]{20,})"),
-    ("npm-token", ("npm_",), r"\bnpm_[A-Za-z0-9]{36}"),
-    ("pypi-token", ("pypi-ag",), r"\bpypi-Ag[\w-]{40,}"),
-    ("huggingface-token", ("hf_",), r"\bhf_[A-Za-z0-9]{30,}"),
-    ("sendgrid-key", ("sg.",), r"(?<![\w-])SG\.[\w-]{20,}\.[\w-]{20,}"),
-    ("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
-    ("password", ("://",), r"://[^\s:/@]{0,100}:([^\s/]{3,200})@(?=[\w\[])"),
-    ("token", ("bearer ",), r"(?i:\bbearer) +(?=[\w.~+/-]{0,200}\d)([\w.~+/-]{16,}=*)"),
-    ("token", ("basic ",), r"(?i:authorization\W{1,4}basic) +([A-Za-z0-9+/]{12,}=*)"),
-    (
-        "secret",
-        ("passw", "passphrase", "secret", "token", "credential", "key"),
-        rf"(?i:{_SECRET_NAME})(?:\\?[\"'])?[ \t]{{0,3}}(?::=|=>|[:=])[ \t]{{0,3}}"
-        r"(?:\\?\"([^\s\"\\]{6,})\\?\"|'([^\s']{6,})'|`?([^\s\"'`,;\\]{8,}))",
-    ),
-)
-_PLACEHOLDER = (
-    r"(?i)[$<{\[%(*]|(?:your|my|example|dummy|fake|changeme|placeholder)[_-]|x{3,}$|\.\.\."
-    r"|(?:password|passwd|pass|pwd|secret|token|changeme|redacted|none|null|true|false)$"
+_NO_DEFAULT = (
+    r"(?i)pass(?:w(?:or)?d)?|secret|token|none|null|true|false|unset|empty|required|[$<{\[%(].*"
 )
 
 
-def _is_placeholder(value: str) -> bool:
-    return re.match(_PLACEHOLDER, value) is not None
+def examine(text: str) -> tuple[list[Span], list[Span]]:
+    """The start, end and kind of each credential, and of each value that may be one, in order."""
+    if len(text) < _SHORTEST:
+        return [], []
+    from project_brain.base import secret_places
+
+    lowered = text.replace("İ", "I").lower()  # The one letter that would grow, and shift the rest.
+    certain: list[Span] = []
+    doubtful: list[Span] = []
+    for span in secret_formats.find(text, lowered):
+        value = text[span[0] : span[1]]
+        is_key_block = span[2] == "private-key"
+        if is_key_block or "example" not in value.lower():
+            is_stand_in = not is_key_block and re.search(_STAND_IN, value)
+            (doubtful if is_stand_in else certain).append(span)
+    for start, end, kind, verdict in secret_places.find(text, lowered):
+        (certain if verdict == "secret" else doubtful).append((start, end, kind))
+    if any(word in lowered for word in (INSIST, "gitleaks:allow", "allowlist secret")):
+        insisting = re.compile(_INSISTING)
+        certain = [span for span in certain if not insisting.match(text, span[1])]
+        doubtful = [span for span in doubtful if not insisting.match(text, span[1])]
+    certain = _merged(certain)
+    return certain, _apart_from(certain, _merged(doubtful))
 
 
-def _looks_generated(value: str) -> bool:
-    """Tells `password: hunter2hunter2` from `password: required` and `token = get_token()`."""
-    value = value.rstrip(".)")
-    code_or_path = (
-        r"[\w.]+[(\[]|[A-Z]+(?:_[A-Z0-9]+)+$|[~.]{0,2}/|\w+://|[a-z_]+(?:\.[A-Za-z_]+\d?)+$"
-    )
-    if re.match(code_or_path, value) or re.fullmatch(
-        r"(?:[a-z]+|\d+)(?:[-_ ](?:[a-z]+|\d{1,4}))+", value
-    ):
-        return False
-    has_letter = any(character.isalpha() for character in value)
-    if has_letter and any(character.isdigit() for character in value):
-        return True
-    return len(value) >= 20 and len(re.findall(r"[A-Z]", value)) > len(value) // 4
+@lru_cache(maxsize=1024)
+def _label(name: str) -> str:
+    """What to read before a field's value, if its name is a credential's."""
+    from project_brain.base import secret_places
+
+    return f"{name}: " if secret_places.what_it_names(name) in ("password", "secret") else ""
 
 
-def _on_hinted_lines(
-    pattern: str, hints: tuple[str, ...], text: str, lowered: str
-) -> list[re.Match[str]]:
-    """For a pattern that stays within a line, and is too slow to run over a whole transcript."""
-    if len(lowered) != len(text):
-        return list(re.finditer(pattern, text))
-    lines = set()
-    for hint in hints:
-        end = 0
-        while (at := lowered.find(hint, end)) >= 0:
-            end = text.find("\n", at)
-            end = len(text) if end < 0 else end
-            lines.add((text.rfind("\n", 0, at) + 1, end))
-    compiled = re.compile(pattern)
-    return [match for start, end in lines for match in compiled.finditer(text, start, end)]
-
-
-def find(text: str) -> list[tuple[int, int, str]]:
-    """The start, end and kind of each credential, in order."""
-    lowered = text.lower()
-    found = []
-    for rank, (kind, hints, pattern) in enumerate(_PATTERNS):
-        if not any(hint in lowered for hint in hints):
-            continue
-        is_slow = kind == "secret"
-        for match in (
-            _on_hinted_lines(pattern, hints, text, lowered)
-            if is_slow
-            else re.finditer(pattern, text)
-        ):
-            group = match.lastindex or 0
-            if group and _is_placeholder(match[group]):
-                continue
-            if kind != "secret" or _looks_generated(match[group]):
-                found.append((match.start(group), rank, match.end(group), kind))
-    spans: list[tuple[int, int, str]] = []
-    for start, _, end, kind in sorted(found):
-        if spans and start < spans[-1][1]:
-            spans[-1] = (spans[-1][0], max(end, spans[-1][1]), spans[-1][2])
+def _merged(spans: list[Span]) -> list[Span]:
+    """Of two that start together, the one that was found first gives the kind."""
+    merged: list[Span] = []
+    for start, end, kind in sorted(spans, key=lambda span: span[0]):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]), merged[-1][2])
         else:
-            spans.append((start, end, kind))
-    return spans
+            merged.append((start, end, kind))
+    return merged
 
 
-def redact(text: str) -> tuple[str, list[str]]:
-    """The text with each credential replaced by a marker, and the kinds that were."""
-    pieces, kinds, position = [], [], 0
-    for start, end, kind in find(text):
-        pieces += [text[position:start], marker(kind)]
-        kinds.append(kind)
-        position = end
-    return "".join(pieces) + text[position:], kinds
+def _apart_from(others: list[Span], spans: list[Span]) -> list[Span]:
+    kept, at = [], 0
+    for span in spans:
+        while at < len(others) and others[at][1] <= span[0]:
+            at += 1
+        if at == len(others) or others[at][0] >= span[1]:
+            kept.append(span)
+    return kept
+
+
+def find(text: str) -> list[Span]:
+    """The start, end and kind of each credential, in order."""
+    return examine(text)[0]
 
 
 def marker(kind: str) -> str:
     return f"[REDACTED:{kind}]"
 
 
+class Redactor:
+    """Redacts text or JSON. It gathers the kinds that it removed, and the values it was unsure of."""
+
+    def __init__(self) -> None:
+        self.kinds: list[str] = []
+        self.doubtful: list[str] = []
+        self._harmless: set[str] = set()  # In JSON, most strings come many times.
+
+    def clean(self, value: Any, name: str = "") -> Any:
+        """`name` is the field that holds the value, since `password` may be all that tells."""
+        if isinstance(value, str):
+            return self._text(value, _label(name) if name else "")
+        if isinstance(value, (list, tuple)):
+            return [self.clean(item, name) for item in value]
+        if isinstance(value, dict):
+            return {key: self.clean(item, str(key)) for key, item in value.items()}
+        return value
+
+    def _text(self, text: str, label: str) -> str:
+        text, position, pieces = label + text, len(label), []
+        certain, doubtful = ([], []) if text in self._harmless else examine(text)
+        if not (certain or doubtful):
+            self._harmless.add(text)
+        for start, end, kind in certain:
+            if end > position:
+                pieces += [text[position:start], marker(kind)]
+                self.kinds.append(kind)
+                position = end
+        self.doubtful += [text[start:end] for start, end, _ in doubtful]
+        return "".join(pieces) + text[position:]
+
+
+def redact(text: str) -> tuple[str, list[str]]:
+    """The text with each credential replaced by a marker, and the kinds that were."""
+    redactor = Redactor()
+    return redactor.clean(text), redactor.kinds
+
+
 def is_secret_setting(name: str, value: str) -> bool:
-    """Whether a setting's name alone says that this value must not be stored."""
-    named = re.search(rf"(?i)(?:{_SECRET_NAME}|_pass|_pwd)$", name) is not None
-    return named and len(value) >= 4 and not _is_placeholder(value)
+    """Whether this is a credential's default, in which even a plain word is the real thing."""
+    from project_brain.base import secret_places, secret_values
+
+    sort = secret_places.what_it_names(name)
+    if sort not in ("password", "secret") or len(value) < 4 or re.match(_INSISTING, value):
+        return False
+    if secret_values.is_placeholder(value) or secret_values.is_code_or_place(value):
+        return False
+    if re.fullmatch(_NO_DEFAULT, value) or (value.isdigit() and sort != "password"):
+        return False
+    is_named_last = re.search(_CREDENTIAL_LAST, name) is not None
+    return is_named_last or secret_values.judge(value, "literal", is_password=False) == "secret"

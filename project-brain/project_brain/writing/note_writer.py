@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import files, secrets
 from project_brain.base.errors import Refused
-from project_brain.base.text import fold, plural
+from project_brain.base.text import fold, plural, some
 from project_brain.git import changes
 from project_brain.git.repo import optional
 from project_brain.notes import batch_journal, names, scan
@@ -27,19 +27,13 @@ class Writer:
         self.catalog = catalog
         self.brain = catalog.brain
         self.agent = agent
-        self.redacted: list[str] = []
+        self._redactor = secrets.Redactor()
+        self.redacted = self._redactor.kinds
         self.warnings: list[str] = []
 
     def clean(self, value: Any) -> Any:
         """The value with every credential in it redacted."""
-        if isinstance(value, str):
-            value, kinds = secrets.redact(value)
-            self.redacted += kinds
-        elif isinstance(value, list):
-            return [self.clean(item) for item in value]
-        elif isinstance(value, dict):
-            return {key: self.clean(item) for key, item in value.items()}
-        return value
+        return self._redactor.clean(value)
 
     def create(self, contents: dict[str, bytes]) -> None:
         """Write new files, all or none. Nothing is ever replaced."""
@@ -91,9 +85,19 @@ class Writer:
     def receipt(self, **facts: object) -> dict[str, Any]:
         """The reply to a write: its own facts, where it landed, and what to know about it."""
         warnings = list(self.warnings)
+        if doubtful := list(dict.fromkeys(self._redactor.doubtful)):
+            # Their starts alone, since a reply ends up in a transcript.
+            starts = some([f"{value[:2]}…" for value in doubtful])
+            warnings.append(
+                f"Kept {plural(len(doubtful), 'value')} that may be a credential ({starts}). "
+                f"If so, edit it out before you commit. If not, {secrets.HOW_TO_INSIST}."
+            )
         if self.redacted:
             kinds = ", ".join(dict.fromkeys(self.redacted))
-            warnings.append(f"Redacted {plural(len(self.redacted), 'credential')} ({kinds}).")
+            warnings.append(
+                f"Redacted {plural(len(self.redacted), 'credential')} ({kinds}). To keep a value "
+                f"that is none, send the text again and {secrets.HOW_TO_INSIST}."
+            )
         place = {"root": self.brain.root, "branch": self.brain.branch() or None}
         return {**facts, **place, "redacted": self.redacted, "warnings": warnings}
 

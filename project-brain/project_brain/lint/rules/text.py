@@ -13,7 +13,6 @@ from project_brain.markdown import prose
 _MARKER = re.compile(r"(?m)^(?:<{7}(?: .*)?|>{7} [^>\n].*)$")
 # Found by what stands beside them and not by their own form, so they may be examples.
 _GUESSED_SECRETS = ("secret", "password", "token")
-_PLACEHOLDER = re.compile(r"(?i)x{8}|0{12}|your[-_]|[-_]here")
 
 
 def check(path: str, text: str) -> Iterator[Issue]:
@@ -44,15 +43,12 @@ def _conflicts(path: str, text: str) -> Iterator[Issue]:
 
 
 def credentials(path: str, text: str) -> Iterator[Issue]:
-    found = secrets.find(text)
-    for (start, end, kind), line in zip(found, lines_at(text, [span[0] for span in found])):
-        if "example" not in text[start:end].lower():
-            may_be_example = kind in _GUESSED_SECRETS or _PLACEHOLDER.search(text, start, end)
-            yield Issue(
-                WARNING if may_be_example else ERROR,
-                "credential",
-                path,
-                line,
-                f"This looks like a credential ({kind}).",
-                "Remove it, and revoke it if it was ever committed.",
-            )
+    remedy = (
+        "Remove it, and revoke it if it was ever committed. "
+        f"If it is none, {secrets.HOW_TO_INSIST}."
+    )
+    for found, verb in zip(secrets.examine(text), ("looks like", "may be")):
+        for (_, _, kind), line in zip(found, lines_at(text, [span[0] for span in found])):
+            severity = WARNING if verb == "may be" or kind in _GUESSED_SECRETS else ERROR
+            problem = f"This {verb} a credential ({kind})."
+            yield Issue(severity, "credential", path, line, problem, remedy)

@@ -1,0 +1,69 @@
+"""Credentials that are known by their own form, wherever they stand."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_START = r"(?<![A-Za-z0-9])"
+# (kind, lower-case text that must occur, pattern). The hints spare most calls any compiling.
+# Where a pattern has a group, that is the secret and the rest stays.
+_FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
+    (
+        "private-key",
+        ("private key",),
+        r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:\s|\\[nr]|>)+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [^\n\\]{0,80}))+"
+        r"(?:(?:\s|\\[nr]|[A-Za-z0-9+/=>]){0,80}-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
+    ),
+    ("private-key", ("age-secret-key-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
+    ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    (
+        "github-token",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_(?=\w{0,20}\d)\w{20,}",
+    ),
+    ("gitlab-token", ("glpat-", "glrt-", "gldt-", "glptt-"), r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}"),
+    ("api-key", ("sk-",), r"(?<![\w-])sk-(?=[\w-]{0,200}?(?:[A-Za-z0-9]{16}))[\w-]{20,}"),
+    (
+        "api-key",
+        ("gsk_", "xai-", "pplx-", "r8_", "lin_api_", "ntn_", "sbp_", "_v1_", "shpat_", "dapi"),
+        _START + r"(?:gsk_|xai-|pplx-|r8_|lin_api_|ntn_|sbp_|do[opr]_v1_|shpat_|dapi)"
+        r"(?=[A-Za-z]{0,60}\d)[A-Za-z0-9]{32,}",
+    ),
+    (
+        "api-key",
+        ("hvs.", "dckr_pat_", "glsa_", "sntry", "pmak-", "atatt3", "sq0", "tskey-", "dp.st."),
+        _START
+        + r"(?:hvs\.|dckr_pat_|glsa_|sntry[su]_|PMAK-|ATATT3|sq0(?:atp|csp)-|tskey-|dp\.st\.)"
+        r"(?=[\w=.-]{0,60}\d)[\w=.-]{21,}[\w=]",
+    ),
+    ("stripe-key", ("k_live_", "k_test_"), r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
+    ("webhook-secret", ("whsec_",), r"\bwhsec_[A-Za-z0-9+/=]{20,}"),
+    ("webhook-secret", ("/api/webhooks/",), r"discord(?:app)?\.com/api/webhooks/\d+/([\w-]{40,})"),
+    ("slack-token", ("xox", "xapp-"), r"\b(?:xox[abceprs]|xapp)-\d[\w-]{10,}"),
+    ("slack-webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/\w{16,})"),
+    ("telegram-token", (":aa",), r"(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])"),
+    (
+        "google-key",
+        ("aiza", "ya29.", "gocspx-"),
+        r"\b(?:AIza[\w-]{35}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{28})",
+    ),
+    ("npm-token", ("npm_",), r"\bnpm_[A-Za-z0-9]{36}"),
+    ("pypi-token", ("pypi-ag",), r"\bpypi-Ag[\w-]{40,}"),
+    ("huggingface-token", ("hf_",), r"\bhf_[A-Za-z0-9]{30,}"),
+    ("sendgrid-key", ("sg.",), r"(?<![\w-])SG\.[\w-]{20,}\.[\w-]{20,}"),
+    ("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+)
+
+
+def find(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and kind of each."""
+    for kind, hints, pattern in _FORMATS:
+        if any(hint in lowered for hint in hints):
+            # In ASCII, so that a token ends where Chinese text begins with no space.
+            for match in re.finditer(pattern, text, re.ASCII):
+                yield (*match.span(match.lastindex or 0), kind)

@@ -1,0 +1,251 @@
+"""Where text puts a credential: after its name, in a URL, in a header, on a command line."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from project_brain.base import secret_values
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from project_brain.base.secret_values import Link, Verdict
+
+    # The start and end of a value, its kind, and what it seems to be.
+    Judged = tuple[int, int, str, Verdict]
+
+# Every repeat in this file is bounded, or is never tried twice over the same text: a hostile note
+# must not make the time grow faster than its length.
+_FOREIGN = (
+    "密码|密碼|口令|密钥|秘钥|パスワード|비밀번호|пароль|kennwort|contraseña|senha|wachtwoord|hasło"
+)
+_HINT = re.compile(
+    rf"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}"
+)
+_PASSWORD_WORD = re.compile(rf".*(?:passw(?:or)?[dt]|passphrase|passcode|{_FOREIGN})s?|pwd?|psk")
+_SECRET_WORD = re.compile(
+    r".*(?:secret|token|(?:api|access|secret|private|master|auth|app)key)s?|credentials?|creds"
+    r"|auth|authorization|cookie|sessionid|sig|login|令牌"
+)
+_KINDS_OF_KEY = re.compile(
+    r"api|access|secret|priv(?:ate)?|signing|enc(?:ryption)?|account|auth|master|licen[cs]e|app"
+    r"|application|client|consumer|admin|service|role|subscription|deploy|hmac|shared|session|jwt"
+    r"|aes|webhook|server|write|functions|storage|ssh|unseal|recovery"
+)
+# A name that starts or ends like this is about a credential, or about another kind of token.
+_NO_SECRET_BEFORE = re.compile(
+    r"next|page|continuation|pagination|sync|idempotency|public|publishable|pub|cache|sort"
+    r"|partition|primary|foreign|object|idempotent|hashed|gpg|site|task|change|lock"
+)
+_NO_SECRET_AFTER = re.compile(
+    r"ids?|names?|arn|ref|url|uri|endpoint|path|file|dir|type|kind|version|hash|digest|sha\d*"
+    r"|fingerprint|commit|fix|len|length|count|regexp?|re|pattern|chars|alphabet|algorithm|address"
+)
+
+_WRAP = r"""(?:\\?["'`]|\*\*?|__|[\])]|</\w{1,8}>){0,3}"""
+_TYPE = (
+    r"(?::[ ]?[&A-Za-z](?:[\w.<>\[\]?&]|[ ]\|[ ]|'static[ ]){0,30}"
+    r"|[ ]&?(?:str|string|String|text|TEXT)|\[\d{0,4}\])"
+)
+_REMARK = r"(?:[ ]\([^()\n]{1,40}\)|[ ](?:for|of|to|on|in)[ ][^\n:=]{1,40}?)"
+_IS = r"(?:[ ](?:is[ ]now|is|was|to|ist|es|est)[ :]|[ ]?[是为はが][:：]?|[ ][-–—][ ])"
+_OPEN = r"""(?:\*\*|__)?[ \t]{0,60}(?:\*\*|<(?:code|b)>)?(?:[brf@](?=["']))?"""
+# What joins a name to its value, with how firmly. The first to lead to a credential is taken.
+_LINKS: tuple[tuple[Link, str], ...] = (
+    ("label", rf"{_WRAP}{_TYPE}[ ]{{0,40}}=[ ]{{0,4}}b?(?=[\"'`])"),
+    ("label", rf"{_WRAP}[ \t]{{0,60}}(?::-|:=|\?=|=>|={{1,3}}|:(?!:)|：|＝|->|→){_OPEN}"),
+    # On the next line, as YAML may have it, or in a fence.
+    ("label", rf"{_WRAP}[:：]\**[ ]?(?:[|>]-?)?\r?\n(?:[ ]{{1,40}}|\n?```\w{{0,9}}\n)(?=\S{{8,200}}(?!.))"),
+    # `name: DB_PASSWORD` and then `value:`, in YAML, JSON, XML or Terraform.
+    ("label", rf"{_WRAP}[ {{,]{{0,3}}\s{{0,40}}[\"']?(?:[Vv]alue|default)[\"']?[ ]{{0,20}}[:=][ ]?"),
+    ("label", r">(?=[^<>\s]{6,200}</)"),
+    ("label", rf"{_WRAP}[ ]{{0,40}}\|{_OPEN}(?=\S{{6,200}}[ ]{{0,60}}\|)"),
+    # A setter's argument, a lookup's default.
+    ("argument", r"""(?:\(|["'][\])]?(?:,|[ ]or|[ ]\|\||[ ]\?\?)|[ ]\|\||[ ]\?\?)[ ]?(?=["'])"""),
+    ("label", rf"{_WRAP}{_REMARK}{_WRAP}[:：=]{_OPEN}"),
+    ("prose", rf"{_WRAP}{_REMARK}?{_IS}{_OPEN}"),
+    ("prose", rf"{_WRAP}[ \t]{_OPEN}"),
+)  # fmt: skip
+_NAME_END = re.compile(r"[A-Za-z0-9_-]{0,40}")
+_NAME_START = re.compile(r"[A-Za-z0-9_-]{0,50}(?:[ ][A-Za-z]{1,14})?")  # On reversed text.
+_SCHEME = re.compile(r"""(?i)(\\?["'`]?)(?:bearer|basic|token|bot|apikey|api-key|ssws|key)[ =]""")
+_QUOTED = re.compile(r"""(\\?["'`]|[“‘「])([^\s"'`”’」]{1,4096}?)(?:\\?["'`]|[”’」])""")
+_BARE = re.compile(r"[!#-&(-\[\]-_a-~]{6,200}")
+_PLAIN = re.compile(r"[A-Za-z0-9_+/.~%-]*(?::[A-Za-z0-9_+/.~-]{8,})?={0,2}")
+_NEXT_FIELD = re.compile(r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</")
+_SPACED = re.compile(r"[A-Za-z0-9!@#$%^&*_+=?~./-]+")
+
+_USER_AND = r"""["']?[\w.@$-]{0,60}:"""
+# (kind, lower-case text that must occur, whether it is a password, what comes before the value)
+_COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
+    ("token", ("bearer ",), False, r"(?i)\bbearer[ ]{1,4}"),
+    ("password", ("curl", "wget", "http "), True, rf"\s(?:-u[ ]?|--user[ =]|-a[ ]){_USER_AND}"),
+    ("password", ("mysql", "mariadb"), True, r"(?:mysql|mariadb)[^\n|;]{0,120}?[ ]-p(?![ ])"),
+    (
+        "password",
+        ("sshpass", " login", "mongo", "sqlcmd", "mosquitto"),
+        True,
+        r"(?:sshpass|[ ]login|mongo|sqlcmd|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
+    ),
+    ("password", ("redis-cli",), True, r"redis-cli[^\n|;]{0,120}?[ ]-a[ ]"),
+    ("password", ("identified ",), True, r"(?i)identified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['\"])"),
+    ("password", ("auth",), True, r"""[Aa]uth(?:=[ ]?|[ ]=[ ])?\(["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""),
+)  # fmt: skip
+_IN_URL = re.compile(r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])")
+
+
+def find(text: str, lowered: str) -> Iterator[Judged]:
+    """The values that are, or may be, credentials. `lowered` has the same offsets as `text`."""
+    yield from _in_urls(text)
+    for kind, hints, is_password, before in _COMMANDS:
+        if any(hint in lowered for hint in hints):
+            for match in re.finditer(before, text):
+                found = _value_at(text, match.end(), "literal", is_password)
+                if found:
+                    yield found[0], found[1], kind, found[2]
+    position = 0
+    while hint := _HINT.search(lowered, position):
+        position = _end_of(_NAME_END, text, hint.end()) if hint[0] != "sig=" else hint.end() - 1
+        named = _after_name(text, hint.start(), position)
+        if named:
+            yield named
+            position = named[1] if named[3] == "secret" else position
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
+    match = pattern.match(text, start)
+    return match.end() if match else start
+
+
+def _in_urls(text: str) -> Iterator[Judged]:
+    for match in _IN_URL.finditer(text):
+        value, has_user = match[2], match[1] is not None
+        if has_user and re.match(r"[\w.-]+@sha\d+:", text[match.start(2) : match.end() + 9]):
+            continue  # An image with its tag and digest.
+        if not has_user and not text.endswith("https", 0, match.start()):
+            continue
+        verdict = _judge(value, "literal" if has_user else "prose", has_user)
+        if verdict == "secret" or (has_user and verdict == "doubtful"):
+            yield (*match.span(2), "password" if has_user else "token", verdict)
+
+
+@lru_cache(maxsize=1024)
+def what_it_names(name: str) -> str:
+    """`password`, `secret`, `key` for a key that may be of any sort, or nothing."""
+    found = re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])", name)
+    words = [word.lower() for word in found]
+    for at in reversed(range(len(words))):
+        word, before = words[at], words[at - 1] if at else ""
+        if _NO_SECRET_AFTER.fullmatch(word):
+            return ""
+        is_pass = word in ("pass", "passe") or re.fullmatch(
+            r"(?:db|require|store|ssh|key)pass", word
+        )
+        if is_pass or _PASSWORD_WORD.fullmatch(word):
+            return "" if before == "hashed" else "password"
+        if word in ("key", "keys") or _SECRET_WORD.fullmatch(word):
+            if _NO_SECRET_BEFORE.fullmatch(before):
+                return ""
+            is_variable = bool(before) and name.isupper() and " " not in name
+            is_plain_key = word in ("key", "keys") and not _KINDS_OF_KEY.fullmatch(before)
+            return "key" if is_plain_key and not is_variable else "secret"
+    return ""
+
+
+def _after_name(text: str, hint: int, end: int) -> Judged | None:
+    start = hint - _end_of(_NAME_START, text[max(0, hint - 66) : hint][::-1])
+    spaced = text[start:end]
+    name = spaced.rpartition(" ")[2]
+    sort = what_it_names(name)
+    if sort in ("key", "secret") and name != spaced and name.isalpha():
+        sort = what_it_names(spaced)  # `API key`, `page token`
+    if not sort:
+        return None
+    if sort == "key" and name == "key" and text[hint - 1 : hint] in ("?", "&"):
+        sort = "secret"
+    doubtful = None
+    for link, pattern in _LINKS[: 2 if sort == "key" else None]:
+        match = _compiled(pattern).match(text, end)
+        if not match:
+            continue
+        at, joint = match.end(), match[0]
+        is_option = name.startswith("--") and joint in (" ", "=")
+        is_setting = name.isupper() and (joint == "=" or (joint == " " and "_" in name))
+        is_setting = is_setting or name == "requirepass"
+        if is_option or is_setting or (joint == "=" and text[hint - 1 : hint] == ";"):
+            link = "literal"
+        found = _value_at(text, at, link, sort == "password")
+        if not found:
+            continue
+        first, last, verdict = found
+        is_digest = re.fullmatch(r"[0-9a-f-]{7,64}", text[first : min(last, first + 65)])
+        if sort == "key" or (
+            link in ("argument", "prose") and is_digest and _may_be_commit(joint, last - first)
+        ):
+            # Too many ids and digests stand here. Only a long, mixed one is worth a word.
+            if verdict != "secret" or is_digest or last - first < 20:
+                continue
+            verdict = "doubtful"
+        if verdict == "secret":
+            return first, last, "secret", verdict
+        doubtful = doubtful or (first, last, "secret", verdict)
+    return doubtful
+
+
+def _may_be_commit(joint: str, length: int) -> bool:
+    return length <= 12 or (length == 40 and not re.search(r"is|[\"']", joint))
+
+
+# On first use: a hook should not compile what its text does not call for.
+_compiled = lru_cache(maxsize=None)(re.compile)
+_judge = lru_cache(maxsize=1024)(secret_values.judge)
+
+
+def _value_at(text: str, at: int, link: Link, is_password: bool) -> tuple[int, int, Verdict] | None:
+    """The span of the value that starts here, unless it is ordinary."""
+    scheme = _SCHEME.match(text, at)
+    if scheme:
+        at, link, is_password = scheme.end(), "label" if link != "prose" else link, False
+    quoted = _QUOTED.match(text, at)
+    if quoted:
+        start, end = quoted.span(2)
+        # Backticks mark code as often as they mark a value.
+        link = "literal" if link == "label" and quoted[1] != "`" else link
+        link = "argument" if link == "prose" else link
+    else:
+        start = at + (text[at : at + 1] in ("`", '"', "'"))
+        end = _bare_end(text, start, link, is_password)
+    # `user:password`, or a cookie's `name=value`.
+    owner = re.match(
+        r"(?:[a-z][a-z._-]{2,30}:|[A-Za-z][\w.-]{2,30}=)(?=[\w%.+/-]{12})", text[start:end]
+    )
+    if owner and not secret_values.is_code_or_place(text[start:end]):
+        start += owner.end()
+    value = text[start : min(end, start + 240)]
+    basic = secret_values.judge_basic(value) if scheme and "basic" in scheme[0].lower() else None
+    verdict = basic or _judge(value, link, is_password)
+    return None if verdict == "ordinary" else (start, end, verdict)
+
+
+def _bare_end(text: str, start: int, link: Link, is_password: bool) -> int:
+    """Where an unquoted value ends: a password may hold the marks that end other values."""
+    run = _BARE.match(text, start)
+    if not run:
+        return start
+    field = _NEXT_FIELD.search(run[0])
+    value = run[0][: field.start() if field else None].rstrip(".,;:)]}>|").removesuffix("**")
+    if len(run[0]) == 200 and not field:
+        plain = _end_of(_PLAIN, run[0])
+        is_long = plain == 200 and _judge(run[0], link, is_password) == "secret"
+        return _end_of(_PLAIN, text, start) if is_long else start + plain
+    if _SPACED.fullmatch(value) or secret_values.is_placeholder(value):
+        return start + len(value)
+    # Brackets and commas: a generator's choice if it stands alone, and otherwise code.
+    stands_alone = not field and not text[run.end() : run.end() + 1].strip("\"'`").strip()
+    is_mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]"))
+    if stands_alone and is_mixed and len(value) <= 64 and _judge(value, "prose", True) == "secret":
+        return start + len(value)
+    plain = _end_of(_PLAIN, value)
+    return start if value[plain : plain + 1] in ("(", "[", "<") else start + plain

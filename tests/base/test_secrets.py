@@ -1,0 +1,205 @@
+import random
+
+import pytest
+
+from project_brain.base import secrets
+from support import credentials
+
+# Built from parts, so that secret scanners do not take this file for a leak.
+CREDENTIALS = [
+    "ghp_" + "a1B2" * 9,
+    "sk-ant-api03-" + "Zx9y" * 10,
+    "AKIA" + "Q7" * 8,
+    "xoxb-" + "1234567890-abcdefghij",
+    "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxMjM0In0.c2lnbmF0dXJlMTIz",
+    "-----BEGIN RSA "
+    + "PRIVATE KEY-----\n"
+    + "MIIEow" * 10
+    + "\nAb==\n-----END RSA PRIVATE KEY-----",
+]
+
+
+@pytest.mark.parametrize("credential", CREDENTIALS)
+def test_a_credential_is_redacted_once(credential):
+    text, kinds = secrets.redact(f"Use {credential} here.")
+    assert text == f"Use [REDACTED:{kinds[0]}] here."
+    assert secrets.redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "postgres://app:{}@db/x",
+        "DB_PASSWORD={}",
+        '"api_key": "{}"',
+        "Authorization: Bearer {}",
+        "?token={}",
+    ],
+)
+def test_a_secret_is_known_by_its_place(template):
+    text, kinds = secrets.redact(template.format("hunter2Hunter2hunter2"))
+    assert text == template.format(f"[REDACTED:{kinds[0]}]")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Passwords are hashed with bcrypt. The password: required.",
+        "token = get_token(user2)",
+        "password: ${DB_PASSWORD}, secret: <your-secret-1>",
+        "secret_key = settings.SECRET_KEY_V2",
+        "postgres://user:password@localhost/db",
+        "the task-runner-for-background-jobs-2 and sk-learn-compatible-estimator-wrappers",
+        "commit 1a2b3c4d5e6f1a2b3c4d5e6f1a2b3c4d5e6f1a2b, max_tokens=100000000",
+        "Secret: rotated-in-2024",
+    ],
+)
+def test_prose_about_secrets_survives(prose):
+    assert secrets.redact(prose) == (prose, [])
+
+
+VALUE = credentials.draw(random.Random(1), credentials.LETTERS, 24)
+UNSURE = "DB_PASSWORD=" + "swordfish"
+ORDINARY = r"""
+The lexer drops Token::Utf8String
+tests/test_auth.py::test_token::test_expires_after_30s
+FAILED tests/test_keys.py::TestToken::test_rs256[kid0-v2]
+privateKey: Ed25519PrivateKey
+token: Uint8Array
+secret: Base64UrlString | null
+password: Option<SecretBox32>
+token: process.env.S3_TOKEN
+existingSecret: postgres-v2-auth
+secretName: tls-cert-7f9c8d6b5
+secret: k8s-tls-v2
+Password: argon2id, not bcrypt
+password: PBKDF2WithHmacSHA256
+password: bcrypt(cost=12)
+password: VARCHAR(255) NOT NULL
+encryption_key: AES-256-GCM
+signing_key: ECDSA-P384
+signingKey: secp256k1
+token: HS256/RS256
+auth: OAuth2PKCE
+auth: mTLS+OIDC
+token = self._oauth2_client.fetch()
+apiKey: config.auth0ApiKey
+token: i18nToken
+token: o200k_base
+max_tokens: 128000
+tokenizer: cl100k_base
+Token: ERC721Enumerable
+token: JWT_v2
+uses: docker://alpine:3.19@sha256:abcd
+令牌token:有效期为30分钟，过期后必须重新登录，否则会返回401错误。
+密码：至少8位，包含1个大写字母
+password: минимум12символов
+token: 30分で失効します
+secret: arn:aws:secretsmanager:us-east-1:111122223333:secret:db-AbC1dE
+password: /run/secrets/db_password_v2
+credentials: ~/.config/gcloud/sa-4f9a1c.json
+secret: op://prod/db2/password
+password: ${{ secrets.DB_PASSWORD_2 }}
+DB_PASSWORD=$(cat /run/secrets/db1)
+curl -u "$CI_USER:$CI_PASS" https://x.example
+docker login -u ci --password-stdin
+mysql -h db -P3306 -p shop2024
+We fixed the token in 4f9a1c2e7b3d and the password in 9e107d9d372bb6826bd81d3542a419d6c0ffee42
+token_id: 3f2b8c1e-7a4d-4e9b-b6f0-1c5d8e2a9f47
+cache_key: 9e107d9d372bb6826bd81d3542a419d6
+Password: see JIRA-4821
+password: min8chars
+Secret: CVE-2024-3094
+token: 2026-12-25T10:04:11Z
+"jsonwebtoken": "^9.0.2"
+pass: 1200/1204
+PASS tests/unit/sha256.test.js
+PWD=/home/dev/app2
+""".strip().split("\n")
+
+
+@pytest.mark.parametrize("line", ORDINARY)
+def test_ordinary_text_is_kept(line):
+    assert secrets.redact(line) == (line, [])
+
+
+def test_ordinary_text_seldom_draws_a_warning():
+    assert [line for line in ORDINARY if secrets.examine(line)[1]] == []
+
+
+@pytest.mark.parametrize("place", credentials.PASSWORD_PLACES + credentials.KEY_PLACES)
+def test_the_value_alone_goes_from_each_usual_place(place):
+    text, kinds = secrets.redact(place.replace("@@", VALUE, 1))
+    assert len(kinds) == 1 and text == place.replace("@@", secrets.marker(kinds[0]), 1)
+    assert secrets.examine(text) == ([], [])
+
+
+def test_generated_credentials_are_caught():
+    caught = [
+        credentials.is_gone(value, secrets.redact(line)[0], line)
+        for _, line, value in credentials.generated(seed=7, rounds=3)
+    ]
+    assert sum(caught) / len(caught) >= 0.95
+
+
+def test_a_long_value_goes_whole_and_the_text_beside_it_stays():
+    long = credentials.draw(random.Random(2), credentials.LETTERS, 900)
+    assert secrets.redact(f"İ token={long}。下一步")[0] == "İ token=[REDACTED:secret]。下一步"
+    assert secrets.redact(f"用{CREDENTIALS[1]}登录")[0] == "用[REDACTED:api-key]登录"
+
+
+@pytest.mark.parametrize("mark", ["<!-- not-a-secret -->", "# not-a-secret", "// gitleaks:allow"])
+def test_insisting_keeps_its_own_line_alone(mark):
+    text = f"token: {VALUE}\ntoken: {VALUE} {mark}\n{UNSURE} {mark}\ntoken: {VALUE}"
+    redactor = secrets.Redactor()
+    assert redactor.clean(text).count(VALUE) == 1
+    assert len(redactor.kinds) == 2 and not redactor.doubtful
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_secret"),
+    [
+        ("DB_PASSWORD", "opensesame", True),
+        ("API_TOKEN", "opensesame", True),
+        ("DB_PASSWORD", "my-password", True),
+        ("SECRET_KEY_BASE", VALUE, True),
+        ("MAX_TOKEN", "4096", False),
+        ("FIRST_PASS", "false", False),
+        ("SORT_KEY", "created", False),
+        ("PRIVATE_KEY", "/etc/ssl/server.pem", False),
+        ("API_TOKEN", "${CI_TOKEN}", False),
+        ("TOKEN_ALGORITHM", "HS256", False),
+    ],
+)
+def test_a_settings_default(name, value, is_secret):
+    assert secrets.is_secret_setting(name, value) is is_secret
+
+
+def test_a_write_says_what_it_removed_or_doubted_and_lint_agrees(project):
+    def flagged():
+        issues = project.json("lint")["issues"]
+        return [issue["file"] for issue in issues if issue["category"] == "credential"]
+
+    removed = project.add(
+        "gotcha", "One", "--body", f"DB_PASS={VALUE}", "--set", f"password={VALUE}"
+    )
+    assert VALUE not in project.read(removed["path"]) and len(removed["redacted"]) == 2
+    assert secrets.INSIST in removed["warnings"][-1]
+    doubted = project.add("gotcha", "Two", "--body", UNSURE)
+    assert UNSURE in project.read(doubted["path"]) and "may be" in doubted["warnings"][-1]
+    assert "swordfish" not in doubted["warnings"][-1]
+    insisted = project.add("gotcha", "Three", "--body", f"token: {VALUE} <!-- not-a-secret -->")
+    assert VALUE in project.read(insisted["path"]) and not insisted["warnings"]
+    assert flagged() == [doubted["path"]]
+
+
+def test_the_viewers_page_holds_no_credential_that_was_typed_by_hand(project, tmp_path):
+    header = f"---\ntitle: Use {CREDENTIALS[0]}\npassword: {VALUE}\n---\n"
+    project.write(".brain/wiki/keys.md", f"{header}DB_PASS={VALUE}\n\ntoken: Uint8Array\n")
+    config = "---\ntype: config\ntitle: DB_PASSWORD\ndefault: opensesame\n---\n"
+    project.write(".brain/wiki/db.md", config)
+    project.commit(f"Set token={VALUE}")
+    project.json("view", "--out", tmp_path / "page.html", "--no-open")
+    page = (tmp_path / "page.html").read_text()
+    assert [word for word in (VALUE, CREDENTIALS[0], "opensesame") if word in page] == []
+    assert "token: Uint8Array" in page
