@@ -9,7 +9,7 @@ from project_brain.context.brief.section import Situation, bullets, titled
 from project_brain.git import history, refs
 from project_brain.git.history import OUTSIDE_BRAIN
 from project_brain.git.repo import optional
-from project_brain.index.condition import created_since, of_kind, on_branch
+from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CONCURRENT_SHOWN = 4
 _SETTLING_DAYS = 7
-_NEW_WORK = ~of_kind("update", "handoff", "merge")
+_NEW_WORK = of_kind("decision", "gotcha", "progress", "plan", "task", "bug") & LIVE
 
 
 def left_off(situation: Situation) -> list[str]:
@@ -53,7 +53,7 @@ def _stalled(situation: Situation, handoff: Entry, steps: list[str]) -> list[str
         # The days after it may only be its own work being committed and reviewed.
         later = clock.from_seconds(clock.to_seconds(handoff.created) + _SETTLING_DAYS * 86400)
         repo, catalog = situation.brain.repo, situation.catalog
-        if catalog.count(created_since(later) & on_branch(handoff.branch) & _NEW_WORK):
+        if catalog.notes(_NEW_WORK & created_since(later) & on_branch(handoff.branch), limit=1):
             return steps
         with optional(repo, "work since the handoff"):
             if repo and any(c["date"] > later for c in history.commits(repo, "-1", *OUTSIDE_BRAIN)):

@@ -7,13 +7,14 @@ from itertools import zip_longest
 from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
 from project_brain.context.brief.section import Situation, titled
-from project_brain.index import condition, queries
+from project_brain.index import cache, condition, queries
 from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind, on_branch
 from project_brain.notes import fence
 from project_brain.recall import by_file, moved_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
 _KINDS = ("decision", "gotcha")
@@ -53,26 +54,34 @@ def _all_fit(sizes: map[int], room: int) -> bool:
 def rules(situation: Situation) -> list[str]:
     """Those that cite the whole project, then decisions that cite nothing and read as rules."""
     catalog = situation.catalog
-    numbers = {n for scope in _wide_scopes(situation) for n in queries.citing_scope(catalog, scope)}
-    wide = [entry for entry in catalog.having("n", numbers) if entry.live and entry.kind in _KINDS]
-    wide.sort(key=lambda entry: (entry.created, entry.key))
-    uncited = of_kind("decision") & LIVE & _WORDED_AS_RULE & CITING_NOTHING
+    wide, worded = cache.remembered(
+        catalog.brain, "rules", catalog.meta("generation"), lambda: _find_rules(catalog)
+    )
     entries = [
-        entry
-        for entry in wide + catalog.notes(uncited, "oldest", _CANDIDATES * 2)
-        if entry.status not in ("proposed", "draft")
+        e for e in catalog.having("path", wide + worded) if e.status not in ("proposed", "draft")
     ]
     linked = {entry.n for entry in situation.hub_links()}
-    entries.sort(key=lambda entry: (entry.n not in numbers, entry.n not in linked))
+    entries.sort(
+        key=lambda entry: (entry.path not in wide, entry.n not in linked, entry.created, entry.key)
+    )
     # A rule's title says most of it, so many titles serve better than a few whole notes.
     summary = _SUMMARY if len(entries) <= 4 else 0
     return titled("Project-wide rules", situation.fit_notes(entries, 1100, summary))
 
 
-def _wide_scopes(situation: Situation) -> list[str]:
+def _find_rules(catalog: Catalog) -> list[list[str]]:
+    """The paths of those that are wide by their scope, and of those that are so by their words."""
+    numbers = {n for scope in _wide_scopes(catalog) for n in queries.citing_scope(catalog, scope)}
+    wide = [entry for entry in catalog.having("n", numbers) if entry.live and entry.kind in _KINDS]
+    uncited = of_kind("decision") & LIVE & _WORDED_AS_RULE & CITING_NOTHING
+    worded = catalog.notes(uncited, "oldest", _CANDIDATES * 2)
+    return [[entry.path for entry in entries] for entries in (wide, worded)]
+
+
+def _wide_scopes(catalog: Catalog) -> list[str]:
     """The root, and any folder or glob that covers most of the files that notes cite."""
-    scopes = queries.scopes(situation.catalog)
-    cited = list(queries.cited_files(situation.catalog)) if scopes else []
+    scopes = queries.scopes(catalog)
+    cited = list(queries.cited_files(catalog)) if scopes else []
     sample = cited[:: len(cited) // 40 + 1] if len(cited) >= _TELLING_FILES else []
     return [
         scope
