@@ -24,7 +24,13 @@ def main():
         os.environ.clear()
         os.environ.update(HOME=scratch, PATH=path, LANG="C.UTF-8", GIT_CONFIG_NOSYSTEM="1")
         simulation = Simulation(Path(scratch), options.seed)
-        faults = simulation.run(options.operations)
+
+        def progress(done):
+            if done and not done % 250:
+                found = [fault for each in simulation.faults.values() for fault in each]
+                print(f"{done:,} done, {len(found)} faults", *found[:1], file=sys.stderr)
+
+        faults = simulation.run(options.operations, progress)
     print(
         f"{options.operations:,} operations, seed {options.seed}, {time.monotonic() - start:.0f} s"
     )

@@ -1,17 +1,11 @@
 """A team upgrades one person at a time, so 0.1.0 itself reads what this version writes."""
 
-import json
-import subprocess
-import sys
-
-from support import team, tools
-from support.upkeep import CODE, confirm_edit, first_release, statuses
+from support import first_release, team
+from support.upkeep import CODE, confirm_edit, statuses
 
 
 def test_it_gets_the_same_statuses_after_amend_forget_and_tidy(project, tmp_path):
-    launcher = first_release(tmp_path / "released")
-    if launcher is None:
-        tools.unavailable("this clone's history does not reach 0.1.0")
+    plugin = first_release.unpack(tmp_path / "released")
     project.write("signer.py", CODE)
     ids = {}
 
@@ -39,17 +33,9 @@ def test_it_gets_the_same_statuses_after_amend_forget_and_tidy(project, tmp_path
     project.commit()
     assert len(project.json("tidy", "--older-than", "0d", "--confirm")["removed"]) >= 6
     project.commit()
-    teammate = team.clone(project, "teammate")
-
-    def released(*words):
-        command = [sys.executable, "-I", "-S", launcher, *words]
-        done = subprocess.run(command, cwd=teammate.root, capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    assert "0.1.0" in released("--version")
-    listed = json.loads(released("--json", "list", "--limit", "1000"))["results"]
-    theirs = {note["id"]: note["status"] for note in listed if note["type"] != "handoff"}
+    teammate = first_release.OnFirstRelease(team.clone(project, "teammate").root, plugin)
+    assert "0.1.0" in teammate.run("--version").stdout
+    theirs = statuses(teammate)
     assert theirs == statuses(project)
     assert {title: theirs.get(key) for title, key in ids.items()} == {
         "Replaced": "superseded",
@@ -61,6 +47,5 @@ def test_it_gets_the_same_statuses_after_amend_forget_and_tidy(project, tmp_path
         "New Finished": "done",
         "Fixed": "resolved",
     }
-    assert [h["summary"] for h in json.loads(released("--json", "brief"))["handoffs"]] == ["Last"]
-    released("check")
-    released("lint")
+    assert [handoff["summary"] for handoff in teammate.json("brief")["handoffs"]] == ["Last"]
+    assert teammate.run("check").returncode == teammate.run("lint").returncode == 0

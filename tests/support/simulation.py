@@ -8,7 +8,12 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import closing
 
+from project_brain.index import queries
+from project_brain.index.catalog import Catalog
+from project_brain.index.condition import of_kind
+from project_brain.notes.brain import Brain
 from support.project import LAUNCHER, Project
 from support.status_model import Claim, StatusModel
 
@@ -24,6 +29,7 @@ KINDS = {
 WEIGHTS = {
     "record": 18, "supersede": 5, "update": 24, "confirm": 5, "wrap": 9, "edit": 5, "commit": 7,
     "merge": 4, "squash": 4, "rebase": 4, "catch_up": 6, "cherry_pick": 6, "clean": 2, "compare": 3,
+    "amend": 5, "forget": 2, "tidy": 2,
 }  # fmt: skip
 _WITH_A_WRONG_CLOCK = """
 import runpy, sys, time
@@ -61,7 +67,8 @@ class Member(Project):
         assert done.returncode == 0, f"{words}: {done.stdout} {done.stderr}"
         return json.loads(done.stdout)
 
-    def present(self):
+    def files(self):
+        """The id that ends each record's name."""
         folders = (self.root / ".brain/records").glob("*")
         return {name[-15:-3] for folder in folders for name in os.listdir(folder)}
 
@@ -72,23 +79,30 @@ class Simulation:
         self.model = StatusModel()
         self.written = {}  # Each acknowledged record's path and bytes, by id.
         self.kinds = {}
+        self.replaces = {}  # By record: the notes that it supersedes, earlier versions apart.
+        self.amends = {}  # By amendment: its earlier versions.
+        self.stand_ins = {}  # By the id in a stand-in's name: its note, and if that was in force.
+        self.tidied = []  # What each tidy removed.
+        self.removed = set()  # All that a tidy or a forget was seen to remove.
         self.counts = Counter()
         self.faults = {
             "record conflicts": [],
             "lost notes": [],
             "wrong statuses": [],
             "wrong briefs": [],
+            "changed by upkeep": [],
         }
         self.members = _set_up(folder)
         for member in self.members:
             self._start_branch(member)
 
-    def run(self, operations):
+    def run(self, operations, progress=lambda done: None):
         """Every kind of operation happens at least once. Then all work lands, and is compared."""
         plan = self.random.choices(
             list(WEIGHTS), list(WEIGHTS.values()), k=operations - len(WEIGHTS)
         )
-        for name in [*plan, *WEIGHTS]:
+        for done, name in enumerate([*plan, *WEIGHTS]):
+            progress(done)
             self.counts[name] += 1
             getattr(self, name)(self.random.choice(self.members))
         self._race_the_clocks()
@@ -98,7 +112,7 @@ class Simulation:
             member.git("fetch", "-q")
             member.git("switch", "-q", "--detach", "origin/main")
             self.compare(member)
-            self._check_nothing_lost(member, self.written)
+            self._check_nothing_lost(member, self.written.keys() - self.removed)
         return self.faults
 
     def _race_the_clocks(self):
@@ -111,18 +125,31 @@ class Simulation:
         self.catch_up(slow)
         self._write(slow, ["update", note, "--status", "resolved"], [(note, "resolved")])
 
+    def _present(self, member):
+        """The records that the model counts: with those that this checkout's tidies removed."""
+        present = {self.stand_ins.get(name, name) for name in member.files()}
+        for marker in (member.root / "tidied").glob("*"):
+            present |= self.tidied[int(marker.name)]
+        return present
+
     def _write(self, member, words, claims=()):
-        saw, receipt = member.present(), member.call(*words)
-        text = member.read(receipt["path"])
-        self.written[receipt["id"]] = (receipt["path"], text)
+        saw = self._present(member)
+        return self._note_down(member, member.call(*words)["path"], claims, saw)
+
+    def _note_down(self, member, path, claims, saw):
+        text, key = member.read(path), path[-15:-3]
+        self.written[key] = (path, text)
         created = re.search(r'^created: "?([^"\n]+)', text, re.M)[1]
         for note, status in claims:
-            self.model.claim(note, Claim(receipt["id"], created, status, saw))
-        return receipt["id"]
+            self.model.claim(note, Claim(key, created, status, saw))
+        return key
 
     def _pick(self, member, *kinds):
         """Among the oldest few, so that members often disagree about the same note."""
-        present = member.present()
+        present = self._present(member)
+        ids = {each[0] if isinstance(each, tuple) else each for each in present}
+        present -= {old for new in ids & self.amends.keys() for old in self.amends[new]}
+        present -= {each[0] for each in present if isinstance(each, tuple)}
         notes = [note for note, kind in self.kinds.items() if kind in kinds and note in present]
         return self.random.choice(notes[: self.random.choice((4, None))]) if notes else None
 
@@ -132,7 +159,8 @@ class Simulation:
         words += ["--supersedes", replaced] if replaced else []
         cites = kind == "decision"
         words += ["--cite", "#".join(self.random.choice(FUNCTIONS))] if cites else []
-        note = self._write(member, words, [(replaced, "superseded")] if replaced else [])
+        note = self._write(member, words, [(replaced, None)] if replaced else [])
+        self.replaces[note] = [replaced] if replaced else []
         self.kinds[note], self.model.first[note] = kind, KINDS[kind][0]
 
     def supersede(self, member):
@@ -156,6 +184,96 @@ class Simulation:
         handoff = self._write(member, words, [(note, KINDS[self.kinds[note]][1])] if note else [])
         self._check_brief(member, [handoff])
 
+    def amend(self, member):
+        old, present = self._pick(member, *KINDS), self._present(member)
+        if old is None or self.model.status(old, present) == "superseded":
+            return self.record(member)
+        member.commit()
+        before, files = self._statuses(member), member.files()
+        carried = [
+            note
+            for note in self.replaces[old]
+            if note not in present or self.model.still_replaces(old, note, present)
+        ]
+        path = member.call("edit", old, "--amend", "--title", f"Version {len(self.written)}")[
+            "path"
+        ]
+        versions = [*self.amends.get(old, ()), old]
+        claims = [(note, None) for note in (*versions[:-1], *carried)]
+        # One that replaces others is dropped by a record of its own, so that it no longer does.
+        extra = member.files() - files - {path[-15:-3]}
+        for key in extra:
+            [file] = (member.root / ".brain/records/update").glob(f"*{key}.md")
+            self._note_down(member, str(file.relative_to(member.root)), [(old, "dropped")], present)
+        claims.append((old, None if extra else "superseded"))
+        new = self._note_down(member, path, claims, present | extra)
+        self.kinds[new], self.model.first[new] = self.kinds[old], self.model.status(old, present)
+        self.amends[new], self.replaces[new] = versions, carried
+        self.counts["notes amended"] += 1
+        after = self._statuses(member)
+        expected = {**before, new: before[old], **{v: after[v] for v in versions if v in after}}
+        self._check_same(member, "amend", expected, after)
+        return self._check_same(member, "amend", after[old] in ("superseded", "dropped"), True)
+
+    def forget(self, member):
+        note = self._pick(member, *KINDS)
+        if note is None:
+            return self.record(member)
+        self._before_removing(member)
+        if member.call("forget", note)["warnings"]:
+            return None  # Another branch removes it too.
+        before, present, files = self._statuses(member), self._present(member), member.files()
+        meant = {note, *self.amends.get(note, ())} & files
+        in_force = {key: self.model.is_in_force(key, present) for key in meant}
+        for path in member.call("forget", note, "--confirm")["stand_ins"]:
+            key = re.search(r"^id: (\w+)", member.read(path), re.M)[1]
+            self.stand_ins[self._note_down(member, path, (), present)] = (key, in_force[key])
+        self._after_removing(member, files - member.files(), meant)
+        self.counts["notes forgotten"] += len(meant)
+        expected = {key: status for key, status in before.items() if key not in meant}
+        return self._check_same(member, "forget", expected, self._statuses(member))
+
+    def tidy(self, member):
+        self._before_removing(member)
+        before, files = self._answers(member), member.files()
+        member.call("tidy", "--older-than", "0d", "--confirm")
+        self._check_same(member, "tidy", before, self._answers(member))
+        # The marker travels with the commit, and tells the model which checkouts have this tidy.
+        member.write(f"tidied/{len(self.tidied)}", f"{len(self.tidied)}\n")
+        self.tidied.append(files - member.files())
+        self.counts["records tidied"] += len(self.tidied[-1])
+        self._after_removing(member, self.tidied[-1], set())
+
+    def _before_removing(self, member):
+        """As the manual says: fetch first, and push the removal, so that others can see it."""
+        member.commit()
+        member.git("fetch", "-q", "--prune")
+
+    def _after_removing(self, member, gone, meant):
+        member.commit("Remove")
+        member.git("push", "-qf", "origin", f"HEAD:refs/heads/pending-{member.root.name}")
+        self.removed |= gone
+        self.faults["lost notes"] += [
+            (member.root.name, n) for n in gone & self.kinds.keys() - meant
+        ]
+
+    def _statuses(self, member):
+        """From the index, since `list` would also work out a diff for every stale note."""
+        with closing(Catalog(Brain(str(member.root)))) as catalog:
+            return {entry.key: entry.status for entry in catalog.notes(of_kind(*KINDS))}
+
+    def _answers(self, member):
+        with closing(Catalog(Brain(str(member.root)))) as catalog:
+            pins = {
+                entry.key: sorted(queries.citations_of(catalog, entry.n))
+                for entry in catalog.notes(of_kind("decision"))
+            }
+        return self._statuses(member), member.call("brief")["text"], pins
+
+    def _check_same(self, member, operation, expected, actual):
+        if actual != expected:
+            self.faults["changed by upkeep"].append((member.root.name, operation, expected, actual))
+
     def edit(self, member):
         path, name = self.random.choice(FUNCTIONS)
         value = self.random.randrange(1000)
@@ -169,10 +287,11 @@ class Simulation:
             member.git("push", "-qf", "origin", member.branch)
 
     def clean(self, member):
-        present = member.present()
+        files = member.files()
         member.git("clean", "-fdxq")
         member.call("restore")
-        self._check_nothing_lost(member, present)
+        self._check_nothing_lost(member, files)
+        self._check_same(member, "restore", set(), (member.files() - files) & self.removed)
 
     def catch_up(self, member, how=None):
         member.commit()
@@ -182,11 +301,14 @@ class Simulation:
     def cherry_pick(self, member):
         member.commit()
         member.git("fetch", "-q")
-        offered = member.git(
-            "rev-list", "--no-merges", "--topo-order", "--remotes", "^HEAD", "--", ".brain"
+        others = ("--no-merges", "--topo-order", "--remotes", "^HEAD", "--", ".brain")
+        # A removal is right only beside the records that it relied on, so nobody picks one.
+        removals = member.git(
+            "log", "-s", "--format=%H", "--no-renames", "--diff-filter=D", *others
         )
+        offered = [each for each in member.git("rev-list", *others).split() if each not in removals]
         if offered:
-            commit = self.random.choice(offered.split())
+            commit = self.random.choice(offered)
             self._integrate(member, "cherry-pick", "--keep-redundant-commits", commit)
 
     def merge(self, member):
@@ -206,7 +328,7 @@ class Simulation:
         member.git("switch", "-q", "--detach", "origin/main")
         self._integrate(member, "merge", how, member.branch)
         member.commit("Land")
-        member.git("push", "-q", "origin", "HEAD:main")
+        member.git("push", "-q", "origin", "HEAD:main", f":refs/heads/pending-{member.root.name}")
         member.git("branch", "-D", member.branch)
         self._start_branch(member)
 
@@ -235,11 +357,13 @@ class Simulation:
             )
 
     def compare(self, member):
-        present = member.present()
+        present = self._present(member)
         listed = member.call("list", "--type", ",".join(KINDS), "--limit", "100000")["results"]
         actual = {note["id"]: note["status"] for note in listed}
         self.counts["contested statuses"] += sum(note["contested"] for note in listed)
-        for note in present & self.kinds.keys():
+        forgotten = {each[0] for each in present if isinstance(each, tuple)}
+        self._check_same(member, "forget", set(), (forgotten - present) & actual.keys())
+        for note in present & self.kinds.keys() - forgotten:
             self.counts["statuses compared"] += 1
             expected = self.model.status(note, present)
             if actual.get(note) != expected:

@@ -1,14 +1,24 @@
-"""What every note's status should be, from what each writer could see. It shares no product code."""
+"""What every note's status should be, from what each writer could see. It shares no product code.
+
+It knows nothing of tidying: callers count a tidied record as still present.
+"""
+
+NOT_IN_FORCE = ("proposed", "rejected", "dropped")
 
 
 class Claim:
-    """A record's claim on a note's status, and the records that were on disk as it was written."""
+    """A record's claim on a note's status, and the records that were on disk as it was written.
+
+    With no `status`, the record supersedes the note for as long as it is itself in force.
+    """
 
     def __init__(self, record, created, status, saw):
         self.record, self.created, self.status, self.saw = record, created, status, saw
 
 
 class StatusModel:
+    """`present` holds ids. A forgotten record is there as `(id, whether it was then in force)`."""
+
     def __init__(self):
         self.first = {}
         self.claims = {}
@@ -16,21 +26,47 @@ class StatusModel:
     def claim(self, note, claim):
         self.claims.setdefault(note, []).append(claim)
 
+    def is_in_force(self, note, present):
+        if (note, True) in present:
+            return True
+        return note in present and self.status(note, present, False) not in NOT_IN_FORCE
+
+    def _related(self, note, present):
+        return {
+            claim.record: claim
+            for claim in self.claims.get(note, ())
+            if not present.isdisjoint((claim.record, (claim.record, True), (claim.record, False)))
+        }
+
+    def _seen(self, claims, related):
+        seen, pending = set(), list(claims)
+        while pending:
+            saw = pending.pop().saw
+            new = {
+                key
+                for key in related.keys() - seen
+                if not saw.isdisjoint((key, (key, True), (key, False)))
+            }
+            seen |= new
+            pending += map(related.get, new)
+        return seen
+
     def status(self, note, present, superseding=True):
-        """In a checkout that has the records `present`."""
-        related = {c.record: c for c in self.claims.get(note, ()) if c.record in present}
+        related = self._related(note, present)
         claims = [
             claim
             for claim in related.values()
-            if claim.status != "superseded"
-            or (superseding and self.status(claim.record, present, False) == "accepted")
+            if claim.status or (superseding and self.is_in_force(claim.record, present))
         ]
-        seen, pending = set(), list(claims)
-        while pending:
-            new = pending.pop().saw & related.keys() - seen
-            seen |= new
-            pending += map(related.get, new)
+        seen = self._seen(claims, related)
         latest = [claim for claim in claims if claim.record not in seen]
-        return (
-            max(latest, key=lambda c: (c.created, c.record)).status if latest else self.first[note]
-        )
+        if not latest:
+            return self.first[note]
+        return max(latest, key=lambda c: (c.created, c.record)).status or "superseded"
+
+    def still_replaces(self, record, note, present):
+        """Whether its claim stands, or would if it were accepted. An amendment takes those over."""
+        related = self._related(note, present)
+        if record in self._seen([claim for claim in related.values() if claim.status], related):
+            return False
+        return self.status(note, present) == "superseded" or not self.is_in_force(record, present)

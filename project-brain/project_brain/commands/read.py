@@ -25,6 +25,7 @@ _UNSHOWN = (
     "uncommitted_unlisted",
     "import_key",
     "spared",
+    "stalled",
 )
 _MOST_LISTED = 20
 _BUDGET = 12_000

@@ -14,7 +14,7 @@ _BOOKKEEPING = frozenset((
     "title", "type", "status", "created", "date", "updated", "modified", "branch", "commit",
     "author", "agent", "session", "after", "supersedes", "closes", "updates", "to", "was", "pins",
     "plan", "violates", "target", "files", "uncommitted", "priority", "severity", "required",
-    "value_type", "cssclasses", "forked_from", "earlier", "landed", "spared",
+    "value_type", "cssclasses", "forked_from", "earlier", "landed", "spared", "amends", "stalled",
 ))  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
-from project_brain.index import record_order, versions
+from project_brain.index import lookup, record_order, versions
 from project_brain.index.condition import named_by
 from project_brain.index.current_status import STATUS_RELATIONS, is_in_force
 from project_brain.notes.kinds import KINDS, kind_of
@@ -73,6 +73,8 @@ def write(
         origin.update(branch=entry.branch, commit=entry.get("commit"))
     earlier = [*entry.get_list(versions.AMENDS), entry.key]
     replaced = [e for e in _still_replaced(catalog, entry) if e.key not in earlier]
+    # After a cherry-pick, a note that it replaces may be yet to arrive.
+    absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
     is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
     fields = {
@@ -81,7 +83,7 @@ def write(
         "status": status or (None if is_default else entry.status),
         "cites": cites,
         versions.AMENDS: earlier,
-        "supersedes": [*earlier, *(other.key for other in replaced)],
+        "supersedes": list(dict.fromkeys([*earlier, *(other.key for other in replaced), *absent])),
         "was": new_record.page_statuses(replaced),
         "after": [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)],
     }
