@@ -14,8 +14,11 @@ pathlib.Path(sys.argv[2], link.filename).write_bytes(finder.session.get(link.nor
 """
 
 
-def release(package, version):
-    """The folder of a release's source files. `package` is `pypi:NAME` or `npm:NAME`."""
+def release(package, version, *endings):
+    """The folder of a release's source files, or of those whose names have these `endings`.
+
+    `package` is `pypi:NAME` or `npm:NAME`.
+    """
     registry, name = package.split(":")
 
     def build(folder):
@@ -25,17 +28,18 @@ def release(package, version):
             # Unlike pip, unearth fetches a source archive without running its build.
             tools.install(sys.executable, "-c", _FETCH, f"{name}=={version}", folder)
         (archive,) = folder.glob("*gz")
-        _unpack(archive, folder / "files")
+        _unpack(archive, folder / "files", endings)
         archive.unlink()
 
     label = f"release-{name.strip('@').replace('/', '-')}-{version}"
-    return tools.provided(label, (package, version), build) / "files"
+    return tools.provided(label, (package, version, *endings), build) / "files"
 
 
-def _unpack(archive, folder):
+def _unpack(archive, folder, endings):
     with tarfile.open(archive) as members:
         for member in members:
             path = member.name.partition("/")[2]
-            if member.isfile() and language_of(path) and ".." not in path.split("/"):
+            is_wanted = path.endswith(endings) if endings else language_of(path)
+            if member.isfile() and is_wanted and ".." not in path.split("/"):
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_bytes(members.extractfile(member).read())

@@ -62,7 +62,7 @@ def knows(path):
 
 
 @functools.cache
-def _parser(grammar):
+def parser(grammar):
     import tree_sitter
 
     module, _, dialect = grammar.partition(":")
@@ -74,7 +74,7 @@ def _parser(grammar):
 def declarations(path, data):
     """A file's declarations outside functions, or None if tree-sitter cannot parse it."""
     grammar = _GRAMMARS[os.path.splitext(path)[1]]
-    root = _parser(grammar).parse(data).root_node
+    root = parser(grammar).parse(data).root_node
     return None if root.has_error else list(_Reader(grammar).search(root, ""))
 
 

@@ -91,7 +91,7 @@ def _call(outline: Outline, text: str, at: int) -> _Call | None:
             return _Call(title, verb, *found) if is_named else None
     if not opener and outline.language not in ("Ruby", "Shell"):
         return None
-    last, has_body, count = _extent(tokens, at, opener)
+    last, has_body, count = _extent(tokens, at, opener, not outline.scheme.startswith("js"))
     is_test = any(token.text in _TESTS for token in tokens[first : callee + 1]) and count > 1
     if has_body or is_test or (is_route and (count > 1 or method == "route")):
         return _Call(title, verb if is_route else "", [(first, last)], _depth(tokens, first))
@@ -113,7 +113,7 @@ def _opener(tokens: list[Token], at: int) -> int:
     return 0
 
 
-def _extent(tokens: list[Token], at: int, opener: int) -> tuple[int, bool, int]:
+def _extent(tokens: list[Token], at: int, opener: int, takes_block: bool) -> tuple[int, bool, int]:
     """The call's last token, whether it is given code to run, and how many arguments it has."""
     end = len(tokens) - 2
     if opener:
@@ -136,7 +136,7 @@ def _extent(tokens: list[Token], at: int, opener: int) -> tuple[int, bool, int]:
     )
     while last < end:
         after = tokens[last + 1]
-        if after.kind == OPEN and after.text in ("{", "do", "("):
+        if after.kind == OPEN and after.text in (("{", "do", "(") if takes_block else "("):
             last, has_body = min(after.partner, end), has_body or after.text != "("
         elif after.text in _JOINTS and tokens[last + 2].kind == WORD:
             # `.post("/b", …)` in a chain is a route of its own.

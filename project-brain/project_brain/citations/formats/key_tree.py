@@ -75,7 +75,7 @@ def blocks(
     if depth > MAX_DEPTH:
         raise TooDeep
     titles = [_title(node) if node.key is None else "" for node in nodes]
-    counts = Counter(titles)
+    counts, keys = Counter(titles), Counter(node.key for node in nodes)
     for index, (node, title) in enumerate(zip(nodes, titles)):
         if node.key == "" or (node.key is None and not node.children):
             continue
@@ -88,7 +88,9 @@ def blocks(
             yield NamedBlock(names[0], "key", [span], aliases=names[1:], context=context + own)
         if node.children:
             inner = [name + "." for name in names]
-            yield from blocks(node.children, inner, f"{context}{own}.", depth + 1)
+            # A key that is repeated overrides all that the first one held.
+            repeats = "+" * (keys[node.key] - 1) if node.key else ""
+            yield from blocks(node.children, inner, f"{context}{own}{repeats[:9]}.", depth + 1)
 
 
 def _title(item: Node) -> str:

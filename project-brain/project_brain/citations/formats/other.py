@@ -76,7 +76,9 @@ class _Lines:
             if not code:
                 continue
             if at > first and depth <= 0 and self.indents[at] <= indent:
-                is_level = self.indents[at] == indent
+                is_level = self.indents[at] == indent and not (
+                    is_closed and self.code[last][0] == "e"
+                )
                 closes = (
                     is_level and not is_closed and _CLOSER.match(code) and _is_only_closer(code)
                 )

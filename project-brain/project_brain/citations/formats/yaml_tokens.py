@@ -198,7 +198,7 @@ class Scanner:
         digits = header[0].strip("|>-+")
         margin = max(indent, 0) + int(digits) if digits.isdecimal() else None
         at, end = self._line_end(self.at), header.end()
-        while at < len(text):
+        while at + 1 < len(text):
             line = text[at + 1 : self._line_end(at + 1)]
             width = len(line) - len(line.lstrip(" "))
             if line.strip(" "):
@@ -212,7 +212,7 @@ class Scanner:
             lines.append(line)
             at = self._line_end(at + 1)
             end = at if line or "+" in header[0] else end
-        content = "\n".join(lines)
+        content = "".join(line + "\n" for line in lines)
         content = content if "+" in header[0] else content.rstrip("\n")
         self._add(STRING, f'"{header[0]}{STYLE_END}{content}', end)
 
