@@ -34,13 +34,17 @@ def read(path):
     return {"tool_name": "Read", "tool_input": {"file_path": path}}
 
 
+def shell(command):
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
 @pytest.fixture
 def noted(project):
     project.write("src/a.py", "def verify(token):\n    return token.ok\n")
     project.write("src/b.py", "x = 1\n")
     project.add("decision", "Verify first", "--body", "Why.", "--cite", "src/a.py#verify")
     project.commit()
-    project.context()
+    project.context(session_id="earlier")
     return project
 
 
@@ -51,6 +55,9 @@ def noted(project):
         ("SubagentStart", {}, True),
         ("PreToolUse", {"tool_name": "mcp__brain__search", "tool_input": {}}, True),
         ("PostToolUse", read("src/a.py"), True),
+        ("PostToolUse", shell("sed -n 2p src/a.py"), True),
+        ("PostToolUseFailure", {**shell("make"), "error": "No such rule"}, False),
+        ("UserPromptSubmit", {"prompt": "Call verify() last, in src/a.py"}, True),
         ("Stop", {"last_assistant_message": "Done."}, False),
         ("SessionEnd", {}, False),
     ],

@@ -39,8 +39,9 @@ def test_a_note_is_pushed_once_to_each_reader(project, note):
     assert touch(project, agent_id="sub") == ""
     project.context(source="resume")
     assert touch(project) == ""
-    project.context(source="compact")
-    assert "cited code unchanged" in touch(project)
+    assert "Tokens outlive keys." in project.context(source="compact")
+    assert touch(project) == ""
+    assert "cited code unchanged" in touch(project, agent_id="sub")
 
 
 def test_a_scope_reaches_a_new_file(project, note):

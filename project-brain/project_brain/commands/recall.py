@@ -1,11 +1,17 @@
 from __future__ import annotations
 
+from project_brain.base.errors import WrongCall
+from project_brain.base.text import one_line
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
 
+_NEAR_MISSES = 3
+
 
 def run(call: Call) -> Reply:
+    if call.arguments.get("prompt") is not None:
+        return _for_prompt(call)
     from project_brain.index import filters
     from project_brain.reading import recalled_notes
     from project_brain.sessions import usage_log
@@ -22,6 +28,33 @@ def run(call: Call) -> Reply:
     return listed(catalog, found, "No live notes cite those files.", recalled.warnings)
 
 
+def _for_prompt(call: Call) -> Reply:
+    from project_brain.context import text_notes
+    from project_brain.recall import results
+
+    others = ("paths", "impact", *(arg.name for arg in FILTERS))
+    if any(call[name] for name in others):
+        raise WrongCall("bad-argument", "--prompt goes alone. Name any file in its text.")
+    ranked = text_notes.weighed(call.catalog, call["prompt"], call.cwd)
+    sure = text_notes.sure_of(ranked)[: call["limit"]]
+    found = results.describe_all(call.catalog, [match.entry for match in sure])
+    for result, match in zip(found, sure):
+        result["snippet"], result["why"] = result["summary"], match.reasons
+        result["score"] = round(match.margin, 2)
+    missed = [match for match in ranked if match not in sure and match.reasons][:_NEAR_MISSES]
+    reply = listed(call.catalog, found, "Nothing would be pushed.")
+    reply.data["held_back"] = [
+        {"id": m.entry.key, "title": m.entry.title, "score": round(m.margin, 2), "why": m.reasons}
+        for m in missed
+    ]
+    for match in missed:
+        why = one_line("; ".join(match.reasons), 200)
+        reply.text += (
+            f"\nHeld back ({match.margin:+.1f}): {one_line(match.entry.title, 80)} ({why})"
+        )
+    return reply
+
+
 OPERATION = Operation(
     "recall",
     "Show the live notes about some files",
@@ -36,13 +69,16 @@ OPERATION = Operation(
             metavar="PATH",
             positional=True,
             required=True,
+            waived_by="prompt",
         ),
         *FILTERS,
         Arg("limit", "the most notes to give", "int", metavar="N"),
         Arg("impact", "add the notes on code that depends on them", "flag"),
+        Arg("prompt", "show what this prompt would bring, and why", metavar="TEXT", tool=False),
         IN_ANY,
     ),
     keys=("results",),
     details="Notes that cite a file come first, then those whose folder or glob covers it, then "
-    "those that only another worktree has, labelled unmerged.",
+    "those that only another worktree has, labelled unmerged. With --prompt, "
+    "`score` is how far a note is above the bar.",
 )

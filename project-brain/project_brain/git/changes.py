@@ -31,6 +31,14 @@ def deleted(repo: Repo, folder: str) -> list[str]:
     return as_paths(repo.run_on(["HEAD"], *diff, "--", literal(folder)) or b"")
 
 
+def lines_changed(repo: Repo, old: str, new: str) -> int:
+    """Added and removed, outside the brain. An `old` of zeros stands for no commit."""
+    span = (old, new) if old.strip("0") else ("--root", new)
+    rows = repo.text("diff-tree", "-r", "-M", "--numstat", *span, *OUTSIDE_BRAIN).split("\n")
+    counts = (count for row in rows if "\t" in row for count in row.split("\t")[:2])
+    return sum(int(count) for count in counts if count.isdecimal())
+
+
 def tracked(repo: Repo) -> list[str]:
     return repo.paths("ls-files", "-z", *OUTSIDE_BRAIN)
 

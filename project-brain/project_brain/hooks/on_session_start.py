@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from project_brain.base.errors import BrainError
+from project_brain.context import opening
 from project_brain.context.brief import compose
 from project_brain.hosts.hook_event import HookAnswer
 from project_brain.index.catalog import Catalog
 from project_brain.notes import fence
-from project_brain.sessions import already_shown, usage_log
+from project_brain.sessions import already_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,12 +21,14 @@ def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
         brain.settings()
     except BrainError as error:
         # Silence would read as an empty memory.
-        return HookAnswer(fence.frame(f"The notes could not be read. {error.message}"))
+        problem = f"The notes could not be read. {error.message}"
+        return HookAnswer(fence.frame(problem), message=f"Project Brain: {problem}")
     session = event.session
     catalog = Catalog(brain)
-    text = compose.build(catalog, session=session)["text"]
-    catalog.close()
-    compose.save(brain, text)
+    brief = compose.build(catalog, session=session)
+    compose.save(brain, brief["text"])
     already_shown.forget(catalog, session, keep_session=event.is_resumed)
-    usage_log.count(brain, "brief", text)
-    return HookAnswer(text)
+    opening.record(catalog, event, brief)
+    message = opening.message(catalog, brief)
+    catalog.close()
+    return HookAnswer(brief["text"], message=message)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from project_brain.context import opening
 from project_brain.context.brief import compose
 from project_brain.hosts.hook_event import HookAnswer
 from project_brain.index.catalog import Catalog
-from project_brain.sessions import usage_log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
     brain.settings()
     catalog = Catalog(brain)
-    text = compose.build(catalog, short=True, session=event.session)["text"]
+    brief = compose.build(catalog, short=True, session=event.session)
+    opening.record(catalog, event, brief)
     catalog.close()
-    usage_log.count(brain, "brief", text)
-    return HookAnswer(text)
+    return HookAnswer(brief["text"])

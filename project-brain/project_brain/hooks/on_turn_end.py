@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
+from project_brain.base import deadline
 from project_brain.hosts import events
 from project_brain.sessions import checkpoints
 from project_brain.sessions.transcripts import live_tail
@@ -17,6 +20,22 @@ def handle(brain: Brain, event: HookEvent) -> None:
     if event.text is None and checkpoints.enabled(brain):
         answer = live_tail.last_answer(event.transcript)
     keep(brain, event, "answer", answer)
+    _index_for_the_next_prompt(brain)
+
+
+def _index_for_the_next_prompt(brain: Brain) -> None:
+    """A prompt never waits for a large index to be built. Here, the user is reading the answer."""
+    from project_brain.index.catalog import Catalog
+    from project_brain.search.index import TextIndex
+
+    if not os.path.exists(os.path.join(brain.cache, TextIndex.FILE)):
+        return  # No prompt has wanted it.
+    index = TextIndex(Catalog(brain, trusting=True), hurried=True)
+    try:
+        index.work_off(min(deadline.seconds_left(), 1.0) / 2)
+    finally:
+        index.close()
+        index.catalog.close()
 
 
 def keep(brain: Brain, event: HookEvent, field: str, text: str) -> None:

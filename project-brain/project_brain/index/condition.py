@@ -74,6 +74,10 @@ def created_since(moment: str) -> Filter:
     return Filter("created >= ?", (moment,))
 
 
+def modified_since(seconds: float) -> Filter:
+    return Filter("modified >= ?", (seconds,))
+
+
 def with_header_key(key: str) -> Filter:
     return Filter("instr(header, ?)", (f'"{key}":',))
 

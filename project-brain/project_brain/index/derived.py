@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 DOCUMENTS = "CREATE TABLE documents (d INTEGER PRIMARY KEY, path TEXT UNIQUE, hash TEXT)"
 # Notes to a transaction: an interrupted first indexing keeps its work, and others get the lock.
 _BATCH = 1024
-_QUICK = 150
+_QUICK = 400  # About a quarter of a second.
 
 
 class DerivedIndex(Database):

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from project_brain.citations.citation import Citation
-from project_brain.index import queries
+from project_brain.index import note_text, queries
 from project_brain.notes.kinds import kind_of
-from project_brain.recall import gist
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ def fill_in(catalog: Catalog, described: list[Result], entries: list[Entry]) -> 
     for result, entry in zip(described[:20], entries):
         if kind_of(entry.kind).is_event or entry.kind in _NEVER_WHOLE:
             continue
-        body = gist.body(catalog.brain, entry)
+        body = note_text.body(catalog.brain, entry)
         if body and len(body) <= min(room, _SHORT):
             room -= len(body)
             stored = (stored for _, stored, _ in queries.citations_of(catalog, entry.n))

@@ -1,4 +1,4 @@
-"""A note's text without a parser: whole, or squeezed into one line for the brief and pushes."""
+"""A record's whole text squeezed into one line, for the brief and for pushed notes."""
 
 from __future__ import annotations
 
@@ -33,15 +33,3 @@ def of(brain: Brain, entry: Entry) -> str:
         elif heading != entry.title:
             lines.append(heading.rstrip(": ") + ":")
     return one_line(" ".join(lines), _LONGEST) or entry.summary
-
-
-def body(brain: Brain, entry: Entry) -> str | None:
-    """All that is below the header and the title. None if the file cannot be read just now."""
-    try:
-        text = decode(files.read_bytes(brain.file(entry.path))).strip()
-    except (OSError, Refused):
-        return None
-    if entry.fields:
-        text = text.partition("\n---")[2].partition("\n")[2].strip()
-    first, _, rest = text.partition("\n")
-    return rest.strip() if first.strip() == f"# {entry.title}" else text

@@ -58,7 +58,7 @@ def places_of(checks: Freshness, path: str, entries: list[Entry]) -> list[list[S
         citations = _citations_here(checks, path, entry)
         for citation in citations:
             if citation.stored not in known:
-                known[citation.stored] = _spans(source, citation)
+                known[citation.stored] = spans_of(source, citation)
         places.append([known[citation.stored] for citation in citations])
     if len(known) > count:
         cache.store(brain, f"places in {path}", known, source.stamp)
@@ -77,7 +77,7 @@ def _citations_here(checks: Freshness, path: str, entry: Entry) -> list[Citation
     return [citation for citation in moved if citation.path == path]
 
 
-def _spans(source: SourceFile, citation: Citation) -> Spans:
+def spans_of(source: SourceFile, citation: Citation) -> Spans:
     if not (citation.symbol or citation.lines):
         return []
     is_untouched = not citation.stamps or citation.stamps.get("file") == source.seal(citation)

@@ -52,6 +52,15 @@ def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
     return _entries(catalog, survey, paths)
 
 
+def new_homes(catalog: Catalog) -> list[str]:
+    """The files that cited code was last known to have moved to."""
+    survey = cache.read(catalog.brain, "relocated", _git_state(catalog))
+    if survey is None:
+        known = (cache.read(catalog.brain, "cited files") or {}).values()
+        return [now for file in known for _, now in file["moved"]]
+    return [now for _, now in survey["moved"]]
+
+
 def _git_state(catalog: Catalog) -> list[object]:
     repo = catalog.brain.repo
     return [catalog.meta("head"), repo and _stamp(repo.git_dir, "index")]

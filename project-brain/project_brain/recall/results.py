@@ -36,6 +36,7 @@ if TYPE_CHECKING:
             "modified": str,
             "body": str,
             "whole": str,
+            "why": "list[str]",
             "cites": "list[str]",
             "cut": int,
             "agent": str,
@@ -150,6 +151,8 @@ def _passage(result: Result) -> list[str]:
     """The whole of a short note, and what matched if that is not in it."""
     heading = f"[{result['heading']}] " if result.get("heading") else ""
     snippet = [one_line(heading + result["snippet"], 400)] if result.get("snippet") else []
+    if "why" in result:
+        return [*snippet, one_line("Why: " + "; ".join(result["why"]), 400)]
     if "whole" not in result:
         return snippet
     via = f", via {result['via']}" if "via" in result else ""

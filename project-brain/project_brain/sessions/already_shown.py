@@ -6,6 +6,8 @@ import os
 import time
 
 from project_brain.base import files, jsonio, state_paths
+from project_brain.base.deadline import OutOfTime
+from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text
 
 TYPE_CHECKING = False
@@ -22,6 +24,11 @@ def _folder(catalog: Catalog) -> str:
     if catalog.in_memory:
         return state_paths.in_user_state(state_paths.ALREADY_SHOWN)
     return catalog.brain.cache_file(state_paths.ALREADY_SHOWN)
+
+
+def beside(catalog: Catalog, session: str, name: str) -> str:
+    """A file for something else that is kept of a conversation, which outlasts compaction."""
+    return files.confine(_folder(catalog), digest_text(f"{session} {name}"))
 
 
 def link(home: Brain, other: Catalog, session: str) -> None:
@@ -76,18 +83,30 @@ class AlreadyShown:
         self._lock = files.Lock(_folder(catalog) + ".lock", timeout=3)
         self._known: set[str] = set()
         self._new: list[str] = []
+        self._size_mark = digest_text(agent) + "+"
+        self.spent = 0  # In characters pushed.
 
     def __enter__(self) -> AlreadyShown:
-        self._lock.__enter__()
-        self._known = set(
-            (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()
-        )
+        try:
+            self._lock.__enter__()
+        except Refused:
+            raise OutOfTime from None  # What is not said now is said at the next touch.
+        marks = (files.read_if_present(self._file) or b"").decode("ascii", "replace").split()
+        self._known = set(marks)
+        sizes = (mark.removeprefix(self._size_mark) for mark in marks if self._size_mark in mark)
+        self.spent = sum(int(size) for size in sizes if size.isdecimal())
         return self
 
-    def __exit__(self, *_: object) -> None:
-        with open(self._file, "a", encoding="ascii") as file:
-            file.writelines(mark + "\n" for mark in self._new)
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        """After a failure the agent has been told nothing."""
+        if self._new and failure is None:
+            with open(self._file, "a", encoding="ascii") as file:
+                file.writelines(mark + "\n" for mark in self._new)
         self._lock.__exit__()
+
+    def spend(self, characters: int) -> None:
+        self.spent += characters
+        self._new.append(f"{self._size_mark}{characters}")
 
     def __contains__(self, subject: str) -> bool:
         return digest_text(f"{self._agent} {subject}") in self._known

@@ -1,0 +1,121 @@
+"""The one or two notes that a prompt, a plan or a failed command surely calls for."""
+
+from __future__ import annotations
+
+import re
+
+from project_brain.context import ignored, mentions
+from project_brain.context.push import IN_ALL
+from project_brain.index import queries
+from project_brain.index.condition import LIVE, of_kind, with_status
+from project_brain.recall import by_file
+from project_brain.search import passages, relevance
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from project_brain.context.push import Push
+    from project_brain.index.catalog import Catalog
+    from project_brain.search.relevance import Bearing
+
+    Occasion = Literal["request", "plan", "failure"]
+
+MOST_NOTES = 2
+_BUDGET = 620  # With its frame, about 750 characters.
+# A second note that is this far behind the first only shares its words.
+_LEAD = 1.0
+# A rejected decision is closed, but this is the moment for which it was written.
+_WORTH_PUSHING = (LIVE & of_kind(*by_file.PUSHED_KINDS)) | (
+    of_kind("decision") & with_status("rejected")
+)
+_WITH_SYMPTOMS = LIVE & of_kind("gotcha", "bug")
+_HEADINGS = {
+    "request": "Notes that bear on this request:",
+    "plan": "Notes that bear on this plan. If it goes against one, change it or say why:",
+    "failure": "Notes that match this failure:",
+}
+_TROUBLE = (
+    r"(?i)err|exception|fail|fatal|panic|denied|refused|invalid|unable|cannot|can't|could not"
+    r"|not found|no such|timed? ?out|unknown|unexpected|missing|abort|killed|fault"
+)
+_STACK_FRAME = r"\s*(?:File \"|at \S+ ?\(|from \S+:\d|#\d+ |Traceback )"
+_LAST_LINES = 5
+
+
+def chosen(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
+    """Best first. Those that a conversation has had still count, or a poorer one would step in."""
+    return sure_of(weighed(catalog, text, cwd, occasion))
+
+
+def weighed(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
+    """Every note that was considered, best first."""
+    if occasion == "failure":
+        found = relevance.matches(catalog, _symptoms(text), _WITH_SYMPTOMS, [])
+        found = [match for match in found if match.is_quoted]
+    else:
+        named = mentions.notes(catalog, text, cwd)
+        also = [mention.entry for mention in named]
+        found = relevance.matches(
+            catalog, passages.of(mentions.without_paths(text)), _WORTH_PUSHING, also
+        )
+        by_note = {match.entry.n: match for match in found}
+        for mention in named:
+            by_note[mention.entry.n].add(mention.evidence, mention.reason)
+            if mention.is_sure:
+                by_note[mention.entry.n].margin = max(by_note[mention.entry.n].margin, 0)
+    return sorted((m for m in found if not _is_ignored(catalog, m)), key=lambda m: -m.margin)
+
+
+def sure_of(ranked: list[Bearing]) -> list[Bearing]:
+    return [m for m in ranked[:MOST_NOTES] if m.margin >= max(0, ranked[0].margin - _LEAD)]
+
+
+def shows_trouble(output: str) -> bool:
+    """For a host that does not say whether a command failed."""
+    return bool(re.search(_TROUBLE, output[-2000:]))
+
+
+def _symptoms(output: str) -> list[passages.PromptPassage]:
+    """The lines that say what went wrong. A stack only says where, and names much that is sound."""
+    trouble, frame = re.compile(_TROUBLE), re.compile(_STACK_FRAME)
+    lines = [line for line in output.split("\n") if line.strip()]
+    telling = [
+        line
+        for at, line in enumerate(lines)
+        if (at >= len(lines) - _LAST_LINES or trouble.search(line))
+        and not frame.match(line)
+        and not (at and lines[at - 1].lstrip().startswith('File "') and line.startswith(" "))
+    ]
+    return passages.by_line([mentions.without_paths(line) for line in telling])
+
+
+def _is_ignored(catalog: Catalog, match: Bearing) -> bool:
+    from project_brain.citations.citation import Citation
+
+    paths = [Citation.read(row[1]).path for row in queries.citations_of(catalog, match.entry.n)]
+    return bool(paths) and not ignored.without_ignored(catalog.brain, paths)
+
+
+def add(push: Push, text: str, occasion: Occasion) -> None:
+    matches = chosen(push.catalog, text, push.event.cwd, occasion)
+    if matches and not push.are_current([match.entry for match in matches]):
+        matches = chosen(push.catalog, text, push.event.cwd, occasion)
+    entries = [match.entry for match in matches if match.entry.key not in push.told]
+    if not (entries and push.may_spend(IN_ALL)):
+        return
+    from project_brain.recall import gist, results
+
+    lines = [_HEADINGS[occasion]]
+    for at, entry in enumerate(entries):
+        described = results.describe(push.checks, entry, with_diff=False)
+        described = {**described, "doubts": described["doubts"][:1]}
+        described["summary"] = gist.of(push.brain, entry)
+        # The best note comes whole if it can, and the next takes what is left.
+        room = _BUDGET - len("\n".join([*lines, results.as_item(described)]))
+        length = min(room, 300) if entries[at + 1 :] else room
+        if (at and room < 0) or not push.fits(*lines, results.as_item(described, max(length, 60))):
+            break
+        lines.append(results.as_item(described, max(length, 60)))
+        push.give(entry)
+    push.lines += lines if lines[1:] else []

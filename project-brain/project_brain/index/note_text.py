@@ -1,0 +1,32 @@
+"""An indexed note's text, read from its file without a parser, which hooks cannot afford."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.base.errors import Refused
+from project_brain.base.text import decode, digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+
+
+def body(brain: Brain, entry: Entry) -> str | None:
+    """All that is below the header and the title. None if the file cannot be read just now."""
+    try:
+        text = decode(files.read_bytes(brain.file(entry.path))).strip()
+    except (OSError, Refused):
+        return None
+    if entry.fields:
+        text = text.partition("\n---")[2].partition("\n")[2].strip()
+    first, _, rest = text.partition("\n")
+    return rest.strip() if first.strip() == f"# {entry.title}" else text
+
+
+def is_as_indexed(brain: Brain, entry: Entry) -> bool:
+    file = os.path.join(brain.folder, entry.path)
+    data = None if os.path.islink(file) else files.read_if_present(file)
+    return data is not None and digest(data) == entry.hash
