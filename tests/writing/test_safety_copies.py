@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 from support.team import worktree
@@ -64,7 +67,7 @@ def test_a_stashed_note_is_not_lost(project, how):
     assert sorted(lost(project)) == ["Architecture", "Stashed"]
 
 
-def test_copies_go_once_their_note_is_committed(project):
+def test_copies_are_shelved_once_their_note_is_committed(project):
     project.git("switch", "-qc", "feature")
     project.add("gotcha", "Committed record")
     page = project.add("concept", "Committed page")["path"]
@@ -177,3 +180,133 @@ def test_a_lost_edit_outlasts_the_next_edit_of_its_page(project):
     project.edit("architecture", "--body", "Third.", "--append")
     (restored,) = project.json("restore")["restored"]
     assert "Lost words." in project.read(restored["path"]) and "Third." in project.read(page)
+
+
+def shelved(project):
+    return list((project.root / ".git" / "project-brain").rglob("*.gz"))
+
+
+@pytest.mark.parametrize("kind", ["decision", "concept"])
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_an_edit_made_after_git_add_comes_back(project, kind, is_committed):
+    project.add(kind, "Timeout", "--body", "The pool waits for 30 seconds, and then it gives up.")
+    project.git("add", "-A")
+    project.edit("Timeout", "--body", "The pool waits for 60 seconds, and then it gives up.")
+    if is_committed:
+        project.git("commit", "-qm", "Only what was staged")
+    project.context()
+    project.git("checkout", "--", ".")
+    assert lost(project) == ["Timeout"]
+    (restored,) = project.json("restore")["restored"]
+    assert "60 seconds" in project.read(restored["path"]) and lost(project) == []
+    listed = project.json("list", "--type", kind)["results"]
+    live = [note["path"] for note in listed if note["status"] != "superseded"]
+    assert live == [restored["path"]]
+
+
+@pytest.mark.parametrize(
+    "undo",
+    [
+        "reset -q HEAD~1; clean -fdq",
+        "reset -q --hard HEAD~1; reflog expire --expire=now --all; gc -q --prune=now",
+        "checkout main -- .brain; rm -rq .brain/records; commit -q --amend --allow-empty -m Less",
+        "switch -q main; branch -D feature",
+    ],
+)
+def test_an_undone_commit_strands_nothing(project, undo):
+    project.git("switch", "-qc", "feature")
+    note = project.add("decision", "Precious", "--body", "Why.")
+    project.edit("architecture", "--body", "Our words.", "--append")
+    project.commit()
+    project.context()
+    assert len(shelved(project)) == 2
+    for step in undo.split("; "):
+        project.git(*step.split())
+    project.git("checkout", "--", ".")
+    assert lost(project) == ["Precious", "Architecture"]
+    paths = [restored["path"] for restored in project.json("restore")["restored"]]
+    assert paths[0] == note["path"] and "Our words." in project.read(paths[1])
+    assert lost(project) == []
+
+
+def test_work_that_was_reworded_squashed_or_deleted_on_purpose_is_not_lost(project):
+    project.git("switch", "-qc", "feature")
+    record = project.add("gotcha", "Removed later")["path"]
+    page = project.add("concept", "Cache", "--body", "A stub.")["path"]
+    project.write(page, project.read(page).replace("A stub.", "Other words, by hand."))
+    for draft in ("First draft.", "Quite another text."):
+        project.edit("architecture", "--body", draft)
+        project.commit()
+    for step in (
+        "switch -q main",
+        "merge -q --squash feature",
+        "commit -qm All",
+        "branch -D feature",
+    ):
+        project.git(*step.split())
+    project.git("rm", "-q", record)
+    project.git("mv", ".brain/wiki/architecture.md", ".brain/wiki/design.md")
+    project.commit()
+    assert lost(project) == []
+    (stub,) = project.json("restore", "Cache")["restored"]  # Git never had that very text.
+    assert "A stub." in project.read(stub["path"]) and "by hand" in project.read(page)
+
+
+def test_a_note_that_git_stores_through_a_filter_is_not_lost(project):
+    for way in ("clean", "smudge"):
+        project.git("config", f"filter.rot.{way}", "tr a-zA-Z n-za-mN-ZA-M")
+    project.git("switch", "-qc", "feature")
+    project.write(".git/info/attributes", ".brain/records/** filter=rot\n")
+    project.add("gotcha", "Encrypted")
+    project.commit()
+    project.git("switch", "-q", "main")
+    assert lost(project) == []
+
+
+def test_a_shelved_copy_goes_after_a_month_if_a_trunk_has_it(project):
+    project.add("gotcha", "On main")
+    project.commit()
+    project.git("switch", "-qc", "feature")
+    project.add("gotcha", "On a branch")
+    project.commit()
+    project.context()
+    for file in shelved(project):
+        os.utime(file, (0, time.time() - 31 * 86400))
+    assert len(shelved(project)) == 2
+    project.git("clean", "-fdxq")  # With the cache goes the note that today's clearing is done.
+    project.json("brief")
+    assert len(shelved(project)) == 1
+    project.git("switch", "-q", "main")
+    project.git("branch", "-D", "feature")
+    assert lost(project) == ["On a branch"]
+
+
+def test_a_lost_edit_outlasts_a_move_of_its_page(project):
+    project.edit("architecture", "--body", "Lost words.", "--append")
+    project.git("reset", "-q", "--hard")
+    project.json("move", "architecture", "design")
+    assert lost(project) == ["Architecture"]
+
+
+def test_purge_names_each_note_whose_only_copy_it_takes(project):
+    project.add("decision", "Undone")
+    project.commit()
+    project.context()
+    project.add("decision", "Cleaned away")
+    project.git("reset", "-q", "HEAD~1")
+    project.git("clean", "-fdq")
+    project.add("decision", "Still here")
+    for more in ([], ["--confirm"]):
+        said = project.run("uninstall", "--purge", *more).stdout
+        assert "only copy of 2" in said and "Undone" in said and "Cleaned away" in said
+        assert "Still here" not in said and "never touched" not in said
+    assert not shelved(project) and lost(project) == []
+
+
+def test_a_forgotten_note_is_not_lost_even_if_its_commit_is_undone(project):
+    project.add("gotcha", "Committed")
+    project.commit()
+    project.add("gotcha", "Fresh")
+    project.json("forget", "Committed", "Fresh", "--confirm")
+    project.git("commit", "-qa", "--amend", "--allow-empty", "-m", "Less")
+    assert lost(project) == [] and not shelved(project)

@@ -31,6 +31,7 @@ GRAPHIFY_LOCK = "graphify.lock"
 # In git's common folder (`in_clone`): shared by worktrees, and out of reach of `git clean`.
 CLONE_FOLDER = "project-brain"
 SAFETY_COPIES = "safety"
+SAFETY_SHELF = "shelf"
 GIT_HOOKS = "git-hooks.json"
 JOB_QUEUE = "queue"
 TRANSCRIPTS_HOME = "transcripts-home"

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
+from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 
@@ -15,11 +16,24 @@ def run(call: Call) -> Reply:
     result = uninstall.uninstall(agent, call.cwd, confirm=call["confirm"], purge=call["purge"])
     if not did(result, "removed"):
         closing = "There is nothing to remove."
+    elif result["lost"]:
+        closing = _only_copies(result["lost"], result["dry_run"])
     elif result["dry_run"]:
         closing = "Nothing changed. Repeat with --confirm to remove these. Notes are never touched."
     else:
         closing = "Done. Your notes are as they were."
     return Reply(result, "\n".join([*describe(result), closing]), int(did(result, "refused")))
+
+
+def _only_copies(lost: list[dict[str, str]], dry_run: bool) -> str:
+    notes = "".join(f"\n  {note['path']}: {one_line(note['title'], 150)}" for note in lost)
+    what = f"the only copy of {plural(len(lost), 'lost note')}:{notes}\n"
+    if not dry_run:
+        return f"Done. This deleted {what}Your other notes are as they were."
+    return (
+        f"Nothing changed. With --confirm, this would delete {what}"
+        "Run `project-brain restore` first to bring them back."
+    )
 
 
 OPERATION = Operation(
@@ -33,7 +47,8 @@ OPERATION = Operation(
         Arg("confirm", "remove it; without this, only show what would go", "flag"),
         Arg("purge", "also remove safety copies, transcripts and backups of settings", "flag"),
     ),
-    keys=("dry_run", "changes", "backups"),
-    details="What you have edited is kept. Exits 1 if a file could not be parsed. The plugin itself "
+    keys=("dry_run", "changes", "backups", "lost"),
+    details="What you have edited is kept, and --purge names any lost note whose only copy it "
+    "would delete. Exits 1 if a file could not be parsed. The plugin itself "
     "is removed by its host, and a package by pip or pipx.",
 )

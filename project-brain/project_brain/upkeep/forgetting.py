@@ -18,7 +18,7 @@ from project_brain.markdown import frontmatter, links
 from project_brain.markdown.splice import Draft
 from project_brain.notes import note, scan
 from project_brain.upkeep import stand_ins, unlinking
-from project_brain.writing import edit_note, safety_copies
+from project_brain.writing import edit_note
 from project_brain.writing.note_writer import Writer
 
 _INDEX = "wiki/index.md"
@@ -171,8 +171,6 @@ class Forgetting:
                         "stale-hash", f"{brain.shown(path)} has just changed. Run `forget` again."
                     )
             for path, data in {**new, **self.pages}.items():
-                if path in self.pages:
-                    safety_copies.before_edit(brain, path, self._read[path])
                 writer.replace(path, data)
             for path in removed:
                 files.remove_if_present(brain.file(path))

@@ -18,7 +18,6 @@ from project_brain.writing import (
     citing,
     edit_citations,
     forbidding,
-    safety_copies,
     title_links,
     update_status,
     validation,
@@ -120,7 +119,6 @@ def edit(
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
         if new != old and not is_frozen:
-            safety_copies.before_edit(writer.brain, entry.path, old)
             writer.replace(entry.path, new)
     if is_frozen:
         if new == old and not pinned and changes.get("status") in (None, entry.status):

@@ -54,6 +54,7 @@ class Writer:
     def replace(self, path: str, data: bytes) -> None:
         """Replace a file. The caller holds the brain's lock, and calls `finish` after it."""
         _check_size(data)
+        safety_copies.before_replace(self.brain, path, data)
         files.write_atomic(self.brain.file(path), data, staging=self.brain.cache)
 
     def finish(self, paths: list[str]) -> None:

@@ -10,13 +10,15 @@ from project_brain.base.text import fold
 from project_brain.git import history, refs
 from project_brain.notes import brain as brains
 from project_brain.notes.note import Note
-from project_brain.writing import safety_copies
+from project_brain.writing import copy_store, safety_copies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
+    from project_brain.writing.copy_store import SafetyCopy
     from project_brain.writing.note_writer import Writer
 
 _SHORTEST_PREFIX = 3
@@ -26,7 +28,7 @@ def brain_for(start: str) -> Brain:
     """The brain for `start`, even if it was never committed and has been cleaned away whole."""
     brain = brains.Brain(os.path.realpath(start))
     while brain.repo and not brains.is_brain(brain.folder):
-        if safety_copies.copies(brain):
+        if safety_copies.copies(brain) or safety_copies.lost(brain):
             return brain
         if brain.root == brain.repo.top:
             break
@@ -34,7 +36,7 @@ def brain_for(start: str) -> Brain:
     return brains.require(start)
 
 
-def describe(copy: safety_copies.SafetyCopy) -> dict[str, Any]:
+def describe(copy: SafetyCopy) -> dict[str, Any]:
     note = Note(copy.path, copy.data())
     return {
         "id": note.key,
@@ -45,13 +47,14 @@ def describe(copy: safety_copies.SafetyCopy) -> dict[str, Any]:
     }
 
 
-def chosen(brain: Brain, names: list[str]) -> list[safety_copies.SafetyCopy]:
+def chosen(brain: Brain, names: list[str]) -> list[SafetyCopy]:
     """The lost notes that these ids, paths or titles mean; with none, all of them."""
     lost = safety_copies.lost(brain)
     described = [(copy, describe(copy)) for copy in lost] if names else []
-    picked: list[safety_copies.SafetyCopy] = []
+    picked: list[SafetyCopy] = []
     for name in names:
         matching = [copy for copy, facts in described if _is_called(facts, name)]
+        matching = matching or [c for c in _reworked(brain) if _is_called(describe(c), name)]
         if not matching:
             raise Missing(
                 "not-lost", f"No lost note is called {name!r}. `restore --dry-run` lists them."
@@ -63,6 +66,15 @@ def chosen(brain: Brain, names: list[str]) -> list[safety_copies.SafetyCopy]:
     return list(dict.fromkeys(picked)) if names else lost
 
 
+def _reworked(brain: Brain) -> list[SafetyCopy]:
+    """Our text of notes that someone has changed by hand. Not lost, but there for the asking."""
+    return [
+        copy
+        for copy in safety_copies.copies(brain)
+        if files.read_if_present(brain.file(copy.path)) not in (None, copy.data())
+    ]
+
+
 def _is_called(facts: dict[str, Any], name: str) -> bool:
     path = facts["path"]
     spellings = (path, path.partition("/")[2], path.rpartition("/")[2][:-3], facts["title"])
@@ -72,7 +84,7 @@ def _is_called(facts: dict[str, Any], name: str) -> bool:
     return is_id or fold(name.removeprefix("./")) in map(fold, spellings)
 
 
-def restore(writer: Writer, copies: list[safety_copies.SafetyCopy]) -> list[dict[str, Any]]:
+def restore(writer: Writer, copies: list[SafetyCopy]) -> list[dict[str, Any]]:
     """Write each into this checkout. Other text that is in the way stays, and gets a neighbour."""
     from project_brain.writing import new_brain
 
@@ -85,7 +97,11 @@ def restore(writer: Writer, copies: list[safety_copies.SafetyCopy]) -> list[dict
     for copy in sorted(copies, key=lambda copy: copy.worktree != here):
         facts, data = describe(copy), copy.data()
         path = copy.path if _redo_edit(writer, copy) else _free_path(brain, copy.path, data)
-        if path != copy.path:
+        entry = writer.catalog.by_path(copy.path) if copy.is_record and path != copy.path else None
+        if entry and entry.kind != "update":
+            facts.update(_as_successor(writer, entry, data))
+            path = facts["path"].removeprefix(brain.prefix)
+        elif path != copy.path:
             writer.warnings.append(
                 f"{copy.shown} holds other text, so the lost version is {brain.shown(path)}. "
                 "Merge the two by hand."
@@ -98,15 +114,35 @@ def restore(writer: Writer, copies: list[safety_copies.SafetyCopy]) -> list[dict
     return restored
 
 
-def _redo_edit(writer: Writer, copy: safety_copies.SafetyCopy) -> bool:
+def _as_successor(writer: Writer, entry: Entry, data: bytes) -> dict[str, Any]:
+    """Two files cannot share a record's id, so the lost text comes back as its amendment."""
+    from project_brain.writing import amendments
+
+    note = Note(entry.path, data)
+    status = note.status if note.status != entry.written_status else None
+    done = amendments.write(writer, entry, note, status, set())
+    writer.warnings.append(
+        f"{entry.key} holds other text, so the lost version is {done['id']}, which amends it."
+    )
+    return {"id": done["id"], "path": done["path"]}
+
+
+def _redo_edit(writer: Writer, copy: SafetyCopy) -> bool:
     """Put a lost edit back in place, on its own branch and over the text that it began from."""
     brain = writer.brain
-    if copy.is_record or not (brain.repo and copy.head) or copy.branch != brain.branch():
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if not (repo and store) or copy.branch != brain.branch():
         return False
-    base = history.content_at(brain.repo, copy.head, copy.shown)
+    if copy.is_record and history.is_committed(repo, copy.shown):
+        return False
+    base = history.content_at(repo, copy.head, copy.shown) if copy.head else None
+    edit = store.last_edit(copy.path, copy.data())
     with brain.lock():
         present = files.read_if_present(brain.file(copy.path))
-        if present is None or base not in (present, present.replace(b"\r\n", b"\n")):
+        if present is None:
+            return False
+        is_base = base in (present, present.replace(b"\r\n", b"\n"))
+        if not (is_base or (edit and edit.began_from(present))):
             return False
         writer.replace(copy.path, copy.data())
     writer.catalog.absorb([copy.path])

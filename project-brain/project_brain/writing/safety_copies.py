@@ -1,228 +1,231 @@
-"""Copies of what we wrote and nobody has committed, where `git clean` cannot reach them."""
+"""Copies of what we wrote, where neither `git clean` nor an undone commit can reach them."""
 
 from __future__ import annotations
 
 import os
+import time
 
-from project_brain.base import files, state_paths
+from project_brain.base import deadline, files
 from project_brain.base.errors import BrainError
-from project_brain.base.text import digest, digest_text
-from project_brain.git import changes, history, refs, trees
+from project_brain.git import blob_ids, history, refs, trees
 from project_brain.index import cache
 from project_brain.notes.brain import FOLDER
+from project_brain.writing import copy_store
+from project_brain.writing.copy_store import NO_CHECKOUT, CopyStore, SafetyCopy, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from project_brain.git.repo import Repo
     from project_brain.notes.brain import Brain
 
-    Versions = dict[str, set[str]]
-
 _ANY_BRANCH = ["--branches", "--remotes", "--tags"]
-_NO_CHECKOUT = "/"  # No worktree has this name.
-
-
-class SafetyCopy:
-    """A file as one checkout last had it from us. On disk: these facts, NUL-ended, then its bytes."""
-
-    def __init__(self, file: str, path: str, worktree: str, branch: str, head: str) -> None:
-        self.file = file
-        self.path = path
-        self.worktree = worktree
-        self.branch = branch
-        self.head = head
-        self.shown = f"{FOLDER}/{path}"
-        self.is_record = path.startswith("records/")
-
-    def data(self) -> bytes:
-        return files.read_bytes(self.file).split(b"\0", 4)[4]
-
-    def write(self, data: bytes) -> None:
-        facts = os.fsencode("\0".join((self.path, self.worktree, self.branch, self.head, "")))
-        files.write_atomic(self.file, facts + data, durable=False)
-
-    def discard(self) -> None:
-        files.remove_if_present(self.file)
+_DAY = 86400
+# As long as git itself remembers a commit that no branch has.
+_DAYS_SHELVED = 30
+_DAYS_OF_EDITS = 180
+_LARGEST_IN_A_HOOK = 2_000_000
 
 
 def folder(brain: Brain) -> str:
     """Where this brain's copies are, for all its worktrees. Empty outside git, and for a vault."""
-    repo = brain.repo
-    if repo is None or brain.is_personal:
-        return ""
-    return state_paths.in_clone(
-        repo.common_dir, state_paths.SAFETY_COPIES, digest_text(repo.prefix)
-    )
+    store = copy_store.of_brain(brain)
+    return store.folder if store else ""
+
+
+def copies(brain: Brain) -> list[SafetyCopy]:
+    """Those whose text has not been seen in a commit."""
+    store = copy_store.of_brain(brain)
+    return store.waiting() if store else []
 
 
 def keep(brain: Brain, paths: list[str]) -> None:
     """Copy these files as they are now. One that we moved or removed needs no copy."""
-    repo, store = brain.repo, folder(brain)
-    if repo is None or not store:
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if repo is None or store is None:
         return
     worktree, branch, head = refs.worktree_name(repo), repo.branch(), repo.head()
     for path in paths:
-        file = _file(store, worktree, path)
         data = files.read_if_present(os.path.join(brain.folder, path))
         if data is None:
-            files.remove_if_present(file)
+            files.remove_if_present(store.file(worktree, path))
         else:
-            SafetyCopy(file, path, worktree, branch, head).write(data)
+            SafetyCopy(store.file(worktree, path), path, worktree, branch, head).write(data)
+        files.remove_if_present(store.file(worktree, path, shelved=True))
 
 
 def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
     """New files take these names, so a copy under one is of another note, which may be lost."""
-    repo, store = brain.repo, folder(brain)
-    if repo is None or not store:
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if repo is None or store is None:
         return
     for path, data in contents.items():
-        old = _read(_file(store, refs.worktree_name(repo), path))
+        old = store.of(refs.worktree_name(repo), path)
         if old and (text := old.data()) != data:
-            _set_aside(store, old, text)
+            store.set_aside(old, text)
 
 
-def before_edit(brain: Brain, path: str, present: bytes) -> None:
-    """An earlier edit of this page may be lost, and its copy must outlast the next one."""
-    repo, store = brain.repo, folder(brain)
-    if repo is None or not store:
+def before_replace(brain: Brain, path: str, new: bytes) -> None:
+    """An earlier edit of this file may be lost, and its copy must outlast the next one."""
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if repo is None or store is None:
         return
     try:
-        old = _read(_file(store, refs.worktree_name(repo), path))
-        if old and not old.is_record and not _grew_into(old, text := old.data(), present, repo):
-            _set_aside(store, old, text)
+        present = files.read_bytes(brain.file(path))
+        old = store.of(refs.worktree_name(repo), path)
+        if old and (text := old.data()) != new and not _lives_on(repo, store, old, text, present):
+            store.set_aside(old, text)
+        if present != new:
+            store.note_edit(path, present, new)
     except OSError:
         return  # Keeping the new copy will fail too, and warn.
 
 
-def _set_aside(store: str, old: SafetyCopy, text: bytes) -> None:
-    file = _file(store, digest(text), old.path)
-    SafetyCopy(file, old.path, _NO_CHECKOUT, old.branch, old.head).write(text)
+def _is_same(one: bytes, other: bytes) -> bool:
+    return one == other or one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
 
 
-def _grew_into(copy: SafetyCopy, ours: bytes, present: bytes, repo: Repo) -> bool:
-    """Whether `present` keeps half the words that we added. After a reset, it has few or none."""
-    if present == ours:
+def _lives_on(repo: Repo, store: CopyStore, copy: SafetyCopy, ours: bytes, other: bytes) -> bool:
+    """Whether `other` is our text, or what someone has since made of it.
+
+    It is not if we edited from it, or if it lacks half the words that we last put in.
+    """
+    if _is_same(ours, other):
         return True
+    edit, is_aside = store.last_edit(copy.path, ours), copy.worktree == NO_CHECKOUT
+    if edit and edit.began_from(other):
+        return False
     try:
-        base = history.content_at(repo, copy.head, copy.shown) if copy.head else None
+        base = None if edit or not copy.head else history.content_at(repo, copy.head, copy.shown)
     except BrainError:
         return False  # In doubt, the copy is kept.
-    added = {*ours.split()} - {*(base or b"").split()}
-    return len(added.intersection(present.split())) * 2 >= len(added)
+    if edit or base is not None or is_aside:
+        added = edit.words if edit else words_of(ours) - words_of(base or b"")
+    else:  # We made the file. Any two headers are much alike, except in this line.
+        created = ours.partition(b"\ncreated: ")[2][:20]
+        if created and b"\ncreated: " + created in other:
+            return True
+        added = words_of(ours.partition(b"\n---\n")[2] or ours)
+    # Other text has already taken the place of a copy that was set aside, and may be a second try.
+    return len(added & words_of(other)) * (1 if is_aside else 2) >= len(added)
 
 
-def _file(store: str, owner: str, path: str) -> str:
-    return os.path.join(store, digest_text(f"{owner}\0{path}"))
-
-
-def _read(file: str) -> SafetyCopy | None:
-    try:
-        with open(file, "rb") as opened:
-            facts = opened.read(4096).split(b"\0", 4)
-    except FileNotFoundError:
-        return None  # Another process may have swept it.
-    return SafetyCopy(file, *map(os.fsdecode, facts[:4])) if len(facts) == 5 else None
-
-
-def copies(brain: Brain) -> list[SafetyCopy]:
-    store = folder(brain)
-    names = os.listdir(store) if os.path.isdir(store) else []
-    found = filter(None, (_read(os.path.join(store, name)) for name in names if name[0] != "."))
-    return sorted(found, key=lambda copy: (copy.path, copy.worktree))
+def _holds_all(store: CopyStore, copy: SafetyCopy, ours: bytes, other: bytes) -> bool:
+    """Whether `other` is our text with lines added."""
+    edit, lines = store.last_edit(copy.path, ours), iter(other.splitlines())
+    return all(line in lines for line in ours.splitlines()) and not (
+        edit and edit.began_from(other)
+    )
 
 
 def sweep_if_head_moved(brain: Brain) -> None:
-    """Looks at this branch alone: cheap enough for every write and brief, and never fails one."""
-    repo = brain.repo
-    if repo is None or not repo.branch() or not os.path.isdir(folder(brain)):
+    """Looks at HEAD alone: cheap enough for every write and brief, and never fails one."""
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if repo is None or store is None or not repo.branch() or not os.path.isdir(store.folder):
         return
-    head = repo.head()
-
-    def committed_since(then: str) -> Versions:
-        if not then:
-            return trees.written(repo, [head], FOLDER) if head else {}
-        changed = trees.changed(repo, f"{then}..{head}", FOLDER) if then != head else {}
-        return {path: {blob} for path, blob in changed.items()}
-
+    head, today = repo.head(), int(time.time() // _DAY)
     try:
-        cache.remembered(brain, "swept", head, lambda: len(_sweep(brain, repo, committed_since)))
+        cache.remembered(brain, "swept", head, lambda: len(_shelve_committed(repo, store, head)))
+        if not deadline.is_set():
+            cache.remembered(brain, "shelf-cleared", today, lambda: _clear_shelf(repo, store))
     except (OSError, BrainError):
         return  # The copies stay, which loses nothing, and the next call tries again.
 
 
-def _sweep(
-    brain: Brain, repo: Repo, committed_since: Callable[[str], Versions]
-) -> list[SafetyCopy]:
-    """Drop the copies of what has been committed, and give the rest."""
-    waiting = copies(brain)
-    history = {head: committed_since(head) for head in {copy.head for copy in waiting}}
-    checkouts = _checkouts(repo)
-    left = []
+def _shelve_committed(repo: Repo, store: CopyStore, head: str) -> list[SafetyCopy]:
+    """Shelve the copies whose very text this commit has, and give the rest."""
+    waiting, left, differing = store.waiting(), [], []
+    committed = blob_ids.in_commit(repo, head, FOLDER) if waiting else {}
     for copy in waiting:
-        versions = history[copy.head].get(copy.shown)
-        if versions and _is_committed(copy, versions, checkouts.get(copy.worktree)):
-            copy.discard()
+        deadline.require()
+        blob = committed.get(copy.shown)
+        if not blob or (deadline.is_set() and os.path.getsize(copy.file) > _LARGEST_IN_A_HOOK):
+            left.append(copy)
+        elif trees.is_among(ours := copy.data(), {blob}):
+            store.shelve(copy, ours, ours)
+        elif copy.path.startswith("raw/"):
+            left.append(copy)
+        else:
+            differing.append((copy, ours, blob))
+    texts = trees.blobs(repo, [blob for _, _, blob in differing])
+    for copy, ours, blob in differing:
+        if blob in texts and _holds_all(store, copy, ours, texts[blob]):
+            store.shelve(copy, ours, texts[blob])
         else:
             left.append(copy)
     return left
 
 
-def _checkouts(repo: Repo) -> dict[str, Repo]:
-    return {refs.worktree_name(each): each for each in (repo, *refs.other_worktrees(repo))}
+def _clear_shelf(repo: Repo, store: CopyStore) -> int:
+    """Drop the old copies whose text is in a trunk's history. A side branch may yet be deleted."""
+    store.forget_edits(time.time() - _DAYS_OF_EDITS * _DAY)
+    old = store.shelved(time.time() - _DAYS_SHELVED * _DAY)
+    tips = [tip for tips in refs.trunks(repo).values() for tip in tips] if old else []
+    versions = trees.written(repo, tips, FOLDER) if tips else {}
+    safe = [copy for copy in old if _is_stored(repo, copy, copy.data(), versions)]
+    for copy in safe:
+        copy.discard()
+    return len(safe)
 
 
-def _is_committed(copy: SafetyCopy, versions: set[str], checkout: Repo | None) -> bool:
-    """A page's name is not unique, so it takes our text, or what a person has since made of it."""
-    if copy.is_record:
-        return True
-    kept = files.read_if_present(copy.file)
-    ours = kept.split(b"\0", 4)[4] if kept else b""
-    if trees.is_among(ours, versions):
-        return True
-    present = checkout and files.read_if_present(os.path.join(checkout.folder, copy.shown))
-    if not (checkout and present and trees.is_among(present, versions)):
-        return False
-    return _grew_into(copy, ours, present, checkout)
+def _is_stored(repo: Repo, copy: SafetyCopy, ours: bytes, versions: dict[str, set[str]]) -> bool:
+    blobs = versions.get(copy.shown, set())
+    return bool(blobs) and (
+        trees.is_among(ours, blobs) or blob_ids.once_filtered(repo, copy.shown, ours) in blobs
+    )
 
 
 def lost(brain: Brain) -> list[SafetyCopy]:
     """The copies of what is now in no checkout, on no branch and in no stash."""
-    repo = brain.repo
-    if repo is None:
+    repo, store = brain.repo, copy_store.of_brain(brain)
+    if repo is None or store is None:
         return []
-
-    def committed_since(then: str) -> Versions:
-        return trees.written(repo, _ANY_BRANCH + ([f"^{then}"] if then else []), FOLDER)
-
-    waiting = _sweep(brain, repo, committed_since)
-    checkouts = _checkouts(repo)
-    modified = {
-        name: set(changes.uncommitted(checkouts[name], ("--", FOLDER)))
-        for name in {copy.worktree for copy in waiting if not copy.is_record} & set(checkouts)
-    }
-    missing = [copy for copy in waiting if not _is_present(copy, checkouts, modified)]
-    stashed = trees.stashed(repo, FOLDER) if missing else {}
-    return [copy for copy in missing if not _is_stashed(copy, repo, stashed.get(copy.shown))]
-
-
-def _is_stashed(copy: SafetyCopy, repo: Repo, versions: set[str] | None) -> bool:
-    """Other text under a page's name counts only if stashed later, as a person's edit of ours."""
-    if not versions:
-        return False
-    if copy.is_record or trees.is_among(copy.data(), versions):
-        return True
-    written = int(os.path.getmtime(copy.file))
-    return copy.worktree != _NO_CHECKOUT and copy.shown in trees.stashed(repo, FOLDER, written)
+    shelved = store.shelved()
+    checkouts = {refs.worktree_name(each): each for each in (repo, *refs.other_worktrees(repo))}
+    missing = []
+    for copy in (*_shelve_committed(repo, store, repo.head() if repo.branch() else ""), *shelved):
+        ours = copy.data() if os.path.exists(copy.file) else None
+        if ours is not None and not _is_present(store, copy, ours, checkouts):
+            missing.append((copy, ours))
+    if not missing:
+        return []
+    versions, stashed = trees.written(repo, _ANY_BRANCH, FOLDER), trees.stashed(repo, FOLDER)
+    anywhere = {blob for blobs in versions.values() for blob in blobs}  # It may have been renamed.
+    found = []
+    for copy, ours in missing:
+        if trees.is_among(ours, anywhere) or _is_stored(repo, copy, ours, versions):
+            if not copy.is_shelved:
+                store.shelve(copy, ours, ours)
+        elif not _lives_on_in_git(repo, store, copy, ours, copy.shown in versions, stashed):
+            found.append(copy)
+    return sorted(found, key=lambda copy: (copy.path, copy.worktree))
 
 
 def _is_present(
-    copy: SafetyCopy, checkouts: dict[str, Repo], modified: dict[str, set[str]]
+    store: CopyStore, copy: SafetyCopy, ours: bytes, checkouts: dict[str, Repo]
 ) -> bool:
     for name, checkout in checkouts.items():
         data = files.read_if_present(os.path.join(checkout.folder, copy.shown))
-        edited_since = name == copy.worktree and copy.shown in modified.get(name, ())
-        if data is not None and (copy.is_record or edited_since or data == copy.data()):
+        # A page's name is not unique, so elsewhere only our very text counts.
+        is_that_note = copy.is_record or name == copy.worktree
+        if data is not None and (
+            _lives_on(checkout, store, copy, ours, data) if is_that_note else _is_same(ours, data)
+        ):
             return True
     return False
+
+
+def _lives_on_in_git(
+    repo: Repo,
+    store: CopyStore,
+    copy: SafetyCopy,
+    ours: bytes,
+    was_committed: bool,
+    stashed: dict[str, set[str]],
+) -> bool:
+    """In a stash, or in a commit that is not older than the copy."""
+    later = _ANY_BRANCH + ([f"^{copy.head}"] if copy.head else [])
+    versions = trees.written(repo, later, copy.shown) if was_committed else {}
+    blobs = [*versions.get(copy.shown, ()), *stashed.get(copy.shown, ())]
+    return _is_stored(repo, copy, ours, stashed) or any(
+        _lives_on(repo, store, copy, ours, text) for text in trees.blobs(repo, blobs).values()
+    )

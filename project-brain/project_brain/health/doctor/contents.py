@@ -79,6 +79,6 @@ def lost(brain: Brain) -> Check | None:
     if not copies:
         return None
     named = [f"{restore_notes.describe(c)['title']} ({c.shown})" for c in copies]
-    finding = f"{plural(len(copies), 'note')} deleted before any commit: {one_line(some(named))}."
+    finding = f"{plural(len(copies), 'note')} deleted, and on no branch: {one_line(some(named))}."
     remedy = "`project-brain restore` brings them back; `restore --discard` lets them go."
     return Check("lost-notes", WARNING, finding, remedy)

@@ -16,18 +16,21 @@ from project_brain.integrations.setup import install_record
 from project_brain.integrations.setup.plan import SetupPlan
 from project_brain.notes import brain as brains
 from project_brain.notes.brain import Brain
-from project_brain.writing import safety_copies
+from project_brain.writing import copy_store, restore_notes, safety_copies
 
 
 def uninstall(agent: str, cwd: str, *, confirm: bool, purge: bool) -> dict[str, Any]:
     """With no `agent`, everything goes: every agent, the commands and this project's git hooks."""
+    brain = _project(cwd)
+    # First, so that nothing is removed if git cannot say.
+    lost = safety_copies.lost(brain) if brain and purge else []
+    only_copies = [restore_notes.describe(copy) for copy in lost]
     if confirm and os.path.isdir(install_record.folder()):
         with files.Lock(install_record.lock_file()):
             plan = _plan(agent)
             plan.apply()
     else:
         plan = _plan(agent)
-    brain = _project(cwd)
     changes = plan.changes + (_git_hooks(brain, confirm) if brain and not agent else [])
     still_called = any(part.calls_launcher for part in plan.ledger.parts())
     doomed = [] if agent or still_called else [("launcher", launcher.folder())]
@@ -39,7 +42,7 @@ def uninstall(agent: str, cwd: str, *, confirm: bool, purge: bool) -> dict[str, 
     if confirm:
         _tidy(plan.ledger)
     backups = [backup for backup in plan.backups if os.path.exists(backup)]
-    return {"dry_run": not confirm, "changes": changes, "backups": backups}
+    return {"dry_run": not confirm, "changes": changes, "backups": backups, "lost": only_copies}
 
 
 def _project(cwd: str) -> Brain | None:
@@ -72,8 +75,10 @@ def _git_hooks(brain: Brain, confirm: bool) -> list[dict[str, str]]:
 
 
 def _stores(brain: Brain | None) -> list[tuple[str, str]]:
+    store = copy_store.of_brain(brain) if brain else None
     return [
-        ("safety copies of uncommitted notes", safety_copies.folder(brain) if brain else ""),
+        ("safety copies of uncommitted notes", store.folder if store else ""),
+        ("safety copies of recent commits", store.shelf if store else ""),
         ("transcripts of every project", state_paths.in_user_data(state_paths.TRANSCRIPTS)),
         ("backups of settings", install_record.backups_folder()),
     ]
