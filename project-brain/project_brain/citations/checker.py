@@ -12,14 +12,14 @@ from project_brain.base.deadline import OutOfTime
 from project_brain.base.errors import Refused, WrongCall, did_you_mean
 from project_brain.citations.citation import Citation, typed
 from project_brain.citations.source_file import SourceFile, WorkingTree
-from project_brain.citations.verdict import CodeChange, Verdict
+from project_brain.citations.verdict import Verdict
 from project_brain.git.repo import optional
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.diffs import FileHistory
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.moves import Searcher
+    from project_brain.citations.past_versions import FileHistory
     from project_brain.citations.verdict import State
     from project_brain.git.repo import Repo
 
@@ -143,6 +143,10 @@ class Checker:
         # Other lines fill the place of a range that has left, so it may have moved even so.
         if found is None or (isinstance(found, Lines) and not found.is_edit_of(citation)):
             state, elsewhere = self.searcher.follow(citation, source)
+            if found is None and state == "gone":
+                from project_brain.citations import renames
+
+                elsewhere = renames.follow(self.searcher, citation, source, elsewhere)
             if found is None or state == "moved":
                 return self._verdict(state, citation, elsewhere)
         return self._verdict("changed", citation, found)
@@ -182,12 +186,10 @@ class Checker:
         folder = os.path.realpath(os.path.join(self.root, path))
         return files.is_within(os.path.realpath(self.root), folder) and os.path.isdir(folder)
 
-    def change(self, citation: Citation, verdict: Verdict, commit_hint: str) -> CodeChange | None:
-        """The cited code's diff, when git still has the text that was pinned."""
-        if self.repo is None or not citation.stamps:
-            return None
-        if self._past is None:
-            from project_brain.citations.diffs import FileHistory
+    @property
+    def past(self) -> FileHistory | None:
+        if self._past is None and self.repo:
+            from project_brain.citations.past_versions import FileHistory
 
             self._past = FileHistory(self.repo)
-        return self._past.change(citation, self._found.get(verdict), commit_hint)
+        return self._past

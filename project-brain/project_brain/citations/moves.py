@@ -125,8 +125,11 @@ class Searcher:
         ]
 
     def _mentioning(self, citation: Citation) -> Iterator[SourceFile]:
-        """The other files that have the cited name in them, or an opaque file's size. Nearest first."""
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
+        return self.nearby(citation, name)
+
+    def nearby(self, citation: Citation, name: str) -> Iterator[SourceFile]:
+        """The other files that have this text in them, or an opaque file's size. Nearest first."""
         size, stem = citation.stamps.get("size"), _stem(citation.path)
         word = name.encode() if name.isascii() and not size else b""
         folders = tuple(citation.path[: at + 1] for at, c in enumerate(citation.path) if c == "/")

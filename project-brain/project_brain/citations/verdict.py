@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from project_brain.citations.citation import Citation
-    from project_brain.git.history import Commit
 
     State = Literal["fresh", "moved", "unchecked", "changed", "gone"]
     Concern = Literal["high", "low"]
@@ -46,11 +45,3 @@ class Verdict:
         if self._current is None and self._pin:
             self._current = self._pin()
         return self._current
-
-
-class CodeChange:
-    """How cited code differs from its pin, and the commit that did it, if there is one."""
-
-    def __init__(self, diff: str, commit: Commit | None) -> None:
-        self.diff = diff
-        self.commit = commit

@@ -61,7 +61,7 @@ def _dispatch(line: CommandLine) -> Reply:
         from project_brain.cli import door_commands
 
         operation.run = door_commands.RUNS[operation.name]
-    return operation.call(given, os.path.abspath(line.folder))
+    return operation.call(given, os.path.abspath(line.folder), wants_data=line.json)
 
 
 def _show(line: CommandLine, reply: Reply) -> None:

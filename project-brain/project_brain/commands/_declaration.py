@@ -124,8 +124,11 @@ class Reply:
 class Call:
     """The arguments by name, and the brain for `cwd`, opened on first use."""
 
-    def __init__(self, arguments: dict[str, Any], cwd: str, agent: str = "") -> None:
+    def __init__(
+        self, arguments: dict[str, Any], cwd: str, agent: str = "", wants_data: bool = False
+    ) -> None:
         self.arguments = arguments
+        self.wants_data = wants_data  # If not, the reply's data may hold only what its text shows.
         self.cwd = cwd
         self.agent = agent
         self._brain: Brain | None = None
@@ -221,9 +224,11 @@ class Operation:
         self.keys = keys
         self.details = details
 
-    def call(self, given: dict[str, Any], cwd: str, agent: str = "") -> Reply:
+    def call(
+        self, given: dict[str, Any], cwd: str, agent: str = "", wants_data: bool = False
+    ) -> Reply:
         assert self.run is not None
-        call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent)
+        call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent, wants_data)
         try:
             reply = self.run(call)
             reply.warn([said for said in call.unchecked() if said not in reply.text])

@@ -1,124 +1,117 @@
 from __future__ import annotations
 
-from project_brain.base.text import one_line, plural
+from project_brain.base.errors import WrongCall
+from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.branches.rivals import Rivalry
-    from project_brain.recall.freshness import CitationReport
+    from project_brain.recall.freshness import Checked, Freshness
+    from project_brain.recall.worklist import Worklist
 
-    class _Finding(CitationReport):
-        fails: bool
-
-
-_DIFF_LINES = 40
+_NOTES_SHOWN = 20
+_PAGE_CHARACTERS = 20_000
 _PINS_SHOWN = 20
 
 
 def run(call: Call) -> Reply:
     from project_brain.branches import rivals
-    from project_brain.commands import _broken_rules
+    from project_brain.commands import _broken_rules, _check_text
     from project_brain.recall import forbidden, results
-    from project_brain.recall.freshness import Checked, Freshness
+    from project_brain.recall.worklist import Worklist
     from project_brain.writing import check_and_confirm
 
-    def look() -> tuple[Freshness, list[Checked]]:
-        checks = Freshness(call.catalog)
-        return checks, check_and_confirm.check(
-            checks, call.notes(call["notes"]), call["base"] or ""
-        )
-
-    checks, citations = look()
+    if call["limit"] == 0:
+        raise WrongCall("bad-argument", "--limit is at least 1.")
+    checks, citations = _look(call)
     fixed = check_and_confirm.fix(call.writer(), citations) if call["fix"] else None
     if fixed:
-        checks, citations = look()
-    reports: list[_Finding] = [
-        {**checks.report(c), "fails": check_and_confirm.fails(c)} for c in citations if c.state
-    ]
+        checks, citations = _look(call)
     contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
     touched = check_and_confirm.touched_since(call.brain, call["base"]) if call["base"] else None
     breaches = forbidden.broken(checks, touched, call.notes(call["notes"]))
+    failing = {c for c in citations if check_and_confirm.fails(c, call["fail_on"])}
+    work, is_strict = Worklist(citations), call["fail_on"] != "never"
+    lines = _check_text.summary(citations, work.notes)
+    if any(map(check_and_confirm.is_fixable, citations)):
+        lines.append(
+            "`check --fix` re-pins what only moved or was renamed, and pins what was typed."
+        )
+    if fixed:
+        lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
+        lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
+    if call["format"] == "github":
+        level = "error" if is_strict else "warning"
+        lines += _broken_rules.as_annotations(call.brain, breaches, level)
+    else:
+        lines += _broken_rules.as_text(call.brain, breaches)
+    lines += [_rivalry(call, rivalry) for rivalry in contradictions]
+    page, following = _page(call, work, failing, lines)
+    # Programs get every citation, as they always have, unless they ask for a page.
+    is_whole = call.wants_data and call["limit"] is None and not call["offset"]
     data = {
-        "citations": reports,
+        "citations": [
+            {**work.report(c), "fails": c in failing} for c in (citations if is_whole else page)
+        ],
         "broken": [breach.report() for breach in breaches],
         "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
+        "next_offset": None if is_whole else following,
         "warnings": [
             *(fixed["warnings"] if fixed else ()),
             *results.skipped_warnings(call.catalog),
         ],
     }
-    lines = _annotations(call, reports) if call["format"] == "github" else _findings(reports)
-    if call["format"] == "github":
-        lines += _broken_rules.as_annotations(call.brain, breaches, "error")
-    else:
-        lines[:0] = _broken_rules.as_text(call.brain, breaches)
-    lines += [_rivalry(call, rivalry) for rivalry in contradictions]
-    if fixed:
-        lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
-        lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
-    fails = bool(breaches) or any(report["fails"] for report in reports)
-    return Reply(data, "\n".join(lines + _summary(reports)), int(fails))
+    return Reply(data, "\n".join(lines), int(bool(failing or (breaches and is_strict))))
 
 
-def _findings(reports: list[_Finding]) -> list[str]:
-    by_note: dict[str, list[_Finding]] = {}
-    for report in reports:
-        if report["state"] != "fresh":
-            by_note.setdefault(report["note"], []).append(report)
-    lines = []
-    for note, doubts in by_note.items():
-        lines.append(f"{note}: {one_line(doubts[0]['title'], 150)}")
-        lines += [line for report in doubts for line in _finding(report)] + _remedies(doubts)
-    return lines
+def _look(call: Call) -> tuple[Freshness, list[Checked]]:
+    from project_brain.citations.checker import WHERE_CODE_IS
+    from project_brain.recall.freshness import Freshness
+    from project_brain.writing import check_and_confirm
+
+    checks, repo = Freshness(call.catalog), call.brain.repo
+    found = check_and_confirm.check(checks, call.notes(call["notes"]), call["base"] or "")
+    if repo and WHERE_CODE_IS in repo.unchecked:
+        raise repo.unchecked[WHERE_CODE_IS]  # CI must not pass because git failed.
+    return checks, [checked for checked in found if checked.state]
 
 
-def _finding(report: CitationReport) -> list[str]:
-    from project_brain.recall.freshness import sentence
+def _page(
+    call: Call, work: Worklist, failing: set[Checked], lines: list[str]
+) -> tuple[list[Checked], int | None]:
+    """Add whole notes to `lines`. Gives their citations, and the offset of the next note."""
+    from itertools import islice
 
-    lines = [f"  {sentence(report)}"]
-    if report["commit"]:
-        lines.append("  in {commit} ({author}, {date:.10}): {subject}".format(**report["commit"]))
-    diff = report["diff"].split("\n") if report["diff"] else []
-    lines += ["    " + line[:200] for line in diff[:_DIFF_LINES]]
-    if len(diff) > _DIFF_LINES:
-        lines.append(f"    … {len(diff) - _DIFF_LINES} more lines")
-    return lines
+    from project_brain.commands import _check_text
 
-
-def _remedies(doubts: list[_Finding]) -> list[str]:
-    """Commands that work as printed: lost code must be placed before a whole note is confirmed."""
-    from shlex import quote
-
-    confirm = f"confirm {quote(doubts[0]['id'])}"
-    lines = [
-        f"  only renamed? {confirm} --cite {quote(report['now'] or 'NEW-PLACE')}"
-        for report in doubts
-        if report["state"] == "gone"
-    ]
-    stamps = dict.fromkeys(report["stamp"] for report in doubts if report["state"] == "changed")
-    if stamps:
-        lines.append(f"  still true? {confirm}" + "".join(f" --expect {s}" for s in stamps))
-    return lines
-
-
-def _annotations(call: Call, reports: list[_Finding]) -> list[str]:
-    from project_brain.commands._github import annotation
-    from project_brain.recall.freshness import sentence
-
-    return [
-        annotation(
-            call.brain,
-            "error" if report["fails"] else "notice",
-            report["note"],
-            1,
-            report["title"],
-            "\n".join(filter(None, (sentence(report), (report["diff"] or "")[:2000]))),
+    is_github, start = call["format"] == "github", call["offset"] or 0
+    limit = call["limit"] or (len(work.notes) if is_github or call["notes"] else _NOTES_SHOWN)
+    page: list[Checked] = []
+    reached, size = start, 0
+    for note in islice(work.in_order(), start, start + limit):
+        if is_github:
+            more = [
+                _check_text.as_annotation(call.brain, work.report(c), c in failing) for c in note
+            ]
+        else:
+            more = _check_text.note_lines([*map(work.report, note)], bool(call["notes"]))
+        size += sum(map(len, more))
+        if page and size > _PAGE_CHARACTERS and not is_github and not call.wants_data:
+            break
+        lines += more
+        page += note
+        reached += 1
+    left = len(work.notes) - reached
+    if left > 0:
+        lines.append(
+            f"{plural(left, 'more note')}: check again with offset {reached}, or with no offset "
+            "once these are settled."
         )
-        for report in reports
-        if report["state"] != "fresh"
-    ]
+    elif start and not page:
+        lines.append(f"Nothing at offset {start}: the list has {plural(len(work.notes), 'note')}.")
+    return page, reached if left > 0 else None
 
 
 def _rivalry(call: Call, rivalry: Rivalry) -> str:
@@ -127,23 +120,6 @@ def _rivalry(call: Call, rivalry: Rivalry) -> str:
     message, path = f"{rivalry.sentence} {rivalry.remedy}", call.brain.shown(rivalry.second.path)
     is_github = call["format"] == "github"
     return annotation(call.brain, "warning", path, 1, "Rivals", message) if is_github else message
-
-
-def _summary(reports: list[_Finding]) -> list[str]:
-    from project_brain.citations.verdict import STATES
-
-    states = [report["state"] for report in reports]
-    if not states:
-        return ["No citations to check."]
-    counts = ", ".join(f"{states.count(state):,} {state}" for state in STATES if state in states)
-    lines = [f"{plural(len(states), 'citation')}: {counts}."]
-    if "moved" in states or "unchecked" in states:
-        lines.append("`check --fix` re-pins moved code and pins hand-typed citations.")
-    if any(report["fails"] for report in reports):
-        lines.append(
-            "For each stale note: confirm it if it holds, supersede it if not, or fix the code."
-        )
-    return lines
 
 
 OPERATION = Operation(
@@ -161,7 +137,16 @@ OPERATION = Operation(
             positional=True,
         ),
         Arg("base", "only code that was touched since this git ref", metavar="REF"),
-        Arg("fix", "re-pin moved code and hand-typed citations, never changed code", "flag"),
+        Arg("fix", "re-pin what only moved or was renamed, or was typed by hand", "flag"),
+        Arg("limit", f"notes to show (default: {_NOTES_SHOWN})", "int", metavar="N"),
+        Arg("offset", "notes to skip", "int", metavar="N"),
+        Arg(
+            "fail_on",
+            "what gives exit 1: any change, a high concern, only a broken rule, or nothing",
+            choices=("any", "high", "broken", "never"),
+            default="any",
+            tool=False,
+        ),
         Arg(
             "format",
             "github prints workflow annotations",
@@ -170,6 +155,8 @@ OPERATION = Operation(
             tool=False,
         ),
     ),
-    keys=("citations", "rivals", "broken"),
-    details="Exits 1 if a live note's code is changed or gone. Closed notes and handoffs never fail it.",
+    keys=("citations", "rivals", "broken", "next_offset"),
+    details="High concerns come first, then low ones with the oldest drift first. A named note gets "
+    "its whole diff. Exits 1 if a live note's code is changed or gone, or a --forbid rule is broken, "
+    "unless --fail-on says otherwise. Closed notes and handoffs never fail it.",
 )

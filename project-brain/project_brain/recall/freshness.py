@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.base import files
+from contextlib import suppress
+
+from project_brain.base import deadline, files
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode
 from project_brain.citations.citation import ABOUT_KEY, Citation
@@ -16,10 +18,13 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from project_brain.citations.checker import Checker
+    from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.verdict import Concern, State
     from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.recall.concern import Weight
+    from project_brain.recall.weighing import Weighing
 
     class CitationReport(TypedDict):
         """One citation as `check`, `read` and every result give it."""
@@ -33,13 +38,14 @@ if TYPE_CHECKING:
         reason: str | None
         now: str | None
         diff: str | None
+        short_diff: list[str]
         commit: Commit | None
+        commits: list[Commit]
         stamp: str | None
         since_import: bool
 
 
-_SHORT_DIFF_LINES = 6
-_SHORT_DIFF_WIDTH = 110
+HOW_CODE_CHANGED = "how cited code changed"
 
 
 class Checked:
@@ -57,15 +63,55 @@ class Checked:
         self.is_watched = origin not in entry.get_list(ABOUT_KEY)
         self.verdict = checks.checker.check(citation) if self.is_watched else Verdict(None)
         self.state = self.verdict.state
+        self._weighing: Weighing | None = None
+        self._weight: Weight | None = None
+        self._pinned_code: list[Excerpt | None] = []
+
+    @property
+    def weighing(self) -> Weighing:
+        if self._weighing is None:
+            from project_brain.recall.weighing import Weighing
+
+            self._weighing = Weighing(self)
+        return self._weighing
+
+    @property
+    def weight(self) -> Weight | None:
+        if self._weight is None and self.state in STALE:
+            from project_brain.recall.concern import Weight
+
+            try:
+                deadline.require()
+                self._weight = self.weighing.weight()
+            except deadline.OutOfTime:
+                self._weight = Weight("high", "there was no time to weigh the change; `check` does")
+        return self._weight
 
     @property
     def concern(self) -> Concern | None:
         """Whether the change touches what the note says. None unless the code is changed or gone."""
-        return "high" if self.state in STALE else None
+        return self.weight.level if self.weight else None
 
     @property
     def reason(self) -> str | None:
-        return f"the cited code is {self.state}" if self.concern else None
+        return self.weight.reason if self.weight else None
+
+    @property
+    def pinned_by(self) -> Entry:
+        """The record that made the pin in force, or the note itself."""
+        return (self.checks.catalog.by_key(self.pin) if self.pin else None) or self.entry
+
+    def pinned_code(self) -> Excerpt | None:
+        """The code as it was pinned, if git still has it."""
+        if not self._pinned_code:
+            past, self._pinned_code = self.checks.checker.past, [None]
+            with (
+                optional(self.checks.catalog.brain.repo, HOW_CODE_CHANGED),
+                suppress(deadline.OutOfTime),
+            ):
+                if past and self.citation.stamps and not self.citation.is_scope:
+                    self._pinned_code = [past.pinned(self.citation, self.pinned_by.get("commit"))]
+        return self._pinned_code[0]
 
     @property
     def is_alarm(self) -> bool:
@@ -117,6 +163,9 @@ class Freshness:
         body = text.partition("\n---")[2] if text.startswith("---") else text
         return f"{entry.title}\n{body}"
 
+    def has_quote(self, entry: Entry) -> bool:
+        return any(" quote=" in row[1] for row in queries.citations_of(self.catalog, entry.n))
+
     def concern(self, entry: Entry) -> Concern | None:
         """The highest among a note's citations."""
         if any(checked.is_alarm for checked in self.of(entry)):
@@ -127,14 +176,24 @@ class Freshness:
         rank = max((checked.verdict.rank for checked in self.of(entry)), default=-1)
         return STATES[rank] if rank >= 0 else None
 
-    def report(self, checked: Checked, with_diff: bool = True) -> CitationReport:
-        """A citation as `check` and `read` give it."""
-        change = None
-        if with_diff and checked.is_alarm and not checked.citation.is_scope:
-            pinned_by = (self.catalog.by_key(checked.pin) if checked.pin else None) or checked.entry
-            with optional(self.catalog.brain.repo, "how cited code changed"):
-                commit = pinned_by.get("commit")
-                change = self.checker.change(checked.citation, checked.verdict, commit)
+    def report(
+        self, checked: Checked, with_diff: bool = True, in_full: bool = False
+    ) -> CitationReport:
+        """A high concern gets its diff. `in_full`, a low one does too, and both get their commits."""
+        report = self._plain_report(checked)
+        is_wanted = checked.state in STALE and (in_full or (with_diff and checked.is_alarm))
+        old = checked.pinned_code() if is_wanted else None
+        if old:
+            from project_brain.recall import change_report
+
+            with suppress(deadline.OutOfTime):
+                change_report.add_diff(report, checked, old)
+            with optional(self.catalog.brain.repo, "who changed cited code"):
+                if in_full and not deadline.is_set():
+                    change_report.add_commits(report, checked, old)
+        return report
+
+    def _plain_report(self, checked: Checked) -> CitationReport:
         return {
             "note": self.catalog.brain.shown(checked.entry.path),
             "id": checked.entry.key,
@@ -144,8 +203,10 @@ class Freshness:
             "concern": checked.concern,
             "reason": checked.reason,
             "now": checked.verdict.now,
-            "diff": _redacted(change.diff) if change else None,
-            "commit": change.commit if change else None,
+            "diff": None,
+            "short_diff": [],
+            "commit": None,
+            "commits": [],
             "stamp": checked.verdict.stamp,
             "since_import": checked.since_import,
         }
@@ -157,13 +218,6 @@ class Freshness:
             key=lambda c: (not c.is_alarm, -c.verdict.rank),
         )
         return [self.report(checked, with_diff and not at) for at, checked in enumerate(doubtful)]
-
-
-def _redacted(diff: str) -> str:
-    """Diffs quote uncommitted code, and end up in the saved brief, the viewer and CI logs."""
-    from project_brain.base.secrets import redact
-
-    return redact(diff)[0]
 
 
 def can_go_stale(entry: Entry) -> bool:
@@ -178,34 +232,41 @@ def unchanged(since_import: bool) -> str:
 
 def sentence(report: CitationReport) -> str:
     cite, now = report["cite"], report["now"]
+    place = cite + (f" (now {now})" if now else "")
     if report["concern"] == "low":
-        return f"cited code edited, probably harmlessly: {cite} ({report['reason']})"
+        return f"cited code edited, probably harmlessly: {place}; {report['reason']}"
     sentences = {
         None: f"applies to {cite}",
-        "fresh": f"{unchanged(report['since_import'])}: {cite}" + (f" (now {now})" if now else ""),
+        "fresh": f"{unchanged(report['since_import'])}: {place}",
         "moved": f"cited code moved: {cite} is now {now}",
         "unchecked": f"citation not checked: {cite}",
-        "changed": f"CITED CODE CHANGED: {cite}" + (f" (now {now})" if now else ""),
+        "changed": f"CITED CODE CHANGED: {place}",
         "gone": f"CITED CODE GONE: {cite}" + (f" (perhaps now {now})" if now else ""),
     }
     return sentences[report["state"]]
+
+
+def explanation(report: CitationReport) -> list[str]:
+    """The lines under a high concern's sentence: its diff, or else its reason."""
+    if report["concern"] != "high":
+        return []
+    is_told = report["short_diff"] and not report["short_diff"][-1].startswith("…")
+    return [*([] if is_told else [report["reason"] or ""]), *report["short_diff"]]
 
 
 def short_diff(diff: str | None) -> list[str]:
     changed = [
         line for line in (diff or "").split("\n") if line[:1] in ("+", "-") and line[1:].strip()
     ]
-    shown = changed[:_SHORT_DIFF_LINES]
+    shown = changed[:6]
     if len(changed) > len(shown):
         # A long removal must not push out what replaced it.
-        added = [line for line in changed if line[0] == "+"][: _SHORT_DIFF_LINES // 2]
-        shown = [line for line in changed if line[0] == "-"][
-            : _SHORT_DIFF_LINES - len(added)
-        ] + added
+        added = [line for line in changed if line[0] == "+"][: 6 // 2]
+        shown = [line for line in changed if line[0] == "-"][: 6 - len(added)] + added
     # Only the shared indentation goes, since a change of indentation may be all there is to see.
     texts = [line[1:].expandtabs(4).rstrip() for line in shown]
     margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
-    lines = [f"{line[0]} {text[margin:]}"[:_SHORT_DIFF_WIDTH] for line, text in zip(shown, texts)]
+    lines = [f"{line[0]} {text[margin:]}"[:110] for line, text in zip(shown, texts)]
     return lines + (
         [f"… {len(changed) - len(shown)} more lines"] if len(changed) > len(shown) else []
     )

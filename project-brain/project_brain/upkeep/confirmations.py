@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from project_brain.base.secrets import redact
 from project_brain.citations.citation import Citation
-from project_brain.citations.diffs import FileHistory
+from project_brain.citations.code_diff import CodeDiff
+from project_brain.citations.locating import locate
+from project_brain.citations.past_versions import FileHistory
 from project_brain.git.repo import Repo, optional
 from project_brain.index import pins, record_order
 from project_brain.index.entry import Entry
@@ -52,7 +53,10 @@ def made_by(checks: Freshness, repo: Repo, records: list[Entry]) -> list[Confirm
             with optional(repo, "what was confirmed"):
                 if old.stamps:
                     on_disk = checks.checker.tree.read_if_possible(new.path)
-                    diff = past.between(old, first.get("commit"), new, last.get("commit"), on_disk)
+                    after, is_same = locate(on_disk, new) if on_disk else (None, False)
+                    after = after if is_same else past.pinned(new, last.get("commit"))
+                    before = past.pinned(old, first.get("commit"))
+                    diff = CodeDiff(before, after).text if before and after else None
             found.append(
                 {
                     "id": note.key,
@@ -60,7 +64,7 @@ def made_by(checks: Freshness, repo: Repo, records: list[Entry]) -> list[Confirm
                     "type": note.kind,
                     "cite": new.written,
                     "was": old.written if old.written != new.written else None,
-                    "diff": diff and redact(diff)[0],
+                    "diff": diff,
                     "author": last.get("author"),
                     "reason": " ".join(record.summary for record in ours if record.summary),
                 }

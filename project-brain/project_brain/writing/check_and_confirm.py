@@ -64,19 +64,29 @@ def touched_since(brain: Brain, base: str) -> set[str]:
     return {*committed, *changes.uncommitted(repo)}
 
 
-def fails(checked: Checked) -> bool:
-    return checked.state in STALE and can_go_stale(checked.entry)
+def fails(checked: Checked, fail_on: str = "any") -> bool:
+    if checked.state not in STALE or not can_go_stale(checked.entry):
+        return False
+    return fail_on == "any" or (fail_on == "high" and checked.is_alarm)
 
 
 def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
-    """Follow moves, and pin entries that were typed by hand. Changed code is left alone."""
-    pins = [(c, c.verdict.current) for c in citations if _is_fixable(c) and c.verdict.current]
+    """Follow moves and renames, and pin entries typed by hand. An edited body is left alone."""
+    pins = [(c, pin) for c in citations if is_fixable(c) and (pin := _at_present_place(c))]
     if not pins:
         return None
-    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", _grounded(pins, {}))
+    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", _grounded(writer, pins, {}))
 
 
-def _is_fixable(checked: Checked) -> bool:
+def _at_present_place(checked: Checked) -> Citation | None:
+    if checked.state == "gone" and checked.verdict.now:
+        return checked.checks.checker.pin(checked.verdict.now)
+    return checked.verdict.current
+
+
+def is_fixable(checked: Checked) -> bool:
+    if checked.state in STALE:
+        return checked.concern == "low" and checked.weighing.only_moved()
     if checked.state == "unchecked":
         # Stamps that only a later version can read may be hiding a change.
         return not checked.citation.stamps.keys() - {"path"}
@@ -125,24 +135,15 @@ def confirm(
     placed = grounds.place_quotes(checks.checker, [current for _, current in found], quote)
     needed = [(c, new) for c, new in found if c.state != "fresh" or new.written in placed] or found
     title = writer.clean(f"Confirmed: {update_status.subject(entries)}")
-    return _pin(writer, title, _grounded(needed, placed), body)
+    return _pin(writer, title, _grounded(writer, needed, placed), body)
 
 
 def _grounded(
-    pins: list[tuple[Checked, Citation]], placed: dict[str, list[str]]
+    writer: Writer, pins: list[tuple[Checked, Citation]], placed: dict[str, list[str]]
 ) -> list[tuple[Checked, Citation]]:
-    """New quotes replace a citation's own, which otherwise stay for as long as the code has them."""
-    from project_brain.citations import quotes
-    from project_brain.writing import grounds
+    from project_brain.writing.grounds import pinned_again
 
-    done = []
-    for checked, new in pins:
-        quoted = placed.get(new.written) or quotes.stored_in(checked.citation.stamps)
-        checks = checked.checks
-        done.append(
-            (checked, grounds.grounded(checks.checker, new, checks.text(checked.entry), quoted))
-        )
-    return done
+    return [(c, pinned_again(writer, c, new, placed.get(new.written, ()))) for c, new in pins]
 
 
 def _chosen(

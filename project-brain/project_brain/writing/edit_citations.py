@@ -73,6 +73,7 @@ def _pins(
     pins = {place: c.verdict.current for place, c in present.items() if asked.quoted}
     candidates = {place: pin for place, pin in {**pins, **new}.items() if pin}
     placed = grounds.place_quotes(checker, [*candidates.values()], asked.quoted)
+    has_quote = bool(placed) or any(quotes.stored_in(c.citation.stamps) for c in present.values())
     entries = {}
     for place, pin in candidates.items():
         if place in new or pin.written in placed:
@@ -85,5 +86,5 @@ def _pins(
             earlier = quotes.stored_in(present[place].citation.stamps) if place in present else []
             text = f"{note.title_and_summary()[0]}\n{note.body}"
             quoted = [*earlier, *placed.get(pin.written, ())]
-            entries[place] = grounds.grounded(checker, pin, text, quoted).stored
+            entries[place] = grounds.grounded(checker, pin, text, quoted, has_quote).stored
     return entries

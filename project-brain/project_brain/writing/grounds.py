@@ -7,6 +7,7 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.citations import quotes, statements
 from project_brain.citations.citation import Citation
+from project_brain.recall import concern, weighing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
     from project_brain.citations.checker import Checker
     from project_brain.citations.excerpt import Excerpt
+    from project_brain.recall.freshness import Checked
+    from project_brain.writing.note_writer import Writer
 
 _LONG = 20  # Lines of code. Beyond this, most changes have nothing to do with the note.
 
@@ -52,24 +55,58 @@ def place_quotes(
     return placed
 
 
-def grounded(checker: Checker, pin: Citation, text: str, quoted: Sequence[str] = ()) -> Citation:
-    """The pin with the quotes that its code holds, for a note that says `text`."""
+def grounded(
+    checker: Checker, pin: Citation, text: str, quoted: Sequence[str] = (), has_quote: bool = False
+) -> Citation:
+    """The pin with the quotes that its code holds, for a note that says `text`.
+
+    With `has_quote`, the note has one in another citation.
+    """
     excerpt = checker.excerpt(pin)
     if excerpt is None:
         return pin
+    quoted = [quote for quote in quoted if quotes.places(quote, excerpt)]
     stamps = {name: value for name, value in pin.stamps.items() if not quotes.is_stamp(name)}
-    stamps.update(quotes.stamps([quote for quote in quoted if quotes.places(quote, excerpt)]))
-    return Citation(pin.path, pin.symbol, pin.lines, stamps=stamps)
+    stamps.update(weighing.stamps_for(excerpt, text, quoted, has_quote or bool(quoted)))
+    return Citation(pin.path, pin.symbol, pin.lines, stamps={**stamps, **quotes.stamps(quoted)})
 
 
 def ground_all(
     checker: Checker, pins: Sequence[Citation], text: str, typed_quotes: Sequence[str] = ()
 ) -> list[Citation]:
     placed = place_quotes(checker, pins, typed_quotes)
-    return [
-        grounded(checker, pin, text, [*quotes.stored_in(pin.stamps), *placed.get(pin.written, ())])
-        for pin in pins
+    quoted = [[*quotes.stored_in(pin.stamps), *placed.get(pin.written, ())] for pin in pins]
+    return [grounded(checker, pin, text, own, any(quoted)) for pin, own in zip(pins, quoted)]
+
+
+def pinned_again(
+    writer: Writer, checked: Checked, pin: Citation, quoted: Sequence[str]
+) -> Citation:
+    """New quotes replace the citation's own. One of its own that was edited follows its line."""
+    checks = checked.checks
+    quoted = quoted or [
+        kept
+        for quote in quotes.stored_in(checked.citation.stamps)
+        for kept in _followed(writer, checked, pin, quote)
     ]
+    text, has_quote = checks.text(checked.entry), checks.has_quote(checked.entry)
+    return grounded(checks.checker, pin, text, quoted, has_quote)
+
+
+def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> list[str]:
+    code = checked.checks.checker.excerpt(pin)
+    if code is None or quotes.places(quote, code):
+        return [quote]
+    old, new = checked.pinned_code(), checked.weighing.reading(code)
+    line = concern.successor_of_quote(quote, new, checked.weighing.reading(old) if old else None)
+    now = quotes.as_found(new.text_of(line), code) if line else ""
+    now = now if len(now) <= quotes.MAX_LENGTH else ""
+    fate = f"is now `{one_line(now, 100)}`" if now else "is gone, and was dropped"
+    writer.warnings.append(
+        f"{checked.entry.key}: the quote `{one_line(quote, 100)}` {fate}. "
+        "`confirm --quote` names another."
+    )
+    return [now] if now else []
 
 
 def quote_requests(checker: Checker, pins: Sequence[Citation], key: str) -> list[str]:

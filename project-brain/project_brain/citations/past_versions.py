@@ -1,0 +1,127 @@
+"""Find in git the code that a citation pinned. The search is bounded, and hooks never make it."""
+
+from __future__ import annotations
+
+from project_brain.base import deadline
+from project_brain.citations import hints, locating
+from project_brain.citations.source_file import SourceFile
+from project_brain.git import file_versions, history
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from project_brain.citations.citation import Citation
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.git.file_versions import Revision
+    from project_brain.git.repo import Repo
+
+_MOST_COMMITS = 200
+_MOST_READ = 20_000_000  # Bytes, for one listing.
+_MOST_LEXED = 400_000  # Characters, for one question; but always a few versions.
+_LEAST_LEXED = 3
+
+
+class Allowance:
+    """How many versions one question may still lex. Those that are lexed already are free."""
+
+    def __init__(self, lexed: set[SourceFile]) -> None:
+        self._lexed, self._count, self._spent = lexed, 0, 0
+
+    def covers(self, source: SourceFile) -> bool:
+        if source not in self._lexed:
+            if self._count >= _LEAST_LEXED and self._spent + len(source.text) > _MOST_LEXED:
+                return False
+            self._lexed.add(source)
+            self._count, self._spent = self._count + 1, self._spent + len(source.text)
+        return True
+
+
+class FileHistory:
+    """A repository's earlier versions of files, each fetched and lexed once."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self._at: dict[tuple[str, str], SourceFile | None] = {}
+        self._by_content: dict[tuple[str, bytes], SourceFile] = {}
+        self._blobs: dict[tuple[str, str], SourceFile] = {}
+        self._logs: dict[tuple[str, ...], list[Revision]] = {}
+        self._lexed: set[SourceFile] = set()
+
+    def allowance(self) -> Allowance:
+        return Allowance(self._lexed)
+
+    def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
+        """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
+        path, allowance = citation.path, self.allowance()
+        since = [hint] if hint.isalnum() else []
+        likely = (self._version(commit, path) for commit in (*since, "HEAD", history.STAGED))
+        for source in filter(None, likely):
+            found = _among([source], citation, allowance)
+            if found:
+                return found
+        if deadline.is_set():
+            return None
+        spans = [*((f"{hint}..HEAD",) for _ in since), ("HEAD",), ("--all", "--reflog")]
+        for span in spans:
+            log = self.revisions([path], *span, *(["--full-history"] if "--all" in span else []))
+            # What was uncommitted when it was cited is likeliest to be in the next commit.
+            log = log[::-1] if ".." in span[0] else log
+            sources = (self.blob(path, revision.after.get(path, "")) for revision in log)
+            found = _among(filter(None, sources), citation, self.allowance())
+            if found:
+                return found
+        return None
+
+    def _source(self, path: str, data: bytes) -> SourceFile:
+        if (path, data) not in self._by_content:
+            self._by_content[path, data] = SourceFile(path, data)
+        return self._by_content[path, data]
+
+    def _version(self, commit: str, path: str) -> SourceFile | None:
+        if (commit, path) not in self._at:
+            data = history.content_at(self.repo, commit, path)
+            self._at[commit, path] = None if data is None else self._source(path, data)
+        return self._at[commit, path]
+
+    def revisions(self, paths: Sequence[str], *span: str) -> list[Revision]:
+        """The latest commits to these files, as many as can be read in little time."""
+        key = (*span, "--", *paths)
+        if key not in self._logs:
+            log = file_versions.revisions(self.repo, paths, _MOST_COMMITS, *span)
+            self._read(log[:1])
+            sides = [side for revision in log[:1] for side in (revision.before, revision.after)]
+            known = filter(None, (self.blob(*item) for side in sides for item in side.items()))
+            size = max((source.size for source in known), default=0)
+            self._logs[key] = log[: 1 + _MOST_READ // (size + 1)]
+            self._read(self._logs[key])
+        return self._logs[key]
+
+    def _read(self, log: list[Revision]) -> None:
+        named = {item for each in log for item in (*each.before.items(), *each.after.items())}
+        wanted = sorted(named - self._blobs.keys())
+        contents = file_versions.contents(self.repo, [blob for _, blob in wanted])
+        for path, blob in wanted:
+            if blob in contents:
+                self._blobs[path, blob] = self._source(path, contents[blob])
+
+    def blob(self, path: str, blob: str) -> SourceFile | None:
+        """A version that `revisions` named."""
+        return self._blobs.get((path, blob))
+
+
+def _among(
+    sources: Iterable[SourceFile], citation: Citation, allowance: Allowance
+) -> Excerpt | None:
+    """The very file that was pinned is known by its hash, so it goes first."""
+    stamps, words = citation.stamps, hints.numbers_in(citation.stamps.get("words", ""))
+
+    def is_another(source: SourceFile) -> bool:
+        return stamps.get("file") != source.seal(citation) and stamps.get("text") != source.stamp
+
+    for source in sorted(dict.fromkeys(sources), key=is_another):
+        if not is_another(source) or (words <= source.word_marks and allowance.covers(source)):
+            found, is_same = locating.locate(source, citation)
+            if is_same:
+                return found
+    return None

@@ -1,0 +1,175 @@
+"""The commits that changed cited code, out of all those that changed its file.
+
+Lexing every version would take seconds. So the code is cut out of each by its indentation, where
+that gives the right lines in a version that has been lexed, and only what differs is lexed.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from project_brain.citations import locating
+from project_brain.citations.citation import Citation
+from project_brain.citations.excerpt import Declared, plain_lines
+from project_brain.citations.outline import outline
+from project_brain.citations.syntax.tokens import forms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.past_versions import Allowance, FileHistory
+    from project_brain.citations.source_file import SourceFile
+    from project_brain.git.history import Commit
+
+MOST = 20
+_CLOSERS = (")", "]", "}", "{", "where", "end", "rescue", "ensure", "throws")
+_DECORATORS = ("@", "#[", "[")
+
+
+def since_pin(
+    past: FileHistory, citation: Citation, old: Excerpt, new: Excerpt | None, hint: str
+) -> list[Commit]:
+    """Newest first, and at most `MOST`. A merge counts only if nothing else explains the change."""
+    allowance = past.allowance()
+    cutters = [_Cutter(old, citation, allowance)]
+    if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
+        place = new.place
+        pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
+        cutters.append(_Cutter(new, pin, allowance))
+    paths = list(dict.fromkeys(cutter.path for cutter in cutters))
+    # Git ignores a span whose start it lacks, and so lists nothing.
+    log = past.revisions(paths, f"{hint}..HEAD") if hint.isalnum() else []
+
+    def code(blobs: dict[str, str]) -> str | None:
+        """Empty where there is none, and None where we could not afford to look."""
+        sources = (
+            (cutter, past.blob(cutter.path, blobs.get(cutter.path, ""))) for cutter in cutters
+        )
+        texts = [cutter.code_in(source) for cutter, source in sources if source]
+        return next(filter(None, texts), None if None in texts else "")
+
+    commits: list[Commit] = []
+    merges: list[Commit] = []
+    pinned = _text(old)
+    for revision in log or past.revisions(paths, "HEAD"):
+        before, after = code(revision.before), code(revision.after)
+        if before is None or after is None:
+            continue
+        if not _is_same(citation.path, before, after):
+            if _is_same(citation.path, after, pinned) and not revision.is_merge:
+                break  # This one wrote what was pinned.
+            (merges if revision.is_merge else commits).append(revision.commit)
+        if len(commits) == MOST:
+            break
+    return commits or merges[:MOST]
+
+
+def _text(excerpt: Excerpt) -> str:
+    if excerpt.source.is_opaque:
+        return excerpt.stamp
+    lines = excerpt.source.lines
+    return "\n".join("\n".join(lines[first - 1 : last]) for first, last in excerpt.line_ranges())
+
+
+def _is_same(path: str, one: str, other: str) -> bool:
+    """Comments and formatting aside. Long code is taken to differ, since it is slow to lex."""
+    if one == other or not (one and other) or len(one) + len(other) > 30_000:
+        return one == other
+    return _code(path, one) == _code(path, other)
+
+
+@lru_cache(maxsize=8)
+def _code(path: str, text: str) -> list[str]:
+    found = outline(path, text + "\n")
+    return (forms(found.tokens) if found else []) or plain_lines(text.split("\n"))
+
+
+class _Cutter:
+    """Takes one citation's code out of any version of one file."""
+
+    def __init__(self, known: Excerpt, citation: Citation, allowance: Allowance) -> None:
+        self.path = known.place.path
+        self._citation, self._allowance = citation, allowance
+        self._name = citation.symbol.rpartition(".")[2]
+        self._texts: dict[SourceFile, str | None] = {known.source: _text(known)}
+        self._surroundings: dict[str, str] = {}
+        # For each indentation and number of lines there with the name, which of them are ours.
+        self._headings: dict[tuple[str, int], list[int]] = {}
+        self._learn(known)
+
+    def code_in(self, source: SourceFile) -> str | None:
+        if source not in self._texts:
+            text = self._cut(source)
+            if text is None and self._allowance.covers(source):
+                found = locating.locate(source, self._citation)[0]
+                text = _text(found) if found else ""
+                if found:
+                    self._learn(found)
+            self._texts[source] = text
+        return self._texts[source]
+
+    def _cut(self, source: SourceFile) -> str | None:
+        text = source.text
+        if not (self._citation.symbol or self._citation.lines or source.is_notebook):
+            return source.stamp if source.is_opaque else text.removesuffix("\n")
+        if self._name.isidentifier() and self._name not in text and not source.is_opaque:
+            return ""
+        for (indent, count), ours in self._headings.items():
+            starts = _lines_naming(text, self._name, indent)
+            if len(starts) == count:
+                return "\n".join(_block(text, starts[at], indent) for at in ours)
+        return next((code for around, code in self._surroundings.items() if around in text), None)
+
+    def _learn(self, found: Excerpt) -> None:
+        text, lines, spans = found.source.text, found.source.lines, found.line_ranges()
+        if found.source.is_opaque or not spans or not lines:
+            return
+        first, last = spans[0][0], spans[-1][1]
+        around = "\n".join(lines[max(0, first - 3) : last + 2])
+        if (self._citation.symbol or self._citation.lines) and text.count(around) == 1:
+            self._surroundings[around] = _text(found)
+        if isinstance(found, Declared) and self._name:
+            heading = lines[first - 1]
+            indent = heading[: len(heading) - len(heading.lstrip())]
+            starts = _lines_naming(text, self._name, indent)
+            numbers = [text.count("\n", 0, start) + 1 for start in starts]
+            ours = [at for at, n in enumerate(numbers) if any(a <= n <= b for a, b in spans)]
+            if "\n".join(_block(text, starts[at], indent) for at in ours) == _text(found):
+                self._headings[indent, len(starts)] = ours
+
+
+def _lines_naming(text: str, name: str, indent: str) -> list[int]:
+    """The offsets of the lines that have the name as a word, at just this indentation."""
+    starts, at = [], text.find(name)
+    while at >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, at + len(name)
+        is_word = not any(c.isalnum() or c == "_" for c in text[at - 1 : at] + text[end : end + 1])
+        first = text[start + len(indent) : start + len(indent) + 1]
+        if is_word and text.startswith(indent, start) and (first.isalnum() or first in "@_#$"):
+            starts.append(start)
+        at = text.find(name, end)
+    return list(dict.fromkeys(starts))
+
+
+def _block(text: str, start: int, indent: str) -> str:
+    """A line, with the decorators above it and what is indented under it."""
+    heading = start
+    while start:
+        above = text.rfind("\n", 0, start - 1) + 1
+        if not text.startswith(tuple(indent + mark for mark in _DECORATORS), above):
+            break
+        start = above
+    end = at = _line_end(text, heading)
+    while at < len(text):
+        line = text[at + 1 : (at := _line_end(text, at + 1))]
+        rest = line.removeprefix(indent) if line.startswith(indent) else line.lstrip()
+        is_closer = line.startswith(indent) and rest.startswith(_CLOSERS)
+        if rest.strip() and not (rest[0].isspace() or is_closer):
+            break
+        end = at if rest.strip() else end
+    return text[start:end]
+
+
+def _line_end(text: str, start: int) -> int:
+    end = text.find("\n", start)
+    return end if end >= 0 else len(text)

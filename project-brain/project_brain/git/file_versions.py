@@ -1,0 +1,75 @@
+"""The versions that some files have had, listed in one call to git and read in another."""
+
+from __future__ import annotations
+
+from project_brain.base import clock
+from project_brain.git.history import literal
+from project_brain.git.repo import Repo, as_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from project_brain.git.history import Commit
+
+_LOG = (
+    "log", "--ignore-missing", "--format=%x01%H%x1f%at%x1f%an%x1f%s", "--topo-order", "--raw", "-c",
+    "--root", "-z", "--no-abbrev", "--no-renames", "--no-follow", "--relative",
+)  # fmt: skip
+
+
+class Revision:
+    """One commit's change: each path's blob `before` and `after` it, where there was one."""
+
+    def __init__(self, commit: Commit) -> None:
+        self.commit = commit
+        self.is_merge = False
+        self.before: dict[str, str] = {}
+        self.after: dict[str, str] = {}
+
+
+def revisions(repo: Repo, paths: Sequence[str], most: int, *span: str) -> list[Revision]:
+    """Newest first. A merge has only the files that differ from every parent."""
+    log = repo.run_on(["HEAD"], *_LOG, f"-{most}", *span, "--", *map(literal, paths)) or b""
+    found: list[Revision] = []
+    fields = iter(as_text(log).split("\0"))
+    for field in (field.lstrip("\n") for field in fields):
+        if field.startswith("\x01"):
+            commit, seconds, author, subject = [*field[1:].split("\x1f"), "", ""][:4]
+            date = clock.from_seconds(int(seconds or 0))
+            row: Commit = {
+                "commit": commit[:12],
+                "date": date,
+                "author": author,
+                "subject": subject,
+            }
+            found.append(Revision(row))
+        elif field.startswith(":") and found:
+            # The modes, then the blobs, of each parent and the result; then the status.
+            parts, listed, revision = field.split(), next(fields), found[-1]
+            # A merge's paths are from the top of the repository, whatever `--relative` says.
+            path = listed if listed in paths else next(filter(listed.endswith, paths), listed)
+            revision.is_merge = field.startswith("::")
+            for side, blob in (
+                (revision.before, parts[len(parts) // 2]),
+                (revision.after, parts[-2]),
+            ):
+                side.update({path: blob} if blob.strip("0") else {})
+    return found
+
+
+def contents(repo: Repo, blobs: Sequence[str]) -> dict[str, bytes]:
+    """Of those that are files: a submodule's commit is listed as a blob is."""
+    output = repo.run("cat-file", "--batch", stdin="\n".join(blobs).encode()) if blobs else b""
+    found, at = {}, 0
+    for blob in blobs:
+        start = output.index(b"\n", at) + 1
+        _, kind, *size = output[at:start].split()
+        at = start + int(size[0]) + 1 if size else start
+        if kind == b"blob":
+            found[blob] = output[start : at - 1]
+        elif not size and repo.is_partial_clone():
+            from project_brain.git.runner import NotDownloaded
+
+            raise NotDownloaded
+    return found

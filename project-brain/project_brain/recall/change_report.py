@@ -1,0 +1,34 @@
+"""What git adds to the report of changed code: the diff, an exact reason, and the commits."""
+
+from __future__ import annotations
+
+from project_brain.citations.code_diff import CodeDiff
+from project_brain.recall import concern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.recall.freshness import Checked, CitationReport
+
+
+def add_diff(report: CitationReport, checked: Checked, old: Excerpt) -> None:
+    new = checked.checks.checker.found(checked.verdict)
+    diff, ranks = CodeDiff(old, new), []
+    if new and not (old.source.is_opaque or new.source.is_opaque):
+        weight = checked.weighing.weight(old)
+        report["reason"] = weight.reason
+        before, after = map(checked.weighing.reading, (old, new))
+        removed, added = concern.lacking(before, after), concern.lacking(after, before)
+        spoken_of = (filter(before.words_in, removed), filter(after.words_in, added))
+        ranks = [(weight.before, weight.after), spoken_of, (removed, added)]
+    report["diff"], report["short_diff"] = diff.text, diff.short(*ranks)
+
+
+def add_commits(report: CitationReport, checked: Checked, old: Excerpt) -> None:
+    from project_brain.citations import touching_commits
+
+    checker, hint = checked.checks.checker, checked.pinned_by.get("commit")
+    assert checker.past
+    new = checker.found(checked.verdict)
+    report["commits"] = touching_commits.since_pin(checker.past, checked.citation, old, new, hint)
+    report["commit"] = report["commits"][-1] if report["commits"] else None

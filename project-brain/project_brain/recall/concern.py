@@ -1,0 +1,207 @@
+"""Whether a change to cited code touches what its note says. In doubt, it does.
+
+The level comes from the pin and the present code alone. The old code only improves the wording.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from project_brain.base.text import one_line
+from project_brain.recall.footing import TINY, word_mark
+from project_brain.recall.note_words import stems
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from project_brain.citations.statements import Clause
+    from project_brain.citations.verdict import Concern
+    from project_brain.recall.footing import Footing, Reading
+
+_SHORT = 12  # Statements. A note on code this short is about all of it.
+_ENOUGH_WORDS = 2  # Such as two words that the code had only once.
+_ALIKE, _VERY_ALIKE = 0.45, 0.7
+_COMPARED = 200  # Characters.
+_MOST_COMPARED = 8
+_SHOWN = 70
+
+
+class Weight:
+    """A level and its reason. `before` and `after` are the statements that decided it."""
+
+    def __init__(
+        self,
+        level: Concern,
+        reason: str,
+        before: Sequence[Clause] = (),
+        after: Sequence[Clause] = (),
+    ) -> None:
+        self.level = level
+        self.reason = reason
+        self.before = before
+        self.after = after
+
+
+def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
+    now, change = new.footing, _Change(then, new, old)
+    if now.unannotated == then.unannotated:
+        what = "annotations" if new.is_code else "comments or spacing"
+        return Weight("low", f"only {what} changed")
+    if now.unnamed == then.unnamed:
+        return Weight("low", "only local names or modifiers changed")
+    if not _is_within(then.keys, [new.mark(statement) for statement in new.statements]):
+        return change.to_keys()
+    if now.unordered == then.unordered:
+        return change.anywhere("its statements were rearranged")
+    if not then.keys:
+        return change.anywhere("the note cannot be tied to any one part of the code")
+    has_grown = now.size > then.size
+    if then.size <= (TINY if new.has_quote else _SHORT) and (has_grown or not new.quoted):
+        return change.anywhere("the code is so short that any change may matter")
+    added = [s for s in new.neighbours if new.mark(s) not in then.neighbours]
+    if added and has_grown:
+        return Weight("high", f"{_shown(new, added[0])} is new beside the quoted code", (), added)
+    words = _shifted_words(then, new, only_new=new.has_quote)
+    if words:
+        return change.to_words(words)
+    lines = "the quoted code" if new.quoted else "the lines that the note speaks of"
+    return Weight("low", f"the edits are away from {lines}")
+
+
+def _is_within(marks: list[str], present: list[str]) -> bool:
+    """Whether they are all there, in the same order."""
+    remaining = iter(present)
+    return all(mark in remaining for mark in marks)
+
+
+def _shifted_words(then: Footing, new: Reading, only_new: bool) -> list[str]:
+    """The note's words that the code has taken up, or now has notably more or less often.
+
+    Notes mostly turn false when someone fixes the trap that they describe, in the note's own terms.
+    """
+    if new.quoted and not then.words:
+        return []  # There were too many to keep, or none.
+    weights, now = new.note.weights, new.footing.words
+    had = {word: then.words.get(word_mark(word), 0) for word in sorted(weights)}
+    shifted = [word for word in had if had[word] != now.get(word_mark(word), 0)]
+    arrived = [word for word in shifted if not had[word] and word in new.counts]
+    if arrived or only_new:
+        return arrived
+    shares = {word: weights[word] / max(1, had[word]) ** 0.5 for word in shifted}
+    return sorted(shares, key=lambda w: -shares[w]) if sum(shares.values()) >= _ENOUGH_WORDS else []
+
+
+def _shown(reading: Reading, statement: Clause) -> str:
+    return f"`{one_line(reading.text_of(statement), _SHOWN)}`"
+
+
+def lacking(reading: Reading, other: Reading) -> list[Clause]:
+    """The statements of one version that the other has fewer of."""
+    spare = Counter(s.forms for s in reading.statements) - Counter(
+        s.forms for s in other.statements
+    )
+    return [statement for statement in reading.statements if statement.forms in spare]
+
+
+def _successor(text: str, new: Reading, among: Sequence[Clause], least: float) -> Clause | None:
+    """The statement that is most like this code, if it is at least that alike."""
+    from difflib import SequenceMatcher
+
+    matcher = SequenceMatcher(b=text[:_COMPARED], autojunk=False)
+
+    def likeness(statement: Clause) -> float:
+        matcher.set_seq1(new.text_of(statement)[:_COMPARED])
+        return matcher.ratio() if matcher.quick_ratio() >= least else 0
+
+    words = stems(text)
+    sharing = sorted(among, key=lambda s: -len(words & stems(" ".join(s.forms))))
+    best = max(sharing[:_MOST_COMPARED], key=likeness, default=None)
+    return best if best and likeness(best) >= least else None
+
+
+def successor_of_quote(quote: str, new: Reading, old: Reading | None) -> Clause | None:
+    """What quoted code became. Without the old code, a line that was always there may resemble it."""
+    if old:
+        return _successor(quote, new, lacking(new, old), _ALIKE)
+    return _successor(quote, new, new.statements, _VERY_ALIKE)
+
+
+class _Change:
+    """Words for a high concern, as exact as what is known of the old code allows."""
+
+    def __init__(self, then: Footing, new: Reading, old: Reading | None) -> None:
+        self.then, self.new, self.old = then, new, old
+        self.removed = lacking(old, new) if old else []
+        self.added = lacking(new, old) if old else []
+
+    def to_keys(self) -> Weight:
+        new, old = self.new, self.old
+        if old:
+            lost = [s for s in self.removed if old.mark(s) in self.then.keys]
+            if lost:
+                return self._became(old, max(lost, key=old.score))
+        others = [s for s in new.statements if new.mark(s) not in self.then.keys]
+        for quote in new.quoted:
+            if not new.holding(quote):
+                after = successor_of_quote(quote, new, old)
+                fate = f"became {_shown(new, after)}" if after else "was removed"
+                reason = f"`{one_line(quote, _SHOWN)}` {fate}"
+                return Weight("high", reason, (), [after] if after else [])
+        moved = [s for s in new.keys if s in others]
+        if moved and (old or new.quoted):
+            what = (
+                "is in another block, or under another condition" if old else "or its block changed"
+            )
+            return Weight("high", f"{_shown(new, moved[0])} {what}", (), moved)
+        if moved:
+            reason = (
+                f"code that the note speaks of now reads {_shown(new, max(moved, key=new.score))}"
+            )
+            return Weight("high", reason, (), moved)
+        return self.anywhere("code that the note speaks of was removed or reordered")
+
+    def to_words(self, words: list[str]) -> Weight:
+        new, old = self.new, self.old
+        for word in words:
+            said = f"; the note speaks of \u201c{new.note.spelling(word)}\u201d"
+            before = [s for s in self.removed if old and word in old.words_in(s)]
+            is_new = not self.then.words.get(word_mark(word))
+            candidates = self.added if old else new.statements if is_new else []
+            after = [s for s in candidates if word in new.words_in(s)]
+            if after and len(after) >= len(before):
+                return Weight("high", f"{_shown(new, after[0])} is new{said}", before, after)
+            if old and before:
+                weight = self._became(old, before[0])
+                return Weight("high", weight.reason + said, before, weight.after)
+        spelt = new.note.spelling(words[0])
+        return Weight(
+            "high", f"the code's uses of \u201c{spelt}\u201d changed, and the note speaks of that"
+        )
+
+    def anywhere(self, otherwise: str) -> Weight:
+        if self.old and self.removed:
+            return self._became(self.old, max(self.removed, key=self.old.score))
+        if self.added:
+            best = max(self.added, key=self.new.score)
+            return Weight("high", f"{_shown(self.new, best)} is new", (), [best])
+        return Weight("high", otherwise)
+
+    def _became(self, old: Reading, before: Clause) -> Weight:
+        after = _successor(old.text_of(before), self.new, self.added, _ALIKE)
+        if len(self.removed) == len(self.added) == 1:
+            after = self.added[0]
+        if after is None:
+            return Weight("high", f"{_shown(old, before)} was removed", [before])
+        texts = _differing_parts(old.text_of(before), self.new.text_of(after))
+        return Weight("high", "`{}` became `{}`".format(*texts), [before], [after])
+
+
+def _differing_parts(before: str, after: str) -> list[str]:
+    """Both, cut to fit so that the first difference still shows."""
+    from os.path import commonprefix
+
+    same = len(commonprefix([before, after]))
+    is_late = same > _SHOWN * 2 // 3 and max(len(before), len(after)) > _SHOWN
+    start = same - _SHOWN // 3 if is_late else 0
+    return ["\u2026" * bool(start) + one_line(text[start:], _SHOWN) for text in (before, after)]

@@ -1,0 +1,218 @@
+"""Where a note touches its cited code, and the `rests` stamp in which a pin keeps that.
+
+The stamp is short, and holds no code: `SIZE.SHAPES.KEYS.WORDS.NEIGHBOURS`, as docs/format.md says.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from project_brain.base.text import digest_text
+from project_brain.citations import comments, decoration, quotes, statements
+from project_brain.citations.excerpt import Declared
+from project_brain.citations.syntax.tokens import forms
+from project_brain.recall.note_words import NoteWords, stems
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.statements import Clause
+
+STAMP = "rests"
+TINY = 6  # Statements.
+_KEY_SHARE = 0.7  # Of the best statement's score.
+_MOST_KEYS = 10
+_MOST_QUOTED = 40
+_MOST_WORDS = 40
+_LONGEST_SETTING = 8  # Tokens.
+_VALUE = re.compile(r"(?<![\w.])(?:[1-9]|0[.x]\w)|(?i:\b(?:true|false)\b)|[=:] 0$")
+_ONLY_WORDS = re.compile(r"[\w \t#]*")
+_FUNCTIONS = ("function", "method")
+_FLOW = frozenset("if unless guard return raise throw panic break continue".split())
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_FORM = re.compile(r"([0-9]{1,7})\.([0-9a-z]{9})((?:\.(?:[0-9a-z]{3})*){0,3})")
+
+
+def _mark(parts: Iterable[str], length: int = 3) -> str:
+    number = int(digest_text("\0".join(parts)), 16)
+    return "".join(_DIGITS[number // 36**place % 36] for place in range(length))
+
+
+def word_mark(word: str) -> str:
+    """Short, since two words that share a mark are merely counted together."""
+    return _mark([word], 2)
+
+
+def _in_threes(text: str) -> list[str]:
+    return [text[at : at + 3] for at in range(0, len(text), 3)]
+
+
+class Footing:
+    """What the stamp holds. With no `keys`, the note could not be tied to any part of the code."""
+
+    def __init__(
+        self, size: int, shapes: list[str], keys: list[str], words: dict[str, int], near: list[str]
+    ) -> None:
+        self.size = size
+        self.unannotated, self.unnamed, self.unordered = shapes
+        self.keys = keys
+        self.words = words
+        self.neighbours = near
+
+    @staticmethod
+    def read(stamp: str) -> Footing | None:
+        found = _FORM.fullmatch(stamp)
+        if found is None:
+            return None
+        _, keys, counts, neighbours = map(_in_threes, (found[3] + "...").split(".")[:4])
+        words = {count[:2]: _DIGITS.index(count[2]) for count in counts}
+        return Footing(int(found[1]), _in_threes(found[2]), keys, words, neighbours)
+
+    @property
+    def stamp(self) -> str:
+        counts = (mark + _DIGITS[count] for mark, count in sorted(self.words.items()))
+        shapes = (self.unannotated, self.unnamed, self.unordered)
+        parts = ([str(self.size)], shapes, self.keys, counts, self.neighbours)
+        return ".".join(map("".join, parts)).rstrip(".")
+
+
+class Reading:
+    """One version of cited code, read with a note's words and quotes in mind.
+
+    `quoted` are this citation's quotes. With `has_quote`, the note has one in some citation.
+    """
+
+    def __init__(
+        self, excerpt: Excerpt, note: NoteWords, quoted: Sequence[str], has_quote: bool
+    ) -> None:
+        self.excerpt, self.note, self.quoted, self.has_quote = excerpt, note, quoted, has_quote
+        tokens, outline = statements.tokens_of(excerpt), excerpt.source.outline
+        self._language = outline.language if outline and tokens else ""
+        tokens = tokens or statements.plain_tokens(excerpt)
+        self._level = excerpt.declarations[0].depth if isinstance(excerpt, Declared) else 0
+        self.is_code = self._language not in ("", "Markdown")
+        self._unannotated = self._unmodified = tokens
+        if self.is_code:
+            spoken = note.names | {name.lower() for name in note.names} & decoration.KEYWORDS
+            if not note.is_about_types:
+                tokens = decoration.unannotated(tokens, self._language, note.names)
+            self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
+            self._unmodified = decoration.unmodified(self._unannotated, spoken)
+        self.statements = statements.split(self._unmodified)
+        self._words = {
+            statement: [w for w in stems(" ".join(statement.forms)) if w in note.weights]
+            for statement in self.statements
+        }
+        self.counts = Counter(word for words in self._words.values() for word in words)
+        self.counts.update(stems(excerpt.place.symbol) & note.weights.keys())
+
+    def words_in(self, statement: Clause) -> list[str]:
+        """The note's words that it has."""
+        return self._words[statement]
+
+    def score(self, statement: Clause) -> float:
+        """A word that is all over the code says little about any one statement."""
+        return sum(
+            self.note.weights[w] / self.counts[w] ** 0.5 for w in sorted(self._words[statement])
+        )
+
+    @cached_property
+    def _code(self) -> str:
+        return comments.blanked(self.excerpt.source)
+
+    def text_of(self, statement: Clause) -> str:
+        """Its source on one line, with credentials redacted before anything cuts them short."""
+        from project_brain.base.secrets import redact
+
+        text, start = self._code, statement.start
+        opening = text.rfind("\n", 0, start) + 1
+        # Its name and modifiers were left out of it, but a reader needs them.
+        start = opening if _ONLY_WORDS.fullmatch(text, opening, start) else start
+        return " ".join(redact(text[start : statement.end][:4000])[0].split())
+
+    def holding(self, quote: str) -> list[Clause]:
+        places = quotes.places(quote, self.excerpt)
+        return [s for s in self.statements if any(s.start < b and a < s.end for a, b in places)]
+
+    @cached_property
+    def keys(self) -> list[Clause]:
+        """The statements that are quoted, or else those of which the note speaks most."""
+        if self.quoted:
+            held = {statement for quote in self.quoted for statement in self.holding(quote)}
+            return [statement for statement in self.statements if statement in held]
+        spoken_of = sorted(filter(self._words.get, self.statements), key=self.score, reverse=True)
+        # A writer who quoted other code has said that this is the lesser part.
+        share = 1 if self.has_quote else _KEY_SHARE
+        least = share * self.score(spoken_of[0]) if spoken_of else 0
+        best = {*[s for s in spoken_of if self.score(s) >= least or self._is_named(s)][:_MOST_KEYS]}
+        return [statement for statement in self.statements if statement in best]
+
+    def _is_named(self, statement: Clause) -> bool:
+        """Whether it is a setting that the note mentions, or has a name that the note backticks."""
+        text = " ".join(statement.forms)
+        if len(text.split()) <= _LONGEST_SETTING and _VALUE.search(text):
+            return True
+        return not self.note.code_names.isdisjoint(re.findall(r"[^\W\d]\w*", text))
+
+    def mark(self, statement: Clause) -> str:
+        """Of its code and its depth. A quote also rests on the condition just above it."""
+        parent = statement.parent
+        condition = parent.forms if self.quoted and parent and parent.parent else ()
+        return _mark([*statement.forms, str(statement.depth), *condition])
+
+    @cached_property
+    def neighbours(self) -> list[Clause]:
+        """The conditions and exits that stand right beside a quote."""
+        found = []
+        for key in self.keys if self.quoted else ():
+            block = [statement for statement in self.statements if statement.parent is key.parent]
+            at = block.index(key)
+            found += [
+                s for s in block[max(0, at - 1) : at + 2] if s.forms[0] in _FLOW and s is not key
+            ]
+        return found
+
+    def _with_locals_numbered(self) -> list[str]:
+        tokens, excerpt = self._unannotated, self.excerpt
+        is_function = isinstance(excerpt, Declared) and excerpt.declarations[0].kind in _FUNCTIONS
+        numbers = decoration.local_names(tokens, self._language) if is_function else {}
+        kept = self.note.code_names
+        renamed = {tokens[at]: f"${n}" for at, n in numbers.items() if tokens[at].text not in kept}
+        return [
+            renamed.get(token) or form.lstrip("_#")
+            for token in self._unmodified
+            for form in forms([token], self._level)
+        ]
+
+    @cached_property
+    def footing(self) -> Footing:
+        shapes = [
+            _mark(forms(self._unannotated, self._level)),
+            _mark(self._with_locals_numbered()),
+            _mark(sorted(" ".join(statement.forms) for statement in self.statements)),
+        ]
+        if not self.is_code and isinstance(self.excerpt, Declared):
+            shapes[:2] = [
+                _mark(self.excerpt.code())
+            ] * 2  # Its grammar knows better than its lines.
+        words: Counter[str] = Counter()
+        for word, count in self.counts.items():
+            words[word_mark(word)] += count
+        counts = {mark: min(count, len(_DIGITS) - 1) for mark, count in words.items()}
+        marks = ([self.mark(s) for s in found] for found in (self.keys, self.neighbours))
+        return Footing(len(self.statements), shapes, next(marks), counts, next(marks))
+
+    @property
+    def stamp(self) -> str:
+        """Without what would be too long to keep, or is never asked of code this small."""
+        whole = self.footing
+        shapes = [whole.unannotated, whole.unnamed, whole.unordered]
+        if len(whole.keys) > _MOST_QUOTED or (len(whole.words) > _MOST_WORDS and not self.quoted):
+            return Footing(whole.size, shapes, [], {}, []).stamp
+        has_words = (whole.size > TINY or self.quoted) and len(whole.words) <= _MOST_WORDS
+        words = whole.words if has_words else {}
+        return Footing(whole.size, shapes, whole.keys, words, whole.neighbours).stamp

@@ -1,0 +1,143 @@
+"""Weigh one changed or gone citation: from its pin, or from git for a pin that says too little."""
+
+from __future__ import annotations
+
+from project_brain.base.text import digest_text, one_line
+from project_brain.citations import decoration, quotes, renames
+from project_brain.citations.excerpt import Declared
+from project_brain.index import cache
+from project_brain.recall import concern, footing
+from project_brain.recall.concern import Weight
+from project_brain.recall.footing import Footing, Reading
+from project_brain.recall.note_words import NoteWords
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from project_brain.citations.excerpt import Excerpt
+    from project_brain.recall.freshness import Checked
+
+
+def stamps_for(code: Excerpt, text: str, quoted: Sequence[str], has_quote: bool) -> dict[str, str]:
+    """What a pin needs for its changes to be weighed, given its note's text."""
+    stamps = {
+        renames.STAMP: renames.stamp(code),
+        footing.STAMP: Reading(code, NoteWords(text), quoted, has_quote).stamp,
+    }
+    return {name: value for name, value in stamps.items() if value}
+
+
+class Weighing:
+    def __init__(self, checked: Checked) -> None:
+        self._checked, self._citation = checked, checked.citation
+        self._text = checked.checks.text(checked.entry)
+        self._note = NoteWords(self._text)
+        self._quoted = quotes.stored_in(checked.citation.stamps)
+        self._has_quote = checked.checks.has_quote(checked.entry)
+        self._found = checked.checks.checker.found(checked.verdict)
+        self._stamps: dict[str, str] | None = None
+        self._readings: dict[Excerpt, Reading] = {}
+
+    def reading(self, code: Excerpt) -> Reading:
+        if code not in self._readings:
+            self._readings[code] = Reading(code, self._note, self._quoted, self._has_quote)
+        return self._readings[code]
+
+    @property
+    def stamps(self) -> dict[str, str]:
+        if self._stamps is None:
+            own = self._citation.stamps
+            is_enough = Footing.read(own.get(footing.STAMP, ""))
+            self._stamps = own if is_enough else {**own, **self._from_history()}
+        return self._stamps
+
+    def _from_history(self) -> dict[str, str]:
+        """Kept, so that a hook, which may not search history, knows what a command has found."""
+        brain, name = self._checked.checks.catalog.brain, f"footing {self._citation.stored}"
+        name += " " + digest_text(self._text)
+        stamps: dict[str, str] | None = cache.read(brain, name, self._has_quote)
+        if stamps is None:
+            old = self._checked.pinned_code()
+            if old is None or old.source.is_opaque:
+                return {}
+            stamps = stamps_for(old, self._text, self._quoted, self._has_quote)
+            cache.store(brain, name, stamps, self._has_quote)
+        return stamps
+
+    def weight(self, old: Excerpt | None = None) -> Weight:
+        """`old` is the code that was pinned, which makes a high concern's reason exact."""
+        found, citation = self._found, self._citation
+        if found is None:
+            what = "no file is left in it" if citation.is_scope else "it was removed, or rewritten"
+            return Weight("high", what + ("" if citation.is_scope else " under another name"))
+        if found.source.is_opaque:
+            return Weight("high", "the file is binary or huge, so any change may matter")
+        is_gone = self._checked.state == "gone"
+        if self.is_intact():
+            if not is_gone:
+                return Weight("low", "only its visibility changed")
+            used = self._old_names_in_use()
+            if used:
+                return Weight("high", f"only renamed, but the note still says `{used[0]}`")
+            return Weight(
+                "low", "only renamed" if found.place.symbol != citation.symbol else "only moved"
+            )
+        if found.matches(citation.stamps) or (is_gone and not self._is_surely_it(found)):
+            return Weight(
+                "high",
+                f"it is not there, and {one_line(found.place.written, 100)} may be other code",
+            )
+        then = Footing.read(self.stamps.get(footing.STAMP, ""))
+        if then is None:
+            return Weight(
+                "high", "the code as it was cited is not at hand, so any change may matter"
+            )
+        weight = concern.weigh(then, self.reading(found), self.reading(old) if old else None)
+        used = self._old_names_in_use() if weight.level == "low" else []
+        if used:
+            return Weight("high", f"renamed, and the note still says `{used[0]}`")
+        if is_gone and weight.level == "low":
+            weight.reason = "renamed or moved, and " + weight.reason.removeprefix("only ")
+        return weight
+
+    def is_intact(self) -> bool:
+        """Whether the declaration that was found differs only in name, place or visibility."""
+        found, citation = self._found, self._citation
+        if not isinstance(found, Declared):
+            return False
+        is_here = found.place.path == citation.path
+        if self._checked.state == "changed":
+            if not decoration.VISIBILITY.isdisjoint(
+                self._note.names | {*self._text.lower().split()}
+            ):
+                return False
+        elif "twins" in citation.stamps and not is_here:
+            return False  # The twin may be the one that moved.
+        elif is_here and "body" in citation.stamps:
+            if (
+                found.stamps().get("body") == citation.stamps["body"]
+                and "twins" not in citation.stamps
+            ):
+                return True
+        body = self.stamps.get(renames.STAMP)
+        return body == renames.bare_body(found) and body == renames.stamp(found)
+
+    def only_moved(self) -> bool:
+        """Whether it may be pinned again with nobody reading it."""
+        return self.is_intact() and not self._old_names_in_use()
+
+    def _is_surely_it(self, found: Excerpt) -> bool:
+        """A guess in another class or file, under another name, may have been there all along."""
+        citation = self._citation
+        if not citation.symbol or "twins" in citation.stamps:
+            return False
+        parents = {symbol.rpartition(".")[0] for symbol in (citation.symbol, found.place.symbol)}
+        is_sibling = found.place.path == citation.path and len(parents) == 1
+        return is_sibling or renames.is_namesake(found, citation)
+
+    def _old_names_in_use(self) -> list[str]:
+        assert self._found
+        kept = self._found.place.symbol.split(".")
+        names = self._citation.symbol.split(".")
+        return [name for name in names[::-1] if name not in kept and name in self._note.names]
