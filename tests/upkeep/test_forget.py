@@ -119,3 +119,18 @@ def test_a_squashed_branch_that_still_has_the_note_stays_merged_and_does_not_off
     ] == [True]
     project.json("forget", note["id"], "--confirm")
     assert project.json("lint")["issues"] == []
+
+
+def test_a_note_forgotten_in_another_clone_and_squashed_away_is_not_lost(project):
+    project.git("switch", "-qc", "feature")
+    note = project.add("gotcha", "Slip")["id"]
+    project.json("update", note, "--status", "draft")
+    project.commit()
+    other = team.clone(project, "other")
+    other.json("forget", note, "--confirm")
+    other.commit()
+    project.git("switch", "-q", "main")
+    project.git("pull", "-q", "--squash", other.root, "feature")
+    project.commit("Squash")
+    project.git("branch", "-D", "feature")
+    assert project.json("restore")["lost"] == []

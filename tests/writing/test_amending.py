@@ -20,7 +20,7 @@ def test_an_amendment_keeps_all_that_it_does_not_name(signed):
     words = ("--body", "Old tokens live on.", "--tag", "auth", "--set", "owner=keys")
     cited = ("--cite", "signer.py#sign", "--quote", "return 1", "--about", "signer.py#verify")
     old = signed.add("decision", "Sign with teh key", *words, *cited)
-    signed.add("page", "Keys", "--body", "See [[Sign with teh key]].")
+    signed.add("hub", "Keys", "--body", "See [[Sign with teh key]].")
     signed.commit()
     assert "--amend" in signed.edit(old["id"], "--title", "x", exit_code=1)["error"]["message"]
     text = signed.read(old["path"])
@@ -32,7 +32,8 @@ def test_an_amendment_keeps_all_that_it_does_not_name(signed):
     assert (after["title"], after["body"]) == ("Sign with the key", before["body"])
     for key in ("tags", "owner", "cites", "about_code"):
         assert after["frontmatter"][key] == before["frontmatter"][key]
-    assert after["backlinks"] == [".brain/wiki/Keys.md"]
+    assert after["backlinks"] == [".brain/wiki/hub.md"]
+    assert signed.json("lint")["issues"] == []
     assert signed.titles("recall", "signer.py") == ["Sign with the key"]
 
     signed.commit()

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import re
+
 from project_brain.base.text import plural, some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
@@ -8,6 +10,9 @@ if TYPE_CHECKING:
     from project_brain.commands._report_text import PlainReport
     from project_brain.recall.results import Mention
     from project_brain.upkeep.branch_review import Review
+
+# A record's file name says less than the label beside it.
+_LABELLED_LINK = re.compile(r"\[\[\d{4}-[^\[\]|]+\|([^\[\]]+)\]\]")
 
 
 def run(call: Call) -> Reply:
@@ -72,7 +77,7 @@ def _added(out: PlainReport, review: Review) -> None:
         out.heading("New")
     for note in review["added"]:
         out.item(_named(out, note))
-        out.quote(note["text"])
+        out.quote(_LABELLED_LINK.sub(r"[[\1]]", note["text"]))
         for label, places in (
             ("Cites", note["cites"]),
             ("Rests on", note["quotes"]),

@@ -9,7 +9,7 @@ from project_brain.base import deadline, files
 from project_brain.base.errors import BrainError
 from project_brain.git import blob_ids, history, refs, trees
 from project_brain.index import cache
-from project_brain.notes.brain import FOLDER
+from project_brain.notes.brain import FOLDER, is_brain
 from project_brain.writing import copy_store
 from project_brain.writing.copy_store import NO_CHECKOUT, CopyStore, SafetyCopy, words_of
 
@@ -197,7 +197,29 @@ def lost(brain: Brain) -> list[SafetyCopy]:
                 store.shelve(copy, ours, ours)
         elif not _lives_on_in_git(repo, store, copy, ours, copy.shown in versions, stashed):
             found.append(copy)
-    return sorted(found, key=lambda copy: (copy.path, copy.worktree))
+    return sorted(_unless_forgotten(brain, found), key=lambda copy: (copy.path, copy.worktree))
+
+
+def _unless_forgotten(brain: Brain, copies: list[SafetyCopy]) -> list[SafetyCopy]:
+    """Another checkout may have forgotten a note, in commits that were then squashed."""
+    if not copies or not is_brain(brain.folder):
+        return copies
+    from contextlib import closing
+
+    from project_brain.index import pins, versions
+    from project_brain.index.catalog import Catalog
+    from project_brain.notes.note import Note
+
+    with closing(Catalog(brain)) as catalog:
+        stand_ins = {entry.key: entry.path for entry in catalog.notes(versions.STAND_INS)}
+
+    def is_forgotten(copy: SafetyCopy) -> bool:
+        note = Note(copy.path, copy.data())
+        about = [*note.get_list("updates"), *(pin.note for pin in pins.read(note.get_list("pins")))]
+        is_about_one = note.kind == "update" and bool(about) and stand_ins.keys() >= {*about}
+        return not note.get(versions.FORGOT) and (note.key in stand_ins or is_about_one)
+
+    return [copy for copy in copies if not (stand_ins and is_forgotten(copy))]
 
 
 def _is_present(

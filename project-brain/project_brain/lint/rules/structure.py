@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from project_brain.base import clock
 from project_brain.git import changes, history
+from project_brain.index import versions
 from project_brain.index.condition import LIVE, of_kind
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
@@ -88,7 +89,9 @@ def _hub_links(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
     }
     linked = {entry.key for entry in lines}
     for entry, line in lines.items():
-        if entry.status == "superseded" and entry.successor not in linked:
+        is_replaced = entry.status == "superseded" and entry.successor not in linked
+        # A link to an amended record is still a link to that note.
+        if is_replaced and not versions.current(inspection.catalog, entry).live:
             problem = f"The hub links to {entry.path}, which is superseded."
             yield Issue(WARNING, "stale-hub", hub.path, line, problem, "Link to what replaced it.")
         elif entry.live and not entry.is_record and entry.path not in backlinks:
