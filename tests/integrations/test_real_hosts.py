@@ -1,85 +1,185 @@
 """The real clients from npm, offline, each in a home of its own."""
 
 import json
-import os
-import shutil
 import sys
 
 import pytest
 
 from support import tools
+from support.other_clients import Codex, Copilot, Gemini, OpenCode
+from support.plugin import committed_copy
 from support.project import LAUNCHER
-from support.sandbox import Claude, Sandbox
+from support.sandbox import Claude
 
-CODEX = "@openai/codex@0.177.3"
-GEMINI = "@google/gemini-cli@0.72.0"
+CODE = "def verify(token, keys):\n    return any(key.accepts(token) for key in keys)\n"
+PROMPT = "Why does the nightly invoice export fail with ECONNRESET?"
+ON_PROMPT, ON_READ = "The gateway drops idle sockets.", "Tokens outlive their keys."
+WARNING = "Your edit changed code"
+
+
+def step(tool, **arguments):
+    return {"tool": tool, "input": arguments}
+
+
+def claude_steps(file, other, summary):
+    return [
+        step("Read", file_path=file),
+        step("Edit", file_path=file, old_string="any(", new_string="all("),
+        step("mcp__brain__handoff", summary=summary),
+        step("Write", file_path=other, content="x = 1\n"),
+    ]
+
+
+def codex_steps(file, other, summary):
+    def script(tool, given):
+        return {"tool": "exec", "input": f"text(await tools.{tool}({json.dumps(given)}))"}
+
+    line = CODE.splitlines()[1]
+    change = f"*** Update File: {file}\n@@\n-{line}\n+{line.replace('any(', 'all(')}"
+    return [
+        script("exec_command", {"cmd": f"cat {file}"}),
+        script("apply_patch", f"*** Begin Patch\n{change}\n*** End Patch"),
+        script("mcp__brain__handoff", {"summary": summary}),
+        script("exec_command", {"cmd": f"echo 'x = 1' > {other}"}),
+    ]
+
+
+def gemini_steps(file, other, summary):
+    return [
+        step("read_file", file_path=file),
+        step("replace", file_path=file, old_string="any(", new_string="all(", instruction="All"),
+        step("mcp_brain_handoff", summary=summary),
+        step("write_file", file_path=other, content="x = 1\n"),
+    ]
+
+
+def copilot_steps(file, other, summary):
+    return [
+        step("view", path=file),
+        step("edit", path=file, old_str="any(", new_str="all("),
+        step("brain-handoff", summary=summary),
+        step("create", path=other, file_text="x = 1\n"),
+    ]
+
+
+def opencode_steps(file, other, summary):
+    return [
+        step("read", filePath=file),
+        step("edit", filePath=file, oldString="any(", newString="all("),
+        step("brain_handoff", summary=summary),
+        step("write", filePath=other, content="x = 1\n"),
+    ]
+
+
+# Each reads a file, edits it, leaves a handoff, and then writes another file.
+CLIENTS = {
+    "claude": (Claude, claude_steps),
+    "codex": (Codex, codex_steps),
+    "gemini": (Gemini, gemini_steps),
+    "copilot": (Copilot, copilot_steps),
+    "opencode": (OpenCode, opencode_steps),
+}
 
 
 def output(sandbox, project, *command):
     done = sandbox.run(*command, cwd=project.root)
     assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
+    return done.stdout
+
+
+def doctor(client, project, name):
+    checks = json.loads(client.run(LAUNCHER, "doctor", "--json", cwd=project.root).stdout)["checks"]
+    return next(check["message"] for check in checks if check["name"] == name)
+
+
+def approve_codex_hooks(codex, project):
+    assert "wait for your approval" in doctor(codex, project, "hooks-codex")
+    output(codex, project, sys.executable, tools.ROOT / "tests/support/codex_approve.py")
+    assert "approval" not in doctor(codex, project, "hooks-codex")
 
 
 @pytest.fixture
-def machine(tmp_path):
-    clients = tools.npm_tool("codex", CODEX), tools.npm_tool("gemini", GEMINI)
-    node = shutil.which("node", path=tools.INSTALLER_ENV["PATH"])
-    sandbox = Sandbox(tmp_path / "machine", *clients, os.path.dirname(node))
-    sandbox.env.update(GEMINI_CLI_TRUST_WORKSPACE="true", GEMINI_API_KEY="not-a-real-key")
-    return sandbox
+def noted(project):
+    project.write("signer.py", CODE)
+    project.add("decision", "Try each key", "--body", ON_READ, "--cite", "signer.py#verify")
+    title = "The nightly invoice export fails with ECONNRESET"
+    bug = project.add("bug", title, "--body", ON_PROMPT)
+    project.json("update", bug["id"], "--status", "resolved")
+    project.json("handoff", "Left by hand")
+    project.commit()
+    return project
 
 
-def gemini_calls(machine, project, **calls):
-    """Gemini CLI with a recorded model that makes these tool calls. Gives the tools' replies."""
+def go_through_the_loop(client, name, project, previous_handoff):
+    """The one scenario. Gives the conversation, and the handoff that it left."""
+    project.write("signer.py", CODE)
+    summary, file, other = f"Left by {name}", project.root / "signer.py", f"after_{name}.py"
+    steps = CLIENTS[name][1](str(file), str(project.root / other), summary)
+    options = {"plugin": None} if name == "claude" else {}
+    talk = client.converse(project.root, PROMPT, [*steps, {"text": f"{name} is done"}], **options)
 
-    def turn(part):
-        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-        return json.dumps(
-            {"method": "generateContentStream", "response": [{"candidates": [candidate]}]}
+    def counts(text):
+        return [request.count(text) for request in talk.requests]
+
+    assert counts(previous_handoff) == [1] * 5, name  # Briefed once, and no turn was forced.
+    assert counts(ON_PROMPT) == [1] * 5, name
+    assert counts(ON_READ)[:2] == [0, 1], name
+    assert counts(WARNING) == [0, 0, 1, 1, 1], name
+    assert summary in project.titles("list", "--type", "handoff"), name
+    assert "wrap" in talk.requests[0] and "delete or reset" not in talk.requests[0], name
+    assert "Failed" not in talk.stderr, talk.stderr  # How Codex reports a hook.
+    assert "The hooks fire" in doctor(client, project, f"hooks-{name}")
+    assert not (client.home / ".local/state/project-brain/last-hook-failure.log").exists()
+    checkpoint = project.json("brief")["checkpoints"][0]
+    assert other in str(checkpoint) and checkpoint["answer"] == f"{name} is done"
+    assert "signer.py" not in str(checkpoint)  # The handoff covers that.
+    return talk, summary
+
+
+def test_five_clients_go_through_the_loop_and_hand_the_work_on(noted, tmp_path):
+    clients, handoff, last = {}, "Left by hand", ""
+    for name, (kind, _) in CLIENTS.items():
+        client = clients[name] = kind(tmp_path / name)
+        assert (
+            name
+            in json.loads(output(client, noted, LAUNCHER, "setup", "--dry-run", "--json"))["agents"]
         )
+        # Codex must run the tools for their annotations alone.
+        output(client, noted, LAUNCHER, "setup", name, *["--allow-tools"] * (name != "codex"))
+        if name == "codex":
+            approve_codex_hooks(client, noted)
+        assert "No hook has fired" in doctor(client, noted, f"hooks-{name}")
+        talk, handoff = go_through_the_loop(client, name, noted, handoff)
+        assert not last or f"{last} is done" in talk.requests[0]  # Its checkpoint.
+        last = name
+    assert handoff in clients["claude"].converse(noted.root, "Go on", plugin=None).requests[0]
 
-    parts = [{"functionCall": {"name": f"mcp_brain_{n}", "args": a}} for n, a in calls.items()]
-    script = machine.folder / "responses.jsonl"
-    script.write_text("\n".join(map(turn, [*parts, {"text": "Done."}])))
-    return output(
-        machine, project, "gemini", "-p", "Go on", "-m", "gemini-2.5-pro",
-        "--fake-responses", script, "--output-format", "stream-json",
-    )  # fmt: skip
+    codex = clients["codex"]
+    output(codex, noted, "codex", "mcp", "add", "other", "--", "true")  # It rewrites our file.
+    output(codex, noted, LAUNCHER, "uninstall", "--confirm")
+    servers = json.loads(output(codex, noted, "codex", "mcp", "list", "--json"))
+    assert [server["name"] for server in servers] == ["other"]
+    assert handoff not in codex.converse(noted.root, "Go on").requests[0]
 
 
-def test_codex_and_gemini_share_one_memory_after_setup_and_lose_it_after_uninstall(
-    machine, project
-):
-    def run(*command):
-        return output(machine, project, *command)
+@pytest.mark.parametrize(("name", "install"), [("codex", "add"), ("copilot", "install")])
+def test_the_repository_installs_as_a_plugin_of_other_clients(noted, tmp_path, name, install):
+    client = CLIENTS[name][0](tmp_path / name)
+    output(client, noted, LAUNCHER, "setup", name)  # Left from before, and so there twice.
+    output(client, noted, name, "plugin", "marketplace", "add", committed_copy(tmp_path / "source"))
+    output(client, noted, name, "plugin", install, "project-brain@project-brain")
+    assert "Both the plugin" in doctor(client, noted, f"agent-{name}")
+    trusting = ["--dangerously-bypass-hook-trust"] if name == "codex" else []
+    first = client.converse(noted.root, "Hello", [], *trusting).requests[0]
+    assert first.count("Left by hand") == 1
 
-    def codex_calls(tool, **arguments):
-        script = tools.ROOT / "tests" / "support" / "codex_call.py"
-        return run(sys.executable, script, tool, json.dumps(arguments))
-
-    def codex_servers():
-        listed = machine.run("codex", "mcp", "list", "--json").stdout
-        return [server["name"] for server in json.loads(listed)]
-
-    assert {"codex", "gemini"} <= set(
-        json.loads(run(LAUNCHER, "setup", "--dry-run", "--json"))["agents"]
-    )
-    run(LAUNCHER, "setup", "codex", "gemini", "--allow-tools")
-    run("codex", "mcp", "add", "other", "--", "true")  # Codex rewrites the file that we edited.
-    assert codex_servers() == ["brain", "other"]
-    assert "## Project Brain" in run("codex", "debug", "prompt-input")
-    listed = run("gemini", "mcp", "list")
-    assert "brain:" in listed and "Connected" in listed
-
-    codex_calls("handoff", summary="Codex stopped at the lexer")
-    replies = gemini_calls(machine, project, brief={}, handoff={"summary": "Gemini finished it"})
-    assert "Codex stopped at the lexer" in replies
-    assert "Gemini finished it" in codex_calls("brief")
-
-    run(LAUNCHER, "uninstall", "--confirm")
-    assert codex_servers() == ["other"]
-    assert "No MCP servers" in run("gemini", "mcp", "list")
+    output(client, noted, LAUNCHER, "setup", name)  # Takes out what the plugin now brings.
+    assert not list(client.home.glob(".agents/skills/*/SKILL.md"))
+    if name == "codex":
+        approve_codex_hooks(client, noted)
+    talk, _ = go_through_the_loop(client, name, noted, "Left by hand")
+    assert "project-brain:reset" not in talk.requests[0]
+    assert "${CLAUDE_PLUGIN_ROOT} stands for /" in talk.requests[0]
 
 
 def test_claude_code_gets_the_whole_loop_without_the_plugin_and_only_once_with_it(
