@@ -154,12 +154,13 @@ def test_five_clients_go_through_the_loop_and_hand_the_work_on(noted, tmp_path):
         last = name
     assert handoff in clients["claude"].converse(noted.root, "Go on", plugin=None).requests[0]
 
-    codex = clients["codex"]
-    output(codex, noted, "codex", "mcp", "add", "other", "--", "true")  # It rewrites our file.
-    output(codex, noted, LAUNCHER, "uninstall", "--confirm")
-    servers = json.loads(output(codex, noted, "codex", "mcp", "list", "--json"))
-    assert [server["name"] for server in servers] == ["other"]
-    assert handoff not in codex.converse(noted.root, "Go on").requests[0]
+    for name in ("codex", "copilot"):
+        client = clients[name]
+        output(client, noted, name, "mcp", "add", "other", "--", "true")  # It rewrites our file.
+        output(client, noted, LAUNCHER, "uninstall", "--confirm")
+        servers = output(client, noted, name, "mcp", "list", "--json")
+        assert "other" in servers and "project-brain" not in servers
+    assert handoff not in clients["codex"].converse(noted.root, "Go on").requests[0]
 
 
 @pytest.mark.parametrize(("name", "install"), [("codex", "add"), ("copilot", "install")])

@@ -168,6 +168,7 @@ def _copilot() -> Host:
         hooks=os.path.join(folder, "hooks", "project-brain.json"),
         hooks_format="file",
         skills=_shared_skills(),
+        server_fields={"tools": ["*"]},  # Copilot would add it, and that would pass for an edit.
     )
 
 
