@@ -36,7 +36,10 @@ def hooks_check(project, agent):
 @pytest.fixture
 def noted(project):
     project.write("a.py", "def f():\n    return 1\n")
-    project.add("gotcha", "Calling f", "--body", "Never call it twice.", "--cite", "a.py#f")
+    # The brief gives only the start of a note that is this long.
+    body = "It keeps state between calls, as it has since the first release. " * 4
+    body += "Never call it twice."
+    project.add("gotcha", "Calling f", "--body", body, "--cite", "a.py#f")
     project.json("handoff", "Stopped at the lexer")
     project.commit()
     return project
@@ -67,8 +70,7 @@ def test_cursor_runs_its_own_hooks_and_claude_codes_and_hears_everything_once(no
 
     (checkpoint,) = noted.json("brief")["checkpoints"]
     assert checkpoint["goal"].startswith("Calling f") and not checkpoint["latest"]
-    assert checkpoint["answer"] == "Half done." and "a.py" in str(checkpoint)
-    assert "b.py" in str(checkpoint)
+    assert checkpoint["answer"] == "Half done." and checkpoint["files"] == ["a.py", "b.py"]
     assert not [name for name, data in noted.snapshot().items() if TOKEN.encode() in data]
 
 

@@ -14,6 +14,8 @@ from support.sandbox import Claude
 CODE = "def verify(token, keys):\n    return any(key.accepts(token) for key in keys)\n"
 PROMPT = "Why does the nightly invoice export fail with ECONNRESET?"
 ON_PROMPT, ON_READ = "The gateway drops idle sockets.", "Tokens outlive their keys."
+# The brief gives only the start of a note that is this long.
+OPENING = "This has been so since the first release, and it has surprised several people. " * 3
 WARNING = "Your edit changed code"
 
 
@@ -101,12 +103,15 @@ def approve_codex_hooks(codex, project):
 @pytest.fixture
 def noted(project):
     project.write("signer.py", CODE)
-    project.add("decision", "Try each key", "--body", ON_READ, "--cite", "signer.py#verify")
+    project.add(
+        "decision", "Try each key", "--body", OPENING + ON_READ, "--cite", "signer.py#verify"
+    )
     title = "The nightly invoice export fails with ECONNRESET"
-    bug = project.add("bug", title, "--body", ON_PROMPT)
-    project.json("update", bug["id"], "--status", "resolved")
+    project.write("export.py", "RETRIES = 3\n")
+    project.add("gotcha", title, "--body", OPENING + ON_PROMPT, "--cite", "export.py")
     project.json("handoff", "Left by hand")
     project.commit()
+    assert ON_PROMPT not in project.json("brief")["text"]
     return project
 
 
@@ -131,8 +136,8 @@ def go_through_the_loop(client, name, project, previous_handoff):
     assert "The hooks fire" in doctor(client, project, f"hooks-{name}")
     assert not (client.home / ".local/state/project-brain/last-hook-failure.log").exists()
     checkpoint = project.json("brief")["checkpoints"][0]
-    assert other in str(checkpoint) and checkpoint["answer"] == f"{name} is done"
-    assert "signer.py" not in str(checkpoint)  # The handoff covers that.
+    assert checkpoint["files"] == [other], name  # The handoff covers the first edit.
+    assert checkpoint["answer"] == f"{name} is done"
     return talk, summary
 
 
@@ -140,10 +145,9 @@ def test_five_clients_go_through_the_loop_and_hand_the_work_on(noted, tmp_path):
     clients, handoff, last = {}, "Left by hand", ""
     for name, (kind, _) in CLIENTS.items():
         client = clients[name] = kind(tmp_path / name)
-        assert (
-            name
-            in json.loads(output(client, noted, LAUNCHER, "setup", "--dry-run", "--json"))["agents"]
-        )
+        if name != "claude":  # Which is not on PATH.
+            found = json.loads(output(client, noted, LAUNCHER, "setup", "--dry-run", "--json"))
+            assert found["agents"] == [name]
         # Codex must run the tools for their annotations alone.
         output(client, noted, LAUNCHER, "setup", name, *["--allow-tools"] * (name != "codex"))
         if name == "codex":
