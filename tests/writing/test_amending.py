@@ -145,3 +145,14 @@ def test_a_title_in_brackets_becomes_a_link_to_the_file(project):
         assert f"{linked}\n\n| [[{stem}\\|Use C# 12]] |" in project.read(note["path"])
     project.add("bug", "Use C# 12")
     assert "could be" in project.add("bug", "Other", "--body", "[[Use C# 12]]")["warnings"][0]
+
+
+def test_a_record_typed_by_hand_is_amended_like_any_other(signed):
+    header = "Title: Händ tpyed\nTags: [a]\nStatus: draft\nCites: [signer.py]"
+    text = f"\ufeff---\n{header}\n---\n# Händ tpyed\n\nText\n"
+    signed.write(".brain/records/gotcha/hand.md", text.replace("\n", "\r\n"))
+    signed.commit()
+    new = signed.json("read", signed.json("edit", "hand", "--amend", "--title", "Händ typed")["id"])
+    assert (new["status"], new["body"]) == ("draft", "# Händ typed\n\nText\n")
+    keys = [key.lower() for key in new["frontmatter"]]
+    assert len(keys) == len(set(keys)) and signed.titles("list", "--tag", "a")[0] == "Händ typed"

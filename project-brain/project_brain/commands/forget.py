@@ -58,6 +58,10 @@ def _consequences(plan: Forgetting, rewritten: list[str]) -> list[str]:
         f"Stays {entry.status}: {_named(entry)}. `update` changes that." for entry in plan.closed
     ]
     lines += [f"Still open, and about it: {_named(entry)}." for entry in plan.still_naming]
+    lines += [f"Its corrected version stays: {_named(entry)}." for entry in plan.corrections]
+    raw = [path for entry in plan.notes for path in entry.get_list("sources") if path[:4] == "raw/"]
+    if raw:
+        lines.append(f"Its source material stays: {one_line(some(raw), 300)}")
     if plan.stand_ins:
         lines.append("A short record with none of its text stands in for it, where others name it.")
     return lines

@@ -233,11 +233,8 @@ def _as_read(version: Note) -> list[str]:
     worked_out = (
         _WORKED_OUT if version.is_record else {"cites", "after", "was", "moved_from", "spared"}
     )
-    header = [
-        f"{key}: {', '.join(version.get_list(key))}"
-        for key in version.named
-        if key not in worked_out
-    ]
+    shown = [key for key in version.fields if key.lower() not in worked_out]
+    header = [f"{key.lower()}: {', '.join(version.get_list(key))}" for key in shown]
     cited = map(Citation.read, version.get_list("cites"))
     places = [" ".join((c.written, *(f"`{q}`" for q in quotes.stored_in(c.stamps)))) for c in cited]
     return [*sorted(header), *(f"cites: {place}" for place in places), *version.body.splitlines()]

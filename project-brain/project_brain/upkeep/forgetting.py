@@ -29,7 +29,7 @@ class Forgetting:
 
     `notes` include their earlier versions, and `bookkeeping` is the updates about them alone.
     `pages` and `stand_ins` hold new bytes by path. `closed` stay as the notes left them, and
-    `still_naming` are the open records about them.
+    `still_naming` are the open records about them. `corrections` are later versions, which stay.
     """
 
     def __init__(self, catalog: Catalog, named: list[Entry]) -> None:
@@ -47,6 +47,12 @@ class Forgetting:
         )
         self._follow_references(removed)
         self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping)}
+        corrections = (each for entry in self.notes for each in versions.later(catalog, entry))
+        self.corrections = [
+            each
+            for each in corrections
+            if not (each.path in self._gone or versions.is_stand_in(each))
+        ]
         self._read: dict[str, bytes] = {}
         graph = LinkGraph(catalog)
         try:
@@ -96,11 +102,10 @@ class Forgetting:
         """Another branch may name a committed record at any time."""
         if entry.key in self._named or stand_ins.has_effects(entry):
             return True
-        later = self.catalog.notes(with_header_key("after")) if entry.is_record else []
-        return entry.is_record and (
-            entry.path in self.committed
-            or any(entry.key in e.get_list("after") for e in later if e.path not in self._gone)
-        )
+        if not entry.is_record or entry.path in self.committed:
+            return entry.is_record
+        later = self.catalog.notes(with_header_key("after"))
+        return any(entry.key in e.get_list("after") for e in later if e.path not in self._gone)
 
     def _draft(self, path: str) -> Draft:
         self._read[path] = files.read_bytes(self.catalog.brain.file(path))

@@ -77,8 +77,7 @@ def write(
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
     is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
-    fields = {
-        **{k: v for k, v in edited.fields.items() if k.lower() not in (*_NOT_INHERITED, "status")},
+    fields: dict[str, Any] = {
         **origin,
         "status": status or (None if is_default else entry.status),
         "cites": cites,
@@ -87,6 +86,8 @@ def write(
         "was": new_record.page_statuses(replaced),
         "after": [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)],
     }
+    taken = {*_NOT_INHERITED, *fields}  # In whatever letter case they were typed.
+    fields.update((key, value) for key, value in edited.fields.items() if key.lower() not in taken)
     records = []
     if {*entry.get_list("supersedes")} - {*earlier}:
         # A record that is only superseded goes on replacing others, and that has to pass to the

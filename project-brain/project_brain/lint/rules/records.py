@@ -83,8 +83,8 @@ def _predecessors(inspection: Inspection) -> Iterator[Issue]:
         for key in entry.get_list("after")
         if key not in inspection.paths_by_key
     ]
-    if not absent:
-        return
+    if not absent or inspection.brain.repo is None:
+        return  # Without git, nothing tells a tidied record from a lost one, or could restore it.
     # `tidy` and `forget` remove bookkeeping on purpose.
     brain = inspection.brain
     folders = tuple(brain.shown(KINDS[kind].folder + "/") for kind in ("handoff", "update"))
