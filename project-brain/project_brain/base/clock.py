@@ -24,12 +24,46 @@ def to_seconds(moment: str) -> float:
     return datetime.fromisoformat(moment.replace("Z", "+00:00")).timestamp()
 
 
+def is_whole_day(moment: str) -> bool:
+    """A date that was written with no time is kept as midnight, and is the same day everywhere."""
+    return moment.endswith("T00:00:00Z")
+
+
+def day(moment: str) -> str:
+    """The date to show: the reader's own."""
+    return moment[:10] if is_whole_day(moment) else minute(moment)[:10]
+
+
+def minute(moment: str) -> str:
+    """The local date and time, as `2026-12-25 11:04`."""
+    if time.timezone or time.altzone:
+        try:
+            return time.strftime("%Y-%m-%d %H:%M", time.localtime(to_seconds(moment)))
+        except (ValueError, OverflowError, OSError):
+            pass  # No time, or one that the system's calendar does not reach.
+    return moment[:16].replace("T", " ")
+
+
+def from_local(moment: str, days_later: int = 0) -> str:
+    """The moment at which local clocks show this date and time."""
+    from datetime import datetime, timedelta
+
+    try:
+        local = datetime.fromisoformat(moment[:19]) + timedelta(days_later)
+        return from_seconds(local.timestamp()) if local.year > 1970 else local.isoformat() + "Z"
+    except (ValueError, OverflowError, OSError):
+        return moment
+
+
 def age_in_days(moment: str) -> float:
     return (time.time() - to_seconds(moment)) / 86400
 
 
-def parse(text: str) -> str | None:
-    """Read a date as people write it. None if it is no date, or could be two (01/02/2024)."""
+def parse(text: str, local: bool = False) -> str | None:
+    """Read a date as people write it. None if it is no date, or could be two (01/02/2024).
+
+    A time with no zone is in UTC, unless `local`.
+    """
     import re
     from datetime import datetime, timedelta
 
@@ -51,6 +85,10 @@ def parse(text: str) -> str | None:
             if match[7]:
                 offset = timedelta(hours=int(match[8]), minutes=int(match[9] or 0))
                 moment += -offset if match[7] == "+" else offset
+            elif local and match[4] and not re.match("(?i)z|utc|gmt", text[match.end() :]):
+                exact = from_local(moment.isoformat() + "Z")
+                is_misleading = is_whole_day(exact) and exact[:10] != moment.isoformat()[:10]
+                return exact[:-2] + "1Z" if is_misleading else exact
         else:
             moment = datetime(*_spelt_out(re.findall(r"[a-z]+|\d+", text.lower()[:80])))
     except (ValueError, OverflowError):

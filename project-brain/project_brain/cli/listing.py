@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from project_brain.base import clock
 from project_brain.base.text import one_line
 from project_brain.cli.colour import STATE_STYLES, painted, paragraph, tint
 from project_brain.cli.screen import Screen, cells, clip, wrap
@@ -49,7 +50,7 @@ def _row(screen: Screen, result: Result) -> Row:
         result["type"],
         (result["status"], _STATUS_STYLES.get(result["status"], "")),
         (state, STATE_STYLES.get(state, "")),
-        (result["created"][:10], "dim"),
+        (clock.day(result["created"]), "dim"),
         result["level"] or "",
         result.get("in") or "",
         result["title"],
@@ -97,7 +98,7 @@ def _facts(result: Result, is_note: bool) -> str:
         )
         facts += ["in the personal vault"] if result.get("in") == "personal" else []
     else:
-        facts = [result["agent"], result["branch"] or "", (result["created"] or "")[:10]]
+        facts = [result["agent"], result["branch"] or "", clock.day(result["created"] or "")]
     return one_line(", ".join(filter(None, facts)))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from project_brain.base import clock
 from project_brain.base.text import one_line
 from project_brain.cli.colour import paragraph, tint
 from project_brain.cli.screen import Screen
@@ -32,7 +33,7 @@ def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
             "*" * branch["current"],
             (branch["name"], "bold" if branch["current"] else "" if branch["exists"] else "dim"),
             (branch["state"], _BRANCH_STYLES.get(branch["state"], "")),
-            ((branch["last_activity"] or "")[:10], "dim"),
+            (clock.day(branch["last_activity"] or ""), "dim"),
             branch["last_agent"] or "",
             ("" if branch["exists"] else "(deleted) ") + (branch["purpose"] or ""),
         )
@@ -153,7 +154,7 @@ def audits(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
         Row(
             (audit["severity"], _SEVERITY_STYLES.get(audit["severity"], "")),
             (audit["id"], "cyan"),
-            (audit["created"][:10], "dim"),
+            (clock.day(audit["created"]), "dim"),
             f"{audit['title']} (against {audit['target'] or 'no note'})",
         )
         for audit in reply.data["audits"]

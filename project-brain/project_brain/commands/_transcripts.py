@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.commands._declaration import Arg, Call, Reply
 
 TYPE_CHECKING = False
@@ -23,7 +24,7 @@ def _search(call: Call) -> Reply:
     )
     lines = []
     for result in found:
-        about = (result["agent"], result["branch"], (result["created"] or "")[:10])
+        about = (result["agent"], result["branch"], clock.day(result["created"] or ""))
         lines.append(f"{result['path']}: {result['title']} ({', '.join(filter(None, about))})")
         lines.append(f"  {result['role']}: {result['snippet']}")
     warnings = [] if found else ["Only what `project-brain sync` has mirrored is searched."]

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Call, Operation, Reply
 from project_brain.commands._shared import ROOT
@@ -12,7 +13,7 @@ def run(call: Call) -> Reply:
     found = audits.still_open(call.catalog)
     lines = []
     for audit in found:
-        filed = ", ".join(filter(None, (audit["author"], audit["created"][:10])))
+        filed = ", ".join(filter(None, (audit["author"], clock.day(audit["created"]))))
         details = [
             f"against {audit['target'] or 'no note'} ({filed})",
             audit["summary"] if audit["summary"] != audit["title"] else "",

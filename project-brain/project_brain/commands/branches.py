@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
@@ -25,7 +26,7 @@ def _state(branch: dict[str, Any]) -> str:
 
 
 def _row(branch: dict[str, Any]) -> str:
-    facts = (_state(branch), (branch["last_activity"] or "")[:10], branch["last_agent"])
+    facts = (_state(branch), clock.day(branch["last_activity"] or ""), branch["last_agent"])
     purpose = f": {one_line(branch['purpose'], 150)}" if branch["purpose"] else ""
     row = f"{branch['name']} ({', '.join(filter(None, facts))}){purpose}"
     return ("* " if branch["current"] else "  ") + one_line(row)
@@ -35,7 +36,7 @@ def _note(note: dict[str, Any]) -> str:
     sections = {
         "Overview": _overview(note),
         "Changes log": [
-            f"{e['created'][:10]} {e['type']}{_by(e['agent'])} [{e['id']}]: {_gist(e)}"
+            f"{clock.day(e['created'])} {e['type']}{_by(e['agent'])} [{e['id']}]: {_gist(e)}"
             for e in note["log"]
         ],
         "Commits": [

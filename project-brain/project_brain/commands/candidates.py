@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
@@ -72,7 +73,7 @@ def _reason_lines(reason: Reason) -> list[str]:
 
 
 def _as_text(facts: dict[str, Any], width: int) -> str:
-    when = (facts["ended"] or "")[:16].replace("T", " ")
+    when = clock.minute(facts["ended"] or "")
     size = (plural(facts["prompts"], "prompt"), plural(facts["tool_calls"], "tool call"))
     about = ", ".join(filter(None, (facts["agent"], facts["branch"], when, *size)))
     details = {label: facts[name] for name, label in _LABELS.items()}

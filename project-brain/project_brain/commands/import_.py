@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line, plural, some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
@@ -28,7 +29,7 @@ def _notes(report: dict[str, Any]) -> list[str]:
     notes = report["notes"]
     lines = [
         f"  {note['from']} -> {one_line(note['type'], 30)}, {one_line(note['status'], 30)}, "
-        + note["created"][:10]
+        + clock.day(note["created"])
         + (" (supersedes its earlier import)" if note["replaces"] else "")
         for note in notes[:_MOST_LISTED]
     ]

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.errors import Missing
 from project_brain.base.text import one_line
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
@@ -74,7 +75,7 @@ def as_text(note: WholeNote) -> str:
         said = ": " + one_line(other["summary"], 200) if other["summary"] else ""
         status = f", {other['status']}" if other["type"] != "update" else ""
         lines.append(
-            f"{other['created'][:10]} {other['type']} [{other['id']}]{status}, {other['title']}{said}"
+            f"{clock.day(other['created'])} {other['type']} [{other['id']}]{status}, {other['title']}{said}"
         )
     if note["backlinks"]:
         more = len(note["backlinks"]) - _MOST_LISTED
@@ -85,7 +86,7 @@ def as_text(note: WholeNote) -> str:
         )
     if "history" in note:
         commits = [
-            f"  {c['date'][:10]} {c['commit']} {c['author']}: {c['subject']}"
+            f"  {clock.day(c['date'])} {c['commit']} {c['author']}: {c['subject']}"
             for c in note["history"]
         ]
         lines += ["history:", *(commits or ["  not committed yet"])]

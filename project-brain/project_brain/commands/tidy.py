@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
@@ -30,9 +31,13 @@ def run(call: Call) -> Reply:
     sorts = Counter(map(tidying.sort_of, plan.removable))
     counts = ", ".join(plural(count, sort) for sort, count in sorted(sorts.items()))
     if not paths:
-        lines = [f"Nothing to remove: no committed bookkeeping up to {before[:10]} is outdated."]
+        lines = [
+            f"Nothing to remove: no committed bookkeeping up to {clock.day(before)} is outdated."
+        ]
     else:
-        lines = [f"{'Removed' if done else 'Would remove'} {counts}, from {before[:10]} or before:"]
+        lines = [
+            f"{'Removed' if done else 'Would remove'} {counts}, from {clock.day(before)} or before:"
+        ]
         lines += _listed(paths)
         kept = "Git's history keeps them." if brain.repo else "There is no git here to keep them."
         advice = "Commit and push this soon, so that nobody tidies the same files elsewhere."

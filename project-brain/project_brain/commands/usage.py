@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
@@ -15,18 +16,18 @@ _HEADINGS = ("Model", "Messages", "Input", "Output", "Cache read", "Cache write"
 
 
 def run(call: Call) -> Reply:
-    from project_brain.index.filters import moment
+    from project_brain.index import filters
     from project_brain.sessions import served_notes, usage
 
-    since, until = (moment(call[name]) if call[name] else "" for name in ("since", "until"))
-    if until.endswith("T00:00:00Z") and ":" not in call["until"]:
-        until = until[:10] + "T23:59:59Z"
+    since = filters.start_of(call["since"]) if call["since"] else ""
+    until = filters.end_of(call["until"]) if call["until"] else ""
     if since and until and since > until:
         raise WrongCall("bad-date", f"--since {call['since']} is after --until {call['until']}.")
     report = usage.report(call.brain, since, until)
     titles = {name: name.replace("_", " ").capitalize() for name in usage.PERIODS}
     if since or until:
-        titles = {"all_time": f"From {since[:10] or 'the start'} to {until[:10] or 'now'} (UTC)"}
+        first, last = (clock.minute(moment)[:10] for moment in (since, until))
+        titles = {"all_time": f"From {first or 'the start'} to {last or 'now'}"}
     parts = [_period(title, report[name]) for name, title in titles.items()]
     if report["all_time"]["cost_usd"] is not None:
         parts.append(
@@ -40,7 +41,9 @@ def _notes(notes: Served) -> list[str]:
     if not notes["counted_since"]:
         return ["No note has been served in this clone yet."]
     titles = {
-        f"Served in this clone, counting since {notes['counted_since'][:10]}": notes["served"],
+        f"Served in this clone, counting since {clock.day(notes['counted_since'])}": notes[
+            "served"
+        ],
         "Never served": notes["never_served"],
     }
     parts = []
@@ -89,8 +92,8 @@ OPERATION = Operation(
     group="Health",
     example="usage --since 2026-12-01",
     args=(
-        Arg("since", "count from this UTC date, or a span like 7d", metavar="DATE"),
-        Arg("until", "count up to the end of this UTC date", metavar="DATE"),
+        Arg("since", "count from this date, or a span like 7d", metavar="DATE"),
+        Arg("until", "count up to the end of this date", metavar="DATE"),
     ),
     keys=(
         "since",

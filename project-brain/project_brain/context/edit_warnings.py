@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.base import deadline
+from project_brain.base import clock, deadline
 from project_brain.base.text import one_line, plural
 from project_brain.context import edits
 from project_brain.context.push import IN_ALL, named
@@ -79,7 +79,7 @@ def _alarms(push: Push, alarms: list[Checked], is_agents: bool) -> None:
         entry = checked.entry
         text = "" if entry.key in push.told else gist.of(push.brain, entry)
         summary = ": " + one_line(text, 240) if text else ""
-        label = f"({entry.kind[:20]}, {entry.created[:10]}) [{entry.key[:150]}]"
+        label = f"({entry.kind[:20]}, {clock.day(entry.created)}) [{entry.key[:150]}]"
         state = one_line(freshness.sentence(push.checks.report(checked, False)), 260)
         item = f"- {one_line(entry.title, 120)} {label}{summary}\n  ! {state}"
         if push.fits(heading, *items, item, _ADVICE):

@@ -29,7 +29,7 @@ def recent(repo: Repo, most: int, path: str) -> list[Message]:
     output = repo.run_on(["HEAD"], *log, "--", literal(path or "."), ":(exclude).brain") or b""
     rows = (row.split("\n", 3) for row in as_text(output).split("\0"))
     return [
-        Message(row[0][:12], clock.from_seconds(int(row[1]))[:10], row[2], "".join(row[3:]))
+        Message(row[0][:12], clock.day(clock.from_seconds(int(row[1]))), row[2], "".join(row[3:]))
         for row in rows
         if len(row) > 2 and row[1].isdigit()
     ]

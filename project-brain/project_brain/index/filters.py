@@ -51,12 +51,29 @@ def from_arguments(catalog: Catalog, wanted: Mapping[str, Any]) -> Filter:
         clauses.append("notes.branch = ?")
         parameters.append(wanted["branch"])
     if wanted.get("since"):
-        clauses.append("notes.created >= ?")
-        parameters.append(moment(wanted["since"]))
+        # West of Greenwich a day starts after the midnight at which a bare date is kept.
+        clauses.append("(notes.created >= ? OR notes.created = ?)")
+        parameters += [start_of(wanted["since"]), moment(wanted["since"])]
     for path in wanted.get("without") or ():
         clauses.append("instr(notes.path || '/', ?) != 1")
         parameters.append(path + "/")
     return Filter(" AND ".join(clauses) or "1", parameters)
+
+
+def start_of(text: str) -> str:
+    """Where a period that begins with this date or span begins, by the local clock."""
+    parsed = moment(text)
+    return clock.from_local(parsed) if _is_date_alone(text, parsed) else parsed
+
+
+def end_of(text: str) -> str:
+    """The last moment of a period that ends with this date or span."""
+    parsed = moment(text)
+    return clock.from_local(parsed[:10] + "T23:59:59Z") if _is_date_alone(text, parsed) else parsed
+
+
+def _is_date_alone(text: str, parsed: str) -> bool:
+    return clock.is_whole_day(parsed) and ":" not in text
 
 
 def moment(text: str) -> str:
@@ -64,7 +81,10 @@ def moment(text: str) -> str:
     if text[:-1].isdecimal() and text[-1] in "dw" and len(text) < 6:
         days = int(text[:-1]) * (7 if text[-1] == "w" else 1)
         return clock.from_seconds(max(0, time.time() - days * 86400))
-    parsed = clock.parse(text)
+    days_back = {"today": 0, "yesterday": 1}.get(text.strip().lower())
+    if days_back is not None:
+        text = clock.minute(clock.from_seconds(time.time() - days_back * 86400))[:10]
+    parsed = clock.parse(text, local=True)
     if parsed is None:
         raise WrongCall("bad-date", f"{text!r} is not a clear date. Write 2026-12-25, or 7d.")
     return parsed

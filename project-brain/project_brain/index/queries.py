@@ -206,9 +206,11 @@ def first_and_last_created(catalog: Catalog) -> tuple[str, str]:
 
 
 def paths_created_between(catalog: Catalog, start: str, end: str, days_after: int) -> list[str]:
-    """From one day to another, both included, and for some days after."""
-    within = "created >= ? AND created < date(?, ?)"
-    return catalog.paths(Filter(within, (start, end, f"+{days_after + 1} days")))
+    """From one local day to another, both included, and for some days after."""
+    day = "date(created, CASE WHEN created LIKE '%T00:00:00Z' THEN '+0 days' ELSE 'localtime' END)"
+    near = "created >= date(?, '-1 day') AND created < date(?, ?, '+2 days')"
+    within = f"{near} AND {day} BETWEEN ? AND date(?, ?)"
+    return catalog.paths(Filter(within, (start, end, f"+{days_after} days") * 2))
 
 
 def census(catalog: Catalog, up_to: int) -> tuple[int, str, int]:

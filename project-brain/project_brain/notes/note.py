@@ -56,7 +56,8 @@ class Note:
     def created(self) -> str:
         """From the header or the file's name; empty if neither has a date."""
         for candidate in (self.get("created"), self.get("date")):
-            if candidate and (moment := clock.parse(candidate)):
+            # A record's time can decide a status, so it has to be the same in every clone.
+            if candidate and (moment := clock.parse(candidate, local=not self.is_record)):
                 return moment
         name = self.path.rpartition("/")[2]
         return (clock.parse(name[:10]) or "") if re.match(r"\d{4}-\d\d-\d\d", name) else ""

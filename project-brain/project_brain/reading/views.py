@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from project_brain.base import files, secrets
+from project_brain.base import clock, files, secrets
 from project_brain.base.text import one_line
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind
@@ -56,7 +56,7 @@ def _decision_log(catalog: Catalog, link: LinkTo) -> str:
     def row(entry: Entry) -> list[str]:
         successor = catalog.by_key(entry.successor)
         status = escape(entry.status) + (f" by {link(successor)}" if successor else "")
-        return [entry.created[:10], link(entry), status, *_cells(entry, "author")]
+        return [clock.day(entry.created), link(entry), status, *_cells(entry, "author")]
 
     return table(
         ("Date", "Decision", "Status", "Author"), map(row, catalog.notes(of_kind("decision")))
@@ -81,7 +81,8 @@ def _plan(catalog: Catalog, link: LinkTo) -> str:
 def _bugs(catalog: Catalog, link: LinkTo) -> str:
     entries = by_urgency(catalog.notes(of_kind("bug", "drift")))
     rows = (
-        [link(e), e.kind, *_cells(e, "severity"), escape(e.status), e.created[:10]] for e in entries
+        [link(e), e.kind, *_cells(e, "severity"), escape(e.status), clock.day(e.created)]
+        for e in entries
     )
     return table(("Item", "Kind", "Severity", "Status", "Date"), rows)
 

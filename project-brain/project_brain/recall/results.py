@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line, plural, printable, some
 from project_brain.notes.kinds import kind_of
 from project_brain.recall import freshness
@@ -104,7 +105,7 @@ def describe_all(catalog: Catalog, entries: list[Entry]) -> list[Result]:
 def label(result: Result) -> str:
     """Such as `bug, high, 2026-12-25`. A default status goes without saying."""
     unusual = "" if result["status"] == kind_of(result["type"]).statuses[0] else result["status"]
-    parts = (result["type"], unusual, result["level"], result["created"][:10])
+    parts = (result["type"], unusual, result["level"], clock.day(result["created"]))
     return one_line(", ".join(filter(None, parts)), 120)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, timedelta
 
 from project_brain.base.clock import MONTHS
 
@@ -44,7 +44,7 @@ def periods(text: str, years: range) -> list[tuple[date, date]]:
             found = match.groupdict()
             named = [int(found["year"])] if "year" in found else years[-_MOST_YEARS:]
             return _in_years(named, _month(found.get("month", "0")), int(found.get("day", 0)))
-    today = datetime.now(timezone.utc).date()
+    today = date.today()
     return [
         (today - timedelta(start), today - timedelta(end))
         for words, (start, end) in _RELATIVE.items()

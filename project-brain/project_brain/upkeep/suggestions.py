@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from project_brain.base import clock
 from project_brain.base.text import one_line
 from project_brain.branches import stalled_steps
 from project_brain.branches.handoff_owner import HandoffOwners
@@ -73,5 +74,5 @@ def _not_taken(catalog: Catalog, before: str) -> Iterator[Suggestion]:
             }
     for task in catalog.notes(of_kind("task") & LIVE, "oldest"):
         if task.status == "todo" and task.created <= before:
-            message = f"task {_named(task)}, to do since {task.created[:10]}"
+            message = f"task {_named(task)}, to do since {clock.day(task.created)}"
             yield {"reason": "not-taken", "notes": [task.key], "message": message}

@@ -26,10 +26,9 @@ def cutoff(age: str) -> str:
     span = _AGE.fullmatch(age.strip().lower())
     if span:
         return filters.moment(f"{min(int(span[1]) * _DAYS[span[2][:1]], 9999)}d")
-    moment = clock.parse(age)
-    if moment is None:
+    if clock.parse(age) is None:
         raise WrongCall("bad-date", f"{age!r} is not an age. Write 90d, 12w, 6m, 1y or 2026-12-25.")
-    return moment
+    return filters.start_of(age)
 
 
 def sort_of(record: Entry) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from itertools import count
 
 from project_brain.base import clock
@@ -61,8 +60,7 @@ def add(
     if kind.name in CAPTURES:
         if path:
             raise WrongCall("bad-argument", "A capture's name is given out. Leave out --path.")
-        # The person's own day, as in their daily notes: `created` is in UTC.
-        day = time.strftime("%Y-%m-%d", time.localtime(clock.to_seconds(header["created"])))
+        day = clock.day(header["created"])  # The person's own, as in their daily notes.
         path = _capture(writer, f"{day} {names.slug(title)}", data)
     else:
         path = _typed_path(catalog, path) if path else _path(catalog, kind, title, given)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.base.text import one_line
 from project_brain.branches import rivals_by_subject
 from project_brain.citations.citation import Citation
@@ -42,7 +43,7 @@ def as_lines(closest: list[Mention], new_id: str) -> list[str]:
     return [
         "Closest live decisions:",
         *(
-            f"- {one_line(each['title'], 150)} ({each['created'][:10]}) [{each['id']}]"
+            f"- {one_line(each['title'], 150)} ({clock.day(each['created'])}) [{each['id']}]"
             + (f": {one_line(each['summary'], 120)}" if each["summary"] else "")
             for each in closest
         ),

@@ -121,15 +121,13 @@ def _describe(
 def _mention(facts: dict[str, Any]) -> str:
     about = one_line(facts["goal"] or facts["summary"] or facts["answer"] or "", 120)
     changed = f" ({one_line(some(facts['files']), 100)})" if facts["files"] else ""
-    return (
-        f"- Conversation {one_line(facts['session'])[:8]}, {facts['saved'][:10]}: {about}{changed}"
-    )
+    return f"- Conversation {one_line(facts['session'])[:8]}, {clock.day(facts['saved'])}: {about}{changed}"
 
 
 def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
-    when = facts["saved"][:16].replace("T", " ")
+    when = clock.minute(facts["saved"])
     lines = [
-        f"## Automatic checkpoint, unreviewed ({when} UTC)",
+        f"## Automatic checkpoint, unreviewed ({when})",
         f"Conversation {one_line(facts['session'])[:8]} has left no handoff for this work.",
     ]
     lines += [

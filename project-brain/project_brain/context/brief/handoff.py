@@ -75,7 +75,7 @@ def _in_full(situation: Situation, handoff: HandoffReport, what: str, share: int
     by = f" by {who}" if who else ""
     done = one_line(handoff["summary"], int(400 * situation.scale / min(share, 2)))
     return [
-        f"## {what} of {handoff['created'][:10]}{by} [{one_line(handoff['id'], 150)}]",
+        f"## {what} of {clock.day(handoff['created'])}{by} [{one_line(handoff['id'], 150)}]",
         *unfinished(situation, handoff, share),
         f"Done: {done}",
     ]

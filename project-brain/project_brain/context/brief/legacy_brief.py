@@ -32,7 +32,7 @@ def hand_kept(situation: Situation) -> list[str]:
                     heading = f"{block.text}: " if block.level > 1 else ""
                 elif block.kind == "paragraph":
                     items.append(heading + block.text)
-        saved = clock.from_seconds(entry.modified)[:10]
+        saved = clock.day(clock.from_seconds(entry.modified))
         kept = situation.fit(noun, bullets(items, 300), len(items), budget)
         lines += titled(f"From {situation.brain.shown(entry.path)} (saved {saved})", kept)
     return lines

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 
+from project_brain.base import clock
 from project_brain.base.text import decode, one_line, plural
 from project_brain.git import history, refs, trees
 from project_brain.git import repo as git
@@ -114,7 +115,9 @@ def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
     facts = handoffs.describe(catalog.brain, own[0])
     counts = ((len(facts["next"]), "next step"), (len(facts["blocked"]), "blocker"))
     left = "".join(f", {plural(count, noun)}" for count, noun in counts if count)
-    return [f"{name}, handoff of {facts['created'][:10]}{left}: {one_line(facts['summary'], 100)}"]
+    return [
+        f"{name}, handoff of {clock.day(facts['created'])}{left}: {one_line(facts['summary'], 100)}"
+    ]
 
 
 def _on_squash(catalog: Catalog, repo: Repo) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from project_brain.base import clock
 from project_brain.branches.branch_list import BranchSurvey
 from project_brain.integrations.obsidian.copies import VaultCopies
 from project_brain.markdown import frontmatter
@@ -95,7 +96,7 @@ def _branch_page(copies: VaultCopies, note: dict[str, Any]) -> str:
         "Overview": [f"{label}: {_plain(value)}" for label, value in overview.items() if value],
         **_work_sections(note),
         "Changes log": [
-            f"{e['created'][:10]} {_plain(e['type'])}: {mention(e)}" for e in note["log"]
+            f"{clock.day(e['created'])} {_plain(e['type'])}: {mention(e)}" for e in note["log"]
         ],
         "Commits": [_plain("{commit} {date:.10} {subject}".format(**c)) for c in note["commits"]],
         "Notes affected": [f"{mention(other)}: {other['how']}" for other in note["notes"]],

@@ -60,7 +60,7 @@ def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
         since = f"work has gone on for over {DAYS_BEFORE_STALE} days"
     else:
         return
-    problem = f"The hub was last written on {written[:10]}, and {since} since."
+    problem = f"The hub was last written on {clock.day(written)}, and {since} since."
     yield Issue(WARNING, "stale-hub", hub.path, 1, problem, "Rewrite it on the default branch.")
 
 

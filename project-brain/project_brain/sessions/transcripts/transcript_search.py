@@ -103,7 +103,7 @@ def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> li
         if wanted.get(name):
             raise WrongCall("bad-argument", f"Transcripts have no {name}. Leave out --{name}.")
     folder = location.folder(brain)
-    since = filters.moment(wanted["since"]) if wanted.get("since") else ""
+    since = filters.start_of(wanted["since"]) if wanted.get("since") else ""
     query, counts = TranscriptQuery(text), Counter[str]()
     best: list[tuple[store.TranscriptCopy, MatchedMessage]] = []
     for copy in progress.track("Searching transcripts", store.copies(folder)):

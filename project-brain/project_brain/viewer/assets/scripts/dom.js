@@ -53,15 +53,18 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-const dateFormat = (parts) => new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...parts });
+const dateFormat = (parts) => new Intl.DateTimeFormat("en-GB", parts);
+const TIME = dateFormat({ hour: "2-digit", minute: "2-digit" });
 const DAY = dateFormat({ day: "numeric", month: "short" });
 const DAY_AND_YEAR = dateFormat({ day: "numeric", month: "short", year: "numeric" });
 
-/** In UTC, as in the notes' names. The year is given unless it is the page's own. */
+/** The reader's own day. The year is given unless it is the page's own. */
 function day(moment) {
-  const date = new Date(moment);
+  // A date that was written with no time is kept as midnight, and is the same day everywhere.
+  const date = new Date(/T00:00:00Z$/.test(moment) ? moment.slice(0, -1) : moment);
   if (Number.isNaN(date.getTime())) return "";
-  return (moment.slice(0, 4) === brain.generated.slice(0, 4) ? DAY : DAY_AND_YEAR).format(date);
+  const isThisYear = date.getFullYear() === new Date(brain.generated).getFullYear();
+  return (isThisYear ? DAY : DAY_AND_YEAR).format(date);
 }
 
 function unescapeUrl(text) {

@@ -11,7 +11,7 @@ const toneOfShare = (share) => (share >= 0.75 ? "good" : share >= 0.4 ? "warn" :
 
 function overviewView() {
   const where = [brain.branch, brain.commit].filter(Boolean).join(" at ");
-  const when = `${DAY_AND_YEAR.format(new Date(brain.generated))}, ${brain.generated.slice(11, 16)} UTC`;
+  const when = `${DAY_AND_YEAR.format(new Date(brain.generated))}, ${TIME.format(new Date(brain.generated))}`;
   return h("div.page",
     pageHeading(`What ${brain.project} remembers`,
       [where && `On ${where}`, when].filter(Boolean).join(" · ")),
