@@ -185,3 +185,16 @@ def test_in_random_histories_no_status_or_pin_differs_after_merging_the_other_li
         for merged in (here, here | others[0], here.union(*others)):
             assert state(files, merged - gone) == state(files, merged), seed
     assert removed > 150
+
+
+def test_two_clones_that_tidy_unawares_merge_whole_without_rename_detection(aged):
+    other = team.clone(aged, "other")
+    written = {}
+    for each in (aged, other):
+        each.json(*NOW, "--confirm")
+        path = each.json("confirm", aged.note)["path"]
+        written[path] = each.read(path)
+        each.commit()
+    aged.git("pull", "-q", "--no-rebase", "--no-edit", "-X", "no-renames", other.root, "main")
+    assert {path: aged.read(path) for path in written} == written
+    assert aged.json("lint")["issues"] == []
