@@ -195,6 +195,6 @@ def test_two_clones_that_tidy_unawares_merge_whole_without_rename_detection(aged
         path = each.json("confirm", aged.note)["path"]
         written[path] = each.read(path)
         each.commit()
-    aged.git("pull", "-q", "--no-rebase", "--no-edit", "-X", "no-renames", other.root, "main")
+    aged.git("pull", "-q", "--no-rebase", "--no-edit", "-s", "resolve", other.root, "main")
     assert {path: aged.read(path) for path in written} == written
     assert aged.json("lint")["issues"] == []
