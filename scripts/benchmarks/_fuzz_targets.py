@@ -9,9 +9,11 @@ from pathlib import Path
 from project_brain.base import jsonio, secrets
 from project_brain.base.errors import BrainError
 from project_brain.base.text import decode
+from project_brain.citations import comments
 from project_brain.citations.citation import Citation
 from project_brain.citations.languages import LANGUAGES
 from project_brain.citations.outline import outline
+from project_brain.citations.source_file import SourceFile
 from project_brain.hosts import claude, codex, events, gemini
 from project_brain.index.catalog import Catalog
 from project_brain.markdown import frontmatter, links, prose, sections
@@ -73,6 +75,29 @@ def lexers(data):
     for declaration in found.declarations[:3] if found else ():
         found.code([declaration])
         found.text([declaration])
+
+
+BLOCKS = {
+    "a.yml": 'a: &x\n  - b: |\n      c\n    d: [1, "e"]\nf: *x\n',
+    "a.json": '{"a": [{"name": "b\\n"}], // c\n}',
+    "a.toml": '[[a.b]]\nc.d = {e = """f"""}\n',
+    "a.tf": 'a "b" {\n  c = "${d}"\n  e = <<-X\n  X\n}\n',
+    "a.sql": "create table a (b int); create function c() as $$ begin end $$;",
+    "Makefile": "a = $(b:c)\nd: e \\\n f\n\tg\ndefine h\nendef\n",
+    "a.vue": "<script>\n$: a = 1\nfunction b() {}\n</script>",
+    "a.ipynb": '{"cells": [{"cell_type": "code", "source": ["def a():\\n", " b"]}]}',
+    "a.js": "it.each([1])('a', () => { b.route({url: '/c'}).get(d) })",
+    "a.lua": "function a(b)\n  c = {}\nend\n",
+}
+
+
+def blocks(data):
+    """The first byte picks the format."""
+    source = SourceFile(list(BLOCKS)[data[0] % len(BLOCKS) if data else 0], data[1:])
+    comments.blanked(source)
+    for block in source.blocks.everything[:3] if source.blocks else ():
+        source.blocks.code([block])
+        source.blocks.completions(block.name)
 
 
 @functools.cache
@@ -143,6 +168,7 @@ TARGETS = {
             if row.name in CODE
         ],
     ),
+    "blocks": (blocks, [bytes([at]) + text.encode() for at, text in enumerate(BLOCKS.values())]),
     "queries": (
         query,
         [

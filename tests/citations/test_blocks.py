@@ -3,12 +3,14 @@
 import json
 import random
 import sqlite3
+from pathlib import Path
 
 import pytest
 
 from project_brain.base.errors import Refused
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
+from project_brain.citations.formats.table import FORMATS, OTHER
 from project_brain.citations.source_file import SourceFile
 
 FILES = {
@@ -358,3 +360,24 @@ def test_a_half_written_file_is_read_or_refused(name):
         for block in blocks.everything if blocks else ():
             assert 1 <= block.first_line <= block.last_line <= broken.count("\n") + 1, broken
             assert blocks.code([block])
+
+
+def fingerprints(folder):
+    folder.write("n.ipynb", notebook("def load():\n    return 1\n"))
+    pins = {
+        typed: pin(folder, typed).stamps for typed, *_ in (*NAMES, ["n.ipynb"], ["n.ipynb#load"])
+    }
+    return {
+        typed: next(f"{name}={value}" for name, value in stamps.items() if name.endswith("1"))
+        for typed, stamps in pins.items()
+    }
+
+
+@pytest.mark.parametrize(("newline", "codec"), [("\n", "utf-8"), ("\r\n", "utf-16")])
+def test_stamps_never_change(folder, newline, codec):
+    """They are stored in users' notes. If one must change, raise its scheme's number."""
+    for name, text in FILES.items():
+        folder.write(name, text.replace("\n", newline).encode(codec))
+    golden = Path(__file__).with_name("golden_blocks.json").read_text()
+    assert fingerprints(folder) == json.loads(golden)
+    assert all(f'"{row.scheme}=' in golden for row in (*FORMATS, OTHER))

@@ -243,13 +243,13 @@ def _lines(root: str, citation: Citation) -> list[tuple[int, int]]:
         return [citation.lines]
     from project_brain.base import files
     from project_brain.base.errors import Refused
-    from project_brain.base.text import decode
-    from project_brain.citations.outline import outline
+    from project_brain.citations.source_file import SourceFile
 
     try:
-        found = outline(citation.path, decode(files.read_bytes(files.confine(root, citation.path))))
+        source = SourceFile(citation.path, files.read_bytes(files.confine(root, citation.path)))
     except (OSError, Refused):
         return []
+    found = source.outline_for(citation.stamps, citation.symbol)
     return [(d.first_line, d.last_line) for d in found.named(citation.symbol)] if found else []
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from project_brain.citations.outline import Outline
 
 # A quote inside a word is an apostrophe, and one that its line does not close opens nothing.
-STRINGS = r""""(?:[^"\\\n]|\\.){0,2000}"|(?<!\w)'(?:[^'\\\n]|\\.){0,2000}\'"""
+STRINGS = r'(?<!\\)"(?:[^"\\\n]|\\.){0,2000}"|' + r"(?<![\w\\])'(?:[^'\\\n]|\\.){0,2000}'"
 _HASH = r"(?<!\S)#[^\n]*"
 _BLOCK = r"/\*[\s\S]*?(?:\*/|\Z)"
 _SLASHES = rf"(?<![:\\])//[^\n]*|{_BLOCK}"

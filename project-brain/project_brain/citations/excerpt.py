@@ -123,7 +123,7 @@ def _is_twin(source: SourceFile, name: str, stamps: dict[str, str]) -> bool:
 
 def declared(source: SourceFile, name: str, stamps: dict[str, str]) -> Declared | None:
     """A local declaration stands only for one that was local when pinned, and a twin for none."""
-    outline = source.outline_for(stamps)
+    outline = source.outline_for(stamps, name)
     found = outline.named(name) if outline else []
     if found and found[0].name != name and _is_twin(source, found[0].name, stamps):
         return None

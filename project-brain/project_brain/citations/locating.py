@@ -20,7 +20,7 @@ def locate(source: SourceFile, citation: Citation) -> tuple[Excerpt | None, bool
     if citation.lines and not source.is_opaque:
         found = ranges.unchanged(source, citation)
         return (found, True) if found else (ranges.rewritten(source, citation), False)
-    if citation.symbol and source.outline_for(citation.stamps):
+    if citation.symbol and source.outline_for(citation.stamps, citation.symbol):
         found = declared(source, citation.symbol, citation.stamps)
     elif citation.symbol and citation.symbol.rpartition(".")[2] not in source.text:
         found = None

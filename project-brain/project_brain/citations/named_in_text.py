@@ -119,7 +119,7 @@ class _Search:
             self._spent += len(source.text) * (source.path not in self._lexed)
             self._lexed.add(source.path)
             for declared in _declarations(source, parts):
-                if is_word and declared.kind in ("field", "variable"):
+                if is_word and declared.kind == "field":
                     return []  # `timeout` may as well be an argument, or a word of another program.
                 places.append(f"{source.path}#{declared.name}")
             if len(set(places)) > 1:

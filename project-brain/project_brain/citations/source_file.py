@@ -99,8 +99,10 @@ class SourceFile:
             self._blocks, self._has_read_blocks = blocks_of(self), True
         return self._blocks
 
-    def outline_for(self, stamps: dict[str, str]) -> Outline | None:
-        """The one in which a name with these stamps was found."""
+    def outline_for(self, stamps: dict[str, str], name: str = "") -> Outline | None:
+        """The one in which a name with these stamps was found. With no stamps, the one that has it."""
+        if name and not stamps and not (self.outline and self.outline.named(name)):
+            return self.blocks if self.blocks and self.blocks.named(name) else self.outline
         return self.blocks if BLOCK in stamps else self.outline
 
     @property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from project_brain.citations.formats.block import NamedBlock, label
 from project_brain.citations.syntax.language import words
 from project_brain.citations.syntax.tokens import CLOSE, OPEN, STRING, STYLE_END, WORD, outermost
@@ -21,6 +23,7 @@ _JOINTS = words(". ?. :: ->")
 _CONTROL = words("if while for switch match when catch with elif unless until return")
 _LONGEST = 200
 _DEEPEST = 20
+_MOST_BARE_TOKENS = 100
 
 
 class _Call:
@@ -91,10 +94,13 @@ def _call(outline: Outline, text: str, at: int) -> _Call | None:
             return _Call(title, verb, *found) if is_named else None
     if not opener and outline.language not in ("Ruby", "Shell"):
         return None
-    last, has_body, count = _extent(tokens, at, opener, not outline.scheme.startswith("js"))
+    last, has_body, count = _arguments(tokens, at, opener)
+    blocks = () if outline.scheme.startswith("js") else ("{", "do")
+    has_body = has_body or (tokens[last + 1].kind == OPEN and tokens[last + 1].text in blocks)
     is_test = any(token.text in _TESTS for token in tokens[first : callee + 1]) and count > 1
     if has_body or is_test or (is_route and (count > 1 or method == "route")):
-        return _Call(title, verb if is_route else "", [(first, last)], _depth(tokens, first))
+        span = (first, _chain_end(tokens, last, ("(", *blocks)))
+        return _Call(title, verb if is_route else "", [span], tokens[first - 1].depth)
     return None
 
 
@@ -113,42 +119,41 @@ def _opener(tokens: list[Token], at: int) -> int:
     return 0
 
 
-def _extent(tokens: list[Token], at: int, opener: int, takes_block: bool) -> tuple[int, bool, int]:
-    """The call's last token, whether it is given code to run, and how many arguments it has."""
+def _arguments(tokens: list[Token], at: int, opener: int) -> tuple[int, bool, int]:
+    """Their last token, whether they hold code to run, and how many they are."""
     end = len(tokens) - 2
     if opener:
         last = min(tokens[opener].partner, end)
-        items = list(outermost(tokens, opener + 1, last))
-    else:
-        items = []
-        for item in outermost(tokens, at, end + 1):
+        texts = [tokens[item].text for item in outermost(tokens, opener + 1, last)]
+        has_body = "," in texts and not _FUNCTION_MARKS.isdisjoint(texts)
+    else:  # With no parentheses, they run to the end of the statement.
+        items = [at]
+        for item in islice(outermost(tokens, at + 1, end + 1), _MOST_BARE_TOKENS):
             ends = tokens[item].text == ";" or tokens[item].kind == CLOSE
-            if ends or (items and tokens[item].starts_line and tokens[item - 1].text != ","):
+            if ends or (tokens[item].starts_line and tokens[item - 1].text != ","):
                 break
             items.append(item)
         last = min(max(items[-1], tokens[items[-1]].partner), end)
-    texts = [tokens[item].text for item in items]
-    has_body = "," in texts and not _FUNCTION_MARKS.isdisjoint(texts) if opener else False
-    has_body = has_body or (
-        not opener
-        and texts[-1] in ("do", "{")
-        and tokens[items[-1] - 1].text not in (":", ",", "=>")
-    )
+        texts = [tokens[item].text for item in items]
+        has_body = texts[-1] in ("do", "{") and texts[-2:][0] not in (":", ",", "=>")
+    return last, has_body, 1 + texts[:-1].count(",")
+
+
+def _chain_end(tokens: list[Token], last: int, trailing: tuple[str, ...]) -> int:
+    """With a trailing block, and the calls made on its result."""
+    end = len(tokens) - 2
     while last < end:
-        after = tokens[last + 1]
-        if after.kind == OPEN and after.text in (("{", "do", "(") if takes_block else "("):
-            last, has_body = min(after.partner, end), has_body or after.text != "("
-        elif after.text in _JOINTS and tokens[last + 2].kind == WORD:
+        after, name = tokens[last + 1], tokens[last + 2]
+        if after.kind == OPEN and after.text in trailing:
+            last = min(after.partner, end)
+        elif after.text in _JOINTS and name.kind == WORD:
             # `.post("/b", …)` in a chain is a route of its own.
-            if (
-                tokens[last + 2].text.lower() in _ROUTERS
-                and tokens[min(last + 4, end)].kind == STRING
-            ):
+            if name.text.lower() in _ROUTERS and tokens[min(last + 4, end)].kind == STRING:
                 break
             last += 2
         else:
             break
-    return last, has_body, 1 + sum(text == "," for text in texts[:-1])
+    return last
 
 
 def _decorated(outline: Outline, first: int, last: int) -> tuple[list[tuple[int, int]], int] | None:
@@ -161,7 +166,3 @@ def _decorated(outline: Outline, first: int, last: int) -> tuple[list[tuple[int,
             is_inside = any(text in ("{", "def", "class", "=") for text in header)
             return None if is_inside else (declared.spans, declared.depth)
     return None
-
-
-def _depth(tokens: list[Token], at: int) -> int:
-    return tokens[at - 1].depth

@@ -67,12 +67,15 @@ class _Lines:
                 )
                 self.indents.append(len(code) - len(code.lstrip()) if code[:1] != "\0" else 999)
             at, blanks = at + len(line) + 1, 0 if line.strip() else blanks + 1
+        # A bracket that never closes is followed to the end of the file.
+        self.steps_left = 20 * len(self.code) + 10_000
         self.uses_end = any(re.fullmatch(r"end\w*[;.]?", code) for code in self.code)
 
     def end_of(self, first: int) -> int | None:
         indent, depth, last, is_closed = self.indents[first], 0, first, False
         for at in range(first, len(self.code)):
             code = self.code[at]
+            self.steps_left -= 1
             if not code:
                 continue
             if at > first and depth <= 0 and self.indents[at] <= indent:
@@ -143,7 +146,7 @@ def _blocks(lines: _Lines) -> list[NamedBlock]:
         found = next(filter(None, matches), None)
         while around and around[-1][0] < at:
             around.pop()
-        if not found or len(around) > MAX_DEPTH or len(in_doubt) > 200:
+        if not found or len(around) > MAX_DEPTH or lines.steps_left < 0:
             continue
         name = ".".join([*(outer for _, outer in around), re.sub("::?", ".", found["name"])])
         first, last = at, lines.end_of(at)
@@ -158,4 +161,4 @@ def _blocks(lines: _Lines) -> list[NamedBlock]:
             first -= 1
         blocks.append(NamedBlock(name, "block", [(first, last)]))
         around.append((last, re.sub("::?", ".", found["name"])))
-    return [] if len(in_doubt) > 200 else [block for block in blocks if block.name not in in_doubt]
+    return [] if lines.steps_left < 0 else [block for block in blocks if block.name not in in_doubt]
