@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 def main() -> None:
     # Indexing makes many objects and no cycles, so frequent collections would find nothing.
     gc.set_threshold(200_000)
+    if sys.platform == "win32":  # Or a git.exe in the project would be started in place of git.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     program = os.path.splitext(os.path.basename(sys.argv[0]))[0]
     command = program.removeprefix("project-brain-") if program.startswith("project-brain-") else ""
     words = [command, *sys.argv[1:]] if command else sys.argv[1:]

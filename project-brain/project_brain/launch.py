@@ -49,7 +49,7 @@ def _versions(parent: str) -> list[str]:
 def _command_on_path() -> str | None:
     """An installed `project-brain`, other than one of our scripts that lead back here."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
-        command = os.path.join(folder, "project-brain")
+        command = os.path.join(folder, "project-brain.exe" if os.name == "nt" else "project-brain")
         if os.path.isfile(command) and os.access(command, os.R_OK | os.X_OK):
             with open(command, "rb") as file:
                 if SIGNATURE.encode() not in file.read(200):
@@ -67,8 +67,14 @@ def main() -> None:
         program.main()
         return
     command = _command_on_path()
+    if command and os.name == "nt":  # Where exec would not wait for it.
+        import subprocess
+
+        sys.exit(subprocess.call([command, *sys.argv[1:]]))
     if command:
         os.execv(command, [command, *sys.argv[1:]])
+    if sys.argv[1:2] == ["hook"]:
+        return  # Or the host would show an error at every step.
     sys.stderr.write(
         "Project Brain is no longer installed. Install it and run `project-brain setup` again.\n"
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import shutil
 import sqlite3
 import sys
 
@@ -47,7 +48,14 @@ def hooks() -> Check:
     """The agent's hooks exit 0 whatever happens, so this is where a failure shows."""
     plugin = installation.plugin_root()
     if plugin:
-        command = ["sh", os.path.join(plugin, "hooks", "run.sh"), "--version"]
+        shell = _git_bash() if sys.platform == "win32" else "sh"
+        if not shell:
+            finding = (
+                "The plugin's hooks need Git Bash. Its server, and the hooks from setup, do not."
+            )
+            remedy = "Install Git for Windows, or use `project-brain setup claude` and no plugin."
+            return Check("hooks", WARNING, finding, remedy)
+        command = [shell, os.path.join(plugin, "hooks", "run.sh").replace(os.sep, "/"), "--version"]
         if __version__ not in process.probe(command, dict(os.environ), runner.TIMEOUT):
             remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
             return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
@@ -55,6 +63,14 @@ def hooks() -> Check:
     return _last_failure("hooks", state_paths.HOOK_FAILURE, "A hook") or Check(
         "hooks", OK, f"{working} has logged a failure."
     )
+
+
+def _git_bash() -> str:
+    """Claude Code runs hooks in it. It comes with git, but is seldom on PATH."""
+    git = shutil.which("git")
+    beside = os.path.join(os.path.dirname(os.path.dirname(git)), "bin", "bash.exe") if git else ""
+    candidates = (os.environ.get("CLAUDE_CODE_GIT_BASH_PATH"), beside, shutil.which("sh"))
+    return next((file for file in candidates if file and os.path.isfile(file)), "")
 
 
 def crash() -> Check | None:

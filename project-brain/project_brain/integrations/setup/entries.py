@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import subprocess
 import sys
 from typing import Any
 
@@ -17,7 +16,7 @@ from project_brain.git import repo as git
 from project_brain.hosts import hook_caller, opencode_hooks
 from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
 from project_brain.integrations import launcher
-from project_brain.integrations.setup import install_record
+from project_brain.integrations.setup import install_record, windows_shells
 from project_brain.integrations.setup.install_record import Part
 from project_brain.notes import vault
 
@@ -39,7 +38,7 @@ def server_entry(host: Host, root: str, trusted: bool = False) -> dict[str, Any]
     project = root if host.project_argument == THIS_PROJECT else host.project_argument
     words = [*launcher.command(), *(["-C", project] if project else []), "mcp"]
     env = _environment()
-    if host.servers and _is_tracked(host.servers):
+    if host.servers and sys.platform != "win32" and _is_tracked(host.servers):
         settings = [f"{name}={_for_shell(value)}" for name, value in env.items()]
         words, env = ["sh", "-c", " ".join([*settings, "exec", *map(_for_shell, words)])], {}
     entry = {"command": words[0], "args": words[1:], **({"env": env} if env else {})}
@@ -69,7 +68,7 @@ def hook_command(host_name: str, event: str) -> str:
     """The command line of every hook that `setup` writes. Hosts give it to the system's shell."""
     words = ["hook", event, "--host", host_name]
     if sys.platform == "win32":
-        return subprocess.list2cmdline([w.replace(os.sep, "/") for w in launcher.command()] + words)
+        return windows_shells.hook_line(launcher.command(), words)
     # If the launcher is gone, the host must neither show an error at every step nor block.
     return f"{_for_shell(launcher.path())} {' '.join(words)} 2>/dev/null; exit 0"
 
@@ -137,8 +136,14 @@ def _skill_text(name: str) -> str:
 
 def _skill(host: Host, name: str, new_name: str, text: str) -> Part:
     text = text.replace(f"\nname: {name}\n", f"\nname: {new_name}\n", 1)
-    text = text.replace('"${CLAUDE_PLUGIN_ROOT}/bin/project-brain"', _for_shell(launcher.path()))
+    text = text.replace('"${CLAUDE_PLUGIN_ROOT}/bin/project-brain"', _launcher_line())
     return Part(install_record.SKILL, os.path.join(host.skills, new_name, "SKILL.md"), "file", text)
+
+
+def _launcher_line() -> str:
+    if sys.platform == "win32":
+        return windows_shells.command_line(launcher.command())
+    return _for_shell(launcher.path())
 
 
 def permission(host: Host, through_plugin: bool) -> Part:
