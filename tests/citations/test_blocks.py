@@ -290,6 +290,17 @@ def test_what_changes_a_block(tree, typed, old, new, state):
     assert checker(tree).check(pinned).state == state
 
 
+def test_a_route_follows_its_file_to_a_new_name(tree):
+    pinned = pin(tree, "a.go#/a")
+    (tree.root / "a.go").rename(tree.root / "routes.go")
+    assert checker(tree).check(pinned).now == "routes.go#GET /a"
+
+
+def test_a_block_that_is_named_with_no_stamps_is_found(tree):
+    for written, lines in (("compose.yml#services.web", (10, 12)), ("a.go#empty", (3, 4))):
+        assert checker(tree).excerpt(Citation.read(written)).line_ranges() == [lines]
+
+
 def test_sqlite_takes_each_of_our_statements_as_one(tree):
     database = sqlite3.connect(":memory:")
     blocks = checker(tree).tree.read("lite.sql").blocks

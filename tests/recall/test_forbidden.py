@@ -150,6 +150,15 @@ def test_check_fails_on_a_new_use_until_the_note_is_superseded(project, rule):
     assert project.json("check")["broken"] == []
 
 
+def test_the_agent_is_told_after_its_edit_and_why(project, rule):
+    project.context()
+    file = project.write("src/a.py", OLD + "    import pickle\n")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(file)}}
+    told = project.context("PostToolUse", **edit)
+    assert "src/a.py:13 uses `import pickle`" in told and "Pickles run code." in told
+    assert "src/a.py:2 " not in told
+
+
 def test_a_drift_excuses_one_place_while_it_is_open(project, rule):
     project.write("src/b.py", "import pickle\n")
     project.write("src/c.py", "import pickle\n")

@@ -6,6 +6,7 @@ import os
 
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
+from project_brain.citations.citation import NAME
 from project_brain.citations.excerpt import declared, twin_mark
 from project_brain.citations.languages import language_of
 
@@ -126,7 +127,8 @@ class Searcher:
 
     def _mentioning(self, citation: Citation) -> Iterator[SourceFile]:
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
-        return self.nearby(citation, name)
+        # The file need not spell a name such as `GET /` or `steps.0`.
+        return self.nearby(citation, "" if NAME in citation.stamps else name)
 
     def nearby(self, citation: Citation, name: str) -> Iterator[SourceFile]:
         """The other files that have this text in them, or an opaque file's size. Nearest first."""

@@ -99,7 +99,10 @@ class _Search:
         return ""
 
     def _places(self, parts: list[str], paths: list[str], is_call: bool) -> list[str]:
-        tree, word = self.checker.tree, re.compile(rf"(?<!\w){re.escape(parts[-1])}(?!\w)")
+        tree, name = self.checker.tree, re.escape(parts[-1])
+        anywhere = re.compile(rf"{name}(?!\w)")
+        # In code, a name after a dot is only being used, unless it is assigned or follows `def`.
+        in_code = re.compile(rf"(?<![\w.]){name}(?!\w)|\.{name} *=|(?:def|fun) \S*\.{name}")
         needle = parts[-1].encode() if parts[-1].isascii() else b""
         sources = []
         for path in paths:
@@ -107,7 +110,11 @@ class _Search:
             if row and row.name in _KEYED and (is_call or len(parts) == 1):
                 continue
             source = tree.read_if_possible(path) if tree.may_hold(path, needle) else None
-            if source and not source.is_opaque and word.search(source.text):
+            if (
+                source
+                and not source.is_opaque
+                and (anywhere if row else in_code).search(source.text)
+            ):
                 if all(part in source.text or part in path for part in parts):
                     sources.append(source)
         cost = sum(len(source.text) for source in sources if source.path not in self._lexed)

@@ -54,7 +54,10 @@ def resolve(source: SourceFile, citation: Citation) -> Excerpt:
 
 def _is_ordinary(outline: Outline, name: str) -> bool:
     """`describe("Basket")` outranks a local of that name, and the line that imports the class."""
-    found = [declaration for declaration in outline.named(name) if not declaration.is_local]
+    meant = outline.named(name) or [
+        d for n in _completions(outline, name) for d in outline.named(n)
+    ]
+    found = [declaration for declaration in meant if not declaration.is_local]
     is_value = all(declaration.kind in ("constant", "variable") for declaration in found)
     return bool(found) and not (is_value and {"require", "import"} & set(outline.code(found)))
 

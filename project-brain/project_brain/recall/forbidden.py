@@ -76,7 +76,8 @@ def broken(
     catalog = checks.catalog
     if catalog.brain.is_personal:
         return []
-    entries = list(filter(in_force, among or catalog.notes(with_header_key(RULES_KEY), "path")))
+    with_rules = with_header_key(RULES_KEY) | with_header_key(RULES_KEY.title())
+    entries = list(filter(in_force, among or catalog.notes(with_rules, "path")))
     if not entries:
         return []
     from project_brain.git.repo import optional

@@ -87,4 +87,5 @@ def spans_of(source: SourceFile, citation: Citation) -> Spans:
 
     found = locate(source, citation)[0]
     spans: Spans = [*found.line_ranges()] if found else []
-    return [] if citation.symbol and not source.outline else spans
+    is_whole = citation.symbol and not source.outline_for(citation.stamps, citation.symbol)
+    return [] if is_whole else spans
