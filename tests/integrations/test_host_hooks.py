@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from project_brain import __version__
-from project_brain.base.text import digest
 from project_brain.hosts import approvals, codex_hooks, registry
+from support.first_release import OnFirstRelease, unpack
+from support.mcp_client import McpClient
 from support.project import hook_failure
 from support.tools import ROOT
 from support.transcripts import TOKEN
@@ -190,34 +191,29 @@ def test_the_codex_plugin_has_this_version_and_the_hooks_that_setup_would_write(
         assert f" hook {event} --host codex" in command
 
 
-def test_setup_upgrades_what_the_first_release_installed(noted, user):
-    """`installed-by-0.1.0.json` holds each file as that release's `setup` left it."""
-    frozen = json.loads((ROOT / "tests/compatibility/installed-by-0.1.0.json").read_text())
-    for name, text in frozen["after"].items():
-        user.write(name, text.replace("{home}", str(user.root)))
-    restamp(user)
-    noted.json("hook-install")  # For the launcher, which the frozen copy leaves out.
+def test_a_server_that_copilot_starts_in_the_plugin_never_serves_the_plugins_own_notes(
+    noted, template, user
+):
+    env = {**os.environ, "COPILOT_PLUGIN_ROOT": str(template), "COPILOT_AGENT_SESSION_ID": "s"}
+    with McpClient(template, env=env) as client:
+        assert "as cwd" in client.call("handoff", summary="Misplaced", fails=True)
+        assert "Stopped at the lexer" in client.call("brief", cwd=str(noted.root))
+        user.write(".copilot/session-state/s/workspace.yaml", f"id: s\ncwd: {noted.root}\n")
+        assert "Stopped at the lexer" in client.call("brief")
+
+
+def test_setup_upgrades_what_the_first_release_installed(noted, user, tmp_path):
+    user.write(CLAUDE, '{\n\t"model": "opus"\n}')
+    user.write(".codex/config.toml", '# Mine\nmodel = "x"\n')
+    user.write(".gemini/settings.json", '{\n  // Mine\n  "theme": "dark"\n}\n')
+    before, agents = user.snapshot(), ("claude", "codex", "gemini", "cursor")
+    OnFirstRelease(noted.root, unpack(tmp_path / "old")).json("setup", *agents)
     assert "none of our hooks" in hooks_check(noted, "codex")["message"]
 
-    changes = noted.json("setup", "claude", "codex", "gemini", "cursor")["changes"]
+    changes = noted.json("setup", *agents)["changes"]
     assert "kept" not in {change["action"] for change in changes}
     assert "grep" not in user.read(CLAUDE)
     for file in (CLAUDE, CODEX, ".gemini/settings.json"):
         assert "Stopped at" in str(fire(user, file, "SessionStart", cwd=str(noted.root)))
     noted.json("uninstall", "--confirm")
-    left = {name: data.decode() for name, data in user.snapshot().items() if name != ".gitconfig"}
-    assert left == frozen["before"]
-
-
-def restamp(user):
-    """The record holds digests of paths and contents, which name the home folder."""
-    name = ".local/share/project-brain/setup/installed.json"
-    record = json.loads(user.read(name))
-    for file, entry in record["files"].items():
-        entry["written"] = digest(user.read(file).encode())
-        if entry["original"]:
-            old = os.path.dirname(entry["original"])
-            new = os.path.join(os.path.dirname(old), digest(file.encode()))
-            os.rename(old, new)
-            entry["original"] = entry["original"].replace(old, new)
-    user.write(name, json.dumps(record))
+    assert user.snapshot() == before

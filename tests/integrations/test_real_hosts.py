@@ -1,6 +1,7 @@
 """The real clients from npm, offline, each in a home of its own."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -131,7 +132,8 @@ def go_through_the_loop(client, name, project, previous_handoff):
     assert counts(ON_READ)[:2] == [0, 1], name
     assert counts(WARNING) == [0, 0, 1, 1, 1], name
     assert summary in project.titles("list", "--type", "handoff"), name
-    assert "wrap" in talk.requests[0] and "delete or reset" not in talk.requests[0], name
+    assert re.search("brain[-:]wrap|says to wrap up", talk.requests[0]), name  # The skills.
+    assert not re.search("brain[-:]reset|delete or reset", talk.requests[0]), name
     assert "Failed" not in talk.stderr, talk.stderr  # How Codex reports a hook.
     assert "The hooks fire" in doctor(client, project, f"hooks-{name}")
     assert not (client.home / ".local/state/project-brain/last-hook-failure.log").exists()
@@ -183,7 +185,6 @@ def test_the_repository_installs_as_a_plugin_of_other_clients(noted, tmp_path, n
     if name == "codex":
         approve_codex_hooks(client, noted)
     talk, _ = go_through_the_loop(client, name, noted, "Left by hand")
-    assert "project-brain:reset" not in talk.requests[0]
     assert "${CLAUDE_PLUGIN_ROOT} stands for /" in talk.requests[0]
 
 
@@ -192,7 +193,7 @@ def test_claude_code_gets_the_whole_loop_without_the_plugin_and_only_once_with_i
 ):
     claude = Claude(tmp_path / "machine")
     project.write("a.py", "def f():\n    return 1\n")
-    project.add("gotcha", "Never call f twice", "--cite", "a.py#f")
+    project.add("gotcha", "Calling f", "--body", OPENING + "Never call f twice", "--cite", "a.py#f")
     project.json("handoff", "Stopped at the lexer")
     output(claude, project, LAUNCHER, "setup", "claude", "--allow-tools")
     steps = [

@@ -20,7 +20,6 @@ def main():
 
         request("initialize", clientInfo={"name": "test", "version": "1"})
         hooks = request("hooks/list", cwds=[os.getcwd()])["data"][0]["hooks"]
-        print(json.dumps(hooks[0]), file=sys.stderr)
         state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
         edit = {"keyPath": "hooks.state", "value": state, "mergeStrategy": "upsert"}
         request("config/batchWrite", edits=[edit])

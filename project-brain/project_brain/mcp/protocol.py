@@ -6,6 +6,7 @@ from project_brain import __version__
 from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
 from project_brain.commands._tools import schemas
+from project_brain.hosts import server_folder
 from project_brain.mcp import prompts, resources, tools
 
 TYPE_CHECKING = False
@@ -100,7 +101,7 @@ class Session:
         if method == "resources/templates/list":
             return {"resourceTemplates": resources.TEMPLATES}
         if method == "resources/read":
-            return resources.read(str(params.get("uri")), self.cwd)
+            return resources.read(str(params.get("uri")), server_folder.to_serve(self.cwd))
         if method == "prompts/list":
             return {"prompts": prompts.listed()}
         if method == "prompts/get":

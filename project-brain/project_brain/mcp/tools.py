@@ -9,6 +9,7 @@ from project_brain.base import files
 from project_brain.base.errors import BrainError, Refused, WrongCall, not_one_of
 from project_brain.base.text import printable
 from project_brain.commands._tools import CONFIRM, CWD, TOOLS, arguments_of
+from project_brain.hosts import server_folder
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
@@ -27,7 +28,9 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
         raise not_one_of("tool", name, TOOLS)
     try:
         arguments = _respelt(name, given)
-        folder = os.path.join(cwd, os.path.expanduser(CWD.value(arguments.get("cwd")) or ""))
+        folder = os.path.expanduser(CWD.value(arguments.get("cwd")) or "")
+        if not os.path.isabs(folder):
+            folder = os.path.join(server_folder.to_serve(cwd), folder)
         if arguments.get("raw"):
             _check_is_in_project(str(arguments["raw"]), folder)
         operation = commands.load(_choose(name, arguments))
