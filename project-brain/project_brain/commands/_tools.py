@@ -56,7 +56,9 @@ TOOLS = {
 # Without these, a tool counts as destructive, and `codex exec` cancels its calls.
 _WRITES = {"destructiveHint": False, "openWorldHint": False}
 # Every conversation pays for the schemas, and these names say as much as their help does.
-_SELF_EXPLAINING = {"cwd", "in", "query", "type", "tag", "sort", "limit", "unset", "link"}
+_SELF_EXPLAINING = {
+    "cwd", "in", "query", "type", "tag", "area", "sort", "limit", "unset", "link", "note", "notes",
+}  # fmt: skip
 _JSON_TYPES = {"text": "string", "int": "integer", "flag": "boolean", "pairs": "object"}
 
 
