@@ -109,6 +109,7 @@ END$$
 DELIMITER ;
 """,
     "server.sql": "CREATE PROC [dbo].[Tidy] AS\nDELETE a;\nDELETE b;\nGO\nCREATE TABLE b (n int)\n",
+    "oracle.sql": "create package body p as\n procedure a is begin null; end;\nend p;\n/\n",
     "Makefile": """\
 FLAGS ?= -O2
 .PHONY: test
@@ -159,6 +160,9 @@ app.route({ method: 'GET', url: '/', handler })
     "A.java": 'class A {\n  @GetMapping(value = "/a")\n  int a() {\n    return 1;\n  }\n}\n',
     "a.proto": "message User {\n  string name = 1; // }\n}\nservice S {\n  rpc Get(A) returns (B);\n}\n",
     "a.lua": "function M.flat()\nreturn 1\nend\nlocal function ok()\n  return 1\nend\n",
+    "a.pl": "sub run\n{\n  print <<X;\n}\nX\n  1;\n}\n",
+    "b.pl": "sub run {\n  $a = q(\n}\n)}\n);\n}\n",
+    "a.scala": 'def usage =\n  """\ntext\n"""\nval b = 1\n',
     "setup.cfg": "[flake8]\nmax = 1\n\n[mypy]\nstrict = 1\n",
     "Dockerfile": "FROM a AS build\nRUN make\nFROM b\nCOPY --from=build . .\n",
     "notes.txt": "The queue is long.\nclass queue = dismissed;\n",
@@ -270,6 +274,7 @@ def test_a_block_is_named_and_found_again(tree, typed, name, lines):
         ("schema.sql#orders", "-- name", "DROP TABLE x, orders;\n-- name", "changed"),
         ("schema.sql#total", "-- One", "", "fresh"),
         ("schema.sql#total", "RETURN 1", "RETURN 2", "changed"),
+        ("oracle.sql#p", "end p;", "procedure b; end p;", "changed"),
         ("Makefile#test", "# Then", "# Next", "fresh"),
         ("Makefile#test", "ifdef CI", "ifndef CI", "changed"),
         ("Makefile#test", "FLAGS += -g", "test: more", "changed"),
@@ -280,6 +285,8 @@ def test_a_block_is_named_and_found_again(tree, typed, name, lines):
         ("a.test.js#holds 1.5 kg", "it('holds", "it.skip('holds", "changed"),
         ("a.test.js#GET /orders/:id", "router.get", "router.put", "gone"),
         ("a.py#/items/{id}", "return 1", "return 2", "changed"),
+        ("a.pl#run", "  1;", "  2;", "changed"),
+        ("a.scala#usage", "text", "more", "changed"),
         ("a.proto#User", "\n}\nservice", "\nint32 id = 2;\n}\nservice", "changed"),
     ],
 )
@@ -319,6 +326,7 @@ def test_sqlite_takes_each_of_our_statements_as_one(tree):
         ("a.test.js#POST /order/:id", "Did you mean: POST /orders/:id"),
         ("broken.yml#a", "line 3 cannot be read as YAML"),
         ("a.lua#M.flat", "a.lua:FIRST-LAST"),
+        ("b.pl#run", "b.pl:FIRST-LAST"),
         ("notes.txt#queue", "notes.txt:FIRST-LAST"),
     ],
 )

@@ -7,6 +7,7 @@ Its lines count as they are written, comments too.
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 
 from project_brain.citations import comments
 from project_brain.citations.excerpt import plain_lines
@@ -39,6 +40,9 @@ _HEADERS = [
 _SECTION = re.compile(r"\[(?P<name>[^\[\]]+)\] *$")
 _STAGE = re.compile(r"(?i)FROM +(?:.* +AS +(?P<name>\S+)|.*) *$")
 _LONG_STRINGS = r'"""[\s\S]*?"""|' + r"'''[\s\S]*?'''"
+_HEREDOC = r"<<[-~]?[\"']?(?P<tag>[A-Z][A-Z_]*)[\"']?;?\n(?:[^\n]*\n){0,500}?[ \t]*(?P=tag)(?!\w)"
+_STRING, _MORE_STRING = "\0", "\1"  # Fill a string's first line, and its others.
+_DEEPEST = 999
 _CLOSER = re.compile(r"[)\]}]|end")
 _CONTINUES = re.compile(
     r"[{|=.]|(?:where|else|elseif|rescue|catch|after|begin|do|with|extends|implements|is)\b"
@@ -51,7 +55,9 @@ class _Lines:
     """The lines that are not blank. `code` is each one without its strings and comments."""
 
     def __init__(self, path: str, text: str) -> None:
-        hidden = "|".join(filter(None, (_LONG_STRINGS, comments.STRINGS, comments.style_of(path))))
+        hidden = "|".join(
+            filter(None, (_LONG_STRINGS, _HEREDOC, comments.STRINGS, comments.style_of(path)))
+        )
         masked = re.sub(hidden, _hide, text).split("\n")
         self.tokens: list[Token] = []
         self.code: list[str] = []
@@ -59,17 +65,19 @@ class _Lines:
         at = blanks = 0
         for line, plain, code in zip(text.split("\n"), plain_lines(text.split("\n")), masked):
             if line.strip():
-                # A blank line matters only inside a string.
-                gap = "\n" * blanks if code.startswith("\0") else ""
+                is_in_string = code.startswith(_MORE_STRING)
+                gap = "\n" * blanks if is_in_string else ""  # Only there does a blank line matter.
                 self.tokens.append(Token(ATOM, gap + plain, at, at + len(line), True))
-                self.code.append(
-                    "" if code.startswith("\0") and not code.strip("\0") else code.strip()
-                )
-                self.indents.append(len(code) - len(code.lstrip()) if code[:1] != "\0" else 999)
+                self.code.append(code.strip())
+                self.indents.append(_DEEPEST if is_in_string else len(code) - len(code.lstrip()))
             at, blanks = at + len(line) + 1, 0 if line.strip() else blanks + 1
         # A bracket that never closes is followed to the end of the file.
         self.steps_left = 20 * len(self.code) + 10_000
         self.uses_end = any(re.fullmatch(r"end\w*[;.]?", code) for code in self.code)
+
+    def has_stray_closer(self) -> bool:
+        """Then some literal that we do not know holds a bracket, and a block may seem to end early."""
+        return any(depth < 0 for depth in accumulate(map(_opened, self.code)))
 
     def end_of(self, first: int) -> int | None:
         indent, depth, last, is_closed = self.indents[first], 0, first, False
@@ -87,7 +95,7 @@ class _Lines:
                 )
                 if not (closes or (is_level and _CONTINUES.match(code))):
                     break
-            depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+            depth += _opened(code)
             is_level = at > first and self.indents[at] == indent
             is_closed = is_level and depth <= 0 and _is_only_closer(code) and code != ")"
             last = at
@@ -105,14 +113,20 @@ class _Lines:
         return last if is_whole or not self.uses_end else None
 
 
+def _opened(code: str) -> int:
+    return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+
+
 def _is_only_closer(code: str) -> bool:
     return bool(re.fullmatch(r"(?:[)\]}]+|end\w*(?: \w+)?)[)\]};,. ]*", code))
 
 
 def _hide(found: re.Match[str]) -> str:
-    """A comment becomes blanks, and a string becomes NULs, so that its lines close nothing."""
-    filler = "\0" if found[0][0] in "\"'" else " "
-    return "\n".join(filler * len(line) for line in found[0].split("\n"))
+    """A comment becomes blanks, and a string becomes filler, so that its lines close nothing."""
+    if not (found[0][0] in "\"'" or found["tag"]):
+        return comments.blank(found[0])
+    first, *more = found[0].split("\n")
+    return "\n".join([_STRING * len(first), *(_MORE_STRING * len(line) for line in more)])
 
 
 def read(text: str, path: str) -> Reading:
@@ -123,7 +137,7 @@ def read(text: str, path: str) -> Reading:
     if name.endswith((".ini", ".cfg", ".conf", "rc", "config", ".service", ".cnf")):
         if sections := _sections(lines, _SECTION):
             return lines.tokens, sections
-    return lines.tokens, _blocks(lines)
+    return lines.tokens, [] if lines.has_stray_closer() else _blocks(lines)
 
 
 def _sections(lines: _Lines, heading: re.Pattern[str]) -> list[NamedBlock]:

@@ -37,7 +37,7 @@ def read(text: str) -> Reading:
             own = ".".join(parts[parts[0].lower() in _DEFAULT_SCHEMAS and len(parts) > 1 :])
             name = spellings.setdefault(own.lower(), own)
             aliases = [written.lower(), name.lower()]
-            blocks.append(NamedBlock(name, kind, [(first, last)], aliases=aliases))
+            blocks.append(NamedBlock(name, "statement", [(first, last)], aliases=aliases))
             if kind != "table":
                 continue
             if tokens[first].form == "create" and tokens[after].text == "(":
