@@ -146,7 +146,7 @@ def test_later_paragraphs_reach_the_brief_and_the_file_hook(project):
     text = project.context()
     assert "Done: Half done. Do not deploy.\n" in text and flat in text
     assert flat in project.context(
-        "PostToolUse", tool_name="Read", tool_input={"file_path": "a.py"}
+        "PostToolUse", session_id="two", tool_name="Read", tool_input={"file_path": "a.py"}
     )
 
 

@@ -152,6 +152,8 @@ def test_a_file_in_another_package_or_worktree_brings_its_own_brains_notes(tmp_p
     for source, is_told_again in (("resume", False), ("compact", True)):
         first.context(session_id="1", source=source)
         assert bool(touch(first, second.root / "a.py", session_id="1")) == is_told_again
+    cat = {"tool_name": "Bash", "tool_input": {"command": "cd second && cat a.py"}}
+    assert "Second's trap" in folder.context("PostToolUse", session_id="shell", **cat)
     assert "cwd:" not in touch(second, "a.py")
     assert touch(first, project.root / FILE) == ""
 

@@ -25,7 +25,7 @@ def test_injected_characters_are_counted_by_brief_and_by_recall(project):
     project.write("a.py", "x = 1\n")
     project.add("gotcha", "Mind the gap", "--cite", "a.py")
     briefs = [project.context(), project.context("SubagentStart")]
-    read = {"tool_name": "Read", "tool_input": {"file_path": "a.py"}}
+    read = {"session_id": "two", "tool_name": "Read", "tool_input": {"file_path": "a.py"}}
     recalled = project.context("PostToolUse", **read)
     assert project.context("PostToolUse", **read) == ""
     assert project.json("usage")["last_7_days"]["injected"] == {

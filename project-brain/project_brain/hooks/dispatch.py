@@ -69,7 +69,7 @@ def _answer(event: HookEvent, host: str, installation: str, payload: str) -> Hoo
     if brain and event.is_journalled:
         _journal(brain, event, payload)
     if event.moment == "after_tool":
-        brain = _brain_of_file(event, brain)
+        brain = _brain_of_tool(event, brain)
     if brain is None:
         return _why_no_brain(event)
     if event.moment in ("session_start", "subagent_start"):
@@ -118,12 +118,22 @@ def _why_no_brain(event: HookEvent) -> HookAnswer | None:
     return HookAnswer(left_out.message) if left_out else None
 
 
-def _brain_of_file(event: HookEvent, here: Brain | None) -> Brain | None:
+def _brain_of_tool(event: HookEvent, here: Brain | None) -> Brain | None:
     """The touched file may be in another package or worktree."""
-    if not event.tool.file:
+    tool = event.tool
+    if tool.action != "shell":
+        return _brain_of_file(event, tool.file, here) if tool.file else here
+    from project_brain.context import shell_reads
+
+    if not shell_reads.only_looks(tool.command, event.cwd):
         return here
-    owner = brains.find(os.path.dirname(event.tool.file))
-    if here and files.is_within(here.root, event.tool.file):
+    reads = shell_reads.of_command(tool.command, event.cwd, tool.output)
+    return (_brain_of_file(event, reads[0].file, here) if reads else None) or here
+
+
+def _brain_of_file(event: HookEvent, file: str, here: Brain | None) -> Brain | None:
+    owner = brains.find(os.path.dirname(file))
+    if here and files.is_within(here.root, file):
         return owner or here
     repo = git.find(os.path.realpath(event.cwd)) if owner else None
     if not (owner and owner.repo and repo):
