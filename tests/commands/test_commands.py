@@ -99,7 +99,12 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(folder, tmp_path, home):
         step["output"]
         for step in folder.json("demo", env={"TMPDIR": str(tmp_path / "scratch")})["steps"]
     ]
-    assert "Add the rotate command" in outputs[2] and "cited code unchanged" in outputs[3]
-    assert "merged" in outputs[4] and "Simplify verify" in outputs[5] and "CHANGED" in outputs[6]
+    brief, _, prompt, quiet, search, loud, rule, check, branches = outputs[2:]
+    assert "Add the rotate command" in brief
+    assert "Verify tokens with every key" in prompt and "cited code unchanged" in prompt
+    assert quiet == "(nothing is pushed)" and "probably harmless" in search
+    assert "CHANGED" in loud and "self.keys[0]" in loud
+    assert "src/cache.py:1 uses `import pickle`" in rule
+    assert "FORBIDDEN" in check and "CHANGED" in check and "merged" in branches
     assert [*(tmp_path / "scratch").iterdir(), *folder.root.iterdir()] == []
     assert [path.name for path in home.iterdir()] == [".gitconfig"]

@@ -20,14 +20,16 @@ class Signer:
         self.keys = keys
 
     def verify(self, token):
+        if token.is_expired():
+            log.info("expired")
+            return False
         return any(token.signed_by(key) for key in self.keys)
 """
-_REFORMATTED = _SIGNER.replace("any(", "any(  # newest first\n            ").replace(
-    "keys)\n", "keys\n        )\n"
-)
-_SIMPLIFIED = _SIGNER.replace(
+_REWORDED = _SIGNER.replace('"expired"', '"expired on %s", token.expiry')
+_SIMPLIFIED = _REWORDED.replace(
     "any(token.signed_by(key) for key in self.keys)", "token.signed_by(self.keys[0])"
 )
+_CACHE = "import pickle\n\n\ndef load(data):\n    return pickle.loads(data)\n"
 
 
 class _Stage:
@@ -42,6 +44,7 @@ class _Stage:
             "HOME": str(folder),
             "USERPROFILE": str(folder),
             "GIT_CONFIG_NOSYSTEM": "1",
+            "PROJECT_BRAIN_HOOK_SECONDS": "30",  # The same story on a slow machine.
         }
         (folder / ".gitconfig").write_bytes(b"[user]\nname = you\nemail = you@example.com\n")
 
@@ -57,8 +60,10 @@ class _Stage:
     def git(self, *words: str) -> None:
         self._run(["git", *words])
 
-    def commit(self, signer: str, message: str) -> None:
-        (self.root / "src" / "signer.py").write_bytes(signer.encode())
+    def write(self, name: str, code: str) -> None:
+        (self.root / "src" / name).write_bytes(code.encode())
+
+    def commit(self, message: str) -> None:
         self.git("add", "-A")
         self.git("commit", "-m", message)
 
@@ -72,10 +77,14 @@ class _Stage:
         )
 
     def hook(self, says: str, event: str, **payload: object) -> None:
-        reply = json.loads(self.quietly("hook", event, stdin=json.dumps(payload)))
-        self.steps.append(
-            {"says": says, "shown": "", "output": reply["hookSpecificOutput"]["additionalContext"]}
-        )
+        reply = self.quietly("hook", event, stdin=json.dumps({"session_id": "demo", **payload}))
+        pushed = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        self.steps.append({"says": says, "shown": "", "output": pushed or "(nothing is pushed)"})
+
+    def script(self, says: str, name: str, code: str) -> None:
+        """The agent changes a file by a command that does not name it."""
+        self.write(name, code)
+        self.hook(says, "PostToolUse", tool_name="Bash", tool_input={"command": "./refactor.sh"})
 
 
 def play() -> list[dict[str, str]]:
@@ -87,45 +96,60 @@ def play() -> list[dict[str, str]]:
         stage.git("init")
         stage.git("symbolic-ref", "HEAD", "refs/heads/main")
         stage.quietly("init")
-        stage.commit(_SIGNER, "Sign tokens")
+        stage.write("signer.py", _SIGNER)
+        stage.commit("Sign tokens")
         stage.git("checkout", "-b", "rotation")
         _first_conversation(stage)
-        _later(stage)
+        _next_conversation(stage)
+        _merge(stage)
     return stage.steps
 
 
 def _first_conversation(stage: _Stage) -> None:
     stage.command(
-        "1. On a branch, an agent records a decision, and ends with a handoff (/wrap does this).",
-        "add", "decision", "Verify with every key",
-        "--body", "Old tokens must survive a key rotation.",
-        "--cite", "src/signer.py#Signer.verify",
+        "1. On a branch, an agent records a rule, and ends with a handoff (/wrap does this).",
+        "add", "decision", "No pickle",
+        "--body", "Cached data comes from clients, and unpickling it runs their code. Use JSON.",
+        "--cite", "src/",
+        "--forbid", "import pickle",
     )  # fmt: skip
     stage.command(
         "",
         "handoff", "Signing uses the newest key.",
         "--next", "Add the rotate command",
-        "--blocked", "No staging keys yet",
         "--purpose", "Rotate signing keys",
     )  # fmt: skip
-    stage.commit(_SIGNER, "Record the rotation work")
+    stage.commit("Record the rotation work")
     stage.hook("2. The next conversation starts with this, unasked.", "SessionStart")
 
 
-def _later(stage: _Stage) -> None:
-    stage.commit(_REFORMATTED, "Reformat")
+def _next_conversation(stage: _Stage) -> None:
+    stage.command(
+        "3. Meanwhile, someone else records a decision, with the line that it rests on.",
+        "add", "decision", "Verify tokens with every key",
+        "--body", "Checking only the newest key was rejected: a rotation would log everyone out.",
+        "--cite", "src/signer.py#Signer.verify",
+        "--quote", "for key in self.keys",
+    )  # fmt: skip
+    stage.commit("Record how tokens are verified")
+    prompt = "Speed up Signer.verify: check tokens with the newest key only"
     stage.hook(
-        "3. The file is reformatted. The agent reads it, and gets the note with no false alarm.",
-        "PostToolUse",
-        tool_name="Read",
-        tool_input={"file_path": "src/signer.py"},
+        f'4. A prompt meets that decision: "{prompt}".',
+        "UserPromptSubmit",
+        prompt=prompt,
     )
+    stage.script(
+        "5. The agent rewords a log line in the cited code. No alarm.", "signer.py", _REWORDED
+    )
+    stage.command("", "search", "verify tokens", "--limit", "1")
+    stage.script("6. It changes the line on which the decision rests.", "signer.py", _SIMPLIFIED)
+    stage.script("7. It brings back what was rejected, in a new file.", "cache.py", _CACHE)
+    stage.command("8. CI can stop both.", "check", "--fail-on", "high", exit_code=1)
+
+
+def _merge(stage: _Stage) -> None:
+    stage.git("stash", "--include-untracked")
     stage.git("checkout", "main")
     stage.git("merge", "--squash", "rotation")
-    stage.commit(_REFORMATTED, "Rotate signing keys")
-    stage.command("4. The branch is squash-merged. Its memory lands with it.", "branches")
-    stage.commit(_SIMPLIFIED, "Simplify verify")
-    stage.command("5. Someone changes what the code does. The note knows.", "check", exit_code=1)
-    stage.command(
-        "6. So does every search that finds it.", "search", "why do old tokens still work"
-    )
+    stage.commit("Rotate signing keys")
+    stage.command("9. The branch is squash-merged without them. Its memory lands too.", "branches")
