@@ -68,6 +68,7 @@ def build(catalog: Catalog, *, short: bool = False, session: str = "") -> dict[s
     for section, subject, weight in _SECTIONS:
         with optional(catalog.brain.repo, subject):
             sections.append((section(situation), weight))
+    situation.memory.save()
     totals = {part: catalog.count(of_kind(*kinds) & LIVE) for part, kinds in _PARTS.items()}
     totals["pinned"] = catalog.count(standing_notes.PINNED)
     closing = complaint + _closing(situation)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
+from project_brain.citations.citation import Citation
+from project_brain.context.brief.check_memory import CheckMemory
 from project_brain.context.brief.hub_links import linked_from
 from project_brain.context.ignored import without_ignored
 from project_brain.git import changes
 from project_brain.git.repo import optional
+from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes import fence
 from project_brain.recall import gist, results
@@ -54,6 +57,7 @@ class Situation:
         self.on_files: list[Entry] | None = None
         self.stalled: list[str] = []
         self.listed: dict[int, Listed] = {}
+        self.memory = CheckMemory(self.brain, "short brief's notes" if is_short else "brief's notes")
         self._described: dict[int, Result] = {}
         self._hub_links: list[Entry] | None = None
 
@@ -85,9 +89,26 @@ class Situation:
     def item(self, entry: Entry, summary: int) -> str:
         """A note's bullet, with its cautions and this much of its text."""
         if entry.n not in self._described:
-            self._described[entry.n] = results.describe(self.checks, entry)
+            self._described[entry.n] = self._describe(entry)
         text = gist.of(self.brain, entry) if summary else ""
         return results.as_item({**self._described[entry.n], "summary": text}, summary)
+
+    def _describe(self, entry: Entry) -> Result:
+        pins = queries.citations_of(self.catalog, entry.n)
+        cited = [Citation.read(stored, self.brain.root) for _, stored, _ in pins]
+        if not cited or any(citation.is_scope for citation in cited):
+            return results.describe(self.checks, entry)
+        audits = [audit.key for audit in self.catalog.naming(entry.key, "target") if audit.live]
+        inputs = (entry.path, entry.hash, entry.status, entry.successor, entry.contested, audits, pins)
+        key = self.memory.key(inputs, (citation.path for citation in cited))
+        result: Result | None = self.memory.get(key)
+        if result is None:
+            result = results.describe(self.checks, entry)
+            checked = self.checks.of(entry)
+            # That of lost code may change with any file, and must be right where a note is shown.
+            if all(each.state in ("fresh", "changed") for each in checked):
+                self.memory.put(key, result, checked)
+        return result
 
     def unlisted(self, entries: list[Entry]) -> list[Entry]:
         return list({e.n: e for e in entries if e.n not in self.listed}.values())
