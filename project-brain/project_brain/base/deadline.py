@@ -20,6 +20,21 @@ def start(seconds: float) -> None:
     _ends = time.monotonic() + seconds
 
 
+class within:
+    """`with within(seconds):` holds part of a command to a hook's rules. A hook's own limit stays."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._outer = seconds, _ends
+
+    def __enter__(self) -> None:
+        if not is_set():
+            start(self._seconds)
+
+    def __exit__(self, *_: object) -> None:
+        global _ends
+        _ends = self._outer
+
+
 def is_set() -> bool:
     return _ends != _NEVER
 

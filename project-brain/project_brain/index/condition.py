@@ -25,7 +25,7 @@ class Filter:
 
 
 ANY = Filter()
-LIVE = Filter("live")
+LIVE = Filter("live = 1")  # As a comparison, it lets SQLite use the index of kinds to its end.
 CITING = Filter("n IN (SELECT n FROM cites)")
 CITING_NOTHING = Filter("NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)")
 RECORDS = Filter("path GLOB 'records/*'")

@@ -15,14 +15,18 @@ if TYPE_CHECKING:
     from project_brain.context.brief.section import Situation
 
 _PILED_UP = 3
-# A hook looks at changed files for this long, and the next one goes on from there.
-_HOOK_SECONDS = 0.05
+# A brief looks at changed files for this long, and the next one goes on from there.
+_HOOK_SECONDS, _COMMAND_SECONDS = 0.25, 3.0
 
 
 def piled_up(situation: Situation) -> list[str]:
     if situation.is_short:
         return []
-    keys, is_complete = _alarmed(situation)
+    seconds = (
+        min(_HOOK_SECONDS, deadline.seconds_left() / 2) if deadline.is_set() else _COMMAND_SECONDS
+    )
+    with deadline.within(seconds * 3):  # Under a deadline, no history is searched.
+        keys, is_complete = _alarmed(situation, time.monotonic() + seconds)
     situation.parts["alarms"] = {"high": len(keys), "complete": is_complete}
     if len(keys) < _PILED_UP:
         return []
@@ -33,16 +37,15 @@ def piled_up(situation: Situation) -> list[str]:
     ]
 
 
-def _alarmed(situation: Situation) -> tuple[set[str], bool]:
+def _alarmed(situation: Situation, ends: float) -> tuple[set[str], bool]:
     """Their keys, and whether every cited file was looked at. Answers are kept file by file."""
     memory = CheckMemory(situation.brain, "high alarms by file")
-    ends = time.monotonic() + min(_HOOK_SECONDS, deadline.seconds_left() / 2)
     found: set[str] = set()
     is_complete = True
     for path, versions in queries.note_versions_by_file(situation.catalog):
         key = memory.key((path, versions), [path])
         alarmed: list[str] | None = memory.get(key)
-        if alarmed is None and not (deadline.is_set() and time.monotonic() > ends):
+        if alarmed is None and time.monotonic() < ends:
             entries = filter(can_go_stale, queries.live_notes_on(situation.catalog, path))
             checked = [each for entry in entries for each in situation.checks.of(entry, path)]
             alarmed = [each.entry.key for each in checked if each.is_alarm]

@@ -46,21 +46,27 @@ class CheckMemory:
         return digest_text(repr((inputs, stamps)))
 
     def get(self, key: str) -> Any:
-        head, by_hook, answer = self._before.get(key) or (None, False, None)
-        # A command may search history, and so know better than the hook that made this.
-        if answer is None or head not in (None, self._head) or (by_hook and not deadline.is_set()):
+        head, answer = self._before.get(key) or (None, None)
+        if answer is None or head not in (None, self._head):
             return None
         self._kept[key] = self._before[key]
         return answer
 
     def put(self, key: str, answer: object, checked: list[Checked]) -> None:
-        if not key or deadline.has_passed() or any(c.state == "unchecked" and c.citation.stamps for c in checked):
-            return
-        by_hook = deadline.is_set() and any(each.is_alarm for each in checked)
-        # Code that left its file was looked for in others, so that answer lasts for one commit.
-        is_elsewhere = any(each.state in ("moved", "gone") for each in checked)
-        self._kept[key] = [self._head if is_elsewhere else None, by_hook, answer]
+        unread = any(each.state == "unchecked" and each.citation.stamps for each in checked)
+        if key and not unread and not deadline.has_passed():
+            self._kept[key] = [self._head if any(map(_rests_on_more, checked)) else None, answer]
 
     def save(self) -> None:
         if self._kept != self._before:
             cache.store(self._brain, self._name, self._kept)
+
+
+def _rests_on_more(checked: Checked) -> bool:
+    """Whether more than its file decided it, so that the answer should last for only one commit."""
+    if checked.state != "changed":
+        return checked.state in ("moved", "gone")
+    from project_brain.recall import footing
+
+    # An earlier release's pin is weighed from history, where `check` may since have found more.
+    return checked.is_alarm and footing.STAMP not in checked.citation.stamps

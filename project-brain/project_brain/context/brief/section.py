@@ -57,7 +57,9 @@ class Situation:
         self.on_files: list[Entry] | None = None
         self.stalled: list[str] = []
         self.listed: dict[int, Listed] = {}
-        self.memory = CheckMemory(self.brain, "short brief's notes" if is_short else "brief's notes")
+        self.memory = CheckMemory(
+            self.brain, "short brief's notes" if is_short else "brief's notes"
+        )
         self._described: dict[int, Result] = {}
         self._hub_links: list[Entry] | None = None
 
@@ -99,7 +101,15 @@ class Situation:
         if not cited or any(citation.is_scope for citation in cited):
             return results.describe(self.checks, entry)
         audits = [audit.key for audit in self.catalog.naming(entry.key, "target") if audit.live]
-        inputs = (entry.path, entry.hash, entry.status, entry.successor, entry.contested, audits, pins)
+        inputs = (
+            entry.path,
+            entry.hash,
+            entry.status,
+            entry.successor,
+            entry.contested,
+            audits,
+            pins,
+        )
         key = self.memory.key(inputs, (citation.path for citation in cited))
         result: Result | None = self.memory.get(key)
         if result is None:
