@@ -237,3 +237,25 @@ def test_a_new_rivalry_leads_however_many_older_ones_there_are(repo):
     assert rivals(repo)[0] == set(ids)
     repo.json("update", seed["id"], *old, "--status", "accepted")
     assert rivals(repo) == [set(ids)]
+
+
+def test_a_hook_adds_to_the_possible_rivals_that_it_knew_and_drops_the_closed(repo):
+    stores = ("Redis", "Postgres", "cookies")
+    ids = [decide_on(repo, store, f"Store sessions in {store}")["id"] for store in stores]
+    repo.git("switch", "-q", "main")
+    for store, count in zip(stores, (0, 1, 3)):
+        repo.git("merge", "-q", "--no-edit", store)
+        assert repo.context().count("Possible rival") == count
+    repo.json("update", ids[0], "--status", "superseded")
+    assert repo.context().count("Possible rival") == 1
+
+
+def test_an_amended_decision_keeps_its_possible_rival_and_its_settlement(repo):
+    ids = [decide_on(repo, name, f"Store sessions in {name}")["id"] for name in ("Redis", "files")]
+    repo.git("merge", "-q", "--no-edit", "Redis")
+    amended = repo.json("edit", ids[0], "--amend", "--tag", "auth")["id"]
+    assert rivals(repo) == [{amended, ids[1]}]
+    repo.json("update", amended, ids[1], "--status", "accepted")
+    repo.commit()
+    repo.json("edit", ids[1], "--amend", "--tag", "auth")
+    assert rivals(repo) == []

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+from project_brain.base import deadline
+from project_brain.base.text import digest_text
 from project_brain.git import committed_files
 from project_brain.index import cache, queries
 from project_brain.index.condition import LIVE, of_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import TypedDict
+
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+
+    class _Found(TypedDict):
+        state: str
+        is_exact: bool
+        hashes: str
+        pairs: list[list[str]]
+
 
 _WORDS_NAMED = 4
 
@@ -28,15 +39,23 @@ def pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
     versions = [queries.decisions_version(catalog) for catalog in catalogs]
     if not any(versions):
         return []
-    return cache.remembered(
-        catalogs[0].brain,
-        f"rivals by subject among {len(catalogs)}",
-        (versions, sorted(closed)),
-        lambda: _pairs(catalogs, closed),
-    )
+    brain, name = catalogs[0].brain, f"rivals by subject among {len(catalogs)}"
+    state = digest_text(repr((versions, sorted(closed))))
+    before: _Found | None = cache.read(brain, name)
+    # A hook compares only the new decisions. The others' rarer words may since have become common.
+    if before and before["state"] == state and (before["is_exact"] or deadline.is_set()):
+        return before["pairs"]
+    before = before if deadline.is_set() else None
+    hashes, found = _pairs(catalogs, closed, before)
+    after: _Found = {"state": state, "is_exact": not before, "hashes": hashes, "pairs": found}
+    cache.store(brain, name, after)
+    return found
 
 
-def _pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
+def _pairs(
+    catalogs: list[Catalog], closed: set[str], before: _Found | None
+) -> tuple[str, list[list[str]]]:
+    """The hashes of the decisions that were compared, and the pairs among them."""
     live = {
         entry.key: entry
         for catalog in catalogs
@@ -47,19 +66,25 @@ def _pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
     # One typed by hand belongs to no branch.
     decisions = [entry for key, entry in live.items() if _line_of_work(originals[key])]
     lines = [_line_of_work(originals[entry.key]) for entry in decisions]
+    hashes = " ".join(entry.hash for entry in decisions)
     if len(set(lines)) < 2:
-        return []
+        return hashes, []
+    compared = set(before["hashes"].split() if before else ())
+    old = {entry.key for entry in decisions if entry.hash in compared}
+    kept = [pair for pair in (before["pairs"] if before else ()) if old.issuperset(pair[:2])]
+    new = {at for at, entry in enumerate(decisions) if entry.key not in old}
     from project_brain.branches.subjects import Subjects
 
     said = Subjects([(entry.title, entry.summary) for entry in decisions])
     found = [
         (decisions[a], decisions[b], ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
-        for a, b in said.pairs(lines)
+        for a, b in said.pairs(lines, new)
         if not _names(decisions[a], decisions[b]) and not _names(decisions[b], decisions[a])
     ]
     views = [(originals[a.key], originals[b.key]) for a, b, _ in found]
     in_view = _were_in_view(catalogs[0], views)
-    return [[a.key, b.key, words] for (a, b, words), seen in zip(found, in_view) if not seen]
+    unseen = [[a.key, b.key, words] for (a, b, words), seen in zip(found, in_view) if not seen]
+    return hashes, kept + unseen
 
 
 def _first_version(catalogs: list[Catalog], entry: Entry) -> Entry:

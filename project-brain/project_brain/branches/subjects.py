@@ -14,7 +14,7 @@ from project_brain.search.english import STOP_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Collection, Iterator, Sequence
 
 _SAME_SUBJECT = 0.5
 _CLOSE = 0.3
@@ -57,14 +57,19 @@ class Subjects:
                 self._titles[at][term] *= rarity
         self._weights = [sum(title.values()) for title in self._titles]
 
-    def pairs(self, lines: Sequence[object] | None = None) -> Iterator[tuple[int, int]]:
-        """Those on one subject. With `lines`, only of decisions whose lines of work differ."""
-        for at in range(len(self._titles)):
+    def pairs(
+        self, lines: Sequence[object] | None = None, new: Collection[int] | None = None
+    ) -> Iterator[tuple[int, int]]:
+        """Those on one subject: whose `lines` of work differ, and of which one is `new`, if given."""
+        chosen = range(len(self._titles)) if new is None else new
+        for at in sorted(chosen):
             deadline.require()
             for other in sorted(self._sharing(at, _SAME_SUBJECT)):
-                if other > at and (lines is None or lines[at] != lines[other]):
-                    if self.likeness(at, other) >= _SAME_SUBJECT:
-                        yield at, other
+                is_wanted = (other > at or other not in chosen) and not (
+                    lines and lines[at] == lines[other]
+                )
+                if is_wanted and self.likeness(at, other) >= _SAME_SUBJECT:
+                    yield min(at, other), max(at, other)
 
     def closest(self, at: int) -> list[int]:
         """The few that are most like this one, if any is like it at all."""
