@@ -115,6 +115,11 @@ token: 2026-12-25T10:04:11Z
 pass: 1200/1204
 PASS tests/unit/sha256.test.js
 PWD=/home/dev/app2
+password: WPA2-PSK
+psql --password --dbname=mypgdb
+Use ALPN and pass `x-amzn-http-ca` as the name
+Unexpected token "${n[i].toSource()}" here
+_token_end = r'(?=\s|#|[)\]]|$)'
 """.strip().split("\n")
 
 

@@ -23,6 +23,7 @@ PASSWORD_PLACES = [
     "CREATE USER app WITH PASSWORD '@@';", "CREATE USER app IDENTIFIED BY '@@';", "requirepass @@",
     "machine host login ci password @@", "The staging password is @@.", "Password for admin: @@",
     "Passphrase (prod): @@", "数据库密码：@@，请勿外传", "Пароль: @@", 'auth=("ci", "@@")',
+    "Login: admin / @@", "echo @@ | docker login -u ci --password-stdin",
 ]  # fmt: skip
 KEY_PLACES = [
     "API key: @@", "**API Key:** `@@`", "api_key=@@", "SECRET_KEY_BASE=@@", "STRIPE_KEY=@@",

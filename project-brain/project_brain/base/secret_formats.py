@@ -20,7 +20,8 @@ _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         r"(?:(?:\s|\\[nr]|[A-Za-z0-9+/=>]){0,80}-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
     ),
     ("private-key", ("age-secret-key-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
-    ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    # Before a date, it is the public part of a signed address.
+    ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b(?!(?:/|%2F)\d{8})"),
     (
         "github-token",
         ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),

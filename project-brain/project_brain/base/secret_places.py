@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from project_brain.base import secret_values
+from project_brain.base import randomness, secret_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +38,14 @@ _KINDS_OF_KEY = re.compile(
 _NO_SECRET_BEFORE = re.compile(
     r"next|page|continuation|pagination|sync|idempotency|public|publishable|pub|cache|sort"
     r"|partition|primary|foreign|object|idempotent|hashed|gpg|site|task|change|lock"
+    r"|block|starting|amz"
 )
 _NO_SECRET_AFTER = re.compile(
     r"ids?|names?|arn|ref|url|uri|endpoint|path|file|dir|type|kind|version|hash|digest|sha\d*"
     r"|fingerprint|commit|fix|len|length|count|regexp?|re|pattern|chars|alphabet|algorithm|address"
 )
+
+_IDEMPOTENCY_TOKENS = ("ClientToken", "--client-token")  # As AWS spells them.
 
 _WRAP = r"""(?:\\?["'`]|\*\*?|__|[\])]|</\w{1,8}>){0,3}"""
 _TYPE = (
@@ -89,6 +92,8 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
         True,
         r"(?:sshpass|[ ]login|mongo|sqlcmd|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
     ),
+    ("password", ("-stdin",), True, r"echo[ ](?:-n[ ])?(?=\S{6,200}[ ]\|[^\n]{0,120}-stdin)"),
+    ("password", (" / ",), True, r"(?i)(?:login|credentials|creds)\W{1,6}[\w.@-]{2,60}`?[ ]/[ ]"),
     ("password", ("redis-cli",), True, r"redis-cli[^\n|;]{0,120}?[ ]-a[ ]"),
     ("password", ("identified ",), True, r"(?i)identified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['\"])"),
     ("password", ("auth",), True, r"""[Aa]uth(?:=[ ]?|[ ]=[ ])?\(["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""),
@@ -161,7 +166,7 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
     sort = what_it_names(name)
     if sort in ("key", "secret") and name != spaced and name.isalpha():
         sort = what_it_names(spaced)  # `API key`, `page token`
-    if not sort:
+    if not sort or name in _IDEMPOTENCY_TOKENS:
         return None
     if sort == "key" and name == "key" and text[hint - 1 : hint] in ("?", "&"):
         sort = "secret"
@@ -171,6 +176,8 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
         if not match:
             continue
         at, joint = match.end(), match[0]
+        if link == "prose" and name == "pass" and joint == " ":
+            continue  # The verb.
         is_option = name.startswith("--") and joint in (" ", "=")
         is_setting = name.isupper() and (joint == "=" or (joint == " " and "_" in name))
         is_setting = is_setting or name == "requirepass"
@@ -245,6 +252,7 @@ def _bare_end(text: str, start: int, link: Link, is_password: bool) -> int:
     # Brackets and commas: a generator's choice if it stands alone, and otherwise code.
     stands_alone = not field and not text[run.end() : run.end() + 1].strip("\"'`").strip()
     is_mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]"))
+    is_mixed = is_mixed and not any(map(randomness.is_word, re.findall("[a-z]{6,}", value)))
     if stands_alone and is_mixed and len(value) <= 64 and _judge(value, "prose", True) == "secret":
         return start + len(value)
     plain = _end_of(_PLAIN, value)

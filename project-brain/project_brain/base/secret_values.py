@@ -19,12 +19,13 @@ _JUDGED = 80  # Characters. More would add time and no certainty.
 _BITS_NEEDED = {"literal": 1, "label": 3, "argument": 4, "prose": 8}
 _PLACEHOLDER = re.compile(
     r"(?i)example|redacted|placeholder|change_?me|dummy|sample|your[_-]|x{5}|\*{3}|\.\.\."
-    r"|^[$%#]?[{(<\[]\W*[a-z_][\w.:| -]*[})>\]]|^\{\{|^<%|^%[sdrv]\b|^[$%](?-i:[A-Z][A-Z0-9_]+)\b"
+    r"|^[$%#]?[{(<\[]\W*[a-z_][\w.:| -]*[})>\]]|^\{\{|^\$\{|^<%|^%[sdrv]\b|^[$%](?-i:[A-Z][A-Z0-9_]+)\b"
 )
 _COUNTING = re.compile(r"(?i)abcdef|1234567|abc123|a1b2c3|^(.{1,2})\1+$")
 _CODE_OR_PLACE = re.compile(
-    r"\w+://|(?:arn|urn|vault|sha\d+|md5):|sha\d+-|ENC\[|\$(?:2[aby]|argon2\w+|pbkdf2[\w-]*|\d)\$"
-    r"|[A-Za-z]:\\|.*\\(?:[xu][0-9a-fA-F]{2}|[nrt]$)|.*&#?\w+;|[~.]{1,2}/|0x[0-9a-fA-F]{1,16}$|v?\d+\.\d+|[\^~<>=]+\d+\.|\d{4}-\d\d-\d\d"
+    r"\w+://|(?i:arn|urn|vault|sha\d+|md5):|sha\d+-|ENC\[|\$(?:2[aby]|argon2\w+|pbkdf2[\w-]*|\d)\$"
+    r"|--[a-z]{2}|\[\^|\(\?|.*\\[wWdsS][*+|\]\\]"
+    r"|[A-Za-z]:\\|.*\\(?:[xu][0-9a-fA-F]{2}|[nrt]$)|.*&#?\w+;|[~.]{1,2}/|0x[0-9a-fA-F]{1,16}$|v?\d+\.\d+(?![A-Za-z0-9]{8})|[\^~<>=]+\d+\.|\d{4}-\d\d-\d\d"
     r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,6}$|.*\.(?:pem|key|json|txt|ya?ml|p12|jks|env|[jt]s|py)$"
 )
 # A value with one of these is talk about credentials: an algorithm, a type, a stand-in.
@@ -32,7 +33,7 @@ _TECHNICAL = re.compile(
     r"(?i)pass|pwd|secret|token|key|cred|auth|user|test|fake|mock|demo|hash|crypt|argon|pbkdf|sha-?\d"
     r"|md5|aes|rsa|hmac|25519|[ehpr]s\d{3}|base\d\d|utf|int\d|x509|pkcs|char|str|byte|text|field|value"
     r"|none|null|nil|true|false|undefined|required|optional|default|empty|prompt|postgres|mysql|guest"
-    r"|admin$|root$|foo|bar$|enabled|disabled|hidden|include|omit"
+    r"|admin$|root$|foo|bar$|enabled|disabled|hidden|include|omit|ntlm|wpa|tls|ssl"
 )
 
 
@@ -41,7 +42,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_code_or_place(value: str) -> bool:
-    """A path, an address, a version, a digest or a call."""
+    """A path, an address, a version, a digest, an option, a pattern or a call."""
     if _CODE_OR_PLACE.match(value):
         return True
     call = re.match(r"[!&*$@]?([\w.:]{3,})[(\[<{]", value)
@@ -90,7 +91,7 @@ def _is_generated(value: str, link: Link, is_password: bool) -> bool:
     if len(parts) > 1 and any(map(randomness.is_word, parts)):
         # `myapp_live_` and then a key; but `db-secret-7f9c8d6b5` is only a name.
         return any(len(part) >= 16 and randomness.evidence(part) >= needed + 6 for part in parts)
-    if len(value) < (8 if is_password else 10) or max(map(len, parts)) < 4:
+    if len(value) < (8 if is_password else 10) or max(map(len, parts)) < 5:
         return False
     if len(value) < 16 and (not is_password or _TECHNICAL.search(value)):
         needed += 6
