@@ -5,12 +5,6 @@ from __future__ import annotations
 from project_brain.base.errors import Refused
 
 BOM = "\ufeff"
-_MARKS = (
-    (b"\xff\xfe\x00\x00", "utf-32-le"),
-    (b"\x00\x00\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
 _CONTROLS = dict.fromkeys(
     [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 )
@@ -27,9 +21,18 @@ def digest_text(text: str) -> str:
 
 
 def decode_exact(data: bytes) -> tuple[str, str]:
-    """The text, with any BOM and its line endings kept, and the codec that it was in."""
-    codec = _wide_codec(data)
-    if codec:
+    """The text, with any BOM and its line endings kept, and the codec that it was in.
+
+    The one reader of files in older encodings: stored pins depend on its answers.
+    """
+    if data[:1] in (b"\xff", b"\xfe", b"\0"):
+        for codec in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+            if data.startswith(BOM.encode(codec)):
+                return data.decode(codec, "replace"), codec
+    sample = data[:200]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > len(sample) // 4 and not min(even, odd) and len(data) % 2 == 0:
+        codec = "utf-16-le" if odd else "utf-16-be"
         return data.decode(codec, "replace"), codec
     try:
         return data.decode("utf-8"), "utf-8"
@@ -42,17 +45,15 @@ def decode_exact(data: bytes) -> tuple[str, str]:
         return data.decode("utf-8", "surrogateescape").translate(legacy), "cp1252"
 
 
-def _wide_codec(data: bytes) -> str | None:
-    if data[:1] in (b"\xff", b"\xfe", b"\x00"):
-        for mark, codec in _MARKS:
-            if data.startswith(mark):
-                return codec
-    sample = data[:200]
-    if b"\0" in sample and len(data) % 2 == 0:
-        even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > len(sample) // 4 and not min(even, odd):
-            return "utf-16-le" if odd else "utf-16-be"
-    return None
+def encoding_warnings(name: str, data: bytes) -> list[str]:
+    """What to say of a file that is taken in, unless it is UTF-8."""
+    codec = decode_exact(data)[1]
+    guess = "Windows-1252" if codec == "cp1252" else codec[:6].upper()
+    warning = (
+        f"{name} is not UTF-8, and was read as {guess}. "
+        "If its letters come out wrong, save it as UTF-8."
+    )
+    return [] if codec == "utf-8" else [warning]
 
 
 def decode(data: bytes) -> str:

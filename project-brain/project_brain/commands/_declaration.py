@@ -55,26 +55,39 @@ class Arg:
 
     def value(self, given: object) -> Any:
         """The checked value for what a door received: text from a shell, or any JSON."""
-        if given is None or (given == [] and self.required):
+        if self.kind == "list" and given is not None:
+            # A blank item is padding. Left in, it would match every note, or none.
+            items = _as_sequence(_decoded(given, '["'))
+            given = [item for item in items if item is not None and str(item).strip()] or None
+        elif not self.required and self._is_padding(given):
+            given = None
+        if given is None:
             if self.required:
                 raise WrongCall("missing-argument", f"{self.label} is required: {self.help}.")
             empty: dict[str, object] = {"flag": False, "list": [], "pairs": {}}
             return empty.get(self.kind, self.default)
         if self.kind == "list":
-            return [self._text(item) for item in _as_sequence(_decoded(given, '["'))]
+            return [self._text(item) for item in _as_sequence(given)]
         if self.kind == "pairs":
             given = _decoded(given, '["', '{"')
-            return given if isinstance(given, dict) else dict(map(self._pair, _as_sequence(given)))
+            pairs = (item for item in _as_sequence(given) if item != "")
+            return given if isinstance(given, dict) else dict(map(self._pair, pairs))
         if self.kind == "flag":
-            if str(given).lower() not in ("true", "false"):
+            if str(given).lower() not in ("true", "false", "1", "0"):
                 raise not_one_of(f"value of {self.name}", str(given), ("true", "false"))
-            return str(given).lower() == "true"
-        text = self._text(given)
+            return str(given).lower() in ("true", "1")
+        is_whole = self.kind == "int" and isinstance(given, float) and given.is_integer()
+        text = self._text(given).removesuffix(".0" if is_whole else "")
         if self.kind == "int":
             if not text.isdecimal() or len(text) > 12:
                 raise WrongCall("bad-argument", f"{self.label} takes a whole number, not {text!r}.")
             return int(text)
         return text
+
+    def _is_padding(self, given: object) -> bool:
+        """An unset shell variable, or a model's filler: the same as leaving the argument out."""
+        text = str(given).strip() if isinstance(given, (str, int, float)) else None
+        return text == "" or (self.name == "limit" and text == "0")
 
     def _text(self, given: object) -> str:
         if isinstance(given, (bool, list, dict)) or given is None:
@@ -131,6 +144,8 @@ class Call:
         self.wants_data = wants_data  # If not, the reply's data may hold only what its text shows.
         self.cwd = cwd
         self.agent = agent
+        self.left_blank: set[str] = set()  # The arguments that were given as empty text.
+        self.warnings: list[str] = []
         self._brain: Brain | None = None
         self._catalog: Catalog | None = None
 
@@ -229,8 +244,10 @@ class Operation:
     ) -> Reply:
         assert self.run is not None
         call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent, wants_data)
+        call.left_blank = {k for k, v in given.items() if isinstance(v, str) and not v.strip()}
         try:
             reply = self.run(call)
+            reply.warn(call.warnings)
             reply.warn([said for said in call.unchecked() if said not in reply.text])
             return reply
         except OSError as error:

@@ -6,7 +6,7 @@ import sys
 
 from project_brain.base import files
 from project_brain.base.errors import Missing, WrongCall
-from project_brain.base.text import decode
+from project_brain.base.text import decode, encoding_warnings
 from project_brain.commands._declaration import Arg, Call, Reply
 
 TYPE_CHECKING = False
@@ -55,6 +55,7 @@ def body_of(call: Call) -> str | None:
     data = sys.stdin.buffer.read() if name == "-" else files.read_if_present(call.path(name))
     if data is None:
         raise Missing("no-file", f"{name} does not exist. Check the path given to --body-file.")
+    call.warnings += encoding_warnings("The input" if name == "-" else name, data)
     return decode(data)
 
 

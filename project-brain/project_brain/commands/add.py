@@ -23,14 +23,19 @@ if TYPE_CHECKING:
 
 
 def run(call: Call) -> Reply:
-    from project_brain.writing import validation
+    from project_brain.writing import repeated_text, validation
 
     personal = call["in"] == "personal"
-    kind, fields = validation.kind_named(call["kind"], personal), dict(call["set"])
+    kind = validation.kind_named(call["kind"], personal)
+    in_header, body = repeated_text.split_header(body_of(call) or "")
+    if str(in_header.pop("title", "")) not in call["title"]:
+        call.warnings.append("The header in the body had another title, which was left out.")
+    fields = {**in_header, **call["set"]}
+    body = repeated_text.without_title(call["title"], body) if kind.is_record else body
     for key, given in (("tags", call["tag"]), ("areas", call["area"])):
         if given:
             fields[key] = [*validation.as_items(fields.get(key, [])), *given]
-    return (_in_vault if personal else _in_project)(call, kind, body_of(call) or "", fields)
+    return (_in_vault if personal else _in_project)(call, kind, body, fields)
 
 
 def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:

@@ -15,11 +15,18 @@ from project_brain.commands._shared import (
     saved,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from project_brain.index.entry import Entry
+
 
 def run(call: Call) -> Reply:
     from project_brain.writing import edit_note
 
     entry, fields = call.note(call["note"]), {**call["set"], **dict.fromkeys(call["unset"])}
+    fields, body = _fields_and_body(call, entry, fields)
     if call.brain.is_personal:
         from project_brain.vault import area_rules
 
@@ -35,8 +42,8 @@ def run(call: Call) -> Reply:
         fields=fields,
         title=call["title"],
         section=call["section"],
-        body=body_of(call),
-        append=call["append"],
+        body=body,
+        append=call["append"] and "body" not in call.left_blank,
         link=call["link"],
         cite=call["cite"],
         quote=call["quote"],
@@ -48,6 +55,31 @@ def run(call: Call) -> Reply:
     )
     done = f"Amended {receipt['amends']} by a new version" if "amends" in receipt else "Edited"
     return saved(receipt, done, f"hash: {receipt['hash']}")
+
+
+def _fields_and_body(
+    call: Call, entry: Entry, fields: dict[str, Any]
+) -> tuple[dict[str, Any], str | None]:
+    """A header at the top of the body sets fields, and an empty body never wipes a note."""
+    from project_brain.writing import repeated_text
+
+    body = body_of(call)
+    if body is not None:
+        if not body.strip():
+            raise WrongCall("empty-body", "--body-file gave no text. Nothing was changed.")
+        in_header, body = repeated_text.split_header(body, entry.fields)
+        return {**in_header, **fields}, body if body.strip() else None
+    if "body" in call.left_blank and call["section"]:
+        others = call.arguments.keys() - {"note", "hash", "amend", "section", "in"}
+        if any(call[name] for name in others):
+            raise WrongCall(
+                "empty-body",
+                "The body is empty. To clear the section, do that in an edit of its own; "
+                "to keep it, leave out --section.",
+            )
+        call.warnings.append("The body was empty, so the section's text was removed.")
+        return fields, ""
+    return fields, None
 
 
 OPERATION = Operation(

@@ -1,8 +1,8 @@
 from __future__ import annotations
 
-from project_brain.base import clock
+from project_brain.base import clock, files
 from project_brain.base.errors import Missing
-from project_brain.base.text import one_line
+from project_brain.base.text import encoding_warnings, one_line
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, first_found
 from project_brain.commands._shared import NOTE
@@ -42,6 +42,7 @@ def run(call: Call) -> Reply:
         raise whole_note.only_elsewhere(call.catalog, call["note"]) or miss from None
     note = whole_note.read(call.catalog, entry, call["history"])
     usage_log.serve(call.brain, "read", [entry.key])
+    call.warnings += encoding_warnings(note["path"], files.read_bytes(call.brain.file(entry.path)))
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]
     if not call["linked"] and call["budget"] is None:

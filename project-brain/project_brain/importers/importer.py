@@ -102,6 +102,7 @@ def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) 
     contents = note_ids.settle(writer.catalog, new, contents)
     for document in {piece.document.path: piece.document for piece in new}.values():
         writer.redacted += document.redacted
+        writer.warnings += document.warnings
     if confirm and (contents or copies.new):
         writer.create({**copies.new, **contents})
         _close_replaced(writer, new)

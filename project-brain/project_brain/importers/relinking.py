@@ -56,7 +56,7 @@ class RawCopies:
                 if os.path.getsize(file) > _LARGEST_ATTACHMENT:
                     self._source.skipped[path] = "it is over 20 MB"
                     return None
-                data = add_note.clean_document(self._writer, files.read_bytes(file))
+                data = add_note.clean_document(self._writer, files.read_bytes(file), path)
             except OSError as error:
                 self._source.skipped[path] = f"it cannot be read ({error.strerror})"
                 return None

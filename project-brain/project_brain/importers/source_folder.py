@@ -10,7 +10,7 @@ from typing import Any
 
 from project_brain.base import clock, files, secrets
 from project_brain.base.errors import Missing
-from project_brain.base.text import decode, fold, one_line
+from project_brain.base.text import decode, encoding_warnings, fold, one_line
 from project_brain.git import history
 from project_brain.git import repo as git
 from project_brain.importers import dates
@@ -55,7 +55,11 @@ class ImportedFile:
         self.folder, name = posixpath.split(path)
         self.stem = posixpath.splitext(name)[0]
         self.name = squeezed(self.stem)
-        self.text, self.redacted = secrets.redact(_tidied(text))
+        redactor = secrets.Redactor()
+        self.text: str = redactor.clean(_tidied(text))
+        self.redacted = redactor.kinds
+        doubt = f"{path} has a value that may be a credential. It was kept; `lint` gives its line."
+        self.warnings = [doubt] if redactor.doubtful else []
         self.header = frontmatter.read(self.text)
         self.body = self.text[self.header.body_start :]
         self.fields = self.header.fields or _salvaged(
@@ -148,16 +152,18 @@ class SourceFolder:
             self.oversized.append(path)
         else:
             try:
-                text = decode(files.read_bytes(file))
+                data = files.read_bytes(file)
             except OSError as error:
                 self.skipped[path] = f"it cannot be read ({error.strerror})"
                 return
+            text = decode(data)
             if text.count("\0") > len(text) // 20:
                 self.skipped[path] = "it is not text"
             elif len(text.encode("utf-8", "replace")) > _LARGEST_NOTE:
                 self.oversized.append(path)
             else:
                 self.documents.append(ImportedFile(self, path, text))
+                self.documents[-1].warnings += encoding_warnings(path, data)
 
     @property
     def remaining(self) -> list[ImportedFile]:

@@ -34,14 +34,14 @@ class Facts(DerivedIndex):
         "CREATE TABLE findings (d, severity, category, line, problem, remedy)",
         "CREATE TABLE links (d, target, anchor, is_wiki, line, in_doubt)",
         "CREATE TABLE mentions (d, mentioned, line)",
-        "CREATE TABLE shapes (d INTEGER PRIMARY KEY, anchors, length)",
+        "CREATE TABLE shapes (d INTEGER PRIMARY KEY, anchors, length, codec)",
         "CREATE INDEX findings_d ON findings (d)",
         "CREATE INDEX links_d ON links (d)",
         "CREATE INDEX mentions_d ON mentions (d)",
     )
 
     def add(self, document: int, note: Note) -> None:
-        issues = list(text.check(note.path, note.text))
+        issues, codec = list(text.check(note.path, note.text)), note.codec
         if any(issue.category == "credential" for issue in issues):
             note = Note(note.path, _masked(note.text).encode("utf-8", "replace"))
         places, found = anchors.of(note), _links(note)
@@ -52,7 +52,7 @@ class Facts(DerivedIndex):
             "findings": [(i.severity, i.category, i.line, i.problem, i.remedy) for i in issues],
             "links": [(k.target, k.anchor, k.is_wiki, k.line, _in_doubt(note, k)) for k in found],
             "mentions": list(_mentioned_paths(note).items()),
-            "shapes": [(jsonio.dumps(places), len(note.body.strip("\n")))],
+            "shapes": [(jsonio.dumps(places), len(note.body.strip("\n")), codec)],
         }
         for table, values in rows.items():
             for row in values:
@@ -82,6 +82,10 @@ class Facts(DerivedIndex):
             "SELECT anchors FROM shapes JOIN documents USING (d) WHERE path = ?", (path,)
         )
         return dict(jsonio.loads(rows[0][0])) if rows else None
+
+    def not_in_utf8(self) -> list[str]:
+        query = "SELECT path FROM shapes JOIN documents USING (d) WHERE codec != 'utf-8' ORDER BY 1"
+        return [path for (path,) in self.rows(query)]
 
     def body_length(self, path: str) -> int:
         rows = self.rows(

@@ -7,6 +7,10 @@ from project_brain.base.text import fold
 from project_brain.markdown import commonmark, frontmatter
 from project_brain.markdown.splice import Draft
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 
 class Section:
     def __init__(self, heading: commonmark.Block, line: int, trail: list[str], end: int) -> None:
@@ -67,14 +71,57 @@ def find(text: str, wanted: str) -> Section:
     return matches[0]
 
 
+def _plain(title: str) -> str:
+    return fold(" ".join(title.strip("*_`:： ").split()))
+
+
+def without_heading(body: str, titles: Sequence[str]) -> str:
+    """The text without an opening heading, or line in bold, that only repeats one of `titles`."""
+    wanted = set(map(_plain, titles))
+    first, _, rest = body.lstrip("\n").partition("\n")
+    if not any(title in _plain(first) for title in wanted):
+        return body
+    if first.startswith("**") and _plain(first) in wanted:
+        return rest.lstrip("\n")
+    heading = next(iter(sections(body)), None)
+    if heading and not body[: heading.start].strip() and _plain(heading.title) in wanted:
+        return body[heading.body_start :].lstrip("\n")
+    return body
+
+
+def _continued(text: str, body: str) -> str | None:
+    """The section that appended text belongs to, if it is all under a heading that is there."""
+    new = sections(body)
+    if not new or body[: new[0].start].strip() or new[0].end < len(body):
+        return None
+    name = f"{'#' * new[0].level} {new[0].title}"
+    present = sections(text, frontmatter.read(text).body_start)
+    same = _matching(present, name)
+    # The same subheading under a later parent is a section of its own.
+    is_sibling = len(same) == 1 and all(
+        s.level >= new[0].level for s in present if s.start > same[0].start
+    )
+    return name if is_sibling else None
+
+
+def _repeated(text: str) -> set[tuple[str, ...]]:
+    """The headings that no 'Parent > Heading' can tell apart."""
+    trails = sorted(tuple(s.trail) for s in sections(text, frontmatter.read(text).body_start))
+    return {trail for trail, following in zip(trails, trails[1:]) if trail == following}
+
+
 def write(draft: Draft, wanted: str | None, body: str, append: bool) -> None:
     """Replace or extend one section's text, or the whole body if none is named."""
     text = draft.text
+    if wanted is None and append:
+        wanted = _continued(text, body)
     if wanted is None:
         start, end = frontmatter.read(text).body_start, len(text)
     else:
         section = find(text, wanted)
         start, end = section.body_start, section.end
+        for title in section.trail:
+            body = without_heading(body, [title])
     # The blank lines around the old text are layout, and stay.
     old = text[start:end]
     has_text = bool(old.strip())
@@ -93,6 +140,12 @@ def write(draft: Draft, wanted: str | None, body: str, append: bool) -> None:
     later = len(text) - end
     if later and not any(s.start == len(draft.text) - later for s in sections(draft.text, start)):
         raise Refused("bad-section", "The new text leaves a code fence or comment open. Close it.")
+    if (wanted or append) and "#" in new and (doubled := _repeated(draft.text) - _repeated(text)):
+        raise Refused(
+            "repeated-heading",
+            f"The note already has the heading {min(doubled)[-1]!r}, and with two neither could be "
+            "edited. Leave that part out, and change it with --section.",
+        )
 
 
 def _continues(last_line: str, new: str) -> bool:

@@ -10,6 +10,7 @@ from project_brain.base.errors import BrainError, Refused, WrongCall, not_one_of
 from project_brain.base.text import printable
 from project_brain.commands._tools import CONFIRM, CWD, TOOLS, arguments_of
 from project_brain.hosts import server_folder
+from project_brain.mcp import tool_arguments
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
@@ -27,7 +28,10 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
     if name not in TOOLS:
         raise not_one_of("tool", name, TOOLS)
     try:
-        arguments = _respelt(name, given)
+        only_reads = TOOLS[name][1] or (name == "check" and not given.get("confirm"))
+        arguments, repairs = tool_arguments.as_meant(
+            given, arguments_of(name), only_reads=only_reads
+        )
         folder = os.path.expanduser(CWD.value(arguments.get("cwd")) or "")
         if not os.path.isabs(folder):
             folder = os.path.join(server_folder.to_serve(cwd), folder)
@@ -37,7 +41,7 @@ def call(name: str, given: dict[str, Any], cwd: str, agent: str) -> dict[str, An
         reply = operation.call(arguments, os.path.abspath(folder), agent)
         limit = _MAX_SHORT_REPLY if any(c in agent.lower() for c in _CUT_SOONER) else _MAX_REPLY
         shown = _capped(name, reply.text, arguments, reply.data, limit)
-        text, failed = "\n".join([shown, *reply.warnings]), False
+        text, failed = "\n".join([shown, *reply.warnings, *repairs]), False
     except BrainError as error:
         text, failed = error.message, True
     text = printable(text).encode("utf-8", "replace").decode()
@@ -55,22 +59,6 @@ def _check_is_in_project(typed: str, folder: str) -> None:
         )
 
 
-def _respelt(name: str, given: dict[str, Any]) -> dict[str, Any]:
-    """Accept `tags` for `tag` and the like. Anything else unknown is an error, never dropped."""
-    known, arguments = arguments_of(name), {}
-    synonyms = {"type": "kind", "kind": "type", "fields": "set", "id": "note", "path": "note"}
-    for key, value in given.items():
-        other = synonyms.get(key, key)
-        spellings = (key, key.removesuffix("s"), key + "s", other, other + "s")
-        spelling = next((s for s in spellings if s in known), None)
-        if spelling is None:
-            raise not_one_of("argument", key, known)
-        if spelling in arguments:
-            raise WrongCall("bad-argument", f"{spelling} is given twice. Give it once.")
-        arguments[spelling] = value
-    return arguments
-
-
 def _choose(name: str, arguments: dict[str, Any]) -> str:
     if name == "check":
         if not CONFIRM.value(arguments.get("confirm")):
@@ -85,7 +73,7 @@ def _choose(name: str, arguments: dict[str, Any]) -> str:
             arguments["query"] if isinstance(arguments["query"], list) else [arguments["query"]]
         )
         return "search"
-    if arguments.get("limit") is None:
+    if str(arguments.get("limit", 0)) == "0":
         arguments["limit"] = _LISTED
     return "recall" if arguments.get("paths") else "list"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from project_brain.base import clock, files
-from project_brain.base.text import decode, digest, one_line
+from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name
 from project_brain.notes.kinds import KINDS, kind_of
@@ -25,7 +25,8 @@ class Note:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.hash = digest(data)
-        self.text = decode(data)
+        exact, self.codec = decode_exact(data)
+        self.text = unix_newlines(exact.removeprefix(BOM))
         self.header = frontmatter.read(self.text)
         self.fields = self.header.fields
         self.named = by_name(self.fields)

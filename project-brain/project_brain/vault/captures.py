@@ -55,18 +55,14 @@ def body(title: str, text: str, parts: dict[str, Any]) -> str:
 
 def _written_sections(title: str, text: str) -> tuple[str, dict[str, list[str]]]:
     """The opening text, and ours of the sections. Any other stays inside the one before it."""
-    headings = sections.sections(text)
-    repeats_title = (
-        headings and headings[0].title == title and not text[: headings[0].start].strip()
-    )
-    start = headings[0].body_start if repeats_title else 0
-    ours = [s for s in headings if s.start >= start and _heading_for(s.title)]
+    text = sections.without_heading(text, [title])
+    ours = [section for section in sections.sections(text) if _heading_for(section.title)]
     ends = [section.start for section in ours] + [len(text)]
     found: dict[str, list[str]] = {}
     for section, end in zip(ours, ends[1:]):
         heading = _heading_for(section.title) or section.title
         found.setdefault(heading, []).append(text[section.body_start : end].strip("\n").rstrip())
-    return text[start : ends[0]].strip("\n").rstrip(), found
+    return text[: ends[0]].strip("\n").rstrip(), found
 
 
 def _as_markdown(heading: str, value: object) -> str:
@@ -74,7 +70,8 @@ def _as_markdown(heading: str, value: object) -> str:
         from project_brain.writing.validation import as_items
 
         value = as_items(value)
-    items = as_list(value)
+    names = [heading, *_SECTIONS.get(heading, ())]
+    items = list(filter(None, (sections.without_heading(item, names) for item in as_list(value))))
     if heading not in _LISTS:
         return "\n\n".join(items)
     return "\n".join(item if item.startswith(("- ", "* ")) else f"- {item}" for item in items)

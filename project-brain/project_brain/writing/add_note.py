@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import files
 from project_brain.base.errors import Missing, Refused, WrongCall
-from project_brain.base.text import decode_exact, encode, one_line
+from project_brain.base.text import decode_exact, encode, encoding_warnings, one_line
 from project_brain.citations.citation import ABOUT_KEY
 from project_brain.git.repo import optional
 from project_brain.index import lookup
@@ -21,6 +21,7 @@ from project_brain.writing import (
     grounds,
     inherited_citations,
     new_record,
+    repeated_text,
     title_links,
     validation,
 )
@@ -149,7 +150,7 @@ def _check_options(kind: Kind, tasks: Sequence[str], raw: str, path: str) -> Non
 
 def clean_title(writer: Writer, title: str) -> str:
     encode(title)
-    title = one_line(writer.clean(title))
+    title = one_line(writer.clean(repeated_text.bare_title(title)))
     if not title or len(title) > MAX_TITLE:
         raise WrongCall(
             "bad-title", f"A title has 1 to {MAX_TITLE} characters. Put the detail in the body."
@@ -195,10 +196,12 @@ def _task(writer: Writer, key: str, text: str, fields: dict[str, Any]) -> Record
     return Record("task", title, header, title_links.resolved(writer, writer.clean(body)), key)
 
 
-def clean_document(writer: Writer, data: bytes) -> bytes:
+def clean_document(writer: Writer, data: bytes, name: str) -> bytes:
     """A file's own bytes, unless it is text that holds a credential."""
     text, codec = decode_exact(data)
     is_text = "\0" not in text and not data.startswith(b"%PDF")
+    if is_text:
+        writer.warnings += encoding_warnings(name, data)
     if is_text and (cleaned := writer.clean(text)) != text:
         return encode(cleaned, "utf-8" if codec == "cp1252" else codec)
     return data
@@ -208,7 +211,7 @@ def _raw_copy(writer: Writer, source: str, fields: dict[str, Any]) -> dict[str, 
     """The document's copy for raw/, which is also added to the page's `sources`."""
     if not os.path.isfile(source):
         raise Missing("no-file", f"{source} is not a file. Check the path given to --raw.")
-    data = clean_document(writer, files.read_bytes(source))
+    data = clean_document(writer, files.read_bytes(source), os.path.basename(source))
     stem, extension = os.path.splitext(os.path.basename(source))
     path = f"raw/{names.page_stem(stem)}{extension}"
     present = files.read_if_present(writer.brain.file(path))

@@ -64,7 +64,8 @@ def edit(
         and body is None
     ):
         raise WrongCall(
-            "missing-argument", "Name a change: --set, --body, --title, --link or --cite."
+            "missing-argument",
+            "Name a change: --set, --body, --title, --link or --cite. An empty value is none.",
         )
     is_frozen = _is_frozen(writer, entry, amend)
     if is_frozen:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from project_brain.base import files
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import decode, one_line
+from project_brain.markdown.fields import as_list, as_text
 from project_brain.notes import fence
 from project_brain.notes.kinds import ISSUE_STATUSES, WORK_STATUSES, kind_of
 from project_brain.notes.scan import BRIEF_FILE
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _STEPS_LISTED = 10
 _EARLIER_NAMED = 10
+_NO_STEP = ("none", "nothing", "n/a", "-")
 _HEADINGS = {
     "next": ("next", "next steps", "next session"),
     "blocked": ("blocked", "blockers", "blocked on"),
@@ -32,10 +34,14 @@ def steps(brain: Brain, handoff: Entry, field: str) -> list[str]:
     """A handoff's `next` or `blocked`, from its header or, if it was typed by hand, its body."""
     if "agent" in handoff.fields or field in handoff.fields:
         return handoff.get_list(field)
-    from project_brain.markdown import commonmark, sections
     from project_brain.notes import note
 
-    body = note.load(brain, handoff.path).body
+    return _steps_under_heading(note.load(brain, handoff.path).body, field)
+
+
+def _steps_under_heading(body: str, field: str) -> list[str]:
+    from project_brain.markdown import commonmark, sections
+
     return [
         block.text
         for section in sections.sections(body)
@@ -85,9 +91,18 @@ def write(
 ) -> dict[str, Any]:
     from project_brain.branches import changes_since_handoff, merge_state, stalled_steps
     from project_brain.branches.handoff_owner import HandoffOwners
-    from project_brain.writing import new_record
+    from project_brain.writing import new_record, repeated_text
 
-    summary = writer.clean(summary).strip()
+    in_header, summary = repeated_text.split_header(summary)
+    summary = repeated_text.without_title("Handoff", summary)
+    summary = repeated_text.without_title("Summary", writer.clean(summary)).strip()
+    # Steps that were written into the summary would never reach the brief.
+    next_steps, blocked = (
+        repeated_text.as_steps(given or as_list(in_header.get(field)), _HEADINGS[field])
+        or [s for s in _steps_under_heading(summary, field) if s.lower().strip(".") not in _NO_STEP]
+        for field, given in (("next", next_steps), ("blocked", blocked))
+    )
+    purpose = purpose or as_text(in_header.get("purpose"))
     if not summary:
         raise WrongCall("missing-argument", "A handoff needs a summary of what was done.")
     brain, catalog = writer.brain, writer.catalog
@@ -97,8 +112,8 @@ def write(
     fields = {
         **(extra or {}),
         "purpose": writer.clean(purpose).strip(),
-        "next": writer.clean([step.strip() for step in next_steps if step.strip()]),
-        "blocked": writer.clean([blocker.strip() for blocker in blocked if blocker.strip()]),
+        "next": writer.clean(next_steps),
+        "blocked": writer.clean(blocked),
         "closes": [entry.key for entry in closes],
         "was": new_record.page_statuses(list(closes)),
         "after": [e.key for e in _predecessors(owners)]

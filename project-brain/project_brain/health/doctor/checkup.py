@@ -37,6 +37,7 @@ def examine(brain: Brain) -> dict[str, Any]:
             found += [
                 contents.index(catalog),
                 _asking_git("notes", contents.notes, inspection),
+                contents.encodings(inspection),
                 contents.open_audits(catalog),
                 _asking_git("uncommitted", contents.uncommitted, inspection),
             ]

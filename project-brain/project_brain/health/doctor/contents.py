@@ -58,6 +58,16 @@ def open_audits(catalog: Catalog) -> Check | None:
     return Check("audits", WARNING, finding, remedy) if count else None
 
 
+def encodings(inspection: Inspection) -> Check | None:
+    paths = [inspection.brain.shown(path) for path in inspection.facts.not_in_utf8()]
+    if not paths:
+        return None
+    finding = (
+        f"{plural(len(paths), 'note')} not UTF-8, and perhaps misread: {one_line(some(paths))}."
+    )
+    return Check("encoding", WARNING, finding, "Save each as UTF-8.")
+
+
 def uncommitted(inspection: Inspection) -> Check | None:
     brain = inspection.brain
     if brain.repo is None:
