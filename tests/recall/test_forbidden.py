@@ -67,7 +67,10 @@ def new_uses(rule, before, after):
     written = [use for path, text in before.items() for use in uses(path, text, rule)]
     spared = forbidden_uses.read(rule, forbidden_uses.stored(rule, written))
     found = forbidden_uses.unspared(
-        after, spared, lambda path: uses(path, after[path], rule) if path in after else None
+        after,
+        spared,
+        lambda path: uses(path, after[path], rule) if path in after else None,
+        after.__contains__,
     )
     return [f"{use.path}:{use.line}" for use in found]
 
@@ -157,6 +160,15 @@ def test_the_agent_is_told_after_its_edit_and_why(project, rule):
     told = project.context("PostToolUse", **edit)
     assert "src/a.py:13 uses `import pickle`" in told and "Pickles run code." in told
     assert "src/a.py:2 " not in told
+
+
+def test_a_renamed_file_is_spared_and_a_later_copy_of_it_is_not(project, rule):
+    project.git("mv", "src/a.py", "src/b.py")
+    assert broken(project, "--base", "HEAD") == []
+    project.commit()
+    project.write("src/c.py", OLD)
+    assert broken(project, "--base", "HEAD") == ["src/c.py:2"]
+    assert [project.run("check", "--fail-on", on).returncode for on in ("high", "never")] == [1, 0]
 
 
 def test_a_drift_excuses_one_place_while_it_is_open(project, rule):

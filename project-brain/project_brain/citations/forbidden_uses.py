@@ -157,7 +157,10 @@ def _without_exact(
 
 
 def unspared(
-    paths: Iterable[str], spared: list[Use], uses_at: Callable[[str], list[Use] | None]
+    paths: Iterable[str],
+    spared: list[Use],
+    uses_at: Callable[[str], list[Use] | None],
+    is_on_disk: Callable[[str], bool],
 ) -> list[Use]:
     """The new uses in these files. `uses_at` gives None where there is no file."""
     by_file: dict[str, list[Use]] = {}
@@ -186,6 +189,14 @@ def unspared(
     new = [use for uses, _ in left for use in uses]
     if not new:
         return []
-    vacant = [old for _, olds in (*left, *map(left_in, list(by_file))) for old in olds]
+    # Only the files that a use could have come from are lexed.
+    marks = {mark for use in new for mark in enumerate(use.marks) if mark[1] != _NOTHING}
+    origins = [
+        path
+        for path, olds in by_file.items()
+        if any(len(marks.intersection(enumerate(old.marks))) > 1 for old in olds)
+        or not is_on_disk(path)
+    ]
+    vacant = [old for _, olds in (*left, *map(left_in, origins)) for old in olds]
     # After a folder is moved there may be thousands, and these need no comparing.
     return _pair_off(*_without_exact(new, vacant, lambda use: (use.marks, use.like)), carried)[0]

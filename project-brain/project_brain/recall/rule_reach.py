@@ -101,11 +101,17 @@ class Reach:
 
     def new_uses(self, forbid: str, spared: list[Use], paths: Collection[str] | None) -> list[Use]:
         def among(files: list[str]) -> list[Use]:
-            return forbidden_uses.unspared(files, spared, lambda path: self.uses_at(path, forbid))
+            return forbidden_uses.unspared(
+                files,
+                spared,
+                lambda path: self.uses_at(path, forbid),
+                lambda path: os.path.lexists(os.path.join(self.checker.root, path)),
+            )
 
         files = self.using(forbid, paths)
-        if paths is not None and spared and not {use.path for use in spared}.issuperset(files):
-            # A renamed file and a copy of it must not both claim the same spared use.
-            files = self.using(forbid)
-        new = filter(self.holds, among(files))
-        return [use for use in new if paths is None or use.path in paths]
+        new = among(files)
+        known = {use.path for use in (*spared, *new)}
+        if paths is not None and not known.issuperset(files):
+            # It passed for a renamed file, but a copy must not claim the same spared use again.
+            new = among(sorted(self.using(forbid), key=paths.__contains__))
+        return [use for use in new if (paths is None or use.path in paths) and self.holds(use)]
