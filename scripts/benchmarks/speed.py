@@ -4,6 +4,8 @@ import argparse
 import itertools
 import json
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,7 +19,11 @@ TARGETS = {
     "SessionStart hook": {1_000: 8, 10_000: 15},
     "add": {1_000: 8, 10_000: 15},
     "SessionStart hook, no index": {1_000: 40, 10_000: 200},
-    "file hook, no notes on the file": {10_000: 4},
+    "file hook, no notes on the file": {10_000: 3},
+    "shell hook, nothing cited": {10_000: 4},
+    "shell hook, reading an uncited file": {10_000: 4},
+    "prompt hook, nothing pushed": {10_000: 8},
+    "prompt hook, a note pushed": {10_000: 8},
 }
 NO_BRAIN_TARGET = 2.5
 MEGABYTES_TARGETS = {10_000: 100}
@@ -31,10 +37,45 @@ QUESTIONS = (
 HOOKS = Path(__file__).resolve().parents[2] / "hooks" / "hooks.json"
 
 
-def payload(event, root):
+def payload(event, root, **given):
     file = {"file_path": str(root / _brains.UNCITED_FILE)}
     fields = {"session_id": "bench", "cwd": str(root), "hook_event_name": event}
-    return json.dumps({**fields, "tool_name": "Read", "tool_input": file}).encode()
+    return json.dumps({**fields, "tool_name": "Read", "tool_input": file, **given}).encode()
+
+
+def push_timings(watch, root, runs):
+    def shell(command):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {}}
+        return watch.hook("PostToolUse"), root, payload("PostToolUse", root, **call)
+
+    def prompt(text):
+        return watch.hook("UserPromptSubmit"), root, payload("UserPromptSubmit", root, prompt=text)
+
+    def forget_what_was_pushed():
+        for file in (root / ".brain" / "cache" / "told").iterdir():
+            if not file.read_bytes().startswith(b"{"):
+                file.unlink()
+
+    def pushes(command, cwd, stdin):
+        done = subprocess.run(command, cwd=cwd, env=watch.env, input=stdin, capture_output=True)
+        return b"additionalContext" in done.stdout
+
+    yield "shell hook, nothing cited", watch.ratio(*shell("npm test -- --silent"), runs=runs)
+    reading = shell(f"sed -n 1,40p {_brains.UNCITED_FILE}")
+    yield "shell hook, reading an uncited file", watch.ratio(*reading, runs=runs)
+    title, body = "Ledger exports skip archived tenants", "Their shards are offline."
+    cite = ("--cite", _brains.CITED_DECLARATION)
+    watch.seconds(watch.command("add", "gotcha", title, "--body", body, *cite), root)
+    watch.seconds(watch.command("search", title), root)
+    for name, asked, is_pushed in (
+        ("nothing pushed", prompt("rename the helper that formats dates, and fix the docs"), False),
+        ("a note pushed", prompt("why does the ledger export skip archived tenants?"), True),
+    ):
+        if pushes(*asked) != is_pushed:
+            sys.exit(f"The prompt for the row '{name}' does the opposite.")
+        yield f"prompt hook, {name}", watch.ratio(*asked, runs=runs, before=forget_what_was_pushed)
+    log = "".join(f"12:00:{n % 60:02} INFO worker {n:x} sent {n} rows\n" for n in range(2700))
+    yield "prompt hook, 100 KB of log", watch.ratio(*prompt(log), runs=3)
 
 
 def timings(watch, root, count):
@@ -65,6 +106,7 @@ def timings(watch, root, count):
     yield "search", watch.ratio(search, root, runs=runs, before=next_question)
     file_hook = (watch.hook("PostToolUse"), root, payload("PostToolUse", root))
     yield "file hook, no notes on the file", watch.ratio(*file_hook, runs=runs)
+    yield from push_timings(watch, root, runs)
     yield "add", watch.ratio(add, root, runs=runs, before=next_decision)
     citing = [*add, "--cite", _brains.CITED_DECLARATION]
     yield "add with a citation", watch.ratio(citing, root, runs=5)
@@ -73,7 +115,7 @@ def timings(watch, root, count):
 
 def report(name, figure, unit, target=None, detail=""):
     verdict = f"target {target:g}" + (": MISSED" if figure > target else "") if target else ""
-    print(f"  {name:34} {figure:7.1f} {unit:12} {detail:>10}  {verdict}".rstrip(), flush=True)
+    print(f"  {name:36} {figure:7.1f} {unit:12} {detail:>10}  {verdict}".rstrip(), flush=True)
 
 
 def measure_brain(watch, root, count):

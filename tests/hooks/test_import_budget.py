@@ -79,6 +79,13 @@ def test_a_read_that_has_no_notes_loads_neither_a_lexer_nor_a_way_to_start_git(n
     )
 
 
+@pytest.mark.parametrize("payload", [read("src/b.py"), shell("npm test"), shell("cat src/b.py")])
+def test_a_silent_hook_neither_hashes_nor_starts_git(noted, payload):
+    for _ in range(2):
+        modules, output = imported(noted, "PostToolUse", **payload)
+    assert not output and modules & {"hashlib", "subprocess"} == set()
+
+
 def test_a_folder_with_no_brain_opens_no_index(folder):
     modules, _ = imported(folder, "PostToolUse", **read("a.py"))
     assert "project_brain.hooks.dispatch" in modules

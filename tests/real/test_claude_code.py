@@ -67,6 +67,65 @@ def test_a_note_arrives_with_its_file_and_a_warning_with_an_edit(claude, project
     assert ["Your edit changed code" in request for request in requests] == [False, False, True]
 
 
+def bash(command):
+    return {"tool": "Bash", "input": {"command": command}}
+
+
+@pytest.fixture
+def unbriefed(project):
+    """Too long for the brief to give whole, so its last words can only come from a push."""
+    body = "Old keys stay in the list. " * 10 + "Empty lists reject silently."
+    project.add("bug", "Rotation drops keyrings", "--body", body, "--cite", "signer.py#verify")
+    project.commit()
+    return "Empty lists reject silently."
+
+
+def test_a_prompt_brings_its_note_and_the_person_is_told(claude, project, unbriefed):
+    assert unbriefed not in claude.converse(project.root, "Run the tests.").requests[0]
+    events = ("--output-format", "stream-json", "--verbose")
+    talk = claude.converse(project.root, "Why does rotation drop keyrings?", (), *events)
+    assert unbriefed in talk.requests[0]
+    for line in ("Project Brain: briefed the agent", "Project Brain: gave the agent"):
+        assert line in talk.stdout and line not in talk.requests[0]
+
+
+def test_cat_brings_the_note(claude, project, unbriefed):
+    requests = claude.converse(project.root, "Look.", [bash("ls"), bash("cat signer.py")]).requests
+    assert [unbriefed in request for request in requests] == [False, False, True]
+
+
+def test_a_script_that_names_no_file_brings_the_warning(claude, project, unbriefed):
+    script = (
+        "python3 - <<'E'\nimport glob\nfor name in glob.glob('*.py'):\n"
+        "    text = open(name).read()\n    open(name, 'w').write(text.replace('any(', 'all('))\nE"
+    )
+    requests = claude.converse(project.root, "Tighten it.", [bash("ls"), bash(script)]).requests
+    assert "all(" in project.read("signer.py")
+    assert ["Your edit changed code" in request for request in requests] == [False, False, True]
+    assert "Old keys stay in the list." in requests[-1]
+
+
+def test_a_failure_and_a_plan_bring_their_notes_and_a_search_is_not_repeated(claude, project):
+    project.add("bug", "Parallel runs", "--body", "They fail with: the vault is sealed tight.")
+    project.add("bug", "Kafka queue", "--body", "Nobody can operate the broker.")
+    project.add("bug", "Empty key lists", "--body", "They reject silently.", "--cite", "signer.py")
+    plan = {
+        "file_path": "{plan file}",
+        "content": "# Plan\n\nPut the queue on a Kafka broker.\n",
+    }
+    steps = [
+        bash("sh -c 'echo error: the vault is sealed tight >&2; exit 3'"),
+        brain_tool("search", query="reject silently"),
+        bash("cat signer.py"),
+    ]
+    requests = claude.converse(project.root, "Go on.", steps).requests
+    assert ["match this failure" in request for request in requests] == [False, True, True, True]
+    assert "They reject silently." in requests[2] and "Notes on signer.py" not in requests[3]
+    steps = [{"tool": "Write", "input": plan}]
+    requests = claude.converse(project.root, "Go on.", steps, "--permission-mode", "plan").requests
+    assert ["Nobody can operate" in request for request in requests] == [False, True]
+
+
 def test_a_subagent_gets_the_brief_and_its_own_recall(claude, project):
     project.add("bug", "Empty key lists", "--body", "They reject silently.", "--cite", "signer.py")
     project.json("handoff", "Signing works.", "--next", "Add the rotate command")

@@ -4,12 +4,14 @@
 
 A step is {"tool": NAME, "input": ...} or {"text": TEXT}. Each request that offers tools uses up one
 step, and is appended to the log, which is what tests read. `{address}` in the command or the
-environment stands for the server's address.
+environment stands for the server's address, and `{plan file}` in a step for the file that the
+client has told the model to write its plan in.
 """
 
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -145,6 +147,11 @@ def offers_tools(request):
     return request.get("tools") or any(item.get("type") == "additional_tools" for item in items)
 
 
+def filled(step, request):
+    named = re.search(r"/[\w./-]+/plans/[\w-]+\.md", json.dumps(request))
+    return json.loads(json.dumps(step).replace("{plan file}", named[0])) if named else step
+
+
 def main(steps_file, log_file, *command):
     steps = iter(json.loads(Path(steps_file).read_text()))
     numbers = (f"{os.getpid()}x{count}" for count in itertools.count())
@@ -161,7 +168,9 @@ def main(steps_file, log_file, *command):
                     kind, text = "application/json", json.dumps(counted)
                 elif offers_tools(request):
                     print(json.dumps(request), file=log)
-                    kind, text = respond(path, request, next(steps, finished), next(numbers))
+                    kind, text = respond(
+                        path, request, filled(next(steps, finished), request), next(numbers)
+                    )
                 else:
                     kind, text = respond(path, request, finished, next(numbers))
             self.send_response(200)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from project_brain.base.text import one_line, plural
-from project_brain.index import note_text
-from project_brain.sessions.already_shown import AlreadyShown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +10,7 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.recall.freshness import Freshness
+    from project_brain.sessions.already_shown import AlreadyShown
 
 BUDGET = 1350  # With its frame, under 1,500 characters.
 # Between compactions. Reads stop first, so that they cannot starve a prompt or a warning.
@@ -47,6 +46,8 @@ class Push:
     @property
     def told(self) -> AlreadyShown:
         if self._told is None:
+            from project_brain.sessions.already_shown import AlreadyShown
+
             self._told = AlreadyShown(self.catalog, self.event.session, self.event.subagent)
             self._told.__enter__()
         return self._told
@@ -61,6 +62,8 @@ class Push:
 
     def are_current(self, entries: list[Entry]) -> bool:
         """A hook trusts the catalog. If one of these has changed on disk, it is scanned after all."""
+
+        from project_brain.index import note_text
 
         if all(note_text.is_as_indexed(self.brain, entry) for entry in entries[:50]):
             return True

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base import deadline
 from project_brain.git.history import OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo, as_paths
+
+# A hook is short and changes no code, so it asks once.
+_asked_in_this_hook: dict[tuple[str, tuple[str, ...]], bytes] = {}
 
 
 def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[str]:
     """Modified, staged, deleted and untracked files. A nested worktree or clone is none of them."""
-    output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
+    output = _asked_in_this_hook.get((repo.folder, pathspec))
+    if output is None:
+        output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
+    if deadline.is_set():
+        _asked_in_this_hook[repo.folder, pathspec] = output
     return [entry[3:].removeprefix(repo.prefix) for entry in as_paths(output) if entry[-1] != "/"]
 
 

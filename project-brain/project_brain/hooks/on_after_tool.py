@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base import files
+from project_brain.base.text import BOM, unix_newlines
 from project_brain.context import file_notes, ignored
 from project_brain.context.push import Push
 from project_brain.index.catalog import Catalog
@@ -87,7 +88,7 @@ def _edited_lines(before: str, now: list[str]) -> range:
     """From the first line that differs to the last."""
     from os.path import commonprefix
 
-    old = before.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    old = unix_newlines(before.removeprefix(BOM)).removesuffix("\n").split("\n")
     same_above = len(commonprefix([old, now]))
     same_below = len(commonprefix([old[same_above:][::-1], now[same_above:][::-1]]))
     first, last = same_above + 1 - _LINES_AROUND, len(now) - same_below + _LINES_AROUND

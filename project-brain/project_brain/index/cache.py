@@ -18,17 +18,26 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+# Short names and keys are not hashed: loading `hashlib` would be a tenth of a silent hook.
+_SHORT = 200
+
 
 def _key(inputs: object) -> str:
     """With the version, since another release may work out another answer."""
-    return digest_text(repr((__version__, inputs)))
+    key = ascii((__version__, inputs))
+    return key if len(key) <= _SHORT else digest_text(key)
+
+
+def _file_name(name: str) -> str:
+    is_plain = len(name) <= _SHORT and not name.strip("abcdefghijklmnopqrstuvwxyz ")
+    return name if is_plain else digest_text(name)
 
 
 def read(brain: Brain, name: str, inputs: object = "") -> Any:
     """What was stored under this name for the same inputs, or None."""
     try:
         text = files.read_bytes(
-            os.path.join(brain.cache, state_paths.ANSWERS, digest_text(name))
+            os.path.join(brain.cache, state_paths.ANSWERS, _file_name(name))
         ).decode()
         key, _, answer = text.partition("\n")
         return jsonio.loads(answer) if key == _key(inputs) else None
@@ -42,7 +51,7 @@ def store(brain: Brain, name: str, answer: object, inputs: object = "") -> None:
     data = _key(inputs).encode() + b"\n" + jsonio.to_bytes(answer)
     try:
         files.write_atomic(
-            brain.cache_file(f"{state_paths.ANSWERS}/{digest_text(name)}"), data, durable=False
+            brain.cache_file(f"{state_paths.ANSWERS}/{_file_name(name)}"), data, durable=False
         )
     except (OSError, Refused):
         return  # A read-only checkout works it out each time.

@@ -57,6 +57,11 @@ def cited_files(catalog: Catalog) -> dict[str, float]:
     return dict(catalog.rows(f"SELECT path, total(n) FROM cites WHERE {_IN_FORCE} GROUP BY path"))
 
 
+def files_ever_cited(catalog: Catalog) -> list[str]:
+    """Quicker than `cited_files`, since an index alone answers it."""
+    return [path for (path,) in catalog.rows("SELECT DISTINCT path FROM cites WHERE scope = 0")]
+
+
 def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
     """The path and the stored form of each citation of a file that is in force."""
     return catalog.rows(f"SELECT DISTINCT path, stored FROM cites WHERE {_IN_FORCE}")

@@ -28,7 +28,9 @@ def _folder(catalog: Catalog) -> str:
 
 def beside(catalog: Catalog, session: str, name: str) -> str:
     """A file for something else that is kept of a conversation, which outlasts compaction."""
-    return files.confine(_folder(catalog), digest_text(f"{session} {name}"))
+    named = f"{session}-{name}"
+    is_plain = len(named) < 200 and not named.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
+    return files.confine(_folder(catalog), named if is_plain else digest_text(named))
 
 
 def link(home: Brain, other: Catalog, session: str) -> None:

@@ -50,7 +50,7 @@ def is_new_work(move: Move) -> bool:
 class DiskWatch:
     def __init__(self, catalog: Catalog, session: str, agent: str) -> None:
         self.catalog, self._repo = catalog, catalog.brain.repo
-        self._file = already_shown.beside(catalog, session, f"disk {agent}")
+        self._file = already_shown.beside(catalog, session, f"disk-{agent}")
         self.now = time.time()
         self.head = self._repo.head() if self._repo else ""
         self._stash = self._repo.tip("refs/stash") if self._repo else ""
@@ -68,7 +68,7 @@ class DiskWatch:
         self.state.update(saved if saved and not self.is_new else {})
 
     def cited(self) -> list[str]:
-        return [*queries.cited_files(self.catalog), *moved_code.new_homes(self.catalog)]
+        return [*queries.files_ever_cited(self.catalog), *moved_code.new_homes(self.catalog)]
 
     def changed(self, paths: Iterable[str]) -> list[str]:
         """Those that differ from the last look. One that it did not take in goes by its times."""
