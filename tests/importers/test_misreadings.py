@@ -23,6 +23,8 @@ REMARKS = [
     "Superseded by ADR-2 once that is accepted.",
     "Deprecated for new services.",
     "Superseded ADR-3.",
+    "Replaced by ADR-2: the timeout only",
+    "See the cron design. Deprecated since 2020, it is unused.",
     "Superseded by this ADR: ADR-3",
 ]
 
@@ -96,6 +98,8 @@ SHEET = (
         ("Use Postgres.\n\nAlternatives: a sheet.", "Use Postgres."),
         ("## Decision\n\nWe weighed two options:\n\n1. A sheet\n2. Postgres", ""),
         (f"## Context\n\nWe keep counts in a sheet.\n\n{SHEET}", ""),
+        ("## Prior art\n\n### Summary\n\nSheets.\n\n## Other ideas\n\n### Design\n\nA sheet.", ""),
+        ("## Proposal\n\nA sheet.\n\n## Conclusion\n\nUse Postgres.", "Use Postgres."),
         ("## Considered Options\n\n- A sheet\n\n## Decision Outcome\n\n<!-- To do -->", ""),
     ],
 )

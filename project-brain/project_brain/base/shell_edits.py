@@ -17,6 +17,7 @@ _SCRIPT_WRITES = re.compile(
     rf"|(?:\bPath\({_PATH}\)|\b(\w+))\.write_(?:text|bytes)\("
     rf"|\b(?:(?:write|append)File(?:Sync)?|File\.write)\(\s*{_PATH}"
 )
+_MOST_WRITES = 50
 _SHELLS = ("sh", "bash", "zsh")
 _CAPTURED_OUTPUT = (".log", ".out", ".tmp", ".bak")
 # The options whose value is not a file to edit, but the program to run on it.
@@ -97,7 +98,7 @@ def _edited_in_place(arguments: list[str]) -> list[str]:
 
 def _written_by_script(script: str) -> list[str]:
     found = []
-    for write in _SCRIPT_WRITES.finditer(script):
+    for write in list(_SCRIPT_WRITES.finditer(script))[:_MOST_WRITES]:
         path = next(filter(None, write.groups()))
         if path[0] not in "'\"":
             assigned = rf"""\b{path}\s*=\s*(?:[\w.]*Path\()?('[^'\n]+'|"[^"\n]+")"""

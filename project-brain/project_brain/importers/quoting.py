@@ -19,19 +19,31 @@ NOT_CHOSEN = re.compile(
 )
 _LENGTH = 300
 _SHORT = 60
+_MOST_BLOCKS = 50
 _NOT_PROSE = re.compile(r"\s*(?:\||\[?!\[|<|\[[^\]]*\]:|\{%|\[!\w+\]\s*$)|[\W_]*$")
 _WEIGHS = re.compile(r"(?i)\b(?:options|alternatives|approaches|considered)\b|^\W*option \w\b")
 _CHOOSES = re.compile(r"(?i)\b(?:chose|chosen|selected|adopt\w*|decided? (?:to|on)|(?:we )?will)\b")
 
 
-def under(text: str, names: Sequence[str]) -> str | None:
-    """The opening of the first part that has one of these names; None if there is no such part."""
+def under(text: str, names: Sequence[str], outermost: bool = False) -> str | None:
+    """The opening of the first part that has one of these names; None if there is no such part.
+
+    With `outermost`, a part of another part does not count.
+    """
     shown = labels.shown(text)
     found = sections.sections(shown)
-    skipped = [s for s in found[1:] if NOT_CHOSEN.search(s.title) and not _has(s.title, names)]
-    for section in skipped:
-        shown = shown[: section.start].ljust(section.end, "\n") + shown[section.end :]
-    kept = [s for s in found if not any(k.start <= s.start < k.end for k in skipped)]
+    depth = 2 if found and found[0].end == len(shown) else 1  # Under the title, if it has one.
+    kept, pieces, position = [], [], 0
+    for section in found:
+        is_named = _has(section.title, names)
+        if section.start < position:
+            continue
+        if is_named and not (outermost and len(section.trail) > depth):
+            kept.append(section)
+        elif is_named or (section is not found[0] and NOT_CHOSEN.search(section.title)):
+            pieces += [shown[position : section.start], "\n" * (section.end - section.start)]
+            position = section.end
+    shown = "".join(pieces) + shown[position:]
     for name in names:
         parts = [shown[s.body_start : s.end] for s in kept if _has(s.title, [name])]
         if part := next(filter(str.strip, parts), "") or labels.passage(shown, name):
@@ -46,7 +58,7 @@ def _has(title: str, names: Sequence[str]) -> bool:
 
 def opening(text: str) -> str:
     """Its first paragraph, with what that leads on to; nothing if it only lays out the options."""
-    blocks = commonmark.blocks(text)
+    blocks = commonmark.blocks(text)[:_MOST_BLOCKS]
     prose = [b for b in blocks if b.kind == "paragraph" and not _NOT_PROSE.match(b.text)]
     chosen = [at for at, b in enumerate(prose) if re.match(r"(?i)\W*chosen option", b.text)]
     if not prose:

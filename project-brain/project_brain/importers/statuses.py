@@ -45,7 +45,7 @@ _CLOSED = ("rejected", "superseded")
 _OWN_SUBJECT = re.compile(
     r"(?:[\W\d]*\b(?:status|this|it|adr|decision|record|proposal|is|was|has|been|now|\w+ly)\b)*[\W\d]*"
 )
-_NARROWED = re.compile(rf"\s*(?:by |with )?(?:adr\W*)?{CONDITION}| by this\b")
+_NARROWED = re.compile(rf"\s*(?:by |with )?(?:adr\W*)?{CONDITION}| by this\b|.*\bonly\W*$")
 _UNFINISHED = re.compile(
     r"(?i)(?:,|\b(?:is|was|are|were|be|been|as|the|an|of|to|by|its|now|not|and|but|that|which|\w+ly))$"
 )
@@ -109,9 +109,11 @@ def _runs_on(above: str, below: str) -> bool:
         return False
     if _UNFINISHED.search(above.rstrip("*_")) or above.count("[") > above.count("]"):
         return not below.startswith(("**", "__")) or not _LABEL.match(below)
-    if above.endswith(":") or (_LABEL.match(below) and not below.startswith("by ")):
+    if _LABEL.match(below) and not below.startswith("by "):
         return False
-    if above.endswith("."):  # What follows may still be about the decision that it named.
+    if _OPENS.match(below.lower()) and _is_remark(above) and not above.endswith(":"):
+        return True
+    if above.endswith((".", ":")):  # What follows may still be about the decision that it named.
         return bool(A_DECISION.search(above)) and below[0].isalpha()
     if not below.lstrip("*_")[:1].islower():
         return (
@@ -126,6 +128,13 @@ def _runs_on(above: str, below: str) -> bool:
     value = _words(_LABEL.sub("", above, count=1))
     is_alone = re.fullmatch(rf"[\W\d]*(?:{_ANY_WORD})?(?: on)?[\W\d]*", value)
     return not (is_alone and _OPENS.match(below))
+
+
+def _is_remark(line: str) -> bool:
+    """Whether it ends in prose, and not in a label's value or a stage of the decision's life."""
+    clause = _words(A_DECISION.sub("adr", line)).rpartition(", ")[2].lstrip("-+>0123456789:. ")
+    is_fact = _LABEL.match(line.lstrip("-*+> ")) or _OPENS.match(clause) or RELATION.match(clause)
+    return not is_fact and len(line.split()) > 1 and not dates.span(clause)
 
 
 def of_decision(written: str) -> str | None:

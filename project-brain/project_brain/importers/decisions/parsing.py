@@ -38,6 +38,9 @@ _NUMBERING = re.compile(
 _DECIDED = (
     r"(?:final |proposed )?decisions?(?: outcome| made| taken| (?:and|&) \w+)?|outcome"
     rf"|(?:chosen|selected) (?:option|solution|approach|design)|{translations.words('decision')}",
+)
+_DESCRIBED = (
+    "conclusion",
     "what|proposal|(?:proposed )?solution|resolution",
     "tl;? ?dr|summary|abstract",
     "how|approach|design",
@@ -200,7 +203,9 @@ def _status(
     stated += [v.text for v in labels.values(outline.text, STATUS) if v.is_heading]
     stated.append(labels.first(outline.text[: outline.content_start], STATUS))
     unknown = next((value for value in stated if re.search(r"[^\W\d]", value)), "")
-    if not unknown or re.match(r"(?i)\W*(?:super[sc]edes|replaces|amends)", unknown):
+    if not unknown or re.match(
+        r"(?i)\W*(?:this (?:\w+ )?)?(?:super[sc]edes|replaces|amends)", unknown
+    ):
         piece.has_status = bool(written)
         return {"status": "accepted"}
     piece.document.warn(
@@ -213,6 +218,8 @@ def _status(
 def _gist(piece: Piece, outline: DecisionOutline) -> str:
     """What was decided, in its own words; or why, where the title has said what."""
     gist = quoting.under(piece.text, _DECIDED)
+    if gist is None:
+        gist = quoting.under(piece.text, _DESCRIBED, outermost=True)
     if gist is None and not outline.sections[1:]:  # A few lines, with no parts to choose between.
         lines = labels.shown(piece.text).strip().split("\n")
         prose = takewhile(lambda line: not _FACT.fullmatch(line), dropwhile(_is_preamble, lines))
