@@ -18,7 +18,7 @@ from project_brain.importers import (
     note_ids,
     vault_projects,
 )
-from project_brain.importers.named_code import Code
+from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import RawCopies, Relinker
 from project_brain.importers.rendering import Renderer
@@ -65,7 +65,7 @@ def run(
 
 
 def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
-    code = Code(writer.brain, set())
+    code = NamedCode(writer.brain, set())
     pins = inline_citations.pins(writer, code, path)
     written = inline_citations.record(writer, pins) if pins and confirm else {}
     writer.warnings += _lost_anchors(code)
@@ -94,7 +94,7 @@ def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) 
     for path in (*source.oversized, *(piece.document.path for piece in converted if piece.is_raw)):
         copies.of(path)
     imported = {files.relative(piece.document.file, brain.root) for piece in converted}
-    code = None if brain.is_personal else Code(brain, imported)
+    code = None if brain.is_personal else NamedCode(brain, imported)
     relinker = Relinker(writer, source, pieces, copies)
     renderer = Renderer(writer, relinker, code)
     new = sorted((piece for piece in pieces if piece.is_new), key=lambda piece: piece.created)
@@ -209,7 +209,7 @@ def _cautions(
     return lines
 
 
-def _lost_anchors(code: Code | None) -> list[str]:
+def _lost_anchors(code: NamedCode | None) -> list[str]:
     lost = list(dict.fromkeys(code.lost)) if code else []
     if not lost:
         return []

@@ -8,7 +8,7 @@ from typing import Any
 from project_brain.base import files
 from project_brain.base.text import plural
 from project_brain.citations.citation import Citation
-from project_brain.importers.named_code import Code
+from project_brain.importers.named_code import NamedCode
 from project_brain.index import queries
 from project_brain.index.condition import RECORDS
 from project_brain.index.pins import Pin
@@ -17,7 +17,7 @@ from project_brain.writing import new_record
 from project_brain.writing.note_writer import Writer
 
 
-def pins(writer: Writer, code: Code, path: str) -> list[Pin]:
+def pins(writer: Writer, code: NamedCode, path: str) -> list[Pin]:
     """For each inline citation under `path` that its page does not have yet."""
     brain, found = writer.brain, []
     for entry in writer.catalog.notes(~RECORDS, "path"):

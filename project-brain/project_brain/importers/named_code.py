@@ -28,7 +28,7 @@ _PLACE_KEYS = re.compile(r"(?i).*(?:file|path|module|component|director|folder|s
 _MOST_MENTIONS = 20
 
 
-class Code:
+class NamedCode:
     """`ignored` are files of the project that are not code: the ones being imported."""
 
     def __init__(self, brain: Brain, ignored: set[str]) -> None:
@@ -80,7 +80,7 @@ class Code:
         return pins or list(filter(None, [self._pin(citation.path)]))
 
     def mentioned_in(self, document: ImportedFile) -> list[str]:
-        """Code files named anywhere by their path or a name that is unique, and its header's folders."""
+        """NamedCode files named anywhere by their path or a name that is unique, and its header's folders."""
         found = []
         for key, value in document.fields.items():
             for word in as_list(value) if _PLACE_KEYS.fullmatch(str(key)) else ():

@@ -8,7 +8,7 @@ from project_brain.base.text import encode
 from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.importers import headers
 from project_brain.importers.destinations import FINGERPRINT
-from project_brain.importers.named_code import Code
+from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import Relinker
 from project_brain.index.condition import LIVE, of_kind, on_branch
@@ -25,7 +25,7 @@ _READ_IN_LOWER_CASE = ("type", "title", "status", "summary", "tags", "areas", "a
 class Renderer:
     """Give it the pieces oldest first: that is the order which their `after` records."""
 
-    def __init__(self, writer: Writer, relinker: Relinker, code: Code | None) -> None:
+    def __init__(self, writer: Writer, relinker: Relinker, code: NamedCode | None) -> None:
         self._writer, self._relinker, self._code = writer, relinker, code
         self._catalog, self._brain = writer.catalog, writer.brain
         self._latest_decision: dict[str, list[str]] = {}
@@ -73,7 +73,7 @@ class Renderer:
         self._add_for_kind(piece, fields, cited)
         return fields
 
-    def _places(self, code: Code, piece: Piece, cited: list[Citation]) -> list[str]:
+    def _places(self, code: NamedCode, piece: Piece, cited: list[Citation]) -> list[str]:
         """Where it is shown without being watched."""
         if piece.scopes:
             return [code.scope(glob, piece.base) for glob in piece.scopes]
