@@ -23,12 +23,12 @@ def main():
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ.update(HOME=scratch, PATH=path, LANG="C.UTF-8", GIT_CONFIG_NOSYSTEM="1")
-        simulation = Simulation(Path(scratch), options.seed)
+        simulation = Simulation(Path(scratch), options.seed, forks=True)
 
         def progress(done):
             if done and not done % 250:
                 found = [fault for each in simulation.faults.values() for fault in each]
-                print(f"{done:,} done, {len(found)} faults", *found[:1], file=sys.stderr)
+                print(f"{done:,} done, {len(found)} faults", *found[-5:], file=sys.stderr)
 
         faults = simulation.run(options.operations, progress)
     print(

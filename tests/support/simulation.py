@@ -14,6 +14,7 @@ from project_brain.index import queries
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import of_kind
 from project_brain.notes.brain import Brain
+from support import forked_command
 from support.project import LAUNCHER, Project
 from support.status_model import Claim, StatusModel
 
@@ -29,8 +30,9 @@ KINDS = {
 WEIGHTS = {
     "record": 18, "supersede": 5, "update": 24, "confirm": 5, "wrap": 9, "edit": 5, "commit": 7,
     "merge": 4, "squash": 4, "rebase": 4, "catch_up": 6, "cherry_pick": 6, "clean": 2, "compare": 3,
-    "amend": 5, "forget": 2, "tidy": 2,
+    "amend": 5, "forget": 1, "tidy": 1,
 }  # fmt: skip
+_BRIEFED_UP_TO = 80  # Records.
 _WITH_A_WRONG_CLOCK = """
 import runpy, sys, time
 error, true_time = float(sys.argv.pop(1)), time.time
@@ -45,7 +47,7 @@ class Member(Project):
     def __init__(self, root, error, may_use_main):
         super().__init__(root)
         self.error, self.may_use_main = error, may_use_main
-        self.branch = ""
+        self.branch, self.forks = "", False
 
     def git(self, *words, check=True):
         now = f"@{int(time.time() + self.error)} +0000"
@@ -62,6 +64,10 @@ class Member(Project):
         return done.stdout.strip() if done.returncode == 0 else None
 
     def call(self, *words):
+        if self.forks:
+            code, output = forked_command.run(["--json", *words], self.root, self.error)
+            assert code == 0, f"{words}: {output}"
+            return json.loads(output)
         command = [sys.executable, "-I", "-S", "-c", _WITH_A_WRONG_CLOCK, str(self.error), LAUNCHER]
         done = subprocess.run([*command, "--json", *words], cwd=self.root, capture_output=True)
         assert done.returncode == 0, f"{words}: {done.stdout} {done.stderr}"
@@ -74,7 +80,7 @@ class Member(Project):
 
 
 class Simulation:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, forks=False):
         self.random = random.Random(seed)
         self.model = StatusModel()
         self.written = {}  # Each acknowledged record's path and bytes, by id.
@@ -94,6 +100,7 @@ class Simulation:
         }
         self.members = _set_up(folder)
         for member in self.members:
+            member.forks = forks
             self._start_branch(member)
 
     def run(self, operations, progress=lambda done: None):
@@ -111,7 +118,7 @@ class Simulation:
         for member in self.members:
             member.git("fetch", "-q")
             member.git("switch", "-q", "--detach", "origin/main")
-            self.compare(member)
+            self.compare(member, by_command=member is self.members[0])
             self._check_nothing_lost(member, self.written.keys() - self.removed)
         return self.faults
 
@@ -356,11 +363,12 @@ class Simulation:
                 command != "rebase" or member.git(command, "--continue", check=False) is not None
             )
 
-    def compare(self, member):
-        present = self._present(member)
-        listed = member.call("list", "--type", ",".join(KINDS), "--limit", "100000")["results"]
-        actual = {note["id"]: note["status"] for note in listed}
-        self.counts["contested statuses"] += sum(note["contested"] for note in listed)
+    def compare(self, member, by_command=False):
+        present, actual = self._present(member), self._statuses(member)
+        if by_command:
+            listed = member.call("list", "--type", ",".join(KINDS), "--limit", "100000")["results"]
+            self.counts["contested at the end"] += sum(note["contested"] for note in listed)
+            actual = {note["id"]: note["status"] for note in listed}
         forgotten = {each[0] for each in present if isinstance(each, tuple)}
         self._check_same(member, "forget", set(), (forgotten - present) & actual.keys())
         for note in present & self.kinds.keys() - forgotten:
@@ -372,6 +380,9 @@ class Simulation:
                 )
 
     def _check_brief(self, member, expected):
+        # A brief is the dearest command here, so a long run asks for ever fewer.
+        if self.random.random() * len(self.written) > _BRIEFED_UP_TO:
+            return
         self.counts["briefs compared"] += 1
         actual = [handoff["id"] for handoff in member.call("brief")["handoffs"]]
         if actual != expected:

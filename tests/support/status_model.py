@@ -24,6 +24,9 @@ class StatusModel:
         self.claims = {}
 
     def claim(self, note, claim):
+        """Its writer has seen the note's claims that were present, and all that those had seen."""
+        visible = self._related(note, claim.saw)
+        claim.saw = visible.keys() | self._seen(visible.values())
         self.claims.setdefault(note, []).append(claim)
 
     def is_in_force(self, note, present):
@@ -38,18 +41,8 @@ class StatusModel:
             if not present.isdisjoint((claim.record, (claim.record, True), (claim.record, False)))
         }
 
-    def _seen(self, claims, related):
-        seen, pending = set(), list(claims)
-        while pending:
-            saw = pending.pop().saw
-            new = {
-                key
-                for key in related.keys() - seen
-                if not saw.isdisjoint((key, (key, True), (key, False)))
-            }
-            seen |= new
-            pending += map(related.get, new)
-        return seen
+    def _seen(self, claims):
+        return set().union(*(claim.saw for claim in claims))
 
     def status(self, note, present, superseding=True):
         related = self._related(note, present)
@@ -58,7 +51,7 @@ class StatusModel:
             for claim in related.values()
             if claim.status or (superseding and self.is_in_force(claim.record, present))
         ]
-        seen = self._seen(claims, related)
+        seen = self._seen(claims)
         latest = [claim for claim in claims if claim.record not in seen]
         if not latest:
             return self.first[note]
@@ -67,6 +60,6 @@ class StatusModel:
     def still_replaces(self, record, note, present):
         """Whether its claim stands, or would if it were accepted. An amendment takes those over."""
         related = self._related(note, present)
-        if record in self._seen([claim for claim in related.values() if claim.status], related):
+        if record in self._seen([claim for claim in related.values() if claim.status]):
             return False
         return self.status(note, present) == "superseded" or not self.is_in_force(record, present)

@@ -198,3 +198,14 @@ def test_two_clones_that_tidy_unawares_merge_whole_without_rename_detection(aged
     aged.git("pull", "-q", "--no-rebase", "--no-edit", "-s", "resolve", other.root, "main")
     assert {path: aged.read(path) for path in written} == written
     assert aged.json("lint")["issues"] == []
+
+
+def test_an_update_after_a_tidy_still_wins_when_picked_onto_an_older_branch(aged):
+    aged.json(*NOW, "--confirm")
+    aged.commit()
+    aged.json("update", aged.task, "--status", "done")
+    aged.commit()
+    aged.git("switch", "-qc", "early", "HEAD~3")
+    aged.git("cherry-pick", "main")
+    task = aged.json("read", aged.task)
+    assert (task["status"], task["contested"]) == ("done", False)

@@ -144,7 +144,9 @@ def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[s
 
 def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str]) -> list[str]:
     """What it comes after. A correction neither settles a rivalry nor starts one again."""
-    seen = new_record.latest_status_records(catalog, [entry, *replaced])
+    seen = new_record.latest_status_records(
+        catalog, [entry, *versions.earlier(catalog, entry), *replaced]
+    )
     if entry.kind != "decision":
         return seen
     from project_brain.branches import rivals

@@ -59,6 +59,10 @@ def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
         keys += [
             record.key for record in (*record_order.latest(records), *records[-_EARLIER_NAMED:])
         ]
+        # And those that `tidy` has removed, which an older branch still has.
+        named = dict.fromkeys(key for record in records[::-1] for key in record.get_list("after"))
+        present = {entry.key for entry in catalog.having("key", named)}
+        keys += [key for key in named if key not in present][:_EARLIER_NAMED]
     return keys
 
 
