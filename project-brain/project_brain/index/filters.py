@@ -26,7 +26,8 @@ def from_arguments(catalog: Catalog, wanted: Mapping[str, Any]) -> Filter:
     `without` lists files and folders to leave out.
     """
     clauses = ["notes.kind != 'manifest'"] if catalog.brain.is_personal else []
-    clauses.append("notes.title NOT IN ('Forgotten handoff', 'Forgotten merge')")  # Stand-ins.
+    # A forgotten handoff leaves a stand-in of its own kind.
+    clauses.append("""NOT (notes.kind IN ('handoff', 'merge') AND instr(header, '"forgot":'))""")
     parameters: list[object] = []
     statuses = [status for kind in KINDS.values() for status in kind.statuses]
     for name, column, known in (("type", "kind", list(KINDS)), ("status", "status", statuses)):
