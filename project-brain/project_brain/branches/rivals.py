@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import islice, product
 
+from project_brain.base import deadline
 from project_brain.base.text import digest_text, one_line
 from project_brain.branches import rivals_by_subject
 from project_brain.citations.citation import Citation
@@ -70,7 +71,15 @@ class Rivalry:
 
 def find(catalog: Catalog) -> list[Rivalry]:
     """The unsettled rivalries in this checkout, newest first."""
-    return _among([catalog])
+
+    def work_out() -> list[list[str]]:
+        return [[r.first.key, r.second.key, r.subject, r.basis] for r in _among([catalog])]
+
+    # A hook's answer is kept apart, since it takes a short cut with subjects.
+    name = "rivals for a hook" if deadline.is_set() else "rivals"
+    found = cache.remembered(catalog.brain, name, catalog.meta("generation"), work_out)
+    entries = _entries([catalog], [key for row in found for key in row[:2]])
+    return [Rivalry(entries[one], entries[other], *about) for one, other, *about in found]
 
 
 def after_merging(catalog: Catalog, base: str) -> list[Rivalry]:

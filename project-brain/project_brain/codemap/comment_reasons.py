@@ -11,7 +11,7 @@ from project_brain.base import progress
 from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
 from project_brain.codemap import reason
-from project_brain.codemap.reason import Code, Reason
+from project_brain.codemap.reason import ProjectCode, Reason
 
 _WORTH_A_LOOK = 1.5
 _MARKER_WEIGHT = 2
@@ -42,7 +42,7 @@ class Comment(NamedTuple):
     text: str
 
 
-def ranked(code: Code, paths: list[str]) -> list[Comment]:
+def ranked(code: ProjectCode, paths: list[str]) -> list[Comment]:
     scored: dict[str, tuple[float, Comment]] = {}
     for path in progress.track("Reading comments", paths):
         text = code.text(path)
@@ -75,7 +75,7 @@ def _comments(path: str, text: str) -> Iterator[Comment]:
             yield Comment(path, number, number, one_line(line[beside.end() :]))
 
 
-def placed(code: Code, comment: Comment) -> Reason:
+def placed(code: ProjectCode, comment: Comment) -> Reason:
     path = comment.path
     named = (
         code.declaration_at(path, line, _LONGEST_CITED) for line in (comment.subject, comment.line)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.codemap import reason
-from project_brain.codemap.reason import Code, Reason
+from project_brain.codemap.reason import ProjectCode, Reason
 from project_brain.git import messages
-from project_brain.git.messages import Hunk, Message
+from project_brain.git.messages import CommitMessage, Hunk
 from project_brain.git.repo import Repo
 
 _COMMITS_READ = 5000
@@ -35,7 +35,7 @@ _BOILERPLATE = re.compile(
 )
 
 
-def ranked(repo: Repo, under: str) -> list[Message]:
+def ranked(repo: Repo, under: str) -> list[CommitMessage]:
     """Best first, and the newer of two that are as good."""
     scored = []
     # A commit that was picked onto several branches comes back with each merge.
@@ -55,7 +55,9 @@ def ranked(repo: Repo, under: str) -> list[Message]:
     return [message for _, message in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def placed(repo: Repo, code: Code, leads: list[Message], under: str) -> Iterator[Reason | None]:
+def placed(
+    repo: Repo, code: ProjectCode, leads: list[CommitMessage], under: str
+) -> Iterator[Reason | None]:
     """For each, its reason with the code to cite, or None if that code has gone."""
     for start in range(0, len(leads), _BATCH):
         batch = leads[start : start + _BATCH]
@@ -67,7 +69,7 @@ def placed(repo: Repo, code: Code, leads: list[Message], under: str) -> Iterator
             yield _describe(message, cite) if cite else None
 
 
-def _describe(message: Message, cite: list[str]) -> Reason:
+def _describe(message: CommitMessage, cite: list[str]) -> Reason:
     return {
         "kind": "revert" if _REVERT.match(message.subject) else "commit",
         "commit": message.commit[:9],
@@ -79,7 +81,7 @@ def _describe(message: Message, cite: list[str]) -> Reason:
     }
 
 
-def _surviving(code: Code, files: dict[str, list[Hunk]]) -> list[str]:
+def _surviving(code: ProjectCode, files: dict[str, list[Hunk]]) -> list[str]:
     """The declarations that hold most of a commit's lines today. For a removal, those beside it."""
     votes: Counter[str] = Counter()
     sought = kept = 0

@@ -78,7 +78,7 @@ def is_code(path: str) -> bool:
     return language_of(path) is not None or bool(_SETTINGS.search(path))
 
 
-class Code:
+class ProjectCode:
     """The working tree's source files, and what to cite for a line of one."""
 
     def __init__(self, tree: WorkingTree) -> None:

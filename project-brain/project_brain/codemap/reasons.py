@@ -10,7 +10,7 @@ from project_brain.base.errors import Missing, WrongCall
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
 from project_brain.codemap import comment_reasons, commit_reasons, reason
-from project_brain.codemap.reason import Code, Reason
+from project_brain.codemap.reason import ProjectCode, Reason
 from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.index.catalog import Catalog
@@ -20,7 +20,7 @@ def find(catalog: Catalog, place: str, limit: int) -> tuple[list[Reason], int]:
     """Up to `limit` under a file or folder, commits first, and how many there may be in all."""
     brain, under = catalog.brain, _from_root(catalog.brain.root, place)
     checker = Checker(brain.root, brain.repo)
-    code = Code(checker.tree)
+    code = ProjectCode(checker.tree)
     paths = [path for path in checker.paths() if path.startswith(under) and reason.is_code(path)]
     comments = comment_reasons.ranked(code, paths)
     placed = (comment_reasons.placed(code, comment) for comment in comments)

@@ -9,7 +9,7 @@ from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_text
 
 
-class Message(NamedTuple):
+class CommitMessage(NamedTuple):
     commit: str
     date: str
     subject: str
@@ -23,13 +23,15 @@ class Hunk(NamedTuple):
     around: list[str]
 
 
-def recent(repo: Repo, most: int, path: str) -> list[Message]:
+def recent(repo: Repo, most: int, path: str) -> list[CommitMessage]:
     """Of commits that touched a file or folder, newest first. Empty before the first commit."""
     log = ("log", "--ignore-missing", f"-{most}", "--no-merges", "-z", "--format=%H%n%at%n%s%n%b")
     output = repo.run_on(["HEAD"], *log, "--", literal(path or "."), ":(exclude).brain") or b""
     rows = (row.split("\n", 3) for row in as_text(output).split("\0"))
     return [
-        Message(row[0][:12], clock.day(clock.from_seconds(int(row[1]))), row[2], "".join(row[3:]))
+        CommitMessage(
+            row[0][:12], clock.day(clock.from_seconds(int(row[1]))), row[2], "".join(row[3:])
+        )
         for row in rows
         if len(row) > 2 and row[1].isdigit()
     ]
