@@ -31,5 +31,5 @@ def server_command(plugin):
     server = json.loads((plugin / ".claude-plugin/plugin.json").read_text())["mcpServers"]["brain"]
     return [
         word.replace("${CLAUDE_PLUGIN_ROOT}", str(plugin))
-        for word in (server["command"], *server["args"])
+        for word in (server["command"], *server.get("args", ()))
     ]

@@ -10,7 +10,7 @@ import pytest
 from support import conda, debian
 from support.git_relay import GitRelay
 from support.mcp_client import McpClient
-from support.plugin import committed_copy
+from support.plugin import committed_copy, server_command
 from support.project import Project
 from support.transcripts import Transcript
 from support.windows_lines import assert_line_runs
@@ -171,7 +171,7 @@ def test_branches_worktrees_and_moved_code(windows, shop):
 
 
 def test_the_plugins_server_starts_past_a_python_that_does_not_work(windows, shop):
-    command = str(windows.plugin / "hooks/mcp")
+    [command] = server_command(windows.plugin)  # Clients add the ending from PATHEXT.
     stubs = Project(shop.root.with_name("store"))
     stubs.write("py.cmd", "@echo Python was not found\r\n@exit /b 9009\r\n")
     path = f"{spelt(stubs.root)};{windows.env['WINEPATH']}"
