@@ -88,6 +88,11 @@ def test_a_checkout_a_merge_or_a_stash_is_not_the_agents_edit(agent):
     assert "Slow signing" in warning and "Old tokens" not in warning
 
 
+def test_an_edit_is_noticed_in_the_file_that_the_code_has_moved_to(agent):
+    assert agent.shell(f"mv {FILE} src/keys.py") == ""
+    assert WARNING in agent.shell(SCRIPT.format("return 2", "return 20"))
+
+
 def test_a_change_to_many_files_gives_one_short_summary(agent):
     project = agent.project
     for number in range(100):

@@ -7,7 +7,8 @@ from project_brain.base.text import decode, digest_text
 from project_brain.citations.verdict import STALE
 from project_brain.git.repo import optional
 from project_brain.index import queries
-from project_brain.recall import moved_code
+from project_brain.index.condition import LIVE, of_kind, with_header_key
+from project_brain.recall import by_file, moved_code
 from project_brain.sessions.disk_watch import is_new_work
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ _RESTORING = (
     "revert", "am", "bisect", "clean", "submodule", "sparse-checkout",
 )  # fmt: skip
 _EDITING = ("apply", "mv", "rm", "commit")  # A commit's hooks may run a formatter.
+_RAISED_BY_EDITS = (LIVE & of_kind(*by_file.PUSHED_KINDS)) | with_header_key("forbid")
 _SECONDS_TO_SPARE = 0.3
 
 
@@ -63,7 +65,7 @@ def by_command(watch: DiskWatch, command: str, cwd: str) -> list[str]:
     repo, touched = watch.catalog.brain.repo, watch.changed(watch.cited())
     acting = [each.words for each in simple_commands(command, cwd) if not is_harmless(each)]
     verbs = list(map(git_verb, acting))
-    covers_folders = bool(acting and queries.scopes(watch.catalog))
+    covers_folders = bool(acting) and queries.any_scope_among(watch.catalog, _RAISED_BY_EDITS)
     if watch.is_new and not acting:
         return []
     if repo is None or not (touched or covers_folders or watch.has_git_moved):

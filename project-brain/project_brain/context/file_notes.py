@@ -49,7 +49,7 @@ def _in_view(push: Push, path: str, entries: list[Entry], shown: Shown) -> list[
 
     source = push.checks.checker.tree.read_if_possible(path)
     lines = shown(source.lines) if source else ()
-    if source is None or len(lines) >= len(source.lines):
+    if source and len(lines) >= len(source.lines):
         return entries
     if not lines:
         return []

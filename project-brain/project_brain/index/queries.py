@@ -94,6 +94,13 @@ def scopes(catalog: Catalog) -> list[str]:
     return [path for (path,) in catalog.rows("SELECT DISTINCT path FROM cites WHERE scope = 1")]
 
 
+def any_scope_among(catalog: Catalog, among: Filter) -> bool:
+    """Whether one of these notes cites a folder or a glob."""
+    scoped = "SELECT n FROM cites WHERE scope = 1 AND NOT replaced"
+    sql = f"SELECT 1 FROM ({scoped}) CROSS JOIN notes USING (n) WHERE {among.sql} LIMIT 1"
+    return bool(catalog.rows(sql, among.parameters))
+
+
 def citing_scope(catalog: Catalog, scope: str) -> set[int]:
     sql = "SELECT n FROM cites WHERE scope = 1 AND path = ? AND NOT replaced"
     return {n for (n,) in catalog.rows(sql, (scope,))}
