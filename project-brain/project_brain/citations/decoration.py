@@ -64,18 +64,15 @@ def unmodified(tokens: list[Token], spoken: Collection[str]) -> list[Token]:
     ]
 
 
-def unannotated(tokens: list[Token], language: str, spoken: Collection[str]) -> list[Token]:
-    """Without annotations, except the words in them that are `spoken` of."""
+def unannotated(tokens: list[Token], language: str) -> tuple[list[Token], set[str]]:
+    """The tokens without annotations, and the words that those had."""
     dropped = set(_inert_annotations(tokens))
     if language == "Python":
         dropped.update(_python_types(tokens))
     elif language == "TypeScript":
         dropped.update(_typescript_types(tokens))
-    return [
-        token
-        for at, token in enumerate(tokens)
-        if at not in dropped or (token.text in spoken and token.text != "None")
-    ]
+    kept = [token for at, token in enumerate(tokens) if at not in dropped]
+    return kept, {tokens[at].text for at in dropped if at < len(tokens) and tokens[at].kind == WORD}
 
 
 def _inert_annotations(tokens: list[Token]) -> Iterator[int]:

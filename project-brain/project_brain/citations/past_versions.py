@@ -25,15 +25,15 @@ _LEAST_LEXED = 3
 class Allowance:
     """How many versions one question may still lex. Those that are lexed already are free."""
 
-    def __init__(self, lexed: set[SourceFile]) -> None:
-        self._lexed, self._count, self._spent = lexed, 0, 0
+    def __init__(self, past: FileHistory, characters: int) -> None:
+        self._lexed, self._count, self._left = past.lexed, 0, characters
 
     def covers(self, source: SourceFile) -> bool:
         if source not in self._lexed:
-            if self._count >= _LEAST_LEXED and self._spent + len(source.text) > _MOST_LEXED:
+            if self._count >= _LEAST_LEXED and len(source.text) > self._left:
                 return False
             self._lexed.add(source)
-            self._count, self._spent = self._count + 1, self._spent + len(source.text)
+            self._count, self._left = self._count + 1, self._left - len(source.text)
         return True
 
 
@@ -46,14 +46,11 @@ class FileHistory:
         self._by_content: dict[tuple[str, bytes], SourceFile] = {}
         self._blobs: dict[tuple[str, str], SourceFile] = {}
         self._logs: dict[tuple[str, ...], list[Revision]] = {}
-        self._lexed: set[SourceFile] = set()
-
-    def allowance(self) -> Allowance:
-        return Allowance(self._lexed)
+        self.lexed: set[SourceFile] = set()
 
     def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
         """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
-        path, allowance = citation.path, self.allowance()
+        path, allowance = citation.path, Allowance(self, _MOST_LEXED)
         since = [hint] if hint.isalnum() else []
         likely = (self._version(commit, path) for commit in (*since, "HEAD", history.STAGED))
         for source in filter(None, likely):
@@ -68,7 +65,7 @@ class FileHistory:
             # What was uncommitted when it was cited is likeliest to be in the next commit.
             log = log[::-1] if ".." in span[0] else log
             sources = (self.blob(path, revision.after.get(path, "")) for revision in log)
-            found = _among(filter(None, sources), citation, self.allowance())
+            found = _among(filter(None, sources), citation, allowance)
             if found:
                 return found
         return None

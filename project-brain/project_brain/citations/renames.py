@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from project_brain.citations.source_file import SourceFile
 
 STAMP = "bare"
-_MOST_LEXED = 250_000
+_MOST_LEXED = 120_000
 _DISTINCT = 25  # Tokens. A shorter body may well be in another file by chance.
 
 
@@ -53,8 +53,11 @@ def stamp(found: Excerpt) -> str:
 
 def _is_about_as_long(other: Declared, length: int) -> bool:
     """Tokens that do not count make the spans longer than the code, so this errs towards yes."""
-    spans = sum(last - first + 1 for d in other.declarations for first, last in d.spans)
-    return length // 2 - 4 <= spans <= 2 * length + 10
+    return length // 2 - 4 <= _length(other) <= 2 * length + 10
+
+
+def _length(found: Declared) -> int:
+    return sum(last - first + 1 for each in found.declarations for first, last in each.spans)
 
 
 def _declarations(source: SourceFile) -> Iterator[Declared]:
@@ -94,9 +97,10 @@ def follow(
         found = [each for each in found if twin_mark(file.path, each.place.symbol) not in twins]
         namesakes = [each for each in found if _unmarked(each.place)[-1] == name]
         if file is not source:
-            found = [f for f in found if f in namesakes or len(f.code()) >= _DISTINCT]
+            found = [each for each in found if _length(each) >= _DISTINCT]
         for each in (*namesakes, *found) if body else ():
-            if bare_body(each) == body:
+            marks = hints.word_marks(each.outline.text(each.declarations))
+            if len(words - marks) <= 1 and bare_body(each) == body:  # One may be its old class.
                 return each
         edited += [each for each in namesakes if _may_be_edit(each, citation, words)]
     edited.sort(key=lambda each: not is_namesake(each, citation))

@@ -6,22 +6,30 @@ that gives the right lines in a version that has been lexed, and only what diffe
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
+from itertools import compress
 
 from project_brain.citations import locating
 from project_brain.citations.citation import Citation
 from project_brain.citations.excerpt import Declared, plain_lines
+from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
+from project_brain.citations.past_versions import Allowance
 from project_brain.citations.syntax.tokens import forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.past_versions import Allowance, FileHistory
+    from project_brain.citations.past_versions import FileHistory
     from project_brain.citations.source_file import SourceFile
     from project_brain.git.history import Commit
 
 MOST = 20
+_MOST_LEXED = 60_000  # Characters.
+_MOST_COMPARED = 40_000
+# It may take too much, such as the rest of a URL's line. That only leaves more to the lexer.
+_LIKE_A_COMMENT = re.compile(r'''(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1''')
 _CLOSERS = (")", "]", "}", "{", "where", "end", "rescue", "ensure", "throws")
 _DECORATORS = ("@", "#[", "[")
 
@@ -30,7 +38,7 @@ def since_pin(
     past: FileHistory, citation: Citation, old: Excerpt, new: Excerpt | None, hint: str
 ) -> list[Commit]:
     """Newest first, and at most `MOST`. A merge counts only if nothing else explains the change."""
-    allowance = past.allowance()
+    allowance = Allowance(past, _MOST_LEXED)
     cutters = [_Cutter(old, citation, allowance)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
         place = new.place
@@ -72,15 +80,22 @@ def _text(excerpt: Excerpt) -> str:
 
 
 def _is_same(path: str, one: str, other: str) -> bool:
-    """Comments and formatting aside. Long code is taken to differ, since it is slow to lex."""
-    if one == other or not (one and other) or len(one) + len(other) > 30_000:
+    """Comments and formatting aside. Lexing is slow, so it only settles what the words cannot."""
+    if one == other or not (one and other):
         return one == other
-    return _code(path, one) == _code(path, other)
+    if language_of(path) and _words(one) != _words(other):
+        return False
+    return len(one) + len(other) < _MOST_COMPARED and _code(path, one) == _code(path, other)
 
 
 @lru_cache(maxsize=8)
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", _LIKE_A_COMMENT.sub("", text))
+
+
 def _code(path: str, text: str) -> list[str]:
-    found = outline(path, text + "\n")
+    indent = text[: len(text) - len(text.lstrip(" \t"))]
+    found = outline(path, text.replace("\n" + indent, "\n").removeprefix(indent) + "\n")
     return (forms(found.tokens) if found else []) or plain_lines(text.split("\n"))
 
 
@@ -93,8 +108,8 @@ class _Cutter:
         self._name = citation.symbol.rpartition(".")[2]
         self._texts: dict[SourceFile, str | None] = {known.source: _text(known)}
         self._surroundings: dict[str, str] = {}
-        # For each indentation and number of lines there with the name, which of them are ours.
-        self._headings: dict[tuple[str, int], list[int]] = {}
+        # For each indentation, the lines there that had the name, and whether each was ours.
+        self._headings: list[tuple[str, list[str], list[bool]]] = []
         self._learn(known)
 
     def code_in(self, source: SourceFile) -> str | None:
@@ -114,10 +129,11 @@ class _Cutter:
             return source.stamp if source.is_opaque else text.removesuffix("\n")
         if self._name.isidentifier() and self._name not in text and not source.is_opaque:
             return ""
-        for (indent, count), ours in self._headings.items():
+        for indent, headings, are_ours in self._headings:
             starts = _lines_naming(text, self._name, indent)
-            if len(starts) == count:
-                return "\n".join(_block(text, starts[at], indent) for at in ours)
+            ours = _ours([text[at : _line_end(text, at)] for at in starts], headings, are_ours)
+            if ours is not None:
+                return "\n".join(_block(text, at, indent) for at in compress(starts, ours))
         return next((code for around, code in self._surroundings.items() if around in text), None)
 
     def _learn(self, found: Excerpt) -> None:
@@ -133,9 +149,20 @@ class _Cutter:
             indent = heading[: len(heading) - len(heading.lstrip())]
             starts = _lines_naming(text, self._name, indent)
             numbers = [text.count("\n", 0, start) + 1 for start in starts]
-            ours = [at for at, n in enumerate(numbers) if any(a <= n <= b for a, b in spans)]
-            if "\n".join(_block(text, starts[at], indent) for at in ours) == _text(found):
-                self._headings[indent, len(starts)] = ours
+            ours = [any(a <= number <= b for a, b in spans) for number in numbers]
+            if "\n".join(_block(text, at, indent) for at in compress(starts, ours)) == _text(found):
+                self._headings.append((indent, [lines[n - 1] for n in numbers], ours))
+
+
+def _ours(lines: list[str], known: list[str], were_ours: list[bool]) -> list[bool] | None:
+    """Which of the lines with the name declare it, going by a version that was lexed."""
+    if len(lines) == len(known):
+        return were_ours
+    if all(were_ours) or not lines:
+        return [True] * len(lines)
+    headings = list(compress(known, were_ours))
+    is_plain = all(lines.count(heading) == known.count(heading) == 1 for heading in headings)
+    return [line in headings for line in lines] if is_plain else None
 
 
 def _lines_naming(text: str, name: str, indent: str) -> list[int]:

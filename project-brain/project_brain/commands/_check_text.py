@@ -46,7 +46,7 @@ def note_lines(reports: list[CitationReport], in_detail: bool) -> list[str]:
     shown = reports if in_detail else reports[:_CITATIONS_SHOWN]
     for report in shown:
         is_brief = report["concern"] == "low" and not in_detail
-        since = f", since {report['commit']['date']:.10}" if is_brief and report["commit"] else ""
+        since = f" (since {report['commit']['date']:.10})" if is_brief and report["commit"] else ""
         lines.append(f"  {sentence(report)}{since}")
         lines += [] if is_brief else _evidence(report, in_detail)
     if len(reports) > len(shown):
@@ -74,11 +74,9 @@ def _evidence(report: CitationReport, in_detail: bool) -> list[str]:
 def remedies(reports: list[CitationReport]) -> list[str]:
     """Commands that work as printed: lost code must be placed before a whole note is confirmed."""
     confirm = f"confirm {quote(reports[0]['id'])}"
-    lines = [
-        f"  only renamed? {confirm} --cite {quote(report['now'] or 'NEW-PLACE')}"
-        for report in reports
-        if report["state"] == "gone"
-    ]
+    places = [report["now"] or "NEW-PLACE" for report in reports if report["state"] == "gone"]
+    cites = "".join(f" --cite {quote(place)}" for place in places)
+    lines = [f"  only renamed? {confirm}{cites}"] if places else []
     stamps = dict.fromkeys(report["stamp"] for report in reports if report["state"] == "changed")
     if stamps:
         lines.append(f"  still true? {confirm}" + "".join(f" --expect {s}" for s in stamps))

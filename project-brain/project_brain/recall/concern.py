@@ -53,7 +53,7 @@ def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
     if not _is_within(then.keys, [new.mark(statement) for statement in new.statements]):
         return change.to_keys()
     if now.unordered == then.unordered:
-        return change.anywhere("its statements were rearranged")
+        return change.anywhere("its order, its nesting or a type that the note names changed")
     if not then.keys:
         return change.anywhere("the note cannot be tied to any one part of the code")
     has_grown = now.size > then.size

@@ -6,11 +6,12 @@ The stamp is short, and holds no code: `SIZE.SHAPES.KEYS.WORDS.NEIGHBOURS`, as d
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 
 from project_brain.base.text import digest_text
-from project_brain.citations import comments, decoration, quotes, statements
+from project_brain.citations import decoration, quotes, statements
 from project_brain.citations.excerpt import Declared
 from project_brain.citations.syntax.tokens import forms
 from project_brain.recall.note_words import NoteWords, stems
@@ -28,6 +29,7 @@ _KEY_SHARE = 0.7  # Of the best statement's score.
 _MOST_KEYS = 10
 _MOST_QUOTED = 40
 _MOST_WORDS = 40
+_MOST_TOKENS_SHOWN = 300
 _LONGEST_SETTING = 8  # Tokens.
 _VALUE = re.compile(r"(?<![\w.])(?:[1-9]|0[.x]\w)|(?i:\b(?:true|false)\b)|[=:] 0$")
 _ONLY_WORDS = re.compile(r"[\w \t#]*")
@@ -96,10 +98,12 @@ class Reading:
         self._level = excerpt.declarations[0].depth if isinstance(excerpt, Declared) else 0
         self.is_code = self._language not in ("", "Markdown")
         self._unannotated = self._unmodified = tokens
+        self._types: list[str] = []  # Those in its annotations that the note names.
         if self.is_code:
             spoken = note.names | {name.lower() for name in note.names} & decoration.KEYWORDS
             if not note.is_about_types:
-                tokens = decoration.unannotated(tokens, self._language, note.names)
+                tokens, types = decoration.unannotated(tokens, self._language)
+                self._types = sorted((types - {"None"}) & note.names)
             self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
             self._unmodified = decoration.unmodified(self._unannotated, spoken)
         self.statements = statements.split(self._unmodified)
@@ -121,18 +125,23 @@ class Reading:
         )
 
     @cached_property
-    def _code(self) -> str:
-        return comments.blanked(self.excerpt.source)
+    def _spans(self) -> list[tuple[int, int]]:
+        return sorted(statements.code_spans(self.excerpt))
 
     def text_of(self, statement: Clause) -> str:
-        """Its source on one line, with credentials redacted before anything cuts them short."""
+        """Its code on one line, with credentials redacted before anything cuts them short."""
         from project_brain.base.secrets import redact
 
-        text, start = self._code, statement.start
-        opening = text.rfind("\n", 0, start) + 1
+        text, reached = self.excerpt.source.text, statement.start
+        opening = text.rfind("\n", 0, reached) + 1
         # Its name and modifiers were left out of it, but a reader needs them.
-        start = opening if _ONLY_WORDS.fullmatch(text, opening, start) else start
-        return " ".join(redact(text[start : statement.end][:4000])[0].split())
+        is_opening = _ONLY_WORDS.fullmatch(text, opening, reached)
+        reached, pieces = (opening if is_opening else reached), []
+        first, stop = (bisect_left(self._spans, (at, 0)) for at in (reached, statement.end))
+        for start, end in self._spans[first : min(stop, first + _MOST_TOKENS_SHOWN)]:
+            pieces += [" " * (start > reached), text[start:end]]
+            reached = end
+        return " ".join(redact("".join(pieces))[0].split())
 
     def holding(self, quote: str) -> list[Clause]:
         places = quotes.places(quote, self.excerpt)
@@ -191,8 +200,8 @@ class Reading:
     @cached_property
     def footing(self) -> Footing:
         shapes = [
-            _mark(forms(self._unannotated, self._level)),
-            _mark(self._with_locals_numbered()),
+            _mark([*self._types, *forms(self._unannotated, self._level)]),
+            _mark([*self._types, *self._with_locals_numbered()]),
             _mark(sorted(" ".join(statement.forms) for statement in self.statements)),
         ]
         if not self.is_code and isinstance(self.excerpt, Declared):

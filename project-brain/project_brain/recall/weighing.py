@@ -98,7 +98,7 @@ class Weighing:
         if used:
             return Weight("high", f"renamed, and the note still says `{used[0]}`")
         if is_gone and weight.level == "low":
-            weight.reason = "renamed or moved, and " + weight.reason.removeprefix("only ")
+            weight.reason = "renamed or moved; apart from that, " + weight.reason
         return weight
 
     def is_intact(self) -> bool:

@@ -153,8 +153,16 @@ def _chosen(
     from project_brain.writing.citing import from_root
 
     pins: list[tuple[Checked, Citation | None]] = []
-    for typed in cite:
-        written = from_root(checks.catalog.brain, typed, cwd)
+    places = [from_root(checks.catalog.brain, typed, cwd) for typed in cite]
+    # Several that are lost take the new places in order, if each gets one.
+    known = {name for c in citations for name in (c.citation.written, c.verdict.now)}
+    new = [place for typed, place in zip(cite, places) if known.isdisjoint((typed, place))]
+    gone = [c for c in citations if c.state == "gone" and c.verdict.now not in places]
+    in_order = dict(zip(new, gone)) if len(new) == len(gone) else {}
+    for typed, written in zip(cite, places):
+        if written in in_order:
+            pins.append((in_order[written], checks.checker.pin(written)))
+            continue
         same = [c for c in citations if c.citation.written in (typed, written)]
         if same:
             pins += [(checked, checked.verdict.current) for checked in same]
@@ -164,11 +172,11 @@ def _chosen(
         ]
         lost = [c for c in lost if c.state == "gone"] or lost
         if len({checked.citation.written for checked in lost}) != 1:
-            known = ", ".join(dict.fromkeys(checked.citation.written for checked in citations))
+            cited = ", ".join(dict.fromkeys(checked.citation.written for checked in citations))
             raise WrongCall(
                 "not-cited",
                 f"{typed!r} is not cited, nor the new place of exactly one stale citation. "
-                f"Cited: {known or 'nothing'}. Name one of those, or supersede the note.",
+                f"Cited: {cited or 'nothing'}. Name one of those, or supersede the note.",
             )
         pins += [(checked, checks.checker.pin(written)) for checked in lost]
     return pins
