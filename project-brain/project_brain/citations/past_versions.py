@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
+from project_brain.citations.languages import language_of
 from project_brain.citations.source_file import SourceFile
 from project_brain.git import file_versions, history
 
@@ -20,6 +21,7 @@ _MOST_COMMITS = 200
 _MOST_READ = 20_000_000  # Bytes, for one listing.
 _MOST_LEXED = 400_000  # Characters, for one question; but always a few versions.
 _LEAST_LEXED = 3
+_PLAIN_SPEED = 10  # How much faster it is to find lines in a text that has no grammar.
 
 
 class Allowance:
@@ -30,10 +32,11 @@ class Allowance:
 
     def covers(self, source: SourceFile) -> bool:
         if source not in self._lexed:
-            if self._count >= _LEAST_LEXED and len(source.text) > self._left:
+            cost = len(source.text) // (1 if language_of(source.path) else _PLAIN_SPEED)
+            if self._count >= _LEAST_LEXED and cost > self._left:
                 return False
             self._lexed.add(source)
-            self._count, self._left = self._count + 1, self._left - len(source.text)
+            self._count, self._left = self._count + 1, self._left - cost
         return True
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 
 from project_brain.citations import comments
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _LINE = re.compile(r"^([ \t]*)(\S(?:[^\n]*\S)?)", re.MULTILINE)
 
 
+@lru_cache(maxsize=8)
 def line_starts(excerpt: Excerpt) -> list[int]:
     """The offset of each line of its file."""
     return [0, *accumulate(len(line) + 1 for line in excerpt.source.lines)]
@@ -26,9 +28,16 @@ def line_starts(excerpt: Excerpt) -> list[int]:
 def line_spans(excerpt: Excerpt) -> list[tuple[int, int]]:
     """The offsets of its lines, comments and all."""
     starts = line_starts(excerpt)
-    return [(starts[first - 1], starts[last]) for first, last in excerpt.line_ranges()]
+    ranges: list[list[int]] = []
+    for first, last in excerpt.line_ranges():
+        if ranges and ranges[-1][0] <= first <= ranges[-1][1] + 1:
+            ranges[-1][1] = max(last, ranges[-1][1])
+        else:
+            ranges.append([first, last])
+    return [(starts[first - 1], starts[last]) for first, last in ranges]
 
 
+@lru_cache(maxsize=8)
 def tokens_of(excerpt: Excerpt) -> list[Token]:
     """Empty for an excerpt that is compared as text."""
     outline = excerpt.source.outline
@@ -38,11 +47,11 @@ def tokens_of(excerpt: Excerpt) -> list[Token]:
         outline = excerpt.outline
         spans = (span for found in excerpt.declarations for span in found.spans)
         return [token for first, last in spans for token in outline.tokens[first : last + 1]]
-    return [
-        t for start, end in line_spans(excerpt) for t in outline.tokens if start <= t.start < end
-    ]
+    tokens = outline.tokens
+    return [t for start, end in line_spans(excerpt) for t in tokens if start <= t.start < end]
 
 
+@lru_cache(maxsize=8)
 def code_spans(excerpt: Excerpt) -> list[tuple[int, int]]:
     """The offsets of its code."""
     spans: list[tuple[int, int]] = []
@@ -57,11 +66,13 @@ def code_spans(excerpt: Excerpt) -> list[tuple[int, int]]:
 def code_lines(excerpt: Excerpt) -> list[int]:
     """The numbers of its lines that hold code."""
     starts, lines = line_starts(excerpt), excerpt.source.lines
-    numbers = {
-        number
-        for start, end in code_spans(excerpt)
-        for number in range(bisect_right(starts, start), bisect_right(starts, end - 1) + 1)
-    }
+    numbers: set[int] = set()
+    line_start = line_end = 0
+    for start, end in code_spans(excerpt):
+        if not line_start <= start < end <= line_end:  # Most tokens are on the line of the last.
+            last = bisect_right(starts, end - 1)
+            numbers.update(range(bisect_right(starts, start), last + 1))
+            line_start, line_end = starts[last - 1], starts[min(last, len(lines))]
     return [n for n in sorted(numbers) if n <= len(lines) and lines[n - 1].strip()]
 
 

@@ -12,6 +12,7 @@ from itertools import compress
 
 from project_brain.citations import locating
 from project_brain.citations.citation import Citation
+from project_brain.citations.comments import STRINGS
 from project_brain.citations.excerpt import Declared, plain_lines
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
@@ -28,9 +29,11 @@ if TYPE_CHECKING:
 MOST = 20
 _MOST_LEXED = 60_000  # Characters.
 _MOST_COMPARED = 40_000
-# It may take too much, such as the rest of a URL's line. That only leaves more to the lexer.
-_LIKE_A_COMMENT = re.compile(r'''(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1''')
-_CLOSERS = (")", "]", "}", "{", "where", "end", "rescue", "ensure", "throws")
+_HASH_COMMENTS = ("Python", "Ruby", "Shell")
+_HASH = r"""#.*|(?<=:\n)\s*(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3})"""  # And a docstring.
+_SLASHES = r"//.*|/\*[\s\S]*?\*/"
+_FORMATTING = dict.fromkeys(map(ord, " \t,;()'\"+"))
+_CLOSERS = r"[)\]{}]|(?:where|end|rescue|ensure|throws)\b"
 _DECORATORS = ("@", "#[", "[")
 
 
@@ -80,17 +83,26 @@ def _text(excerpt: Excerpt) -> str:
 
 
 def _is_same(path: str, one: str, other: str) -> bool:
-    """Comments and formatting aside. Lexing is slow, so it only settles what the words cannot."""
-    if one == other or not (one and other):
-        return one == other
-    if language_of(path) and _words(one) != _words(other):
-        return False
+    """Comments and formatting aside. Lexing is slow, so it only settles what looks like a reformat."""
+    row = language_of(path)
+    if one == other or not (one and other) or row is None:
+        return one == other or plain_lines(one.split("\n")) == plain_lines(other.split("\n"))
+    if row.name != "Markdown":
+        lines, other_lines = (
+            _code_lines(text, row.name in _HASH_COMMENTS) for text in (one, other)
+        )
+        if lines == other_lines:
+            return True
+        if "".join(lines).translate(_FORMATTING) != "".join(other_lines).translate(_FORMATTING):
+            return False
     return len(one) + len(other) < _MOST_COMPARED and _code(path, one) == _code(path, other)
 
 
 @lru_cache(maxsize=8)
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", _LIKE_A_COMMENT.sub("", text))
+def _code_lines(text: str, has_hash_comments: bool) -> list[str]:
+    comment = _HASH if has_hash_comments else _SLASHES
+    code = re.sub(f"{comment}|({STRINGS})", lambda found: found[1] or "", text)
+    return [line.rstrip() for line in code.split("\n") if line.strip()]
 
 
 def _code(path: str, text: str) -> list[str]:
@@ -170,10 +182,10 @@ def _lines_naming(text: str, name: str, indent: str) -> list[int]:
     starts, at = [], text.find(name)
     while at >= 0:
         start, end = text.rfind("\n", 0, at) + 1, at + len(name)
-        is_word = not any(c.isalnum() or c == "_" for c in text[at - 1 : at] + text[end : end + 1])
         first = text[start + len(indent) : start + len(indent) + 1]
-        if is_word and text.startswith(indent, start) and (first.isalnum() or first in "@_#$"):
-            starts.append(start)
+        if (first.isalnum() or first in "@_#$") and text.startswith(indent, start):
+            if not any(c.isalnum() or c == "_" for c in text[at - 1 : at] + text[end : end + 1]):
+                starts.append(start)
         at = text.find(name, end)
     return list(dict.fromkeys(starts))
 
@@ -186,15 +198,8 @@ def _block(text: str, start: int, indent: str) -> str:
         if not text.startswith(tuple(indent + mark for mark in _DECORATORS), above):
             break
         start = above
-    end = at = _line_end(text, heading)
-    while at < len(text):
-        line = text[at + 1 : (at := _line_end(text, at + 1))]
-        rest = line.removeprefix(indent) if line.startswith(indent) else line.lstrip()
-        is_closer = line.startswith(indent) and rest.startswith(_CLOSERS)
-        if rest.strip() and not (rest[0].isspace() or is_closer):
-            break
-        end = at if rest.strip() else end
-    return text[start:end]
+    following = re.compile(rf"\n(?!{indent}(?:[ \t]|{_CLOSERS})|[ \t]*\n)").search(text, heading)
+    return text[start : following.start() if following else None].rstrip("\n")
 
 
 def _line_end(text: str, start: int) -> int:

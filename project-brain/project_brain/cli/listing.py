@@ -42,7 +42,7 @@ def as_table(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
 
 
 def _row(screen: Screen, result: Result) -> Row:
-    state = result["freshness"] or ""
+    state = "edited" if result.get("concern") == "low" else result["freshness"] or ""
     # A page answers to its file's name, and a whole path would crowd out the titles.
     name = result["id"].rpartition("/")[2].removesuffix(".md")
     return Row(

@@ -49,7 +49,7 @@ TOOLS = {
     "check": (
         ("check", "confirm"),
         False,
-        "Show notes whose cited code has changed, with diffs. After reading a diff, supersede the "
+        "Notes whose cited code has changed, high concern first. After reading a diff, supersede the "
         "note, or call again with confirm, notes and expect.",
     ),
 }

@@ -68,10 +68,7 @@ def as_text(note: WholeNote) -> str:
         )
     lines += results.cautions(note, with_doubts=False)
     for citation in note["citations"]:
-        lines.append(
-            ("" if citation["state"] in (None, "fresh") else "! ") + freshness.sentence(citation)
-        )
-        lines += ["  " + line for line in freshness.short_diff(citation["diff"])]
+        lines += freshness.as_lines(citation)
     for other in note["named_by"][-_MOST_LISTED:]:
         said = ": " + one_line(other["summary"], 200) if other["summary"] else ""
         status = f", {other['status']}" if other["type"] != "update" else ""

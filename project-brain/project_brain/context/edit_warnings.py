@@ -90,7 +90,7 @@ def _alarms(push: Push, alarms: list[Checked], is_agents: bool) -> None:
     # Diffs take what room is left. They run from the pin, so they show earlier changes too.
     diffs = {""}
     for at, checked in enumerate(shown):
-        lines = freshness.short_diff(push.checks.report(checked)["diff"])
+        lines = freshness.explanation(push.checks.report(checked))
         diff = "".join("\n    " + line for line in lines)
         if diff not in diffs and push.fits(heading, *items, diff, _ADVICE):
             items[at] += diff

@@ -52,7 +52,8 @@ def of(inspection: Inspection) -> dict[str, Any]:
 
 
 def _citations(inspection: Inspection) -> ScorePart:
-    states = [checked.state for checked in code.citations(inspection) if checked.state]
+    citations = [checked for checked in code.citations(inspection) if checked.state]
+    states = [checked.state for checked in citations]
     if not states:
         advice = (
             'Record a decision with its code: `project-brain add decision "TITLE" --cite PATH`.'
@@ -60,8 +61,12 @@ def _citations(inspection: Inspection) -> ScorePart:
         return ScorePart("citations", 35, 0, "no note cites code", advice)
     fresh = states.count("fresh") + states.count("moved")
     detail = f"cited code unchanged in {fresh:,} of {plural(len(states), 'citation')}"
-    advice = f"Review {plural(len(states) - fresh, 'doubtful citation')}: `project-brain check`."
-    return ScorePart("citations", 35, fresh / len(states), detail, advice)
+    # A low concern is no chore, so it costs no points.
+    low = sum(checked.concern == "low" for checked in citations)
+    detail += f"; {low:,} edited, probably harmlessly" if low else ""
+    doubtful = plural(len(states) - fresh - low, "doubtful citation")
+    advice = f"Review {doubtful}: `project-brain check`."
+    return ScorePart("citations", 35, (fresh + low) / len(states), detail, advice)
 
 
 def _coverage(inspection: Inspection) -> ScorePart:

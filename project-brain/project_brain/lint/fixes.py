@@ -37,7 +37,7 @@ def describe(issue: Issue) -> str:
     if issue.repair[0] == "link-back":
         return f"Added a link back to the hub in {issue.repair[1]}."
     moved = issue.problem.partition(": ")[2]
-    if issue.category == "moved-citation":
+    if issue.category != "unchecked-citation":
         return f"Followed the cited code: {moved}"
     return "Stamped a citation that was typed by hand, so that it can be checked."
 

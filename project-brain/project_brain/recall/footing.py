@@ -103,7 +103,7 @@ class Reading:
             spoken = note.names | {name.lower() for name in note.names} & decoration.KEYWORDS
             if not note.is_about_types:
                 tokens, types = decoration.unannotated(tokens, self._language)
-                self._types = sorted((types - {"None"}) & note.names)
+                self._types = sorted((types - {"None", "A", "I"}) & note.names)
             self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
             self._unmodified = decoration.unmodified(self._unannotated, spoken)
         self.statements = statements.split(self._unmodified)

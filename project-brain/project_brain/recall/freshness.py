@@ -45,6 +45,7 @@ if TYPE_CHECKING:
         since_import: bool
 
 
+EDITED = "cited code edited, probably harmlessly"
 HOW_CODE_CHANGED = "how cited code changed"
 
 
@@ -127,9 +128,9 @@ class Checked:
 class Freshness:
     """Checks a brain's notes against its working tree, reading each source file once."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, checker: Checker | None = None) -> None:
         self.catalog = catalog
-        self._checker: Checker | None = None
+        self._checker = checker
         self._checked: dict[tuple[str, str], list[Checked]] = {}
 
     @property
@@ -234,7 +235,7 @@ def sentence(report: CitationReport) -> str:
     cite, now = report["cite"], report["now"]
     place = cite + (f" (now {now})" if now else "")
     if report["concern"] == "low":
-        return f"cited code edited, probably harmlessly: {place}; {report['reason']}"
+        return f"{EDITED}: {place}; {report['reason']}"
     sentences = {
         None: f"applies to {cite}",
         "fresh": f"{unchanged(report['since_import'])}: {place}",
@@ -246,27 +247,15 @@ def sentence(report: CitationReport) -> str:
     return sentences[report["state"]]
 
 
+def as_lines(report: CitationReport) -> list[str]:
+    """A citation wherever its note is shown. Only what needs a look is marked."""
+    is_calm = report["state"] in (None, "fresh") or report["concern"] == "low"
+    return [("" if is_calm else "! ") + sentence(report), *(f"  {x}" for x in explanation(report))]
+
+
 def explanation(report: CitationReport) -> list[str]:
-    """The lines under a high concern's sentence: its diff, or else its reason."""
+    """What goes under a high concern: its diff, and its reason unless the diff says it all."""
     if report["concern"] != "high":
         return []
     is_told = report["short_diff"] and not report["short_diff"][-1].startswith("…")
-    return [*([] if is_told else [report["reason"] or ""]), *report["short_diff"]]
-
-
-def short_diff(diff: str | None) -> list[str]:
-    changed = [
-        line for line in (diff or "").split("\n") if line[:1] in ("+", "-") and line[1:].strip()
-    ]
-    shown = changed[:6]
-    if len(changed) > len(shown):
-        # A long removal must not push out what replaced it.
-        added = [line for line in changed if line[0] == "+"][: 6 // 2]
-        shown = [line for line in changed if line[0] == "-"][: 6 - len(added)] + added
-    # Only the shared indentation goes, since a change of indentation may be all there is to see.
-    texts = [line[1:].expandtabs(4).rstrip() for line in shown]
-    margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
-    lines = [f"{line[0]} {text[margin:]}"[:110] for line, text in zip(shown, texts)]
-    return lines + (
-        [f"… {len(changed) - len(shown)} more lines"] if len(changed) > len(shown) else []
-    )
+    return [*([] if is_told else [f"why: {report['reason']}"]), *report["short_diff"]]

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from project_brain.citations.verdict import State
+    from project_brain.citations.verdict import Concern, State
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
@@ -51,6 +51,7 @@ if TYPE_CHECKING:
         branch: str | None
         level: str | None
         freshness: State | None
+        concern: Concern | None
         since_import: bool
         doubts: list[CitationReport]
         successor: str | None
@@ -84,6 +85,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
         "branch": entry.branch or None,
         "level": entry.level or None,
         "freshness": checks.worst(entry),
+        "concern": checks.concern(entry),
         "since_import": any(checked.since_import for checked in checks.of(entry)),
         "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),
         "successor": catalog.brain.shown(successor.path) if successor else None,
@@ -124,11 +126,15 @@ def cautions(result: Result, with_doubts: bool = True) -> list[str]:
         lines.append("! concurrent updates disagree on its status; `update` settles it")
     if not with_doubts:
         return lines
-    for doubt in result["doubts"][:_DOUBTS_SHOWN]:
-        lines.append("! " + freshness.sentence(doubt))
-        lines += ["  " + line for line in freshness.short_diff(doubt["diff"])]
-    if len(result["doubts"]) > _DOUBTS_SHOWN:
-        lines.append(f"! and {plural(len(result['doubts']) - _DOUBTS_SHOWN, 'more citation')}")
+    low = [doubt for doubt in result["doubts"] if doubt["concern"] == "low"]
+    others = [doubt for doubt in result["doubts"] if doubt["concern"] != "low"]
+    lines += [line for doubt in others[:_DOUBTS_SHOWN] for line in freshness.as_lines(doubt)]
+    if len(others) > _DOUBTS_SHOWN:
+        lines.append(f"! and {plural(len(others) - _DOUBTS_SHOWN, 'more citation')}")
+    if len(low) > 1:
+        lines.append(f"{freshness.EDITED}: {some([doubt['cite'] for doubt in low], 2)}")
+    elif low:
+        lines.append(freshness.sentence(low[0]))
     return lines
 
 

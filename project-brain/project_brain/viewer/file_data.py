@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from project_brain.citations.citation import Citation, typed
-from project_brain.citations.verdict import STALE
 from project_brain.health.score import is_source
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
@@ -25,7 +24,7 @@ def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, Any]:
             if checked.state == "moved" and now:
                 path = typed(now, brain.root).path
             (scopes if checked.citation.is_scope else citing).setdefault(path, []).append(at)
-            if checked.state in STALE:
+            if checked.is_alarm:
                 stale.add(path)
     # A scope of the whole project says nothing about any one file.
     narrow = [

@@ -8,7 +8,6 @@ from typing import Any
 
 from project_brain.base import files, progress
 from project_brain.base.errors import Refused
-from project_brain.citations.verdict import STALE
 from project_brain.index import queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
@@ -86,7 +85,8 @@ class NoteData:
             "freshness": freshness,
             "sinceImport": any(checked.since_import for checked in self.checks.of(entry)),
             "canGoStale": can_go_stale(entry),
-            "stale": freshness in STALE and can_go_stale(entry),
+            "concern": self.checks.concern(entry),
+            "stale": self.checks.concern(entry) == "high" and can_go_stale(entry),
             "citations": [self._citation(checked) for checked in self.checks.of(entry)],
         }
 
@@ -103,13 +103,14 @@ class NoteData:
         }
 
     def _citation(self, checked: Checked) -> dict[str, Any]:
-        with_diff = checked.state in STALE and self._diffs_left > 0
+        with_diff = checked.is_alarm and self._diffs_left > 0
         self._diffs_left -= with_diff
-        report = self.checks.report(checked, with_diff)
+        report = self.checks.report(checked, with_diff, in_full=with_diff)
         lines = report["diff"].rstrip("\n").split("\n") if report["diff"] else []
         if len(lines) > _DIFF_LINES:
             lines[_DIFF_LINES:] = [f"… {len(lines) - _DIFF_LINES:,} more lines"]
-        kept = {key: report[key] for key in ("cite", "state", "now", "commit", "stamp")}
+        keys = ("cite", "state", "concern", "reason", "now", "commits", "stamp")
+        kept = {key: value for key, value in report.items() if key in keys}
         return {**kept, "path": checked.citation.path, "diff": "\n".join(lines)}
 
     def _link(self, source: str, target: str, is_wiki: bool) -> dict[str, Any]:

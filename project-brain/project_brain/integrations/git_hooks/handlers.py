@@ -149,22 +149,25 @@ def _merge_report(catalog: Catalog, repo: Repo, revision: str) -> list[str]:
 
 
 def _made_stale(catalog: Catalog, repo: Repo, before: str) -> list[Checked]:
-    """Notes that were not stale before, or that the merge brought and that do not fit the code."""
+    """High concerns that were none before, or in notes that the merge brought."""
     from project_brain.citations.checker import Checker
-    from project_brain.citations.verdict import STALE
-    from project_brain.recall.freshness import Freshness
+    from project_brain.recall.freshness import Checked, Freshness
     from project_brain.writing import check_and_confirm
+    from project_brain.writing.check_and_confirm import fails
 
     brain, checks = catalog.brain, Freshness(catalog)
     added = trees.changed(repo, before, brain.prefix, "A")
     brought = catalog.having("path", (path.removeprefix(brain.prefix) for path in added))
-    stale = list(filter(check_and_confirm.fails, check_and_confirm.check(checks, [], before)))
+    stale = [c for c in check_and_confirm.check(checks, [], before) if fails(c, "high")]
     texts = {
         path: decode(history.content_at(repo, before, path) or b"")
         for path in {checked.citation.path for checked in stale}
     }
-    earlier = Checker(brain.root, repo, overlay=texts)
+    earlier = Freshness(catalog, Checker(brain.root, repo, overlay=texts))
     newly = [
-        c for c in stale if c.citation.is_scope or earlier.check(c.citation).state not in STALE
+        c
+        for c in stale
+        if c.citation.is_scope
+        or not Checked(earlier, c.entry, c.origin, c.citation, c.pin).is_alarm
     ]
-    return newly + [c for entry in brought for c in checks.of(entry) if check_and_confirm.fails(c)]
+    return newly + [c for entry in brought for c in checks.of(entry) if fails(c, "high")]

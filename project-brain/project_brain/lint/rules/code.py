@@ -15,7 +15,7 @@ from project_brain.index import queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
-from project_brain.recall.freshness import Checked
+from project_brain.recall.freshness import EDITED, Checked
 from project_brain.writing import check_and_confirm
 
 _FILE_NAME = re.compile(r"[^\s:\[]\S*(?:/|\.[A-Za-z]\w{0,9})|(?:raw|wiki)/.+")
@@ -42,7 +42,7 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
     severity, problem, remedy = {
         "changed": (
             WARNING,
-            f"The cited code changed: {cite}.",
+            f"The cited code changed: {cite}. Why it matters: {checked.reason}.",
             f"Read the diff with `check {key}`, then `confirm` the note or supersede it.",
         ),
         "gone": (
@@ -57,9 +57,16 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
             "`check --fix` stamps one that was typed by hand.",
         ),
     }[checked.state or ""]
+    if checked.concern == "low":
+        severity, problem = INFO, f"The {EDITED}: {cite}; {checked.reason}."
+        remedy = "Nothing need be done; the refresh skill goes through such notes."
     path = checked.entry.path
     line = inspection.line_of(path, checked.origin, cite, "cites:")
     repair = ("pin",) if checked.state in ("moved", "unchecked") and checked.verdict.current else ()
+    if checked.concern and check_and_confirm.is_fixable(checked):
+        fate = f"is now {now}" if now else "has another visibility"
+        problem = f"The cited code has the same body: {cite} {fate}."
+        remedy, repair = "Pin it again.", ("pin",)
     return Issue(severity, f"{checked.state}-citation", path, line, problem, remedy, repair)
 
 

@@ -32,7 +32,7 @@ const pictures = new Map(Object.entries(brain.pictures));
 const WORK_TYPES = ["task", "bug", "question", "plan", "drift", "audit"];
 const LEVELS = ["critical", "error", "high", "medium", "warn", "", "low", "suggest", "info"];
 
-const isStale = (citation) => citation.state === "changed" || citation.state === "gone";
+const isStale = (citation) => citation.concern === "high";
 const isListed = (note) => note.type !== "update"; // An update shows on the note that it names.
 const ofType = (...types) => notes.filter((note) => types.includes(note.type));
 const related = (ties, relation) => ties.filter((t) => t.relation === relation).map((t) => t.note);

@@ -71,21 +71,24 @@ function headingCalled(article, anchor) {
 }
 
 function citationBox(citation, note) {
-  const { state, cite, now, path } = citation;
+  const { state, cite, now, path, reason, commits } = citation;
+  const isLow = citation.concern === "low";
   const label = [
-    pill(state === "fresh" ? "unchanged" : state ?? "applies to", STATE_TONES[state]),
+    isLow ? pill("edited") : pill(state === "fresh" ? "unchanged" : state ?? "applies to", STATE_TONES[state]),
     h("code", cite),
-    now && h("span.muted", state === "gone" ? "perhaps now " : "now ", h("code", now)),
+    now && h("span.muted", state === "gone" && !isLow ? "perhaps now " : "now ", h("code", now)),
+    isLow && h("span.muted", `probably harmless: ${reason}`),
   ];
   if (!isStale(citation)) {
     const isMapped = filesByPath.has(path) || path.endsWith("/");
     return h(isMapped ? "a.citation" : "div.citation", { href: isMapped && hrefTo("code", path) }, label);
   }
-  const { commit } = citation;
   return h("details.citation",
     h("summary", label, h("span.toggle", citation.diff ? "Diff" : "Details")),
-    commit && h("p", h("code", commit.commit.slice(0, 7)), ` ${commit.subject} `,
-      h("span.muted", `${commit.author}, ${day(commit.date)}`)),
+    h("p", reason.split("`").map((part, at) => (at % 2 ? h("code", part) : part))),
+    commits.slice(0, 5).map((commit) => h("p", h("code", commit.commit.slice(0, 7)), ` ${commit.subject} `,
+      h("span.muted", `${commit.author}, ${day(commit.date)}`))),
+    commits.length > 5 && h("p.muted", `and ${commits.length - 5} earlier`),
     citation.diff ? diffBlock(citation.diff) : noDiff(note));
 }
 

@@ -26,7 +26,7 @@ const levelPill = (note) => LEVEL_TONES.has(note.level) && pill(note.level, LEVE
 /** What should make a reader wary of a note, wherever it is shown. */
 function cautionPills(note) {
   return [
-    note.freshness && note.freshness !== "fresh" &&
+    note.concern === "low" ? pill("cited code edited") : note.freshness && note.freshness !== "fresh" &&
       pill(STATE_LABELS[note.freshness], note.canGoStale ? STATE_TONES[note.freshness] : "plain"),
     note.rivals.length > 0 && (note.sureRivals.length ? pill("has a rival", "bad") : pill("possible rival", "warn")),
     disputesOf(note).length > 0 && pill("disputed", "bad"),

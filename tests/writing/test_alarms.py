@@ -1,0 +1,170 @@
+"""Two levels of concern, renames and a paged `check`, through the real commands."""
+
+import re
+
+import pytest
+
+from support.mcp_client import McpClient
+
+FILE, SEND = "src/client.py", "src/client.py#send"
+STEPS = "".join(f"    step_{name}(request)\n" for name in "abcdefghijklm")
+CLIENT = f'def send(request):\n    """Send."""\n    retries = 3\n{STEPS}    return post(retries)\n'
+HARMLESS, HARMFUL = CLIENT.replace("step_g", "other"), CLIENT.replace("= 3", "= 30")
+
+
+@pytest.fixture
+def note(project):
+    project.write(FILE, CLIENT)
+    project.commit("Send")
+    added = project.add(
+        "decision", "Retry three times", "--body", "More gets a ban.", "--cite", SEND
+    )
+    project.commit("Decide")
+    return added
+
+
+def report(project, *words):
+    (found,) = project.json("check", "--fail-on", "never", *words)["citations"]
+    return found
+
+
+def test_a_low_concern_is_a_few_words_everywhere(project, note):
+    project.write(FILE, HARMLESS)
+    assert (report(project)["state"], report(project)["concern"]) == ("changed", "low")
+    for words in (["search", "retry"], ["read", note["id"]], ["brief"], ["check"], ["lint"]):
+        said = project.run(*words).stdout
+        assert "cited code edited" in said, words
+        assert not re.search(r"CHANGED|unchanged|confirm |step_g|^ *! ", said, re.MULTILINE), words
+    assert "-    step_g(request)" in project.run("check", note["id"]).stdout
+    assert project.run("lint", "--strict").returncode == 0
+    parts = project.json("doctor")["parts"]
+    assert (parts[0]["name"], parts[0]["points"]) == ("citations", 35)
+
+
+@pytest.mark.parametrize(
+    ("text", "exit_codes", "level"),
+    [(HARMLESS, [1, 0, 0, 0], "notice"), (HARMFUL, [1, 1, 0, 0], "warning")],
+)
+def test_what_fails_is_chosen(project, note, text, exit_codes, level):
+    project.write(FILE, text)
+    choices = ([], *(["--fail-on", choice] for choice in ("high", "broken", "never")))
+    assert [project.run("check", *choice).returncode for choice in choices] == exit_codes
+    assert f"::{level} " in project.run("check", "--fail-on", "broken", "--format", "github").stdout
+
+
+def test_a_broken_rule_fails_all_but_never(project, note):
+    project.add("decision", "Store JSON", "--cite", "src/", "--forbid", "import pickle")
+    project.write("src/store.py", "import pickle\n")
+    choices = ("high", "broken", "never")
+    assert [project.run("check", "--fail-on", each).returncode for each in choices] == [1, 1, 0]
+
+
+def test_a_pin_of_the_first_release_is_weighed_from_history_or_else_high(project, note):
+    project.write(note["path"], re.sub(r" (bare|rests)=[\w.]+", "", project.read(note["path"])))
+    project.write(FILE, HARMLESS)
+    assert report(project)["concern"] == "low"
+    project.git("checkout", "-q", "--orphan", "fresh-start")
+    project.write(note["path"], re.sub(r"commit: .*\n", "", project.read(note["path"])) + "Yes.\n")
+    project.commit()
+    project.git("branch", "-D", "main")
+    project.git("reflog", "expire", "--expire=now", "--all")
+    assert report(project)["concern"] == "high"
+
+
+def test_commits_are_those_that_touched_the_code(project, note):
+    def commit(subject, text):
+        project.write(FILE, text)
+        project.commit(subject)
+
+    project.git("checkout", "-q", "-b", "side")
+    commit("Retry more", HARMFUL)
+    project.git("checkout", "-q", "main")
+    commit("Another step", HARMLESS)
+    project.git("merge", "-q", "--no-edit", "side")
+    merged = project.read(FILE)
+    commit("Add a neighbour", merged + "\n\ndef other():\n    pass\n")
+    commit("Explain", project.read(FILE).replace('"""Send."""', '"""Send it.\n\n    Twice."""'))
+    commit(
+        "Reformat", project.read(FILE).replace("post(retries)", "post(\n        retries,\n    )")
+    )
+    found = report(project)
+    assert {each["subject"] for each in found["commits"]} == {"Retry more", "Another step"}
+    assert found["reason"] == "`retries = 3` became `retries = 30`"
+    assert found["short_diff"][:2] == ["- retries = 3", "+ retries = 30"]
+    assert "Twice" not in found["diff"]
+
+
+BODY = "{\n    const sum = prices.reduce(addUp, 0)\n    return roundToPennies(sum * this.rate)\n  }"
+BASKET = f"class Basket {{\n  private total(prices) {BODY}\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "now"),
+    [
+        ({"a.ts": BASKET.replace("private total", "#total")}, "a.ts#Basket.#total"),
+        ({"a.ts": BASKET.replace("private", "public")}, "a.ts#Basket.total"),
+        ({"a.ts": BASKET.replace("total", "amount")}, "a.ts#Basket.amount"),
+        ({"a.ts": BASKET.replace("Basket", "Cart")}, "a.ts#Cart.total"),
+        ({"a.ts": "", "b.ts": BASKET.replace("private total", "_total")}, "b.ts#Basket._total"),
+        ({"a.ts": "", "b.ts": BASKET.replace("total", "amount")}, "b.ts#Basket.amount"),
+    ],
+)
+def test_fix_follows_a_body_that_is_the_same(project, files, now):
+    project.write("a.ts", BASKET)
+    project.add("gotcha", "Rounding comes last", "--cite", "a.ts#Basket.total")
+    for path, text in files.items():
+        project.write(path, text)
+    assert report(project)["concern"] == "low"
+    assert [(c["cite"], c["state"]) for c in project.json("check", "--fix")["citations"]] == [
+        (now, "fresh")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "before", "after"),
+    [
+        ("Call `total` last", BASKET, BASKET.replace("total", "amount")),
+        ("It must stay private", BASKET, BASKET.replace("private", "public")),
+        ("Rounding comes last", BASKET, BASKET.replace("total", "_total").replace("0)", "1)")),
+        ("Rounding comes last", BASKET + f"class B {{\n  sum(prices) {BODY}\n}}\n", None),
+    ],
+)
+def test_fix_leaves_an_old_name_in_use_an_edit_and_a_twin(project, title, before, after):
+    project.write("a.ts", before)
+    project.add("gotcha", title, "--cite", "a.ts#Basket.total")
+    project.write("a.ts", after or before.removeprefix(BASKET))
+    assert report(project, "--fix")["concern"] == "high"
+
+
+def test_a_confirmed_quote_follows_its_line(project, note):
+    project.json("confirm", note["id"], "--quote", "retries = 3")
+    project.write(FILE, HARMFUL)
+    assert "is now `retries = 30`" in project.json("confirm", note["id"])["warnings"][0]
+    project.write(FILE, HARMFUL.replace("= 30", "= 31"))
+    assert report(project)["reason"] == "`retries = 30` became `retries = 31`"
+
+
+def test_several_lost_citations_take_their_new_places_in_order(project):
+    project.write("a.py", "def a():\n    return 1\n\n\ndef b():\n    return 2\n")
+    added = project.add("gotcha", "Both", "--cite", "a.py#a", "--cite", "a.py#b")
+    project.write("a.py", "X = 3\nY = 4\n")
+    project.json("confirm", added["id"], "--cite", "a.py#X", "--cite", "a.py#Y")
+    assert [c["cite"] for c in project.json("check")["citations"]] == ["a.py#X", "a.py#Y"]
+
+
+def test_check_is_paged_with_high_first_and_then_the_oldest_drift(project, monkeypatch):
+    for name in "abc":
+        project.write(f"{name}.py", CLIENT)
+        project.add("gotcha", f"{name} retries", "--cite", f"{name}.py#send")
+    project.commit()
+    for year, (name, text) in enumerate([("b", HARMLESS), ("a", HARMLESS), ("c", HARMFUL)], 2031):
+        monkeypatch.setenv("GIT_AUTHOR_DATE", f"{year}-01-01T12:00:00Z")
+        project.write(f"{name}.py", text)
+        project.commit()
+    first = project.json("check", "--limit", "2", exit_code=1)
+    assert ([c["title"][0] for c in first["citations"]], first["next_offset"]) == (["c", "b"], 2)
+    with McpClient(project.root) as client:
+        page = client.call("check", limit=1)
+        assert page.startswith("3 citations: 3 changed.\nHigh concern, 1 note")
+        assert "2 more notes: check again with offset 1" in page
+        assert "a retries" in client.call("check", offset=2)
