@@ -45,6 +45,7 @@ def shown(root, command, cwd=".", output=None):
         "(cd src; head -2 a.py) && sed -n 60p src/a.py",
         "sed -n 4,6p < src/a.py",
         "head -3 src/*.py",
+        "sh -c 'cd src && head -2 a.py'",
     ],
 )
 def test_arguments_alone_say_which_lines(root, command):

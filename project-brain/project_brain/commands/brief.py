@@ -11,8 +11,10 @@ def run(call: Call) -> Reply:
         brief = overview.brief(call.catalog)
         return Reply(brief, brief["text"])
     from project_brain.context.brief import compose
+    from project_brain.sessions import usage_log
 
     brief = compose.build(call.catalog, short=call["short"])
+    usage_log.serve_brief(call.brain, brief)
     if not call["short"]:
         compose.save(call.brain, brief["text"])
     return Reply(brief, brief["text"])

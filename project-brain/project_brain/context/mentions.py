@@ -68,7 +68,12 @@ def _files(catalog: Catalog, text: str, cwd: str) -> dict[str, _Named]:
     resolved: dict[str, tuple[str, bool]] = {}
     for attached, typed, first, last, symbol in dict.fromkeys(re.findall(_PATH, text)):
         typed = typed.rstrip(".-").replace("\\", "/")
-        if not typed.strip("/") or not (attached or "/" in typed or "." in typed):
+        # What starts with two slashes is a URL's end, and Windows would look for it on the network.
+        if (
+            typed in ("", "/")
+            or typed[:2] == "//"
+            or not (attached or "/" in typed or "." in typed)
+        ):
             continue
         if not by_name:
             by_name[""] = []

@@ -21,11 +21,7 @@ def record(catalog: Catalog, event: HookEvent, brief: dict[str, Any]) -> None:
     from project_brain.base.errors import BrainError
 
     usage_log.count(catalog.brain, "brief", brief["text"])
-    parts = (part for part in brief.values() if isinstance(part, list))
-    listed = (
-        each["id"] for part in parts for each in part if isinstance(each, dict) and "id" in each
-    )
-    usage_log.serve(catalog.brain, "brief", listed)
+    usage_log.serve_brief(catalog.brain, brief)
     try:
         with AlreadyShown(catalog, event.session, event.subagent) as told:
             for key in brief["shown_in_full"]:

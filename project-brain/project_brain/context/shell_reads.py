@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _PRINTERS = ("cat", "nl", "bat", "batcat", "less", "more", "tee", "Get-Content")
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "Select-String")
 _READERS = (*_PRINTERS, *_SEARCHERS, "head", "tail", "sed", "awk", "cut", "tac")
+_SHELLS = ("sh", "bash", "zsh")
 _LOOKERS = (
     "ls", "wc", "pwd", "echo", "printf", "sort", "uniq", "tr", "diff", "stat", "file", "tree",
     "which", "du", "jq", "true", "test", "[",
@@ -51,6 +52,8 @@ def of_command(line: str, cwd: str, output: str, failed: bool = False) -> list[R
     reads: list[Read] = []
     for pipe in _pipes(simple_commands(line, cwd)):
         first, words = pipe[0], _words(pipe[0])
+        if len(pipe) == 1 and words[1:2] in (["-c"], ["-lc"]) and words[0] in _SHELLS:
+            reads += of_command(" ".join(words[2:3]), first.folder or cwd, output, failed)
         if not words or words[0] not in _READERS or _edits(words) or _is_saved(pipe[-1]):
             continue
         # A host may report the folder that the command's own `cd` has already led to.
@@ -130,7 +133,9 @@ def _edits(words: list[str]) -> bool:
 
 
 def _files(word: str, folders: list[str], expand: bool = True) -> list[str]:
-    for path in (resolved(word, folder) for folder in folders if word[:1] not in ("", "-")):
+    if not word or word.startswith(("-", "//", "\\\\")):  # The last two would be another machine.
+        return []
+    for path in (resolved(word, folder) for folder in folders):
         found = [path] if os.path.isfile(path) else []
         if (
             not found

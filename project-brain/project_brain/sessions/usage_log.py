@@ -9,7 +9,7 @@ from project_brain.base import clock, files, state_paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Literal
+    from typing import Any, Literal
 
     from project_brain.notes.brain import Brain
 
@@ -27,6 +27,14 @@ def serve(brain: Brain, way: Way, keys: Iterable[str]) -> None:
     listed = [key for key in dict.fromkeys(keys) if key.isprintable()]
     if listed and not brain.is_personal:
         _append(brain, state_paths.SERVED, "\t".join([clock.now(), way, *listed]))
+
+
+def serve_brief(brain: Brain, brief: dict[str, Any]) -> None:
+    """The notes that any of its parts lists."""
+    listed = (each for part in brief.values() if isinstance(part, list) for each in part)
+    serve(
+        brain, "brief", (each["id"] for each in listed if isinstance(each, dict) and "id" in each)
+    )
 
 
 def _append(brain: Brain, name: str, line: str) -> None:
