@@ -93,6 +93,20 @@ def test_an_edit_is_noticed_in_the_file_that_the_code_has_moved_to(agent):
     assert WARNING in agent.shell(SCRIPT.format("return 2", "return 20"))
 
 
+def test_a_harmless_edit_gets_a_few_words_and_does_not_use_up_the_warning(agent):
+    steps = "".join(f"    step{number} = {number}\n" for number in range(40))
+    agent.project.write("src/long.py", f"def run():\n{steps}    return retry_budget\n")
+    why = ("--body", "`retry_budget` is shared.", "--cite", "src/long.py#run")
+    note = agent.project.add("gotcha", "Retries", *why)
+    agent.project.commit()
+    agent.prompt("carry on")
+    assert "is shared" in agent.shell("cat src/long.py")
+    text = agent.shell(SCRIPT.format("step3 = 3", "step3 = 4"))
+    assert text.split("\n")[2:-1] == [f"Cited code edited, probably harmlessly: [{note['id']}]."]
+    assert agent.shell(SCRIPT.format("step5 = 5", "step5 = 6")) == ""
+    assert WARNING in agent.shell(SCRIPT.format("retry_budget", "None"))
+
+
 def test_a_change_to_many_files_gives_one_short_summary(agent):
     project = agent.project
     for number in range(100):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base import clock, deadline
-from project_brain.base.text import one_line, plural
+from project_brain.base.text import one_line, plural, some
 from project_brain.context import edits
 from project_brain.context.push import IN_ALL, named
 from project_brain.recall import forbidden
@@ -105,6 +105,12 @@ def _harmless(push: Push, low: list[Checked]) -> None:
     """No chore. But an agent that edits code without having read it has yet to get its notes."""
     from project_brain.recall import by_file, gist, results
 
+    known = [checked for checked in low if checked.entry.key in push.told]
+    ids = some(list(dict.fromkeys(f"[{checked.entry.key[:150]}]" for checked in known)))
+    if known and push.fits(line := f"Cited code edited, probably harmlessly: {ids}."):
+        push.lines.append(line)
+    for checked in low:
+        push.told.add(_subject(checked))
     heading = ["Notes on code that was just edited:"]
     for checked in low:
         entry = checked.entry
@@ -122,7 +128,7 @@ def _summary(push: Push, files: int, alarms: list[Checked], unchecked: int) -> N
     entries = list({checked.entry.key: checked.entry for checked in alarms}.values())
     if not (entries or unchecked):
         return
-    said = [f"{plural(files, 'file')} changed."]
+    said = [f"At least {plural(files, 'file')} changed."]
     if entries:
         said.append(f"The change may have made {plural(len(entries), 'note')} false.")
     if unchecked:
