@@ -126,3 +126,9 @@ def test_steps_reach_the_brief_however_they_were_sent(project):
             note = project.json("read", path)
             assert note["frontmatter"]["next"] == ["One", "Two"] and note["title"] == "Works."
             assert "blocked" not in note["frontmatter"]
+
+
+def test_padding_on_the_command_line(project):
+    project.add("page", "Billing", "--body", TEXT, "--cite", "", "--tag", " ", "--path", "")
+    assert project.titles("search", "invoices", "--limit", "0", "--since", "") == ["Billing"]
+    assert project.titles("search", "") == []

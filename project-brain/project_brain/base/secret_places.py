@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from project_brain.base import randomness, secret_values
+from project_brain.base import secret_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,11 +110,16 @@ def find(text: str, lowered: str) -> Iterator[Judged]:
                 found = _value_at(text, match.end(), "literal", is_password)
                 if found:
                     yield found[0], found[1], kind, found[2]
-    position = 0
+    position, harmless = 0, set()
     while hint := _HINT.search(lowered, position):
         position = _end_of(_NAME_END, text, hint.end()) if hint[0] != "sig=" else hint.end() - 1
-        named = _after_name(text, hint.start(), position)
-        if named:
+        # Logs repeat themselves, and so does hostile text.
+        before = min(hint.start(), 66)
+        passage = before, hash(text[hint.start() - before : position + 600])
+        named = None if passage in harmless else _after_name(text, hint.start(), position)
+        if named is None:
+            harmless.add(passage)
+        else:
             yield named
             position = named[1] if named[3] == "secret" else position
 
@@ -252,7 +257,7 @@ def _bare_end(text: str, start: int, link: Link, is_password: bool) -> int:
     # Brackets and commas: a generator's choice if it stands alone, and otherwise code.
     stands_alone = not field and not text[run.end() : run.end() + 1].strip("\"'`").strip()
     is_mixed = all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]"))
-    is_mixed = is_mixed and not any(map(randomness.is_word, re.findall("[a-z]{6,}", value)))
+    is_mixed = is_mixed and not re.search("[a-z]{7}", value)
     if stands_alone and is_mixed and len(value) <= 64 and _judge(value, "prose", True) == "secret":
         return start + len(value)
     plain = _end_of(_PLAIN, value)

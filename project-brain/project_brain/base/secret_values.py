@@ -21,7 +21,7 @@ _PLACEHOLDER = re.compile(
     r"(?i)example|redacted|placeholder|change_?me|dummy|sample|your[_-]|x{5}|\*{3}|\.\.\."
     r"|^[$%#]?[{(<\[]\W*[a-z_][\w.:| -]*[})>\]]|^\{\{|^\$\{|^<%|^%[sdrv]\b|^[$%](?-i:[A-Z][A-Z0-9_]+)\b"
 )
-_COUNTING = re.compile(r"(?i)abcdef|1234567|abc123|a1b2c3|^(.{1,2})\1+$")
+_COUNTING = re.compile(r"(?i)abcdef|1234567|abc123|a1b2c3|deadbeef|^(.{1,4})\1+$")
 _CODE_OR_PLACE = re.compile(
     r"\w+://|(?i:arn|urn|vault|sha\d+|md5):|sha\d+-|ENC\[|\$(?:2[aby]|argon2\w+|pbkdf2[\w-]*|\d)\$"
     r"|--[a-z]{2}|\[\^|\(\?|.*\\[wWdsS][*+|\]\\]"

@@ -58,7 +58,8 @@ class Arg:
         if self.kind == "list" and given is not None:
             # A blank item is padding. Left in, it would match every note, or none.
             items = _as_sequence(_decoded(given, '["'))
-            given = [item for item in items if item is not None and str(item).strip()] or None
+            filled = [item for item in items if item is not None and str(item).strip()]
+            given = filled or (items if self.required else None) or None
         elif not self.required and self._is_padding(given):
             given = None
         if given is None:

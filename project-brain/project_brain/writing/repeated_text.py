@@ -27,7 +27,9 @@ _TELLING = (
     "next",
 )
 _WORKED_OUT = ("id", "type", "created", "branch", "commit", "author", "agent", "after", "was")
-_AS_READ_PRINTS = re.compile(r"[^\n]+\.md: [^\n]+\nhash: [0-9a-f]{16}(?:\n[^\n]+)*(?:\n\n|\n?\Z)")
+_AS_READ_PRINTS = re.compile(
+    r".{1,500}\.md: .{1,500}\nhash: [0-9a-f]{16}(?:\n[^\n]+)*(?:\n\n|\n?\Z)"
+)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +(?:\[ \] +)?")
 
 

@@ -84,7 +84,7 @@ def _last_failure(name: str, log: str, what: str) -> Check | None:
         return None
     when = clock.from_seconds(os.path.getmtime(file))
     said = ": ".join(dict.fromkeys((lines[0].removeprefix(when).strip(), lines[-1])))
-    finding = f"{what} last failed at {when}: {one_line(said, 300)}."
+    finding = f"{what} last failed at {clock.minute(when)}: {one_line(said, 300)}."
     if clock.age_in_days(when) > _RECENT_DAYS:
         return Check(name, OK, finding)
     return Check(name, WARNING, finding, f"Read {file}, and delete it once that is dealt with.")
