@@ -114,8 +114,8 @@ def find(text: str, lowered: str) -> Iterator[Judged]:
     while hint := _HINT.search(lowered, position):
         position = _end_of(_NAME_END, text, hint.end()) if hint[0] != "sig=" else hint.end() - 1
         # Logs repeat themselves, and so does hostile text.
-        before = min(hint.start(), 66)
-        passage = before, hash(text[hint.start() - before : position + 600])
+        lead = min(hint.start(), 66)
+        passage = lead, hash(text[hint.start() - lead : position + 600])
         named = None if passage in harmless else _after_name(text, hint.start(), position)
         if named is None:
             harmless.add(passage)
