@@ -93,6 +93,7 @@ def test_an_exit_beside_a_quote():
             '    lock.release()\n    log.debug("done")',
             '    log.debug("done")\n    lock.release()',
         ),
+        ("The gateway bans a card after a payment\nSee build_headers.", "build_headers(", "make("),
         ("The timeout is an int\nNo fractions.", "timeout: int", "timeout: float"),
     ],
 )

@@ -33,7 +33,7 @@ def test_a_low_concern_is_a_few_words_everywhere(project, note):
     assert (report(project)["state"], report(project)["concern"]) == ("changed", "low")
     for words in (["search", "retry"], ["read", note["id"]], ["brief"], ["check"], ["lint"]):
         said = project.run(*words).stdout
-        assert "cited code edited" in said, words
+        assert "cited code edited" in said.lower(), words
         assert not re.search(r"CHANGED|unchanged|confirm |step_g|^ *! ", said, re.MULTILINE), words
     assert "-    step_g(request)" in project.run("check", note["id"]).stdout
     assert project.run("lint", "--strict").returncode == 0

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from project_brain.git.repo import Repo
 
 _MOST_COMMITS = 200
+_MOST_TOGETHER = 50
 _MOST_READ = 20_000_000  # Bytes, for one listing.
 _MOST_LEXED = 400_000  # Characters, for one question; but always a few versions.
 _LEAST_LEXED = 3
@@ -50,6 +51,24 @@ class FileHistory:
         self._blobs: dict[tuple[str, str], SourceFile] = {}
         self._logs: dict[tuple[str, ...], list[Revision]] = {}
         self.lexed: set[SourceFile] = set()
+        self._expected: dict[tuple[str, ...], set[str]] = {}
+        self._shared_logs: dict[tuple[str, ...], list[Revision]] = {}
+
+    def expect(self, hint: str, paths: Iterable[str]) -> None:
+        """Files that were pinned at one commit can share one walk through the history."""
+        self._expected.setdefault((f"{hint}..HEAD",), set()).update(paths)
+
+    def _listed(self, paths: Sequence[str], span: tuple[str, ...]) -> list[Revision]:
+        together = self._expected.get(span, set())
+        if together > set(paths) and len(together) <= _MOST_TOGETHER:
+            most = _MOST_COMMITS * 10
+            if span not in self._shared_logs:
+                shared = file_versions.revisions(self.repo, sorted(together), most, *span)
+                self._shared_logs[span] = shared
+            if len(self._shared_logs[span]) < most:
+                parts = (revision.within(paths) for revision in self._shared_logs[span])
+                return [part for part in parts if part.before or part.after][:_MOST_COMMITS]
+        return file_versions.revisions(self.repo, paths, _MOST_COMMITS, *span)
 
     def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
         """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
@@ -88,7 +107,7 @@ class FileHistory:
         """The latest commits to these files, as many as can be read in little time."""
         key = (*span, "--", *paths)
         if key not in self._logs:
-            log = file_versions.revisions(self.repo, paths, _MOST_COMMITS, *span)
+            log = self._listed(paths, span)
             self._read(log[:1])
             sides = [side for revision in log[:1] for side in (revision.before, revision.after)]
             known = filter(None, (self.blob(*item) for side in sides for item in side.items()))

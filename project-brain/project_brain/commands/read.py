@@ -20,6 +20,7 @@ _UNSHOWN = (
     "created",
     "commit",
     "cites",
+    "about_code",
     "after",
     "was",
     "uncommitted",

@@ -27,6 +27,13 @@ class Revision:
         self.before: dict[str, str] = {}
         self.after: dict[str, str] = {}
 
+    def within(self, paths: Sequence[str]) -> Revision:
+        part = Revision(self.commit)
+        part.is_merge = self.is_merge
+        part.before = {path: blob for path, blob in self.before.items() if path in paths}
+        part.after = {path: blob for path, blob in self.after.items() if path in paths}
+        return part
+
 
 def revisions(repo: Repo, paths: Sequence[str], most: int, *span: str) -> list[Revision]:
     """Newest first. A merge has only the files that differ from every parent."""

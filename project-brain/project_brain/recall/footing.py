@@ -33,6 +33,7 @@ _MOST_TOKENS_SHOWN = 300
 _LONGEST_SETTING = 8  # Tokens.
 _VALUE = re.compile(r"(?<![\w.])(?:[1-9]|0[.x]\w)|(?i:\b(?:true|false)\b)|[=:] 0$")
 _ONLY_WORDS = re.compile(r"[\w \t#]*")
+_NAME = re.compile(r"[^\W\d]\w*")
 _FUNCTIONS = ("function", "method")
 _FLOW = frozenset("if unless guard return raise throw panic break continue".split())
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -161,11 +162,18 @@ class Reading:
         return [statement for statement in self.statements if statement in best]
 
     def _is_named(self, statement: Clause) -> bool:
-        """Whether it is a setting that the note mentions, or has a name that the note backticks."""
+        """Whether it is a setting that the note mentions, or has a name that the note spells."""
         text = " ".join(statement.forms)
         if len(text.split()) <= _LONGEST_SETTING and _VALUE.search(text):
             return True
-        return not self.note.code_names.isdisjoint(re.findall(r"[^\W\d]\w*", text))
+        return not self._spelt.isdisjoint(_NAME.findall(text))
+
+    @cached_property
+    def _spelt(self) -> set[str]:
+        """The names in backticks, and those like `StringIO` that the code has only once."""
+        uses = Counter(_NAME.findall(" ".join(" ".join(s.forms) for s in self.statements)))
+        compounds = () if self.has_quote else self.note.compounds
+        return {*self.note.code_names, *(name for name in compounds if uses[name] == 1)}
 
     def mark(self, statement: Clause) -> str:
         """Of its code and its depth. A quote also rests on the condition just above it."""

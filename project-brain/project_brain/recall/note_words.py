@@ -48,6 +48,7 @@ class NoteWords:
         self.weights = dict.fromkeys(stems(text), 1.0) | dict.fromkeys(stems(title), _TITLE_WEIGHT)
         self.names = frozenset(_NAME.findall(text))  # Exactly as they are spelt.
         self.code_names = frozenset(_NAME.findall(" ".join(_IN_BACKTICKS.findall(text))))
+        self.compounds = frozenset(name for name in self.names if len(_PART.findall(name)) > 1)
         self.is_about_types = bool(_ABOUT_TYPES.search(text))
 
     def spelling(self, word: str) -> str:

@@ -83,6 +83,7 @@ class UnmergedNotes:
             {
                 **results.describe(checks, entry, with_diff=False),
                 "freshness": None,
+                "concern": None,
                 "doubts": [],
                 "unmerged": True,
                 "branch": self.holders[entry.path][0] or entry.branch or None,

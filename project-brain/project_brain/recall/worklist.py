@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from project_brain.citations.verdict import STALE
 from project_brain.recall.freshness import can_go_stale
+from project_brain.recall.moved_code import now_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +27,9 @@ class Worklist:
         for checked in citations:
             if checked.verdict.rank > 0:
                 by_note.setdefault(checked.entry.path, []).append(checked)
+            if checked.state in STALE and checked.checks.checker.past:
+                paths = filter(None, (checked.citation.path, now_in(checked)))
+                checked.checks.checker.past.expect(checked.pinned_by.get("commit"), paths)
         notes = (sorted(note, key=lambda c: _RANKS[c.concern]) for note in by_note.values())
         self.notes = sorted(notes, key=_rank)
         self._reports: dict[Checked, CitationReport] = {}

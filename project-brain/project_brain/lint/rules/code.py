@@ -58,7 +58,7 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
         ),
     }[checked.state or ""]
     if checked.concern == "low":
-        severity, problem = INFO, f"The {EDITED}: {cite}; {checked.reason}."
+        severity, problem = INFO, f"{EDITED.capitalize()}: {cite}; {checked.reason}."
         remedy = "Nothing need be done; the refresh skill goes through such notes."
     path = checked.entry.path
     line = inspection.line_of(path, checked.origin, cite, "cites:")
