@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 # After this long a hook answers with what it has.
-SECONDS = 30.0
+SECONDS = 1.0
 
 
 def run(words: list[str], folder: str = "") -> None:
