@@ -150,3 +150,11 @@ def test_obsidian_is_found_by_its_list_of_vaults(project, home, tmp_path):
 def test_an_agent_that_was_set_up_is_seen(project):
     project.json("setup", "codex")
     assert checks(project)["agent-codex"]["status"] == "ok"
+
+
+def test_a_file_that_holds_only_a_version_is_not_the_first_to_need_a_note(project):
+    project.write("src/signer.py", "sign(token)\n" * 100)
+    for version in range(3):
+        project.write("src/version.py", f"VERSION = {version}\n")
+        project.commit()
+    assert "about src/signer.py, src/version.py" in " ".join(project.json("doctor")["next"])

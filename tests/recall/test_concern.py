@@ -68,7 +68,7 @@ def test_the_reason_says_what_became_of_the_line():
     exact = ("high", "`retries = 3` became `retries = 30`")
     assert weighed(CHARGE, more, with_history=True) == exact
     assert weighed(CHARGE, more, quotes=["retries = 3"]) == exact
-    assert weighed(CHARGE, more)[1].endswith("now reads `retries = 30`")
+    assert weighed(CHARGE, more)[1].endswith("closest now is `retries = 30`")
 
 
 def test_a_quote_quietens_the_other_lines_that_share_the_notes_words():

@@ -168,3 +168,16 @@ def test_check_is_paged_with_high_first_and_then_the_oldest_drift(project, monke
         assert page.startswith("3 citations: 3 changed.\nHigh concern, 1 note")
         assert "2 more notes: check again with offset 1" in page
         assert "a retries" in client.call("check", offset=2)
+
+
+def test_code_that_changes_often_can_be_left_unwatched_as_check_says(project):
+    project.write("tools.txt", "black==1\n")
+    project.add("decision", "Pin the tools", "--cite", "tools.txt")
+    for version in range(2, 7):
+        project.commit()
+        assert ("changes often" in project.run("check").stdout) == (version == 6)
+        project.write("tools.txt", f"black=={version}\n")
+    remedy = re.search(r"false: (edit .*)", project.run("check").stdout)[1]
+    project.json(*remedy.split())
+    assert project.json("check")["citations"] == []
+    assert project.titles("recall", "tools.txt") == ["Pin the tools"]

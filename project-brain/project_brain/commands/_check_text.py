@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from project_brain.recall.freshness import Checked, CitationReport
 
 _COMMITS_SHOWN = 3
+_OFTEN = 4  # Commits since the pin. Confirming such code only lasts until the next one.
 _CITATIONS_SHOWN = 10
 _DIFF_LINES = 40
 
@@ -80,6 +81,14 @@ def remedies(reports: list[CitationReport]) -> list[str]:
     stamps = dict.fromkeys(report["stamp"] for report in reports if report["state"] == "changed")
     if stamps:
         lines.append(f"  still true? {confirm}" + "".join(f" --expect {s}" for s in stamps))
+    for report in reports:
+        is_busy = report["concern"] == "high" and len(report["commits"]) >= _OFTEN
+        if is_busy and report["state"] == "changed" and not report["id"].endswith(".md"):
+            place = quote(report["cite"])
+            lines.append(
+                "  changes often. Add --quote LINE, or if no edit can make the note false: "
+                f"edit {quote(report['id'])} --amend --uncite {place} --about {place}"
+            )
     return lines
 
 

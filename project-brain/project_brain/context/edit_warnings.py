@@ -18,8 +18,8 @@ MANY_FILES = 8
 _MOST_NOTES, _MOST_IN_A_SUMMARY = 4, 3
 _SECONDS_TO_ANSWER = 0.15
 _ADVICE = (
-    "If a note still holds, confirm it (the `check` tool, with confirm). "
-    "If not, `add` one that supersedes it."
+    "Diffs start from the code as the note last saw it. If a note still holds, confirm it (the "
+    "`check` tool, with confirm). If not, `add` one that supersedes it."
 )
 
 
@@ -87,7 +87,7 @@ def _alarms(push: Push, alarms: list[Checked], is_agents: bool) -> None:
             shown.append(checked)
             push.told.add(_subject(checked))
             push.give(entry)
-    # Diffs take what room is left. They run from the pin, so they show earlier changes too.
+    # Diffs take what room is left.
     diffs = {""}
     for at, checked in enumerate(shown):
         lines = freshness.explanation(push.checks.report(checked))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import plural
 from project_brain.context import edits, ignored
+from project_brain.context.brief import compose
 from project_brain.sessions import usage_log
 from project_brain.sessions.already_shown import AlreadyShown
 from project_brain.sessions.disk_watch import DiskWatch
@@ -32,7 +33,7 @@ def record(catalog: Catalog, event: HookEvent, brief: dict[str, Any]) -> None:
 
 
 def message(catalog: Catalog, brief: dict[str, Any]) -> str:
-    said = [f"{plural(catalog.count(), 'note')}"]
+    said = [plural(compose.note_count(catalog), "note")]
     steps = len(brief.get("next", ()))
     said += [f"{plural(steps, 'next step')} from the last handoff"] if steps else []
     said += [f"{len(brief['blocked']):,} blocked"] if brief.get("blocked") else []

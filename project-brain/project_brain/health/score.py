@@ -18,6 +18,7 @@ from project_brain.lint.rules import code, links
 
 BUSIEST_FILES = 20
 FRESH_DAYS, STALE_DAYS = 3, 30
+_TINY_BYTES = 500
 # By exclusion, so that code counts in a language that citations cannot read.
 _NOT_SOURCE = re.compile(
     r"(?:^|/)(?:\.[^/]*|[A-Z_-]+)$"
@@ -77,6 +78,8 @@ def _coverage(inspection: Inspection) -> ScorePart:
     covered = _covered(inspection, busiest)
     bare = [path for path in busiest if path not in covered]
     detail = f"notes cover {len(covered)} of the {plural(len(busiest), 'most-changed file')}"
+    # A file that holds only a version number changes often, and needs no note.
+    bare.sort(key=lambda p: os.path.getsize(os.path.join(inspection.brain.root, p)) < _TINY_BYTES)
     advice = f"Write down what is not obvious about {', '.join(bare[:3])}, and cite the code."
     return ScorePart("coverage", 30, len(covered) / len(busiest), detail, advice)
 

@@ -155,9 +155,9 @@ class _Change:
             )
             return Weight("high", f"{_shown(new, moved[0])} {what}", (), moved)
         if moved:
-            reason = (
-                f"code that the note speaks of now reads {_shown(new, max(moved, key=new.score))}"
-            )
+            # Without the old code, this statement may well have been there all along.
+            closest = _shown(new, max(moved, key=new.score))
+            reason = f"code that the note speaks of was edited or removed; closest now is {closest}"
             return Weight("high", reason, (), moved)
         return self.anywhere("code that the note speaks of was removed or reordered")
 

@@ -122,5 +122,6 @@ def quote_requests(checker: Checker, pins: Sequence[Citation], key: str) -> list
 
     return [
         f"{one_line(place, 150)} has {length:,} lines of code. If the note rests on one of them, "
-        f"quote it, so that edits elsewhere stay quiet: confirm {quote(key)} --quote 'THE LINE'"
+        f"quote it, so that edits elsewhere stay quiet: confirm {quote(key)} --quote 'THE LINE'. "
+        "If no edit there can make it false, give the place as --about instead."
     ]

@@ -152,11 +152,16 @@ def _is_whole(situation: Situation, listed: Listed) -> bool:
     return True
 
 
+def note_count(catalog: Catalog) -> int:
+    """Without the kinds that `tidy` removes, since that must not change the brief."""
+    return catalog.count(~of_kind("handoff", "update"))
+
+
 def _closing(situation: Situation) -> list[str]:
     catalog, hub = situation.catalog, situation.hub
     lines = [one_line(warning, 200) for warning in results.skipped_warnings(catalog)]
     lines += [one_line(warning, 600) for warning in unchecked_warnings(catalog.brain.repo)]
-    count = catalog.count(~of_kind("handoff", "update"))  # `tidy` removes old ones of those.
+    count = note_count(catalog)
     overview = f" Overview: {one_line(catalog.brain.shown(hub.path), 100)}." if hub else ""
     return [
         *lines,
