@@ -4,6 +4,7 @@
 
 import json
 import os
+import threading
 
 import pytest
 
@@ -121,7 +122,17 @@ def test_cursor_is_in_the_workspace_that_has_a_brain(project, tmp_path):
 
 def test_copilots_last_answer_comes_from_its_transcript(tmp_path):
     rows = [{"type": "assistant.message", "data": {"content": text}} for text in ("First", "Last")]
-    rows.append({"type": "user.message", "data": {"content": "assistant.message"}})
-    (tmp_path / "events.jsonl").write_text("\n".join(map(json.dumps, rows)) + '\n{"type": "ass')
-    payload = {"transcript_path": str(tmp_path / "events.jsonl")}
-    assert hook_caller.dialect("copilot").event_of("Stop", payload, "").text == "Last"
+    rows.append({"type": "hook.start", "data": {"content": "assistant.message"}})
+    log = tmp_path / "events.jsonl"
+    log.write_text("\n".join(map(json.dumps, rows)) + '\n{"type": "ass')
+    stop = ("Stop", {"transcript_path": str(log)}, "")
+    assert hook_caller.dialect("copilot").event_of(*stop).text == "Last"
+
+    # The log is written late. Until then it ends in a prompt, or in a call to a tool.
+    calling = {"type": "assistant.message", "data": {"content": "Looking", "toolRequests": [{}]}}
+    for behind in ({"type": "user.message", "data": {"content": "Go on"}}, calling):
+        log.write_text("\n".join(map(json.dumps, [rows[0], behind])))
+        late = threading.Timer(0.1, log.write_text, [json.dumps(rows[1])])
+        late.start()
+        assert hook_caller.dialect("copilot").event_of(*stop).text == "Last"
+        late.join()

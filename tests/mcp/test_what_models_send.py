@@ -85,7 +85,7 @@ def test_another_unknown_argument_is_named_or_refused():
 )
 def test_an_argument_is_recovered_from_markup(folded):
     arguments, warnings = meant("handoff", summary="`Export` works." + folded, next=[])
-    assert arguments == {"summary": "`Export` works.", "next": '["Page"]'}
+    assert arguments == {"summary": "`Export` works.", "next": ["Page"]}
     assert warnings == ["Recovered next from tool-call markup in another argument."]
 
 
@@ -107,7 +107,7 @@ def test_markup_that_a_note_is_about_stays(text):
 def test_leftover_closing_tags_go_and_a_second_value_is_refused():
     assert meant("add", body="Text.</body>\n</invoke>")[0] == {"body": "Text."}
     folded = ["One", 'Two</parameter><parameter name="blocked">Keys']
-    assert meant("handoff", next=folded)[0] == {"next": ["One", "Two"], "blocked": "Keys"}
+    assert meant("handoff", next=folded)[0] == {"next": ["One", "Two"], "blocked": ["Keys"]}
     with pytest.raises(WrongCall, match="given twice"):
         meant("handoff", next=folded, blocked=["Other"])
 
@@ -128,7 +128,9 @@ def test_steps_reach_the_brief_however_they_were_sent(project):
             assert "blocked" not in note["frontmatter"]
 
 
-def test_padding_on_the_command_line(project):
-    project.add("page", "Billing", "--body", TEXT, "--cite", "", "--tag", " ", "--path", "")
+def test_in_a_shell_a_blank_never_widens_a_command(project):
+    for words in (["add", "page", "B", "--cite"], ["tidy", "--older-than"], ["uninstall"]):
+        assert project.error(*words, "")["message"]
+    project.add("page", "Billing", "--body", TEXT, "--tag", " ")
     assert project.titles("search", "invoices", "--limit", "0", "--since", "") == ["Billing"]
     assert project.titles("search", "") == []

@@ -87,7 +87,7 @@ def judge(value: str, link: Link, is_password: bool) -> Verdict:
 
 def _is_generated(value: str, link: Link, is_password: bool) -> bool:
     needed = _BITS_NEEDED[link]
-    parts = re.split(r"[_./:-]+", value)
+    parts = re.split(r"[_./:=-]+", value)
     if len(parts) > 1 and any(map(randomness.is_word, parts)):
         # `myapp_live_` and then a key; but `db-secret-7f9c8d6b5` is only a name.
         return any(len(part) >= 16 and randomness.evidence(part) >= needed + 6 for part in parts)

@@ -55,13 +55,8 @@ class Arg:
 
     def value(self, given: object) -> Any:
         """The checked value for what a door received: text from a shell, or any JSON."""
-        if self.kind == "list" and given is not None:
-            # A blank item is padding. Left in, it would match every note, or none.
-            items = _as_sequence(_decoded(given, '["'))
-            filled = [item for item in items if item is not None and str(item).strip()]
-            given = filled or (items if self.required else None) or None
-        elif not self.required and self._is_padding(given):
-            given = None
+        if self.kind == "list":
+            given = self.items(given) or None
         if given is None:
             if self.required:
                 raise WrongCall("missing-argument", f"{self.label} is required: {self.help}.")
@@ -85,10 +80,8 @@ class Arg:
             return int(text)
         return text
 
-    def _is_padding(self, given: object) -> bool:
-        """An unset shell variable, or a model's filler: the same as leaving the argument out."""
-        text = str(given).strip() if isinstance(given, (str, int, float)) else None
-        return text == "" or (self.name == "limit" and text == "0")
+    def items(self, given: object) -> list[object]:
+        return [] if given is None else _as_sequence(_decoded(given, '["'))
 
     def _text(self, given: object) -> str:
         if isinstance(given, (bool, list, dict)) or given is None:
@@ -145,7 +138,6 @@ class Call:
         self.wants_data = wants_data  # If not, the reply's data may hold only what its text shows.
         self.cwd = cwd
         self.agent = agent
-        self.left_blank: set[str] = set()  # The arguments that were given as empty text.
         self.warnings: list[str] = []
         self._brain: Brain | None = None
         self._catalog: Catalog | None = None
@@ -245,7 +237,6 @@ class Operation:
     ) -> Reply:
         assert self.run is not None
         call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent, wants_data)
-        call.left_blank = {k for k, v in given.items() if isinstance(v, str) and not v.strip()}
         try:
             reply = self.run(call)
             reply.warn(call.warnings)

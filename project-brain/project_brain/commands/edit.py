@@ -43,7 +43,7 @@ def run(call: Call) -> Reply:
         title=call["title"],
         section=call["section"],
         body=body,
-        append=call["append"] and "body" not in call.left_blank,
+        append=call["append"] and not _is_body_blank(call),
         link=call["link"],
         cite=call["cite"],
         quote=call["quote"],
@@ -57,20 +57,24 @@ def run(call: Call) -> Reply:
     return saved(receipt, done, f"hash: {receipt['hash']}")
 
 
+def _is_body_blank(call: Call) -> bool:
+    return call["body"] is not None and not call["body"].strip()
+
+
 def _fields_and_body(
     call: Call, entry: Entry, fields: dict[str, Any]
 ) -> tuple[dict[str, Any], str | None]:
     """A header at the top of the body sets fields, and an empty body never wipes a note."""
     from project_brain.writing import repeated_text
 
-    body = body_of(call)
+    body = None if _is_body_blank(call) and not call["body_file"] else body_of(call)
     if body is not None:
         if not body.strip():
             raise WrongCall("empty-body", "--body-file gave no text. Nothing was changed.")
         in_header, body = repeated_text.split_header(body, entry.fields)
         return {**in_header, **fields}, body if body.strip() else None
-    if "body" in call.left_blank and call["section"]:
-        others = call.arguments.keys() - {"note", "hash", "amend", "section", "in"}
+    if _is_body_blank(call) and call["section"]:
+        others = call.arguments.keys() - {"note", "hash", "amend", "section", "body", "in"}
         if any(call[name] for name in others):
             raise WrongCall(
                 "empty-body",

@@ -23,7 +23,7 @@ def run(call: Call) -> Reply:
         from project_brain.codemap import impact
 
         recalled.add_dependents(*impact.notes(catalog, recalled.paths, recalled.entries))
-    found = recalled.results(matching, call["limit"])
+    found = recalled.results(matching, call["limit"] or None)
     usage_log.serve(call.brain, "search", (result["id"] for result in found))
     return listed(catalog, found, "No live notes cite those files.", recalled.warnings)
 
@@ -36,7 +36,7 @@ def _for_prompt(call: Call) -> Reply:
     if any(call[name] for name in others):
         raise WrongCall("bad-argument", "--prompt goes alone. Name any file in its text.")
     ranked = text_notes.weighed(call.catalog, call["prompt"], call.cwd)
-    sure = text_notes.sure_of(ranked)[: call["limit"]]
+    sure = text_notes.sure_of(ranked)[: call["limit"] or None]
     found = results.describe_all(call.catalog, [match.entry for match in sure])
     for result, match in zip(found, sure):
         result["snippet"], result["why"] = result["summary"], match.reasons

@@ -5,6 +5,8 @@ from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
 from project_brain.commands._transcripts import TRANSCRIPTS, or_transcripts
 
+_LIMIT = 10
+
 
 def run(call: Call) -> Reply:
     from project_brain.index import filters
@@ -15,7 +17,7 @@ def run(call: Call) -> Reply:
     catalog = call.catalog
     matching = filters.from_arguments(catalog, call.arguments)
     matching, warnings = search_results.narrowed(catalog, matching, call["paths"], call.cwd)
-    asked = (" ".join(call["query"]), call["limit"], matching)
+    asked = (" ".join(call["query"]), call["limit"] or _LIMIT, matching)
     found = engine.find(catalog, *asked)
     fused = False
     if call["semantic"] and call.brain.is_personal:
@@ -46,7 +48,13 @@ OPERATION = Operation(
             "list",
             metavar="PATH",
         ),
-        Arg("limit", "the most notes to give (default: 10)", "int", metavar="N", default=10),
+        Arg(
+            "limit",
+            f"the most notes to give (default: {_LIMIT})",
+            "int",
+            metavar="N",
+            default=_LIMIT,
+        ),
         Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),
         TRANSCRIPTS,

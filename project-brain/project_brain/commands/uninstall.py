@@ -10,7 +10,7 @@ def run(call: Call) -> Reply:
     from project_brain.hosts import registry
     from project_brain.integrations.setup import uninstall
 
-    agent = registry.named(call["agent"]).name if call["agent"] else ""
+    agent = registry.named(call["agent"]).name if call["agent"] is not None else ""
     if agent and call["purge"]:
         raise WrongCall("bad-argument", "--purge removes what all agents share. Give it no AGENT.")
     result = uninstall.uninstall(agent, call.cwd, confirm=call["confirm"], purge=call["purge"])

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import time
 
+from project_brain.base import deadline
 from project_brain.hosts import events, tool_uses
 from project_brain.hosts.events import mapping, string
 from project_brain.hosts.hook_event import HookEvent, ToolUse
@@ -25,6 +27,7 @@ EVENTS: dict[str, Moment] = {
     "SessionEnd": "session_end",
 }
 _TAIL_BYTES = 256 * 1024
+_PATIENCE_SECONDS = 2.0
 
 
 def settings_entry(name: str, command: str) -> Row:
@@ -74,17 +77,27 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
 
 
 def _last_answer(transcript: str) -> str:
-    """Stop's payload does not have it."""
+    """Stop's payload does not have it, and Copilot writes its log a moment after it calls us."""
     if not os.path.isfile(transcript):
         return ""
+    until = time.monotonic() + min(_PATIENCE_SECONDS, deadline.seconds_left() / 2)
+    while (answer := _logged_answer(transcript)) is None and time.monotonic() < until:
+        time.sleep(0.02)
+    return answer or ""
+
+
+def _logged_answer(transcript: str) -> str | None:
+    """None if the log stops before this turn's answer."""
     with open(transcript, "rb") as file:
         file.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
         lines = file.read().split(b"\n")
     for line in reversed(lines):
-        row = events.parse(line) if b'"assistant.message"' in line else None
-        if row and row.get("type") == "assistant.message":
-            return string(mapping(row.get("data")).get("content"))
-    return ""
+        row = events.parse(line) if b'.message"' in line else None
+        if row and row.get("type") in ("assistant.message", "user.message"):
+            data = mapping(row.get("data"))
+            is_answer = row["type"] == "assistant.message" and not data.get("toolRequests")
+            return string(data.get("content")) if is_answer else None
+    return None
 
 
 def reply(name: str, answer: HookAnswer) -> Row:

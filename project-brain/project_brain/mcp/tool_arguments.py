@@ -1,4 +1,8 @@
-"""From the arguments that a model and its client really send to the ones that were meant."""
+"""From the arguments that a model and its client really send to the ones that were meant.
+
+Only here does a blank count as not given. In a shell it is an unset variable, and leaving it out
+would widen the command: `reset --wing ""` must not delete the default wing.
+"""
 
 from __future__ import annotations
 
@@ -40,10 +44,12 @@ def as_meant(
                 unknown.append(key)
         elif _is_padding(value) and not _is_meant(known[name], value):
             continue
+        elif name == "limit" and str(value).strip() == "0":
+            continue
         elif name in arguments and arguments[name] != value and str(arguments[name]).strip():
             raise WrongCall("bad-argument", f"{name} is given twice. Give it once.")
         elif name not in arguments or str(value).strip():
-            arguments[name] = _without_empty_fields(value) if known[name].kind == "pairs" else value
+            arguments[name] = _without_blanks(known[name], value)
             recovered += [name] if was_folded else []
     for key in unknown:
         if not _can_be_ignored(key, arguments, known, only_reads):
@@ -99,10 +105,13 @@ def _is_meant(arg: Arg, value: object) -> bool:
     return is_free_text and value != "[]" if value.strip() else arg.name == "body"
 
 
-def _without_empty_fields(fields: object) -> object:
-    if not isinstance(fields, dict):
-        return fields
-    return {key: value for key, value in fields.items() if value not in ("", [], [""])}
+def _without_blanks(arg: Arg, given: object) -> object:
+    """Left in a list, a blank item would match every note, or none."""
+    if arg.kind == "list":
+        return [item for item in arg.items(given) if item is not None and str(item).strip()]
+    if arg.kind == "pairs" and isinstance(given, dict):
+        return {key: value for key, value in given.items() if value not in ("", [], [""])}
+    return given
 
 
 def _plain(key: str) -> str:
