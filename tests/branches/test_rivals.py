@@ -259,3 +259,13 @@ def test_an_amended_decision_keeps_its_possible_rival_and_its_settlement(repo):
     repo.commit()
     repo.json("edit", ids[1], "--amend", "--tag", "auth")
     assert rivals(repo) == []
+
+
+def test_the_closest_are_the_same_once_the_titles_of_a_large_brain_are_cached(repo):
+    for number in range(120):
+        header = f"---\ntype: decision\ntitle: Keep queue{'x' * number} short\n---\n"
+        repo.write(f".brain/records/decision/{number}.md", header)
+    redis = repo.add("decision", "Store sessions in Redis")["id"]
+    assert (repo.root / ".brain/cache/answers/terms of titles").exists()
+    cookies = repo.add("decision", "Sessions live in signed cookies")
+    assert [each["id"] for each in cookies["closest"]] == [redis]

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
+    from project_brain.branches.subjects import Subjects
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
@@ -23,15 +24,25 @@ if TYPE_CHECKING:
 
 
 _WORDS_NAMED = 4
+_READ_AFRESH = 100  # Titles. So few cost less than writing the cache again.
 
 
 def closest(catalog: Catalog, title: str, opening: str, without: set[str]) -> list[Entry]:
     """The live decisions that a new one is most likely to repeat or contradict, closest first."""
-    from project_brain.branches.subjects import Subjects
-
     rows = [row for row in queries.decision_wordings(catalog) if row[0] not in without]
-    said = Subjects([*(row[1:] for row in rows), (title, opening)])
+    said = _subjects(catalog, [*(row[1:] for row in rows), (title, opening)])
     return [entry for at in said.closest(len(rows)) if (entry := catalog.by_key(rows[at][0]))]
+
+
+def _subjects(catalog: Catalog, decisions: list[tuple[str, str]]) -> Subjects:
+    """Splitting and stemming a few thousand titles would be a third of an `add`."""
+    from project_brain.branches.subjects import Subjects, title_terms
+
+    known = cache.read(catalog.brain, "terms of titles") or {}
+    if sum(title not in known for title, _ in decisions) > _READ_AFRESH:
+        known = {title: known.get(title) or title_terms(title) for title, _ in decisions}
+        cache.store(catalog.brain, "terms of titles", known)
+    return Subjects(decisions, known)
 
 
 def pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
@@ -73,9 +84,7 @@ def _pairs(
     old = {entry.key for entry in decisions if entry.hash in compared}
     kept = [pair for pair in (before["pairs"] if before else ()) if old.issuperset(pair[:2])]
     new = {at for at, entry in enumerate(decisions) if entry.key not in old}
-    from project_brain.branches.subjects import Subjects
-
-    said = Subjects([(entry.title, entry.summary) for entry in decisions])
+    said = _subjects(catalogs[0], [(entry.title, entry.summary) for entry in decisions])
     found = [
         (decisions[a], decisions[b], ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
         for a, b in said.pairs(lines, new)

@@ -40,11 +40,18 @@ _COMMON = 40
 
 
 class Subjects:
-    """The decisions of one brain, each as its title and its opening. They are known by position."""
+    """The decisions of one brain, each as its title and its opening. They are known by position.
 
-    def __init__(self, decisions: list[tuple[str, str]]) -> None:
-        self._decisions = decisions
-        self._titles = [_title_terms(title) for title, _ in decisions]
+    `known` has the `title_terms` of any titles that were read before.
+    """
+
+    def __init__(
+        self, decisions: list[tuple[str, str]], known: dict[str, dict[str, float]] | None = None
+    ) -> None:
+        self._decisions, known = decisions, known or {}
+        self._titles = [
+            dict(known[title]) if title in known else title_terms(title) for title, _ in decisions
+        ]
         self._texts: dict[int, set[str]] = {}
         self._holders: dict[str, list[int]] = {}
         for at, title in enumerate(self._titles):
@@ -113,7 +120,7 @@ class Subjects:
         return found / (self._weights[at] or 1)
 
 
-def _title_terms(title: str) -> dict[str, float]:
+def title_terms(title: str) -> dict[str, float]:
     """Its telling words, each with its weight. The parts of one name share a word's weight."""
     words = terms.words(title)
     if words[1:] and words[0].plain.isdigit():
