@@ -266,6 +266,6 @@ def test_the_closest_are_the_same_once_the_titles_of_a_large_brain_are_cached(re
         header = f"---\ntype: decision\ntitle: Keep queue{'x' * number} short\n---\n"
         repo.write(f".brain/records/decision/{number}.md", header)
     redis = repo.add("decision", "Store sessions in Redis")["id"]
-    assert (repo.root / ".brain/cache/answers/terms of titles").exists()
+    assert (repo.root / ".brain/cache/memo/terms of titles").exists()
     cookies = repo.add("decision", "Sessions live in signed cookies")
     assert [each["id"] for each in cookies["closest"]] == [redis]
