@@ -13,10 +13,26 @@ from project_brain.recall import unmerged_notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
+    from project_brain.branches.merge_state import BranchState
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+
+    class BranchSummary(TypedDict):
+        name: str
+        state: BranchState
+        evidence: str
+        into: str | None
+        landed_at: str | None
+        purpose: str | None
+        last_agent: str | None
+        last_author: str | None
+        last_activity: str | None
+        current: bool
+        exists: bool
+        worktree: str | None
+        records: int
 
 
 class BranchLife:
@@ -182,7 +198,7 @@ class BranchSurvey:
         base = refs.merge_base(self.repo, line.tip, shared) if here else ""
         return [r for r in line.records if self.brain.shown(r.path) not in self._records_in(base)]
 
-    def summary(self, line: BranchLife) -> dict[str, Any]:
+    def summary(self, line: BranchLife) -> BranchSummary:
         followed = record_order.seen_by(line.records, [])
         last = next((record for record in line.records if record.key not in followed), None)
         committed = clock.from_seconds(line.branch.seconds) if line.branch else ""
@@ -193,8 +209,8 @@ class BranchSurvey:
             "into": line.landing.into or None,
             "landed_at": self._landed_at(line),
             "purpose": line.purpose or None,
-            "last_agent": (last and last.get("agent")) or None,
-            "last_author": (last and last.get("author")) or None,
+            "last_agent": last.get("agent") or None if last else None,
+            "last_author": last.get("author") or None if last else None,
             "last_activity": max(committed, last.created if last else "") or None,
             "current": line.name == self.repo.branch(),
             "exists": bool(line.tip) or line.name in self._checkouts,
@@ -240,7 +256,7 @@ def _closes(merge: Entry, line: BranchLife) -> bool:
     return {handoff.key for handoff in line.handoffs} <= set(merge.get_list("landed"))
 
 
-def overview(catalog: Catalog) -> list[dict[str, Any]]:
+def overview(catalog: Catalog) -> list[BranchSummary]:
     """Each branch's summary: the one checked out, then by state, then the latest first."""
     with BranchSurvey(catalog) as survey:
         found = [survey.summary(survey.line(name)) for name in survey.names()]

@@ -10,19 +10,26 @@ from project_brain.notes.brain import FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final, Literal
+
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
-    Verdict = tuple[str, str]
+    BranchState = Literal["merged", "probably-merged", "active", "unknown"]
+    Verdict = tuple[BranchState, str]
 
-MERGED, PROBABLY, ACTIVE, UNKNOWN = STATES = ("merged", "probably-merged", "active", "unknown")
+MERGED: Final = "merged"
+PROBABLY: Final = "probably-merged"
+ACTIVE: Final = "active"
+UNKNOWN: Final = "unknown"
+STATES = (MERGED, PROBABLY, ACTIVE, UNKNOWN)
 _EARLIER_TIPS_TRIED = 10
 
 
 class Landing:
     """A branch's `state` towards the branch `into`, and the `evidence` for it in words."""
 
-    def __init__(self, state: str, evidence: str, into: str = "") -> None:
+    def __init__(self, state: BranchState, evidence: str, into: str = "") -> None:
         self.state = state
         self.evidence = evidence
         self.has_landed = state in (MERGED, PROBABLY)
@@ -49,8 +56,8 @@ def assess(
             return MERGED, "its work is there, but its newest note was not committed on it"
         return UNKNOWN, "the branch is gone, and its newest note has not landed"
 
-    def work_out() -> list[str]:
-        verdicts = [[*verdict(at), into] for into, commits in targets.items() for at in commits]
+    def work_out() -> tuple[BranchState, str, str]:
+        verdicts = [(*verdict(at), into) for into, commits in targets.items() for at in commits]
         return min(verdicts, key=lambda found: STATES.index(found[0]))
 
     inputs = (tip, path, targets)

@@ -14,7 +14,7 @@ from project_brain.index import cache, queries
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any, Optional
+    from typing import Optional, TypedDict
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
@@ -23,6 +23,19 @@ if TYPE_CHECKING:
     Subject = tuple[bool, str]
     # A record's key and hash, and its claim if it is a live decision. Others only carry `after`.
     Party = tuple[str, str, Optional[str]]
+
+    class Rival(TypedDict):
+        id: str
+        path: str
+        title: str
+        branch: str | None
+
+    class RivalryReport(TypedDict):
+        notes: list[Rival]
+        subject: str
+        basis: str
+        message: str
+
 
 # For each decision on one file, so that no finding is ever pushed out by those of other decisions.
 _MOST_EACH = 10
@@ -56,8 +69,8 @@ class Rivalry:
             f"`update {self.first.key} {self.second.key} --status accepted`."
         )
 
-    def describe(self, prefix: str) -> dict[str, Any]:
-        notes = [
+    def describe(self, prefix: str) -> RivalryReport:
+        notes: list[Rival] = [
             {"id": e.key, "path": prefix + e.path, "title": e.title, "branch": e.branch or None}
             for e in (self.first, self.second)
         ]

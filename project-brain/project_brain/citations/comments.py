@@ -7,6 +7,7 @@ import re
 
 from project_brain.citations.source_file import SourceFile
 from project_brain.citations.syntax.tokens import ATOM, STRING
+from project_brain.markdown.prose import blank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,10 +85,6 @@ def _notebook_code(text: str) -> str:
             pieces += [blank(text[at:start]), " " if character == "\n" else character]
             at = start + 1
     return "".join(pieces) + blank(text[at:])
-
-
-def blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def _code_spans(outline: Outline, text: str) -> Iterator[tuple[int, int]]:

@@ -8,7 +8,7 @@ from project_brain.base.errors import BrainError, WrongCall, not_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
     from project_brain.index.catalog import Catalog
@@ -117,8 +117,8 @@ def _as_sequence(given: object) -> list[object]:
 class Reply:
     """`data` is the `--json` object, and `text` what a person or an agent reads instead."""
 
-    def __init__(self, data: dict[str, Any], text: str, exit_code: int = 0) -> None:
-        self.data = data
+    def __init__(self, data: Mapping[str, Any], text: str, exit_code: int = 0) -> None:
+        self.data = dict(data)
         self.text = text
         self.exit_code = exit_code
         self.warnings: list[str] = data.get("warnings", [])

@@ -6,7 +6,8 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from project_brain.branches.branch_list import BranchSummary
+    from project_brain.reading.branch_report import BranchNote, BranchReport
 
 
 def run(call: Call) -> Reply:
@@ -20,19 +21,19 @@ def run(call: Call) -> Reply:
     return Reply({"branches": found}, "\n".join(map(_row, found)) or "No branches yet.")
 
 
-def _state(branch: dict[str, Any]) -> str:
+def _state(branch: BranchSummary) -> str:
     into = f" into {branch['into']}" if branch["into"] else ""
     return f"{branch['state']}{into}{'' if branch['exists'] else ', deleted'}"
 
 
-def _row(branch: dict[str, Any]) -> str:
+def _row(branch: BranchSummary) -> str:
     facts = (_state(branch), clock.day(branch["last_activity"] or ""), branch["last_agent"])
     purpose = f": {one_line(branch['purpose'], 150)}" if branch["purpose"] else ""
     row = f"{branch['name']} ({', '.join(filter(None, facts))}){purpose}"
     return ("* " if branch["current"] else "  ") + one_line(row)
 
 
-def _note(note: dict[str, Any]) -> str:
+def _note(note: BranchReport) -> str:
     sections = {
         "Overview": _overview(note),
         "Changes log": [
@@ -61,13 +62,13 @@ def _note(note: dict[str, Any]) -> str:
     return "\n".join([*lines, "", "## Merge summary", summary])
 
 
-def _overview(note: dict[str, Any]) -> list[str]:
-    fork = note["fork"] or {}
-    at = f" at {fork['commit']}" if fork.get("commit") else ""
+def _overview(note: BranchReport) -> list[str]:
+    fork = note["fork"]
+    at = f" at {fork['commit']}" if fork and fork["commit"] else ""
     facts = {
         "Purpose": note["purpose"],
         "State": f"{_state(note)} ({note['evidence']})",
-        "Forked from": fork and fork["branch"] + at,
+        "Forked from": fork["branch"] + at if fork else None,
         "Last activity": note["last_activity"] and note["last_activity"] + _by(note["last_agent"]),
         "Checked out in": note["worktree"],
     }
@@ -78,10 +79,10 @@ def _by(agent: str | None) -> str:
     return f" by {agent}" if agent else ""
 
 
-def _gist(entry: dict[str, Any]) -> str:
+def _gist(entry: BranchNote) -> str:
     title, summary = entry["title"], entry["summary"]
     repeats = summary.startswith(title.rstrip("…"))
-    return str(summary) if repeats else f"{title}. {summary}" if summary else str(title)
+    return summary if repeats else f"{title}. {summary}" if summary else title
 
 
 OPERATION = Operation(

@@ -8,8 +8,8 @@ def run(call: Call) -> Reply:
     if call.brain.is_personal:
         from project_brain.vault import overview
 
-        brief = overview.brief(call.catalog)
-        return Reply(brief, brief["text"])
+        contents = overview.brief(call.catalog)
+        return Reply(contents, contents["text"])
     from project_brain.context.brief import compose
     from project_brain.sessions import usage_log
 

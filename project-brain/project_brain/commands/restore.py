@@ -5,7 +5,7 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from project_brain.writing.restore_notes import LostNote
 
 
 def run(call: Call) -> Reply:
@@ -16,7 +16,7 @@ def run(call: Call) -> Reply:
     brain = restore_notes.brain_for(call.cwd)
     copies = restore_notes.chosen(brain, call["notes"])
     lost = [restore_notes.describe(copy) for copy in copies]
-    data: dict[str, Any] = {"lost": lost, "restored": [], "discarded": []}
+    data: dict[str, list[LostNote]] = {"lost": lost, "restored": [], "discarded": []}
     if not copies:
         return Reply(data, "No notes are lost.")
     if call["dry_run"]:
@@ -33,7 +33,7 @@ def run(call: Call) -> Reply:
     return Reply(writer.receipt(**data), _listing("Restored", data["restored"]))
 
 
-def _listing(verb: str, notes: list[dict[str, Any]]) -> str:
+def _listing(verb: str, notes: list[LostNote]) -> str:
     lines = [f"{verb} {plural(len(notes), 'note')}:"]
     for note in notes:
         written = f" (written on {note['branch']})" if note["branch"] else ""

@@ -17,10 +17,6 @@ def without_ignored(brain: Brain, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not any(scope.covers(path) for scope in scopes)]
 
 
-def is_ignored(brain: Brain, path: str) -> bool:
-    return not without_ignored(brain, [path])
-
-
 def complaint(brain: Brain) -> str:
     """A hook cannot refuse a wrong setting, so it goes without it and says so at the start."""
     if _setting(brain) is not None:

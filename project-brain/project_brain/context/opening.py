@@ -11,13 +11,12 @@ from project_brain.sessions.disk_watch import DiskWatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.context.brief.report import Brief
     from project_brain.hosts.hook_event import HookEvent
     from project_brain.index.catalog import Catalog
 
 
-def record(catalog: Catalog, event: HookEvent, brief: dict[str, Any]) -> None:
+def record(catalog: Catalog, event: HookEvent, brief: Brief) -> None:
     """Nothing here may cost the conversation its brief."""
     from project_brain.base.errors import BrainError
 
@@ -32,7 +31,7 @@ def record(catalog: Catalog, event: HookEvent, brief: dict[str, Any]) -> None:
         return
 
 
-def message(catalog: Catalog, brief: dict[str, Any]) -> str:
+def message(catalog: Catalog, brief: Brief) -> str:
     said = [plural(compose.note_count(catalog), "note")]
     steps = len(brief.get("next", ()))
     said += [f"{plural(steps, 'next step')} from the last handoff"] if steps else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from project_brain.base import clock
 from project_brain.base.text import plural
@@ -37,8 +37,20 @@ class ScorePart(NamedTuple):
     advice: str
 
 
-def of(inspection: Inspection) -> dict[str, Any]:
-    """The `score`, its `parts` (`name`, `points`, `of`, `detail`) and the `next` things to do."""
+class Points(TypedDict):
+    name: str
+    points: int
+    of: int
+    detail: str
+
+
+class Score(TypedDict):
+    score: int
+    parts: list[Points]
+    next: list[str]  # The things to do that would gain most.
+
+
+def of(inspection: Inspection) -> Score:
     parts = [part(inspection) for part in (_citations, _coverage, _links, _handoff)]
     # Rounded down, so that full marks mean that nothing is left to do.
     points = {part: int(part.weight * part.share + 1e-9) for part in parts}

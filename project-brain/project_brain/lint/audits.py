@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TypedDict
 
 from project_brain.base.text import one_line
 from project_brain.index.catalog import Catalog
@@ -20,7 +20,19 @@ _SYNONYMS = {
 }
 
 
-def still_open(catalog: Catalog) -> list[dict[str, Any]]:
+class OpenAudit(TypedDict):
+    id: str
+    path: str
+    title: str
+    summary: str
+    severity: str
+    status: str
+    target: str | None
+    author: str | None
+    created: str
+
+
+def still_open(catalog: Catalog) -> list[OpenAudit]:
     """The most severe first, then the oldest. A severity that we do not know comes last."""
     audits = [_describe(catalog, e) for e in catalog.notes(of_kind("audit") & LIVE)]
     ranks = {severity: rank for rank, severity in enumerate(AUDIT_SEVERITIES)}
@@ -30,7 +42,7 @@ def still_open(catalog: Catalog) -> list[dict[str, Any]]:
     )
 
 
-def _describe(catalog: Catalog, audit: Entry) -> dict[str, Any]:
+def _describe(catalog: Catalog, audit: Entry) -> OpenAudit:
     named = catalog.notes(named_by(audit.n, "target"))
     return {
         "id": audit.key,

@@ -10,22 +10,50 @@ from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
+    from project_brain.branches.branch_list import BranchSummary
     from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.recall.results import Mention
+    from project_brain.writing.handoffs import HandoffReport
+
+    class BranchNote(Mention):
+        agent: str | None
+        unmerged: bool
+
+    class AffectedNote(BranchNote):
+        how: str
+
+    class MergeNote(BranchNote):
+        into: str
+
+    class Fork(TypedDict):
+        branch: str
+        commit: str | None
+
+    class BranchReport(BranchSummary):
+        fork: Fork | None
+        handoffs: list[HandoffReport]
+        next: list[str]
+        blocked: list[str]
+        log: list[BranchNote]
+        commits: list[Commit]
+        notes: list[AffectedNote]
+        merge: MergeNote | None
+
 
 _MOST = 50
 _LOGGED_KINDS = ("handoff", "progress", "artifact", "merge")
 
 
-def build(catalog: Catalog, name: str) -> dict[str, Any]:
+def build(catalog: Catalog, name: str) -> BranchReport:
     with BranchSurvey(catalog) as survey:
         return describe(survey, survey.line(name))
 
 
-def describe(survey: BranchSurvey, line: BranchLife) -> dict[str, Any]:
+def describe(survey: BranchSurvey, line: BranchLife) -> BranchReport:
     latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs if h.live]
     parent = survey.parent_of(line.name, line.handoffs)
     start = _start(survey, line, parent)
@@ -70,9 +98,10 @@ def _commits(survey: BranchSurvey, line: BranchLife, start: str) -> list[Commit]
     return history.commits(survey.repo, f"-{_MOST}", *tips, "--", *paths) if paths else []
 
 
-def _affected(survey: BranchSurvey, line: BranchLife, start: str) -> list[dict[str, Any]]:
+def _affected(survey: BranchSurvey, line: BranchLife, start: str) -> list[AffectedNote]:
     """Notes that it added, changed or closed, and then those that cite the code it changed."""
-    catalog, found = survey.catalog, {}
+    catalog = survey.catalog
+    found: dict[str, AffectedNote] = {}
 
     def include(entry: Entry | None, how: str) -> None:
         if entry and entry.path not in found:
@@ -99,7 +128,7 @@ def _affected(survey: BranchSurvey, line: BranchLife, start: str) -> list[dict[s
     return list(found.values())
 
 
-def _mention(survey: BranchSurvey, entry: Entry) -> dict[str, Any]:
+def _mention(survey: BranchSurvey, entry: Entry) -> BranchNote:
     return {
         **results.mention(survey.brain, entry),
         "agent": entry.get("agent") or None,
@@ -107,6 +136,6 @@ def _mention(survey: BranchSurvey, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _merge(survey: BranchSurvey, record: Entry) -> dict[str, Any]:
+def _merge(survey: BranchSurvey, record: Entry) -> MergeNote:
     body = note.load(survey.source_of(record).brain, record.path).body
     return {**_mention(survey, record), "into": record.get("into"), "summary": body.strip()}

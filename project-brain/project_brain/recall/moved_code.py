@@ -14,11 +14,16 @@ from project_brain.notes import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.recall.freshness import Checked, Freshness
+
+    class _Survey(TypedDict):
+        moved: list[list[str]]  # Each a note's path, and the file that its code is in now.
+        lost: list[str]
+
 
 # For the cited files whose code cannot be in the files asked about. The rest waits for next time.
 _SPARE_SECONDS = 0.2
@@ -46,8 +51,8 @@ def arrived_in(catalog: Catalog, paths: list[str]) -> list[Entry]:
 def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
     """The same for the brief, which has time only for the likeliest files."""
     until = time.time() + _SPARE_SECONDS
-    survey = cache.read(catalog.brain, "relocated", _git_state(catalog)) or {}
-    if not survey.get("at"):
+    survey = cache.read(catalog.brain, "relocated", _git_state(catalog))
+    if not (survey and survey.get("at")):
         survey = _survey(catalog, False, until, [], most_unseen=_BRIEF_FILES)[0]
     return _entries(catalog, survey, paths)
 
@@ -96,7 +101,7 @@ def _mentions(root: str, path: str, names: list[str]) -> bool:
     return any(name.encode() in data for name in names)
 
 
-def _entries(catalog: Catalog, survey: dict[str, Any], paths: list[str]) -> list[Entry]:
+def _entries(catalog: Catalog, survey: _Survey, paths: list[str]) -> list[Entry]:
     folders = tuple(path.removeprefix("./") for path in paths if path.endswith("/"))
     notes = [note for note, now in survey["moved"] if now in paths or now.startswith(folders)]
     return [entry for entry in catalog.having("path", notes) if entry.live]
@@ -108,7 +113,7 @@ def _survey(
     until: float,
     targets: list[str],
     most_unseen: float = float("inf"),
-) -> tuple[dict[str, Any], bool]:
+) -> tuple[_Survey, bool]:
     """Where cited code has `moved`, the names that are `lost`, and whether there was time for all.
 
     Code that may be in one of the `targets` is looked for first, and however long that takes.
@@ -140,8 +145,9 @@ def _survey(
             known[path] = {"version": versions[path], **found}
     if known != before:
         cache.store(brain, "cited files", known)
-    survey = {
-        part: [item for file in known.values() for item in file[part]] for part in ("moved", "lost")
+    survey: _Survey = {
+        "moved": [move for file in known.values() for move in file["moved"]],
+        "lost": [name for file in known.values() for name in file["lost"]],
     }
     return survey, is_complete and len(known) == len(versions)
 
@@ -162,7 +168,7 @@ def _may_be_in(checks: Freshness, targets: list[str], cited: list[str]) -> set[s
     }
 
 
-def _examine(checks: Freshness, path: str) -> dict[str, Any] | None:
+def _examine(checks: Freshness, path: str) -> _Survey | None:
     """None if git or the time ran out, which is no answer to keep."""
     misses = checks.checker.tree.misses
     citations = [

@@ -8,8 +8,8 @@ from project_brain.base import clock, files, state_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Any, Literal
+    from collections.abc import Iterable, Iterator, Mapping
+    from typing import Literal
 
     from project_brain.notes.brain import Brain
 
@@ -29,7 +29,7 @@ def serve(brain: Brain, way: Way, keys: Iterable[str]) -> None:
         _append(brain, state_paths.SERVED, "\t".join([clock.now(), way, *listed]))
 
 
-def serve_brief(brain: Brain, brief: dict[str, Any]) -> None:
+def serve_brief(brain: Brain, brief: Mapping[str, object]) -> None:
     """The notes that any of its parts lists."""
     listed = (each for part in brief.values() if isinstance(part, list) for each in part)
     serve(

@@ -18,16 +18,20 @@ _TOLD_APART = ("changed-citation", "gone-citation", "rivals", "forbidden")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict
+    from typing import TypedDict
 
+    from project_brain.branches.rivals import RivalryReport
     from project_brain.recall.freshness import CitationReport
+
+    class RivalryToSettle(RivalryReport):
+        remedy: str
 
     class Attention(TypedDict):
         """`citations` are the changed and gone ones, those of high concern first."""
 
         citations: list[CitationReport]
         broken: list[forbidden.BreachReport]
-        rivals: list[dict[str, Any]]
+        rivals: list[RivalryToSettle]
         issues: list[dict[str, object]]
 
 

@@ -25,7 +25,10 @@ def _branch(survey: BranchSurvey, name: str) -> dict[str, Any]:
     summary = survey.summary(line)
     activity = summary["last_activity"] or ""
     return {
-        **{key: summary[key] for key in ("name", "state", "into", "purpose")},
+        "name": summary["name"],
+        "state": summary["state"],
+        "into": summary["into"],
+        "purpose": summary["purpose"],
         "isTrunk": name in survey.trunks,
         "agent": summary["last_agent"],
         "activity": activity,

@@ -43,7 +43,7 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         "closedAs": {kind.name: kind.closed_as for kind in KINDS.values()},
         "blockers": blocker_data.describe(catalog, notes.places),
         "pictures": notes.pictures,
-        "brief": {part: brief[part] for part in _BRIEF_PARTS},
+        "brief": {part: brief.get(part, []) for part in _BRIEF_PARTS},
         "health": score.of(inspection),
         "rivals": [
             [notes.places[rivalry.first.path], notes.places[rivalry.second.path], rivalry.basis]

@@ -14,12 +14,20 @@ from project_brain.writing import copy_store, safety_copies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.writing.copy_store import SafetyCopy
     from project_brain.writing.note_writer import Writer
+
+    class LostNote(TypedDict):
+        id: str
+        path: str
+        title: str
+        type: str
+        branch: str | None
+
 
 _SHORTEST_PREFIX = 3
 
@@ -36,7 +44,7 @@ def brain_for(start: str) -> Brain:
     return brains.require(start)
 
 
-def describe(copy: SafetyCopy) -> dict[str, Any]:
+def describe(copy: SafetyCopy) -> LostNote:
     note = Note(copy.path, copy.data())
     return {
         "id": note.key,
@@ -75,7 +83,7 @@ def _reworked(brain: Brain) -> list[SafetyCopy]:
     ]
 
 
-def _is_called(facts: dict[str, Any], name: str) -> bool:
+def _is_called(facts: LostNote, name: str) -> bool:
     path = facts["path"]
     spellings = (path, path.partition("/")[2], path.rpartition("/")[2][:-3], facts["title"])
     is_id = (
@@ -84,7 +92,7 @@ def _is_called(facts: dict[str, Any], name: str) -> bool:
     return is_id or fold(name.removeprefix("./")) in map(fold, spellings)
 
 
-def restore(writer: Writer, copies: list[SafetyCopy]) -> list[dict[str, Any]]:
+def restore(writer: Writer, copies: list[SafetyCopy]) -> list[LostNote]:
     """Write each into this checkout. Other text that is in the way stays, and gets a neighbour."""
     from project_brain.writing import new_brain
 
@@ -92,14 +100,14 @@ def restore(writer: Writer, copies: list[SafetyCopy]) -> list[dict[str, Any]]:
     if copies and not brains.is_brain(brain.folder):
         new_brain.init(brain.root)
     here = refs.worktree_name(brain.repo) if brain.repo else ""
-    restored = []
+    restored: list[LostNote] = []
     # This checkout's go first: another's version of the same page would take their copy's place.
     for copy in sorted(copies, key=lambda copy: copy.worktree != here):
         facts, data = describe(copy), copy.data()
         path = copy.path if _redo_edit(writer, copy) else _free_path(brain, copy.path, data)
         entry = writer.catalog.by_path(copy.path) if copy.is_record and path != copy.path else None
         if entry and entry.kind != "update":
-            facts.update(_as_successor(writer, entry, data))
+            facts["id"], facts["path"] = _as_successor(writer, entry, data)
             path = facts["path"].removeprefix(brain.prefix)
         elif path != copy.path:
             writer.warnings.append(
@@ -114,7 +122,7 @@ def restore(writer: Writer, copies: list[SafetyCopy]) -> list[dict[str, Any]]:
     return restored
 
 
-def _as_successor(writer: Writer, entry: Entry, data: bytes) -> dict[str, Any]:
+def _as_successor(writer: Writer, entry: Entry, data: bytes) -> tuple[str, str]:
     """Two files cannot share a record's id, so the lost text comes back as its amendment."""
     from project_brain.writing import amendments
 
@@ -124,7 +132,7 @@ def _as_successor(writer: Writer, entry: Entry, data: bytes) -> dict[str, Any]:
     writer.warnings.append(
         f"{entry.key} holds other text, so the lost version is {done['id']}, which amends it."
     )
-    return {"id": done["id"], "path": done["path"]}
+    return done["id"], done["path"]
 
 
 def _redo_edit(writer: Writer, copy: SafetyCopy) -> bool:

@@ -13,6 +13,7 @@ from project_brain.citations import comments
 from project_brain.citations.excerpt import plain_lines
 from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock
 from project_brain.citations.syntax.tokens import ATOM, Token
+from project_brain.markdown.prose import blank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def _is_only_closer(code: str) -> bool:
 def _hide(found: re.Match[str]) -> str:
     """A comment becomes blanks, and a string becomes filler, so that its lines close nothing."""
     if not (found[0][0] in "\"'" or found["tag"]):
-        return comments.blank(found[0])
+        return blank(found[0])
     first, *more = found[0].split("\n")
     return "\n".join([_STRING * len(first), *(_MORE_STRING * len(line) for line in more)])
 

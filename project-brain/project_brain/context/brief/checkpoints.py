@@ -14,8 +14,7 @@ from project_brain.sessions import checkpoints, handoff_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.context.brief.report import OfferedCheckpoint
     from project_brain.context.brief.section import Situation
     from project_brain.index.entry import Entry
     from project_brain.sessions.activity import Work
@@ -25,13 +24,6 @@ _SHOWN = 3
 _FILES_SHOWN = 8
 _PASSED_DAYS = 7
 _PASSED = "Perhaps in no handoff (unreviewed; `project-brain candidates ID` has more)"
-# Each text, and its length when one checkpoint is shown.
-_TEXTS = (
-    ("goal", "Goal", 300),
-    ("latest", "Last request", 200),
-    ("summary", "Compaction summary", 700),
-    ("answer", "Last answer", 400),
-)
 
 
 def offer(situation: Situation) -> list[str]:
@@ -59,9 +51,7 @@ def offer(situation: Situation) -> list[str]:
     if not shown:
         return []
     claimed = {path for work in works.values() for path in work.edits}
-    described = [
-        {**_describe(situation, c, works[c], claimed), "passed": c in waiting.passed} for c in shown
-    ]
+    described = [_describe(situation, c, works[c], claimed, c in waiting.passed) for c in shown]
     situation.parts["checkpoints"] = described
     whole = [facts for facts in described if not facts["passed"]]
     situation.in_play.update((path, None) for facts in whole for path in facts["files"])
@@ -97,8 +87,8 @@ def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
 
 
 def _describe(
-    situation: Situation, checkpoint: Checkpoint, work: Work, claimed: set[str]
-) -> dict[str, Any]:
+    situation: Situation, checkpoint: Checkpoint, work: Work, claimed: set[str], passed: bool
+) -> OfferedCheckpoint:
     saved, kept = checkpoint.saved_on(situation.branch), work.saved()
     # Shell commands and subagents change files too, and leave no trace but the time.
     began = min(clock.to_seconds(work.started), saved) - 2 if work.started else 0
@@ -112,32 +102,44 @@ def _describe(
     return {
         "session": checkpoint.session,
         "saved": clock.from_seconds(saved),
-        **{name: kept[name] or None for name, _, _ in _TEXTS},
+        "goal": kept["goal"] or None,
+        "latest": kept["latest"] or None,
+        "summary": kept["summary"] or None,
+        "answer": kept["answer"] or None,
         "files": list(work.edits),
         "uncommitted": others,
+        "passed": passed,
     }
 
 
-def _mention(facts: dict[str, Any]) -> str:
+def _mention(facts: OfferedCheckpoint) -> str:
     about = one_line(facts["goal"] or facts["summary"] or facts["answer"] or "", 120)
     changed = f" ({one_line(some(facts['files']), 100)})" if facts["files"] else ""
     return f"- Conversation {one_line(facts['session'])[:8]}, {clock.day(facts['saved'])}: {about}{changed}"
 
 
-def _lines(facts: dict[str, Any], sharing: int) -> list[str]:
+def _lines(facts: OfferedCheckpoint, sharing: int) -> list[str]:
     when = clock.minute(facts["saved"])
     lines = [
         f"## Automatic checkpoint, unreviewed ({when})",
         f"Conversation {one_line(facts['session'])[:8]} has left no handoff for this work.",
     ]
+    # Each text, and its length when one checkpoint is shown.
+    texts = (
+        ("Goal", facts["goal"], 300),
+        ("Last request", facts["latest"], 200),
+        ("Compaction summary", facts["summary"], 700),
+        ("Last answer", facts["answer"], 400),
+    )
     lines += [
-        f"{label}: {one_line(facts[name], length * 2 // (sharing + 1))}"
-        for name, label, length in _TEXTS
-        if facts[name]
+        f"{label}: {one_line(text, length * 2 // (sharing + 1))}"
+        for label, text, length in texts
+        if text
     ]
-    for name, label in (("files", "Files changed"), ("uncommitted", "Changed meanwhile")):
-        paths = [one_line(path, 80) for path in facts[name][: _FILES_SHOWN * 2 // (sharing + 1)]]
-        left = len(facts[name]) - len(paths)
+    lists = {"Files changed": facts["files"], "Changed meanwhile": facts["uncommitted"]}
+    for label, listed in lists.items():
+        paths = [one_line(path, 80) for path in listed[: _FILES_SHOWN * 2 // (sharing + 1)]]
+        left = len(listed) - len(paths)
         paths += [f"and {plural(left, 'more file')}"] if left else []
         lines += [f"{label}: {', '.join(paths)}"] if paths else []
     return lines

@@ -25,8 +25,7 @@ from project_brain.writing import safety_copies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from project_brain.context.brief.report import Brief
     from project_brain.context.brief.section import Listed
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
@@ -55,11 +54,8 @@ _SECTIONS = (
 _PARTS = {"open_items": OPEN_KINDS, "decisions": ("decision",), "gotchas": ("gotcha",)}
 
 
-def build(catalog: Catalog, *, short: bool = False, session: str = "") -> dict[str, Any]:
-    """`session` is the host's id for the conversation that will read it, if there is one.
-
-    `shown_in_full` has the ids of the notes whose whole text is in the brief.
-    """
+def build(catalog: Catalog, *, short: bool = False, session: str = "") -> Brief:
+    """`session` is the host's id for the conversation that will read it, if there is one."""
     safety_copies.sweep_if_head_moved(catalog.brain)
     room, complaint = _size_setting(catalog.brain)
     room = max(int(room * SHORT_SCALE), _FEWEST_CHARS) if short else room
@@ -85,7 +81,10 @@ def build(catalog: Catalog, *, short: bool = False, session: str = "") -> dict[s
         "root": catalog.brain.root,
         "branch": situation.branch or None,
         **situation.parts,
-        **{part: [each.result for each in listed] for part, listed in parts.items()},
+        "open_items": [each.result for each in parts["open_items"]],
+        "decisions": [each.result for each in parts["decisions"]],
+        "gotchas": [each.result for each in parts["gotchas"]],
+        "pinned": [each.result for each in parts["pinned"]],
         "shown_in_full": [
             each.entry.key for each in situation.listed.values() if _is_whole(situation, each)
         ],

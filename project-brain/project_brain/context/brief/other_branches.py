@@ -12,12 +12,8 @@ from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.context.brief.report import LandedHandoff
     from project_brain.index.entry import Entry
-    from project_brain.writing.handoffs import HandoffReport
-
-    class _Landed(HandoffReport):
-        state: str
-        open_items: list[dict[str, str]]
 
 
 _LANDINGS_SHOWN = 3
@@ -68,12 +64,12 @@ def landed(situation: Situation) -> list[str]:
     return titled("From other branches (`merged BRANCH` or a handoff here retires these)", lines)
 
 
-def _describe(situation: Situation, handoff: Entry, state: str) -> _Landed:
+def _describe(situation: Situation, handoff: Entry, state: str) -> LandedHandoff:
     left_open = situation.catalog.notes(
         _LEFT_OPEN & on_branch(handoff.branch), "pressing", _OPEN_ITEMS_SHOWN
     )
     situation.left_open += left_open
-    facts: _Landed = {
+    facts: LandedHandoff = {
         **handoffs.describe(situation.brain, handoff),
         "state": state,
         "open_items": [{"id": entry.key, "title": entry.title} for entry in left_open],
@@ -82,7 +78,7 @@ def _describe(situation: Situation, handoff: Entry, state: str) -> _Landed:
     return facts
 
 
-def _in_full(situation: Situation, facts: _Landed, news: str, share: int) -> list[str]:
+def _in_full(situation: Situation, facts: LandedHandoff, news: str, share: int) -> list[str]:
     steps = unfinished(situation, facts, share + 1)
     left = " It left unfinished:" if steps else ""
     # Their titles are under "Open", where each is listed once.

@@ -19,8 +19,8 @@ from project_brain.recall.freshness import Freshness
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
+    from project_brain.context.brief.report import Parts
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.recall.results import Result
@@ -51,7 +51,7 @@ class Situation:
         self.handoffs = [h for h in self.owners.own if h.live and not h.get("forgot")]
         self.in_play = dict.fromkeys(self.dirty)
         self.left_open: list[Entry] = []
-        self.parts: dict[str, Any] = {}
+        self.parts: Parts = {}
         self.omitted: dict[str, int] = {}
         self.hub = next(iter(catalog.notes(of_kind("hub") & LIVE, limit=1)), None)
         self.on_files: list[Entry] | None = None

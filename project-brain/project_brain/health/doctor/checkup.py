@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import TypedDict, TypeVar
 
 from project_brain.git.runner import GitFailed
 from project_brain.health import score
@@ -26,12 +26,23 @@ _PART_NAMES = {
 T = TypeVar("T")
 
 
-def examine(brain: Brain) -> dict[str, Any]:
+class CheckReport(TypedDict):
+    name: str
+    status: str
+    message: str
+    missing: bool
+
+
+class Checkup(score.Score):
+    checks: list[CheckReport]
+
+
+def examine(brain: Brain) -> Checkup:
     found: list[Check | None] = [
         contents.settings(brain),
         _asking_git("lost-notes", contents.lost, brain),
     ]
-    measured: dict[str, Any] = {"score": 0, "parts": [], "next": []}
+    measured: score.Score = {"score": 0, "parts": [], "next": []}
     if found[0] and found[0].status != ERROR:
         with closing(Catalog(brain)) as catalog, Inspection(catalog) as inspection:
             found += [
@@ -74,7 +85,7 @@ def _is_missing(check: Check) -> bool:
     return is_part and check.optional and not check.finding.startswith(_NOT_CHECKED)
 
 
-def folded(checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def folded(checks: list[CheckReport]) -> list[CheckReport]:
     """With one warning in place of those for the missing optional parts."""
     names = [
         _PART_NAMES.get(check["name"]) or check["message"].partition(":")[0]
@@ -86,7 +97,7 @@ def folded(checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     message = (
         f"Not set up, and not needed: {', '.join(names)}. `doctor --all` says how to add each."
     )
-    warning = {"name": "optional", "status": WARNING, "message": message}
+    warning = CheckReport(name="optional", status=WARNING, message=message, missing=True)
     return [*(check for check in checks if not check["missing"]), warning]
 
 

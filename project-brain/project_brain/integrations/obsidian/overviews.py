@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from project_brain.base import clock
 from project_brain.branches.branch_list import BranchSurvey
 from project_brain.integrations.obsidian.copies import VaultCopies
 from project_brain.markdown import frontmatter
 from project_brain.reading import branch_report, views
+
+if TYPE_CHECKING:
+    from project_brain.reading.branch_report import BranchNote, BranchReport
 
 _ITEM_LENGTH = 600
 
@@ -30,7 +33,7 @@ def add(copies: VaultCopies) -> list[str]:
     return [pointer, *(place for _, place in (*tables, *branches))]
 
 
-def _branch_notes(copies: VaultCopies) -> list[dict[str, Any]]:
+def _branch_notes(copies: VaultCopies) -> list[BranchReport]:
     if copies.catalog.brain.repo is None:
         return []
     with BranchSurvey(copies.catalog) as survey:
@@ -38,7 +41,7 @@ def _branch_notes(copies: VaultCopies) -> list[dict[str, Any]]:
 
 
 def _active_context(
-    copies: VaultCopies, tables: list[tuple[str, str]], branches: list[tuple[dict[str, Any], str]]
+    copies: VaultCopies, tables: list[tuple[str, str]], branches: list[tuple[BranchReport, str]]
 ) -> str:
     project = copies.places.folder.rpartition("/")[2]
     fields = {"active_repo": project, "active_branch": copies.catalog.brain.branch() or None}
@@ -61,7 +64,7 @@ def _active_context(
     return frontmatter.compose(fields, f"# {_plain(project)}\n\n{notice}\n\n{_sections(filled)}")
 
 
-def _work_sections(note: dict[str, Any]) -> dict[str, list[str]]:
+def _work_sections(note: BranchReport) -> dict[str, list[str]]:
     return {
         "Last handoff": [_plain(handoff["summary"]) for handoff in note["handoffs"]],
         "Blocked on": list(map(_plain, note["blocked"])),
@@ -69,8 +72,8 @@ def _work_sections(note: dict[str, Any]) -> dict[str, list[str]]:
     }
 
 
-def _branch_page(copies: VaultCopies, note: dict[str, Any]) -> str:
-    def mention(other: dict[str, Any]) -> str:
+def _branch_page(copies: VaultCopies, note: BranchReport) -> str:
+    def mention(other: BranchNote) -> str:
         entry = copies.catalog.by_key(other["id"])
         return (
             copies.places.link_to(entry)
@@ -89,7 +92,7 @@ def _branch_page(copies: VaultCopies, note: dict[str, Any]) -> str:
     overview = {
         "Purpose": note["purpose"],
         "State": f"{note['state']} ({note['evidence']})",
-        "Forked from": note["fork"] and note["fork"]["branch"],
+        "Forked from": note["fork"]["branch"] if note["fork"] else None,
     }
     merge = note["merge"]
     sections = {
