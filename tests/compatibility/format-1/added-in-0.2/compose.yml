@@ -1,0 +1,5 @@
+services:
+  db:
+    image: postgres:15
+  queue:
+    image: redis:6

@@ -1,0 +1,5 @@
+<script>
+function save(form) {
+  return post("/save", form);
+}
+</script>

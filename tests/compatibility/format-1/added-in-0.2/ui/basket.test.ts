@@ -1,0 +1,3 @@
+test("starts empty", () => {
+  expect(basket()).toEqual([]);
+});
