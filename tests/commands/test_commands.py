@@ -1,5 +1,6 @@
 """What every command promises, whatever it does."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -109,3 +110,16 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(folder, tmp_path, home):
     assert "FORBIDDEN" in check and "CHANGED" in check and "merged" in branches
     assert [*(tmp_path / "scratch").iterdir(), *folder.root.iterdir()] == []
     assert [path.name for path in home.iterdir()] == [".gitconfig"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_title_that_the_locale_cannot_spell_is_refused_with_the_remedy(project):
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8=0", project.launcher, "add", "gotcha", "Café trap"],
+        cwd=project.root,
+        env={**os.environ, "LC_ALL": "C"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode != 0 and "LC_ALL=C.UTF-8" in done.stderr and "bug" not in done.stderr
+    assert project.json("list", "--type", "gotcha")["results"] == []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from project_brain.base import clock, files, state_paths
 from project_brain.base.errors import BrainError
 
@@ -24,5 +26,12 @@ def record(name: str, context: str) -> str:
 
 def crash(error: Exception, context: str) -> BrainError:
     """Log an unexpected exception, and word it for the user."""
+    if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
+        return BrainError(
+            "locale",
+            f"This locale's encoding, {sys.getfilesystemencoding()}, cannot spell "
+            f"{error.object[error.start : error.end]!r} in a file's name. "
+            "Use a UTF-8 locale, such as LC_ALL=C.UTF-8, and try again.",
+        )
     log = record(state_paths.CRASH, context)
     return BrainError("bug", f"This is a bug in Project Brain: {error!r}. Please report it. {log}")
