@@ -104,6 +104,15 @@ def test_usage_fits_a_narrow_terminal_and_keeps_its_figures(project):
         assert max(map(len, shown.splitlines())) <= 70
 
 
+def test_usage_on_a_terminal_lists_served_and_unserved_notes_one_to_a_line(project):
+    for title in ("Keys rotate", "Clocks drift"):
+        project.json("add", "gotcha", title, "--body", "Mind it.")
+    project.json("read", "Keys rotate")
+    served, never = uncoloured(on_terminal(project, "usage", columns=120)).split("Never served")
+    assert re.search(r"^  Keys rotate .*: 1 time", served, re.MULTILINE), served
+    assert re.search(r"^  Clocks drift ", never, re.MULTILINE), never
+
+
 def test_control_characters_never_reach_the_terminal(project):
     text = f"alarm {CONTROLS} [[{CONTROLS}]]"
     page(project, f"odd{CONTROLS}", text, text, type=text, status=text, cites=[text], tags=[text])

@@ -41,6 +41,7 @@ def test_a_worktree_whose_repository_moved_says_so_and_rebuilds_nothing(project,
     assert "git worktree repair" in moved.error("handoff", "Work", exit_code=1)["message"]
     assert "git worktree repair" in " ".join(moved.add("gotcha", "Still written")["warnings"])
     assert "git worktree repair" in moved.context()
+    assert "detached" not in moved.context()
     assert not project.root.exists()
 
 

@@ -88,7 +88,11 @@ def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
     for block, period in zip(blocks, periods):
         lines += tint(screen, block.partition("\n  Model  ")[0], "usage")
         lines += [*_models(screen, reply.data[period]["models"]), ""]
-    return lines + paragraph(screen, blocks[-1]) if blocks[len(periods) :] else lines[:-1]
+    for block in blocks[len(periods) :]:
+        title, *notes = block.split("\n  ")
+        lines += paragraph(screen, title, "bold" if notes else "")
+        lines += [*(line for note in notes for line in paragraph(screen, note, indent=2)), ""]
+    return lines[:-1]
 
 
 def _models(screen: Screen, models: dict[str, dict[str, Any]]) -> list[str]:

@@ -104,7 +104,9 @@ def _notices(situation: Situation) -> list[str]:
         lines.append("A rebase is in progress: notes in commits not yet replayed are missing.")
         situation.handoffs = _handoffs_before_rebase(situation, repo) or situation.handoffs
     elif not situation.branch:
-        lines.append(f"HEAD is detached at {repo.head()[:12]}, on no branch.")
+        # A worktree that is cut off from its repository has no HEAD to speak of.
+        if head := repo.head():
+            lines.append(f"HEAD is detached at {head[:12]}, on no branch.")
     elif owners.fact("own_landed"):
         lines += _retire_if_landed(situation, repo)
     if not owners.own and owners.count("earlier"):
