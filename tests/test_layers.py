@@ -1,4 +1,6 @@
 import ast
+import importlib
+import pkgutil
 import re
 import sys
 from collections import Counter
@@ -76,6 +78,14 @@ def files_matching(pattern):
 def outside(package, paths):
     assert any(path.startswith(package) for path in paths), "the pattern no longer finds anything"
     return sorted(path for path in paths if not path.startswith(package))
+
+
+def test_every_module_can_be_imported():
+    """Imports are lazy, so nothing else would notice one that names a type-only class."""
+    modules = [module.name for module in pkgutil.walk_packages([str(PACKAGE)], "project_brain.")]
+    assert "project_brain.context.brief.report" in modules
+    for name in modules:
+        importlib.import_module(name)
 
 
 def test_no_private_module_is_imported():

@@ -1,4 +1,7 @@
-"""How soon the viewer is usable, and how soon a keystroke is answered, in headless Chromium."""
+"""How soon the viewer is usable, and how soon a keystroke is answered, in headless Chromium.
+
+Chromium must be on PATH; with FULL=1 it is installed.
+"""
 
 import argparse
 import statistics

@@ -2,60 +2,57 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
 
-from project_brain.branches.rivals import RivalryReport
-from project_brain.reading.branch_report import Fork
-from project_brain.recall.results import Result
-from project_brain.writing.handoffs import HandoffReport
+    from project_brain.branches.rivals import RivalryReport
+    from project_brain.reading.branch_report import Fork
+    from project_brain.recall.results import Result
+    from project_brain.writing.handoffs import HandoffReport
 
+    class OfferedCheckpoint(TypedDict):
+        session: str
+        saved: str
+        goal: str | None
+        latest: str | None
+        summary: str | None
+        answer: str | None
+        files: list[str]
+        uncommitted: list[str]
+        passed: bool
 
-class OfferedCheckpoint(TypedDict):
-    session: str
-    saved: str
-    goal: str | None
-    latest: str | None
-    summary: str | None
-    answer: str | None
-    files: list[str]
-    uncommitted: list[str]
-    passed: bool
+    class LandedHandoff(HandoffReport):
+        state: str
+        open_items: list[dict[str, str]]
 
+    class Alarms(TypedDict):
+        high: int
+        complete: bool
 
-class LandedHandoff(HandoffReport):
-    state: str
-    open_items: list[dict[str, str]]
+    class Parts(TypedDict, total=False):
+        """What the sections add. One that git failed, or that had no time, adds nothing."""
 
+        handoffs: list[HandoffReport]
+        next: list[str]
+        blocked: list[str]
+        stalled: list[str]
+        fork: Fork | None
+        parent_handoffs: list[HandoffReport]
+        changed: list[str]
+        checkpoints: list[OfferedCheckpoint]
+        landed: list[LandedHandoff]
+        rivals: list[RivalryReport]
+        unmerged: list[Result]
+        alarms: Alarms
 
-class Alarms(TypedDict):
-    high: int
-    complete: bool
-
-
-class Parts(TypedDict, total=False):
-    """What the sections add. One that git failed, or that had no time, adds nothing."""
-
-    handoffs: list[HandoffReport]
-    next: list[str]
-    blocked: list[str]
-    stalled: list[str]
-    fork: Fork | None
-    parent_handoffs: list[HandoffReport]
-    changed: list[str]
-    checkpoints: list[OfferedCheckpoint]
-    landed: list[LandedHandoff]
-    rivals: list[RivalryReport]
-    unmerged: list[Result]
-    alarms: Alarms
-
-
-class Brief(Parts):
-    text: str
-    root: str
-    branch: str | None
-    open_items: list[Result]
-    decisions: list[Result]
-    gotchas: list[Result]
-    pinned: list[Result]
-    shown_in_full: list[str]  # The ids of the notes whose whole text is in the brief.
-    omitted: dict[str, int]
+    class Brief(Parts):
+        text: str
+        root: str
+        branch: str | None
+        open_items: list[Result]
+        decisions: list[Result]
+        gotchas: list[Result]
+        pinned: list[Result]
+        shown_in_full: list[str]  # The ids of the notes whose whole text is in the brief.
+        omitted: dict[str, int]
