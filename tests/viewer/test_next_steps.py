@@ -29,6 +29,7 @@ def shop(template, tmp_path_factory):
     project.add("gotcha", "Two changed", *both)
     project.add("gotcha", "Two changed and one gone", *both, "--cite", "src/old.py#legacy")
     project.add("decision", "Write each sorted key", "--body", "It ran. " + "\n\nMore." * 120)
+    project.add("decision", "No pickle", "--cite", "src/", "--forbid", "import pickle")
     project.add("audit", "Keys are not in order", "--set", "target=Write each sorted key")
     task = project.add("task", "Buy an HSM")["id"]
     project.json("update", task, "--status", "blocked", "--body", "Finance has not answered.")
@@ -46,6 +47,7 @@ def shop(template, tmp_path_factory):
     project.git("merge", "-q", "--no-edit", "redis", "pg")
     project.write("src/a.py", CODE.format(2))
     project.write("src/old.py", "")
+    project.write("src/cache.py", "import os\nimport pickle\n")
     project.commit()
     return project
 
@@ -71,6 +73,7 @@ def test_blockers_lead_with_their_reasons_and_a_landed_branchs_count(visit, shop
         ("Two changed and one gone", 4),
         ("Store sessions in Redis", 3),
         ("Keys are not in order", 3),
+        ("No pickle", 2),
     ],
 )
 def test_every_remedy_that_a_note_offers_runs(visit, shop, tmp_path, title, count):
@@ -84,6 +87,16 @@ def test_every_remedy_that_a_note_offers_runs(visit, shop, tmp_path, title, coun
         if "--expect" in command:
             states = [each["state"] for each in copy.json("read", title)["citations"]]
             assert states.count("fresh") == 2
+        if title == "No pickle":
+            assert copy.run("check", "--fail-on", "broken").returncode == 0
+
+
+def test_a_broken_rule_needs_attention_straight_after_the_blockers(visit, shop):
+    page = visit(shop)
+    row = page.locator(".card", has_text="Needs attention").locator(".row").nth(2)
+    expect(row).to_contain_text("No picklecache.py:2 uses import pickle")
+    row.click()
+    expect(page.locator(".callout")).to_have_text("Forbidden: src/cache.py:2 uses import pickle")
 
 
 def test_search_finds_other_forms_and_a_tiles_filter_does_not_outlast_its_list(visit, shop):

@@ -12,7 +12,7 @@ from project_brain.health import score
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
 from project_brain.notes.kinds import KINDS
-from project_brain.recall import results
+from project_brain.recall import forbidden, results
 from project_brain.viewer import blocker_data, branch_data, file_data, word_forms
 from project_brain.viewer.note_data import NoteData
 from project_brain.writing.new_brain import STARTER_PAGES
@@ -48,6 +48,10 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         "rivals": [
             [notes.places[rivalry.first.path], notes.places[rivalry.second.path], rivalry.basis]
             for rivalry in rivals.find(catalog)
+        ],
+        "breaches": [
+            [notes.places[breach.entry.path], breach.forbid, f"{breach.path}:{breach.line}"]
+            for breach in forbidden.broken(inspection.freshness)
         ],
         "branches": branch_data.describe(catalog),
         **file_data.describe(inspection, entries),

@@ -5,7 +5,7 @@ const notes = brain.notes; // Newest first. The data names a note by its place i
 const notesByName = new Map();
 
 for (const note of notes) {
-  Object.assign(note, { backlinks: [], namedBy: [], rivals: [], sureRivals: [] });
+  Object.assign(note, { backlinks: [], namedBy: [], rivals: [], sureRivals: [], breaches: [] });
   note.title = withoutTicks(note.title);
   note.address = notesByName.has(note.id) ? note.path : note.id; // A copied record shares its id.
   notesByName.set(note.address, note).set(note.path, note);
@@ -17,6 +17,7 @@ for (const note of notes) {
   note.names = note.names.map(([relation, at]) => ({ relation, note: notes[at] }));
   for (const { relation, note: other } of note.names) other.namedBy.push({ relation, note });
 }
+for (const [at, forbid, place] of brain.breaches) notes[at].breaches.push({ forbid, place });
 for (const [first, second, basis] of brain.rivals) {
   // Shared words make only a possible rival.
   for (const list of basis === "subject" ? ["rivals"] : ["rivals", "sureRivals"]) {

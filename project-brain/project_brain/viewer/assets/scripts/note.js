@@ -42,10 +42,15 @@ function byline(note) {
     h("a.to-graph", { href: hrefTo("graph", note.address) }, "Show in graph"));
 }
 
+const BREACHES_SHOWN = 5;
+
 function noteWarnings(note) {
   const warning = (tone, ...words) => h(`p.callout.${tone}`, words);
   return [
     note.successor && warning("plain", "Superseded by ", noteLink(note.successor)),
+    note.breaches.slice(0, BREACHES_SHOWN).map(({ place, forbid }) =>
+      warning("bad", "Forbidden: ", h("code", place), " uses ", h("code", forbid))),
+    note.breaches.length > BREACHES_SHOWN && warning("bad", "There are more. To list them: ", command(`check ${shellWord(note.id)}`)),
     note.rivals.map((rival) => note.sureRivals.includes(rival)
       ? warning("bad", "Decided without seeing its rival: ", noteLink(rival))
       : warning("warn", "Decided on another branch, on what seems the same subject: ", noteLink(rival))),

@@ -61,6 +61,8 @@ function needingAttention() {
   const staleCode = (note) => note.citations.filter(isStale).map(({ cite }) => baseName(cite));
   const disputed = (audit) => related(audit.names, "target").map((note) => `Disputes “${note.title}”`);
   add(live.filter((note) => note.status === "blocked").sort(byUrgency), (note) => ({ detail: blockedReason(note) }));
+  add(notes.filter((note) => note.breaches.length), ({ breaches: [{ place, forbid }, ...more] }) =>
+    ({ detail: [h("code", baseName(place)), " uses ", h("code", forbid), more.length > 0 && `, and ${number(more.length)} more`] }));
   add(brain.rivals.map(([, later]) => notes[later]), (note) =>
     ({ detail: `Against “${note.rivals[0].title}”` }));
   add(live.filter((note) => note.type === "audit").sort(byUrgency), (note) => ({ detail: disputed(note) }));
@@ -77,7 +79,7 @@ function attentionCard() {
   return card("Needs attention", found.length > 0 && pill(number(found.length), "warn"),
     found.length
       ? paged(found, (drawRow) => drawRow(), 8)
-      : empty("Nothing needs attention", "No changed citations, rivals, audits or blockers."));
+      : empty("Nothing needs attention", "No changed citations, broken rules, rivals, audits or blockers."));
 }
 
 function briefCard() {

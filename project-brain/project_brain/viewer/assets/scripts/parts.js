@@ -28,6 +28,7 @@ function cautionPills(note) {
   return [
     note.concern === "low" ? pill("cited code edited") : note.freshness && note.freshness !== "fresh" &&
       pill(STATE_LABELS[note.freshness], note.canGoStale ? STATE_TONES[note.freshness] : "plain"),
+    note.breaches.length > 0 && pill("rule broken", "bad"),
     note.rivals.length > 0 && (note.sureRivals.length ? pill("has a rival", "bad") : pill("possible rival", "warn")),
     disputesOf(note).length > 0 && pill("disputed", "bad"),
     note.contested && pill("status contested", "warn"),

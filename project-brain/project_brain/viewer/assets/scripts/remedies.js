@@ -10,6 +10,7 @@ const isRecord = (note) => note.path.includes("/records/");
 function remediesPart(note) {
   const audits = note.type === "audit" && note.live ? [note] : disputesOf(note);
   const groups = [
+    note.breaches.length > 0 && ["The forbidden code", breachRemedies(note)],
     ...note.rivals.map((rival) => [`Against “${rival.title}”`, rivalRemedies(note, rival)]),
     ...audits.map((audit) => [audit === note ? "This audit" : `The audit “${audit.title}”`, auditRemedies(audit)]),
     note.canGoStale && note.citations.some(isStale) && ["The cited code", staleRemedies(note)],
@@ -19,6 +20,16 @@ function remediesPart(note) {
     h("dl", choices.filter((choice) => choice?.[1]).map(([when, how]) => [h("dt", when), h("dd", how)])),
   ];
   return groups.length > 0 && part("What to do", h("div.remedies", groups.map(drawGroup)));
+}
+
+function breachRemedies(note) {
+  const [{ place }] = note.breaches;
+  return [
+    ["If the rule holds", "Remove the code."],
+    [`If ${baseName(place)} is an exception`,
+      command(`add drift "WHY" --set ${shellWord(`violates=${note.id}`)} --cite ${shellWord(place)}`)],
+    ["If the rule no longer holds", correction(note)],
+  ];
 }
 
 const rivalRemedies = (note, rival) => [
