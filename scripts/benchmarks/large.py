@@ -152,7 +152,11 @@ def measure(watch, root, file, other):
         ),
         "handoff": command("handoff", "Went on"),
         "check": command("check"),
+        "lint": command("lint"),
+        "doctor": command("doctor"),
+        "review": command("review"),
         "branches main": command("branches", "main"),
+        "branches": command("branches"),
     }
     missed = 0
     for name, (words, stdin, target) in calls.items():
@@ -182,6 +186,8 @@ def main():
         print(f"After moving 1,000 files, {CITED_FILES} of them cited")
         after = [path_of(number).replace("services/s0", "moved") for number in (199, 901)]
         missed += measure(watch, root, *after)
+        seconds = watch.seconds(watch.command("check", "--fix"), root, exit_codes=(0, 1))
+        print(f"  {'check --fix, once':24} {seconds:5.2f} s")
     sys.exit(bool(missed))
 
 

@@ -62,7 +62,8 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
         remedy = "Nothing need be done; the refresh skill goes through such notes."
     path = checked.entry.path
     line = inspection.line_of(path, checked.origin, cite, "cites:")
-    repair = ("pin",) if checked.state in ("moved", "unchecked") and checked.verdict.current else ()
+    needs_pin = checked.state in ("moved", "unchecked")
+    repair = ("pin",) if needs_pin and checked.verdict.can_be_pinned else ()
     if checked.concern and check_and_confirm.is_fixable(checked):
         fate = f"is now {now}" if now else "has another visibility"
         problem = f"The cited code has the same body: {cite} {fate}."
