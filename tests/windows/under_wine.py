@@ -122,7 +122,7 @@ def test_the_daily_commands(windows, shop):
     assert TITLE in recalled and "Round half up" in recalled
     brain("check")
     shop.write("src/pay.py", "def charge():\r\n    return 2\r\n")
-    assert "+    return 2" in brain("check", exit_code=1)
+    assert "+ return 2" in brain("check", exit_code=1)
     brain("confirm", TITLE)
     brain("check")
     brain("add", "page", "Notes", "--body-file", "-", stdin="Naïve 中文.\r\n")
