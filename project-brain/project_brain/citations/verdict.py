@@ -40,10 +40,6 @@ class Verdict:
         return STATES.index(self.state) if self.state else -1
 
     @property
-    def can_be_pinned(self) -> bool:
-        return self._pin is not None
-
-    @property
     def current(self) -> Citation | None:
         """A pin of the code as it is now, where it was found. Making one searches for twins."""
         if self._current is None and self._pin:

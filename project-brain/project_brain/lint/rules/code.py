@@ -62,8 +62,7 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
         remedy = "Nothing need be done; the refresh skill goes through such notes."
     path = checked.entry.path
     line = inspection.line_of(path, checked.origin, cite, "cites:")
-    needs_pin = checked.state in ("moved", "unchecked")
-    repair = ("pin",) if needs_pin and checked.verdict.can_be_pinned else ()
+    repair = ("pin",) if checked.state in ("moved", "unchecked") and checked.verdict.stamp else ()
     if checked.concern and check_and_confirm.is_fixable(checked):
         fate = f"is now {now}" if now else "has another visibility"
         problem = f"The cited code has the same body: {cite} {fate}."
