@@ -157,10 +157,11 @@ def measure(watch, root, file, other):
         "review": command("review"),
         "branches main": command("branches", "main"),
         "branches": command("branches"),
+        "check --fix": command("check", "--fix"),
     }
     missed = 0
     for name, (words, stdin, target) in calls.items():
-        seconds = watch.seconds(words, root, stdin, exit_codes=(0, 1) if name == "check" else (0,))
+        seconds = watch.seconds(words, root, stdin, exit_codes=(0, 1) if "check" in name else (0,))
         missed += seconds > target
         verdict = ": MISSED" if seconds > target else ""
         print(f"  {name:24} {seconds:5.2f} s  target {target:g}{verdict}", flush=True)
@@ -186,8 +187,6 @@ def main():
         print(f"After moving 1,000 files, {CITED_FILES} of them cited")
         after = [path_of(number).replace("services/s0", "moved") for number in (199, 901)]
         missed += measure(watch, root, *after)
-        seconds = watch.seconds(watch.command("check", "--fix"), root, exit_codes=(0, 1))
-        print(f"  {'check --fix, once':24} {seconds:5.2f} s")
     sys.exit(bool(missed))
 
 

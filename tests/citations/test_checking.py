@@ -228,6 +228,18 @@ def test_citing_does_not_index_files_that_cannot_hold_a_twin(folder):
     assert checker.tree.read("src/b.py")._word_marks is None
 
 
+def test_the_last_of_many_pins_lists_the_same_twins_as_a_pin_made_alone(folder):
+    folder.write("src/a.py", MODULE)
+    folder.write("src/twin.py", SIGN)
+    (folder.root / "src/wide.py").write_text(SIGN, encoding="utf-16")
+    folder.write("src/namesake.py", "def sign(value):\n    return value\n")
+    checker = Checker(str(folder.root), None)
+    alone, *_, last = [checker.pin("src/a.py#sign") for _ in range(10)]
+    assert checker.searcher._word_indexes
+    assert len(alone.stamps["twins"].split(".")) == 2
+    assert last.stored == alone.stored
+
+
 def test_nor_is_a_twin_in_a_namespace(folder, cite):
     inner = "namespace N {\n  function f() { go() }\n}\n"
     folder.write("a.ts", "function f() { go() }\n" + inner)

@@ -27,7 +27,11 @@ def marks_in(stamp: str) -> list[str]:
 
 
 def words_in(text: str) -> set[bytes]:
-    return set(text.encode("utf-8", "replace").translate(_ONLY_WORDS).split())
+    return words_in_bytes(text.encode("utf-8", "replace"))
+
+
+def words_in_bytes(data: bytes) -> set[bytes]:
+    return set(data.translate(_ONLY_WORDS).split())
 
 
 def key_words(words: Iterable[bytes], in_file: set[int]) -> str:

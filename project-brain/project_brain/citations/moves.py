@@ -9,6 +9,7 @@ from project_brain.citations import hints, locating
 from project_brain.citations.citation import NAME
 from project_brain.citations.excerpt import declared, twin_mark
 from project_brain.citations.languages import language_of
+from project_brain.citations.word_index import WordIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _MOST_LEXED = 1_000_000
 _MOST_SCANNED = 30_000_000
 _MOST_SKETCHED = 3_000_000
+_SCANS_BEFORE_INDEX = 4
 _MOST_TWINS = 8
 _MOST_NAMESAKES = 10
 _UNLISTED_TWINS = "more"
@@ -65,6 +67,8 @@ class Searcher:
         self.tree = tree
         self._by_family: dict[str, list[str]] = {}
         self._by_stem: dict[str, list[str]] = {}
+        self._scans = 0
+        self._word_indexes: dict[str, WordIndex] = {}
 
     def twins(self, citation: Citation, source: SourceFile) -> str:
         """The stamp that lists the other places which already hold this code."""
@@ -116,26 +120,37 @@ class Searcher:
                 self._by_family.setdefault(family, []).append(other)
                 self._by_stem.setdefault(stem, []).append(other)
 
-    def _related(self, path: str) -> list[str]:
+    def _of_family(self, family: str, words: Sequence[str]) -> list[str]:
+        """Its files. Where many pins are made at once, only those that may hold the words."""
+        paths = self._by_family.get(family, [])
+        self._scans += bool(words)
+        if not words or self._scans <= _SCANS_BEFORE_INDEX:
+            return paths
+        if family not in self._word_indexes:
+            self._word_indexes[family] = WordIndex(self.tree, paths)
+        return sorted(self._word_indexes[family].may_hold(words))
+
+    def _related(self, path: str, words: Sequence[str]) -> list[str]:
         """The files that code from `path` may have gone to: of its language, or of its name."""
         self._sort_files()
-        family = self._by_family.get(_family(path), [])
         return [
-            *family,
+            *self._of_family(_family(path), words),
             *(p for p in self._by_stem.get(_stem(path), ()) if _family(p) != _family(path)),
         ]
 
-    def _mentioning(self, citation: Citation) -> Iterator[SourceFile]:
+    def _mentioning(self, citation: Citation, words: Sequence[str] = ()) -> Iterator[SourceFile]:
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
         # The file need not spell a name such as `GET /` or `steps.0`.
-        return self.nearby(citation, "" if NAME in citation.stamps else name)
+        return self.nearby(citation, "" if NAME in citation.stamps else name, words)
 
-    def nearby(self, citation: Citation, name: str) -> Iterator[SourceFile]:
+    def nearby(
+        self, citation: Citation, name: str, words: Sequence[str] = ()
+    ) -> Iterator[SourceFile]:
         """The other files that have this text in them, or an opaque file's size. Nearest first."""
         size, stem = citation.stamps.get("size"), _stem(citation.path)
         word = name.encode() if name.isascii() and not size else b""
         folders = tuple(citation.path[: at + 1] for at, c in enumerate(citation.path) if c == "/")
-        waiting = [path for path in self._related(citation.path) if path != citation.path]
+        waiting = [path for path in self._related(citation.path, words) if path != citation.path]
         for is_named_alike in (True, False):
             group = [path for path in waiting if (stem in path) == is_named_alike]
             for folder in (*reversed(folders), ""):
@@ -174,7 +189,7 @@ class Searcher:
         found: list[Excerpt] = []
         wanted = _key_words(citation)
         scanned = lexed = 0
-        for source in self._mentioning(citation):
+        for source in self._mentioning(citation, words):
             if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
                 return found, False
             scanned += len(source.text)

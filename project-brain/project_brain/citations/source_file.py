@@ -168,13 +168,16 @@ class WorkingTree:
 
     def may_hold(self, path: str, word: bytes) -> bool:
         """False if the file on disk surely lacks the word. Many times faster than `read`."""
-        if path not in self._peeked:
-            self._peeked[path] = self._peek(path)
-        data = self._peeked[path]
+        data = self.peek(path)
         return data is None or word in data
 
-    def _peek(self, path: str) -> bytes | None:
+    def peek(self, path: str) -> bytes | None:
         """None where the bytes alone cannot tell: a link, a huge file, or one in UTF-16."""
+        if path not in self._peeked:
+            self._peeked[path] = self._plain_bytes(path)
+        return self._peeked[path]
+
+    def _plain_bytes(self, path: str) -> bytes | None:
         try:
             descriptor = os.open(f"{self.root}/{path}", _PEEKING)
             try:
