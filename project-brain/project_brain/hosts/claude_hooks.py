@@ -112,5 +112,7 @@ def reply(name: str, answer: HookAnswer) -> Row:
     said: Row = {"additionalContext": answer.context} if answer.context else {}
     if answer.arguments is not None:
         said["updatedInput"] = answer.arguments
+    if answer.denial:
+        said.update(permissionDecision="deny", permissionDecisionReason=answer.denial)
     for_person = {"systemMessage": answer.message} if answer.message else {}
     return {"hookSpecificOutput": {"hookEventName": name, **said}, **for_person}

@@ -73,12 +73,18 @@ class HookEvent:
 class HookAnswer:
     """`context` is for the model, and `message` is one line for the person alone.
 
-    `arguments` replace those of the tool that is about to run.
+    Before a tool, `arguments` replace the call's own, and a `denial` stops the call: the model
+    gets that text in place of a result.
     """
 
     def __init__(
-        self, context: str = "", arguments: dict[str, Any] | None = None, message: str = ""
+        self,
+        context: str = "",
+        arguments: dict[str, Any] | None = None,
+        message: str = "",
+        denial: str = "",
     ) -> None:
         self.context = context
         self.arguments = arguments
         self.message = message
+        self.denial = denial
