@@ -99,7 +99,7 @@ def test_both_openings_work_in_one_process(project):
     assert "2026-07-28" in discover["result"]["supportedVersions"]
     assert initialize["result"]["protocolVersion"] == "2024-11-05"
     assert {"resultType", "ttlMs", "cacheScope"} <= set(listed["result"])
-    assert len(json.dumps(listed["result"]["tools"])) < 9000
+    assert len(json.dumps(listed["result"]["tools"])) < 10_000
     assert (future["error"]["code"], incomplete["error"]["code"]) == (-32022, -32602)
 
 

@@ -43,7 +43,7 @@ def test_a_record_says_where_it_came_from(project):
 @pytest.mark.parametrize(
     ("words", "listed"),
     [
-        (["idea-of-mine", "T"], "decision, gotcha"),
+        (["idea-of-mine", "T"], "decision, rule, gotcha"),
         (["bug", "T", "--set", "severity=awful"], "critical, high, medium, low"),
         (["task", "T", "--set", "priority=soon"], "critical, high, medium, low"),
         (["decision", "T", "--set", "status=done"], "accepted, proposed, rejected, superseded"),

@@ -7,6 +7,7 @@ from project_brain.base.text import digest_text
 from project_brain.git import committed_files
 from project_brain.index import cache, queries
 from project_brain.index.condition import LIVE, of_kind
+from project_brain.notes.kinds import DECISION_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def _pairs(
     live = {
         entry.key: entry
         for catalog in catalogs
-        for entry in catalog.notes(of_kind("decision") & LIVE, "oldest")
+        for entry in catalog.notes(of_kind(*DECISION_KINDS) & LIVE, "oldest")
         if entry.key not in closed
     }
     originals = {key: _first_version(catalogs, entry) for key, entry in live.items()}

@@ -8,9 +8,11 @@ from project_brain.base import files
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.base.text import decode, encoding_warnings
 from project_brain.commands._declaration import Arg, Call, Reply
+from project_brain.notes.header_keys import RULE_KEYS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from project_brain.index.catalog import Catalog
@@ -33,8 +35,9 @@ CITE = Arg(
 )
 QUOTE = Arg("quote", "the cited line on which the note rests", "list", metavar="TEXT")
 ABOUT = Arg("about", "code to show it at, without watching it", "list", metavar="REF")
-FORBID = Arg("forbid", "code that must not newly appear in cite", "list", metavar="TEXT")
+RULES = tuple(Arg(key.name, key.help, "list", metavar=key.metavar) for key in RULE_KEYS)
 TAG = Arg("tag", "tags to give it", "list")
+ONLY_FOR_PROJECTS = "{} is for a project's notes. Leave it out."
 FILTERS = (
     Arg("type", "only these kinds", "list", metavar="KIND"),
     Arg("status", "only these statuses", "list"),
@@ -57,6 +60,12 @@ def body_of(call: Call) -> str | None:
         raise Missing("no-file", f"{name} does not exist. Check the path given to --body-file.")
     call.warnings += encoding_warnings("The input" if name == "-" else name, data)
     return decode(data)
+
+
+def refuse(call: Call, names: Iterable[str], message: str) -> None:
+    """Raise if one of these options was given. `message` has `{}` for its flag."""
+    for name in filter(call.arguments.get, names):
+        raise WrongCall("bad-argument", message.format("--" + name.replace("_", "-")))
 
 
 def saved(receipt: dict[str, Any], what: str, *more: str) -> Reply:

@@ -32,13 +32,14 @@ TOOLS = {
     "add": (
         ("add",),
         False,
-        "Record what the code cannot tell: a decision (why, and what was rejected), a gotcha, a "
-        "bug, a plan with its tasks, a page. Cite the code, so that the note is recalled there.",
+        "Record what the code cannot tell: a decision (why, and what was rejected), a rule (how "
+        "to work here, and why), a gotcha, a bug, a plan with its tasks, a page. "
+        "Cite the code, so that the note is recalled there.",
     ),
     "edit": (
         ("edit",),
         False,
-        "Change part of a page, or amend a record.",
+        "Change part of a page, or amend a record. Its other arguments are as in add.",
     ),
     "update": (("update",), False, "Change the status of notes."),
     "handoff": (
@@ -71,23 +72,28 @@ def arguments_of(name: str) -> dict[str, Arg]:
     return {**found, **({"confirm": CONFIRM} if name == "check" else {}), "cwd": CWD}
 
 
-def _property(arg: Arg) -> dict[str, Any]:
+def _property(arg: Arg, is_explained: bool) -> dict[str, Any]:
     kind = "text" if arg.name == "query" else arg.kind  # Only a shell splits it into words.
     shape: dict[str, Any] = {"type": _JSON_TYPES.get(kind, "array")}
     if kind == "list":
         shape["items"] = {"type": "string"}
     elif arg.choices:
         shape["enum"] = list(arg.choices)
-    return shape if arg.name in _SELF_EXPLAINING else {**shape, "description": arg.help}
+    return (
+        shape
+        if is_explained or arg.name in _SELF_EXPLAINING
+        else {**shape, "description": arg.help}
+    )
 
 
 def schemas() -> list[dict[str, Any]]:
     listed = []
     for name, (behind, only_reads, description) in TOOLS.items():
         arguments = arguments_of(name)
+        explained = list(arguments_of("add").values()) if name == "edit" else []
         schema = {
             "type": "object",
-            "properties": {key: _property(a) for key, a in arguments.items()},
+            "properties": {key: _property(a, a in explained) for key, a in arguments.items()},
         }
         required = [key for key, arg in arguments.items() if arg.required and len(behind) == 1]
         listed.append(

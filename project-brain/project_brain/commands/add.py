@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from project_brain.base.errors import WrongCall
 from project_brain.base.text import some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
@@ -9,17 +8,22 @@ from project_brain.commands._shared import (
     BODY,
     BODY_FILE,
     CITE,
-    FORBID,
+    ONLY_FOR_PROJECTS,
     QUOTE,
+    RULES,
     TAG,
     body_of,
+    refuse,
     saved,
 )
+from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+_ON_CODE = ("cite", "quote", "about", *RULE_NAMES, "task", "raw")
 
 
 def run(call: Call) -> Reply:
@@ -41,9 +45,7 @@ def run(call: Call) -> Reply:
 def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
     from project_brain.vault import add_page
 
-    for name in ("cite", "quote", "about", "forbid", "task", "raw"):
-        if call[name]:
-            raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
+    refuse(call, _ON_CODE, ONLY_FOR_PROJECTS)
     if call["resume"]:
         fields["resume"] = call["resume"]
     receipt = add_page.add(
@@ -54,14 +56,12 @@ def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Repl
 
 def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
     from project_brain.writing import add_note, closest_decisions, handoffs, validation
+    from project_brain.writing.request import WriteRequest
 
-    if call["resume"]:
-        raise WrongCall("bad-argument", "--resume is for a capture, with --in personal.")
+    refuse(call, ["resume"], "{} is for a capture, with --in personal.")
     writer = call.writer()
     if kind.name == "handoff":
-        for name in ("cite", "quote", "about", "forbid", "supersedes", "task", "raw", "path"):
-            if call[name]:
-                raise WrongCall("bad-argument", f"A handoff takes no --{name}. See `handoff`.")
+        refuse(call, (*_ON_CODE, "supersedes", "path"), "A handoff takes no {}. See `handoff`.")
         extra = writer.clean(validation.shaped(writer, kind, fields))
         receipt = handoffs.write(
             writer,
@@ -72,22 +72,21 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
             extra=extra,
         )
         return saved(receipt, "Added handoff")
-    receipt = add_note.add(
-        writer,
-        kind,
+    request = WriteRequest(
         call["title"],
         body,
         fields=fields,
         cite=call["cite"],
         quote=call["quote"],
         about=call["about"],
-        forbid=call["forbid"],
+        rules={name: call[name] for name in RULE_NAMES},
         supersedes=call["supersedes"],
         tasks=call["task"],
         raw=call.path(call["raw"]) if call["raw"] else "",
         path=call["path"] or "",
         cwd=call.cwd,
     )
+    receipt = add_note.add(writer, kind, request)
     tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
     cited = receipt["inherited"]
     inherited = [f"Cites what the old note did: {some(cited, 6)}"] if cited else []
@@ -97,7 +96,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
             "`edit --uncite` removes one."
         )
     closest = closest_decisions.as_lines(receipt.get("closest", []), receipt["id"])
-    return saved(receipt, f"Added {kind.name}", *tasks, *inherited, *closest)
+    return saved(receipt, f"Added {kind.name}", *tasks, *inherited, *receipt["trial"], *closest)
 
 
 def _kinds(is_record: bool) -> str:
@@ -110,7 +109,7 @@ def _kinds(is_record: bool) -> str:
 
 OPERATION = Operation(
     "add",
-    "Add a decision, gotcha, task, bug or any other note",
+    "Add a decision, rule, gotcha, task, bug or any other note",
     run,
     group="Daily",
     example='add decision "Verify with every key" --body "Old tokens must survive a rotation." --cite src/',
@@ -128,7 +127,7 @@ OPERATION = Operation(
         CITE,
         QUOTE,
         ABOUT,
-        FORBID,
+        *RULES,
         TAG,
         Arg(
             "set",

@@ -7,13 +7,16 @@ from project_brain.commands._shared import (
     ABOUT,
     BODY_FILE,
     CITE,
-    FORBID,
     NOTE,
+    ONLY_FOR_PROJECTS,
     QUOTE,
+    RULES,
     TAG,
     body_of,
+    refuse,
     saved,
 )
+from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,20 +27,17 @@ if TYPE_CHECKING:
 
 def run(call: Call) -> Reply:
     from project_brain.writing import edit_note
+    from project_brain.writing.request import WriteRequest
 
     entry, fields = call.note(call["note"]), {**call["set"], **dict.fromkeys(call["unset"])}
     fields, body = _fields_and_body(call, entry, fields)
     if call.brain.is_personal:
         from project_brain.vault import area_rules
 
-        for name in ("quote", "about", "forbid"):
-            if call[name]:
-                raise WrongCall("bad-argument", f"--{name} is for a project's notes. Leave it out.")
+        refuse(call, ("quote", "about", *RULE_NAMES), ONLY_FOR_PROJECTS)
         fields = area_rules.for_edit(call.catalog, entry, fields, call["cite"])
-    receipt = edit_note.edit(
-        call.writer(),
-        entry,
-        call["hash"],
+    request = WriteRequest(
+        expected_hash=call["hash"],
         amend=call["amend"],
         fields=fields,
         title=call["title"],
@@ -48,13 +48,14 @@ def run(call: Call) -> Reply:
         cite=call["cite"],
         quote=call["quote"],
         about=call["about"],
-        forbid=call["forbid"],
+        rules={name: call[name] for name in RULE_NAMES},
         uncite=call["uncite"],
         tag=call["tag"],
         cwd=call.cwd,
     )
+    receipt = edit_note.edit(call.writer(), entry, request)
     done = f"Amended {receipt['amends']} by a new version" if "amends" in receipt else "Edited"
-    return saved(receipt, done, f"hash: {receipt['hash']}")
+    return saved(receipt, done, f"hash: {receipt['hash']}", *receipt["trial"])
 
 
 def _is_body_blank(call: Call) -> bool:
@@ -120,7 +121,7 @@ OPERATION = Operation(
         CITE,
         QUOTE,
         ABOUT,
-        FORBID,
+        *RULES,
         Arg("uncite", "citations or about places to remove", "list", metavar="REF"),
         TAG,
         IN,

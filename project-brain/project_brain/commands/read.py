@@ -56,12 +56,12 @@ def run(call: Call) -> Reply:
 
 
 def as_text(note: WholeNote) -> str:
-    from project_brain.markdown.fields import as_list
+    from project_brain.markdown.fields import as_list, plain_key
     from project_brain.recall import freshness, results
 
     lines = [f"{note['path']}: {note['title']} ({results.label(note)})", f"hash: {note['hash']}"]
     for key, value in note["frontmatter"].items():
-        if key not in _UNSHOWN and as_list(value):
+        if plain_key(key) not in _UNSHOWN and as_list(value):
             lines.append(f"{key}: {'; '.join(as_list(value))}")
     if note["problem"]:
         lines.append(

@@ -24,7 +24,7 @@ OPERATION = Operation(
         NOTES,
         Arg(
             "status",
-            "decision: accepted, proposed, rejected, superseded. plan, task: todo, in-progress, "
+            "decision, rule: accepted, proposed, rejected, superseded. plan, task: todo, in-progress, "
             "blocked, done, dropped. bug, question, drift, audit: open, resolved, dropped. "
             "Others: active, draft, superseded, retired",
             required=True,

@@ -27,7 +27,7 @@ _BUDGET = 620  # With its frame, about 750 characters.
 _LEAD = 1.0
 # A rejected decision is closed, but this is the moment for which it was written.
 _WORTH_PUSHING = (LIVE & of_kind(*by_file.PUSHED_KINDS)) | (
-    of_kind("decision") & with_status("rejected")
+    of_kind("decision", "rule") & with_status("rejected")
 )
 _WITH_SYMPTOMS = LIVE & of_kind("gotcha", "bug")
 _HEADINGS = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from project_brain.index.database import marks
+from project_brain.notes.header_keys import INDEXED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,8 +79,12 @@ def modified_since(seconds: float) -> Filter:
     return Filter("modified >= ?", (seconds,))
 
 
-def with_header_key(key: str) -> Filter:
-    return Filter("instr(header, ?)", (f'"{key}":',))
+def with_header_key(*keys: str) -> Filter:
+    """The notes with any of these `header_keys.KEYS`. Unless all are indexed, it reads every row."""
+    if INDEXED.issuperset(keys):
+        labelled = f"SELECT n FROM labels WHERE field = 'key' AND value IN ({marks(len(keys))})"
+        return Filter(f"notes.n IN ({labelled})", keys)
+    return Filter(" OR ".join(["instr(header, ?)"] * len(keys)), [f'"{key}":' for key in keys])
 
 
 def named_by(n: int, *relations: str) -> Filter:

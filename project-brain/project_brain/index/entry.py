@@ -41,6 +41,7 @@ class Entry:
 
     @property
     def fields(self) -> dict[str, Any]:
+        """Its header, with our keys spelt our way."""
         if self._fields is None:
             self._fields = jsonio.loads(self._header)
         return self._fields

@@ -10,7 +10,7 @@ from project_brain.base.text import digest, fold
 from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.index import current_status, pins
 from project_brain.markdown.fields import as_words
-from project_brain.notes import scan
+from project_brain.notes import header_keys, scan
 from project_brain.notes.kinds import is_live
 
 TYPE_CHECKING = False
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.notes.note import Note
 
-RELATIONS = ("updates", "supersedes", "closes", "plan", "violates", "target")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _ALWAYS_READ = 500  # However slow the machine, each hook gets this far.
 _SECONDS_TO_ANSWER = 0.45
@@ -167,10 +166,10 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
         (
             note.path, stamp, note.hash, note.key, note.kind, status, status, is_live(status),
             note.created or clock.from_seconds(max(modified, 0)), modified, note.get("branch"),
-            title, summary, jsonio.dumps(note.fields),
+            title, summary, jsonio.dumps(header_keys.normalised(note.fields)),
         ),
     ).lastrowid  # fmt: skip
-    for relation in filter(note.named.__contains__, RELATIONS):
+    for relation in filter(note.named.__contains__, header_keys.RELATIONS):
         for target in note.get_list(relation):
             execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
     if "pins" in note.named:
@@ -185,5 +184,7 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
     for field in filter(note.named.__contains__, ("tags", "areas")):
         for word in as_words(note.named[field]):
             execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
+    for key in filter(note.get_list, header_keys.INDEXED.intersection(note.named)):
+        execute("INSERT INTO labels VALUES (?, 'key', ?)", (n, key))
     for former in note.get_list("moved_from"):
         execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.index.condition import Filter
+from project_brain.index.condition import Filter, with_header_key
 from project_brain.index.database import marks
+from project_brain.notes.kinds import DECISION_KINDS, binds, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,18 +15,28 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
 _IN_FORCE = "NOT scope AND NOT replaced"
+_IS_DECISION = f"kind IN {DECISION_KINDS}"
 # A claim on code is a citation as first written, since `after` was worked out from those.
-_PARTIES = """
+_PARTIES = f"""
     SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
-    FROM cites CROSS JOIN notes USING (n) WHERE kind = 'decision' AND NOT scope
+    FROM cites CROSS JOIN notes USING (n) WHERE {_IS_DECISION} AND NOT scope
     UNION ALL
     SELECT 1, coalesce(refs.key, target), notes.key, hash,
-        CASE WHEN live AND kind = 'decision' AND relation = 'supersedes' THEN '' END
+        CASE WHEN live AND {_IS_DECISION} AND relation = 'supersedes' THEN '' END
     FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
     AND coalesce(refs.key, target) IN (
         SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
     )
 """
+
+
+def rules_in_force(catalog: Catalog, *keys: str) -> list[Entry]:
+    """The notes that have any of these rule keys and are enforced, by path. An index finds them."""
+    return [
+        entry
+        for entry in catalog.notes(with_header_key(*keys), "path")
+        if binds(entry.written_status, entry.status) and not kind_of(entry.kind).is_event
+    ]
 
 
 def citations(catalog: Catalog) -> list[tuple[int, str, bool]]:
@@ -114,7 +125,7 @@ def live_notes_on(catalog: Catalog, path: str) -> list[Entry]:
 def decisions_ever_on(catalog: Catalog, path: str) -> list[Entry]:
     """Live or not, and whether or not the citation has since followed its code elsewhere."""
     citing = "SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?"
-    return catalog.notes(Filter(f"+kind = 'decision' AND n IN ({citing})", (path,)))
+    return catalog.notes(Filter(f"+{_IS_DECISION} AND n IN ({citing})", (path,)))
 
 
 def updates_at(catalog: Catalog, among: Filter) -> list[Entry]:
@@ -163,14 +174,13 @@ def rival_parties(catalog: Catalog) -> list[tuple[bool, str, str, str, str | Non
 def decision_wordings(catalog: Catalog) -> list[tuple[str, str, str]]:
     """The key, title and opening of every live decision, oldest first."""
     return catalog.rows(
-        "SELECT key, title, summary FROM notes WHERE kind = 'decision' AND live "
-        "ORDER BY created, key"
+        f"SELECT key, title, summary FROM notes WHERE {_IS_DECISION} AND live ORDER BY created, key"
     )
 
 
 def decisions_version(catalog: Catalog) -> str:
     """Text that changes when the live decisions do."""
-    sql = "SELECT group_concat(hash, '') FROM notes WHERE kind = 'decision' AND live"
+    sql = f"SELECT group_concat(hash, '') FROM notes WHERE {_IS_DECISION} AND live"
     return catalog.rows(sql)[0][0] or ""
 
 

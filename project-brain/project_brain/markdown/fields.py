@@ -9,11 +9,17 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
+def plain_key(typed: str) -> str:
+    """A key as we spell it: `Forbid-Command` is `forbid_command`."""
+    return typed.lower().replace("-", "_")
+
+
 def by_name(fields: dict[str, T]) -> dict[str, T]:
-    """Also under lower-case keys, so that `Status:` counts as `status:` where that is absent."""
-    if "".join(fields).islower():
+    """Also under plain keys, so that `Status:` counts as `status:` where that is absent."""
+    keys = "".join(fields)
+    if keys == plain_key(keys):
         return fields
-    return {**{key.lower(): value for key, value in fields.items()}, **fields}
+    return {**{plain_key(key): value for key, value in fields.items()}, **fields}
 
 
 def as_text(value: object) -> str:

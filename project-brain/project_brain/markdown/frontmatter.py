@@ -6,11 +6,12 @@ import re
 
 from project_brain.base.errors import Refused
 from project_brain.markdown import yaml_reader
+from project_brain.markdown.fields import plain_key
 from project_brain.markdown.yaml_scalars import YamlError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Container, Mapping
     from typing import Any
 
     from project_brain.markdown.splice import Draft
@@ -21,7 +22,6 @@ TEXT_KEYS = frozenset((
     "date", "tags", "aliases", "areas", "cites", "sources", "after", "supersedes", "closes",
     "updates", "plan", "violates", "target", "default", "next", "blocked", "purpose",
 ))  # fmt: skip
-_OUR_KEYS = TEXT_KEYS | {"severity", "priority"}
 # After blank lines, only a key tells a header from a rule.
 _OPENING = re.compile(r"---[ \t]*\n|[ \t\n]*\n---[ \t]*\n(?=[\w-]+:)")
 _CRAMPED_KEY = re.compile(r"(?m)^[^\W\d][\w-]*:(?![ \t\n]|//)")
@@ -40,7 +40,7 @@ class Header:
         self.problem: tuple[int, str] | None = None
 
 
-def read(text: str) -> Header:
+def read(text: str, text_keys: Container[str] = TEXT_KEYS) -> Header:
     """The header of a clean text (see `text.decode`). Never raises: a fault is its `problem`."""
     opening = _OPENING.match(text)
     if not opening:
@@ -55,7 +55,7 @@ def read(text: str) -> Header:
     header = Header(opening.end(), closing.start() + 1, closing.end())
     source = text[header.start : header.end]
     try:
-        fields, header.spans = yaml_reader.parse(source, TEXT_KEYS)
+        fields, header.spans = yaml_reader.parse(source, text_keys)
     except YamlError as error:
         header.problem = (first_line + error.line, str(error))
         fields = None
@@ -98,8 +98,8 @@ def set_field(draft: Draft, key: str, value: object) -> None:
     from project_brain.markdown import yaml_writer
 
     header = editable(draft.text)
-    if key in _OUR_KEYS and key not in header.fields:
-        key = next((typed for typed in reversed(header.fields) if typed.lower() == key), key)
+    if key not in header.fields:
+        key = next((typed for typed in reversed(header.fields) if plain_key(typed) == key), key)
     expected = {**header.fields, key: value}
     if value is None:
         del expected[key]

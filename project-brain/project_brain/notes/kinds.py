@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+# A rule is a decision on how to work here. The two can be rivals, and a drift can violate either.
+DECISION_KINDS = ("decision", "rule")
 DECISION_STATUSES = ("accepted", "proposed", "rejected", "superseded")
 WORK_STATUSES = ("todo", "in-progress", "blocked", "done", "dropped")
 ISSUE_STATUSES = ("open", "resolved", "dropped")
@@ -76,6 +78,7 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("decision", "record", statuses=DECISION_STATUSES, closed_as="superseded"),
+        Kind("rule", "record", statuses=DECISION_STATUSES, closed_as="superseded"),
         Kind("gotcha", "record"),
         Kind("handoff", "event"),
         Kind("progress", "event"),
@@ -117,6 +120,13 @@ def kind_of(name: str) -> Kind:
 def is_live(status: str) -> bool:
     first_word = status.partition(" ")[0]  # ADRs write "superseded by ...".
     return first_word not in CLOSED_STATUSES and first_word not in FOREIGN_CLOSED_STATUSES
+
+
+def binds(written_status: str, status: str) -> bool:
+    """Whether a note's rules are enforced. One written as `rejected` names what must not return."""
+    if written_status == status == "rejected":
+        return True
+    return is_live(status) and status not in ("proposed", "draft")
 
 
 def level_rank(level: str) -> int:

@@ -8,6 +8,7 @@ from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name
+from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
 SUMMARY_LENGTH = 400
+_TEXT_KEYS = frontmatter.TEXT_KEYS.union(RULE_NAMES)
 # Enough to find a title and an opening paragraph without parsing a long page.
 _OPENING_LENGTH = 4000
 _PLAIN_TITLE = re.compile(r"# (\w[^\n#]*)\n+(?=\w)")
@@ -27,7 +29,7 @@ class Note:
         self.hash = digest(data)
         exact, self.codec = decode_exact(data)
         self.text = unix_newlines(exact.removeprefix(BOM))
-        self.header = frontmatter.read(self.text)
+        self.header = frontmatter.read(self.text, _TEXT_KEYS)
         self.fields = self.header.fields
         self.named = by_name(self.fields)
         self.body = self.text[self.header.body_start :]

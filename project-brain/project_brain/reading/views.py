@@ -8,7 +8,7 @@ from project_brain.base import clock, files, secrets
 from project_brain.base.text import one_line
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind
-from project_brain.notes.kinds import level_rank
+from project_brain.notes.kinds import DECISION_KINDS, level_rank
 from project_brain.notes.scan import GENERATED_MARK
 
 TYPE_CHECKING = False
@@ -59,7 +59,7 @@ def _decision_log(catalog: Catalog, link: LinkTo) -> str:
         return [clock.day(entry.created), link(entry), status, *_cells(entry, "author")]
 
     return table(
-        ("Date", "Decision", "Status", "Author"), map(row, catalog.notes(of_kind("decision")))
+        ("Date", "Decision", "Status", "Author"), map(row, catalog.notes(of_kind(*DECISION_KINDS)))
     )
 
 

@@ -9,11 +9,11 @@ from project_brain.base.text import fold, unix_newlines
 from project_brain.git import history
 from project_brain.index import lookup, versions
 from project_brain.index.condition import LIVE, at, of_kind
-from project_brain.index.indexing import RELATIONS
 from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import links, prose, sections
 from project_brain.markdown.frontmatter import read as read_header
 from project_brain.notes import note
+from project_brain.notes.header_keys import RELATIONS
 from project_brain.recall import freshness, results
 from project_brain.writing import edit_note
 

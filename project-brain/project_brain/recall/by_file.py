@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
 # What is worth interrupting an agent for, most useful first.
-PUSHED_KINDS = ("gotcha", "decision", "bug", "drift")
+PUSHED_KINDS = ("rule", "gotcha", "decision", "bug", "drift")
 _CITES_THE_FILE = 1000
 
 

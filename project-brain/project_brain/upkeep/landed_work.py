@@ -9,6 +9,7 @@ from project_brain.index import versions
 from project_brain.index.condition import LIVE, named_by, of_kind
 from project_brain.index.entry import Entry
 from project_brain.notes import note
+from project_brain.notes.kinds import DECISION_KINDS
 from project_brain.recall import by_file, results
 from project_brain.recall.freshness import Freshness
 from project_brain.upkeep import attention
@@ -82,7 +83,7 @@ def follow_up(writer: Writer, repo: Repo, merge: dict[str, Any], fix: bool) -> F
         "standing": [
             results.mention(brain, entry)
             for entry in bearing
-            if entry.kind in ("decision", *_OVERVIEWS) and entry.key not in own | told
+            if entry.kind in (*DECISION_KINDS, *_OVERVIEWS) and entry.key not in own | told
         ],
         "is_default": is_default,
         "hub": next((_hub(writer, entry) for entry in hubs), None),

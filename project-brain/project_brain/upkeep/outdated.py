@@ -15,6 +15,7 @@ from project_brain.index.catalog import Catalog
 from project_brain.index.condition import RECORDS
 from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.index.entry import Entry
+from project_brain.notes.kinds import DECISION_KINDS
 
 # They tell who a branch is, or are a pin's only claim to a note.
 _LASTING_KEYS = ("earlier", "renamed_from", "adds_citations", "supersedes", "imported_from")
@@ -161,7 +162,7 @@ def _otherwise_needed(
         stated = [handoff for handoff in handoffs if handoff.get("purpose")]
         needed.update(handoff.key for handoff in record_order.latest(stated, handoffs))
     # An update that names two decisions says that they are no rivals.
-    decisions = {record.key for record in records if record.kind == "decision"}
+    decisions = {record.key for record in records if record.kind in DECISION_KINDS}
     counts: dict[int, int] = {}
     for n, relation, key in references:
         counts[n] = counts.get(n, 0) + (relation == "updates" and key in decisions)

@@ -8,7 +8,7 @@ from project_brain.base import progress
 from project_brain.branches.branch_list import BranchSurvey
 from project_brain.index.catalog import Catalog
 
-_EVENT_KINDS = ("handoff", "decision")
+_EVENT_KINDS = ("handoff", "decision", "rule")
 
 
 def describe(catalog: Catalog) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from project_brain.citations.citation import ABOUT_KEY
 from project_brain.git.repo import optional
 from project_brain.index import lookup
 from project_brain.notes import names
-from project_brain.notes.kinds import KINDS, LEVELS, Kind
+from project_brain.notes.kinds import DECISION_KINDS, KINDS, LEVELS, Kind
 from project_brain.recall import results
 from project_brain.writing import (
     citing,
@@ -22,6 +22,7 @@ from project_brain.writing import (
     inherited_citations,
     new_record,
     repeated_text,
+    rules,
     title_links,
     validation,
 )
@@ -29,41 +30,29 @@ from project_brain.writing.new_record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping
     from typing import Any
 
     from project_brain.citations.checker import Checker
     from project_brain.citations.citation import Citation
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.request import WriteRequest
 
 MAX_TITLE = 300
 
 
-def add(
-    writer: Writer,
-    kind: Kind,
-    title: str,
-    body: str = "",
-    *,
-    fields: dict[str, Any] | None = None,
-    cite: Sequence[str] = (),
-    quote: Sequence[str] = (),
-    about: Sequence[str] = (),
-    forbid: Sequence[str] = (),
-    supersedes: Sequence[str] = (),
-    tasks: Sequence[str] = (),
-    raw: str = "",
-    path: str = "",
-    cwd: str = "",
-) -> dict[str, Any]:
-    _check_options(kind, tasks, raw, path)
-    title, body = clean_title(writer, title), title_links.resolved(writer, writer.clean(body))
-    given = clean_fields(writer, kind, title, fields or {})
-    rules = forbidding.cleaned(kind, forbid)
+def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
+    _check_options(kind, request)
+    title = clean_title(writer, request.title or "")
+    body = title_links.resolved(writer, writer.clean(request.body or ""))
+    cite, quote, about, cwd = request.cite, request.quote, request.about, request.cwd
+    given = clean_fields(writer, kind, title, request.fields)
+    forbid = forbidding.cleaned(kind, request.rules.get("forbid", ()))
+    added = rules.cleaned(kind, request.rules)
     if kind.name == "hub":
         validation.check_hub_size(body)
-    replaced = [lookup.current(writer.catalog, name, cwd) for name in supersedes]
+    replaced = [lookup.current(writer.catalog, name, cwd) for name in request.supersedes]
     checker = citing.checker_for(writer.brain)
     citations = citing.pin_all(checker, writer.brain, cite, cwd)
     places = citing.unwatched(checker, writer.brain, about, cwd)
@@ -74,42 +63,49 @@ def add(
         inherited = [each.written for each in (*citations, *(() if about else old_places))]
         places = places or old_places
     named = []
-    if not (citations or places or rules) and "`" in text:
+    if not (citations or places or forbid or added) and "`" in text:
         citations = _named_in(checker, kind, f"{title}\n\n{body}")
         named = [citation.written for citation in citations]
     citations = grounds.ground_all(checker, citations, text, quote)
     places = [place for place in places if all(place.written != c.written for c in citations)]
+    proposed = rules.ProposedRules(writer, added, {}, citations + places, cwd)
+    status = given.get("status") or kind.statuses[0]
+    trial = rules.tried(proposed, status, status)
+    rules.warn_of_lifted(proposed, replaced)
     origin = new_record.origin(writer)
     after = new_record.latest_status_records(writer.catalog, replaced)
     closest = []
-    if kind.name == "decision":
+    if kind.name in DECISION_KINDS:
         closest = closest_decisions.find(writer.catalog, title, body, citations, replaced)
         after += [entry.key for entry in closest if entry.is_record]  # So they are no rivals.
         after += citing.decisions_on(writer.catalog, citations + places)
-    contents = _raw_copy(writer, raw, given) if raw else {}
+    contents = _raw_copy(writer, request.raw, given) if request.raw else {}
     header = {
         **origin,
         **given,
         "cites": [citation.stored for citation in citations],
         ABOUT_KEY: [place.written for place in places],
-        **forbidding.for_new_note(writer, checker, kind, given, rules, citations, replaced),
+        **forbidding.for_new_note(writer, checker, kind, given, forbid, citations, replaced),
+        **proposed.header(),
         "supersedes": [entry.key for entry in replaced],
         "was": new_record.page_statuses(replaced),
         "after": after,
     }
     if not kind.is_record:
-        path = page_path(writer.brain, path) if path else _default_path(kind, title)
+        path = page_path(writer.brain, request.path) if request.path else _default_path(kind, title)
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
         writer.warnings += grounds.quote_requests(checker, citations, path)
         return writer.receipt(
-            id=path, path=writer.brain.shown(path), inherited=inherited, named=named
+            id=path, path=writer.brain.shown(path), inherited=inherited, named=named, trial=trial
         )
     alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
     # Records of the same second sort by id, so this keeps the plan's order in every clone.
-    keys = sorted(names.new_id() for _ in tasks)
-    steps = [_task(writer, *step, {**origin, "plan": record.id}) for step in zip(keys, tasks)]
+    keys = sorted(names.new_id() for _ in request.tasks)
+    steps = [
+        _task(writer, *step, {**origin, "plan": record.id}) for step in zip(keys, request.tasks)
+    ]
     writer.create({new.path: new.data for new in (record, *steps)})
     writer.warnings += [duplicates.warning(writer.brain, entry, record.id) for entry in alike]
     if not kind.is_event:
@@ -120,6 +116,7 @@ def add(
         path=shown(record.path),
         inherited=inherited,
         named=named,
+        trial=trial,
         similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
         closest=[results.mention(writer.brain, entry) for entry in closest],
         tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
@@ -137,14 +134,14 @@ def _named_in(checker: Checker, kind: Kind, text: str) -> list[Citation]:
     return []
 
 
-def _check_options(kind: Kind, tasks: Sequence[str], raw: str, path: str) -> None:
+def _check_options(kind: Kind, request: WriteRequest) -> None:
     if kind.name == "update":
         raise WrongCall("wrong-command", "An update is written by `update NOTE --status S`.")
-    if tasks and kind.name != "plan":
+    if request.tasks and kind.name != "plan":
         raise WrongCall("bad-argument", "--task goes with `add plan`.")
-    if raw and kind.name != "source":
+    if request.raw and kind.name != "source":
         raise WrongCall("bad-argument", "--raw goes with `add source`.")
-    if path and kind.is_record:
+    if request.path and kind.is_record:
         raise WrongCall("bad-argument", "--path is for pages; a record's name is given out.")
 
 
@@ -158,7 +155,9 @@ def clean_title(writer: Writer, title: str) -> str:
     return title
 
 
-def clean_fields(writer: Writer, kind: Kind, title: str, fields: dict[str, Any]) -> dict[str, Any]:
+def clean_fields(
+    writer: Writer, kind: Kind, title: str, fields: Mapping[str, object]
+) -> dict[str, Any]:
     """A new note's fields: checked, redacted, and with its kind's defaults."""
     validation.check_spelling(kind, fields)
     given: dict[str, Any] = writer.clean(

@@ -8,8 +8,9 @@ from project_brain.citations.citation import Citation
 from project_brain.index import lookup, record_order, versions
 from project_brain.index.condition import named_by
 from project_brain.index.current_status import STATUS_RELATIONS, is_in_force
-from project_brain.notes.kinds import KINDS, kind_of
-from project_brain.recall.forbidden import RULES_KEY
+from project_brain.markdown.fields import plain_key
+from project_brain.notes.header_keys import NOT_INHERITED, RULE_NAMES
+from project_brain.notes.kinds import DECISION_KINDS, KINDS, kind_of
 from project_brain.recall.freshness import Freshness
 from project_brain.writing import citing, new_record
 from project_brain.writing.new_record import Record
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.note import Note
     from project_brain.writing.note_writer import Writer
-
-# What the old version did to other notes is done, and must not be done again at a later date.
-_NOT_INHERITED = ("id", "type", "title", "closes", "updates", "to", "pins", "moved_from")
 
 
 def check_amendable(catalog: Catalog, entry: Entry) -> None:
@@ -86,8 +84,8 @@ def write(
         "was": new_record.page_statuses(replaced),
         "after": [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)],
     }
-    taken = {*_NOT_INHERITED, *fields}  # In whatever letter case they were typed.
-    fields.update((key, value) for key, value in edited.fields.items() if key.lower() not in taken)
+    taken = {*NOT_INHERITED, *fields}
+    fields.update(item for item in edited.fields.items() if plain_key(item[0]) not in taken)
     records = []
     if {*entry.get_list("supersedes")} - {*earlier}:
         # A record that is only superseded goes on replacing others, and that has to pass to the
@@ -101,7 +99,8 @@ def write(
         # `supersedes` alone would bring the old version back if the new one were rejected.
         fields.update(updates=[entry.key], to="superseded")
     # A rule that is written as rejected binds, and one that an update rejected does not.
-    is_lifted = fields["status"] == "rejected" != entry.written_status and edited.get(RULES_KEY)
+    has_rules = any(map(edited.get_list, RULE_NAMES))
+    is_lifted = has_rules and fields["status"] == "rejected" != entry.written_status
     if is_lifted:
         fields["status"] = entry.written_status
     successor = Record(kind, edited.title_and_summary()[0], fields, edited.body)
@@ -147,7 +146,7 @@ def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str
     seen = new_record.latest_status_records(
         catalog, [entry, *versions.earlier(catalog, entry), *replaced]
     )
-    if entry.kind != "decision":
+    if entry.kind not in DECISION_KINDS:
         return seen
     from project_brain.branches import rivals
 

@@ -7,6 +7,7 @@ from project_brain.base.text import one_line
 from project_brain.branches import rivals_by_subject
 from project_brain.citations.citation import Citation
 from project_brain.index import queries
+from project_brain.notes.kinds import DECISION_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def find(
         found += [
             entry
             for entry in queries.live_notes_on(catalog, citation.path)
-            if entry.kind == "decision"
+            if entry.kind in DECISION_KINDS
             and entry.key not in without
             and any(
                 Citation.read(stored).written == citation.written

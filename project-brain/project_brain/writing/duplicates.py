@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from project_brain.index import queries
+from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import SUMMARY_LENGTH
 
 TYPE_CHECKING = False
@@ -78,7 +79,7 @@ def pairs(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
 
 
 def warning(brain: Brain, entry: Entry, new_id: str) -> str:
-    closed = "superseded" if entry.kind in ("decision", "gotcha") else "dropped"
+    closed = "superseded" if "superseded" in kind_of(entry.kind).statuses else "dropped"
     return (
         f'Similar to {entry.kind} {entry.key}, "{entry.title}" ({brain.shown(entry.path)}). '
         f"If they are the same, close one: update {new_id} --status {closed}"

@@ -5,12 +5,14 @@ from __future__ import annotations
 from project_brain.base import files
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import digest, unix_newlines
+from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.git import history
 from project_brain.index import lookup
 from project_brain.markdown import frontmatter, links, sections
 from project_brain.markdown.fields import as_words
 from project_brain.markdown.splice import Draft
-from project_brain.notes.kinds import kind_of
+from project_brain.notes.header_keys import RULE_NAMES
+from project_brain.notes.kinds import DECISION_KINDS, kind_of
 from project_brain.notes.note import Note
 from project_brain.writing import (
     add_note,
@@ -18,6 +20,7 @@ from project_brain.writing import (
     citing,
     edit_citations,
     forbidding,
+    rules,
     title_links,
     update_status,
     validation,
@@ -25,97 +28,68 @@ from project_brain.writing import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any
 
-    from project_brain.citations.citation import Citation
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.request import WriteRequest
 
 _LINK_HEADINGS = ("related", "see also", "links")
 
 
-def edit(
-    writer: Writer,
-    entry: Entry,
-    expected_hash: str | None,
-    *,
-    amend: bool = False,
-    fields: dict[str, Any] | None = None,
-    title: str | None = None,
-    section: str | None = None,
-    body: str | None = None,
-    append: bool = False,
-    link: Sequence[str] = (),
-    cite: Sequence[str] = (),
-    quote: Sequence[str] = (),
-    about: Sequence[str] = (),
-    forbid: Sequence[str] = (),
-    uncite: Sequence[str] = (),
-    tag: Sequence[str] = (),
-    cwd: str = "",
-) -> dict[str, Any]:
-    if body is None and (section is not None or append):
-        raise WrongCall("missing-argument", "--section and --append need --body.")
-    if (
-        not (fields or link or cite or quote or about or forbid or uncite or tag)
-        and title is None
-        and body is None
-    ):
-        raise WrongCall(
-            "missing-argument",
-            "Name a change: --set, --body, --title, --link or --cite. An empty value is none.",
-        )
-    is_frozen = _is_frozen(writer, entry, amend)
+def edit(writer: Writer, entry: Entry, request: WriteRequest) -> dict[str, Any]:
+    _check_options(request)
+    is_frozen = _is_frozen(writer, entry, request.amend)
     if is_frozen:
         amendments.check_amendable(writer.catalog, entry)
-        uncite = amendments.as_first_cited(writer.catalog, entry, uncite)
-    if expected_hash is None and not entry.is_record:
+        uncite = amendments.as_first_cited(writer.catalog, entry, request.uncite)
+        request = request._replace(uncite=uncite)
+    if request.expected_hash is None and not entry.is_record:
         raise WrongCall("missing-argument", "A page is edited in place. Give --hash from `read`.")
-    kind = kind_of(entry.kind)
-    rules = forbidding.cleaned(kind, forbid)
-    changes = writer.clean(validation.shaped(writer, kind, fields or {}))
-    validation.check_changes(kind, changes, entry.fields)
-    title = changes.pop("title", None) if title is None else title
+    kind, cwd = kind_of(entry.kind), request.cwd
+    forbid = forbidding.cleaned(kind, request.rules.get("forbid", ()))
+    added = rules.cleaned(kind, request.rules)
+    changes = writer.clean(validation.shaped(writer, kind, request.fields))
+    title = changes.pop("title", None) if request.title is None else request.title
     if entry.kind == "config":
         validation.hide_secret_default(writer, entry.title, changes)
     checker = citing.checker_for(writer.brain)
-    pinned = citing.pin_all(checker, writer.brain, cite, cwd)
-    places = citing.unwatched(checker, writer.brain, about, cwd)
-    linked = [lookup.require(writer.catalog, name, cwd) for name in link]
+    pinned = citing.pin_all(checker, writer.brain, request.cite, cwd)
+    places = citing.unwatched(checker, writer.brain, request.about, cwd)
+    linked = [lookup.require(writer.catalog, name, cwd) for name in request.link]
+    trial = []
     with writer.brain.lock():
-        old = files.read_bytes(writer.brain.file(entry.path))
-        if digest(old) != (entry.hash if expected_hash is None else expected_hash):
-            raise Refused(
-                "stale-hash",
-                f"{writer.brain.shown(entry.path)} has changed since that hash was read. "
-                "Read it again, then redo the edit with the new hash.",
-            )
+        old = _unchanged_bytes(writer, entry, request.expected_hash)
         note, draft = Note(entry.path, old), Draft(old)
-        if tag:
-            changes["tags"] = as_words([*(changes.get("tags") or note.get_list("tags")), *tag])
-        if (pinned or places) and entry.kind == "decision" and entry.is_record:
+        validation.check_changes(kind, changes, note.fields)
+        if request.tag:
+            tags = changes.get("tags") or note.get_list("tags")
+            changes["tags"] = as_words([*tags, *request.tag])
+        if (pinned or places) and entry.kind in DECISION_KINDS and entry.is_record:
             changes["after"] = _decisions_seen(writer.catalog, entry, pinned + places) or None
         for key, value in changes.items():
             frontmatter.set_field(draft, key, value)
         if title is not None:
             _retitle(draft, note, add_note.clean_title(writer, title))
-        if body is not None:
-            text = title_links.resolved(writer, unix_newlines(writer.clean(body)), entry.path)
-            sections.write(draft, section, text, append)
+        if request.body is not None:
+            text = unix_newlines(writer.clean(request.body))
+            text = title_links.resolved(writer, text, entry.path)
+            sections.write(draft, request.section, text, request.append)
         for target in linked:
             add_link(writer.catalog, draft, entry, target)
-        if pinned or quote or places or uncite:
+        if pinned or request.quote or places or request.uncite:
             # After the text, since a pin records the lines of which the note speaks.
             edited_note = Note(entry.path, draft.to_bytes())
-            asked = edit_citations.CitationEdits(pinned, quote, places, uncite)
+            asked = edit_citations.CitationEdits(pinned, request.quote, places, request.uncite)
             for key, entries in edit_citations.fields(writer, checker, entry, edited_note, asked):
                 frontmatter.set_field(draft, key, entries or None)
-        if rules or pinned or places or uncite or changes:
+        if forbid or pinned or places or request.uncite or changes:
             edited_note = Note(entry.path, draft.to_bytes())
-            for key, entries in forbidding.after_edit(writer, checker, entry, edited_note, rules):
+            for key, entries in forbidding.after_edit(writer, checker, entry, edited_note, forbid):
                 frontmatter.set_field(draft, key, entries or None)
+        if added or request.uncite or changes.keys() & RULE_NAMES:
+            trial = _change_rules(writer, entry, draft, added, cwd)
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
@@ -125,14 +99,56 @@ def edit(
         if new == old and not pinned and changes.get("status") in (None, entry.status):
             raise WrongCall("no-change", f"{entry.key} says that already. Nothing was written.")
         corrected, repinned = Note(entry.path, new), {pin.written for pin in pinned}
-        return amendments.write(writer, entry, corrected, changes.get("status"), repinned)
+        receipt = amendments.write(writer, entry, corrected, changes.get("status"), repinned)
+        return {**receipt, "trial": trial}
     writer.finish([entry.path])
     edited = writer.catalog.by_path(entry.path)
     if edited and changes.get("status") not in (None, edited.status):
-        update_status.update(
-            writer, [edited], changes["status"]
-        )  # An earlier record said otherwise.
-    return writer.receipt(id=entry.key, path=writer.brain.shown(entry.path), hash=digest(new))
+        # An earlier record said otherwise.
+        update_status.update(writer, [edited], changes["status"])
+    path = writer.brain.shown(entry.path)
+    return writer.receipt(id=entry.key, path=path, hash=digest(new), trial=trial)
+
+
+def _check_options(request: WriteRequest) -> None:
+    if request.body is None and (request.section is not None or request.append):
+        raise WrongCall("missing-argument", "--section and --append need --body.")
+    citations = (request.cite, request.quote, request.about, request.uncite)
+    lists = (request.fields, request.link, request.tag, *citations, *request.rules.values())
+    if not any(lists) and request.title is None and request.body is None:
+        raise WrongCall(
+            "missing-argument",
+            "Name a change: --set, --body, --title, --link or --cite. An empty value is none.",
+        )
+
+
+def _unchanged_bytes(writer: Writer, entry: Entry, expected_hash: str | None) -> bytes:
+    """The note's file. Refused if it has changed since the caller read it."""
+    data = files.read_bytes(writer.brain.file(entry.path))
+    if digest(data) != (entry.hash if expected_hash is None else expected_hash):
+        raise Refused(
+            "stale-hash",
+            f"{writer.brain.shown(entry.path)} has changed since that hash was read. "
+            "Read it again, then redo the edit with the new hash.",
+        )
+    return data
+
+
+def _change_rules(
+    writer: Writer, entry: Entry, draft: Draft, added: dict[str, list[str]], cwd: str
+) -> list[str]:
+    """Try the rules of a draft that has the rest of the edit, and add the new ones to it."""
+    note = Note(entry.path, draft.to_bytes())
+    kept = {key: note.get_list(key) for key in RULE_NAMES}
+    stored = (*note.get_list("cites"), *note.get_list(ABOUT_KEY))
+    places = [Citation.read(text, writer.brain.root) for text in stored]
+    proposed = rules.ProposedRules(writer, added, kept, places, cwd)
+    status = entry.status if note.status == entry.written_status else note.status
+    trial = rules.tried(proposed, note.status, status)
+    for key, texts in proposed.header().items():
+        if texts != kept[key]:
+            frontmatter.set_field(draft, key, texts)
+    return trial
 
 
 def _is_frozen(writer: Writer, entry: Entry, amend: bool) -> bool:

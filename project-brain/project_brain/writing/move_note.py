@@ -10,7 +10,7 @@ from project_brain.base.errors import Refused
 from project_brain.base.text import fold
 from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import frontmatter, links
-from project_brain.markdown.fields import as_list
+from project_brain.markdown.fields import as_list, by_name
 from project_brain.markdown.splice import Draft
 from project_brain.notes import scan
 from project_brain.notes.link_resolver import Resolver
@@ -43,7 +43,7 @@ def move(writer: note_writer.Writer, entry: Entry, destination: str) -> dict[str
         changed = [p for p, draft in drafts.items() if _relink(graph, after, draft, p, old, new)]
         page = drafts.pop(old)
         # Records never change, so their links and references find the page by its former paths.
-        former = [*as_list(frontmatter.read(page.text).fields.get("moved_from")), old]
+        former = [*as_list(by_name(frontmatter.read(page.text).fields).get("moved_from")), old]
         frontmatter.set_field(page, "moved_from", [p for p in former if p != new])
         contents = {path: drafts[path].to_bytes() for path in changed if path != old}
         writer.replace(old, page.to_bytes())

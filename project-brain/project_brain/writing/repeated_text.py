@@ -7,6 +7,7 @@ import re
 from project_brain.base.text import BOM, unix_newlines
 from project_brain.markdown import frontmatter, sections
 from project_brain.markdown.fields import as_list
+from project_brain.notes.header_keys import normalised
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ def split_header(body: str, present: Mapping[str, Any] | None = None) -> tuple[d
     if not any(str(key).lower() in _TELLING for key in header.fields):
         return {}, body
     fields = {
-        str(key): value
-        for key, value in header.fields.items()
+        key: value
+        for key, value in normalised(header.fields).items()
         if key not in _WORKED_OUT and as_list(value) != as_list((present or {}).get(key))
     }
     return fields, text[header.body_start :]

@@ -7,33 +7,18 @@ import os
 from project_brain.base import jsonio, secrets
 from project_brain.base.errors import Refused, WrongCall, not_one_of
 from project_brain.index import filters, lookup
-from project_brain.markdown.fields import as_text, as_words
+from project_brain.markdown.fields import as_text, as_words, plain_key
 from project_brain.markdown.frontmatter import TEXT_KEYS
-from project_brain.notes.kinds import HUB_LIMIT, KINDS, Field, Kind
+from project_brain.notes.header_keys import KEYS, RULE_NAMES
+from project_brain.notes.kinds import DECISION_KINDS, HUB_LIMIT, KINDS, Field, Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
     from typing import Any
 
     from project_brain.writing.note_writer import Writer
 
-_LIST_KEYS = ("aliases", "sources", "next", "blocked")
-_OURS = {
-    "id": "ids are given out",
-    "after": "it is worked out",
-    "cites": "use --cite",
-    "about_code": "use --about",
-    "supersedes": "use `add --supersedes`",
-    "closes": "use `handoff --closes`",
-    "updates": "use `update`",
-    "pins": "use `confirm`",
-    "moved_from": "use `move`",
-    "amends": "use `edit --amend`",
-    "forgot": "use `forget`",
-    "forbid": "use --forbid",
-    "spared": "it is worked out by --forbid",
-}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -55,13 +40,16 @@ def status_for(kind: Kind, status: str) -> str:
     return spelling
 
 
-def shaped(writer: Writer, kind: Kind, given: dict[str, Any]) -> dict[str, Any]:
+def shaped(writer: Writer, kind: Kind, given: Mapping[str, object]) -> dict[str, Any]:
     """The fields as they will be stored, or an error that lists the valid values."""
     rules = {name: field for field in kind.fields for name in (field.key, *field.also)}
     fields: dict[str, Any] = {}
     for key, value in given.items():
-        if key in _OURS and (key, value) != ("forbid", None):  # Unsetting it lifts the rules.
-            raise WrongCall("reserved-field", f"{key!r} cannot be set: {_OURS[key]}.")
+        ours = KEYS.get(plain_key(key))
+        if ours and ours.name in RULE_NAMES and (value is None or writer.brain.is_personal):
+            key = ours.name  # Unsetting it lifts the rules, and the vault has none.
+        elif ours and ours.reserved:
+            raise WrongCall("reserved-field", f"{key!r} cannot be set: {ours.reserved}.")
         if not key.strip() or len(key) > 100 or not key.isprintable():
             raise WrongCall("bad-field", f"{key!r} is not a field name. Write KEY=VALUE.")
         if value is None:
@@ -142,7 +130,8 @@ def _by_rule(writer: Writer, field: Field, value: object) -> object:
         return _TRUTH[text.lower()]
     if field.names:
         entry = lookup.current(writer.catalog, text)
-        is_rule = field.key == "violates" and entry.get_list("forbid")
+        can_be_broken = entry.kind in DECISION_KINDS or any(map(entry.get_list, RULE_NAMES))
+        is_rule = field.key == "violates" and can_be_broken
         if field.names not in ("*", entry.kind) and not is_rule:
             instead = " If no decision is broken, use `add bug`." if field.key == "violates" else ""
             raise WrongCall(
@@ -161,9 +150,10 @@ def _by_key(writer: Writer, kind: Kind, key: str, value: object) -> object:
         return kind_named(as_text(value), kind.is_personal or writer.brain.is_personal).name
     if key == "created":
         return filters.moment(as_text(value))
-    if key in ("tags", "areas"):
+    shape = KEYS[key].shape if key in KEYS else "text"
+    if shape == "words":
         return as_words(value)
-    if key in _LIST_KEYS:
+    if shape == "items":
         return as_items(value)
     if not isinstance(value, str):
         return as_text(value) if key in TEXT_KEYS else value

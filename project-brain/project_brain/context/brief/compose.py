@@ -19,6 +19,7 @@ from project_brain.git.repo import optional, unchecked_warnings
 from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes import fence, generated_files
 from project_brain.notes.brain import SETTINGS
+from project_brain.notes.kinds import DECISION_KINDS
 from project_brain.notes.scan import BRIEF_FILE
 from project_brain.recall import results
 from project_brain.writing import safety_copies
@@ -51,7 +52,7 @@ _SECTIONS = (
     (alarm_count.piled_up, "high alarms", 2),
 )
 # The JSON part that lists these kinds of note, in whichever section they stand.
-_PARTS = {"open_items": OPEN_KINDS, "decisions": ("decision",), "gotchas": ("gotcha",)}
+_PARTS = {"open_items": OPEN_KINDS, "decisions": DECISION_KINDS, "gotchas": ("gotcha",)}
 
 
 def build(catalog: Catalog, *, short: bool = False, session: str = "") -> Brief:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CONCURRENT_SHOWN = 4
 _SETTLING_DAYS = 7
-_NEW_WORK = of_kind("decision", "gotcha", "progress", "plan", "task", "bug") & LIVE
+_NEW_WORK = of_kind("decision", "rule", "gotcha", "progress", "plan", "task", "bug") & LIVE
 
 
 def left_off(situation: Situation) -> list[str]:

@@ -7,9 +7,10 @@ from itertools import zip_longest
 from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
 from project_brain.context.brief.section import Situation, titled
-from project_brain.index import cache, condition, queries
+from project_brain.index import condition, queries
 from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind, on_branch
 from project_brain.notes import fence
+from project_brain.notes.kinds import DECISION_KINDS
 from project_brain.recall import by_file, moved_code
 
 TYPE_CHECKING = False
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
-_KINDS = ("decision", "gotcha")
+_KINDS = (*DECISION_KINDS, "gotcha")
 # A rejected decision still says what not to do.
 PINNED = condition.tagged("pinned") & (LIVE | condition.with_status("rejected"))
 _WORDED_AS_RULE = condition.title_with("never", "always", "must", "do not", "don't") | (
@@ -52,30 +53,21 @@ def _all_fit(sizes: map[int], room: int) -> bool:
 
 
 def rules(situation: Situation) -> list[str]:
-    """Those that cite the whole project, then decisions that cite nothing and read as rules."""
+    """Rules, notes that cite the whole project, then uncited decisions that read as rules."""
     catalog = situation.catalog
-    wide, worded = cache.remembered(
-        catalog.brain, "rules", catalog.meta("generation"), lambda: _find_rules(catalog)
-    )
-    entries = [
-        e for e in catalog.having("path", wide + worded) if e.status not in ("proposed", "draft")
-    ]
-    linked = {entry.n for entry in situation.hub_links()}
-    entries.sort(
-        key=lambda entry: (entry.path not in wide, entry.n not in linked, entry.created, entry.key)
-    )
-    # A rule's title says most of it, so many titles serve better than a few whole notes.
-    summary = _SUMMARY if len(entries) <= 4 else 0
-    return titled("Project-wide rules", situation.fit_notes(entries, 1100, summary))
-
-
-def _find_rules(catalog: Catalog) -> list[list[str]]:
-    """The paths of those that are wide by their scope, and of those that are so by their words."""
     numbers = {n for scope in _wide_scopes(catalog) for n in queries.citing_scope(catalog, scope)}
     wide = [entry for entry in catalog.having("n", numbers) if entry.live and entry.kind in _KINDS]
     uncited = of_kind("decision") & LIVE & _WORDED_AS_RULE & CITING_NOTHING
     worded = catalog.notes(uncited, "oldest", _CANDIDATES * 2)
-    return [[entry.path for entry in entries] for entries in (wide, worded)]
+    found = {entry.n: entry for entry in (*catalog.notes(of_kind("rule") & LIVE), *wide, *worded)}
+    entries = [entry for entry in found.values() if entry.status not in ("proposed", "draft")]
+    linked = {entry.n for entry in situation.hub_links()}
+    entries.sort(
+        key=lambda e: (e.kind != "rule", e.n not in numbers, e.n not in linked, e.created, e.key)
+    )
+    # A rule's title says most of it, so many titles serve better than a few whole notes.
+    summary = _SUMMARY if len(entries) <= 4 else 0
+    return titled("Project-wide rules", situation.fit_notes(entries, 1100, summary))
 
 
 def _wide_scopes(catalog: Catalog) -> list[str]:
@@ -92,21 +84,21 @@ def _wide_scopes(catalog: Catalog) -> list[str]:
 
 
 def decisions(situation: Situation) -> list[str]:
-    return _of_kind(situation, "decision", 1500)
+    return _of_kind(situation, DECISION_KINDS, 1500)
 
 
 def gotchas(situation: Situation) -> list[str]:
-    return _of_kind(situation, "gotcha", 1000)
+    return _of_kind(situation, ("gotcha",), 1000)
 
 
-def _of_kind(situation: Situation, kind: str, budget: int) -> list[str]:
+def _of_kind(situation: Situation, kinds: tuple[str, ...], budget: int) -> list[str]:
     """What bears on the branch and what the hub links to, in turns so that both have a place."""
-    catalog, live = situation.catalog, of_kind(kind) & LIVE
-    bearing = situation.unlisted([e for e in _on_files_in_play(situation) if e.kind == kind])
+    catalog, live = situation.catalog, of_kind(*kinds) & LIVE
+    bearing = situation.unlisted([e for e in _on_files_in_play(situation) if e.kind in kinds])
     if situation.branch and situation.branch not in situation.owners.trunks:
         written_here = catalog.notes(live & on_branch(situation.branch), limit=_CANDIDATES)
         bearing = _in_turns(bearing, written_here)
-    linked = [entry for entry in situation.hub_links() if entry.kind == kind]
+    linked = [entry for entry in situation.hub_links() if entry.kind in kinds]
     # One that cites nothing is never recalled by file, so the brief is its best chance.
     rest = _in_turns(
         catalog.notes(live, limit=_CANDIDATES),
@@ -116,7 +108,7 @@ def _of_kind(situation: Situation, kind: str, budget: int) -> list[str]:
     first = _in_turns(bearing[::2], bearing[1::2], situation.unlisted(linked))
     lines = situation.fit_notes(first + rest, budget, _SUMMARY)
     order = " (those on this work first)" if bearing else ""
-    return titled(f"{kind.capitalize()}s{order}", lines)
+    return titled(f"{kinds[0].capitalize()}s{order}", lines)
 
 
 def _in_turns(*lists: list[Entry]) -> list[Entry]:

@@ -12,7 +12,7 @@ from project_brain.index.condition import LIVE, of_kind
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import WARNING, Issue
-from project_brain.notes.kinds import HUB_LIMIT, kind_of
+from project_brain.notes.kinds import DECISION_KINDS, HUB_LIMIT, kind_of
 
 _ENTRY_PAGES = ("index.md", "readme.md")
 # The brief and the generated views lead to these.
@@ -52,11 +52,11 @@ def _size(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
 
 def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
     written, newer = _since_written(inspection, hub)
-    decisions = sum(entry.kind == "decision" and entry.live for entry in newer)
+    decisions = sum(entry.kind in DECISION_KINDS and entry.live for entry in newer)
     long_after = clock.from_seconds(clock.to_seconds(written) + DAYS_BEFORE_STALE * 86400)
     if decisions >= DECISIONS_BEFORE_STALE:
         since = f"{decisions:,} decisions have been made"
-    elif any(e.kind in ("handoff", "decision") and e.created > long_after for e in newer):
+    elif any(e.kind in ("handoff", *DECISION_KINDS) and e.created > long_after for e in newer):
         since = f"work has gone on for over {DAYS_BEFORE_STALE} days"
     else:
         return

@@ -14,7 +14,7 @@ const branchCalled = (name) => brain.branches.find((branch) => branch.name === n
 
 /** Newest first. An event that is on another branch only has no note in this page. */
 function timelineEvents() {
-  const written = ofType("handoff", "decision").map((note) =>
+  const written = ofType("handoff", "decision", "rule").map((note) =>
     ({ kind: note.type, branch: note.branch, created: note.created, title: note.title, note }));
   const elsewhere = brain.branches.flatMap(({ name, unmerged }) =>
     unmerged.map((event) => ({ ...event, title: withoutTicks(event.title), branch: name })));
