@@ -92,6 +92,39 @@ END $$ LANGUAGE plpgsql;
 -- name: ListOrders :many
 SELECT id FROM orders;
 """,
+    "keys.sql": """\
+CREATE TABLE shops (
+  id int,
+  slug text,
+  owner int,
+  CONSTRAINT one_each UNIQUE (owner),
+  FOREIGN KEY (owner) REFERENCES people (id)
+);
+CREATE UNIQUE INDEX shops_slug ON public.shops USING btree (lower(slug));
+-- Later
+""",
+    "app.properties": "! old\n# pool.size=1\npool.size = 4\npool.size.max: 9\nhosts=a,\\\n  b\n",
+    ".env.local": "export PORT=80 # Web\nMOTD=\"one\nPORT=2\"\nHOST='db'\n",
+    "money.dart": """\
+class Money {
+  const Money.zero() : cents = 0;
+  factory Money.parse(String text) {
+    return Money(int.parse(text));
+  }
+  static final all = [
+    Money.zero(),
+  ];
+  @override
+  Map<String, int> get json => {'cents': cents};
+  bool get isFree {
+    return cents == 0;
+  }
+  set isFree(bool free) {
+    cents = 0;
+  }
+}
+""",
+    "tox.ini": "[tox]\nenvlist =\n  py39\n  # Soon\n  py313\nskip = true\n",
     "lite.sql": """\
 CREATE TABLE a (n);
 CREATE TRIGGER bump AFTER INSERT ON a BEGIN
@@ -231,6 +264,19 @@ NAMES = [
     ("a.lua#ok", "ok", [(4, 6)]),
     ("setup.cfg#flake8", "flake8", [(1, 2)]),
     ("Dockerfile#build", "build", [(1, 2)]),
+    ("keys.sql#shops", "shops", [(1, 7), (8, 8)]),
+    ("keys.sql#shops.id", "shops.id", [(2, 2)]),
+    ("keys.sql#shops.slug", "shops.slug", [(3, 3), (8, 8)]),
+    ("keys.sql#shops.owner", "shops.owner", [(4, 4), (5, 5), (6, 6)]),
+    ("app.properties#pool.size", "pool.size", [(3, 3)]),
+    ("app.properties#hosts", "hosts", [(5, 6)]),
+    (".env.local#PORT", "PORT", [(1, 1)]),
+    (".env.local#MOTD", "MOTD", [(2, 3)]),
+    ("money.dart#Money.zero", "Money.zero", [(2, 2)]),
+    ("money.dart#parse", "Money.parse", [(3, 5)]),
+    ("money.dart#json", "Money.json", [(9, 10)]),
+    ("money.dart#Money.isFree", "Money.isFree", [(11, 13), (14, 16)]),
+    ("tox.ini#envlist", "tox.envlist", [(2, 5)]),
 ]
 
 
@@ -274,6 +320,45 @@ def test_a_block_is_named_and_found_again(tree, typed, name, lines):
         ("schema.sql#orders", "-- name", "DROP TABLE x, orders;\n-- name", "changed"),
         ("schema.sql#total", "-- One", "", "fresh"),
         ("schema.sql#total", "RETURN 1", "RETURN 2", "changed"),
+        ("keys.sql#shops", "UNIQUE INDEX", "INDEX", "changed"),
+        ("keys.sql#shops.slug", "UNIQUE INDEX", "INDEX", "changed"),
+        ("keys.sql#shops.owner", "UNIQUE INDEX", "INDEX", "fresh"),
+        ("keys.sql#shops.owner", "CONSTRAINT one_each UNIQUE (owner),", "", "changed"),
+        ("keys.sql#shops.id", "people (id)\n", "people (id),\nUNIQUE KEY k (`id`)\n", "changed"),
+        (
+            "keys.sql#shops.slug",
+            "-- Later",
+            "DROP INDEX IF EXISTS a, public.shops_slug;",
+            "changed",
+        ),
+        ("keys.sql#shops.slug", "-- Later", "ALTER TABLE shops DROP INDEX shops_slug;", "changed"),
+        (
+            "keys.sql#shops.owner",
+            "-- Later",
+            "ALTER TABLE shops DROP CONSTRAINT one_each;",
+            "changed",
+        ),
+        ("keys.sql#shops.owner", "-- Later", "DROP INDEX one_each ON shops;", "changed"),
+        ("keys.sql#shops.slug", "-- Later", "ALTER TABLE shops DROP CONSTRAINT one_each;", "fresh"),
+        (
+            "keys.sql#shops.id",
+            "-- Later",
+            "ALTER TABLE shops DROP CONSTRAINT shops_id_key;",
+            "changed",
+        ),
+        ("keys.sql#shops.id", "-- Later", "CREATE INDEX ON people (id);", "fresh"),
+        ("app.properties#pool.size", " = 4", ":4", "fresh"),
+        ("app.properties#pool.size", ": 9", ": 8", "fresh"),
+        ("app.properties#pool.size", "! old", "pool.size 5", "changed"),
+        ("app.properties#pool.size", "\npool.size =", "\n#pool.size =", "gone"),
+        ("app.properties#hosts", "  b", "  c", "changed"),
+        (".env.local#PORT", "80 # Web", '"80"', "fresh"),
+        (".env.local#PORT", "80", "80#1", "changed"),
+        (".env.local#MOTD", "PORT=2", "PORT=3", "changed"),
+        ("money.dart#Money.isFree", "== 0", "<= 0", "changed"),
+        ("money.dart#Money.zero", "== 0", "<= 0", "fresh"),
+        ("tox.ini#tox.envlist", "true", "false", "fresh"),
+        ("tox.ini#tox.envlist", "py313", "py314", "changed"),
         ("oracle.sql#p", "end p;", "procedure b; end p;", "changed"),
         ("Makefile#test", "# Then", "# Next", "fresh"),
         ("Makefile#test", "ifdef CI", "ifndef CI", "changed"),
@@ -295,6 +380,24 @@ def test_what_changes_a_block(tree, typed, old, new, state):
     assert old in FILES[pinned.path]
     tree.write(pinned.path, FILES[pinned.path].replace(old, new, 1))
     assert checker(tree).check(pinned).state == state
+
+
+@pytest.mark.parametrize(
+    ("stored", "old", "new"),
+    [
+        ("keys.sql#shops @ sql1=5c784584dc9008ca block=468d63646bafd392", "id int", "id text"),
+        ("keys.sql#shops.owner @ sql1=486687718bf4266a block=12f7aaf1497135ee", "owner int", "owner text"),
+        ("money.dart#Money.isFree @ any1=566275bad4342ad2 block=7803991fe05f937a", "s = 0;\n  }", "s;}"),
+        ("money.dart#Money.Money.parse @ any1=23406dad0197eece block=94811d50591d8dd8", "int.", "num."),
+        ("a.test.js @ name=/ js1call1=1491e698abcd6041 block=1819c3651c0c658c", "'/',", "'/', auth,"),
+    ],
+)  # fmt: skip
+def test_a_pin_from_0_2_keeps_its_meaning(tree, stored, old, new):
+    pinned = Citation.read(stored)
+    assert "name=" not in pinned.stored and Citation.read(pinned.stored).symbol == pinned.symbol
+    assert checker(tree).check(pinned).state == "fresh"
+    tree.write(pinned.path, FILES[pinned.path].replace(old, new, 1))
+    assert checker(tree).check(pinned).state == "changed"
 
 
 def test_a_route_follows_its_file_to_a_new_name(tree):
@@ -387,7 +490,7 @@ def fingerprints(folder):
         typed: pin(folder, typed).stamps for typed, *_ in (*NAMES, ["n.ipynb"], ["n.ipynb#load"])
     }
     return {
-        typed: next(f"{name}={value}" for name, value in stamps.items() if name.endswith("1"))
+        typed: next(f"{name}={value}" for name, value in stamps.items() if name[-1].isdigit())
         for typed, stamps in pins.items()
     }
 

@@ -1,4 +1,4 @@
-"""A teammate who still has 0.1.0 gets no false alarm from the newer kinds of citation, or from rules."""
+"""What 0.1.0 cited in files that have named blocks is still compared as text."""
 
 import json
 
@@ -12,35 +12,10 @@ FILES = {
     "n.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "x = 1"}]}),
     "ui/a.ts": "eval(a)\n",
 }
-CITED = (
-    "compose.yml#services.db",
-    "ci.yml#steps.0",
-    "schema.sql#users",
-    "routes.js#/orders",
-    "n.ipynb",
-)
 
 
 def states(project):
     return [citation["state"] for citation in project.json("check")["citations"]]
-
-
-def test_new_citations_are_at_worst_unchecked(project, tmp_path):
-    for path, text in FILES.items():
-        project.write(path, text)
-    project.add("gotcha", "Blocks", *(word for cited in CITED for word in ("--cite", cited)))
-    project.add("decision", "No eval", "--cite", "ui/**/*.{ts,tsx}", "--forbid", "eval(")
-    old = first_release.OnFirstRelease(project.root, first_release.unpack(tmp_path / "old"))
-    assert states(old) == ["fresh", "unchecked", "fresh", "unchecked", "fresh"]
-    assert old.titles("recall", "ui/a.ts") == ["No eval"]
-    assert [note["status"] for note in old.json("list", "--type", "decision")["results"]] == [
-        "accepted"
-    ]
-    for path, text in FILES.items():
-        project.write(path, "\n" + text)
-    assert states(old) == ["unchecked"] * 5
-    assert old.json("check", "--fix")["fixed"] is None
-    assert states(project) == ["fresh"] * 5
 
 
 def test_what_it_cited_in_these_files_keeps_its_state(project, tmp_path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import fold
 from project_brain.citations.formats.block import Malformed, NamedBlock, label
-from project_brain.citations.formats.table import OTHER, format_of
+from project_brain.citations.formats.table import format_of
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import Outline
 from project_brain.citations.syntax.lexer import TooDeep
@@ -50,13 +50,13 @@ def _read(source: SourceFile) -> Blocks | None:
     if row is None:
         return None
     reader = __import__(f"project_brain.citations.formats.{row.reader}", fromlist=["read"]).read
-    return Blocks(
-        row.name, row.scheme, text, reader(text, source.path) if row is OTHER else reader(text)
-    )
+    reading = reader(text, source.path) if row.reader == "other" else reader(text)
+    return Blocks(row.name, row.scheme, text, reading, row.earlier)
 
 
 class Blocks(Outline):
-    def __init__(self, language: str, scheme: str, text: str, reading: Reading) -> None:
+    def __init__(self, language: str, scheme: str, text: str, reading: Reading, earlier: str = ""):
+        self.earlier_scheme = earlier
         self.language = language
         self.scheme = scheme
         self._text = text
@@ -103,6 +103,12 @@ class Blocks(Outline):
 
     def code(self, declarations: list[Declaration]) -> list[str]:
         return [*_contexts(declarations), *super().code(declarations)]
+
+    def earlier_code(self, declarations: list[Declaration]) -> list[str]:
+        """What a stamp of `earlier_scheme` was made of."""
+        return self.code(
+            [d for d in declarations if not (isinstance(d, NamedBlock) and d.is_added)]
+        )
 
     def text(self, declarations: list[Declaration]) -> str:
         return "\n".join([*_contexts(declarations), super().text(declarations)])

@@ -6,15 +6,11 @@ Both the notes and the citation engine read this syntax, so it lies below both.
 from __future__ import annotations
 
 import os
-from itertools import takewhile
 
 ABOUT_KEY = "about_code"  # The header key for places at which a note is shown, but not watched.
-# Version 0.1.0 knows no named blocks and no braces, and must not take them for changed or gone.
-# So a block's `text` stamp is stored under this name, and that version calls it unchecked.
-BLOCK = "block"
-# Where it would still look for the name in vain, the entry is the file, and the name is this stamp.
-NAME = "name"
-# A glob with braces is stored as its folder, with this stamp.
+BLOCK = "block"  # A named block's `text` stamp is stored under this name.
+# 0.2.0 stored some blocks as their file and a glob with braces as its folder, with these stamps.
+_NAME = "name"
 _GLOB = "glob"
 _GLOB_MARKS = "*?["
 
@@ -50,14 +46,6 @@ class Citation:
         stamps = {name: value for name, value in self.stamps.items() if name != "path"}
         if BLOCK in stamps:
             stamps.pop("text", None)
-        if self.symbol and NAME in stamps:
-            del stamps[NAME]
-            return Citation(self.path, stamps={NAME: _escaped(self.symbol), **stamps}).stored
-        if self.is_scope and _has_braces(self.path):
-            fixed = takewhile(
-                lambda part: not _is_glob(part) and "{" not in part, self.path.split("/")
-            )
-            return f"{'/'.join(fixed) or '.'}/ @ {_GLOB}={_escaped(self.path)}"
         plain = _parse(self.written, bool(stamps))
         if (plain.path, plain.is_scope) != (self.path, self.is_scope) or _split(self.written)[1]:
             stamps["path"] = str(len(self.path))
@@ -77,7 +65,7 @@ class Citation:
             return Citation(_unescaped(stamps[_GLOB]), is_scope=True)
         if BLOCK in stamps:
             stamps["text"] = stamps[BLOCK]
-            citation.symbol = citation.symbol or _unescaped(stamps.get(NAME, ""))
+            citation.symbol = citation.symbol or _unescaped(stamps.pop(_NAME, ""))
         citation.stamps = stamps
         return citation
 
@@ -97,11 +85,6 @@ class Citation:
             # `src/{api,db}` names two folders.
             globs += [glob + "/" for glob in globs if not _is_glob(glob) and glob[-1:] != "/"]
         return any(_glob_matches(glob.split("/"), parts) for glob in globs)
-
-
-def _escaped(text: str) -> str:
-    """Stamps are divided by white space."""
-    return text.replace("%", "%25").replace(" ", "%20")
 
 
 def _unescaped(stamp: str) -> str:

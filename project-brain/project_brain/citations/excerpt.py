@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base.text import digest_text
 from project_brain.citations import hints
-from project_brain.citations.citation import BLOCK, NAME, Citation
+from project_brain.citations.citation import BLOCK, Citation
 from project_brain.citations.languages import TEXT_SCHEME
 from project_brain.citations.syntax.tokens import fingerprint, forms
 
@@ -95,6 +95,12 @@ class Declared(Excerpt):
     def line_ranges(self) -> list[tuple[int, int]]:
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
 
+    def matches(self, stamps: dict[str, str]) -> bool:
+        blocks = self.source.blocks if self.is_block else None
+        if blocks and (earlier := stamps.get(blocks.earlier_scheme)):
+            return earlier == fingerprint(blocks.earlier_code(self.declarations))
+        return super().matches(stamps)
+
     def stamps(self) -> dict[str, str]:
         stamps, own = super().stamps(), self.declarations[0]
         body = self.outline.body(self.place.symbol)
@@ -106,8 +112,6 @@ class Declared(Excerpt):
             stamps["body"] = body
         if self.is_block:
             stamps[BLOCK] = self.stamp
-            if self.source.outline or self.place.symbol.rpartition(".")[2] not in self.source.text:
-                stamps[NAME] = "1"
         if own.is_local:
             stamps["local"] = "1"
         return stamps

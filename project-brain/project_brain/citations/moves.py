@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
-from project_brain.citations.citation import NAME
+from project_brain.citations.citation import BLOCK
 from project_brain.citations.excerpt import declared, twin_mark
 from project_brain.citations.languages import language_of
 from project_brain.citations.word_index import WordIndex
@@ -141,7 +141,8 @@ class Searcher:
     def _mentioning(self, citation: Citation, words: Sequence[str] = ()) -> Iterator[SourceFile]:
         name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
         # The file need not spell a name such as `GET /` or `steps.0`.
-        return self.nearby(citation, "" if NAME in citation.stamps else name, words)
+        is_made_up = BLOCK in citation.stamps and (language_of(citation.path) or name.isdecimal())
+        return self.nearby(citation, "" if is_made_up else name, words)
 
     def nearby(
         self, citation: Citation, name: str, words: Sequence[str] = ()

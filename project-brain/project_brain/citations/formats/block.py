@@ -26,6 +26,7 @@ class NamedBlock(Declaration):
     """`aliases` find it in a stored citation too; `shorthands` only when it is being cited.
 
     `context` is what encloses it, where that is part of its meaning, as a key's parents are.
+    One that `is_added` is no part of the format's earlier scheme.
     """
 
     def __init__(
@@ -37,11 +38,13 @@ class NamedBlock(Declaration):
         aliases: Sequence[str] = (),
         shorthands: Sequence[str] = (),
         context: str = "",
+        is_added: bool = False,
     ) -> None:
         super().__init__(name, kind, None, spans)
         self.aliases = aliases
         self.shorthands = shorthands
         self.context = context
+        self.is_added = is_added
 
 
 def label(text: str) -> str:

@@ -38,6 +38,11 @@ _HEADERS = [
         rf"{_NOT_A_TYPE}(?!(?:try|finally)\b)[.#]?{_NAME} *\{{ *$",
     )
 ]
+_DART_GETTER = re.compile(r"(?:[\w<>?\[\](),. ]+ )?get (?P<name>\w+)(?: *(?:=>|[{;]|$)| a?sync)")
+_DART_CONSTRUCTOR = re.compile(
+    r"(?:(?:const|factory|external) +)*(?P<type>\w+)(?:\.(?P<name>\w+))?\("
+)
+_SETTING = re.compile(r"\s*(?P<name>[\w.-]+) *[=:]")
 _SECTION = re.compile(r"\[(?P<name>[^\[\]]+)\] *$")
 _STAGE = re.compile(r"(?i)FROM +(?:.* +AS +(?P<name>\S+)|.*) *$")
 _LONG_STRINGS = r'"""[\s\S]*?"""|' + r"'''[\s\S]*?'''"
@@ -79,6 +84,10 @@ class _Lines:
     def has_stray_closer(self) -> bool:
         """Then some literal that we do not know holds a bracket, and a block may seem to end early."""
         return any(depth < 0 for depth in accumulate(map(_opened, self.code)))
+
+    def is_within_statement(self, at: int) -> bool:
+        before = next(filter(None, self.code[max(0, at - 50) : at][::-1]), ";")
+        return before[-1] not in ";{}" and before[0] != "@"
 
     def end_of(self, first: int) -> int | None:
         indent, depth, last, is_closed = self.indents[first], 0, first, False
@@ -137,8 +146,8 @@ def read(text: str, path: str) -> Reading:
         return lines.tokens, _sections(lines, _STAGE)
     if name.endswith((".ini", ".cfg", ".conf", "rc", "config", ".service", ".cnf")):
         if sections := _sections(lines, _SECTION):
-            return lines.tokens, sections
-    return lines.tokens, [] if lines.has_stray_closer() else _blocks(lines)
+            return lines.tokens, [*sections, *(k for each in sections for k in _keys(lines, each))]
+    return lines.tokens, [] if lines.has_stray_closer() else _blocks(lines, name.endswith(".dart"))
 
 
 def _sections(lines: _Lines, heading: re.Pattern[str]) -> list[NamedBlock]:
@@ -152,18 +161,45 @@ def _sections(lines: _Lines, heading: re.Pattern[str]) -> list[NamedBlock]:
     return blocks
 
 
-def _blocks(lines: _Lines) -> list[NamedBlock]:
+def _keys(lines: _Lines, section: NamedBlock) -> list[NamedBlock]:
+    """Each runs on over the lines that are indented further, or follow a backslash."""
+    keys: list[NamedBlock] = []
+    heading, last = section.spans[0]
+    for at in filter(lines.code.__getitem__, range(heading + 1, last + 1)):
+        first = keys[-1].spans[0][0] if keys else at
+        if keys and (lines.indents[at] > lines.indents[first] or lines.code[at - 1][-1:] == "\\"):
+            keys[-1].spans = [(first, at)]
+        elif found := _SETTING.match(lines.code[at]):
+            name = f"{section.name}.{found['name']}"
+            keys.append(NamedBlock(name, "field", [(at, at)], context=section.name))
+    return keys
+
+
+def _dart_member(code: str, holder: str) -> str:
+    """The own name of the getter, or of `holder`'s constructor, that this line starts."""
+    if getter := _DART_GETTER.match(code):
+        return getter["name"]
+    found = _DART_CONSTRUCTOR.match(code)
+    return (found["name"] or holder) if found and found["type"] == holder else ""
+
+
+def _blocks(lines: _Lines, is_dart: bool) -> list[NamedBlock]:
     blocks: list[NamedBlock] = []
     around: list[tuple[int, str]] = []
     in_doubt: set[str] = set()
     for at, code in enumerate(lines.code):
-        matches = (header.match(code) for header in _HEADERS) if len(code) < _LONGEST_HEADER else ()
-        found = next(filter(None, matches), None)
+        if len(code) >= _LONGEST_HEADER:
+            continue
+        found = next(filter(None, (header.match(code) for header in _HEADERS)), None)
         while around and around[-1][0] < at:
             around.pop()
-        if not found or len(around) > MAX_DEPTH or lines.steps_left < 0:
+        outer = [name for _, name in around]
+        own = plain = re.sub("::?", ".", found["name"]) if found else ""
+        if is_dart and not lines.is_within_statement(at):
+            own = _dart_member(code, outer[-1] if outer else "") or plain
+        if not own or len(around) > MAX_DEPTH or lines.steps_left < 0:
             continue
-        name = ".".join([*(outer for _, outer in around), re.sub("::?", ".", found["name"])])
+        name = ".".join([*outer, own])
         first, last = at, lines.end_of(at)
         if last is None:
             in_doubt.add(name)  # Also its other clauses or overloads, which would stand for it.
@@ -174,6 +210,7 @@ def _blocks(lines: _Lines) -> list[NamedBlock]:
             and lines.indents[first - 1] == lines.indents[at]
         ):
             first -= 1
-        blocks.append(NamedBlock(name, "block", [(first, last)]))
-        around.append((last, re.sub("::?", ".", found["name"])))
+        also = [".".join([*outer, plain])] if plain not in ("", own) else []
+        blocks.append(NamedBlock(name, "block", [(first, last)], aliases=also, is_added=not plain))
+        around.append((last, own))
     return [] if lines.steps_left < 0 else [block for block in blocks if block.name not in in_doubt]

@@ -1,4 +1,7 @@
-"""SQL. A name covers every statement of the file that creates, alters or drops it."""
+"""SQL. A name covers every statement of the file that creates, alters or drops it.
+
+A table and a column also cover the constraints and indexes that bind them.
+"""
 
 from __future__ import annotations
 
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 _BEFORE_NAME = words("if not exists only concurrently body")
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 _CONSTRAINTS = words("primary foreign unique check exclude like")
+_TABLE_ITEMS = _CONSTRAINTS | words("constraint key index fulltext spatial")
 _QUERY_NAME = re.compile(r"(?m)^-- ?name: ?([\w-]+)")  # As sqlc, aiosql and yesql have it.
 
 
@@ -28,13 +32,14 @@ def read(text: str) -> Reading:
     blocks: list[NamedBlock] = []
     spellings: dict[str, str] = {}
     columns: dict[str, list[str]] = {}
+    bindings = _Bindings(text, tokens, blocks)
     for first, last in sql_statements.split(tokens):
         for name in _QUERY_NAME.findall(text, tokens[first - 1].end, tokens[first].start):
             blocks.append(NamedBlock(name, "query", [(first, last)]))
         kind, at = sql_statements.subject(tokens, first)
         for parts, after in _names(text, tokens, at + 1, last) if kind else ():
             written = ".".join(parts)
-            own = ".".join(parts[parts[0].lower() in _DEFAULT_SCHEMAS and len(parts) > 1 :])
+            own = _own_name(parts)
             name = spellings.setdefault(own.lower(), own)
             aliases = [written.lower(), name.lower()]
             blocks.append(NamedBlock(name, "statement", [(first, last)], aliases=aliases))
@@ -56,9 +61,84 @@ def read(text: str) -> Reading:
                         f"{name}.{column}", "field", [span], aliases=also, context=aliases[1]
                     )
                 )
+            bindings.in_table(name, first, after, last)
             if tokens[first].form != "drop":
                 break
-    return tokens, blocks
+        if kind == "index":
+            bindings.in_index(first, at, last)
+    return tokens, [*blocks, *bindings.added()]
+
+
+class _Bindings:
+    """Gathers the constraints and indexes that are written apart from what they bind."""
+
+    def __init__(self, text: str, tokens: list[Token], blocks: list[NamedBlock]) -> None:
+        self.text, self.tokens, self.blocks = text, tokens, blocks
+        self.spans: dict[str, set[tuple[int, int]]] = {}  # By table or column, in lower case.
+        self.named: dict[str, list[str]] = {}  # What each constraint or index binds.
+
+    def words(self, first: int, last: int) -> list[str]:
+        return [content(token).lower() for token in self.tokens[first : last + 1]]
+
+    def bind(self, names: list[str], span: tuple[int, int]) -> None:
+        for name in names:
+            self.spans.setdefault(name, set()).add(span)
+
+    def columns(self, table: str, words: list[str]) -> list[str]:
+        own = words[: words.index("references")] if "references" in words else words
+        return [f"{table}.{word}" for word in own[own.index("(") :]] if "(" in own else []
+
+    def in_table(self, name: str, first: int, after: int, last: int) -> None:
+        table, is_created = name.lower(), self.tokens[first].form == "create"
+        if is_created and self.tokens[after].text != "(":
+            return
+        bounds = (after, self.tokens[after].partner) if is_created else (after - 1, last + 1)
+        for start, end in _items(self.tokens, *bounds):
+            words = [w for w in self.words(start, end) if w not in ("add", "if", "not", "exists")]
+            span = (start, end) if is_created else (first, last)
+            if words[:1] and words[0] in _TABLE_ITEMS:
+                bound = self.columns(table, words)
+                self.bind(bound, span)
+                for own in words[: words.index("(")] if bound else ():
+                    if own == "primary" or own not in _TABLE_ITEMS:
+                        self.named[f"{table}.{own}"] = bound
+            elif len(words) > 2 and words[1] in _TABLE_ITEMS:  # DROP CONSTRAINT, and the like.
+                # PostgreSQL names a column's own constraint as in `users_email_key`.
+                column = words[2].removeprefix(table + "_").rpartition("_")[0]
+                for own in words[1:]:
+                    self.bind(self.named.get(f"{table}.{own}", [f"{table}.{column}"]), span)
+
+    def in_index(self, first: int, at: int, last: int) -> None:
+        on = next((i for i in range(at, last) if self.tokens[i].form == "on"), last)
+        names = [parts[-1].lower() for parts, _ in _names(self.text, self.tokens, at + 1, last)]
+        for parts, after in _names(self.text, self.tokens, on + 1, last):
+            table = _own_name(parts).lower()
+            bound = [table, *self.columns(table, self.words(after, last))]
+            self.bind(bound, (first, last))
+            for name in names:
+                bound += self.named.get(f"{table}.{name}", ())
+                self.named[name] = self.named[f"{table}.{name}"] = bound
+        for name in names:
+            self.bind(self.named.get(name, []), (first, last))
+
+    def added(self) -> Iterator[NamedBlock]:
+        for block in self.blocks:
+            self.spans.get(block.name.lower(), set()).difference_update(block.spans)
+        for block in (each for each in self.blocks if each.kind != "query"):
+            for span in self.spans.pop(block.name.lower(), ()):
+                yield NamedBlock(block.name, block.kind, [span], is_added=True)
+
+
+def _own_name(parts: list[str]) -> str:
+    return ".".join(parts[parts[0].lower() in _DEFAULT_SCHEMAS and len(parts) > 1 :])
+
+
+def _items(tokens: list[Token], opener: int, closer: int) -> Iterator[tuple[int, int]]:
+    """The first and last token of each part of a list with commas."""
+    commas = [at for at in outermost(tokens, opener + 1, closer) if tokens[at].text == ","]
+    for before, stop in zip([opener, *commas], [*commas, closer]):
+        if before + 1 < stop:
+            yield before + 1, stop - 1
 
 
 def _identifier(text: str, tokens: list[Token], at: int) -> tuple[str, int]:
@@ -88,14 +168,11 @@ def _names(text: str, tokens: list[Token], at: int, last: int) -> Iterator[tuple
 
 
 def _columns(text: str, tokens: list[Token], opener: int) -> Iterator[tuple[str, tuple[int, int]]]:
-    closer = tokens[opener].partner
-    commas = [at for at in outermost(tokens, opener + 1, closer) if tokens[at].text == ","]
-    for before, stop in zip([opener, *commas], [*commas, closer]):
-        start = before + 1
-        if start < stop and tokens[start].form not in _CONSTRAINTS:
+    for start, end in _items(tokens, opener, tokens[opener].partner):
+        if tokens[start].form not in _CONSTRAINTS:
             name, _ = _identifier(text, tokens, start + (tokens[start].form == "constraint"))
             if name:
-                yield name, (start, stop - 1)
+                yield name, (start, end)
 
 
 def _added(text: str, tokens: list[Token], start: int, last: int) -> Iterator[str]:

@@ -6,13 +6,17 @@ import os
 
 
 class FormatRow:
-    """`scheme` names the fingerprint in notes. Raise its number whenever golden tests change."""
+    """`scheme` names the fingerprint in notes. Raise its number whenever golden tests change.
 
-    def __init__(self, name: str, scheme: str, reader: str, endings: str = "") -> None:
+    `earlier` is a scheme that notes still hold: the same fingerprint, less the `is_added` blocks.
+    """
+
+    def __init__(self, name: str, scheme: str, reader: str, endings: str = "", earlier: str = ""):
         self.name = name
         self.scheme = scheme
         self.reader = reader
         self.endings = endings.split()
+        self.earlier = earlier
 
 
 NOTEBOOK = FormatRow("notebook", "nb1", "notebook", ".ipynb")
@@ -26,7 +30,10 @@ FORMATS = (
     ),
     FormatRow("TOML", "toml1", "toml_keys", ".toml Pipfile Cargo.lock poetry.lock uv.lock"),
     FormatRow("Terraform", "hcl1", "terraform", ".tf .tfvars .tofu .hcl .nomad"),
-    FormatRow("SQL", "sql1", "sql", ".sql .psql .pgsql .ddl"),
+    FormatRow("SQL", "sql2", "sql", ".sql .psql .pgsql .ddl", earlier="sql1"),
+    FormatRow("properties", "keys1", "properties", ".properties"),
+    FormatRow("env", "env1", "dotenv", ".env .flaskenv"),
+    FormatRow("Dart", "dart1", "other", ".dart", earlier="any1"),
     FormatRow("Makefile", "make1", "makefile", ".mk .make .mak Makefile makefile GNUmakefile"),
     FormatRow("component", "vue1", "component", ".vue .svelte"),
     NOTEBOOK,
@@ -41,6 +48,8 @@ def format_of(path: str) -> FormatRow | None:
     name = path.rpartition("/")[2]
     stem, ending = os.path.splitext(name)
     row = _BY_ENDING.get(name) or _BY_ENDING.get(ending.lower())
+    if row is None and name.startswith(".env."):
+        return format_of(".env")
     if row is None and ending in (".example", ".sample", ".dist", ".in", ".am", ".j2", ".tmpl"):
         return format_of(stem)
     return row or (None if ending.lower() in _NO_BLOCKS.split() else OTHER)
