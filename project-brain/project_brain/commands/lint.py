@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 
 from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
@@ -80,7 +81,7 @@ def _annotations(call: Call, issues: list[Issue]) -> list[str]:
         annotation(
             call.brain,
             "notice" if issue.severity == "info" else issue.severity,
-            call.brain.shown(issue.path),
+            posixpath.normpath(call.brain.shown(issue.path)),
             issue.line,
             issue.category,
             issue.message,

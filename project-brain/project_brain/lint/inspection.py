@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Iterable
 from functools import cached_property
 
 from project_brain.base import files
+from project_brain.base.errors import Refused
 from project_brain.base.text import decode, fold
 from project_brain.git import changes, history
 from project_brain.index.catalog import Catalog
@@ -125,6 +127,17 @@ class Inspection:
     def churn(self) -> dict[str, int]:
         return history.commits_per_file(self.brain.repo) if self.brain.repo else {}
 
+    @cached_property
+    def former_paths(self) -> set[str]:
+        return tails(self.churn)
+
+    def exists(self, path: str) -> bool:
+        """Whether the project has this path. What lies beyond a link is not ours to judge."""
+        try:
+            return os.path.lexists(files.confine(self.brain.root, path))
+        except Refused:
+            return True
+
     def having(self, key: str) -> list[Entry]:
         """The notes that may have this key in their header, found without parsing every header."""
         paths = self.catalog.paths(with_header_key(key))
@@ -155,3 +168,16 @@ class Inspection:
         text = self.text_of(path)
         offset = next((at for at in map(text.find, needles) if at >= 0), 0)
         return text.count("\n", 0, offset) + 1
+
+
+def tails(paths: Iterable[str]) -> set[str]:
+    """Each file and folder under every name that prose uses: `a/b/c`, `b/c` and `c`."""
+    found: set[str] = set()
+    seen: set[str] = set()
+    for path in paths:
+        while path and path not in seen:
+            seen.add(path)
+            parts = path.split("/")
+            found.update("/".join(parts[at:]) for at in range(len(parts)))
+            path = path.rpartition("/")[0]
+    return found

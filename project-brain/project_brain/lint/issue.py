@@ -6,7 +6,7 @@ ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 
 
 class Issue:
-    """`path` is within the brain. `repair` is what `--fix` needs, if the remedy is mechanical."""
+    """`path` starts from the brain. `repair` is what `--fix` needs, if the remedy is mechanical."""
 
     __slots__ = ("category", "line", "path", "problem", "remedy", "repair", "severity")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 
 from project_brain.base.secrets import redact
@@ -10,10 +11,10 @@ from project_brain.index.catalog import Catalog
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import INFO, SEVERITIES, WARNING, Issue
-from project_brain.lint.rules import code, folder, links, records, structure
+from project_brain.lint.rules import code, folder, instructions, links, records, structure
 from project_brain.notes.brain import Brain
 
-_RULES = (links.check, structure.check, code.check, records.check, folder.check)
+_RULES = (links, structure, code, records, folder, instructions)
 # These do harm even in a record that is otherwise left alone.
 _NEVER_EXCUSED = (
     "conflict", "credential", "frontmatter", "duplicate-id", "name-collision", "unportable-name",
@@ -29,7 +30,9 @@ def run(catalog: Catalog, scope: Iterable[Entry] | None = None) -> list[Issue]:
 
 
 def issues_in(inspection: Inspection) -> list[Issue]:
-    found = inspection.facts.findings() + [issue for rule in _RULES for issue in rule(inspection)]
+    found = inspection.facts.findings() + [
+        issue for rule in _RULES for issue in rule.check(inspection)
+    ]
     # A conflict is reported once, whether its markers or git told of it.
     distinct = {(i.path, i.line, i.category == "conflict" or i.problem): i for i in reversed(found)}
     issues = [issue for issue in distinct.values() if inspection.wants(issue.path)]
@@ -65,7 +68,7 @@ def report(brain: Brain, issue: Issue) -> dict[str, object]:
     return {
         "severity": issue.severity,
         "category": issue.category,
-        "file": brain.shown(issue.path),
+        "file": posixpath.normpath(brain.shown(issue.path)),
         "line": issue.line,
         "message": issue.message,
         "remedy": issue.remedy,

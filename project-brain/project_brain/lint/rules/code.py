@@ -9,11 +9,10 @@ import shlex
 from collections.abc import Iterator
 
 from project_brain.base import files
-from project_brain.base.errors import Refused
 from project_brain.citations.citation import Citation, typed
 from project_brain.index import queries
 from project_brain.index.entry import Entry
-from project_brain.lint.inspection import Inspection
+from project_brain.lint.inspection import Inspection, tails
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
 from project_brain.recall.freshness import EDITED, Checked
 from project_brain.writing import check_and_confirm
@@ -139,17 +138,14 @@ def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
     if not mentioned:
         return set()
     brain = inspection.brain
-    present = _tails(inspection.freshness.checker.paths())
+    present = tails(inspection.freshness.checker.paths())
     missing = {path for path in mentioned if path.rstrip("/") not in present}
-    if not missing:
-        return set()
-    former = _tails(list(inspection.churn))
     gone = {
         path
         for path in missing
-        if (path.rstrip("/") in former or _is_in_a_folder_of(brain.root, path))
-        and not _exists(brain.root, path)
-        and not _exists(brain.folder, path)
+        if (path.rstrip("/") in inspection.former_paths or _is_in_a_folder_of(brain.root, path))
+        and not inspection.exists(path)
+        and not inspection.exists(brain.shown(path))
         and not inspection.resolver.candidates(path)
     }
     return gone - inspection.ignored(gone)
@@ -159,23 +155,3 @@ def _is_in_a_folder_of(root: str, path: str) -> bool:
     top, slash, rest = path.partition("/")
     is_file_name = bool(slash and rest and _FILE_NAME.fullmatch(path))
     return is_file_name and top != ".brain" and os.path.isdir(os.path.join(root, top))
-
-
-def _exists(root: str, path: str) -> bool:
-    try:
-        return os.path.lexists(files.confine(root, path))
-    except Refused:
-        return True  # Beyond a link, so not ours to judge.
-
-
-def _tails(paths: list[str]) -> set[str]:
-    """Each file and folder under every name that prose uses: `a/b/c`, `b/c` and `c`."""
-    tails: set[str] = set()
-    seen: set[str] = set()
-    for path in paths:
-        while path and path not in seen:
-            seen.add(path)
-            parts = path.split("/")
-            tails.update("/".join(parts[at:]) for at in range(len(parts)))
-            path = path.rpartition("/")[0]
-    return tails
