@@ -21,7 +21,7 @@ SUFFIXES = {
     ".py", ".pyi", ".js", ".mjs", ".cjs", ".ts", ".go", ".java", ".rs", ".c", ".h", ".pm", ".pod",
     ".sh", ".md", ".rst", ".txt", ".html", ".yml", ".yaml", ".toml", ".json", ".cfg", ".ini",
 }  # fmt: skip
-COUNTED = ("damaged", "changed", "warned")
+COUNTED = ("damaged", "changed", "doubted")
 SAMPLES = Path(__file__).with_name("sample_credentials.txt")
 LARGEST_FILE = 2_000_000  # As for a note.
 
@@ -65,9 +65,10 @@ def damage(folders, show):
                 continue
             seen.add(hash(text))
             count.update(lines=text.count("\n") + 1, characters=len(text))
-            changed, warned = secrets.examine(text)
+            changed, doubted = secrets.examine(text)
+            count.update(texts=1, refused=bool(doubted))
             damaged = [span for span in changed if name_of(text, span) not in samples]
-            for what, spans in zip(COUNTED, (damaged, changed, warned)):
+            for what, spans in zip(COUNTED, (damaged, changed, doubted)):
                 touched = lines_of(text, spans)
                 count[what] += len(touched)
                 for line in dict.fromkeys(touched.values()) if what in show else ():
@@ -86,23 +87,21 @@ def rates(count):
         f"{count[what]} {what} ({count[what] * 100_000 / count['lines']:.2f} in 100,000)"
         for what in COUNTED
     )
-    return f"{count['lines']:,} lines, {', '.join(each)}"
+    refused = f"{count['refused']} of {count['texts']:,} texts would be refused as notes"
+    return f"{count['lines']:,} lines, {', '.join(each)}; {refused}"
 
 
 def recall(seed, rounds, show):
     """Caught means that no six characters of the credential are left in a row."""
-    tried, caught, warned = Counter(), Counter(), Counter()
+    tried, caught = Counter(), Counter()
     for sort, line, value in credentials.generated(seed, rounds):
-        redactor = secrets.Redactor()
-        is_caught = credentials.is_gone(value, redactor.clean(line), line)
+        is_caught = credentials.is_gone(value, secrets.redact(line)[0], line)
         tried[sort] += 1
         caught[sort] += is_caught
-        warned[sort] += not is_caught and bool(redactor.doubtful)
         if "missed" in show and not is_caught:
             print(f"  missed {sort}: {line!r}")
     for sort, count in tried.items():
-        kept = f"{warned[sort] / count:.1%} kept with a warning"
-        print(f"{sort:<22} {caught[sort] / count:6.1%} of {count:,} caught, {kept}")
+        print(f"{sort:<22} {caught[sort] / count:6.1%} of {count:,} caught")
     share = sum(caught.values()) / sum(tried.values())
     print(f"In all: {share:.1%} of {sum(tried.values()):,} (target: at least {LEAST_CAUGHT:.0%})")
     return share >= LEAST_CAUGHT

@@ -1,3 +1,4 @@
+import base64
 import random
 
 import pytest
@@ -114,6 +115,17 @@ token: 2026-12-25T10:04:11Z
 "jsonwebtoken": "^9.0.2"
 pass: 1200/1204
 PASS tests/unit/sha256.test.js
+password: boolean
+password: hashed
+    password=given,
+connect(host=host, password=entered)
+git@github.com:org/repo.git
+ghcr.io/org/app:v1.2.3-rc1@sha256:9e107d9d372bb682
+mailto:someone@example.org/x
+gh secret set DEPLOY_TOKEN --body "$TOKEN"
+gh secret set DEPLOY_TOKEN < token.txt
+sqlplus / as sysdba
+GITHUB_TOKEN=ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
 PWD=/home/dev/app2
 password: WPA2-PSK
 psql --password --dbname=mypgdb
@@ -139,6 +151,10 @@ def test_the_value_alone_goes_from_each_usual_place(place):
     assert secrets.examine(text) == ([], [])
 
 
+def test_a_password_in_odbcs_braces_is_no_placeholder():
+    assert "swordfish" not in secrets.redact("Uid=sa;Pwd={swordfish};")[0]
+
+
 def test_generated_credentials_are_caught():
     caught = [
         credentials.is_gone(value, secrets.redact(line)[0], line)
@@ -156,9 +172,9 @@ def test_a_long_value_goes_whole_and_the_text_beside_it_stays():
 @pytest.mark.parametrize("mark", ["<!-- not-a-secret -->", "# not-a-secret", "// gitleaks:allow"])
 def test_insisting_keeps_its_own_line_alone(mark):
     text = f"token: {VALUE}\ntoken: {VALUE} {mark}\n{UNSURE} {mark}\ntoken: {VALUE}"
-    redactor = secrets.Redactor()
+    redactor = secrets.Redactor(refuses_doubts=True)
     assert redactor.clean(text).count(VALUE) == 1
-    assert len(redactor.kinds) == 2 and not redactor.doubtful
+    assert len(redactor.kinds) == 2
 
 
 @pytest.mark.parametrize(
@@ -190,12 +206,95 @@ def test_a_write_says_what_it_removed_or_doubted_and_lint_agrees(project):
     )
     assert VALUE not in project.read(removed["path"]) and len(removed["redacted"]) == 2
     assert secrets.INSIST in removed["warnings"][-1]
-    doubted = project.add("gotcha", "Two", "--body", UNSURE)
-    assert UNSURE in project.read(doubted["path"]) and "may be" in doubted["warnings"][-1]
-    assert "swordfish" not in doubted["warnings"][-1]
+    project.write(".brain/wiki/typed.md", UNSURE)
     insisted = project.add("gotcha", "Three", "--body", f"token: {VALUE} <!-- not-a-secret -->")
     assert VALUE in project.read(insisted["path"]) and not insisted["warnings"]
-    assert flagged() == [doubted["path"]]
+    assert flagged() == [".brain/wiki/typed.md"]
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        (("add", "gotcha", "Login", "--body", f"To connect:\n\n{UNSURE} psql"), 3),
+        (("add", "gotcha", "Login", "--body", "user: ci\npassword: swordfish"), 2),
+        (("add", "gotcha", "Login", "--set", "password=swordfish"), 1),
+        (("add", "page", f"Use {UNSURE}"), 1),
+        (("handoff", "Done", "--next", f"Try {UNSURE}"), 1),
+        (("update", "architecture", "--status", "draft", "--body", UNSURE), 1),
+    ],
+)
+def test_a_doubtful_password_is_refused_with_its_line_and_both_ways_on(project, words, line):
+    error = project.error(*words, exit_code=1)
+    assert error["code"] == "credential" and "swordfish" not in error["message"]
+    for said in (f"line {line} (", "without the value", secrets.INSIST):
+        assert said in error["message"]
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_doubtful_password_in_text_that_is_only_copied_is_redacted(project):
+    project.write("docs/adr/0001-db.md", f"# Use the database\n\nStatus: accepted\n\n{UNSURE}\n")
+    project.json("import", "docs/adr", "--confirm")
+    project.add("source", "Spec", "--raw", project.write("spec.txt", f"Run {UNSURE} psql\n"))
+    stored = [data for path, data in project.snapshot().items() if path.startswith(".brain/")]
+    assert sum(b"DB_PASSWORD=[REDACTED:" in data for data in stored) >= 2
+    assert not any(b"swordfish" in data for data in stored)
+    project.write(".brain/wiki/old.md", f"---\ntitle: Use {UNSURE}\n---\n")
+    update = project.json("update", "wiki/old.md", "--status", "draft")
+    assert "swordfish" not in update["path"] + project.read(update["path"])
+
+
+def key_lines(seed):
+    chance = random.Random(seed)
+    return [credentials.draw(chance, credentials.LETTERS + "+/", 64) for _ in range(6)]
+
+
+def key(lines, each="{}"):
+    edges = [f"-----{edge} " + "PRIVATE KEY-----" for edge in ("BEGIN", "END")]
+    return "".join(each.format(line) + "\n" for line in (edges[0], *lines, edges[1]))
+
+
+@pytest.mark.parametrize("each", ["+{}", "-    {}", "# {}", "// {}", '    "{}\\n" +', "  '{}',"])
+def test_a_key_is_known_whatever_marks_its_lines_carry(each):
+    text = secrets.redact(key([*key_lines(1), "c2hvcnQ="], each))[0]
+    assert [line for line in (*key_lines(1), "c2hvcnQ") if line[:7] in text] == []
+
+
+def test_a_key_is_known_in_base64():
+    encoded = base64.b64encode(key(key_lines(1)).encode()).decode()
+    assert secrets.redact(f"data: {encoded}\n")[0] == "data: [REDACTED:private-key]\n"
+
+
+def test_no_output_shows_a_credential_from_part_of_a_file(project, tmp_path):
+    def write(lines, password):
+        pod = f"env:\n  - name: DB_PASSWORD\n    value: {password}\n"
+        project.write("values.yml", f"tls:\n  key: |\n{key(lines, '    {}')}{pod}")
+        project.write(".brain/wiki/keys.md", f"# Use {UNSURE}\n\n{key(lines)}")
+
+    old = key_lines(1)
+    new = [*old[:3], key_lines(2)[0], *old[4:]]
+    write(old, VALUE)
+    for place in ("#tls", "#env", ":13-13"):
+        project.add("gotcha", f"The value at {place}", "--cite", "values.yml" + place)
+    quoting = ("add", "gotcha", "Quoted", "--cite", "values.yml", "--quote")
+    assert project.error(*quoting, f"value: {VALUE}", exit_code=1)["code"] == "secret-quote"
+    shown = [project.error(*quoting, "value: other", exit_code=1)["message"]]
+    project.commit()
+    project.git("switch", "-qc", "work")
+    write(new, "marmalade")
+    project.commit(f"Set {UNSURE}")
+    project.json("view", "--out", tmp_path / "page.html")
+    commands = [
+        ("review", "--format", "markdown"), ("review", "--json"), ("check",), ("check", "--json"),
+        ("check", "--format", "github"), ("recall", "values.yml"),
+    ]  # fmt: skip
+    diffs = [project.run(*words).stdout for words in commands]
+    diffs.append(
+        project.context("PostToolUse", tool_name="Read", tool_input={"file_path": "values.yml"})
+    )
+    diffs.append((tmp_path / "page.html").read_text())
+    assert all("REDACTED" in text for text in diffs)
+    hidden = [VALUE, "marmalade", "swordfish", *(line[:12] for line in old + new)]
+    assert [value for value in hidden if any(value in text for text in shown + diffs)] == []
 
 
 def test_the_viewers_page_holds_no_credential_that_was_typed_by_hand(project, tmp_path):
@@ -208,3 +307,19 @@ def test_the_viewers_page_holds_no_credential_that_was_typed_by_hand(project, tm
     page = (tmp_path / "page.html").read_text()
     assert [word for word in (VALUE, CREDENTIALS[0], "opensesame") if word in page] == []
     assert "token: Uint8Array" in page
+
+
+def test_neither_a_handoff_nor_a_shared_page_names_an_untracked_file(project, tmp_path):
+    project.write("resignation.txt", "Dear all\n")
+    project.write("feature.py", "x = 1\n")
+    project.write("staged-by-mistake.csv", "a,b\n")
+    project.git("add", "staged-by-mistake.csv")
+    stored = project.read(project.json("handoff", "Begun")["path"])
+    assert project.json("brief")["changed"] == []
+    project.write("resignation.txt", "Dear boss\n")
+    project.json("view", "--out", tmp_path / "page.html")
+    for text in (stored, (tmp_path / "page.html").read_text()):
+        assert "resignation" not in text and "by-mistake" not in text
+    project.git("add", "feature.py")
+    project.git("commit", "-qm", "The work that the handoff saw")
+    assert project.json("brief")["changed"] == ["resignation.txt"]

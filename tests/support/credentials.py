@@ -24,6 +24,11 @@ PASSWORD_PLACES = [
     "machine host login ci password @@", "The staging password is @@.", "Password for admin: @@",
     "Passphrase (prod): @@", "数据库密码：@@，请勿外传", "Пароль: @@", 'auth=("ci", "@@")',
     "Login: admin / @@", "echo @@ | docker login -u ci --password-stdin",
+    "DSN=app:@@@tcp(db:3306)/shop", 'sql.Open("mysql", "root:@@@/shop")', "app:@@@db:5432/shop",
+    "jdbc:oracle:thin:scott/@@@db:1521/shop", "sqlplus -s scott/@@@orcl", "db:5432:shop:app:@@",
+    "host=db user=app password=@@ dbname=shop", "htpasswd -nb ci @@",
+    "ldapsearch -x -D cn=admin -w @@", "echo root:@@ | chpasswd", "smbclient //h/s -U ci%@@",
+    "+- name: DB_PASSWORD\n+  value: @@", "- value: @@\n  name: DB_PASSWORD",
 ]  # fmt: skip
 KEY_PLACES = [
     "API key: @@", "**API Key:** `@@`", "api_key=@@", "SECRET_KEY_BASE=@@", "STRIPE_KEY=@@",
@@ -35,11 +40,17 @@ KEY_PLACES = [
     "Cookie: session=@@; theme=dark", "https://x.example/v1?access_token=@@&page=2", "cli --token @@",
     "https://x.example/maps?key=@@", "//registry.example/:_authToken=@@", "AccountKey=@@;Suffix=core",
     "The deploy token is `@@`.", "credentials: deploy:@@", "令牌token:@@，请保存",
+    "gh secret set DEPLOY --repo a/b --body @@", "echo @@ | gh secret set DEPLOY", "fly secrets set MAIL=@@",
+    "aws ssm put-parameter --name /app/api_token --type SecureString --value @@",
+    "aws secretsmanager create-secret --name mail --secret-string @@", 'dotnet user-secrets set Mail "@@"',
+    "kubectl create secret generic mail --from-literal=smtp=@@",
 ]  # fmt: skip
 HOSTILE = [
     "token=", "password: ", "key", "pass_", "a", " ", "://a:", "://", "token:'", 'secret="a', "sk-",
     "password is ", "mysql ", "eyJ", "eyJaaaaaaaa.", "bearer ", "-----BEGIN " + "PRIVATE KEY-----\n",
     "token: a1B2(", "pw for ", "hvs.", "github_pat_", "curl -u ", "pwd=aB3$k9Zq not-a-secre ", "1:AA",
+    "a:b@tcp", "a:b@", "secret set ", "echo secret ", "sqlplus a/", "a/b:1521", "- value: a", "a:*:",
+    "-----BEGIN " + "PRIVATE KEY-----" + "+" * 300, "password --name ",
 ]  # fmt: skip
 
 

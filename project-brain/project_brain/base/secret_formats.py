@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _START = r"(?<![A-Za-z0-9])"
+# Between a key's lines: a quotation's, a diff's or a comment's marks, or the joints of a string.
+_BETWEEN = r"""(?:[\s>"'`#*,;+-]|\\[nr]?|//[ ]|\.\s)"""
 # (kind, lower-case text that must occur, pattern). The hints spare most calls any compiling.
 # Where a pattern has a group, that is the secret and the rest stays.
 _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
@@ -16,8 +18,16 @@ _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         "private-key",
         ("private key",),
         r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?:\s|\\[nr]|>)+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [^\n\\]{0,80}))+"
-        r"(?:(?:\s|\\[nr]|[A-Za-z0-9+/=>]){0,80}-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
+        rf"(?:{_BETWEEN}{{0,200}}"
+        r"(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}))+"
+        r"(?:[\s\w+/=>\"'`#*,;\\-]{0,200}?-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
+    ),
+    # The same in base64, as Kubernetes keeps it.
+    (
+        "private-key",
+        ("ls0tls1crudjti",),
+        r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|EU0EgUFJJ|PUEVOU1NI|FTkNSWVBU|QR1AgUFJJ)"
+        r"[A-Za-z0-9+/=]{40,}(?:\s{1,40}[A-Za-z0-9+/=]{40,})*",
     ),
     ("private-key", ("age-secret-key-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
     # Before a date, it is the public part of a signed address.

@@ -55,6 +55,7 @@ _TYPE = (
 _REMARK = r"(?:[ ]\([^()\n]{1,40}\)|[ ](?:for|of|to|on|in)[ ][^\n:=]{1,40}?)"
 _IS = r"(?:[ ](?:is[ ]now|is|was|to|ist|es|est)[ :]|[ ]?[是为はが][:：]?|[ ][-–—][ ])"
 _OPEN = r"""(?:\*\*|__)?[ \t]{0,60}(?:\*\*|<(?:code|b)>)?(?:[brf@](?=["']))?"""
+_VALUE_OPTION = r"(?:--(?:body|value|secret-string)[ =]|-b[ ]?)"
 # What joins a name to its value, with how firmly. The first to lead to a credential is taken.
 _LINKS: tuple[tuple[Link, str], ...] = (
     ("label", rf"{_WRAP}{_TYPE}[ ]{{0,40}}=[ ]{{0,4}}b?(?=[\"'`])"),
@@ -62,7 +63,9 @@ _LINKS: tuple[tuple[Link, str], ...] = (
     # On the next line, as YAML may have it, or in a fence.
     ("label", rf"{_WRAP}[:：]\**[ ]?(?:[|>]-?)?\r?\n(?:[ ]{{1,40}}|\n?```\w{{0,9}}\n)(?=\S{{8,200}}(?!.))"),
     # `name: DB_PASSWORD` and then `value:`, in YAML, JSON, XML or Terraform.
-    ("label", rf"{_WRAP}[ {{,]{{0,3}}\s{{0,40}}[\"']?(?:[Vv]alue|default)[\"']?[ ]{{0,20}}[:=][ ]?"),
+    ("literal", rf"{_WRAP}[ {{,]{{0,3}}[\s+-]{{0,40}}[\"']?(?:[Vv]alue|default)[\"']?[ ]{{0,20}}[:=][ ]?"),
+    # `secret set DEPLOY_TOKEN --body`, or `--name DB_PASSWORD --type SecureString --value`.
+    ("literal", rf"{_WRAP}(?:[ ][^\s|;&]{{1,80}}){{0,6}}?[ ]{_VALUE_OPTION}"),
     ("label", r">(?=[^<>\s]{6,200}</)"),
     ("label", rf"{_WRAP}[ ]{{0,40}}\|{_OPEN}(?=\S{{6,200}}[ ]{{0,60}}\|)"),
     # A setter's argument, a lookup's default.
@@ -81,6 +84,9 @@ _NEXT_FIELD = re.compile(r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</")
 _SPACED = re.compile(r"[A-Za-z0-9!@#$%^&*_+=?~./-]+")
 
 _USER_AND = r"""["']?[\w.@$-]{0,60}:"""
+_ECHO = r"""(?:echo(?:[ ]-n)?|printf(?:[ ]['"]?%s['"]?)?)[ ]"""
+_CONNECTION_FIELD = r"\b(?:host|port|user|dbname)=[\w.-]{1,60}[ ]|:\d{2,5},"
+_STORES = r"(?:secrets?[ :](?:set|put|create|add)|(?:create|put|update)-secret)"
 # (kind, lower-case text that must occur, whether it is a password, what comes before the value)
 _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("token", ("bearer ",), False, r"(?i)\bbearer[ ]{1,4}"),
@@ -92,18 +98,63 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
         True,
         r"(?:sshpass|[ ]login|mongo|sqlcmd|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
     ),
-    ("password", ("-stdin",), True, r"echo[ ](?:-n[ ])?(?=\S{6,200}[ ]\|[^\n]{0,120}-stdin)"),
+    ("password", ("-stdin",), True, rf"{_ECHO}(?=\S{{6,200}}[ ]\|[^\n]{{0,120}}-stdin)"),
+    # A command that stores a secret, whatever the secret is called.
+    ("secret", ("secret",), True, rf"{_STORES}[^\n|;]{{0,160}}?[ ](?:{_VALUE_OPTION}|<<<[ ]?)"),
+    ("secret", ("secret",), True, rf"{_ECHO}(?=\S{{6,200}}[ ]?\|[^\n]{{0,60}}{_STORES})"),
+    ("secret", ("secret", "kv put"), False, rf"(?:{_STORES}|kv[ ]put[ ]\S{{1,80}})[ ]\w{{1,60}}="),
+    ("secret", ("--from-literal",), False, r"secret[ ]generic[^\n|;]{0,160}?--from-literal[ =][\w.-]{1,60}="),
+    ("secret", ("secret",), True, r"(?:user-secrets[ ]set|config[ ]set[ ]--secret)[ ]\S{1,80}[ ]"),
+    ("password", ("htpasswd",), True, r"htpasswd[ ]-\w{0,4}b\w{0,4}[ ](?:\S{0,80}[/.]\S{1,80}[ ])?\S{1,60} "),
+    ("password", ("smbclient",), True, r"smbclient[^\n|;]{0,160}?-U[ ]?[\w.\\/-]{1,60}%"),
+    ("password", ("password=",), True, rf"(?:{_CONNECTION_FIELD}|[?&])password="),
+    ("password", ("ldap",), True, r"ldap[a-z]{3,6}[ ][^\n|;]{0,160}?-w[ ]"),
+    ("password", ("chpasswd",), True, rf"echo[ ]{_USER_AND}(?=\S{{6,200}}[ ]?\|[^\n]{{0,20}}chpasswd)"),
     ("password", (" / ",), True, r"(?i)(?:login|credentials|creds)\W{1,6}[\w.@-]{2,60}`?[ ]/[ ]"),
     ("password", ("redis-cli",), True, r"redis-cli[^\n|;]{0,120}?[ ]-a[ ]"),
     ("password", ("identified ",), True, r"(?i)identified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['\"])"),
     ("password", ("auth",), True, r"""[Aa]uth(?:=[ ]?|[ ]=[ ])?\(["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""),
 )  # fmt: skip
+# Connection strings with no `://`, and other forms that are known by what follows the password:
+# (lower-case text that must occur, a pattern whose group is the password)
+_ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
+    (
+        ("@tcp", "@unix(", "@(", "@/"),
+        r"(?<![\w.-])[\w.-]{1,60}:([^\s\"'`]{3,200})@(?:(?:tcp[46]?|unix)?\(|/\w)",
+    ),
+    (
+        ("@",),
+        r"(?<![\w./:-])(?!mailto|sips?:)[\w.-]{1,60}:([^\s/:\"'`<>]{6,200})"
+        r"@(?!sha\d)[\w.-]{1,100}(?::\d{2,5}\b|/\w)",
+    ),
+    ((":1521",), r"(?<![\w./:-])\w{1,60}/([^\s/@\"'`]{6,200})@(?://)?[\w.-]{1,100}:1521"),
+    (
+        ("oracle", "sqlplus", "sqlldr", "expdp", "impdp"),
+        r"(?i)(?:(?:sqlplus|sqlldr|expdp|impdp)(?:[ ]-\w{1,9}){0,3}[ ](?:userid=)?"
+        r"|oracle:\w{3,4}:|oracle\w{0,20}=)[\"']?[\w$#]{1,60}/\"?([^\s/@\"'`]{3,200})",
+    ),
+    (  # .pgpass
+        (":5432:", ":*:"),
+        r"(?<![\w.*:-])[\w.*-]{1,100}:(?:5432|\*)(?::[\w.*-]{1,60}){2}:([^\s\"'`]{3,200})",
+    ),
+    (("pwd={", "password={"), r"(?i);[ ]?(?:pwd|password)=\{([^\s{}]{6,200})\}"),  # ODBC
+    (
+        ("name",),
+        r"""(?:-[ ]|\{\s{0,40}")value"?:[ ]?["']?([^\s"']{6,200})["']?,?[\s+-]{1,40}"""
+        r""""?name"?:[ ]?"?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b""",
+    ),
+)
 _IN_URL = re.compile(r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])")
 
 
 def find(text: str, lowered: str) -> Iterator[Judged]:
     """The values that are, or may be, credentials. `lowered` has the same offsets as `text`."""
     yield from _in_urls(text)
+    for hints, pattern in _ENCLOSED:
+        if any(hint in lowered for hint in hints):
+            for match in re.finditer(pattern, text):
+                if (verdict := _judge(match[1], "literal", True)) != "ordinary":
+                    yield (*match.span(1), "password", verdict)
     for kind, hints, is_password, before in _COMMANDS:
         if any(hint in lowered for hint in hints):
             for match in re.finditer(before, text):
@@ -186,6 +237,7 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
         is_option = name.startswith("--") and joint in (" ", "=")
         is_setting = name.isupper() and (joint == "=" or (joint == " " and "_" in name))
         is_setting = is_setting or name == "requirepass"
+        is_setting = is_setting or (sort == "password" and _is_whole_line(text, start, at, joint))
         if is_option or is_setting or (joint == "=" and text[hint - 1 : hint] == ";"):
             link = "literal"
         found = _value_at(text, at, link, sort == "password")
@@ -204,6 +256,16 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
             return first, last, "secret", verdict
         doubtful = doubtful or (first, last, "secret", verdict)
     return doubtful
+
+
+def _is_whole_line(text: str, name: int, value: int, joint: str) -> bool:
+    """Whether a name and one word make up their line, as in a file of settings."""
+    opening = text[max(0, name - 60) : name].rpartition("\n")[2]
+    return (
+        joint.strip("*") in (": ", ":** ", "=")
+        and re.fullmatch(r"[\s*+-]*(?:\w+\.)*", opening) is not None
+        and _compiled(r"[a-z]{6,40}[ \r]{0,9}(?!.)").match(text, value) is not None
+    )
 
 
 def _may_be_commit(joint: str, length: int) -> bool:

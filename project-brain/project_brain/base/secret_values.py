@@ -34,6 +34,7 @@ _TECHNICAL = re.compile(
     r"|md5|aes|rsa|hmac|25519|[ehpr]s\d{3}|base\d\d|utf|int\d|x509|pkcs|char|str|byte|text|field|value"
     r"|none|null|nil|true|false|undefined|required|optional|default|empty|prompt|postgres|mysql|guest"
     r"|admin$|root$|foo|bar$|enabled|disabled|hidden|include|omit|ntlm|wpa|tls|ssl"
+    r"|^(?:boolean|number|unknown|[a-z]+ed)$"
 )
 
 

@@ -1,4 +1,4 @@
-"""Find and redact credentials. What only may be one is kept, for the caller to warn about."""
+"""Find and redact credentials, and the values that may be one."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import re
 from functools import lru_cache
 
 from project_brain.base import secret_formats
+from project_brain.base.errors import Refused
+from project_brain.base.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Span = tuple[int, int, str]
@@ -17,8 +20,10 @@ if TYPE_CHECKING:
 INSIST = "not-a-secret"
 HOW_TO_INSIST = f"write {INSIST} after it on its line, in a comment if you like"
 _INSISTING = rf"(?i)[^\n]{{0,300}}?(?:{INSIST}|gitleaks:allow|pragma: allowlist secret)"
-_STAND_IN = r"(?i)x{8}|0{12}|your[-_]|[-_]here\b"
+_STAND_IN = r"(?i)x{8,}|0{12,}|your[-_]|[-_]here\b"
+_AROUND = 20_000  # Characters: more than the longest private key.
 _SHORTEST = 10
+_LINES_NAMED = 5
 _CREDENTIAL_LAST = (
     r"(?i)(?:passw(?:or)?d|passphrase|_pass|_pwd|secret|token|credentials?"
     r"|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key)$"
@@ -40,9 +45,12 @@ def examine(text: str) -> tuple[list[Span], list[Span]]:
     for span in secret_formats.find(text, lowered):
         value = text[span[0] : span[1]]
         is_key_block = span[2] == "private-key"
-        if is_key_block or "example" not in value.lower():
-            is_stand_in = not is_key_block and re.search(_STAND_IN, value)
-            (doubtful if is_stand_in else certain).append(span)
+        if not is_key_block and "example" in value.lower():
+            continue
+        if is_key_block or not re.search(_STAND_IN, value):
+            certain.append(span)
+        elif re.search(r"[A-Za-z0-9]{16}", re.sub(_STAND_IN, " ", value)):
+            doubtful.append(span)  # Only part of it was blanked out.
     for start, end, kind, verdict in secret_places.find(text, lowered):
         (certain if verdict == "secret" else doubtful).append((start, end, kind))
     if any(word in lowered for word in (INSIST, "gitleaks:allow", "allowlist secret")):
@@ -83,8 +91,9 @@ def _apart_from(others: list[Span], spans: list[Span]) -> list[Span]:
 
 
 def find(text: str) -> list[Span]:
-    """The start, end and kind of each credential, in order."""
-    return examine(text)[0]
+    """The start, end and kind of each value that is or may be a credential, in order."""
+    certain, doubtful = examine(text)
+    return sorted(certain + doubtful)
 
 
 def marker(kind: str) -> str:
@@ -92,11 +101,14 @@ def marker(kind: str) -> str:
 
 
 class Redactor:
-    """Redacts text or JSON. It gathers the kinds that it removed, and the values it was unsure of."""
+    """Redacts text or JSON, and gathers the kinds that it removed.
 
-    def __init__(self) -> None:
+    With `refuses_doubts`, a value that only may be a credential raises, so that its writer decides.
+    """
+
+    def __init__(self, refuses_doubts: bool = False) -> None:
         self.kinds: list[str] = []
-        self.doubtful: list[str] = []
+        self._refuses_doubts = refuses_doubts
         self._harmless: set[str] = set()  # In JSON, most strings come many times.
 
     def clean(self, value: Any, name: str = "") -> Any:
@@ -110,23 +122,69 @@ class Redactor:
         return value
 
     def _text(self, text: str, label: str) -> str:
-        text, position, pieces = label + text, len(label), []
+        text = label + text
         certain, doubtful = ([], []) if text in self._harmless else examine(text)
-        if not (certain or doubtful):
+        spans = sorted(certain + doubtful)
+        if not spans:
             self._harmless.add(text)
-        for start, end, kind in certain:
-            if end > position:
-                pieces += [text[position:start], marker(kind)]
-                self.kinds.append(kind)
-                position = end
-        self.doubtful += [text[start:end] for start, end, _ in doubtful]
-        return "".join(pieces) + text[position:]
+        if doubtful and self._refuses_doubts:
+            raise _refusal(text, spans, doubtful)
+        self.kinds += [kind for _, end, kind in spans if end > len(label)]
+        return _replaced(text, spans, len(label), len(text), marker)
+
+
+def _replaced(
+    text: str, spans: list[Span], start: int, end: int, by_kind: Callable[[str], str]
+) -> str:
+    """`text[start:end]`, with what lies in the spans replaced."""
+    pieces = []
+    for first, last, kind in spans:
+        if last > start and first < end:
+            pieces += [text[start:first], by_kind(kind)]
+            start = last
+    return "".join(pieces) + text[start:end]
+
+
+def _refusal(text: str, spans: list[Span], doubtful: list[Span]) -> Refused:
+    """It shows no value, since a reply ends up in a transcript."""
+    places = {}
+    for start, end, _ in doubtful[:_LINES_NAMED]:
+        first, last = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", end)
+        shown = _replaced(text, spans, max(first, start - 60), min(last, end + 20), lambda _: "…")
+        places[text.count("\n", 0, start) + 1] = one_line(shown)
+    lines = "; ".join(f"line {number} (`{shown}`)" for number, shown in places.items())
+    more = ", and in more lines" if doubtful[_LINES_NAMED:] else ""
+    return Refused(
+        "credential",
+        f"Nothing was written: there may be a credential in {lines}{more}, and notes get shared. "
+        f"Send the text again without the value. If it is no secret, {HOW_TO_INSIST}.",
+    )
 
 
 def redact(text: str) -> tuple[str, list[str]]:
     """The text with each credential replaced by a marker, and the kinds that were."""
     redactor = Redactor()
     return redactor.clean(text), redactor.kinds
+
+
+def redacted(value: Any) -> Any:
+    """Text or JSON, fit to be passed around."""
+    return Redactor().clean(value)
+
+
+def redact_within(text: str, start: int, end: int) -> str:
+    """`text[start:end]` redacted line for line, as judged by the text around it.
+
+    A line from the middle of a key, or the `value:` under a password's name, shows nothing alone.
+    """
+    offset = max(0, start - _AROUND)
+    around = text[offset : end + _AROUND]
+    by_line = [
+        (first + line.start(), first + line.end(), kind)
+        for first, last, kind in find(around)
+        for line in re.finditer(r"\S.*", around[first:last])
+    ]
+    return _replaced(around, by_line, start - offset, end - offset, marker)
 
 
 def is_secret_setting(name: str, value: str) -> bool:

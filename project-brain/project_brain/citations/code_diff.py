@@ -7,7 +7,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from project_brain.base.secrets import redact
+from project_brain.base.secrets import redact_within
 from project_brain.base.text import plural
 from project_brain.citations import statements
 
@@ -43,6 +43,10 @@ class CodeDiff:
         skipped = max(0, len(commonprefix(texts)) - 1)
         before, after = (side[skipped : skipped + _MOST_COMPARED] for side in (before, after))
         matcher = SequenceMatcher(None, [row[1] for row in before], [row[1] for row in after])
+        if before == after:
+            return ""
+        # Compared as they are, so that a changed credential still shows as a changed line.
+        before, after = _redacted(self._old, before), _redacted(self._new, after)
         rows: list[tuple[str, int, str]] = []
         for group in matcher.get_grouped_opcodes(1):
             old_span = _hunk_span(before, group[0][1], group[-1][2])
@@ -53,16 +57,8 @@ class CodeDiff:
                 sign = " " if operation == "equal" else "-"
                 rows += [(sign, *line) for line in before[a_start:a_stop]]
                 rows += [("+", *line) for line in after[b_start:b_stop] if operation != "equal"]
-        text = redact("\n".join(sign + line for sign, _, line in rows))[0]
-        lines = text.split("\n") if rows else []
-        # A key that spans lines is redacted as one, and then the numbers no longer fit.
-        numbers = [row[1] for row in rows] if len(lines) == len(rows) else [0] * len(lines)
-        self._changed = [
-            (line[0], number, line[1:])
-            for number, line in zip(numbers, lines)
-            if line[:1] in ("+", "-") and line[1:].strip()
-        ]
-        return text
+        self._changed = [row for row in rows if row[0] in "+-" and row[2].strip()]
+        return "\n".join(sign + line for sign, _, line in rows)
 
     def short(self, *ranks: tuple[Iterable[Clause], Iterable[Clause]]) -> list[str]:
         """A few changed lines. Each rank has old and new statements, those that matter most first."""
@@ -100,6 +96,15 @@ def _numbered(
         return []
     numbers = _all_lines(excerpt) if excerpt.source.is_opaque else numbers_of(excerpt)
     return [(number, excerpt.source.lines[number - 1]) for number in numbers]
+
+
+def _redacted(excerpt: Excerpt | None, rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Judged in their file, since a diff may show only the middle of a key."""
+    if excerpt is None or not rows:
+        return []
+    starts, first, last = statements.line_starts(excerpt), min(rows)[0], max(rows)[0]
+    lines = redact_within(excerpt.source.text, starts[first - 1], starts[last] - 1).split("\n")
+    return [(number, lines[number - first]) for number, _ in rows]
 
 
 def _lines(sign: str, excerpt: Excerpt | None, found: Iterable[Clause]) -> set[tuple[str, int]]:

@@ -114,21 +114,22 @@ def _most_alike(quote: str, lines: list[str]) -> list[str]:
 
 def not_found(quote: str, excerpts: Sequence[Excerpt]) -> Refused:
     """The refusal, with the cited lines that are most like the quote."""
-    from project_brain.base.secrets import redact
+    from project_brain.base.secrets import redact, redact_within
 
     shown = f"Cannot quote `{one_line(redact(quote)[0], 120)}`"
     if any(_runs(quote, _all_pieces(excerpt)) for excerpt in excerpts):
         reason = "it is only in a comment or a docstring, and those are not watched."
         return Refused("no-such-quote", f"{shown}: {reason} Quote the code itself.")
     lines = {
-        " ".join(excerpt.source.lines[number - 1].split())[:MAX_LENGTH]: (excerpt.source, number)
+        " ".join(excerpt.source.lines[number - 1].split())[:MAX_LENGTH]: (excerpt, number)
         for excerpt in reversed(excerpts)
         for number in reversed(statements.code_lines(excerpt))
     }
-    nearest = [
-        f"\n  {lines[line][0].path}:{lines[line][1]}: {one_line(redact(line)[0], 160)}"
-        for line in _most_alike(quote, [*lines][::-1])
-    ]
+    nearest = []
+    for excerpt, number in (lines[line] for line in _most_alike(quote, [*lines][::-1])):
+        start, end = statements.line_starts(excerpt)[number - 1 : number + 1]
+        line = one_line(redact_within(excerpt.source.text, start, end), 160)
+        nearest.append(f"\n  {excerpt.source.path}:{number}: {line}")
     cited = ", ".join(excerpt.place.written for excerpt in excerpts)
     remedy = "Quote a line of it, or cite the code that has this one."
     return Refused(

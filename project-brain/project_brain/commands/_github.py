@@ -17,5 +17,8 @@ def _property(text: str) -> str:
 
 def annotation(brain: Brain, level: str, path: str, line: int, title: str, message: str) -> str:
     """`level` is error, warning or notice; `path` is from the project root."""
+    from project_brain.base.secrets import redacted
+
+    title, message = redacted([title, message])  # Once escaped, a credential is no longer known.
     file = (brain.repo.prefix if brain.repo else "") + path
     return f"::{level} file={_property(file)},line={line},title={_property(title)}::{_message(message)}"

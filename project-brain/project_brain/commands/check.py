@@ -16,6 +16,7 @@ _PINS_SHOWN = 20
 
 
 def run(call: Call) -> Reply:
+    from project_brain.base import secrets
     from project_brain.branches import rivals
     from project_brain.commands import _broken_rules, _check_text
     from project_brain.recall import forbidden, results
@@ -63,7 +64,9 @@ def run(call: Call) -> Reply:
             *results.skipped_warnings(call.catalog),
         ],
     }
-    return Reply(data, "\n".join(lines), int(bool(failing or (breaches and is_strict))))
+    # It ends up in CI's logs, with the words of commits and of notes that were typed by hand.
+    text, data = secrets.redacted(["\n".join(lines), data])
+    return Reply(data, text, int(bool(failing or (breaches and is_strict))))
 
 
 def _look(call: Call) -> tuple[Freshness, list[Checked]]:

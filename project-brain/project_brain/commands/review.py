@@ -16,11 +16,12 @@ _LABELLED_LINK = re.compile(r"\[\[\d{4}-[^\[\]|]+\|([^\[\]]+)\]\]")
 
 
 def run(call: Call) -> Reply:
+    from project_brain.base import secrets
     from project_brain.commands import _attention_text, _report_text
     from project_brain.recall import results
     from project_brain.upkeep import branch_review
 
-    review = branch_review.build(call.catalog, call["base"] or "")
+    review: Review = secrets.redacted(branch_review.build(call.catalog, call["base"] or ""))
     is_markdown = call["format"] == "markdown"
     out = _report_text.MarkdownReport() if is_markdown else _report_text.PlainReport()
     unsettled = _attention_text.count(review["attention"])

@@ -8,7 +8,7 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 
 def run(call: Call) -> Reply:
-    from project_brain.viewer import browser, page, redaction, snapshot
+    from project_brain.viewer import browser, page, snapshot
 
     brain, out = call.brain, call["out"]
     if out:
@@ -17,7 +17,7 @@ def run(call: Call) -> Reply:
     else:
         file = brain.cache_file(state_paths.VIEWER)
     taken = snapshot.take(call.catalog, to_share=bool(out))
-    files.write_atomic(file, page.render(redaction.redacted(taken)))
+    files.write_atomic(file, page.render(taken))
     opened = not (out or call["no_open"]) and browser.show(file)
     path = files.relative(file, brain.root) if files.is_within(brain.root, file) else file
     count = len(taken["notes"])

@@ -14,12 +14,18 @@ _asked_in_this_hook: dict[tuple[str, tuple[str, ...]], bytes] = {}
 
 def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[str]:
     """Modified, staged, deleted and untracked files. A nested worktree or clone is none of them."""
+    return [path for path, _ in status(repo, pathspec)]
+
+
+def status(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[tuple[str, bool]]:
+    """The same, each with whether it is new: untracked, or only staged."""
     output = _asked_in_this_hook.get((repo.folder, pathspec))
     if output is None:
         output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
     if deadline.is_set():
         _asked_in_this_hook[repo.folder, pathspec] = output
-    return [entry[3:].removeprefix(repo.prefix) for entry in as_paths(output) if entry[-1] != "/"]
+    entries = (entry for entry in as_paths(output) if entry[-1] != "/")
+    return [(e[3:].removeprefix(repo.prefix), "?" in e[:2] or "A" in e[:2]) for e in entries]
 
 
 def between(
@@ -85,8 +91,7 @@ def unmerged(repo: Repo, folder: str) -> list[str]:
 def recoverable(repo: Repo, folder: str) -> set[str]:
     """The files that a checkout of HEAD would give back as they are."""
     where = ("--", literal(folder))
-    status = repo.run("status", "--porcelain", "-z", "-uno", "--no-renames", *where)
-    changed = {entry[3:].removeprefix(repo.prefix) for entry in as_paths(status)}
+    changed = set(uncommitted(repo, where))
     # Any other tag means that git has been told not to look at the file.
     tracked = {e[2:] for e in repo.paths("ls-files", "-z", "-v", *where) if e.startswith("H ")}
     return tracked - changed

@@ -58,8 +58,7 @@ class ImportedFile:
         redactor = secrets.Redactor()
         self.text: str = redactor.clean(_tidied(text))
         self.redacted = redactor.kinds
-        doubt = f"{path} has a value that may be a credential. It was kept; `lint` gives its line."
-        self.warnings = [doubt] if redactor.doubtful else []
+        self.warnings: list[str] = []
         self.header = frontmatter.read(self.text)
         self.body = self.text[self.header.body_start :]
         self.fields = self.header.fields or _salvaged(

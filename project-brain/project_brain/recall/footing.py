@@ -131,7 +131,7 @@ class Reading:
 
     def text_of(self, statement: Clause) -> str:
         """Its code on one line, with credentials redacted before anything cuts them short."""
-        from project_brain.base.secrets import redact
+        from project_brain.base.secrets import redact_within
 
         text, reached = self.excerpt.source.text, statement.start
         opening = text.rfind("\n", 0, reached) + 1
@@ -142,7 +142,8 @@ class Reading:
         for start, end in self._spans[first : min(stop, first + _MOST_TOKENS_SHOWN)]:
             pieces += [" " * (start > reached), text[start:end]]
             reached = end
-        return " ".join(redact("".join(pieces))[0].split())
+        hidden = redact_within(text, statement.start, reached)
+        return " ".join(("".join(pieces) if hidden in text else hidden).split())
 
     def holding(self, quote: str) -> list[Clause]:
         places = quotes.places(quote, self.excerpt)

@@ -6,7 +6,7 @@ import difflib
 from collections import Counter
 
 from project_brain.base.errors import Missing
-from project_brain.base.secrets import redact
+from project_brain.base.secrets import redact_within
 from project_brain.branches import rivals
 from project_brain.branches.handoff_owner import HandoffOwners
 from project_brain.citations import quotes
@@ -184,7 +184,7 @@ class _Story:
         if not amends and was.path != entry.path:
             lines.insert(0, f"Moved from {self.brain.shown(was.path)}")
         if lines or amends:
-            diff = redact("\n".join(lines))[0]
+            diff = "\n".join(lines)
             mention = results.mention(self.brain, entry)
             self.changed.append({**mention, "amends": amends, "diff": diff})
 
@@ -199,7 +199,7 @@ class _Story:
                 {
                     **results.mention(self.brain, entry),
                     "author": entry.get("author"),
-                    "text": redact(note.load(self.brain, entry.path).body.strip())[0],
+                    "text": note.load(self.brain, entry.path).body.strip(),
                     "cites": [citation.written for citation in cited],
                     "about": entry.get_list(ABOUT_KEY),
                     "quotes": [text for each in cited for text in quotes.stored_in(each.stamps)],
@@ -237,4 +237,5 @@ def _as_read(version: Note) -> list[str]:
     header = [f"{key.lower()}: {', '.join(version.get_list(key))}" for key in shown]
     cited = map(Citation.read, version.get_list("cites"))
     places = [" ".join((c.written, *(f"`{q}`" for q in quotes.stored_in(c.stamps)))) for c in cited]
-    return [*sorted(header), *(f"cites: {place}" for place in places), *version.body.splitlines()]
+    body = redact_within(version.body, 0, len(version.body))  # A diff may show part of a key.
+    return [*sorted(header), *(f"cites: {place}" for place in places), *body.splitlines()]

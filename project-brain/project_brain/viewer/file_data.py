@@ -13,7 +13,7 @@ from project_brain.recall.freshness import can_go_stale
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 
 
-def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, Any]:
+def describe(inspection: Inspection, entries: list[Entry], private: set[str]) -> dict[str, Any]:
     brain, checks, commits = inspection.brain, inspection.freshness, inspection.churn
     citing: dict[str, list[int]] = {}
     scopes: dict[str, list[int]] = {}
@@ -40,6 +40,8 @@ def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, Any]:
 
     paths = sorted(set(checks.checker.paths()), key=lambda path: (-commits.get(path, 0), path))
     # Git lists an untracked repository within this one as a folder.
-    paths = [path for path in paths if not path.endswith("/")]
+    paths = [
+        path for path in paths if not path.endswith("/") and (path in citing or path not in private)
+    ]
     mapped = [path for rank, path in enumerate(paths) if rank < _MOST_FILES or path in citing]
     return {"files": list(map(describe_file, mapped)), "unmappedFiles": len(paths) - len(mapped)}

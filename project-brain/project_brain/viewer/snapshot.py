@@ -8,12 +8,13 @@ from typing import Any
 from project_brain.base import clock
 from project_brain.branches import rivals
 from project_brain.context.brief import compose
+from project_brain.git import changes
 from project_brain.health import score
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
 from project_brain.notes.kinds import KINDS
 from project_brain.recall import forbidden, results
-from project_brain.viewer import blocker_data, branch_data, file_data, word_forms
+from project_brain.viewer import blocker_data, branch_data, file_data, redaction, word_forms
 from project_brain.viewer.note_data import NoteData
 from project_brain.writing.new_brain import STARTER_PAGES
 
@@ -21,16 +22,23 @@ _BRIEF_PARTS = ("text", "handoffs", "next", "stalled", "blocked", "changed", "ch
 
 
 def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
+    """Redacted. A page `to_share` also names no file that is not committed, unless a note does."""
     with Inspection(catalog) as inspection:
-        return _gather(inspection, to_share)
+        shown = redaction.redacted(_gather(inspection, to_share))
+    # From the redacted text, since a password may be a word like any other.
+    texts = (note[key] for note in shown["notes"] for key in ("title", "body"))
+    return {**shown, "words": word_forms.describe(texts)}
 
 
 def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     catalog, brain, repo = inspection.catalog, inspection.brain, inspection.brain.repo
     entries = catalog.notes()
     notes = NoteData(inspection, entries)
+    private: set[str] = set()
+    if repo and to_share:
+        private = {path for path, is_new in changes.status(repo) if is_new}
     # Only the full brief quotes the user's own unwrapped conversations.
-    brief = compose.build(catalog, short=to_share)
+    brief = compose.build(catalog, short=to_share, unnamed=private)
     described = notes.describe_all()
     return {
         "project": os.path.basename(brain.root),
@@ -39,7 +47,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         "generated": clock.now(),
         "notes": described,
         "isNew": all(entry.path in STARTER_PAGES for entry in entries),
-        "words": word_forms.describe(note[key] for note in described for key in ("title", "body")),
         "closedAs": {kind.name: kind.closed_as for kind in KINDS.values()},
         "blockers": blocker_data.describe(catalog, notes.places),
         "pictures": notes.pictures,
@@ -54,6 +61,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
             for breach in forbidden.broken(inspection.freshness)
         ],
         "branches": branch_data.describe(catalog),
-        **file_data.describe(inspection, entries),
+        **file_data.describe(inspection, entries, private),
         "warnings": results.skipped_warnings(catalog),
     }

@@ -201,7 +201,7 @@ def clean_document(writer: Writer, data: bytes, name: str) -> bytes:
     is_text = "\0" not in text and not data.startswith(b"%PDF")
     if is_text:
         writer.warnings += encoding_warnings(name, data)
-    if is_text and (cleaned := writer.clean(text)) != text:
+    if is_text and (cleaned := writer.clean(text, is_copied=True)) != text:
         return encode(cleaned, "utf-8" if codec == "cp1252" else codec)
     return data
 

@@ -134,7 +134,7 @@ def confirm(
     found = [(checked, current) for checked, current in pins if current]
     placed = grounds.place_quotes(checks.checker, [current for _, current in found], quote)
     needed = [(c, new) for c, new in found if c.state != "fresh" or new.written in placed] or found
-    title = writer.clean(f"Confirmed: {update_status.subject(entries)}")
+    title = writer.clean(f"Confirmed: {update_status.subject(entries)}", is_copied=True)
     return _pin(writer, title, _grounded(writer, needed, placed), body)
 
 

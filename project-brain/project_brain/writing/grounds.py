@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base.errors import Refused, WrongCall
-from project_brain.base.secrets import redact
+from project_brain.base.secrets import redact, redact_within
 from project_brain.base.text import one_line
 from project_brain.citations import quotes, statements
 from project_brain.citations.citation import Citation
@@ -45,7 +45,7 @@ def place_quotes(
         else:
             raise quotes.not_found(quote, excerpts)
         for place, text in found.items():
-            if redact(text)[1]:
+            if any(_is_secret(text, excerpt) for excerpt in excerpts):
                 raise Refused(
                     "secret-quote",
                     f"That quote from {place} holds a credential, and quotes are stored in the "
@@ -53,6 +53,12 @@ def place_quotes(
                 )
             placed.setdefault(place, []).append(text)
     return placed
+
+
+def _is_secret(quote: str, excerpt: Excerpt) -> bool:
+    code = excerpt.source.text
+    found = quotes.places(quote, excerpt)
+    return bool(redact(quote)[1]) or any(redact_within(code, *at) not in code for at in found)
 
 
 def grounded(

@@ -48,7 +48,9 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
         "supersedes": [line.merge.key] if line.merge else [],
     }
     told = [line.purpose, *(handoff["summary"] for handoff in latest)]
-    body = writer.clean(summary.strip() or "\n\n".join(filter(None, told)))
+    body = writer.clean(summary.strip()) or writer.clean(
+        "\n\n".join(filter(None, told)), is_copied=True
+    )
     title = writer.clean(one_line(f"Merged {line.name}" + (f" into {into}" if into else ""), 200))
     written = new_record.write_record(writer, "merge", title, fields, body)
     brought = {"tip": line.tip or None, "records": [record.key for record in line.records]}

@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import files, secrets
 from project_brain.base.errors import Refused
-from project_brain.base.text import fold, plural, some
+from project_brain.base.text import fold, plural
 from project_brain.git import changes
 from project_brain.git.repo import optional
 from project_brain.notes import batch_journal, names, scan
@@ -27,13 +27,19 @@ class Writer:
         self.catalog = catalog
         self.brain = catalog.brain
         self.agent = agent
-        self._redactor = secrets.Redactor()
-        self.redacted = self._redactor.kinds
+        self.redacted: list[str] = []
         self.warnings: list[str] = []
 
-    def clean(self, value: Any) -> Any:
-        """The value with every credential in it redacted."""
-        return self._redactor.clean(value)
+    def clean(self, value: Any, is_copied: bool = False) -> Any:
+        """The value with every credential in it redacted. One that is in doubt is refused.
+
+        In text that `is_copied` from a document or a note, which the caller cannot just reword,
+        that one is redacted too.
+        """
+        redactor = secrets.Redactor(refuses_doubts=not is_copied)
+        cleaned = redactor.clean(value)
+        self.redacted += redactor.kinds
+        return cleaned
 
     def create(self, contents: dict[str, bytes]) -> None:
         """Write new files, all or none. Nothing is ever replaced."""
@@ -86,13 +92,6 @@ class Writer:
     def receipt(self, **facts: object) -> dict[str, Any]:
         """The reply to a write: its own facts, where it landed, and what to know about it."""
         warnings = list(self.warnings)
-        if doubtful := list(dict.fromkeys(self._redactor.doubtful)):
-            # Their starts alone, since a reply ends up in a transcript.
-            starts = some([f"{value[:2]}…" for value in doubtful])
-            warnings.append(
-                f"Kept {plural(len(doubtful), 'value')} that may be a credential ({starts}). "
-                f"If so, edit it out before you commit. If not, {secrets.HOW_TO_INSIST}."
-            )
         if self.redacted:
             kinds = ", ".join(dict.fromkeys(self.redacted))
             warnings.append(

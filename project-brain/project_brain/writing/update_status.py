@@ -24,11 +24,11 @@ def update(writer: Writer, targets: list[Entry], status: str, body: str = "") ->
         "was": new_record.page_statuses(targets),
         "after": new_record.latest_status_records(writer.catalog, targets),
     }
-    title = writer.clean(f"{status.capitalize()}: {subject(targets)}")
+    title = writer.clean(f"{status.capitalize()}: {subject(targets)}", is_copied=True)
     written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
     return writer.receipt(**written, status=status, notes=fields["updates"])
 
 
 def subject(targets: list[Entry]) -> str:
-    others = f" and {len(targets) - 1} more" if len(targets) > 1 else ""
-    return one_line(targets[0].title, 100) + others
+    """A record about several notes outlives one that is forgotten, so it repeats no title."""
+    return f"{len(targets)} notes" if targets[1:] else one_line(targets[0].title, 100)

@@ -26,6 +26,8 @@ from project_brain.writing import safety_copies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from project_brain.context.brief.report import Brief
     from project_brain.context.brief.section import Listed
     from project_brain.index.catalog import Catalog
@@ -55,12 +57,17 @@ _SECTIONS = (
 _PARTS = {"open_items": OPEN_KINDS, "decisions": DECISION_KINDS, "gotchas": ("gotcha",)}
 
 
-def build(catalog: Catalog, *, short: bool = False, session: str = "") -> Brief:
-    """`session` is the host's id for the conversation that will read it, if there is one."""
+def build(
+    catalog: Catalog, *, short: bool = False, session: str = "", unnamed: Container[str] = ()
+) -> Brief:
+    """`session` is the host's id for the conversation that will read it, if there is one.
+
+    `unnamed` are uncommitted files to leave out.
+    """
     safety_copies.sweep_if_head_moved(catalog.brain)
     room, complaint = _size_setting(catalog.brain)
     room = max(int(room * SHORT_SCALE), _FEWEST_CHARS) if short else room
-    situation = Situation(catalog, room, session, short)
+    situation = Situation(catalog, room, session, short, unnamed)
     sections: list[tuple[list[str], float]] = []
     for section, subject, weight in _SECTIONS:
         with optional(catalog.brain.repo, subject):

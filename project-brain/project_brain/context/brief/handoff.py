@@ -176,16 +176,14 @@ def since(situation: Situation) -> list[str]:
     if not situation.handoffs or not brain.repo:
         return []
     handoff = situation.handoffs[0]
-    changed = changes_since_handoff.changed_since(
+    left, changed = changes_since_handoff.compare(
         brain, handoff, handoff.get("commit"), situation.dirty
     )
     # After an amend or a rebase, only the writer's clone has the commit that it was written on.
     if changed is None and (later := history.last_change(brain.repo, brain.shown(handoff.path))):
-        changed = changes_since_handoff.changed_since(brain, handoff, later, situation.dirty)
+        changed = changes_since_handoff.compare(brain, handoff, later, situation.dirty)[1]
         heading += " was committed"
-    situation.in_play.update(
-        dict.fromkeys([*changes_since_handoff.uncommitted_then(handoff), *(changed or ())])
-    )
+    situation.in_play.update(dict.fromkeys([*left, *(changed or ())]))
     if changed is None:
         unknown = ["Git no longer has its commit, so changes since are unknown."]
         return titled(heading, unknown if handoff.get("commit") else [])

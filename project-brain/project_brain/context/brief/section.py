@@ -18,7 +18,7 @@ from project_brain.recall.freshness import Freshness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Container, Iterable
 
     from project_brain.context.brief.report import Parts
     from project_brain.index.catalog import Catalog
@@ -34,7 +34,9 @@ OPEN_KINDS = ("bug", "task", "question", "drift", "audit", "plan")
 class Situation:
     """`room` is the brief's size, and `scale` applies to each section's budget. `parts` is its JSON."""
 
-    def __init__(self, catalog: Catalog, room: int, session: str, is_short: bool) -> None:
+    def __init__(
+        self, catalog: Catalog, room: int, session: str, is_short: bool, unnamed: Container[str]
+    ) -> None:
         self.catalog = catalog
         self.brain = catalog.brain
         self.room = room
@@ -46,7 +48,8 @@ class Situation:
         self.checks = Freshness(catalog)
         self.dirty: list[str] = []
         with optional(self.brain.repo, "uncommitted files"):
-            self.dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
+            dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
+            self.dirty = [path for path in dirty if path not in unnamed]
         self.owners = HandoffOwners(catalog, by_name_if_git_fails=True)
         self.handoffs = [h for h in self.owners.own if h.live and not h.get("forgot")]
         self.in_play = dict.fromkeys(self.dirty)
