@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.hosts import claude_hooks, tool_uses
+from project_brain.hosts import claude_hooks, payloads
 from project_brain.hosts.events import mapping, string, texts
 from project_brain.hosts.hook_event import ToolUse
 
@@ -34,11 +34,11 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
     name, arguments = string(payload.get("tool_name")), mapping(payload.get("tool_input"))
     response = payload.get("tool_response")
     if name == "Bash":  # It has no read tool, and gives no exit code.
-        return tool_uses.shell(arguments.get("command"), string(response), None)
+        return payloads.shell(arguments.get("command"), string(response), None)
     if name == "apply_patch":
-        return tool_uses.patch(cwd, arguments.get("command"))
+        return payloads.patch(cwd, arguments.get("command"))
     if name.startswith("mcp__brain__"):
-        return tool_uses.brain(name, arguments, "\n".join(texts(mapping(response).get("content"))))
+        return payloads.brain(name, arguments, "\n".join(texts(mapping(response).get("content"))))
     return ToolUse("other")
 
 

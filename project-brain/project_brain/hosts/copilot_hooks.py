@@ -7,7 +7,7 @@ import re
 import time
 
 from project_brain.base import deadline
-from project_brain.hosts import events, tool_uses
+from project_brain.hosts import events, payloads
 from project_brain.hosts.events import mapping, string
 from project_brain.hosts.hook_event import HookEvent, ToolUse
 
@@ -51,7 +51,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     elif event.moment == "after_tool":
         event.tool = _tool_use(payload, cwd)
         if name == "PostToolUseFailure":
-            event.tool = tool_uses.failed(event.tool, string(payload.get("error")))
+            event.tool = payloads.failed(event.tool, string(payload.get("error")))
     return event
 
 
@@ -62,17 +62,17 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
     if name == "Read":
         lines = arguments.get("view_range")
         first_and_last = lines[:2] if isinstance(lines, list) else []
-        return tool_uses.read(cwd, arguments.get("path"), *first_and_last)
+        return payloads.read(cwd, arguments.get("path"), *first_and_last)
     if name in ("Edit", "Write") and arguments.get("path"):
-        return tool_uses.edit(cwd, arguments["path"])
+        return payloads.edit(cwd, arguments["path"])
     if name in ("Edit", "Write"):
-        return tool_uses.patch(cwd, arguments.get("input", given))
+        return payloads.patch(cwd, arguments.get("input", given))
     if name in ("Bash", "PowerShell"):
         ended = re.search(r"\n?<[^<>\n]*exit code (-?\d+)>\s*\Z", shown)
         output, failed = (shown[: ended.start()], ended[1] != "0") if ended else (shown, None)
-        return tool_uses.shell(arguments.get("command"), output, failed)
+        return payloads.shell(arguments.get("command"), output, failed)
     if name.startswith("brain-"):
-        return tool_uses.brain(name, arguments, shown)
+        return payloads.brain(name, arguments, shown)
     return ToolUse("other")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from project_brain.hosts import events, tool_uses
+from project_brain.hosts import events, payloads
 from project_brain.hosts.events import mapping, string, texts
 from project_brain.hosts.hook_event import HookEvent, ToolUse
 
@@ -60,17 +60,17 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
     arguments, result = _object(payload.get("tool_input")), _object(payload.get("tool_output"))
     path = arguments.get("file_path") or arguments.get("path")
     if name == "Read":
-        return tool_uses.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
+        return payloads.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
     if name in ("Write", "Edit", "StrReplace", "Delete"):
-        return tool_uses.edit(cwd, path)
+        return payloads.edit(cwd, path)
     if name == "Shell":
         streams = (string(result.get(key)) for key in ("output", "stdout", "stderr"))
         output = "\n".join(filter(None, streams)) if result else string(payload.get("tool_output"))
         failed = result["exitCode"] != 0 if "exitCode" in result else None
-        return tool_uses.shell(arguments.get("command"), output, failed)
+        return payloads.shell(arguments.get("command"), output, failed)
     if re.fullmatch(_OUR_TOOL, name):
-        use = tool_uses.brain(name, arguments, "\n".join(texts(result.get("content"))))
-        return tool_uses.failed(use, "") if result.get("isError") else use
+        use = payloads.brain(name, arguments, "\n".join(texts(result.get("content"))))
+        return payloads.failed(use, "") if result.get("isError") else use
     return ToolUse("other")
 
 

@@ -6,7 +6,7 @@ import os
 import re
 
 from project_brain.base import files
-from project_brain.hosts import claude_hooks, tool_uses
+from project_brain.hosts import claude_hooks, payloads
 from project_brain.hosts.events import mapping, string, texts, without_injected
 from project_brain.hosts.hook_event import HookEvent, ToolUse
 
@@ -53,23 +53,23 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
             event.cwd = os.path.abspath(os.path.join(cwd, string(arguments.get("dir_path"))))
         if result.get("error"):
             error = string(mapping(result["error"]).get("message"))
-            event.tool = tool_uses.failed(event.tool, event.tool.output or error)
+            event.tool = payloads.failed(event.tool, event.tool.output or error)
     return event
 
 
 def _tool_use(name: str, arguments: Row, result: Row, cwd: str) -> ToolUse:
     path, shown = arguments.get("file_path"), "\n".join(texts(result.get("llmContent")))
     if name == "read_file":
-        return tool_uses.read(cwd, path, arguments.get("start_line"), arguments.get("end_line"))
+        return payloads.read(cwd, path, arguments.get("start_line"), arguments.get("end_line"))
     if name == "run_shell_command":
         failed = re.search(r"^Exit Code: (?!0$)-?\d+$", shown[-300:], re.M) is not None
         output = string(result.get("returnDisplay")) or shown
-        return tool_uses.shell(arguments.get("command"), output, failed)
+        return payloads.shell(arguments.get("command"), output, failed)
     if name.startswith("mcp_brain_"):
-        return tool_uses.brain(name, arguments, shown)
+        return payloads.brain(name, arguments, shown)
     if name not in ("replace", "write_file"):
         return ToolUse("other")
-    use, plans = tool_uses.edit(cwd, path), os.environ.get("GEMINI_PLANS_DIR")
+    use, plans = payloads.edit(cwd, path), os.environ.get("GEMINI_PLANS_DIR")
     if plans and files.is_within(os.path.realpath(plans), use.file):
         use = ToolUse("plan")
         use.output = string(arguments.get("content") or arguments.get("new_string"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.hosts import tool_uses
+from project_brain.hosts import payloads
 from project_brain.hosts.events import mapping, string
 from project_brain.hosts.hook_event import HookEvent, ToolUse
 
@@ -46,19 +46,19 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
     name, arguments = string(payload.get("tool")), mapping(payload.get("args"))
     path, output = arguments.get("filePath"), string(payload.get("output"))
     if name == "read":
-        return tool_uses.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
+        return payloads.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
     if name in ("edit", "write"):
-        return tool_uses.edit(cwd, path)
+        return payloads.edit(cwd, path)
     if name == "apply_patch":
-        return tool_uses.patch(cwd, arguments.get("patchText"))
+        return payloads.patch(cwd, arguments.get("patchText"))
     if name == "bash":
         code = payload.get("exit")
-        return tool_uses.shell(
+        return payloads.shell(
             arguments.get("command"), output, None if code is None else code != 0
         )
     if name.startswith(("brain_", "project-brain_")):
-        use = tool_uses.brain(name, arguments, output)
-        return tool_uses.failed(use, output) if payload.get("isError") else use
+        use = payloads.brain(name, arguments, output)
+        return payloads.failed(use, output) if payload.get("isError") else use
     return ToolUse("other")
 
 

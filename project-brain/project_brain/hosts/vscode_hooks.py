@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from project_brain.hosts import claude_hooks, tool_uses
+from project_brain.hosts import claude_hooks, payloads
 from project_brain.hosts.events import mapping, mappings, string
 from project_brain.hosts.hook_event import HookEvent, ToolUse
 
@@ -46,17 +46,17 @@ def _tool_use(payload: Row, cwd: str) -> ToolUse:
     name, arguments = string(payload.get("tool_name")), mapping(payload.get("tool_input"))
     path, shown = arguments.get("filePath"), string(payload.get("tool_response"))
     if name == "read_file":
-        return tool_uses.read(cwd, path, arguments.get("startLine"), arguments.get("endLine"))
+        return payloads.read(cwd, path, arguments.get("startLine"), arguments.get("endLine"))
     if name in _EDITS:
         several = [change.get("filePath") for change in mappings(arguments.get("replacements"))]
         listed = arguments.get("files")
-        return tool_uses.edit(cwd, path, *several, *(listed if isinstance(listed, list) else []))
+        return payloads.edit(cwd, path, *several, *(listed if isinstance(listed, list) else []))
     if name == "apply_patch":
-        return tool_uses.patch(cwd, arguments.get("input"))
+        return payloads.patch(cwd, arguments.get("input"))
     if name == "run_in_terminal":
-        return tool_uses.shell(arguments.get("command"), shown, None)
+        return payloads.shell(arguments.get("command"), shown, None)
     if re.match(r"mcp_(project-)?brain_", name):
-        return tool_uses.brain(name, arguments, shown)
+        return payloads.brain(name, arguments, shown)
     return ToolUse("other")
 
 
