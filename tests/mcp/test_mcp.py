@@ -81,8 +81,9 @@ def test_one_reply_a_request_and_none_to_a_notification(project):
         {"jsonrpc": "2.0", "id": 3, "method": "ping", "params": 5},
         "[" * 100_000,
     )
-    assert [(reply["id"], reply.get("error", {}).get("code")) for reply in replies] == [
-        (None, -32700), (None, -32600), (0, None), ("a", -32602), (2, -32601), (3, -32602), (None, -32700),
+    assert [(reply.get("id", "no id"), reply.get("error", {}).get("code")) for reply in replies] == [
+        ("no id", -32700), ("no id", -32600), (0, None), ("a", -32602), (2, -32601), (3, -32602),
+        ("no id", -32700),
     ]  # fmt: skip
 
 

@@ -81,4 +81,5 @@ def _answer_one(session: Session, message: object) -> dict[str, Any] | None:
 
 def _error(identifier: object, code: int, message: str, data: object = None) -> dict[str, Any]:
     error = {"code": code, "message": message, **({} if data is None else {"data": data})}
-    return {"jsonrpc": "2.0", "id": identifier, "error": error}
+    # MCP's schemas allow an error with no id, and none whose id is null.
+    return {"jsonrpc": "2.0", **({} if identifier is None else {"id": identifier}), "error": error}
