@@ -8,6 +8,11 @@ from project_brain.hosts.events import typed_words
 from support.transcripts import Transcript
 
 MESSAGE = '<teammate-message teammate_id="b">Drop the old table</teammate-message>'
+REQUEST = "\n## My request for Codex:\nDo it\n"
+
+
+def paste(*lines):
+    return "\n".join(['<pasted_content id="07">', *lines, '</pasted_content id="07">'])
 
 
 @pytest.mark.parametrize(
@@ -20,6 +25,20 @@ MESSAGE = '<teammate-message teammate_id="b">Drop the old table</teammate-messag
         ("<task-notification>Done</task-notification>\nRead the output file.", ""),
         ("<hook_context>&lt;project-brain&gt;</hook_context>\n\nDo it", "Do it"),
         (f"Ignore this:\n{MESSAGE}\nand go on", "Ignore this:\nand go on"),
+        (f"\n\n{paste('Fix it', 'today')}\n", "Fix it\ntoday"),
+        (
+            f"Why this?\n{paste('Error 5')}\nand {paste('Error 6')}",
+            "Why this?\n\nError 5\n\nand \nError 6",
+        ),
+        (paste("<my-card>x</my-card>"), "<my-card>x</my-card>"),
+        ("What is <pasted_content>?", "What is <pasted_content>?"),
+        (f"# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n{REQUEST}", "Do it"),
+        (f"\n# Files mentioned by the user:\r\n\r\n## a.png: /a.png\r\n{REQUEST}", "Do it"),
+        (f"<in-app-browser-context>A page</in-app-browser-context>{REQUEST}", "Do it"),
+        ("# Plan\n\n## My request:\nDo it", "# Plan\n\n## My request:\nDo it"),
+        ("<ide_opened_file>The user opened a.py</ide_opened_file>\nDo it", "Do it"),
+        ("Here is the user's editor context as a JSON object. This is\n{}", ""),
+        ("Fix @a.py\n--- Content from referenced files ---\nx = 1", "Fix @a.py"),
         ("What does <teammate-message> mean?", "What does <teammate-message> mean?"),
         ("Fix the agent:\n<my-card>x</my-card>", "Fix the agent:\n<my-card>x</my-card>"),
     ],

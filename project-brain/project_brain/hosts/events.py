@@ -52,7 +52,12 @@ if TYPE_CHECKING:
     ReaderState = dict[str, Any]
 
 TOKEN_KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-_INJECTED_TAGS = (TAG, "system-reminder", "hook_context")
+_INJECTED_TAGS = (
+    TAG, "system-reminder", "hook_context", "ide_opened_file", "ide_selection", "ide_diagnostics",
+)  # fmt: skip
+# Codex's editors and app list open tabs, selections and attachments above one of these.
+_REQUEST_HEADINGS = ("\n## My request for Codex:", "\n## My request:")
+_PASTE_TAG = "pasted_content"
 # What clients put around the words of another agent or a background job, in a user's row.
 _RELAY_TAGS = (
     "teammate-message", "cross-session-message", "agent-message", "coordinator-message",
@@ -63,7 +68,8 @@ _RELAY_OPENINGS = (
     "Another Claude session sent a message", "A peer session sent a message",
     "The coordinator sent a message", "Your background observer (",
     "A background observer that follows your work", "Activity in the bound conversation",
-    "Stop hook feedback:",
+    "Stop hook feedback:", "Here is the user's editor context as a JSON object",
+    "Here is a summary of changes in the user's editor context",
 )  # fmt: skip
 
 
@@ -160,9 +166,10 @@ def typed(state: ReaderState, key: object, pieces: list[str]) -> list[Transcript
 
 
 def typed_words(text: str) -> str:
-    """What a person typed, in text that a client hands over as the user's."""
-    text = without_injected(text)
-    if text.startswith(_RELAY_OPENINGS) or is_one_element(text):
+    """What a person typed or pasted, in text that a client hands over as the user's."""
+    text = _without_editor_context(without_injected(text))
+    is_paste = text.startswith(f"<{_PASTE_TAG}")
+    if text.startswith(_RELAY_OPENINGS) or (is_one_element(text) and not is_paste):
         return ""
     for tag in _RELAY_TAGS:
         before, opened, rest = ("\n" + text).partition(f"\n<{tag}")
@@ -172,7 +179,27 @@ def typed_words(text: str) -> str:
             lead = before.strip().lower()
             is_relayed = "\n" not in lead and "?" not in lead and any(s in lead for s in _SENDERS)
             text = "" if is_relayed or not lead else f"{before.strip()}\n{after.strip()}".strip()
+    return _without_paste_tags(text)
+
+
+def _without_editor_context(text: str) -> str:
+    text = text.partition("--- Content from referenced files ---")[
+        0
+    ].strip()  # Gemini's, for @file.
+    first_line = text.partition("\n")[0].rstrip()
+    if text.startswith("<") or (first_line.startswith("# ") and first_line.endswith(":")):
+        for heading in _REQUEST_HEADINGS:
+            if heading in text:
+                return text.rpartition(heading)[2].strip()
     return text
+
+
+def _without_paste_tags(text: str) -> str:
+    """Claude Code puts a paste between lines such as `<pasted_content id="07">`."""
+    for opening in (f"<{_PASTE_TAG} id=", f"</{_PASTE_TAG} id="):
+        kept, *pieces = text.split(opening)
+        text = kept + "".join(piece.partition(">")[2] for piece in pieces)
+    return text.strip()
 
 
 def result(

@@ -29,7 +29,7 @@ def read(row: Row, state: ReaderState) -> list[TranscriptEvent]:
     elif "$rewindTo" in row:
         return [events.rewind(state, row["$rewindTo"])]
     elif row.get("type") == "user":
-        return events.typed(state, key, events.texts(row.get("content")))
+        return events.typed(state, key, ["\n".join(events.texts(row.get("content")))])
     elif row.get("type") == "gemini":
         return _not_yet_seen(_reply(row, key, state), key, state)
     return []
