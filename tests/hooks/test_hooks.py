@@ -8,7 +8,7 @@ import pytest
 
 from support.mcp_client import McpClient
 from support.plugin import committed_copy, server_command
-from support.project import hook_failure
+from support.project import Project, hook_command, hook_failure
 from support.tools import ROOT
 
 EVENTS = list(json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"])
@@ -68,16 +68,34 @@ def test_unreadable_settings_are_not_mistaken_for_an_empty_memory(project):
     assert "Upgrade Project Brain" in project.context()
 
 
-def test_a_python3_that_does_not_run_is_passed_over(project, tmp_path):
-    programs = tmp_path / "programs"
-    programs.mkdir()
-    (programs / "python3").write_text("#!/bin/sh\nexit 49\n")
-    (programs / "python3").chmod(0o755)
-    (programs / "python").symlink_to(os.path.realpath(sys.executable))
-    env = {**os.environ, "PATH": f"{programs}{os.pathsep}{os.defpath}"}
+@pytest.fixture
+def shims(tmp_path):
+    """A folder for the front of PATH, whose Pythons do not run."""
+    programs = Project(tmp_path / "shims")
+    for name in ("python3", "python"):
+        programs.write(name, "#!/bin/sh\nexit 49\n").chmod(0o755)
+    for name in ("sh", "git", "mkdir"):
+        (programs.root / name).symlink_to(shutil.which(name))
+    return programs.root
+
+
+@pytest.mark.parametrize("good", ["shims/python", "My bin/python3", "My bin/python3.12"])
+def test_a_python3_that_does_not_run_is_passed_over(project, tmp_path, shims, good):
+    (tmp_path / "My bin").mkdir()
+    (tmp_path / good).unlink(missing_ok=True)
+    (tmp_path / good).symlink_to(os.path.realpath(sys.executable))
+    env = {**os.environ, "PATH": f"{shims}:{tmp_path}/My bin"}
     assert "No handoff yet" in project.context(env=env)
     with McpClient(project.root, server_command(ROOT), env) as client:
         assert "No handoff yet" in client.call("brief")
+
+
+@pytest.mark.parametrize(("event", "tells"), [("SessionStart", True), ("PreToolUse", False)])
+def test_with_no_python_the_person_is_told_once_and_nothing_is_blocked(shims, event, tells):
+    env = {**os.environ, "PATH": str(shims), "CLAUDE_PLUGIN_ROOT": str(ROOT)}
+    said = subprocess.check_output(["sh", "-c", hook_command(event)], env=env, input="", text=True)
+    assert "Python 3.9" in json.loads(said)["systemMessage"] if tells else said == ""
+    assert f"hook {event} could not start" in hook_failure()
 
 
 def test_a_clone_with_crlf_and_spaces_in_its_path_runs(project, tmp_path):

@@ -4,16 +4,19 @@
 
 import json
 import os
+import re
 import threading
 
 import pytest
 
 from project_brain.hosts import hook_caller
+from project_brain.hosts.hook_event import HookAnswer
 
 PATCH = (
     "*** Begin Patch\n*** Update File: a.py\n@@\n-1\n+2\n*** Add File: b c.py\n+x\n*** End Patch"
 )
 AFTER_TOOL = {"gemini": "AfterTool", "opencode": "AfterTool", "cursor": "postToolUse"}
+BEFORE_TOOL = {"gemini": "BeforeTool", "opencode": "BeforeTool", "cursor": "preToolUse"}
 
 
 def call(name, given, **rest):
@@ -32,8 +35,12 @@ FAILED = {**RAN, "failed": True}
 OURS, NOTHING = {"action": "brain", "name": "handoff"}, {"action": "other", "files": []}
 MAKE = {"command": "make"}
 CALLS = [
+    ("claude", call("Bash", MAKE, tool_response={"stdout": "boom"}), RAN),
+    ("claude", call("NotebookEdit", {"notebook_path": "a.py"}), EDIT),
     ("codex", call("Bash", MAKE, tool_response="boom"), {**RAN, "failed": None}),
     ("codex", call("apply_patch", {"command": PATCH}), BOTH),
+    ("codex", call("apply_patch", {"command": "*** Update File: a.py\n*** Move to: b c.py\n"}), BOTH),
+    ("codex", call("apply_patch", {"command": "*** Delete File: a.py\n"}), EDIT),
     ("codex", call("mcp__brain__handoff", {}, tool_response={"content": [{"text": "Added"}]}), {**OURS, "output": "Added"}),
     ("codex", call("mcp__files__write", {"file_path": "a.py"}), NOTHING),
     ("gemini", call("read_file", {"file_path": "a.py"}), READ),
@@ -58,6 +65,8 @@ CALLS = [
     ("cursor", call("Write", {"file_path": "a.py"}), EDIT),
     ("cursor", call("Shell", MAKE, tool_output='{"exitCode":1,"stdout":"boom"}'), FAILED),
     ("cursor", call("MCP:handoff", '{"summary": "x"}'), {**OURS, "arguments": {"summary": "x"}}),
+    ("cursor", call("MCP:user-brain:handoff", {}), OURS),
+    ("cursor", call("Delete", {"path": "a.py"}), EDIT),
     ("cursor", call("Grep", {"file_path": "a.py"}), NOTHING),
     ("vscode", call("read_file", {"filePath": "a.py", "startLine": 3, "endLine": 7}), RANGE),
     ("vscode", call("multi_replace_string_in_file", {"replacements": [{"filePath": "a.py"}, {"filePath": "b c.py"}]}), BOTH),
@@ -77,6 +86,68 @@ def test_a_tool_call_in_neutral_terms(tmp_path, host, payload, expected):
     use = vars(tool_use(host, payload, tmp_path))
     use["files"] = [os.path.relpath(file, tmp_path) for file in use["files"]]
     assert {key: use[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("host", "payload", "expected"), [row for row in CALLS if row[2]["action"] in ("shell", "edit")]
+)
+def test_a_proposed_call_reads_like_the_finished_one_and_has_a_hook(
+    tmp_path, host, payload, expected
+):
+    name, dialect = BEFORE_TOOL.get(host, "PreToolUse"), hook_caller.dialect(host)
+    given = {
+        key: payload[key] for key in ("tool_name", "tool_input", "tool", "args") if key in payload
+    }
+    event = dialect.event_of(name, given, str(tmp_path))
+    finished = tool_use(host, payload, tmp_path)
+    assert event.moment == "before_tool" and event.tool.arguments
+    for field in ("action", "command", "files", "arguments"):
+        assert getattr(event.tool, field) == getattr(finished, field)
+    if hasattr(dialect, "settings_entry"):
+        assert re.search(dialect.settings_entry(name, "")["matcher"], payload["tool_name"])
+
+
+@pytest.mark.parametrize(
+    ("host", "payload"),
+    [
+        ("gemini", call("run_shell_command", {**MAKE, "dir_path": "sub"})),
+        ("opencode", {"tool": "bash", "args": {**MAKE, "workdir": "sub"}}),
+        ("cursor", call("Shell", {**MAKE, "working_directory": "/project/sub"})),
+    ],
+)
+def test_a_command_is_in_its_own_working_folder(host, payload):
+    event = hook_caller.dialect(host).event_of(BEFORE_TOOL[host], payload, "/project")
+    assert event.cwd == "/project/sub"
+
+
+def test_the_editors_get_a_denial_in_their_documented_form_and_never_an_approval():
+    cursor, vscode = hook_caller.dialect("cursor").reply, hook_caller.dialect("vscode").reply
+    denial, passing = HookAnswer(denial="Use pnpm"), HookAnswer("Note", message="Overridden")
+    said = cursor("preToolUse", denial)
+    assert (said["permission"], said["agent_message"]) == ("deny", "Use pnpm")
+    assert cursor("preToolUse", passing) == cursor("PreToolUse", passing) == {}
+    said = vscode("PreToolUse", denial)
+    for part in (said, said["hookSpecificOutput"]):
+        assert (part["permissionDecision"], part["permissionDecisionReason"]) == (
+            "deny",
+            "Use pnpm",
+        )
+    said = vscode("PreToolUse", passing)
+    assert said["systemMessage"] == "Overridden" and "permission" not in str(said)
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini", "vscode"])
+def test_a_line_for_the_person_at_a_turns_end_holds_nothing_that_forces_a_turn(host):
+    said = hook_caller.dialect(host).reply("Stop", HookAnswer(message="Unmet"))
+    assert said == {"systemMessage": "Unmet"}
+
+
+def test_cursor_reports_a_failure_apart_and_a_denied_call_is_none():
+    event_of = hook_caller.dialect("cursor").event_of
+    payload = call("Shell", MAKE, error_message="boom", failure_type="timeout")
+    use = event_of("postToolUseFailure", payload, "/").tool
+    assert {key: getattr(use, key) for key in FAILED} == FAILED
+    assert not event_of("postToolUseFailure", {**payload, "failure_type": "permission_denied"}, "/")
 
 
 @pytest.mark.parametrize("odd", [None, 7, "text", ["a", 1], {"a": {}}])

@@ -16,7 +16,7 @@ from support.tools import ROOT
 from support.transcripts import TOKEN
 
 CLAUDE, COPILOT = ".claude/settings.json", ".copilot/hooks/project-brain.json"
-CURSOR, CODEX = ".cursor/hooks.json", ".codex/hooks.json"
+CURSOR, CODEX, GEMINI = ".cursor/hooks.json", ".codex/hooks.json", ".gemini/settings.json"
 
 
 def fire(user, file, event, **payload):
@@ -109,6 +109,21 @@ def test_codex_is_briefed_again_after_compaction_and_on_resuming_only_if_there_i
     assert [bool(start(source)) for source in ("startup", "resume", "compact")] == [1, 0, 1]
     noted.json("handoff", "The lexer is done")
     assert "The lexer is done" in str(start("resume"))
+
+
+def test_gemini_is_briefed_with_the_first_prompt_after_each_start(noted, user):
+    noted.json("setup", "gemini")
+
+    def say(event, **payload):
+        return str(fire(user, GEMINI, event, session_id="s", cwd=str(noted.root), **payload))
+
+    assert say("SessionStart", source="startup") == "{}"
+    first = say("BeforeAgent", prompt="What about calling f in a.py?")
+    assert first.index("Stopped at the lexer") < first.index("Never call it twice")
+    assert "briefed the agent" in first and "Stopped at" not in say("BeforeAgent", prompt="Go on")
+    noted.json("handoff", "The lexer is done")
+    assert say("SessionStart", source="resume") == "{}"
+    assert "The lexer is done" in say("BeforeAgent", prompt="Go on")
 
 
 def test_codex_gets_no_answer_from_claude_codes_hook_before_a_brain_call(project):

@@ -188,6 +188,14 @@ def test_the_repository_installs_as_a_plugin_of_other_clients(noted, tmp_path, n
     assert "${CLAUDE_PLUGIN_ROOT} stands for /" in talk.requests[0]
 
 
+def test_headless_gemini_keeps_the_first_prompt_and_one_brief_on_resuming(noted, tmp_path):
+    gemini = Gemini(tmp_path / "gemini")
+    output(gemini, noted, LAUNCHER, "setup", "gemini")
+    gemini.converse(noted.root, PROMPT)
+    resumed = gemini.converse(noted.root, "Go on", [], "--resume", "latest").requests[0]
+    assert [resumed.count(text) for text in (PROMPT, "Left by hand", ON_PROMPT)] == [1, 1, 1]
+
+
 def test_claude_code_gets_the_whole_loop_without_the_plugin_and_only_once_with_it(
     project, tmp_path
 ):

@@ -142,6 +142,15 @@ def test_a_subagent_gets_the_brief_and_its_own_recall(claude, project):
     assert ["They reject silently." in request for request in subagent] == [False, True]
 
 
+def test_a_turn_that_the_api_refuses_to_finish_leaves_a_checkpoint(claude, project):
+    steps = [bash("echo 'x = 1' > tax.py"), *[{"error": "Usage limit reached."}] * 5]
+    with pytest.raises(AssertionError, match="Usage limit reached"):
+        claude.converse(project.root, "Rewrite the tax parser", steps)
+    (checkpoint,) = project.json("brief")["checkpoints"]
+    assert (checkpoint["goal"], checkpoint["files"]) == ("Rewrite the tax parser", ["tax.py"])
+    assert not checkpoint["answer"]
+
+
 def test_a_write_follows_the_agent_into_a_worktree(claude, project):
     claude.converse(
         project.root,

@@ -42,6 +42,19 @@ def test_an_unwrapped_conversation_is_offered_to_the_next(project, talk):
     assert LABEL not in project.context("SubagentStart", session_id="next")
 
 
+@pytest.mark.parametrize("event", ["StopFailure", "SessionEnd"])
+@pytest.mark.parametrize("earlier_turns", [0, 1])
+def test_a_turn_that_the_usage_limit_ends_is_offered(project, event, earlier_turns):
+    talk, error = Transcript(project.root), "Usage limit reached."
+    for _ in range(earlier_turns):
+        stop(project, talk.ask("Hello"), "Hello.")
+    talk.ask("Rotate the signing keys").edit("src/signer.py")
+    talk.append(talk.row("assistant", error, isApiErrorMessage=True))
+    project.hook(event, **talk.payload(last_assistant_message=error))
+    text = brief(project)
+    assert "Rotate the signing keys" in text and "src/signer.py" in text and error not in text
+
+
 def test_later_turns_add_to_it_and_keep_the_goal(project, talk):
     stop(project, talk)
     talk.ask("Now the tests").edit("tests/a.py").edit("denied.py", failed=True)

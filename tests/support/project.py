@@ -98,7 +98,7 @@ class Project:
             timeout=120,
         )
         assert done.returncode == 0
-        return json.loads(done.stdout)["hookSpecificOutput"] if done.stdout else {}
+        return json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
 
     def context(self, event="SessionStart", **payload):
         """The text that a hook pushes. The hook must not have failed."""

@@ -2,10 +2,10 @@
 
     scripted_apis.py STEPS.json REQUESTS.jsonl COMMAND...
 
-A step is {"tool": NAME, "input": ...} or {"text": TEXT}. Each request that offers tools uses up one
-step, and is appended to the log, which is what tests read. `{address}` in the command or the
-environment stands for the server's address, and `{plan file}` in a step for the file that the
-client has told the model to write its plan in.
+A step is {"tool": NAME, "input": ...}, {"text": TEXT} or {"error": TEXT}. Each request that offers
+tools uses up one step, and is appended to the log, which is what tests read.
+`{address}` in the command or the environment stands for the server's address, and `{plan file}` in
+a step for the file that the client has told the model to write its plan in.
 """
 
 import itertools
@@ -21,6 +21,7 @@ from pathlib import Path
 # What every reply reports. OpenAI and Google count cached tokens inside the input.
 INPUT, CACHED, OUTPUT = 200, 50, 20
 MESSAGES_TOKENS = {"input_tokens": 120, "output_tokens": 15}
+REFUSAL = "application/problem+json"
 
 
 def stream(events):
@@ -130,6 +131,8 @@ def chat_api(request, step, number):
 
 def respond(path, request, step, number):
     """The content type and the body, in the API that the path belongs to."""
+    if "error" in step:
+        return REFUSAL, json.dumps({"type": "error", "error": {"message": step["error"]}})
     if path.endswith("/messages"):
         return messages_api(request, step, number)
     if path.endswith("/responses"):
@@ -173,7 +176,7 @@ def main(steps_file, log_file, *command):
                     )
                 else:
                     kind, text = respond(path, request, finished, next(numbers))
-            self.send_response(200)
+            self.send_response(400 if kind == REFUSAL else 200)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(text.encode())))
             self.end_headers()

@@ -6,14 +6,14 @@ import os
 import sys
 
 from project_brain.base import deadline, files, jsonio, state_paths
+from project_brain.base.errors import BrainError
 from project_brain.git import repo as git
 from project_brain.hosts import hook_caller
-from project_brain.hosts.hook_event import HookAnswer
+from project_brain.hosts.hook_event import HookAnswer, HookEvent
 from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.hosts.hook_event import HookEvent
     from project_brain.notes.brain import Brain
 
 
@@ -24,7 +24,7 @@ SECONDS = 1.0
 def run(words: list[str], folder: str = "") -> None:
     """Never raises: a hook that exits 2 would block the user's prompt."""
     try:
-        deadline.start(float(os.environ.get("PROJECT_BRAIN_HOOK_SECONDS") or SECONDS))
+        _start_deadline()
         name, named = _event_and_host(words)
         text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
         payload = jsonio.loads(text.strip() or "{}")
@@ -37,14 +37,19 @@ def run(words: list[str], folder: str = "") -> None:
         if answer:
             if os.environ.get("PROJECT_BRAIN_QUIET", "") not in ("", "0"):
                 answer.message = ""
-            sys.stdout.buffer.write(jsonio.to_bytes(dialect.reply(name, answer)))
-            sys.stdout.buffer.flush()
+            if reply := dialect.reply(name, answer):  # Cursor blocks a call on an empty object.
+                sys.stdout.buffer.write(jsonio.to_bytes(reply))
+                sys.stdout.buffer.flush()
     except deadline.OutOfTime:
         return  # It had nothing to say yet.
     except (Exception, KeyboardInterrupt):  # noqa: BLE001
         from project_brain.base import crash_log
 
         crash_log.record(state_paths.HOOK_FAILURE, "hook " + " ".join(words))
+
+
+def _start_deadline() -> None:
+    deadline.start(float(os.environ.get("PROJECT_BRAIN_HOOK_SECONDS") or SECONDS))
 
 
 def _event_and_host(words: list[str]) -> tuple[str, str]:
@@ -66,7 +71,7 @@ def _installation(host: str, words: list[str]) -> str:
 
 def _answer(event: HookEvent, host: str, installation: str, payload: str) -> HookAnswer | None:
     brain = brains.find(event.cwd)
-    if brain and event.is_journalled:
+    if brain and event.is_journalled and event.moment != "before_tool":
         _journal(brain, event, payload)
     if event.moment == "after_tool":
         brain = _brain_of_tool(event, brain)
@@ -74,6 +79,10 @@ def _answer(event: HookEvent, host: str, installation: str, payload: str) -> Hoo
         return _why_no_brain(event)
     if event.moment in ("session_start", "subagent_start"):
         return _brief_once(brain, event, host, installation)
+    if event.moment == "before_tool":
+        return None if _is_second_copy(brain, event, host, installation) else _handle(brain, event)
+    if event.moment == "prompt" and host in hook_caller.BRIEFED_WITH_PROMPT:
+        return _prompt_with_brief(brain, event, host)
     return _handle(brain, event) if event.takes_context else None
 
 
@@ -89,9 +98,19 @@ def _brief_once(brain: Brain, event: HookEvent, host: str, installation: str) ->
     conversation = event.session + event.subagent
     if not conversation_starts.claim(brain, host, conversation, installation):
         return None
+    can_wait = host in hook_caller.BRIEFED_WITH_PROMPT and event.session
+    if can_wait and conversation_starts.postpone_brief(brain, host, conversation, event.is_resumed):
+        return None
+    return _brief(brain, event, host)
+
+
+def _brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
+    from project_brain.sessions import conversation_starts
+
     answer = _handle(brain, event)
     if answer and answer.context:
         if host in hook_caller.KEEP_THE_BRIEF:
+            conversation = event.session + event.subagent
             is_new = conversation_starts.is_new_brief(brain, host, conversation, answer.context)
             if event.is_resumed and not is_new:
                 return None
@@ -99,8 +118,36 @@ def _brief_once(brain: Brain, event: HookEvent, host: str, installation: str) ->
     return answer
 
 
+def _prompt_with_brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
+    """The answer to a prompt, after the brief if the conversation is still waiting for that."""
+    from project_brain.sessions import conversation_starts
+
+    postponed = conversation_starts.take_postponed(brain, host, event.session)
+    start = HookEvent("session_start", event.cwd, event.session)
+    start.is_resumed = postponed == "resumed"
+    brief = _brief(brain, start, host) if postponed else None
+    if brief is None:
+        return _handle(brain, event)
+    _start_deadline()
+    try:
+        notes = _handle(brain, event) or HookAnswer()
+    except BrainError:  # Out of time, or settings whose fault the brief has just named.
+        return brief
+    context = f"{brief.context}\n{notes.context}".strip()
+    return HookAnswer(context, message=f"{brief.message} {notes.message}".strip())
+
+
+def _is_second_copy(brain: Brain, event: HookEvent, host: str, installation: str) -> bool:
+    """Whether another copy of this hook has the call. Heard twice, it would pass for a repeat."""
+    if host not in hook_caller.MAY_CALL_TWICE:
+        return False
+    from project_brain.sessions import conversation_starts
+
+    call = "\0".join([event.session, event.subagent, event.tool.command, *event.tool.files])
+    return not conversation_starts.claim(brain, "proposed calls", call, installation)
+
+
 def _journal(brain: Brain, event: HookEvent, payload: str) -> None:
-    from project_brain.base.errors import BrainError
     from project_brain.base.text import digest_text
     from project_brain.sessions import checkpoints, hook_journal
 

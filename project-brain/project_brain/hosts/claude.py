@@ -79,8 +79,8 @@ def _as_typed(text: str) -> str:
 
 def _assistant(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     message = mapping(row.get("message"))
-    if message.get("model") == "<synthetic>":  # The client's own notice, such as an API error.
-        return []
+    if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
+        return []  # The client's own notice.
     found = events.said(state, "answer", key, "\n".join(events.texts(message.get("content"))))
     for block in mappings(message.get("content")):
         if block.get("type") == "tool_use":

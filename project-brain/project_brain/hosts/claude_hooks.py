@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 
+from project_brain.hosts import payloads
 from project_brain.hosts.events import mapping, number, string, texts
-from project_brain.hosts.hook_event import HookEvent, ToolUse, absolute
+from project_brain.hosts.hook_event import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, Moment
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent, Moment
 
-_MOMENTS: dict[str, Moment] = {
+EVENTS: dict[str, Moment] = {
     "SessionStart": "session_start",
     "SubagentStart": "subagent_start",
     "UserPromptSubmit": "prompt",
@@ -20,74 +21,67 @@ _MOMENTS: dict[str, Moment] = {
     "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
     "Stop": "turn_end",
+    "StopFailure": "turn_end",  # In place of Stop, at the usage limit or an API error.
     "PostCompact": "compacted",
     "SessionEnd": "session_end",
 }
-_OUR_TOOLS = ("mcp__plugin_project-brain_brain__", "mcp__brain__")
+TOOLS: payloads.Tools = {
+    "Read": "read",
+    "Edit": "edit",
+    "MultiEdit": "edit",
+    "Write": "edit",
+    "NotebookEdit": "edit",
+    "Bash": "shell",
+    "PowerShell": "shell",
+    "Monitor": "shell",
+    "Grep": "search",
+    "ExitPlanMode": "plan",
+    "mcp__plugin_project-brain_brain__*": "brain",
+    "mcp__brain__*": "brain",
+}
 _LINES_READ = 2000  # By a Read that names no limit.
 
 
 def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     """None for an event that we have no use for. `folder` stands in for a missing `cwd`."""
-    if name not in _MOMENTS:
+    if name not in EVENTS:
         return None
-    cwd = os.path.abspath(payload.get("cwd") or folder or ".")
-    event = HookEvent(_MOMENTS[name], cwd, str(payload.get("session_id", "")))
-    event.subagent = str(payload.get("agent_id") or "")
-    event.transcript = string(payload.get("transcript_path"))
-    event.is_resumed = payload.get("source") == "resume"
-    if name == "PostCompact":
-        from project_brain.hosts import claude
-
-        event.text = claude.summary_in(string(payload.get("compact_summary")))
-    elif name == "UserPromptSubmit":
-        event.text = string(payload.get("prompt"))
-    elif "last_assistant_message" in payload:
-        event.text = string(payload["last_assistant_message"])
-    event.tool = _tool_use(payload, cwd)
+    event = payloads.event(EVENTS[name], payload, folder)
+    payloads.add_call(event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), "")
+    if event.moment == "after_tool":
+        _add_result(event, payload)
     if name == "PostToolUseFailure":
         event.tool.failed = not payload.get("is_interrupt")
         event.tool.output = string(payload.get("error")) or event.tool.output
+    elif name == "StopFailure":
+        event.text = None  # Its last message is the error.
+    elif name == "PostCompact":
+        from project_brain.hosts import claude
+
+        event.text = claude.summary_in(string(payload.get("compact_summary")))
     return event
 
 
-def _tool_use(payload: Row, cwd: str) -> ToolUse:
-    name, arguments = string(payload.get("tool_name")), mapping(payload.get("tool_input"))
-    response = payload.get("tool_response")
+def _add_result(event: HookEvent, payload: Row) -> None:
+    use, response = event.tool, payload.get("tool_response")
     result = mapping(response)
-    typed = string(arguments.get("file_path") or arguments.get("notebook_path"))
-    if name.startswith(_OUR_TOOLS):
-        use = ToolUse("brain")
-        use.arguments = arguments
+    if use.action == "brain":
         use.output = "\n".join(texts(result.get("content", response)))
-    elif name in ("Bash", "PowerShell"):
-        use = ToolUse("shell")
-        use.command = string(arguments.get("command"))
+    elif use.action == "shell":
         streams = (response, result.get("stdout"), result.get("stderr"))
         use.output = "\n".join(filter(None, map(string, streams)))
-    elif name == "Grep":
-        use = ToolUse("search")
+    elif use.action == "search":
         use.output = string(result.get("content"))
-        searched = absolute(cwd, string(arguments.get("path")))
+        searched = absolute(event.cwd, string(use.arguments.get("path")))
         use.files = [searched] if os.path.isfile(searched) else []
-    elif name == "ExitPlanMode":
-        use = ToolUse("plan")
-        use.output = string(result.get("plan") or arguments.get("plan"))
-    elif not typed:
-        use = ToolUse("other")
-    elif name == "Read":
-        use = ToolUse("read")
-        use.files = [absolute(cwd, typed)]
-        use.lines = _lines_read(arguments, mapping(result.get("file")))
-    elif _is_plan(absolute(cwd, typed), payload):
-        use = ToolUse("plan")
-        use.output = string(arguments.get("content") or arguments.get("new_string"))
-    else:
-        use = ToolUse("edit")
-        use.files = [absolute(cwd, typed)]
-        before = result.get("originalFile")
-        use.before = before if isinstance(before, str) else None
-    return use
+    elif use.action == "plan":
+        use.output = string(result.get("plan") or use.arguments.get("plan"))
+    elif use.action == "read":
+        use.lines = _lines_read(use.arguments, mapping(result.get("file")))
+    elif use.action == "edit" and _is_plan(use.file, payload):
+        event.tool = payloads.plan_written(use.arguments)
+    elif isinstance(result.get("originalFile"), str):
+        use.before = result["originalFile"]
 
 
 def _lines_read(arguments: Row, shown: Row) -> tuple[int, int] | None:
@@ -114,5 +108,6 @@ def reply(name: str, answer: HookAnswer) -> Row:
         said["updatedInput"] = answer.arguments
     if answer.denial:
         said.update(permissionDecision="deny", permissionDecisionReason=answer.denial)
-    for_person = {"systemMessage": answer.message} if answer.message else {}
-    return {"hookSpecificOutput": {"hookEventName": name, **said}, **for_person}
+    # Codex fails a Stop hook that has this key, even with nothing in it.
+    for_model = {"hookSpecificOutput": {"hookEventName": name, **said}} if said else {}
+    return {**for_model, **({"systemMessage": answer.message} if answer.message else {})}

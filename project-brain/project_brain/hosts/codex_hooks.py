@@ -3,44 +3,42 @@
 from __future__ import annotations
 
 from project_brain.hosts import claude_hooks, payloads
-from project_brain.hosts.events import mapping, string, texts
-from project_brain.hosts.hook_event import ToolUse
+from project_brain.hosts.events import mapping, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, HookEvent
+    from project_brain.hosts.hook_event import HookEvent, Moment
 
-# No PreToolUse: Codex fails a hook that changes a call's arguments without also approving the call.
-EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd")
-_WATCHED = "^(Bash|apply_patch|mcp__brain__.*)$"
+EVENTS: dict[str, Moment] = {
+    "SessionStart": "session_start",
+    "SubagentStart": "subagent_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "Stop": "turn_end",
+    "SessionEnd": "session_end",
+}
+TOOLS: payloads.Tools = {"Bash": "shell", "apply_patch": "edit", "mcp__brain__*": "brain"}
+reply = claude_hooks.reply
 
 
 def settings_entry(name: str, command: str) -> Row:
     hook = {"type": "command", "command": command, "timeout": 3 if name == "SessionEnd" else 30}
     if name not in ("Stop", "SessionEnd"):
         hook["additionalContextLimit"] = 10_000  # Tokens. By default a long brief loses its middle.
-    return {**({"matcher": _WATCHED} if name == "PostToolUse" else {}), "hooks": [hook]}
+    return {**payloads.matcher(EVENTS[name], TOOLS), "hooks": [hook]}
 
 
 def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
-    event = claude_hooks.event_of(name, payload, folder) if name in EVENTS else None
-    if event:
-        event.tool = _tool_use(payload, event.cwd)
-    return event
-
-
-def _tool_use(payload: Row, cwd: str) -> ToolUse:
-    name, arguments = string(payload.get("tool_name")), mapping(payload.get("tool_input"))
-    response = payload.get("tool_response")
-    if name == "Bash":  # It has no read tool, and gives no exit code.
-        return payloads.shell(arguments.get("command"), string(response), None)
-    if name == "apply_patch":
-        return payloads.patch(cwd, arguments.get("command"))
-    if name.startswith("mcp__brain__"):
-        return payloads.brain(name, arguments, "\n".join(texts(mapping(response).get("content"))))
-    return ToolUse("other")
-
-
-def reply(name: str, answer: HookAnswer) -> Row:
-    return claude_hooks.reply(name, answer)
+    if name not in EVENTS:
+        return None
+    event, response = payloads.event(EVENTS[name], payload, folder), payload.get("tool_response")
+    shown = "\n".join(texts(mapping(response).get("content", response)))
+    use = payloads.add_call(
+        event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown
+    )
+    if use.action == "shell":
+        use.failed = None  # It gives no exit code.
+    # Codex fails a hook that changes a call's arguments without also approving the call.
+    return None if name == "PreToolUse" and use.action == "brain" else event

@@ -3,77 +3,77 @@
 from __future__ import annotations
 
 import os
-import re
+import sys
 import time
 
 from project_brain.base import deadline
 from project_brain.hosts import events, payloads
 from project_brain.hosts.events import mapping, string
-from project_brain.hosts.hook_event import HookEvent, ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, Moment
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent, Moment
 
-# No PreToolUse: if such a hook cannot start, Copilot denies the call.
 EVENTS: dict[str, Moment] = {
     "SessionStart": "session_start",
     "SubagentStart": "subagent_start",
     "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
     "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
     "Stop": "turn_end",
     "SessionEnd": "session_end",
+}
+TOOLS: payloads.Tools = {
+    "Read": "read",
+    "Edit": "edit",
+    "Write": "edit",
+    "Bash": "shell",
+    "PowerShell": "shell",
+    "brain-*": "brain",
 }
 _TAIL_BYTES = 256 * 1024
 _PATIENCE_SECONDS = 2.0
 
 
 def settings_entry(name: str, command: str) -> Row:
-    return {"type": "command", "command": command}
+    """Copilot denies a call if the hook before it fails, so on Windows too the line exits 0."""
+    on_windows = {"powershell": f"{command}; exit 0"} if sys.platform == "win32" else {}
+    watched = payloads.matcher("before_tool", TOOLS) if name == "PreToolUse" else {}
+    return {**watched, "type": "command", "command": command, **on_windows}
 
 
 def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     if name not in EVENTS:
         return None
-    cwd = os.path.abspath(string(payload.get("cwd")) or folder or ".")
-    # A subagent's `session_id` is its own.
-    session = string(payload.get("parent_agent_id") or payload.get("session_id"))
-    event = HookEvent(EVENTS[name], cwd, session)
-    event.subagent = string(payload.get("agent_id"))
-    event.is_resumed = payload.get("source") == "resume"
+    event = payloads.event(EVENTS[name], payload, folder)
     event.is_journalled = True
-    if name == "UserPromptSubmit":
-        event.text = events.without_injected(string(payload.get("prompt")))
+    event.takes_context = name != "PreToolUse"  # See `reply`.
+    shown = string(mapping(payload.get("tool_result")).get("text_result_for_llm"))
+    use = payloads.add_call(
+        event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown
+    )
+    if isinstance(use.arguments.get("view_range"), list):
+        use.lines = payloads.line_range(*use.arguments["view_range"][:2])
+    elif use.action == "shell":
+        use.output, use.failed = _without_exit_code(shown)
+    if name == "PostToolUseFailure":
+        payloads.fail(event, string(payload.get("error")))
+    elif name == "UserPromptSubmit":
+        event.text = events.without_injected(event.text or "")
     elif name == "Stop":
-        event.text = _last_answer(string(payload.get("transcript_path")))
-    elif event.moment == "after_tool":
-        event.tool = _tool_use(payload, cwd)
-        if name == "PostToolUseFailure":
-            event.tool = payloads.failed(event.tool, string(payload.get("error")))
+        event.text = _last_answer(event.transcript)
     return event
 
 
-def _tool_use(payload: Row, cwd: str) -> ToolUse:
-    name, given = string(payload.get("tool_name")), payload.get("tool_input")
-    arguments = mapping(given)
-    shown = string(mapping(payload.get("tool_result")).get("text_result_for_llm"))
-    if name == "Read":
-        lines = arguments.get("view_range")
-        first_and_last = lines[:2] if isinstance(lines, list) else []
-        return payloads.read(cwd, arguments.get("path"), *first_and_last)
-    if name in ("Edit", "Write") and arguments.get("path"):
-        return payloads.edit(cwd, arguments["path"])
-    if name in ("Edit", "Write"):
-        return payloads.patch(cwd, arguments.get("input", given))
-    if name in ("Bash", "PowerShell"):
-        ended = re.search(r"\n?<[^<>\n]*exit code (-?\d+)>\s*\Z", shown)
-        output, failed = (shown[: ended.start()], ended[1] != "0") if ended else (shown, None)
-        return payloads.shell(arguments.get("command"), output, failed)
-    if name.startswith("brain-"):
-        return payloads.brain(name, arguments, shown)
-    return ToolUse("other")
+def _without_exit_code(shown: str) -> tuple[str, bool | None]:
+    """A command's output and whether it failed. It ends in `<shellId: 0 … exit code 3>`."""
+    output, _, ending = shown.rstrip().rpartition("<")
+    code = ending.partition("exit code ")[2]
+    if not (code.endswith(">") and code[:-1].lstrip("-").isdecimal()):
+        return shown, None
+    return output.removesuffix("\n"), code != "0>"
 
 
 def _last_answer(transcript: str) -> str:
@@ -101,5 +101,9 @@ def _logged_answer(transcript: str) -> str | None:
 
 
 def reply(name: str, answer: HookAnswer) -> Row:
-    """It has no line for the person alone."""
-    return {"additionalContext": answer.context} if answer.context else {}
+    """The person sees a denial's reason, or a progress line in a reply that holds nothing else."""
+    if answer.denial:
+        return {"permissionDecision": "deny", "permissionDecisionReason": answer.denial}
+    if answer.context and not (answer.message and name == "PreToolUse"):
+        return {"additionalContext": answer.context}
+    return {"type": "progress", "message": answer.message} if answer.message else {}

@@ -3,75 +3,74 @@
 from __future__ import annotations
 
 import os
-import re
 
 from project_brain.hosts import events, payloads
 from project_brain.hosts.events import mapping, string, texts
-from project_brain.hosts.hook_event import HookEvent, ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, Moment
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent, Moment
 
 EVENTS: dict[str, Moment] = {
     "sessionStart": "session_start",
     "beforeSubmitPrompt": "prompt",
+    "preToolUse": "before_tool",
     "postToolUse": "after_tool",
+    "postToolUseFailure": "after_tool",
     "afterAgentResponse": "turn_end",
     "stop": "turn_end",
     "sessionEnd": "session_end",
 }
-# `MCP:handoff` or `MCP:brain:handoff`. Of our tools, only this one's name is enough to go by.
-_OUR_TOOL = r"MCP:(?:handoff|[\w-]*brain:\w+)"
+TOOLS: payloads.Tools = {
+    "Read": "read",
+    "Write": "edit",
+    "Edit": "edit",
+    "StrReplace": "edit",
+    "Delete": "edit",
+    "Shell": "shell",
+    "MCP:handoff": "brain",  # Without the server's name, only this one's is enough to go by.
+    "MCP:brain:*": "brain",
+}
 
 
 def settings_entry(name: str, command: str) -> Row:
-    return {"command": command, "timeout": 30}
+    watched = payloads.matcher("before_tool", TOOLS) if name == "preToolUse" else {}
+    return {**watched, "command": command, "timeout": 30}
 
 
 def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     name = "beforeSubmitPrompt" if name == "UserPromptSubmit" else name[:1].lower() + name[1:]
     cwd = string(payload.get("cwd")) or _workspace(payload) or folder
-    if name not in EVENTS or not cwd:  # The hook itself starts in the folder of the settings.
+    never_ran = payload.get("failure_type") == "permission_denied" or payload.get("is_interrupt")
+    if name not in EVENTS or never_ran or not cwd:  # The hook starts in the folder of the settings.
         return None
-    session = string(payload.get("conversation_id") or payload.get("session_id"))
-    event = HookEvent(EVENTS[name], os.path.abspath(cwd), session)
-    event.text = string(payload.get("prompt") or payload.get("text"))
+    event = payloads.event(EVENTS[name], payload, cwd)
+    event.text = event.text or ""
     event.is_journalled = True
-    event.takes_context = name != "beforeSubmitPrompt"
-    if name == "postToolUse":
-        event.tool = _tool_use(payload, event.cwd)
+    event.takes_context = name not in ("beforeSubmitPrompt", "preToolUse")
+    tool, result = string(payload.get("tool_name")), _object(payload.get("tool_output"))
+    if "brain:" in tool:  # Cursor may put the server's origin before its name.
+        tool = "MCP:brain:" + tool.rpartition(":")[2]
+    streams = [*texts(result.get("content")), *map(result.get, ("output", "stdout", "stderr"))]
+    shown = "\n".join(
+        filter(None, map(string, streams if result else [payload.get("tool_output")]))
+    )
+    use = payloads.add_call(event, TOOLS, tool, _object(payload.get("tool_input")), shown)
+    if name == "postToolUseFailure" or result.get("isError"):
+        payloads.fail(event, string(payload.get("error_message")))
+    elif use.action == "shell":
+        use.failed = result["exitCode"] != 0 if "exitCode" in result else None
     return event
 
 
 def _workspace(payload: Row) -> str:
     """Of several roots, the first that has a brain. On Windows they are written `/c:/src`."""
     listed = payload.get("workspace_roots")
-    roots = (
-        [re.sub(r"^/(?=\w:/)", "", string(r)) for r in listed] if isinstance(listed, list) else []
-    )
+    written = map(string, listed if isinstance(listed, list) else [])
+    roots = [root[1:] if root[2:4] == ":/" else root for root in written]
     roots.sort(key=lambda root: not os.path.isdir(os.path.join(root, ".brain")))
     return roots[0] if roots else os.environ.get("CURSOR_PROJECT_DIR", "")
-
-
-def _tool_use(payload: Row, cwd: str) -> ToolUse:
-    name = string(payload.get("tool_name"))
-    arguments, result = _object(payload.get("tool_input")), _object(payload.get("tool_output"))
-    path = arguments.get("file_path") or arguments.get("path")
-    if name == "Read":
-        return payloads.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
-    if name in ("Write", "Edit", "StrReplace", "Delete"):
-        return payloads.edit(cwd, path)
-    if name == "Shell":
-        streams = (string(result.get(key)) for key in ("output", "stdout", "stderr"))
-        output = "\n".join(filter(None, streams)) if result else string(payload.get("tool_output"))
-        failed = result["exitCode"] != 0 if "exitCode" in result else None
-        return payloads.shell(arguments.get("command"), output, failed)
-    if re.fullmatch(_OUR_TOOL, name):
-        use = payloads.brain(name, arguments, "\n".join(texts(result.get("content"))))
-        return payloads.failed(use, "") if result.get("isError") else use
-    return ToolUse("other")
 
 
 def _object(value: object) -> Row:
@@ -82,4 +81,8 @@ def _object(value: object) -> Row:
 
 
 def reply(name: str, answer: HookAnswer) -> Row:
-    return {"additional_context": answer.context} if answer.context else {}
+    """Before a call, any reply but a decision would block it. It has no line for the person alone."""
+    if answer.denial:
+        return {"permission": "deny", "agent_message": answer.denial, "user_message": answer.denial}
+    is_before_call = name.lower() == "pretooluse"
+    return {"additional_context": answer.context} if answer.context and not is_before_call else {}

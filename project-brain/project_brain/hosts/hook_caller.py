@@ -30,7 +30,11 @@ if TYPE_CHECKING:
 CLAUDE_FAMILY = ("claude", "openclaude")
 HOSTS = (*CLAUDE_FAMILY, "codex", "gemini", "copilot", "opencode", "cursor", "vscode")
 # Their conversations keep the brief as a message, so that a resumed one has it already.
-KEEP_THE_BRIEF = ("codex",)
+KEEP_THE_BRIEF = ("codex", "gemini")
+# Headless, Gemini glues a start's context to the front of the prompt, and drops both on resuming.
+BRIEFED_WITH_PROMPT = ("gemini",)
+# These may run two copies of each hook: the plugin's and setup's, or their own and Claude Code's.
+MAY_CALL_TWICE = ("codex", "copilot", "cursor", "vscode")
 
 
 def dialect(host: str) -> HookDialect:

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 
 class ToolUse:
-    """One call of a tool. Besides `failed`, each action fills in:
+    """One call of a tool. Besides `failed`, each action fills in (no result, if only proposed):
 
     read     `files`, and `lines` unless it showed the whole file
-    edit     `files`, and `before` if the host gives it
+    edit     `files`, `arguments`, and `before` if the host gives it
     shell    `command`, `output`
     search   `output` as `path:line:text` rows, and in `files` the one file searched, if so
     plan     `output`, the plan's text

@@ -5,62 +5,50 @@ from __future__ import annotations
 import os
 
 from project_brain.hosts import payloads
-from project_brain.hosts.events import mapping, string
-from project_brain.hosts.hook_event import HookEvent, ToolUse
+from project_brain.hosts.events import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, Moment
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent, Moment
 
 PLUGIN = os.path.join(os.path.dirname(__file__), "opencode_plugin.js")
 EVENTS: dict[str, Moment] = {
     "SessionStart": "session_start",
     "SubagentStart": "subagent_start",
     "Prompt": "prompt",
+    "BeforeTool": "before_tool",
     "AfterTool": "after_tool",
     "Idle": "turn_end",
     "Compacted": "compacted",
     "SessionEnd": "session_end",
+}
+TOOLS: payloads.Tools = {
+    "read": "read",
+    "edit": "edit",
+    "write": "edit",
+    "apply_patch": "edit",
+    "bash": "shell",
+    "brain_*": "brain",
+    "project-brain_*": "brain",
 }
 
 
 def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     if name not in EVENTS:
         return None
-    cwd = os.path.abspath(string(payload.get("cwd")) or folder or ".")
-    event = HookEvent(EVENTS[name], cwd, string(payload.get("session")))
-    event.subagent = string(payload.get("subagent"))
+    event = payloads.event(EVENTS[name], payload, folder)
     event.is_resumed = bool(payload.get("resumed"))
-    event.text = string(payload.get("text"))
     event.is_journalled = True
-    if name == "AfterTool":
-        event.tool = _tool_use(payload, cwd)
-        if event.tool.action == "shell":
-            workdir = string(mapping(payload.get("args")).get("workdir"))
-            event.cwd = os.path.abspath(os.path.join(cwd, workdir))
+    event.takes_context = name != "BeforeTool"
+    output, code = string(payload.get("output")), payload.get("exit")
+    use = payloads.add_call(event, TOOLS, payload.get("tool"), payload.get("args"), output)
+    if payload.get("isError"):
+        payloads.fail(event, output)
+    elif use.action == "shell":
+        use.failed = None if code is None else code != 0
     return event
 
 
-def _tool_use(payload: Row, cwd: str) -> ToolUse:
-    name, arguments = string(payload.get("tool")), mapping(payload.get("args"))
-    path, output = arguments.get("filePath"), string(payload.get("output"))
-    if name == "read":
-        return payloads.read(cwd, path, arguments.get("offset"), count=arguments.get("limit"))
-    if name in ("edit", "write"):
-        return payloads.edit(cwd, path)
-    if name == "apply_patch":
-        return payloads.patch(cwd, arguments.get("patchText"))
-    if name == "bash":
-        code = payload.get("exit")
-        return payloads.shell(
-            arguments.get("command"), output, None if code is None else code != 0
-        )
-    if name.startswith(("brain_", "project-brain_")):
-        use = payloads.brain(name, arguments, output)
-        return payloads.failed(use, output) if payload.get("isError") else use
-    return ToolUse("other")
-
-
 def reply(name: str, answer: HookAnswer) -> Row:
-    return {"context": answer.context, "message": answer.message}
+    return {"context": answer.context, "message": answer.message, "denial": answer.denial}

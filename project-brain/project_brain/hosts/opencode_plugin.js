@@ -4,6 +4,7 @@ import { execFile } from "node:child_process"
 import { homedir } from "node:os"
 
 const SETTINGS = {}
+const GUARDED = /^(edit|write|apply_patch|bash)$/
 const WATCHED = /^(read|edit|write|apply_patch|bash|(project-)?brain_\w+)$/
 
 const expand = (word) => (word.startsWith("~/") ? homedir() + word.slice(1) : word)
@@ -34,9 +35,10 @@ export const ProjectBrain = async ({ client, directory }) => {
   const ask = async (event, id, details) => {
     const { parent } = sessionOf(id)
     const who = parent ? { session: parent, subagent: id } : { session: id }
-    const { context, message } = await runHook(event, { cwd: directory, ...who, ...details })
+    const { context, message, denial } = await runHook(event, { cwd: directory, ...who, ...details })
     // Headless, there is nowhere to show it.
     if (message) client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {})
+    if (denial) throw new Error(denial) // Stops the call, and the model gets the text.
     return context ?? ""
   }
 
@@ -85,6 +87,10 @@ export const ProjectBrain = async ({ client, directory }) => {
       if (!text) return
       const id = `${parts.at(-1).id}b` // Parts are ordered by id.
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
+    },
+
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      if (GUARDED.test(tool)) await ask("BeforeTool", sessionID, { tool, id: callID, args })
     },
 
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {

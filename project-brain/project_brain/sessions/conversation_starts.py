@@ -14,7 +14,7 @@ from project_brain.base.text import digest_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     from project_brain.notes.brain import Brain
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         time: float
         installation: str
         brief: str
+        postponed: NotRequired[str]
 
     # By host, then by conversation, oldest first.
     _Starts = dict[str, dict[str, _Start]]
@@ -60,6 +61,26 @@ def is_new_brief(brain: Brain, host: str, conversation: str, brief: str) -> bool
             _write(brain, starts)
             return last != start["brief"]
     return True
+
+
+def postpone_brief(brain: Brain, host: str, conversation: str, is_resumed: bool) -> bool:
+    """Record that a claimed conversation waits for its brief. False if that cannot be recorded."""
+    with suppress(OSError, Refused, KeyError), _lock(brain):
+        starts = _read(brain)
+        starts[host][digest_text(conversation)]["postponed"] = "resumed" if is_resumed else "new"
+        _write(brain, starts)
+        return True
+    return False
+
+
+def take_postponed(brain: Brain, host: str, conversation: str) -> str:
+    """`new` or `resumed` if the conversation was waiting for its brief, which it no longer is."""
+    with suppress(OSError, Refused, KeyError), _lock(brain):
+        starts = _read(brain)
+        postponed = starts[host][digest_text(conversation)].pop("postponed")
+        _write(brain, starts)
+        return postponed
+    return ""
 
 
 def latest(brain: Brain) -> dict[str, float]:
