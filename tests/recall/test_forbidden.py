@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from project_brain.citations import forbidden_uses
+from project_brain.citations import forbid_forms, forbidden_uses
 from project_brain.citations.source_file import SourceFile
 
 OLD = """\
@@ -61,6 +61,50 @@ def uses(path, text, rule):
 )  # fmt: skip
 def test_a_use_is_literal_tokens_outside_comments(path, text, rule, lines):
     assert [use.line for use in uses(path, text, rule)] == lines
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rule", "lines"),
+    [
+        ("a.ts", "// @ts-ignore\nx = 1\n/* @ts-ignore */\n// @ts-expect-error\n", "@ts-ignore", [1, 3]),
+        ("a.js", "// eslint-disable-next-line\n", "eslint-disable", [1]),
+        ("a.py", "x = y  #type:ignore[misc]\nignore = 1\n", "type: ignore", [1]),
+        ("a.py", "x = 1  # noqa: E501\nnoqa = 1\n", "# noqa", [1]),
+        ("a.go", "package a //nolint:all\n// nolint\n", "//nolint", [1, 2]),
+        ("a.rb", "# rubocop:disable Style\n", "rubocop:disable", [1]),
+        ("a.java", "/** @author a */\nclass A {}\n", "@author", [1]),
+        ("a.yml", "# TODO: later\nb: TODO\n", "TODO", [1, 2]),
+        ("a.lua", "-- luacheck: globals a\n", "-- luacheck", [1]),
+        ("a.py", "# @pytest.mark.skip\n# ignore_errors=True\n", "@pytest.mark.skip", []),
+        ("a.c", "// #include <a.h>\n#include <a.h>\n", "#include <a.h>", [2]),
+    ],
+)  # fmt: skip
+def test_a_marker_is_found_in_comments(path, text, rule, lines):
+    assert sorted(use.line for use in uses(path, text, rule)) == lines
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        r"console\.log", r"\beval\b", r"import\s+pickle", "^import os", "foo|bar", "(log|debug)",
+        "console.*", "print(.*)", "[0-9]+", "https?://", "sk_live_", "REACT_APP_*", "AKIA", "*.only",
+        "process.env.SECRET_", "sk_live",
+    ],
+)  # fmt: skip
+def test_a_pattern_or_half_a_word_never_matches(rule):
+    assert forbid_forms.why_it_never_matches(rule)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "import java.util.*", "SELECT u.*", "from os import *", "a || b", "curl | sh", "__proto__",
+        r"App\Models\User", r"\strlen(", 're.compile(".*")', r'"\n"', "char*", "_.", "data$", "a?.b",
+        "*args", "x[0]", "rm -rf", "!important", "/* eslint-disable */", "os.__dict__", "a ? b : c",
+    ],
+)  # fmt: skip
+def test_code_is_not_taken_for_a_pattern(rule):
+    assert not forbid_forms.why_it_never_matches(rule)
 
 
 def new_uses(rule, before, after):
@@ -220,7 +264,7 @@ def test_a_rejected_option_binds_and_a_proposal_does_not(project):
     [
         (["--forbid", "eval("], "nothing-cited"),
         (["--cite", "./", "--forbid", " "], "bad-forbid"),
-        (["--cite", "./", "--forbid", "# noqa"], "bad-forbid"),
+        (["--cite", "./", "--forbid", r"console\.(log|debug)\("], "bad-forbid"),
         (["--cite", "./", "--set", "forbid=eval"], "reserved-field"),
     ],
 )
@@ -230,3 +274,85 @@ def test_a_rule_that_could_not_be_enforced_is_refused(project, words, code):
         json.loads(project.run("--json", "add", "decision", "A", *words).stdout)["error"]["code"]
         == code
     )
+
+
+def test_text_that_is_only_part_of_a_word_or_in_a_comment_gets_a_warning(project):
+    project.write("a.js", "x.dangerouslySetInnerHTML = evaluate(1)\n// jshint strict\n")
+    rules = ("--forbid", "dangerouslySet", "--forbid", "jshint", "--forbid", "eval")
+    warnings = project.add("rule", "A", "--cite", "./", *rules)["warnings"]
+    assert [warning.split(": ")[0] for warning in warnings] == [
+        "`dangerouslySet` does not match a.js:1",
+        "`jshint` does not match a.js:2",
+    ]
+
+
+def test_the_hint_for_the_whole_project_holds_in_a_subfolder(project):
+    project.write("web/a.ts", "export {}\n")
+    words = ("add", "rule", "No yarn", "--forbid", "yarn add")
+    assert "--cite '**'" in project.error(*words, cwd="web")["message"]
+    project.json(*words, "--cite", "**", cwd="web")
+    project.write("b.sh", "yarn add x\n")
+    assert broken(project) == ["b.sh:1"]
+
+
+def test_a_use_in_an_untracked_file_is_spared_without_its_name(project):
+    project.write("src/layoffs.py", OLD)
+    added = project.add("rule", "JSON", "--cite", "src/", "--forbid", "pickle.loads(")
+    assert "layoffs" not in project.read(added["path"])
+    assert broken(project) == []
+    project.write("src/other.py", "def load(text):\n    return pickle.loads(text)\n")
+    project.write("src/layoffs.py", "import os\n")
+    assert broken(project) == ["src/other.py:2"]
+
+
+@pytest.mark.parametrize("scope", ["src/", "src/**/*.py"])
+def test_a_rule_follows_its_folder(project, scope):
+    project.write("src/a.py", OLD)
+    project.write("tools/a.py", OLD)
+    project.add("rule", "Use JSON", "--cite", scope, "--forbid", "import pickle")
+    project.commit()
+    (project.root / "src").rename(project.root / "core")
+    (moved,) = project.json("check", "--base", "HEAD")["citations"]
+    assert (moved["state"], moved["now"]) == ("moved", scope.replace("src", "core"))
+    project.commit()
+    project.git("mv", "core", "lib")
+    project.commit()
+    project.write("lib/b.py", "import pickle\n")
+    assert broken(project, "--base", "HEAD") == ["lib/b.py:1"]
+    assert project.json("check", "--fix", exit_code=1)["citations"] == []
+    assert broken(project) == ["lib/b.py:1"]
+
+
+def test_a_rule_that_loses_its_code_fails_that_change_and_is_named_in_later_ones(project, rule):
+    project.git("rm", "-rq", "src")
+    project.write("other/a.py", "def unrelated():\n    return 1\n")
+    gate = ("check", "--base", "HEAD", "--fail-on", "broken")
+    (lapsed,) = project.json(*gate, exit_code=1)["unchecked"]
+    assert lapsed["id"] == rule and "src/, which is gone" in lapsed["reason"]
+    project.commit()
+    assert "::warning" in project.run(*gate, "--format", "github").stdout
+    project.json(*gate)
+    project.json("confirm", rule, "--cite", "other/")
+    assert project.json("check")["unchecked"] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "codes"),
+    [("forbid: [eval]", [1, 1, 0]), ("Cites: [a.py]", [1, 0, 0]), ("tags: [a]", [0, 0, 0])],
+)
+def test_a_note_whose_header_cannot_be_read_never_passes_in_silence(project, keys, codes):
+    project.write(".brain/wiki/Storage.md", f"---\ntitle: [Storage\n{keys}\n---\nText\n")
+    project.commit()
+    runs = [
+        project.run("check", "--base", "HEAD", "--fail-on", on)
+        for on in ("high", "broken", "never")
+    ]
+    assert [done.returncode for done in runs] == codes
+    assert all("NOT CHECKED: .brain/wiki/Storage.md: its header" in done.stdout for done in runs)
+    assert ("Storage.md" in project.run("review").stdout) == bool(codes[0])
+
+
+def test_a_stored_rule_that_never_matches_is_named(project):
+    project.write("a.py", "x = 1\n")
+    project.write(".brain/wiki/A.md", "---\ncites: [./]\nforbid: [sk_live_]\n---\n")
+    assert "never matches" in project.json("check")["unchecked"][0]["reason"]

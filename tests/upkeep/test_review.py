@@ -113,7 +113,7 @@ def test_merged_lists_all_that_is_left_to_settle(branch):
         hub,
     ):
         assert said in text
-    command = text.partition("If the note still holds: ")[2].partition("\n")[0]
+    command = text.partition("Still true? ")[2].partition("\n")[0]
     teammate.json(*command.split())
 
 

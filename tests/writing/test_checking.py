@@ -246,3 +246,24 @@ def test_it_works_with_no_git(folder):
     assert states(folder) == ["moved"]
     folder.write(FILE, CHANGED)
     assert states(folder, exit_code=1) == ["changed"]
+
+
+@pytest.mark.parametrize("later", ["reversed", "deleted", "renamed"])
+def test_a_base_sees_code_that_had_moved_before_it(project, later):
+    code = "def verify(token, keys):\n    if not token.is_signed():\n        return False\n    return 1\n"
+    project.write("a.py", code)
+    project.add("decision", "Unsigned tokens fail", "--cite", "a.py#verify")
+    project.commit()
+    project.git("mv", "a.py", "signer.py")
+    project.commit()
+    project.git("checkout", "-qb", "later")
+    project.write("other.py", "x = 1\n")
+    assert project.json("check", "--base", "main")["citations"] == []
+    edited = code.replace("False", "True")
+    project.write("signer.py", edited if later == "reversed" else edited.replace("verify", "allow"))
+    if later == "deleted":
+        (project.root / "signer.py").unlink()
+    project.commit()
+    (found,) = project.json("check", "--base", "main", exit_code=1)["citations"]
+    assert (found["cite"], found["concern"]) == ("a.py#verify", "high")
+    assert len(project.json("review", "--base", "main")["attention"]["citations"]) == 1

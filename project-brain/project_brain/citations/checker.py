@@ -35,6 +35,7 @@ class Checker:
         self.repo = repo
         self.tree = WorkingTree(root, repo, overlay or {})
         self._scopes: dict[str, bool] = {}
+        self._moved_scopes: dict[str, Citation | None] = {}
         self._found: dict[Verdict, Excerpt] = {}
         self._searcher: Searcher | None = None
         self._past: FileHistory | None = None
@@ -117,7 +118,7 @@ class Checker:
 
     def _check(self, citation: Citation) -> Verdict:
         if citation.is_scope:
-            return Verdict(None if self._is_in_use(citation) else "gone")
+            return Verdict(None) if self._is_in_use(citation) else self._emptied(citation)
         try:
             source = self.tree.read(citation.path)
         except (OSError, Refused):
@@ -132,6 +133,14 @@ class Checker:
         if "text" in stamps or not SCHEMES.isdisjoint(stamps):
             return self._compare(citation, source)
         return self._unpinned(citation, source)
+
+    def _emptied(self, scope: Citation) -> Verdict:
+        from project_brain.citations import moved_folders
+
+        if scope.path not in self._moved_scopes:
+            self._moved_scopes[scope.path] = moved_folders.follow(self.tree, scope)
+        now = self._moved_scopes[scope.path]
+        return Verdict("moved", now.written, pin=lambda: now) if now else Verdict("gone")
 
     def _compare(self, citation: Citation, source: SourceFile | None) -> Verdict:
         from project_brain.citations.locating import locate

@@ -6,6 +6,7 @@ Both the notes and the citation engine read this syntax, so it lies below both.
 from __future__ import annotations
 
 import os
+from itertools import takewhile
 
 ABOUT_KEY = "about_code"  # The header key for places at which a note is shown, but not watched.
 BLOCK = "block"  # A named block's `text` stamp is stored under this name.
@@ -68,6 +69,12 @@ class Citation:
             citation.symbol = citation.symbol or _unescaped(stamps.pop(_NAME, ""))
         citation.stamps = stamps
         return citation
+
+    @property
+    def folder(self) -> str:
+        """A scope's leading folders, up to its first wildcard. Empty for the whole project."""
+        parts = self.path.removeprefix("./").split("/")[:-1]
+        return "".join(part + "/" for part in takewhile(lambda part: not _is_glob(part), parts))
 
     def covers(self, path: str) -> bool:
         """Whether this cites the file, or is a scope that holds it."""

@@ -11,7 +11,7 @@ from project_brain.citations import hints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Collection, Iterable, Sequence
 
     from project_brain.citations.source_file import SourceFile
 
@@ -20,8 +20,6 @@ _TOKEN = re.compile(r"\w+|[=!]==?|[<>]=|=>|&&|\|\||,(?!\s*[)\]}])|\\(?!\n)|[^\s,
 _WORD = re.compile(r"\w+")
 _CONTEXT_WORDS = 3
 _NOTHING = hints.mark("")
-_RENAME_LIKENESS = 0.5
-_SAME_NAME_BONUS = 0.25
 _MOST_COMPARED = 250_000  # Pairs of uses. Beyond that, those that are left go by their number.
 
 
@@ -58,16 +56,25 @@ def uses_in(source: SourceFile, forbid: str) -> list[Use]:
     wanted, whole = tokens(fold(forbid)), fold(source.text)
     if not wanted or not all(word in whole for word in _WORD.findall(fold(forbid))):
         return []
-    from project_brain.citations import comments
+    from project_brain.citations import comments, forbid_forms
 
     code = fold(comments.blanked(source)).replace("'", '"')
+    in_code = _spans(code, wanted)
+    uses = _described(source, code, in_code)
+    if forbid_forms.is_comment_marker(forbid):
+        whole = whole.replace("'", '"')
+        uses += _described(source, whole, sorted({*_spans(whole, wanted)} - {*in_code}))
+    return uses
+
+
+def _spans(code: str, wanted: list[str]) -> list[tuple[int, int]]:
     found = list(_TOKEN.finditer(code))
     texts, spans = [token[0] for token in found], [(0, 0)]
     for at, text in enumerate(texts):
         is_use = text == wanted[0] and texts[at : at + len(wanted)] == wanted
         if is_use and found[at].start() >= spans[-1][1]:
             spans.append((found[at].start(), found[at + len(wanted) - 1].end()))
-    return _described(source, code, spans[1:]) if spans[1:] else []
+    return spans[1:]
 
 
 def _lower(text: str) -> str:
@@ -75,6 +82,8 @@ def _lower(text: str) -> str:
 
 
 def _described(source: SourceFile, code: str, spans: list[tuple[int, int]]) -> list[Use]:
+    if not spans:
+        return []
     found = list(_WORD.finditer(code))
     words, starts = [word[0] for word in found], [word.start() for word in found]
     like = hints.sketch("\n".join(map("-".join, zip(["", *words], words))))
@@ -98,11 +107,17 @@ def _described(source: SourceFile, code: str, spans: list[tuple[int, int]]) -> l
     return uses
 
 
-def stored(forbid: str, uses: Iterable[Use]) -> list[str]:
+def hidden(path: str) -> str:
+    """What stands for the name of a file that may never be committed."""
+    return f"?{hints.checksum(path):08x}"
+
+
+def stored(forbid: str, uses: Iterable[Use], untracked: Collection[str] = ()) -> list[str]:
     """Entries for a note's header, one for each file: `path @ rule=… like=… uses=….…`."""
     by_file: dict[tuple[str, str], list[str]] = {}
     for use in uses:
-        by_file.setdefault((use.path, use.like), []).append("".join(use.marks))
+        path = hidden(use.path) if use.path in untracked else use.path
+        by_file.setdefault((path, use.like), []).append("".join(use.marks))
     return [
         f"{path} @ rule={rule_mark(forbid)} like={like} uses={'.'.join(marks)}"
         for (path, like), marks in sorted(by_file.items())
@@ -181,9 +196,7 @@ def unspared(
         evidence = _evidence(use, old)
         if old.path not in missing:
             return evidence if evidence > 1 else 0
-        likeness = hints.likeness(use.like, old.like)
-        likeness += _SAME_NAME_BONUS * (use.path.split("/")[-1] == old.path.split("/")[-1])
-        return evidence + likeness if evidence or likeness >= _RENAME_LIKENESS else 0
+        return evidence + hints.rename_score(old.path, old.like, use.path, use.like)
 
     left = [left_in(path) for path in dict.fromkeys(paths)]
     new = [use for uses, _ in left for use in uses]

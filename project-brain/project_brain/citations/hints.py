@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 _KEY_WORDS = 3
+_RENAME_LIKENESS = 0.5
+_SAME_NAME_BONUS = 0.25
+SURELY_RENAMED = _RENAME_LIKENESS + _SAME_NAME_BONUS
 _SKETCH_FACTORS = [crc32(bytes([slot])) | 1 for slot in range(16)]
 
 
@@ -66,5 +69,8 @@ def sketch(text: str) -> str:
     return "".join(f"{value % 251 % 16:x}" for value in least)
 
 
-def likeness(one: str, other: str) -> float:
-    return sum(a == b for a, b in zip(one, other)) / len(_SKETCH_FACTORS)
+def rename_score(old_path: str, old_sketch: str, path: str, sketch: str) -> float:
+    """How well a file passes for an old one under a new name. 0 if it is too unlike it."""
+    score = sum(a == b for a, b in zip(old_sketch, sketch)) / len(_SKETCH_FACTORS)
+    score += _SAME_NAME_BONUS * (old_path.rpartition("/")[2] == path.rpartition("/")[2])
+    return score if score >= _RENAME_LIKENESS else 0

@@ -28,8 +28,6 @@ _SCANS_BEFORE_INDEX = 4
 _MOST_TWINS = 8
 _MOST_NAMESAKES = 10
 _UNLISTED_TWINS = "more"
-_RENAME_LIKENESS = 0.5
-_SAME_NAME_BONUS = 0.25
 
 
 def _twin_mark(found: Excerpt) -> str:
@@ -206,9 +204,8 @@ class Searcher:
         intact = self._moved_intact(citation, twin_files) if like else None
         for source in [intact] if intact else self._mentioning(citation) if like else ():
             sketched += len(source.text)
-            likeness = hints.likeness(like, source.sketch)
-            likeness += _SAME_NAME_BONUS * (_file_name(source.path) == _file_name(citation.path))
-            if likeness >= _RENAME_LIKENESS and hints.mark(source.path) not in twin_files:
+            likeness = hints.rename_score(citation.path, like, source.path, source.sketch)
+            if likeness and hints.mark(source.path) not in twin_files:
                 ranked.append((likeness, source))
             if sketched > _MOST_SKETCHED:
                 break
@@ -225,7 +222,7 @@ class Searcher:
         """Whether a file this alike cannot be one of the twins that were too many to list."""
         listed = citation.stamps["twins"].split(".")[:-1]
         namesakes = sum(twin[4:] == hints.mark(citation.symbol) for twin in listed)
-        return namesakes < _MOST_TWINS and likeness >= _RENAME_LIKENESS + _SAME_NAME_BONUS
+        return namesakes < _MOST_TWINS and likeness >= hints.SURELY_RENAMED
 
     def _probable(
         self, citation: Citation, source: SourceFile | None, twins: set[str]
@@ -262,7 +259,7 @@ def may_have_arrived(citation: Citation, source: SourceFile) -> bool:
         _stem(citation.path) == _stem(source.path)
         or source.is_opaque
         or len(wanted - source.word_marks) <= (len(wanted) > 1)
-        or hints.likeness(like, source.sketch) >= _RENAME_LIKENESS
+        or hints.rename_score(citation.path, like, source.path, source.sketch) > 0
     )
 
 

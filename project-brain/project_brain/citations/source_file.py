@@ -124,6 +124,7 @@ class WorkingTree:
             path: SourceFile(path, text.encode("utf-8", "replace"))
             for path, text in overlay.items()
         }
+        self._overlaid = list(overlay)
         self._safe_folders: set[str] = set()
         self._paths: list[str] | None = None
         self._on_disk: dict[str, bool] = {}
@@ -222,7 +223,7 @@ class WorkingTree:
             from project_brain.git.changes import project_files_on_disk
 
             self._on_disk = project_files_on_disk(self.repo) if self.repo else {}
-            self._paths = list(self._on_disk) or self._walk()
+            self._paths = list(dict.fromkeys([*(self._on_disk or self._walk()), *self._overlaid]))
         return self._paths
 
     def _walk(self) -> list[str]:

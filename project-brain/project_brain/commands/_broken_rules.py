@@ -1,15 +1,18 @@
-"""How `check` words the places where a `--forbid` rule is broken."""
+"""How `check` words the rules that are broken or unmet, and the notes that it had to pass over."""
 
 from __future__ import annotations
 
 from project_brain.base.text import plural
 from project_brain.commands._github import annotation
-from project_brain.recall import forbidden
+from project_brain.recall import forbidden, required_changes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
     from project_brain.recall.forbidden import Breach
+    from project_brain.recall.required_changes import Unmet
+    from project_brain.recall.unchecked_rules import Unchecked
 
 _NOTES_SHOWN = 10
 _PLACES_SHOWN = 10
@@ -49,3 +52,23 @@ def as_annotations(brain: Brain, breaches: list[Breach], level: str) -> list[str
             for b in group
         ]
     return lines
+
+
+def unmet(catalog: Catalog, rule: Unmet, level: str) -> str:
+    """As an annotation on the changed file if it has a `level`, and else as text."""
+    entry = catalog.by_key(rule["id"])
+    assert entry
+    why, what = forbidden.reason(catalog.brain, entry, 300), required_changes.sentence(rule)
+    text = (
+        f"{why}\n  UNMET: {what}\n  do that, or excuse this change: {required_changes.remedy(rule)}"
+    )
+    return (
+        annotation(catalog.brain, level, rule["changed"][0], 1, rule["title"], text)
+        if level
+        else text
+    )
+
+
+def unchecked(brain: Brain, passed: Unchecked, level: str) -> str:
+    text = f"NOT CHECKED: {passed['note']}: {passed['reason']}"
+    return annotation(brain, level, passed["note"], 1, passed["title"], text) if level else text

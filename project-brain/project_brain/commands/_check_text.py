@@ -54,7 +54,8 @@ def note_lines(reports: list[CitationReport], in_detail: bool) -> list[str]:
         more = plural(len(reports) - len(shown), "more citation")
         return [*lines, f"  and {more}: check {quote(reports[0]['id'])}"]
     is_alarm = any(report["concern"] == "high" for report in reports)
-    return lines + (remedies(reports) if is_alarm or in_detail else [])
+    offered = remedies(reports) if is_alarm or in_detail else []
+    return lines + [f"  {question} {command}" for question, command in offered]
 
 
 def _evidence(report: CitationReport, in_detail: bool) -> list[str]:
@@ -72,23 +73,22 @@ def _evidence(report: CitationReport, in_detail: bool) -> list[str]:
     return lines + ["    " + line for line in diff]
 
 
-def remedies(reports: list[CitationReport]) -> list[str]:
-    """Commands that work as printed: lost code must be placed before a whole note is confirmed."""
+def remedies(reports: list[CitationReport]) -> list[tuple[str, str]]:
+    """Each a question, and a command that works as printed. Lost code must be placed first."""
     confirm = f"confirm {quote(reports[0]['id'])}"
     places = [report["now"] or "NEW-PLACE" for report in reports if report["state"] == "gone"]
     cites = "".join(f" --cite {quote(place)}" for place in places)
-    lines = [f"  only renamed? {confirm}{cites}"] if places else []
+    lines = [("only renamed?", confirm + cites)] if places else []
     stamps = dict.fromkeys(report["stamp"] for report in reports if report["state"] == "changed")
     if stamps:
-        lines.append(f"  still true? {confirm}" + "".join(f" --expect {s}" for s in stamps))
+        lines.append(("still true?", confirm + "".join(f" --expect {s}" for s in stamps)))
     for report in reports:
         is_busy = report["concern"] == "high" and len(report["commits"]) >= _OFTEN
         if is_busy and report["state"] == "changed" and not report["id"].endswith(".md"):
             place = quote(report["cite"])
-            lines.append(
-                "  changes often. Add --quote LINE, or if no edit can make the note false: "
-                f"edit {quote(report['id'])} --amend --uncite {place} --about {place}"
-            )
+            advice = "changes often. Add --quote LINE, or if no edit can make the note false:"
+            unwatch = f"edit {quote(report['id'])} --amend --uncite {place} --about {place}"
+            lines.append((advice, unwatch))
     return lines
 
 

@@ -7,33 +7,52 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.branches.rivals import Rivalry
+    from project_brain.recall.change import Change
     from project_brain.recall.freshness import Checked, Freshness
     from project_brain.recall.worklist import Worklist
 
 _NOTES_SHOWN = 20
 _PAGE_CHARACTERS = 20_000
 _PINS_SHOWN = 20
+# What fails each --fail-on, besides changed code.
+_FATAL = {
+    "any": {"broken", "unmet", "high"},
+    "high": {"broken", "unmet", "high"},
+    "rules": {"broken", "unmet"},
+    "broken": {"broken"},
+    "never": set(),
+}
 
 
 def run(call: Call) -> Reply:
     from project_brain.base import secrets
     from project_brain.branches import rivals
     from project_brain.commands import _broken_rules, _check_text
-    from project_brain.recall import forbidden, results
+    from project_brain.recall import forbidden, required_changes, results, unchecked_rules
+    from project_brain.recall.change import since
     from project_brain.recall.worklist import Worklist
     from project_brain.writing import check_and_confirm
 
     if call["limit"] == 0:
         raise WrongCall("bad-argument", "--limit is at least 1.")
-    checks, citations = _look(call)
+    change = since(call.brain, call["base"]) if call["base"] else None
+    checks, citations = _look(call, change)
     fixed = check_and_confirm.fix(call.writer(), citations) if call["fix"] else None
     if fixed:
-        checks, citations = _look(call)
+        checks, citations = _look(call, change)
     contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
-    touched = check_and_confirm.touched_since(call.brain, call["base"]) if call["base"] else None
-    breaches = forbidden.broken(checks, touched, call.notes(call["notes"]))
+    touched, named = change.files if change else None, call.notes(call["notes"])
+    breaches = forbidden.broken(checks, touched, named)
+    unmet = required_changes.unmet_by(checks, change, named) if change else []
+    passed_over = unchecked_rules.find(checks, touched)
+    passed_over = [
+        each for each in passed_over if not named or each["id"] in {e.key for e in named}
+    ]
+    if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):
+        raise failure
+    fatal = _FATAL[call["fail_on"]]
     failing = {c for c in citations if check_and_confirm.fails(c, call["fail_on"])}
-    work, is_strict = Worklist(citations), call["fail_on"] != "never"
+    work = Worklist(citations)
     lines = _check_text.summary(citations, work.notes)
     if any(map(check_and_confirm.is_fixable, citations)):
         lines.append(
@@ -43,10 +62,11 @@ def run(call: Call) -> Reply:
         lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
         lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
     if call["format"] == "github":
-        level = "error" if is_strict else "warning"
-        lines += _broken_rules.as_annotations(call.brain, breaches, level)
+        lines += _broken_rules.as_annotations(call.brain, breaches, _level(call, "broken"))
     else:
         lines += _broken_rules.as_text(call.brain, breaches)
+    lines += [_broken_rules.unmet(call.catalog, rule, _level(call, "unmet")) for rule in unmet]
+    lines += [_broken_rules.unchecked(call.brain, e, _level(call, e["level"])) for e in passed_over]
     lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     page, following = _page(call, work, failing, lines)
     # Programs get every citation, as they always have, unless they ask for a page.
@@ -56,6 +76,8 @@ def run(call: Call) -> Reply:
             {**work.report(c), "fails": c in failing} for c in (citations if is_whole else page)
         ],
         "broken": [breach.report() for breach in breaches],
+        "unmet": unmet,
+        "unchecked": passed_over,
         "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
         "next_offset": None if is_whole else following,
@@ -66,16 +88,27 @@ def run(call: Call) -> Reply:
     }
     # It ends up in CI's logs, with the words of commits and of notes that were typed by hand.
     text, data = secrets.redacted(["\n".join(lines), data])
-    return Reply(data, text, int(bool(failing or (breaches and is_strict))))
+    levels = (
+        [each["level"] for each in passed_over]
+        + ["broken"] * len(breaches)
+        + ["unmet"] * len(unmet)
+    )
+    return Reply(data, text, int(bool(failing or fatal.intersection(levels))))
 
 
-def _look(call: Call) -> tuple[Freshness, list[Checked]]:
+def _level(call: Call, finding: str) -> str:
+    """An annotation's level. Empty in the text format."""
+    level = "error" if finding in _FATAL[call["fail_on"]] else "warning"
+    return level if call["format"] == "github" else ""
+
+
+def _look(call: Call, change: Change | None) -> tuple[Freshness, list[Checked]]:
     from project_brain.citations.checker import WHERE_CODE_IS
     from project_brain.recall.freshness import Freshness
     from project_brain.writing import check_and_confirm
 
     checks, repo = Freshness(call.catalog), call.brain.repo
-    found = check_and_confirm.check(checks, call.notes(call["notes"]), call["base"] or "")
+    found = check_and_confirm.check(checks, call.notes(call["notes"]), change)
     if repo and WHERE_CODE_IS in repo.unchecked:
         raise repo.unchecked[WHERE_CODE_IS]  # CI must not pass because git failed.
     return checks, [checked for checked in found if checked.state]
@@ -145,8 +178,9 @@ OPERATION = Operation(
         Arg("offset", "notes to skip", "int", metavar="N"),
         Arg(
             "fail_on",
-            "what gives exit 1: any change, a high concern, only a broken rule, or nothing",
-            choices=("any", "high", "broken", "never"),
+            "what gives exit 1: any change, a high concern, a broken or unmet rule, only a broken one, "
+            "or nothing",
+            choices=tuple(_FATAL),
             default="any",
             tool=False,
         ),
@@ -158,8 +192,9 @@ OPERATION = Operation(
             tool=False,
         ),
     ),
-    keys=("citations", "rivals", "broken", "next_offset"),
+    keys=("citations", "rivals", "broken", "unmet", "unchecked", "next_offset"),
     details="High concerns come first, then low ones with the oldest drift first. A named note gets "
-    "its whole diff. Exits 1 if a live note's code is changed or gone, or a --forbid rule is broken, "
-    "unless --fail-on says otherwise. Closed notes and handoffs never fail it.",
+    "its whole diff. Exits 1 if a live note's code is changed or gone, or a rule is broken, cannot be "
+    "checked or, with --base, is unmet, unless --fail-on says otherwise. Closed notes and "
+    "handoffs never fail it.",
 )

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 
 # A record's file name says less than the label beside it.
 _LABELLED_LINK = re.compile(r"\[\[\d{4}-[^\[\]|]+\|([^\[\]]+)\]\]")
+_RULE_LABELS = {
+    "forbid": "Forbids",
+    "forbid_command": "Stops the command",
+    "unless": "Unless it has",
+    "before": "Shown before",
+    "protect": "Protects",
+    "requires": "A change there requires one in",
+}
 
 
 def run(call: Call) -> Reply:
@@ -83,7 +91,7 @@ def _added(out: PlainReport, review: Review) -> None:
             ("Cites", note["cites"]),
             ("Rests on", note["quotes"]),
             ("Shown at", note["about"]),
-            ("Forbids", note["forbid"]),
+            *((_RULE_LABELS[key], texts) for key, texts in note["rules"].items()),
         ):
             if places:
                 out.detail(f"{label} {some([out.code(place) for place in places], 8)}")

@@ -134,6 +134,17 @@ def first_commits(repo: Repo) -> dict[str, int]:
     return added
 
 
+def recent_changes(repo: Repo) -> list[tuple[Commit, list[str]]]:
+    """Recent commits that have one parent, newest first, each with the files that it changed."""
+    log = (f"-{RECENT_COMMITS}", "--min-parents=1", "--max-parents=1")
+    listing = ("--format=%x01%H", "--name-only", "-z", "--no-renames", "--relative")
+    paths = {
+        names[0][:12]: [name.removeprefix("\n") for name in names[1:]]
+        for names in map(as_paths, _log(repo, *log, *listing).split(b"\x01")[1:])
+    }
+    return [(commit, paths.get(commit["commit"], [])) for commit in commits(repo, *log)]
+
+
 def commits_per_file(repo: Repo) -> dict[str, int]:
     """How many recent commits touched each path, busiest first. Some paths may be gone."""
     log = (f"-{RECENT_COMMITS}", "--format=", "--name-only", "-z", "--no-renames")

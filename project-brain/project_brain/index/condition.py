@@ -29,6 +29,7 @@ ANY = Filter()
 LIVE = Filter("live = 1")  # As a comparison, it lets SQLite use the index of kinds to its end.
 CITING = Filter("n IN (SELECT n FROM cites)")
 CITING_NOTHING = Filter("NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)")
+WITHOUT_HEADER = Filter("header = '{}'")  # Or with one that cannot be read.
 RECORDS = Filter("path GLOB 'records/*'")
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from project_brain.base.text import one_line
-from project_brain.index.condition import with_header_key
+from project_brain.index import queries
 from project_brain.index.versions import AMENDS
-from project_brain.notes.kinds import is_live, kind_of
+from project_brain.notes.kinds import binds, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 RULES_KEY = "forbid"
 SPARED_KEY = "spared"
+FORBIDDEN_CODE = "forbidden code"
 _NOTES_WARNED_OF = 2
 _PLACES_WARNED_OF = 3
 
@@ -54,13 +55,6 @@ class Breach:
         }
 
 
-def binds(written_status: str, status: str) -> bool:
-    """A note written as `rejected` records an option that must not return. A proposal binds nobody."""
-    if written_status == status == "rejected":
-        return True
-    return is_live(status) and status not in ("proposed", "draft")
-
-
 def in_force(entry: Entry) -> bool:
     return (
         bool(entry.get_list(RULES_KEY))
@@ -76,41 +70,40 @@ def broken(
     catalog = checks.catalog
     if catalog.brain.is_personal:
         return []
-    with_rules = with_header_key(RULES_KEY) | with_header_key(RULES_KEY.title())
-    entries = list(filter(in_force, among or catalog.notes(with_rules, "path")))
+    entries = list(filter(in_force, among or queries.rules_in_force(catalog, RULES_KEY)))
     if not entries:
         return []
     from project_brain.git.repo import optional
 
     breaches: list[Breach] = []
     for entry in entries:
-        with optional(catalog.brain.repo, "forbidden code"):
+        with optional(catalog.brain.repo, FORBIDDEN_CODE):
             breaches += _breaches(checks, entry, paths)
     return breaches
 
 
-def _reach(checks: Freshness, entry: Entry) -> Reach:
+def reach_of(checks: Freshness, entry: Entry, with_about: bool = False) -> Reach:
+    """The code that a note's citations cover, as they were last pinned."""
     from project_brain.citations.citation import ABOUT_KEY, Citation
-    from project_brain.index import queries
     from project_brain.recall.rule_reach import Reach
 
     brain = checks.catalog.brain
     rows, unwatched = queries.citations_of(checks.catalog, entry.n), entry.get_list(ABOUT_KEY)
-    pins = (stored for origin, stored, _ in rows if origin not in unwatched)
+    pins = (stored for origin, stored, _ in rows if with_about or origin not in unwatched)
     return Reach(checks.checker, [Citation.read(stored, brain.root) for stored in pins])
 
 
 def _breaches(checks: Freshness, entry: Entry, paths: Collection[str] | None) -> list[Breach]:
     from project_brain.citations import forbidden_uses
 
-    reach, breaches = _reach(checks, entry), []
-    drifts = _drifts(checks.catalog, entry)
+    reach, breaches = reach_of(checks, entry), []
+    drifts = open_drifts(checks.catalog, entry)
     for forbid in dict.fromkeys(entry.get_list(RULES_KEY)):
         entries = (text for note in (entry, *drifts) for text in note.get_list(SPARED_KEY))
         new = reach.new_uses(forbid, forbidden_uses.read(forbid, entries), paths)
         # A drift that was typed by hand, or came before its code, has recorded no use.
         for drift in (d for d in drifts if new and not d.get_list(SPARED_KEY)):
-            for place in _reach(checks, drift).each():
+            for place in reach_of(checks, drift).each():
                 excused = next(filter(place.holds, new), None)
                 new = [use for use in new if use is not excused]
         by_line = {(use.path, use.line): use for use in new}
@@ -118,7 +111,7 @@ def _breaches(checks: Freshness, entry: Entry, paths: Collection[str] | None) ->
     return breaches
 
 
-def _drifts(catalog: Catalog, entry: Entry) -> list[Entry]:
+def open_drifts(catalog: Catalog, entry: Entry) -> list[Entry]:
     """The open drifts from this note, and from the versions of it that it amends."""
     keys = (entry.key, *entry.get_list(AMENDS))
     naming = (other for key in keys for other in catalog.naming(key, "violates"))

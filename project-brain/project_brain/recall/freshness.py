@@ -62,7 +62,13 @@ class Checked:
         self.pin = pin
         # An --about place only says where to show the note. Like a scope, it has no state.
         self.is_watched = origin not in entry.get_list(ABOUT_KEY)
-        self.verdict = checks.checker.check(citation) if self.is_watched else Verdict(None)
+        is_trigger = bool(entry.get_list("requires"))
+        is_checked = self.is_watched or is_trigger
+        self.verdict = checks.checker.check(citation) if is_checked else Verdict(None)
+        # The code of a --requires rule is meant to change. It is only not to get lost.
+        expected = "changed" if self.is_watched else "unchecked"
+        if is_trigger and self.verdict.state == expected:
+            self.verdict.state = None
         self.state = self.verdict.state
         self._weighing: Weighing | None = None
         self._weight: Weight | None = None

@@ -6,13 +6,13 @@ import os
 
 from project_brain.base import deadline
 from project_brain.citations import forbidden_uses
+from project_brain.citations.citation import Citation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from project_brain.citations.checker import Checker
-    from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.forbidden_uses import Use
 
@@ -30,13 +30,28 @@ class Reach:
     def __init__(self, checker: Checker, citations: Sequence[Citation]) -> None:
         self.checker = checker
         self.citations = citations
-        self._scopes = [citation for citation in citations if citation.is_scope]
+        self._scopes: list[Citation] | None = None
         self._excerpts: list[Excerpt] | None = None
         self._listed: set[str] | None = None
         self._uses: dict[tuple[str, str], list[Use] | None] = {}
 
     def each(self) -> list[Reach]:
         return [Reach(self.checker, [citation]) for citation in self.citations]
+
+    @property
+    def scopes(self) -> list[Citation]:
+        """The cited folders and globs, followed to where they are now."""
+        if self._scopes is None:
+            cited = (citation for citation in self.citations if citation.is_scope)
+            self._scopes = [
+                Citation(self.checker.check(c).now or c.path, is_scope=True) for c in cited
+            ]
+        return self._scopes
+
+    def lost(self) -> list[Citation]:
+        """The citations that cover no code any more."""
+        gone = (c for c in self.citations if self.checker.check(c).state == "gone")
+        return [citation for citation in gone if citation.is_scope or not self._follow(citation)]
 
     @property
     def excerpts(self) -> list[Excerpt]:
@@ -54,7 +69,7 @@ class Reach:
         return found or self.checker.excerpt(citation)
 
     def _is_scoped(self, path: str) -> bool:
-        if not any(_in_scope(scope, path) for scope in self._scopes):
+        if not any(_in_scope(scope, path) for scope in self.scopes):
             return False
         if self._listed is None:
             self._listed = set(self.checker.paths())
@@ -69,8 +84,8 @@ class Reach:
         )
 
     def files(self) -> list[str]:
-        listed = self.checker.paths() if self._scopes else []
-        scoped = [path for path in listed if any(_in_scope(s, path) for s in self._scopes)]
+        listed = self.checker.paths() if self.scopes else []
+        scoped = [path for path in listed if any(_in_scope(s, path) for s in self.scopes)]
         return list(dict.fromkeys([*scoped, *(excerpt.source.path for excerpt in self.excerpts)]))
 
     def uses_at(self, path: str, forbid: str) -> list[Use] | None:
@@ -84,14 +99,14 @@ class Reach:
         """The files within reach that have a use: of these, or of all."""
         word = forbidden_uses.key_word(forbid)
         needle = word.encode() if word.isascii() else b""
-        has_excerpts = len(self._scopes) < len(self.citations)
+        has_excerpts = not all(citation.is_scope for citation in self.citations)
         found = []
         for path in self.files() if paths is None else paths:
             deadline.require()
             # Cheapest first: most edits need neither a lexer nor git.
             if (
-                (has_excerpts or any(_in_scope(scope, path) for scope in self._scopes))
-                and (forbidden_uses.ignores_case(path) or self.checker.tree.may_hold(path, needle))
+                (forbidden_uses.ignores_case(path) or self.checker.tree.may_hold(path, needle))
+                and (has_excerpts or any(_in_scope(scope, path) for scope in self.scopes))
                 and not os.path.islink(os.path.join(self.checker.root, path))
                 and self.uses_at(path, forbid)
                 and (self._is_scoped(path) or any(e.source.path == path for e in self.excerpts))
@@ -109,6 +124,10 @@ class Reach:
             )
 
         files = self.using(forbid, paths)
+        if files and any(use.path.startswith("?") for use in spared):
+            names = {forbidden_uses.hidden(path): path for path in self.checker.paths()}
+            for use in spared:
+                use.path = names.get(use.path, use.path)
         new = among(files)
         known = {use.path for use in (*spared, *new)}
         if paths is not None and not known.issuperset(files):

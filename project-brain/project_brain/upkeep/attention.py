@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from project_brain.branches.rivals import Rivalry
 from project_brain.index.entry import Entry
 from project_brain.lint import linter
 from project_brain.lint.issue import INFO
-from project_brain.recall import forbidden
+from project_brain.recall import forbidden, required_changes, unchecked_rules
+from project_brain.recall.change import Change
 from project_brain.recall.freshness import Checked, Freshness
 from project_brain.writing import check_and_confirm
 
@@ -31,26 +30,31 @@ if TYPE_CHECKING:
 
         citations: list[CitationReport]
         broken: list[forbidden.BreachReport]
+        unmet: list[required_changes.Unmet]
+        unchecked: list[unchecked_rules.Unchecked]
         rivals: list[RivalryToSettle]
         issues: list[dict[str, object]]
 
 
-def citations_of(checks: Freshness, files: Collection[str], notes: list[Entry]) -> list[Checked]:
-    """The citations of those files, and all that those notes have."""
+def citations_of(checks: Freshness, change: Change, notes: list[Entry]) -> list[Checked]:
+    """The citations that the change touched, and all that those notes have."""
     own = {entry.path for entry in notes}
     every = check_and_confirm.check(checks, [])
-    return [c for c in every if c.entry.path in own or c.citation.path in files]
+    touched = set(check_and_confirm.touched_by(change, every))
+    return [c for c in every if c.entry.path in own or c in touched]
 
 
 def needed(
-    checks: Freshness, files: Collection[str], notes: list[Entry], rivalries: list[Rivalry]
+    checks: Freshness, change: Change, notes: list[Entry], rivalries: list[Rivalry]
 ) -> Attention:
-    catalog, keys = checks.catalog, {entry.key for entry in notes}
-    stale = [checked for checked in citations_of(checks, files, notes) if checked.concern]
+    catalog, keys, files = checks.catalog, {entry.key for entry in notes}, change.files
+    stale = [checked for checked in citations_of(checks, change, notes) if checked.concern]
     broken = [b for b in forbidden.broken(checks) if b.path in files or b.entry.key in keys]
     return {
         "citations": [checks.report(c) for c in sorted(stale, key=lambda c: not c.is_alarm)],
         "broken": [breach.report() for breach in broken],
+        "unmet": required_changes.unmet_by(checks, change) if change.old else [],
+        "unchecked": [e for e in unchecked_rules.find(checks, files) if e["level"] != "low"],
         "rivals": [
             {**rivalry.describe(catalog.brain.prefix), "remedy": rivalry.remedy}
             for rivalry in rivalries

@@ -11,19 +11,21 @@ from project_brain.branches import rivals
 from project_brain.branches.handoff_owner import HandoffOwners
 from project_brain.citations import quotes
 from project_brain.citations.citation import ABOUT_KEY, Citation
-from project_brain.git import changes, refs, trees
+from project_brain.git import changes, refs
 from project_brain.git.repo import Repo
 from project_brain.index import record_order, versions
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import named_by
 from project_brain.index.entry import Entry
 from project_brain.notes import note
+from project_brain.notes.header_keys import RULE_KEYS
 from project_brain.notes.note import Note
 from project_brain.recall import results
+from project_brain.recall.change import since
 from project_brain.recall.forbidden import RULES_KEY
 from project_brain.recall.freshness import Freshness
 from project_brain.upkeep import attention, confirmations
-from project_brain.writing import check_and_confirm, handoffs
+from project_brain.writing import handoffs
 
 _BOOKKEEPING = ("handoff", "update")
 # Of a header, a reader cares for what its writer chose.
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
         about: list[str]
         quotes: list[str]
         forbid: list[str]
+        rules: dict[str, list[str]]
         replaces: list[Mention]
 
     class Changed(Mention):
@@ -84,7 +87,7 @@ def build(catalog: Catalog, base: str = "") -> Review:
             "no-git", "`review` compares with a commit, and there is none. `list` shows the notes."
         )
     base = base or _default_base(catalog, repo)
-    touched = check_and_confirm.touched_since(brain, base)
+    change = since(brain, base)
     commit = repo.commit_id(base)
     fork = refs.merge_base(repo, commit, [repo.head()])
     if not fork:
@@ -93,12 +96,11 @@ def build(catalog: Catalog, base: str = "") -> Review:
             f"This clone has no commit that HEAD shares with {base}. Fetch the history first "
             "(`git fetch --unshallow`; with actions/checkout, `fetch-depth: 0`).",
         )
-    only_brain = ("--", brain.prefix)
-    uncommitted = changes.uncommitted(repo, only_brain)
-    differing = {*(changes.between(repo, fork, pathspec=only_brain) or ()), *uncommitted}
+    uncommitted = changes.uncommitted(repo, ("--", brain.prefix))
+    differing = [path for path in change.paths if path.startswith(brain.prefix)]
     before = {
         path.removeprefix(brain.prefix): data
-        for path, data in trees.contents(repo, fork, sorted(differing)).items()
+        for path, data in change.contents(fork, differing).items()
     }
     paths = sorted(path.removeprefix(brain.prefix) for path in differing)
     present = sorted(catalog.having("path", paths), key=lambda entry: (entry.created, entry.path))
@@ -127,7 +129,7 @@ def build(catalog: Catalog, base: str = "") -> Review:
         ],
         "uncommitted": uncommitted,
         "attention": attention.needed(
-            checks, touched, concerned, rivals.after_merging(catalog, base)
+            checks, change, concerned, rivals.after_merging(catalog, base)
         ),
     }
 
@@ -204,6 +206,9 @@ class _Story:
                     "about": entry.get_list(ABOUT_KEY),
                     "quotes": [text for each in cited for text in quotes.stored_in(each.stamps)],
                     "forbid": entry.get_list(RULES_KEY),
+                    "rules": {
+                        k.name: texts for k in RULE_KEYS if (texts := entry.get_list(k.name))
+                    },
                     "replaces": [
                         results.mention(self.brain, other)
                         for other in self.catalog.notes(named_by(entry.n, "supersedes"), "oldest")

@@ -11,6 +11,7 @@ from project_brain.index.entry import Entry
 from project_brain.notes import note
 from project_brain.notes.kinds import DECISION_KINDS
 from project_brain.recall import by_file, results
+from project_brain.recall.change import Change
 from project_brain.recall.freshness import Freshness
 from project_brain.upkeep import attention
 from project_brain.writing import check_and_confirm
@@ -60,7 +61,7 @@ def follow_up(writer: Writer, repo: Repo, merge: dict[str, Any], fix: bool) -> F
         if record.kind == "update"
         for target in catalog.notes(named_by(record.n, "updates", "pins"))
     ]
-    touched, checks = set(files), Freshness(catalog)
+    touched, checks = Change(catalog.brain, "", paths=files), Freshness(catalog)
     fixed = fix and check_and_confirm.fix(writer, attention.citations_of(checks, touched, notes))
     checks = Freshness(catalog) if fixed else checks
     needed = attention.needed(checks, touched, notes, rivals.find(catalog))

@@ -91,11 +91,12 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
         "was": new_record.page_statuses(replaced),
         "after": after,
     }
+    watched = [] if "requires" in added else citations
     if not kind.is_record:
         path = page_path(writer.brain, request.path) if request.path else _default_path(kind, title)
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
-        writer.warnings += grounds.quote_requests(checker, citations, path)
+        writer.warnings += grounds.quote_requests(checker, watched, path)
         return writer.receipt(
             id=path, path=writer.brain.shown(path), inherited=inherited, named=named, trial=trial
         )
@@ -109,7 +110,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
     writer.create({new.path: new.data for new in (record, *steps)})
     writer.warnings += [duplicates.warning(writer.brain, entry, record.id) for entry in alike]
     if not kind.is_event:
-        writer.warnings += grounds.quote_requests(checker, citations, record.id)
+        writer.warnings += grounds.quote_requests(checker, watched, record.id)
     shown = writer.brain.shown
     return writer.receipt(
         id=record.id,

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from project_brain.base.errors import Missing, Refused, WrongCall
+from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import plural
-from project_brain.citations.citation import Citation
+from project_brain.citations.citation import Citation, typed
 from project_brain.citations.verdict import STALE
-from project_brain.git import changes, refs
 from project_brain.index import queries
 from project_brain.index.condition import CITING
 from project_brain.index.pins import Pin
@@ -19,49 +18,33 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
-    from project_brain.notes.brain import Brain
+    from project_brain.recall.change import Change
     from project_brain.writing.note_writer import Writer
 
 
-def check(checks: Freshness, named: list[Entry], base: str = "") -> list[Checked]:
-    """The citations of the named notes, or of every note that can go stale."""
-    catalog = checks.catalog
-    entries = named or [entry for entry in catalog.notes(CITING, "path") if can_go_stale(entry)]
-    if not base:
-        return [checked for entry in entries for checked in checks.of(entry)]
-    touched = touched_since(catalog.brain, base)
-    cited = queries.citations(catalog)
-    hit = {path for _, path, scope in cited if _touches(Citation(path, is_scope=scope), touched)}
-    affected = {n for n, path, _ in cited if path in hit}
-    return [
-        checked
-        for entry in entries
-        if entry.n in affected
-        for checked in checks.of(entry)
-        if checked.citation.path in hit
-    ]
+def check(checks: Freshness, named: list[Entry], change: Change | None = None) -> list[Checked]:
+    """The citations of the named notes, or of all that can go stale. With a change, those it touched."""
+    entries = named or filter(can_go_stale, checks.catalog.notes(CITING, "path"))
+    citations = [checked for entry in entries for checked in checks.of(entry)]
+    return touched_by(change, citations) if change else citations
+
+
+def touched_by(change: Change, citations: list[Checked]) -> list[Checked]:
+    """Those whose code is in a changed file, or was before the change, wherever it was cited."""
+    places = {
+        c: (c.citation, typed(c.verdict.now)) if c.verdict.now else (c.citation,) for c in citations
+    }
+    hit = {c for c in citations if any(_touches(place, change.files) for place in places[c])}
+    lost = [c for c in citations if c not in hit and c.state in STALE]
+    if lost := [c for c in lost if c.state == "gone" or c.citation.lines]:
+        earlier = change.checker_before()
+        was = ((c, earlier.check(c.citation).now) for c in lost)
+        hit.update(c for c, place in was if place and _touches(typed(place), change.files))
+    return [checked for checked in citations if checked in hit]
 
 
 def _touches(citation: Citation, touched: set[str]) -> bool:
     return any(map(citation.covers, touched)) if citation.is_scope else citation.path in touched
-
-
-def touched_since(brain: Brain, base: str) -> set[str]:
-    """The files that this branch and its working tree have changed since it left `base`."""
-    repo = brain.repo
-    commit = repo.commit_id(base) if repo else ""
-    if repo is None or not commit:
-        trunks = ", ".join(refs.trunks(repo)) if repo else ""
-        raise Missing(
-            "no-such-ref",
-            f"Git does not know {base!r} here. Name a branch that it has ({trunks or 'none'}), "
-            "or fetch it first (in CI: `git fetch origin BRANCH`).",
-        )
-    # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
-    committed = changes.between(repo, refs.merge_base(repo, commit, [repo.head()]) or commit)
-    if committed is None:
-        raise Missing("no-such-ref", f"Git cannot compare {base!r} with HEAD. Commit first.")
-    return {*committed, *changes.uncommitted(repo)}
 
 
 def fails(checked: Checked, fail_on: str = "any") -> bool:
@@ -153,17 +136,17 @@ def _chosen(
     from project_brain.writing.citing import from_root
 
     pins: list[tuple[Checked, Citation | None]] = []
-    places = [from_root(checks.catalog.brain, typed, cwd) for typed in cite]
+    places = [from_root(checks.catalog.brain, given, cwd) for given in cite]
     # Several that are lost take the new places in order, if each gets one.
     known = {name for c in citations for name in (c.citation.written, c.verdict.now)}
-    new = [place for typed, place in zip(cite, places) if known.isdisjoint((typed, place))]
+    new = [place for given, place in zip(cite, places) if known.isdisjoint((given, place))]
     gone = [c for c in citations if c.state == "gone" and c.verdict.now not in places]
     in_order = dict(zip(new, gone)) if len(new) == len(gone) else {}
-    for typed, written in zip(cite, places):
+    for given, written in zip(cite, places):
         if written in in_order:
             pins.append((in_order[written], checks.checker.pin(written)))
             continue
-        same = [c for c in citations if c.citation.written in (typed, written)]
+        same = [c for c in citations if c.citation.written in (given, written)]
         if same:
             pins += [(checked, checked.verdict.current) for checked in same]
             continue
@@ -175,7 +158,7 @@ def _chosen(
             cited = ", ".join(dict.fromkeys(checked.citation.written for checked in citations))
             raise WrongCall(
                 "not-cited",
-                f"{typed!r} is not cited, nor the new place of exactly one stale citation. "
+                f"{given!r} is not cited, nor the new place of exactly one stale citation. "
                 f"Cited: {cited or 'nothing'}. Name one of those, or supersede the note.",
             )
         pins += [(checked, checks.checker.pin(written)) for checked in lost]

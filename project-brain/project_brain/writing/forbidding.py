@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, plural, some
-from project_brain.citations import forbidden_uses
+from project_brain.citations import forbid_forms, forbidden_uses
 from project_brain.citations.citation import Citation
+from project_brain.git import changes
 from project_brain.index import queries
 from project_brain.markdown.fields import as_text
+from project_brain.notes.kinds import binds
 from project_brain.recall import forbidden
 from project_brain.recall.forbidden import RULES_KEY, SPARED_KEY
 from project_brain.recall.freshness import Freshness
+from project_brain.recall.required_changes import EXCUSE
 from project_brain.recall.rule_reach import Reach
+from project_brain.writing import requiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,14 +53,10 @@ def cleaned(kind: Kind, typed: Sequence[str]) -> list[str]:
             raise Refused(
                 "bad-forbid",
                 "That --forbid holds a credential, and rules are stored in the note. "
-                "Forbid only its name or its prefix.",
+                "Forbid only its name.",
             )
-        if rule.startswith(("# ", "// ", "/* ", "<!--")):
-            raise WrongCall(
-                "bad-forbid",
-                f"`{one_line(rule, 80)}` is a comment, and --forbid looks only at code. "
-                "Forbid code, or leave this rule to a linter.",
-            )
+        if fault := forbid_forms.why_it_never_matches(rule):
+            raise WrongCall("bad-forbid", f"`{one_line(rule, 80)}` would never match: {fault}")
         rules[forbidden_uses.rule_mark(rule)] = rule
     return list(rules.values())
 
@@ -105,7 +107,11 @@ def after_edit(
     elif entry.kind == "drift" and is_recited:
         citations = _in_force(writer, entry, note.get_list("cites"))
         paths = (text.rpartition(" @ ")[0] for text in spared)
-        kept = [t for t, path in zip(spared, paths) if any(c.covers(path) for c in citations)]
+        kept = [
+            text
+            for text, path in zip(spared, paths)
+            if text.startswith(EXCUSE) or any(c.covers(path) for c in citations)
+        ]
         fields = {SPARED_KEY: kept + _excused(writer, note.get("violates"), citations)}
     elif entry.get_list(RULES_KEY) and not rules:
         fields = {SPARED_KEY: []}
@@ -134,7 +140,7 @@ def _fields(
         raise WrongCall(
             "nothing-cited",
             "--forbid applies within the note's citations. Add --cite with a folder, a glob, "
-            "a file or a declaration; --cite ./ is the whole project.",
+            "a file or a declaration; --cite '**' is the whole project.",
         )
     renewed = set(map(forbidden_uses.rule_mark, added))
     kept = [rule for rule in rules if forbidden_uses.rule_mark(rule) not in renewed]
@@ -152,28 +158,51 @@ def _fields(
                 f"`{one_line(rule, 80)}` is already used {len(uses) + len(new):,} times there, and "
                 f"a note can spare {_MOST_SPARED:,}. Cite less, or forbid a longer piece of code.",
             )
-        spared += forbidden_uses.stored(rule, uses + new)
+        spared += forbidden_uses.stored(rule, uses + new, _untracked(writer) if uses or new else ())
         if cited := list(filter(reach.holds, new)):
             count = plural(len(cited), "existing use")
             writer.warnings.append(f"Spared {count} of `{one_line(rule, 80)}`: {_places(cited)}.")
+        elif rule in added and not new:
+            writer.warnings += _near_misses(reach, rule)
     return {RULES_KEY: [*kept, *added], SPARED_KEY: spared}
 
 
+def _untracked(writer: Writer) -> set[str]:
+    repo = writer.brain.repo
+    return {*changes.project_files(repo)} - {*changes.tracked(repo)} if repo else set()
+
+
+def _near_misses(reach: Reach, rule: str) -> list[str]:
+    """A warning if the cited code has the rule's text only where it does not count."""
+    start, end = (r"(?<![^\W_])" if rule[0].isalnum() else ""), r"(?![a-z])\w*"
+    pattern = re.compile(start + re.escape(rule) + end)
+    for path in reach.files():
+        has_text = reach.checker.tree.may_hold(path, rule.encode("utf-8", "replace"))
+        source = reach.checker.tree.read_if_possible(path) if has_text else None
+        if source and not reach.uses_at(path, rule) and (found := pattern.search(source.text)):
+            line = source.text.count("\n", 0, found.start()) + 1
+            return [
+                f"`{one_line(rule, 80)}` does not match {path}:{line}: only whole words outside "
+                "comments count. Forbid the whole name, or start the rule with its `//` or `# `."
+            ]
+    return []
+
+
 def _warn_if_idle(writer: Writer, written_status: str, status: str) -> None:
-    if not forbidden.binds(written_status, status):
+    if not binds(written_status, status):
         writer.warnings.append(f"--forbid is not enforced while the note is {status}.")
 
 
 def _excused(writer: Writer, violated: str, citations: Sequence[Citation]) -> list[str]:
     """A drift's spared uses: those within its citations that now break the rules of `violated`."""
     entry = writer.catalog.by_key(violated)
-    if entry is None or not forbidden.in_force(entry):
+    if entry is None or not binds(entry.written_status, entry.status):
         return []
     checks = Freshness(writer.catalog)
     reach, breaches = Reach(checks.checker, citations), forbidden.broken(checks, among=[entry])
     # A line is reported once, however many uses it has.
     lines = {(b.forbid, b.path, b.line): b.use for b in breaches if reach.holds(b.use)}
-    entries = []
+    entries = requiring.excused(writer, entry, citations)
     for rule in dict.fromkeys(rule for rule, _, _ in lines):
         uses = [
             use

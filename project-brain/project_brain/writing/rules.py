@@ -10,6 +10,7 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, some
 from project_brain.notes.header_keys import RULE_KEYS
 from project_brain.notes.kinds import binds
+from project_brain.writing import requiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class ProposedRules:
 
 # Each runs before anything is written, and gives lines for the receipt. It may raise to refuse
 # the write, or put the texts in `added` into the form in which they are stored.
-_TRIALS: tuple[Callable[[ProposedRules], list[str]], ...] = ()
+_TRIALS: tuple[Callable[[ProposedRules], list[str]], ...] = (requiring.trial,)
 
 
 def tried(rules: ProposedRules, written_status: str, status: str) -> list[str]:

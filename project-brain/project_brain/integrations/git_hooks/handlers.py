@@ -7,8 +7,8 @@ import signal
 import sys
 
 from project_brain.base import clock
-from project_brain.base.text import decode, one_line, plural
-from project_brain.git import history, refs, trees
+from project_brain.base.text import one_line, plural
+from project_brain.git import refs, trees
 from project_brain.git import repo as git
 from project_brain.index.catalog import Catalog
 from project_brain.integrations.git_hooks import background, hook_files
@@ -150,7 +150,7 @@ def _merge_report(catalog: Catalog, repo: Repo, revision: str) -> list[str]:
 
 def _made_stale(catalog: Catalog, repo: Repo, before: str) -> list[Checked]:
     """High concerns that were none before, or in notes that the merge brought."""
-    from project_brain.citations.checker import Checker
+    from project_brain.recall.change import since
     from project_brain.recall.freshness import Checked, Freshness
     from project_brain.writing import check_and_confirm
     from project_brain.writing.check_and_confirm import fails
@@ -158,12 +158,9 @@ def _made_stale(catalog: Catalog, repo: Repo, before: str) -> list[Checked]:
     brain, checks = catalog.brain, Freshness(catalog)
     added = trees.changed(repo, before, brain.prefix, "A")
     brought = catalog.having("path", (path.removeprefix(brain.prefix) for path in added))
-    stale = [c for c in check_and_confirm.check(checks, [], before) if fails(c, "high")]
-    texts = {
-        path: decode(history.content_at(repo, before, path) or b"")
-        for path in {checked.citation.path for checked in stale}
-    }
-    earlier = Freshness(catalog, Checker(brain.root, repo, overlay=texts))
+    change = since(brain, before)
+    stale = [c for c in check_and_confirm.check(checks, [], change) if fails(c, "high")]
+    earlier = Freshness(catalog, change.checker_before()) if stale else checks
     newly = [
         c
         for c in stale
