@@ -8,7 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from project_brain.commands._declaration import Operation
+    from project_brain.commands._declaration import Arg, Operation
+
+_SEVERAL = ("list", "pairs")
 
 
 class CommandLine:
@@ -47,40 +49,87 @@ class CommandLine:
             raise WrongCall("missing-argument", f"{flag} needs a value after it.")
         return value
 
-    def arguments(self, operation: Operation) -> dict[str, Any]:
+    def arguments(self, operation: Operation) -> dict[str, object]:
         """Read the rest."""
         options = {arg.flag: arg for arg in operation.args if not arg.positional}
-        given = self.given
-        loose: list[str] = []
+        # Each option with its values, and each other word as a value of no option.
+        parts: list[tuple[Arg | None, list[str]]] = []
+        open_list: list[str] | None = None
         for word in self._words:
             flag, equals, value = word.partition("=")
             if word == "--":
-                loose += self._words
+                parts += [(None, [rest]) for rest in self._words]
             elif flag in options:
                 arg = options[flag]
                 if not equals:
                     value = "true" if arg.kind == "flag" else self._value_of(flag)
-                many = arg.kind in ("list", "pairs")
-                if arg.name in given and not many and arg.kind != "flag":
-                    raise WrongCall("bad-argument", f"{flag} is given twice. Give it once.")
-                given[arg.name] = [*given.get(arg.name, ()), value] if many else value
+                parts.append((arg, [value]))
+                open_list = parts[-1][1] if arg.kind in _SEVERAL and not equals else None
             elif self._global_option(word):
-                continue
+                open_list = None
             elif flag.startswith("--") and flag[2:].replace("-", "").isalpha():
                 raise WrongCall(
                     "unknown-option",
                     f"`{operation.name}` has no option {flag}.{did_you_mean(flag, options)} "
                     f"See `project-brain {operation.name} --help`, or put -- before it if it is text.",
                 )
+            elif open_list is None:
+                parts.append((None, [word]))
             else:
-                loose.append(word)
-        for arg in operation.args:
-            if arg.positional and loose:
+                open_list.append(word)
+        positionals = [arg for arg in operation.args if arg.positional]
+        loose = _take_positional_words(positionals, parts)
+        for option, values in parts:
+            if option and not self.help:
+                self._give(option, values)
+        for arg in positionals:
+            if loose:
                 many = arg.kind == "list"
-                given[arg.name], loose = (loose, []) if many else (loose[0], loose[1:])
+                self.given[arg.name], loose = (loose, []) if many else (loose[0], loose[1:])
         if loose and not self.help:
             raise WrongCall(
                 "bad-argument",
                 f"`{operation.name}` did not expect {loose[0]!r}. Quote text that has spaces.",
             )
-        return given
+        return self.given
+
+    def _give(self, arg: Arg, values: list[str]) -> None:
+        if arg.kind in _SEVERAL:
+            if values[1:]:
+                _refuse_unquoted_text(arg, values)
+            self.given[arg.name] = [*self.given.get(arg.name, ()), *values]
+        elif arg.name in self.given and arg.kind != "flag":
+            raise WrongCall("bad-argument", f"{arg.flag} is given twice. Give it once.")
+        else:
+            self.given[arg.name] = values[0]
+
+
+def _take_positional_words(
+    positionals: list[Arg], parts: list[tuple[Arg | None, list[str]]]
+) -> list[str]:
+    """The words that belong to no option. Options may come first, so a list gives up its last."""
+    free = sum(arg is None for arg, _ in parts)
+    lacking = sum(arg.required for arg in positionals) - free
+    takes_all = free < len(positionals) and positionals[-1].kind == "list"
+    loose: list[str] = []
+    for arg, values in reversed(parts):
+        if arg is None:
+            loose[:0] = values
+        while values[1:] and (lacking > 0 or takes_all):
+            loose.insert(0, values.pop())
+            lacking -= 1
+    return loose
+
+
+def _refuse_unquoted_text(arg: Arg, values: list[str]) -> None:
+    """As two rules, `--forbid-command npm install` would stop far more than was meant."""
+    from project_brain.notes.header_keys import RULE_NAMES
+
+    are_words = values[0].isalpha() and all(len(value.split()) == 1 for value in values)
+    is_text = arg.metavar in ("TEXT", "TITLE", "WORDS")
+    if is_text and are_words and (arg.name in RULE_NAMES or len(values) > 2):
+        raise WrongCall(
+            "bad-argument",
+            f"Quote text that has spaces: {arg.flag} {' '.join(values)!r}. If each word is a value "
+            f"of its own, put {arg.flag} before each.",
+        )
