@@ -147,6 +147,8 @@ class Simulation:
         text, key = member.read(path), path[-15:-3]
         self.written[key] = (path, text)
         created = re.search(r'^created: "?([^"\n]+)', text, re.M)[1]
+        if "/update/" in path:
+            self.model.reopening[key] = {each[0] for each in saw if isinstance(each, tuple)}
         for note, status in claims:
             self.model.claim(note, Claim(key, created, status, saw))
         return key
@@ -199,7 +201,7 @@ class Simulation:
         before, files = self._statuses(member), member.files()
         carried = [
             note
-            for note in self.replaces[old]
+            for note in (self._current(note, present) for note in self.replaces[old])
             if note not in present or self.model.still_replaces(old, note, present)
         ]
         path = member.call("edit", old, "--amend", "--title", f"Version {len(self.written)}")[
@@ -215,12 +217,19 @@ class Simulation:
         claims.append((old, None if extra else "superseded"))
         new = self._note_down(member, path, claims, present | extra)
         self.kinds[new], self.model.first[new] = self.kinds[old], self.model.status(old, present)
+        self.model.amend(new, versions, extra, present)
         self.amends[new], self.replaces[new] = versions, carried
         self.counts["notes amended"] += 1
         after = self._statuses(member)
         expected = {**before, new: before[old], **{v: after[v] for v in versions if v in after}}
         self._check_same(member, "amend", expected, after)
         return self._check_same(member, "amend", after[old] in ("superseded", "dropped"), True)
+
+    def _current(self, note, present):
+        """The one amendment that stands for a note, if there is just one."""
+        later = [new for new, old in self.amends.items() if note in old and new in present]
+        latest = {*later} - {old for new in later for old in self.amends[new]}
+        return latest.pop() if len(latest) == 1 else note
 
     def forget(self, member):
         note = self._pick(member, *KINDS)
@@ -235,6 +244,8 @@ class Simulation:
         for path in member.call("forget", note, "--confirm")["stand_ins"]:
             key = re.search(r"^id: (\w+)", member.read(path), re.M)[1]
             self.stand_ins[self._note_down(member, path, (), present)] = (key, in_force[key])
+            later = {new for new in files & self.amends.keys() if key in self.amends[new]}
+            self.model.spared.setdefault(key, []).append(later)
         self._after_removing(member, files - member.files(), meant)
         self.counts["notes forgotten"] += len(meant)
         expected = {key: status for key, status in before.items() if key not in meant}

@@ -22,12 +22,23 @@ class StatusModel:
     def __init__(self):
         self.first = {}
         self.claims = {}
+        self.amends = {}  # By amendment: its earlier versions.
+        self.amending = {}  # By first version: its amendments, and the updates that came with them.
+        self.known = {}  # By amendment: the claims that its first status sums up.
+        self.spared = {}  # By forgotten version: what each forgetter saw of its later ones.
+        self.reopening = {}  # By update: the forgotten versions that its writer saw.
 
     def claim(self, note, claim):
         """Its writer has seen the note's claims that were present, and all that those had seen."""
         visible = self._related(note, claim.saw)
         claim.saw = visible.keys() | self._seen(visible.values())
         self.claims.setdefault(note, []).append(claim)
+
+    def amend(self, new, versions, updates, present):
+        self.amends[new] = versions
+        self.amending.setdefault(versions[0], set()).update({new, *updates})
+        visible = self._related(new, present)
+        self.known[new] = visible.keys() | self._seen(visible.values())
 
     def is_in_force(self, note, present):
         if (note, True) in present:
@@ -37,25 +48,55 @@ class StatusModel:
     def _related(self, note, present):
         return {
             claim.record: claim
-            for claim in self.claims.get(note, ())
+            for version in (*self.amends.get(note, ()), note)
+            for claim in self.claims.get(version, ())
             if not present.isdisjoint((claim.record, (claim.record, True), (claim.record, False)))
         }
 
     def _seen(self, claims):
         return set().union(*(claim.saw for claim in claims))
 
-    def status(self, note, present, superseding=True):
+    def _counting(self, note, present):
+        """An old version is closed by its amendment, which takes the claims that did not see it."""
         related = self._related(note, present)
-        claims = [
+        own = [claim for claim in self.claims.get(note, ()) if claim.record in related]
+        amending = self.amending.get([*self.amends.get(note, ()), note][0], set())
+        if closing := {claim.record for claim in own} & amending:
+            return [claim for claim in own if claim.record in closing or claim.saw & closing]
+        return own + [
             claim
             for claim in related.values()
+            if claim not in own
+            and claim.record not in amending
+            and not (claim.status and note in claim.saw)
+        ]
+
+    def _is_forgotten_elsewhere(self, note, present):
+        chain = [*self.amends.get(note, ()), note]
+        gone = [version for version in chain[:-1] if present & {(version, True), (version, False)}]
+        if not gone:
+            return False
+        later = {*chain[chain.index(gone[-1]) + 1 :]}
+        seen = (self.reopening.get(claim.record, ()) for claim in self._counting(note, present))
+        return not all(later & kept for kept in self.spared[gone[-1]]) and not any(
+            gone[-1] in each for each in seen
+        )
+
+    def status(self, note, present, superseding=True):
+        if superseding and self._is_forgotten_elsewhere(note, present):
+            return "superseded"
+        claims = [
+            claim
+            for claim in self._counting(note, present)
             if claim.status or (superseding and self.is_in_force(claim.record, present))
         ]
         seen = self._seen(claims)
         latest = [claim for claim in claims if claim.record not in seen]
-        if not latest:
-            return self.first[note]
-        return max(latest, key=lambda c: (c.created, c.record)).status or "superseded"
+        latest.sort(key=lambda claim: (claim.created, claim.record), reverse=True)
+        known = [claim for claim in latest if claim.record in self.known.get(note, ())]
+        if not known or known[0].status:
+            latest = [claim for claim in latest if claim not in known]
+        return latest[0].status or "superseded" if latest else self.first[note]
 
     def still_replaces(self, record, note, present):
         """Whether its claim stands, or would if it were accepted. An amendment takes those over."""

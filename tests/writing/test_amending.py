@@ -156,18 +156,3 @@ def test_a_record_typed_by_hand_is_amended_like_any_other(signed):
     assert (new["status"], new["body"]) == ("draft", "# Händ typed\n\nText\n")
     keys = [key.lower() for key in new["frontmatter"]]
     assert len(keys) == len(set(keys)) and signed.titles("list", "--tag", "a")[0] == "Händ typed"
-
-
-def test_a_second_amendment_comes_after_a_concurrent_update_to_the_first_version(project):
-    old = project.add("bug", "Lgin loops")["id"]
-    project.commit()
-    project.git("switch", "-qc", "other")
-    project.json("update", old, "--status", "resolved")
-    project.commit()
-    project.git("switch", "-q", "main")
-    new = project.json("edit", old, "--amend", "--title", "Login loops")["id"]
-    project.commit()
-    project.git("merge", "-q", "other", "-m", "Merge")
-    assert new in project.json("lint")["issues"][0]["remedy"]
-    project.json("edit", new, "--amend", "--set", "status=resolved")
-    assert statuses(project)[old] == "superseded" and project.json("lint")["issues"] == []

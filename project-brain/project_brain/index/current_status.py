@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from project_brain.citations.citation import Citation
-from project_brain.index import lookup, pins, record_order, versions
+from project_brain.index import amended_note, lookup, pins, record_order, versions
+from project_brain.index.amended_note import AmendedNote
 from project_brain.notes.kinds import is_live, kind_of
 
 TYPE_CHECKING = False
@@ -12,7 +13,8 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
     Reference = tuple[str, str, str, int]
-    Events = dict[str, list[tuple[str, Entry]]]
+    Event = tuple[str, Entry]  # A relation, and the record that names a note by it.
+    Events = dict[str, list[Event]]
     Offers = dict[str, list[tuple[Entry, pins.Pin]]]
 
 STATUS_RELATIONS = ("updates", "supersedes", "closes")
@@ -36,27 +38,61 @@ def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
     now = references(catalog)
     affected = touched | {named for _, _, named, _ in before ^ now}
     affected |= {named for source, _, named, _ in now if source in touched}
+    kin = _versions_by_key(catalog)
+
+    def with_versions(keys: set[str]) -> set[str]:
+        return keys.union(*(kin[key] for key in keys & kin.keys()))
+
     # What a note replaces depends on whether that note is itself in force.
-    affected |= {
-        named for source, how, named, _ in now if how == "supersedes" and source in affected
-    }
-    replacing = {
-        source for source, how, named, _ in now if how == "supersedes" and named in affected
-    }
-    needed = affected | replacing
+    replacing = [(source, named) for source, how, named, _ in now if how == "supersedes"]
+    affected = with_versions(affected)
+    affected = with_versions(affected | {old for new, old in replacing if new in affected})
+    needed = with_versions(affected | {new for new, old in replacing if old in affected})
     events, offers = _gather(catalog, sorted(row for row in now if row[2] in needed))
-    for target in catalog.having("key", affected & {named for _, _, named, _ in before | now}):
+    statuses = _Statuses(catalog, events)
+    for members in _families(catalog, {key: kin[key] for key in needed & kin.keys()}):
+        amended_note.restore_authorship(catalog, members)
+        statuses.add_versions(members)
+    ever_named = {named for _, _, named, _ in before | now}
+    targets = catalog.having("key", affected & (ever_named | kin.keys()))
+    for target in targets:
         catalog.connection.execute("DELETE FROM cites WHERE n = ? AND pin != ''", (target.n,))
         catalog.connection.execute("UPDATE cites SET replaced = 0 WHERE n = ?", (target.n,))
-        _store_status(catalog, target.n, *_status(target, events))
+        _store_status(catalog, target.n, *statuses.of(target))
         _store_pins(catalog, target, offers)
+    for amendment in filter(versions.amended_by, targets):
+        amended_note.store_tags(catalog, amendment)
 
 
 def is_in_force(catalog: Catalog, entry: Entry) -> bool:
     """Whether a note replaces those that it supersedes."""
-    updates = [(how, s) for how in ("updates", "closes") for s in catalog.naming(entry.key, how)]
-    related = [("supersedes", source) for source in catalog.naming(entry.key, "supersedes")]
-    return _status(entry, {entry.key: related + updates}, False)[0] not in _NOT_IN_FORCE
+    members = versions.all_of(catalog, entry)
+    events = {
+        each.key: [(how, s) for how in STATUS_RELATIONS for s in catalog.naming(each.key, how)]
+        for each in members
+    }
+    statuses = _Statuses(catalog, events)
+    statuses.add_versions(members)
+    return statuses.is_in_force(entry)
+
+
+def _versions_by_key(catalog: Catalog) -> dict[str, list[str]]:
+    """For each version of an amended note, the keys of them all, the first version's first."""
+    by_first: dict[str, list[str]] = {}
+    firsts: dict[str, str] = {}
+    for earlier, key in catalog.connection.execute(
+        "SELECT value, key FROM labels JOIN notes USING (n) WHERE field = 'amends' "
+        "ORDER BY labels.rowid"
+    ):
+        by_first.setdefault(firsts.setdefault(key, earlier), []).extend((earlier, key))
+    return {key: keys for keys in by_first.values() for key in keys}
+
+
+def _families(catalog: Catalog, kin: dict[str, list[str]]) -> list[list[Entry]]:
+    by_first: dict[str, list[Entry]] = {}
+    for entry in catalog.having("key", kin):
+        by_first.setdefault(kin[entry.key][0], []).append(entry)
+    return list(by_first.values())
 
 
 def _gather(catalog: Catalog, rows: list[Reference]) -> tuple[Events, Offers]:
@@ -85,36 +121,113 @@ def _resolve_references(catalog: Catalog) -> None:
             )
 
 
-def _status(target: Entry, events: Events, superseding: bool = True) -> tuple[str, str, bool]:
-    """The status, the successor's key, and whether concurrent records disagree."""
-    related = [(r, source) for r, source in events.get(target.key, ()) if r != "pins"]
-    claims: dict[str, tuple[Entry, str]] = {}
-    successors = set()
-    for relation, source in related:
-        if _is_overruled_by_hand(target, source):
-            continue
-        if relation == "updates":
-            status = (source.get("to") or source.get("status")).lower()
-            if status and target.key in source.get_list(versions.AMENDS):
-                successors.add(source.key)
-        elif relation == "closes":
-            status = kind_of(target.kind).closed_as
-        elif superseding and _status(source, events, False)[0] not in _NOT_IN_FORCE:
-            status = "superseded"
-            successors.add(source.key)
-        else:
-            continue
-        if status:
-            claims[source.key] = (source, status)
-    heads = record_order.latest([source for source, _ in claims.values()], [s for _, s in related])
-    if not heads:
-        return target.written_status, "", False
-    status = claims[heads[0].key][1]
-    replacements = record_order.latest(
-        [claims[key][0] for key in successors], [s for _, s in related]
-    )
-    successor = replacements[0].key if replacements and status == "superseded" else ""
-    return status, successor, any(claims[head.key][1] != status for head in heads)
+class _Statuses:
+    """Works out statuses from the records that name each note, or an earlier version of it."""
+
+    def __init__(self, catalog: Catalog, events: Events) -> None:
+        self._catalog = catalog
+        self._events = events
+        self._amended: dict[str, AmendedNote] = {}
+
+    def add_versions(self, members: list[Entry]) -> None:
+        withdrawn = {
+            each.key
+            for each in members
+            for _, source in self._events.get(each.key, ())
+            if _is_plain_update(source) and source.get("to") == "superseded"
+        }
+        note = AmendedNote(self._catalog, members, withdrawn)
+        self._amended.update(dict.fromkeys(note.keys, note))
+
+    def is_in_force(self, entry: Entry) -> bool:
+        return self.of(entry, superseding=False)[0] not in _NOT_IN_FORCE
+
+    def of(self, target: Entry, superseding: bool = True) -> tuple[str, str, bool]:
+        """The status, the successor's key, and whether concurrent records disagree."""
+        related = [event for event in self._events.get(target.key, ()) if event[0] != "pins"]
+        events, known, note = related, set(), self._amended.get(target.key)
+        if note:
+            if target.key in note.winners:
+                status = "superseded" if superseding else "dropped"
+                return status, note.winners[target.key].key, False
+            events, related = self._across_versions(note, target, related)
+            forgotten = note.forgotten.get(target.key) if superseding else None
+            updates = (s for _, s in events if _is_plain_update(s))
+            if forgotten and not any(forgotten in update.get_list("after") for update in updates):
+                return "superseded", "", False
+            known = record_order.seen_by([target], [source for _, source in related])
+        sources = [source for _, source in related]
+        claims, successors = self._claims(target, events, superseding)
+        heads = record_order.latest(list(claims), sources)
+        # An amendment's own status sums up the updates that it saw. A replacement is not summed
+        # up, since it may have been accepted since.
+        seen = [head for head in heads if head.key in known]
+        if not (seen and seen[0] in successors):
+            heads = [head for head in heads if head not in seen]
+        if not heads:
+            return target.written_status, "", bool(note and target.key in note.disputed)
+        status = claims[heads[0]]
+        present = [each for each in successors if not versions.is_stand_in(each)]
+        latest = record_order.latest(present, sources) if status == "superseded" else []
+        successor = latest[0].key if latest else ""
+        if note and successor in note.winners:
+            successor = note.winners[successor].key
+        return status, successor, any(claims[head] != status for head in heads)
+
+    def _across_versions(
+        self, note: AmendedNote, target: Entry, own: list[Event]
+    ) -> tuple[list[Event], list[Event]]:
+        """The events that count for one version, and all those that help to order them.
+
+        What is said of a version without sight of its amendment is said of the amendment.
+        """
+        earlier = sorted(note.earlier_keys(target))
+        related = own + [e for key in earlier for e in self._events.get(key, ()) if e[0] != "pins"]
+        sources = [source for _, source in related]
+
+        def is_amending(source: Entry) -> bool:
+            is_dropping = source.kind == "update" and source.title.startswith(versions.AMENDED)
+            return is_dropping or source.key in note.keys
+
+        def has_seen(source: Entry, keys: set[str]) -> bool:
+            return not keys.isdisjoint(record_order.seen_by([source], sources))
+
+        if amending := {source.key for _, source in own if is_amending(source)}:
+            return [e for e in own if e[1].key in amending or has_seen(e[1], amending)], related
+        inherited = [
+            (how, source)
+            for how, source in related[len(own) :]
+            if not is_amending(source) and (how != "updates" or not has_seen(source, {target.key}))
+        ]
+        return own + inherited, related
+
+    def _claims(
+        self, target: Entry, events: list[Event], superseding: bool
+    ) -> tuple[dict[Entry, str], list[Entry]]:
+        """The status that each record gives the note, and the records that take its place."""
+        claims: dict[Entry, str] = {}
+        successors = []
+        for relation, source in events:
+            if _is_overruled_by_hand(target, source):
+                continue
+            if relation == "updates":
+                status = (source.get("to") or source.get("status")).lower()
+                replaces = target.key in versions.amended_by(source) or (
+                    versions.is_stand_in(source) and status == "superseded"
+                )
+            elif relation == "closes":
+                status, replaces = kind_of(target.kind).closed_as, False
+            else:
+                replaces = superseding and self.is_in_force(source)
+                status = "superseded" if replaces else ""
+            if status:
+                claims[source] = status
+                successors += [source] if replaces and source not in successors else []
+        return claims, successors
+
+
+def _is_plain_update(record: Entry) -> bool:
+    return record.kind == "update" and not versions.is_stand_in(record)
 
 
 def _is_overruled_by_hand(target: Entry, source: Entry) -> bool:

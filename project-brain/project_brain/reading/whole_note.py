@@ -54,7 +54,7 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
     described: WholeNote = {
         **results.describe(checks, entry, with_diff=False),  # type: ignore[typeddict-item]
         "hash": loaded.hash,
-        "frontmatter": loaded.fields,
+        "frontmatter": {**loaded.fields, **versions.inherited_fields(catalog, entry)},
         "body": loaded.body,
         "sections": [
             {"heading": section.title, "level": section.level, "line": section.line}

@@ -31,7 +31,7 @@ _BOOKKEEPING = ("handoff", "update")
 # Of a header, a reader cares for what its writer chose.
 _WORKED_OUT = frozenset(
     "id created branch commit author agent after was cites supersedes amends updates to closes "
-    "status spared uncommitted uncommitted_unlisted moved_from".split()
+    "amended amended_by status spared uncommitted uncommitted_unlisted moved_from".split()
 )
 
 

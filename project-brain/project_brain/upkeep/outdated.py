@@ -90,7 +90,7 @@ def _is_bookkeeping(record: Entry) -> bool:
 def _statuses(
     catalog: Catalog, records: list[Entry], references: list[tuple[int, str, str | None]]
 ) -> Iterator[_Contest]:
-    """Every record must stay seen, even one that has gone: 0.1.0 too has to get the same status."""
+    """Every record must stay seen, even one that has gone, since an older branch may bring it."""
     by_number = {record.n: record for record in records}
     named: dict[str | None, dict[Entry, str]] = {}
     for n, relation, key in references:

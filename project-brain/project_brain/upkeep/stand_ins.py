@@ -55,7 +55,11 @@ def compose(catalog: Catalog, entry: Entry, is_linked: bool) -> tuple[str, bytes
 def _of_record(catalog: Catalog, entry: Entry) -> dict[str, Any]:
     kept = (*_EFFECTS, *(_LINEAGE if entry.kind in _OF_A_BRANCH else ()))
     fields: dict[str, Any] = {key: entry.fields.get(key) for key in kept}
-    if not versions.later(catalog, entry):
+    later = versions.later(catalog, entry)
+    # Any other amendment is from a branch that did not know, and is forgotten with it.
+    spared = {key for each in later for key in (*versions.amended_by(each), each.key)}
+    fields[versions.KEPT] = sorted(spared - {*versions.amended_by(entry), entry.key}) or "none"
+    if not later:
         fields["import_key"] = entry.fields.get("import_key")  # So that `import` leaves it out.
     updated, replaced = entry.get_list("updates"), entry.get_list("supersedes")
     status = (entry.get("to") or entry.get("status")).lower() if updated else ""

@@ -7,8 +7,10 @@ from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
 from project_brain.index import lookup, record_order, versions
 from project_brain.index.condition import named_by
-from project_brain.index.current_status import STATUS_RELATIONS, is_in_force
+from project_brain.index.current_status import is_in_force
+from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import plain_key
+from project_brain.markdown.splice import Draft
 from project_brain.notes.header_keys import NOT_INHERITED, RULE_NAMES
 from project_brain.notes.kinds import DECISION_KINDS, KINDS, kind_of
 from project_brain.recall.freshness import Freshness
@@ -57,6 +59,14 @@ def as_first_cited(catalog: Catalog, entry: Entry, places: Sequence[str]) -> lis
     return [first.get(place, place) for place in places]
 
 
+def as_it_stands(catalog: Catalog, entry: Entry, data: bytes) -> bytes:
+    """A record's file, with what it has from its other versions written in."""
+    draft = Draft(data)
+    for key, value in versions.inherited_fields(catalog, entry).items():
+        frontmatter.set_field(draft, key, value)
+    return draft.to_bytes()
+
+
 def write(
     writer: Writer, entry: Entry, edited: Note, status: str | None, repinned: set[str]
 ) -> dict[str, Any]:
@@ -69,7 +79,7 @@ def write(
     origin = new_record.origin(writer)
     if kind_of(kind).is_event:  # It still tells of that branch at that commit.
         origin.update(branch=entry.branch, commit=entry.get("commit"))
-    earlier = [*entry.get_list(versions.AMENDS), entry.key]
+    earlier = [*versions.earlier_keys(catalog, entry), entry.key]
     replaced = [e for e in _still_replaced(catalog, entry) if e.key not in earlier]
     # After a cherry-pick, a note that it replaces may be yet to arrive.
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
@@ -77,6 +87,11 @@ def write(
     is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
     fields: dict[str, Any] = {
         **origin,
+        "created": edited.created or entry.created,
+        "author": edited.get("author"),
+        "agent": edited.get("agent"),
+        "amended": origin["created"],
+        "amended_by": origin["author"],
         "status": status or (None if is_default else entry.status),
         "cites": cites,
         versions.AMENDS: earlier,
@@ -92,7 +107,7 @@ def write(
         # new version: it may be a proposal, or be rejected later.
         closing = {"updates": [entry.key], "to": "dropped"}
         closing["after"] = new_record.latest_status_records(catalog, [entry])
-        title = f"Amended: {one_line(entry.title, 100)}"
+        title = versions.AMENDED + one_line(entry.title, 100)
         records.append(Record("update", title, {**origin, **closing}))
         fields["after"].append(records[0].id)
     else:
@@ -120,9 +135,10 @@ def write(
 def _still_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
     """The notes that it supersedes, or will if accepted, unless an update has had the last word."""
     found, in_force = [], is_in_force(catalog, entry)
-    for other in catalog.notes(named_by(entry.n, "supersedes"), "oldest"):
-        updates = catalog.naming(other.key, "updates", "closes")
-        seen = record_order.seen_by(updates, catalog.naming(other.key, *STATUS_RELATIONS))
+    for named in catalog.notes(named_by(entry.n, "supersedes"), "oldest"):
+        other = versions.current(catalog, named)
+        updates = new_record.status_records(catalog, other, "updates", "closes")
+        seen = record_order.seen_by(updates, new_record.status_records(catalog, other))
         if entry.key not in seen and (other.status == "superseded" or not in_force):
             found.append(other)
     return found
@@ -143,9 +159,9 @@ def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[s
 
 def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str]) -> list[str]:
     """What it comes after. A correction neither settles a rivalry nor starts one again."""
-    seen = new_record.latest_status_records(
-        catalog, [entry, *versions.earlier(catalog, entry), *replaced]
-    )
+    earlier = versions.earlier(catalog, entry)
+    seen = new_record.latest_status_records(catalog, [entry, *replaced])
+    seen += [version.key for version in earlier]
     if entry.kind not in DECISION_KINDS:
         return seen
     from project_brain.branches import rivals

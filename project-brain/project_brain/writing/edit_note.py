@@ -61,6 +61,8 @@ def edit(writer: Writer, entry: Entry, request: WriteRequest) -> dict[str, Any]:
     trial = []
     with writer.brain.lock():
         old = _unchanged_bytes(writer, entry, request.expected_hash)
+        if is_frozen:
+            old = amendments.as_it_stands(writer.catalog, entry, old)
         note, draft = Note(entry.path, old), Draft(old)
         validation.check_changes(kind, changes, note.fields)
         if request.tag:

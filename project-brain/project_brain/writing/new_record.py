@@ -7,7 +7,7 @@ import os
 from project_brain.base import clock
 from project_brain.base.text import encode, unix_newlines
 from project_brain.git.repo import optional
-from project_brain.index import record_order
+from project_brain.index import record_order, versions
 from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.markdown import frontmatter
 from project_brain.notes import names
@@ -48,6 +48,18 @@ def origin(writer: Writer) -> dict[str, Any]:
     }
 
 
+def status_records(catalog: Catalog, target: Entry, *relations: str) -> list[Entry]:
+    """The records that bear on a note's status, through any of its versions. Oldest first."""
+    own = [*versions.earlier_keys(catalog, target), target.key]
+    found = {
+        record.n: record
+        for key in own
+        for record in catalog.naming(key, *(relations or STATUS_RELATIONS))
+        if record.key not in own
+    }
+    return sorted(found.values(), key=lambda record: (record.created, record.key))
+
+
 def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
     """What a record that changes these notes' status must come after.
 
@@ -55,7 +67,10 @@ def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
     """
     keys = []
     for target in targets:
-        records = catalog.naming(target.key, *STATUS_RELATIONS)
+        records = status_records(catalog, target)
+        # A forgotten version too, since only a record that saw that can open its amendment again.
+        earlier = catalog.having("key", versions.amended_by(target))
+        keys += [version.key for version in earlier if versions.is_stand_in(version)]
         keys += [
             record.key for record in (*record_order.latest(records), *records[-_EARLIER_NAMED:])
         ]

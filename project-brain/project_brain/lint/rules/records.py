@@ -15,6 +15,7 @@ from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS, kind_of
+from project_brain.writing import new_record
 
 _NOTHING = ("none", "n/a", "na", "-", "\u2013", "\u2014", "nothing", "no", "false", "tbd")
 _ID_OR_FILE = re.compile(r"[a-z0-9]{12}|\[\[.*|.*\.md")
@@ -33,8 +34,30 @@ def check(inspection: Inspection) -> Iterator[Issue]:
         if entry.contested and not versions.is_stand_in(entry):
             problem = "Concurrent updates disagree on this note's status."
             remedy = f"Settle it with `update {shlex.quote(entry.key)} --status STATUS`."
-            for later in versions.later(inspection.catalog, entry)[:1]:
-                remedy += f" It was amended meanwhile: close it, and give {later.key} the status."
+            if others := _other_amendments(inspection, entry):
+                problem = f"Another branch amended this note differently: {', '.join(others)}."
+                remedy = (
+                    "Amend one to hold both changes, and mark the other superseded. "
+                    f"`update {entry.key} --status STATUS` keeps this one as it is."
+                )
+            yield Issue(WARNING, "contested", entry.path, 1, problem, remedy)
+    yield from _amended_though_forgotten(inspection)
+
+
+def _other_amendments(inspection: Inspection, entry: Entry) -> list[str]:
+    """The keys of the amendments that other branches made to the same record."""
+    found = versions.all_of(inspection.catalog, entry) if versions.amended_by(entry) else []
+    amended = {key for version in found for key in versions.amended_by(version)}
+    return [version.key for version in found if version.key not in {*amended, entry.key}]
+
+
+def _amended_though_forgotten(inspection: Inspection) -> Iterator[Issue]:
+    forgotten = {entry.key for entry in inspection.having(versions.FORGOT)}
+    for entry in inspection.having(versions.AMENDS) if forgotten else ():
+        is_copy = entry.status != entry.written_status and forgotten & {*versions.amended_by(entry)}
+        if is_copy and not new_record.status_records(inspection.catalog, entry):
+            problem = "Another branch forgot this note, but this amendment still holds its text."
+            remedy = f"Run `forget {entry.key}`, or open it again with `update`."
             yield Issue(WARNING, "contested", entry.path, 1, problem, remedy)
 
 
