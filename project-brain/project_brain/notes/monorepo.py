@@ -1,0 +1,27 @@
+"""The other brains of a repository that has one in each of several packages."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.git import repo as git
+from project_brain.notes.brain import FOLDER, Brain, find, is_brain
+
+
+def above(brain: Brain) -> list[Brain]:
+    """The brains of the folders that hold this one's, nearest first. It does not start git."""
+    if brain.repo is None or not brain.repo.prefix or brain.is_personal:
+        return []
+    outer = find(os.path.dirname(brain.root))
+    return [outer, *above(outer)] if outer else []
+
+
+def below(folder: str) -> list[Brain]:
+    """The brains in a folder's subfolders, by path, less those that git ignores and submodules'."""
+    from project_brain.git import changes
+
+    repo, mark = git.find(folder), f"/{FOLDER}/"
+    files = changes.project_files(repo) if repo else []
+    packages = sorted({path.partition(mark)[0] for path in files if mark in path})
+    roots = (os.path.join(folder, *package.split("/")) for package in packages)
+    return [Brain(root) for root in roots if is_brain(os.path.join(root, FOLDER))]
