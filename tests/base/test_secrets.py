@@ -115,6 +115,8 @@ token: 2026-12-25T10:04:11Z
 "jsonwebtoken": "^9.0.2"
 pass: 1200/1204
 PASS tests/unit/sha256.test.js
+Export DB_PASSWORD before you start, or set DB_PASSWORD locally
+Never pass it with --password because ps shows it
 password: boolean
 password: hashed
     password=given,
@@ -151,8 +153,12 @@ def test_the_value_alone_goes_from_each_usual_place(place):
     assert secrets.examine(text) == ([], [])
 
 
-def test_a_password_in_odbcs_braces_is_no_placeholder():
-    assert "swordfish" not in secrets.redact("Uid=sa;Pwd={swordfish};")[0]
+@pytest.mark.parametrize(
+    "place",
+    ["Uid=sa;Pwd={@@};", "ENV DB_PASSWORD @@", "requirepass @@", "psql --password @@ -h db"],
+)
+def test_a_plain_word_goes_where_only_a_password_can_stand(place):
+    assert "swordfish" not in secrets.redact(place.replace("@@", "swordfish"))[0]
 
 
 def test_generated_credentials_are_caught():

@@ -239,7 +239,9 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
         is_setting = is_setting or name == "requirepass"
         is_setting = is_setting or (sort == "password" and _is_whole_line(text, start, at, joint))
         if is_option or is_setting or (joint == "=" and text[hint - 1 : hint] == ";"):
-            link = "literal"
+            link = (
+                "prose" if joint == " " and _is_sentence(text, hint, at, is_option) else "literal"
+            )
         found = _value_at(text, at, link, sort == "password")
         if not found:
             continue
@@ -256,6 +258,17 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
             return first, last, "secret", verdict
         doubtful = doubtful or (first, last, "secret", verdict)
     return doubtful
+
+
+def _is_sentence(text: str, name: int, value: int, is_option: bool) -> bool:
+    """Whether a plain word after a name and a space only goes on, as in `DB_PASSWORD expires`."""
+    if not _compiled(r"[a-z]{1,40}(?![^\s.,;:)`])").match(text, value):
+        return False
+    if is_option:
+        return not _compiled(r"[a-z]{1,40}(?:`|[ ][-\\]|$)", re.M).match(text, value)
+    return not re.search(
+        r"\b(?:ENV|ARG|setx|setenv)[ ]\w*$|require$", text[max(0, name - 60) : name]
+    )
 
 
 def _is_whole_line(text: str, name: int, value: int, joint: str) -> bool:
