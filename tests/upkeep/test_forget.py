@@ -134,3 +134,40 @@ def test_a_note_forgotten_in_another_clone_and_squashed_away_is_not_lost(project
     project.commit("Squash")
     project.git("branch", "-D", "feature")
     assert project.json("restore")["lost"] == []
+
+
+def test_text_that_no_commit_has_is_not_said_to_be_in_history(project):
+    project.add("page", "Billing", "--body", "Invoices go out monthly.")
+    project.commit()
+    assert project.json("forget", "Billing")["notes"][0]["in_history"]
+    project.edit("Billing", "--append", "--body", "Refunds need two approvals.")
+    assert not project.json("forget", "Billing")["notes"][0]["in_history"]
+    said = project.run("forget", "Billing").stdout
+    assert "nothing can bring back what is uncommitted" in said and "still has" not in said
+
+
+def test_the_title_goes_from_updates_about_several_notes_and_from_links(signed):
+    title = "Zebra is being bought"
+    wrong = signed.add("gotcha", title, "--cite", "signer.py#sign")["id"]
+    other = signed.add("gotcha", "Two", "--cite", "signer.py#verify")["id"]
+    signed.json("confirm", wrong, other)
+    # As 0.2.0 wrote it.
+    header = f"id: aaaaaaaaaaaa\ntype: update\ntitle: 'Draft: {title} and 1 more'\nto: draft"
+    signed.write(
+        ".brain/records/update/2026-01-01-draft-zebra-is-being-bought-aaaaaaaaaaaa.md",
+        f"---\n{header}\ncreated: '2026-01-01T00:00:00Z'\nupdates: [{wrong}, {other}]\n---\n",
+    )
+    signed.edit("architecture", "--body", f"See [[{title}]] first.")
+    signed.commit()
+    linking = signed.add("gotcha", "Three", "--body", f"Because of [[{title}]].")["id"]
+    assert signed.json("forget", wrong, "--confirm")["named_in"] == []
+    assert "zebra" not in all_text(signed)
+    assert statuses(signed)[other] == "draft"
+    assert "Because of a forgotten note." in signed.json("read", linking)["body"]
+    assert signed.json("lint")["issues"] == [] and signed.json("restore")["lost"] == []
+
+
+def test_the_notes_whose_own_words_repeat_the_title_are_named(project):
+    wrong = project.add("gotcha", "Zebra is being bought")["id"]
+    handoff = project.json("handoff", "Noted that zebra is\nbeing bought.")["path"]
+    assert handoff in project.run("forget", wrong, "--confirm").stdout

@@ -16,6 +16,7 @@ def run(call: Call) -> Reply:
 
     writer, brain, done = call.writer(), call.brain, call["confirm"]
     plan = forgetting.Forgetting(call.catalog, call.notes(call["notes"]))
+    named_in = [brain.shown(path) for path in plan.still_named_in()]
     if done:
         plan.carry_out(writer)
     paths = [brain.shown(entry.path) for entry in (*plan.notes, *plan.bookkeeping)]
@@ -27,17 +28,21 @@ def run(call: Call) -> Reply:
     receipt = writer.receipt(
         confirmed=done,
         notes=[
-            {**mention(brain, entry), "in_history": entry.path in plan.committed}
+            {**mention(brain, entry), "in_history": entry.path in plan.in_history}
             for entry in plan.notes
         ],
         files=paths,
         removed=paths if done else [],
-        rewritten=[brain.shown(path) for path in plan.pages],
+        rewritten=[brain.shown(path) for path in (*plan.pages, *plan.retitled)],
+        named_in=named_in,
         stand_ins=[brain.shown(path) for path in plan.stand_ins],
     )
     lines = [f"{'Forgot' if done else 'Would forget'} {plural(len(plan.notes), 'note')}:"]
     lines += [f"  {brain.shown(e.path)}: {one_line(e.title, 150)}" for e in plan.notes]
-    lines += _consequences(plan, receipt["rewritten"]) + [_history(plan)]
+    lines += _consequences(plan, receipt["rewritten"])
+    if named_in:
+        lines.append(f"Its title is still in {some(named_in, 10)}. Edit or forget those too.")
+    lines.append(_history(plan))
     if not done:
         lines.append("Nothing has changed. Add --confirm to do it.")
     return Reply(receipt, "\n".join(lines))
@@ -52,7 +57,7 @@ def _consequences(plan: Forgetting, rewritten: list[str]) -> list[str]:
     if plan.bookkeeping:
         lines.append(f"With it: {plural(len(plan.bookkeeping), 'update')} about nothing else.")
     if rewritten:
-        lines.append(f"Links change in: {some(rewritten, 10)}")
+        lines.append(f"Its links and title go from: {some(rewritten, 10)}")
     lines += [f"The index takes over its link to {_named(page)}." for page in plan.adopted]
     lines += [
         f"Stays {entry.status}: {_named(entry)}. `update` changes that." for entry in plan.closed
@@ -68,13 +73,20 @@ def _consequences(plan: Forgetting, rewritten: list[str]) -> list[str]:
 
 
 def _history(plan: Forgetting) -> str:
-    unsaved = [entry.key for entry in plan.notes if entry.path not in plan.committed]
-    lost = f"Never committed, so nothing can bring back {some(unsaved)}." if unsaved else ""
-    kept = (
-        "Git's history still has the text, as do other branches and clones. "
-        "If it held a credential, revoke that."
-    )
-    return "\n".join(filter(None, (kept if plan.committed else "", lost)))
+    lines = []
+    if plan.in_history:
+        lines.append("Git's history still has the text, as do other branches and clones.")
+    edited = [e.key for e in plan.notes if e.path in plan.committed - plan.in_history]
+    if edited:
+        lines.append(
+            f"Git has only an older text of {some(edited)}: nothing can bring back what is uncommitted."
+        )
+    if plan.committed:
+        lines[-1] += " If a commit held a credential, revoke that."
+    unsaved = [e.key for e in plan.notes if e.path not in plan.committed]
+    if unsaved:
+        lines.append(f"Never committed, so nothing can bring back {some(unsaved)}.")
+    return "\n".join(lines)
 
 
 OPERATION = Operation(
@@ -84,7 +96,7 @@ OPERATION = Operation(
     group="Notes",
     example="forget open-questions",
     args=(NOTES, Arg("confirm", "do it; without this, it only shows what it would do", "flag")),
-    keys=("confirmed", "notes", "files", "removed", "rewritten", "stand_ins"),
+    keys=("confirmed", "notes", "files", "removed", "rewritten", "named_in", "stand_ins"),
     details="Its earlier versions and the updates about it go too, and pages lose their links to "
-    "it. What it superseded or closed stays so. Git's history keeps the text.",
+    "it. What it superseded or closed stays so. Git's history keeps what was committed.",
 )

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import posixpath
+import re
 
 from project_brain.base import files
 from project_brain.base.errors import Refused
-from project_brain.base.text import digest
+from project_brain.base.text import decode, digest, one_line
 from project_brain.context.brief import compose
-from project_brain.git import history, removals
+from project_brain.git import blob_ids, history, removals, trees
 from project_brain.index import queries, versions
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import with_header_key
@@ -16,7 +18,7 @@ from project_brain.index.entry import Entry
 from project_brain.index.link_graph import LinkGraph
 from project_brain.markdown import frontmatter, links
 from project_brain.markdown.splice import Draft
-from project_brain.notes import note, scan
+from project_brain.notes import names, note, scan
 from project_brain.upkeep import stand_ins, unlinking
 from project_brain.writing import edit_note
 from project_brain.writing.note_writer import Writer
@@ -24,36 +26,45 @@ from project_brain.writing.note_writer import Writer
 _INDEX = "wiki/index.md"
 
 
+def _any_name_of(notes: list[Entry]) -> re.Pattern[str]:
+    """Finds a note's title, or its file's name."""
+    stems = (posixpath.basename(entry.path).removesuffix(".md") for entry in notes)
+    known = filter(None, (*(entry.title for entry in notes), *stems))
+    spelt = (r"\s+".join(map(re.escape, name.split())) for name in known)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(spelt)})(?!\w)", re.IGNORECASE)
+
+
 class Forgetting:
     """All that forgetting these notes does. The preview and the removal share it.
 
     `notes` include their earlier versions, and `bookkeeping` is the updates about them alone.
-    `pages` and `stand_ins` hold new bytes by path. `closed` stay as the notes left them, and
+    `pages` and `stand_ins` hold new bytes by path, and so does `retitled`, for the updates that
+    repeat a title and are also about other notes. `closed` stay as the notes left them, and
     `still_naming` are the open records about them. `corrections` are later versions, which stay.
+    Of the notes' paths, `committed` were in some commit, and `in_history` with their present text.
     """
 
     def __init__(self, catalog: Catalog, named: list[Entry]) -> None:
         self.catalog, brain = catalog, catalog.brain
         every = (each for entry in named for each in (entry, *versions.earlier(catalog, entry)))
         self.notes = list({entry.path: entry for entry in every}.values())
-        self.committed = {
-            entry.path
-            for entry in self.notes
-            if brain.repo and history.is_committed(brain.repo, brain.shown(entry.path))
-        }
+        self.committed = {entry.path for entry in self.notes if self._is_committed(entry.path)}
+        self.in_history = set(filter(self._is_in_history, self.committed))
+        self._read: dict[str, bytes] = {}
+        self._name = _any_name_of(self.notes)
         removed = removals.OtherBranches(brain.repo, brain.prefix).removed() if brain.repo else {}
         self.also_removed_on = sorted(
             {removed[path] for e in self.notes if (path := brain.shown(e.path)) in removed}
         )
         self._follow_references(removed)
-        self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping)}
+        self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping, *self._repeating)}
+        self.retitled = dict(map(self._retitled, self._repeating))
         corrections = (each for entry in self.notes for each in versions.later(catalog, entry))
         self.corrections = [
             each
             for each in corrections
             if not (each.path in self._gone or versions.is_stand_in(each))
         ]
-        self._read: dict[str, bytes] = {}
         graph = LinkGraph(catalog)
         try:
             self.pages, linked = self._unlinked(graph)
@@ -66,6 +77,21 @@ class Forgetting:
             if self._needs_stand_in(entry) or entry.path in linked
         )
 
+    def _is_committed(self, path: str) -> bool:
+        brain = self.catalog.brain
+        return bool(brain.repo and history.is_committed(brain.repo, brain.shown(path)))
+
+    def _is_in_history(self, path: str) -> bool:
+        brain = self.catalog.brain
+        assert brain.repo
+        shown, data = brain.shown(path), files.read_bytes(brain.file(path))
+        blobs = trees.written(brain.repo, ["HEAD", "--branches", "--remotes"], shown).get(
+            shown, set()
+        )
+        return (
+            trees.is_among(data, blobs) or blob_ids.once_filtered(brain.repo, shown, data) in blobs
+        )
+
     def _follow_references(self, removed_elsewhere: dict[str, str]) -> None:
         catalog, keys = self.catalog, {entry.key for entry in self.notes}
         own = {entry.n for entry in self.notes}
@@ -76,14 +102,20 @@ class Forgetting:
             if n in own and relation in ("supersedes", "closes", "updates"):
                 affected.add(key)
         naming = catalog.having("n", (n for n in named.keys() - own if named[n] & keys))
-        self.bookkeeping = [
+        updates = [
             entry
             for entry in naming
             if entry.kind == "update"
-            and named[entry.n] <= keys
             and not versions.is_stand_in(entry)
             # Git may take a file that two branches delete for a conflict.
             and catalog.brain.shown(entry.path) not in removed_elsewhere
+        ]
+        self.bookkeeping = [entry for entry in updates if named[entry.n] <= keys]
+        titles = tuple(one_line(entry.title, 100) for entry in self.notes)
+        self._repeating = [
+            entry
+            for entry in updates
+            if named[entry.n] - keys and entry.title.partition(": ")[2].startswith(titles)
         ]
         staying = [entry for entry in naming if entry not in self.bookkeeping]
         self._named = {key for entry in staying for key in named[entry.n]}
@@ -97,6 +129,14 @@ class Forgetting:
             for entry in catalog.having("key", affected - keys - {None})
             if not versions.is_stand_in(entry) and entry.status != entry.written_status
         ]
+
+    def _retitled(self, update: Entry) -> tuple[str, bytes]:
+        """The same record under a title and a file name that have none of the note's words."""
+        title = update.title.partition(": ")[0] + ": several notes"
+        draft = self._draft(update.path)
+        frontmatter.set_field(draft, "title", title)
+        name = names.record_name(update.created, title, update.key)
+        return posixpath.join(posixpath.dirname(update.path), name), draft.to_bytes()
 
     def _needs_stand_in(self, entry: Entry) -> bool:
         """Another branch may name a committed record at any time."""
@@ -121,11 +161,11 @@ class Forgetting:
             def meant(link: links.Link, source: str = path) -> str | None:
                 return graph.destination(link.target, source, link.is_wiki)
 
-            if sources[path].is_record:
+            if sources[path].is_record and self._is_committed(path):
                 text = note.load(self.catalog.brain, path).text
             else:
                 draft = self._draft(path)
-                unlinking.remove_links(draft, lambda link: meant(link) in self._gone)
+                unlinking.remove_links(draft, lambda link: meant(link) in self._gone, self._name)
                 text = draft.text
                 if draft.to_bytes() != self._read[path]:
                     pages[path] = draft.to_bytes()
@@ -160,6 +200,18 @@ class Forgetting:
             self.pages[_INDEX] = draft.to_bytes()
         return orphans
 
+    def still_named_in(self) -> list[str]:
+        """The files that will go on holding a title, in words that someone wrote or in a link."""
+        brain, new = self.catalog.brain, {**self.stand_ins, **self.retitled, **self.pages}
+        staying = {*scan.Scan(brain).stamps, *new} - self._gone
+        return [
+            path
+            for path in sorted(staying)
+            if self._name.search(
+                decode(new.get(path) or files.read_if_present(brain.file(path)) or b"")
+            )
+        ]
+
     def carry_out(self, writer: Writer) -> None:
         """The notes go last, so a run that is cut short can be repeated."""
         brain = writer.brain
@@ -167,8 +219,9 @@ class Forgetting:
             **{entry.path: entry.hash for entry in self.notes},
             **{path: digest(self._read[path]) for path in self.pages},
         }
-        new = {p: data for p, data in self.stand_ins.items() if not os.path.lexists(brain.file(p))}
-        removed = [entry.path for entry in (*self.bookkeeping, *reversed(self.notes))]
+        made = {**self.stand_ins, **self.retitled}
+        new = {path: data for path, data in made.items() if not os.path.lexists(brain.file(path))}
+        removed = [e.path for e in (*self._repeating, *self.bookkeeping, *reversed(self.notes))]
         with brain.lock():
             for path, known in expected.items():
                 if digest(files.read_bytes(brain.file(path))) != known:

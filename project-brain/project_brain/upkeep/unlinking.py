@@ -1,4 +1,4 @@
-"""Take the links to a removed note out of a page, and leave the words that stood in them."""
+"""Take the links to a removed note out of a page, and leave any words but its name."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ _END = re.compile(r"""[^\n()"']*(?:"[^"\n]*"|'[^'\n]*')?[ \t]*\)""")
 _BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 
 
-def remove_links(draft: Draft, is_gone: Callable[[links.Link], bool]) -> None:
+def remove_links(
+    draft: Draft, is_gone: Callable[[links.Link], bool], name: re.Pattern[str]
+) -> None:
     """A list item that is only the link goes whole. Links in the header or by reference stay."""
     header = frontmatter.read(draft.text)
     limit = len(draft.text)
@@ -26,7 +28,7 @@ def remove_links(draft: Draft, is_gone: Callable[[links.Link], bool]) -> None:
         rest, newline, _ = draft.text[end:].partition("\n")
         if _BULLET.fullmatch(draft.text, line_start, start) and not rest.strip():
             start, end, words = line_start, end + len(rest + newline), ""
-        draft.replace(start, end, words)
+        draft.replace(start, end, "a forgotten note" if name.search(words) else words)
         limit = start
 
 
