@@ -10,6 +10,7 @@ def run(call: Call) -> Reply:
 
         contents = overview.brief(call.catalog)
         return Reply(contents, contents["text"])
+    from project_brain.branches import handoffs_seen
     from project_brain.context.brief import compose
     from project_brain.sessions import usage_log
 
@@ -17,6 +18,7 @@ def run(call: Call) -> Reply:
     usage_log.serve_brief(call.brain, brief)
     if not call["short"]:
         compose.save(call.brain, brief["text"])
+        handoffs_seen.record(call.brain, [each["id"] for each in brief.get("handoffs", ())])
     return Reply(brief, brief["text"])
 
 

@@ -7,6 +7,7 @@ import sys
 
 from project_brain.base import deadline, files, jsonio, state_paths
 from project_brain.base.errors import BrainError
+from project_brain.branches import handoffs_seen
 from project_brain.git import repo as git
 from project_brain.hosts import hook_caller
 from project_brain.hosts.hook_event import HookAnswer, HookEvent
@@ -71,6 +72,8 @@ def _installation(host: str, words: list[str]) -> str:
 
 def _answer(event: HookEvent, host: str, installation: str, payload: str) -> HookAnswer | None:
     brain = brains.find(event.cwd)
+    if brain and not event.subagent:
+        handoffs_seen.mark_turn(brain, event.session, event.moment in ("turn_end", "session_end"))
     if brain and event.is_journalled and event.moment != "before_tool":
         _journal(brain, event, payload)
     if event.moment == "after_tool":

@@ -89,7 +89,12 @@ def write(
     purpose: str = "",
     extra: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    from project_brain.branches import changes_since_handoff, merge_state, stalled_steps
+    from project_brain.branches import (
+        changes_since_handoff,
+        handoffs_seen,
+        merge_state,
+        stalled_steps,
+    )
     from project_brain.branches.handoff_owner import HandoffOwners
     from project_brain.writing import new_record, repeated_text
 
@@ -109,6 +114,7 @@ def write(
     _check_closable(closes)
     owners = HandoffOwners(catalog)
     landed = [e for e in owners.group("arrived") if merge_state.has_ended(brain, e, owners.branch)]
+    unseen = handoffs_seen.unseen(brain, owners.own)
     fields = {
         **(extra or {}),
         "purpose": writer.clean(purpose).strip(),
@@ -116,7 +122,7 @@ def write(
         "blocked": writer.clean(blocked),
         "closes": [entry.key for entry in closes],
         "was": new_record.page_statuses(list(closes)),
-        "after": [e.key for e in _predecessors(owners)]
+        "after": [e.key for e in _predecessors(owners) if e.key not in unseen]
         + new_record.latest_status_records(catalog, list(closes)),
         **_lineage(owners),
         "landed": [e.key for e in landed],
@@ -125,10 +131,17 @@ def write(
     fields["stalled"] = stalled_steps.among(catalog, fields["next"], fields["after"])
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = new_record.write_record(writer, "handoff", title, fields, summary)
+    handoffs_seen.record(brain, [written["id"]])
+    if unseen:
+        writer.warnings.append(
+            f"Another conversation's handoff ({', '.join(sorted(unseen))}) is newer than your brief, "
+            "so the next brief shows its steps and blockers beside yours."
+        )
+    replaced = [e for e in owners.own if e.key not in unseen]
     kept = [*next_steps, *blocked]
     writer.warnings += _dropped_steps(brain, landed, kept, "Landed branches left")
     writer.warnings += _dropped_steps(
-        brain, _unbriefed(brain, owners.own), kept, "A handoff newer than the last brief left"
+        brain, _unbriefed(brain, replaced), kept, "A handoff newer than the last brief left"
     )
     return writer.receipt(**written, closed=fields["closes"])
 
@@ -167,7 +180,7 @@ def _lineage(owners: HandoffOwners) -> dict[str, Any]:
 
 
 def _unbriefed(brain: Brain, own: list[Entry]) -> list[Entry]:
-    """Those that a parallel conversation or a pull may have brought without the writer knowing."""
+    """Where no hook tells what the writer has seen: those that the last brief lacked."""
     try:
         brief = decode(files.read_bytes(brain.file(BRIEF_FILE)))
     except (OSError, Refused):

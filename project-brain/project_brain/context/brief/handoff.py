@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import clock
 from project_brain.base.text import one_line, plural
-from project_brain.branches import changes_since_handoff, stalled_steps
+from project_brain.branches import changes_since_handoff, handoffs_seen, stalled_steps
 from project_brain.context.brief.section import Situation, bullets, titled
 from project_brain.git import history, refs
 from project_brain.git.history import OUTSIDE_BRAIN
@@ -31,6 +31,10 @@ def left_off(situation: Situation) -> list[str]:
     situation.parts["handoffs"] = described
     situation.parts["next"] = [step for handoff in described for step in handoff["next"]]
     situation.parts["blocked"] = [step for handoff in described for step in handoff["blocked"]]
+    if situation.session and not situation.is_short:
+        left_out = {handoff.key for handoff in situation.handoffs[_CONCURRENT_SHOWN:]}
+        seen = [handoff.key for handoff in situation.owners.own if handoff.key not in left_out]
+        handoffs_seen.record(situation.brain, seen, situation.session)
     fork = _fork(situation)
     if not described:
         where = " on this branch" if situation.branch else ""
