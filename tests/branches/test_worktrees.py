@@ -131,3 +131,11 @@ def test_reading_a_siblings_note_says_where_it_is(project, sibling):
     for name in (theirs["id"], theirs["path"]):
         assert f"in the worktree {sibling.root}." in project.error("read", name)["message"]
     assert "No note is called" in project.error("read", "nowhere")["message"]
+
+
+def test_a_worktree_sees_the_main_checkout_when_gits_folder_is_elsewhere(project, tmp_path):
+    with_code(project).git("init", "-q", "--separate-git-dir", tmp_path / "elsewhere.git")
+    sibling = worktree(project, "side")
+    project.add("decision", "In main", "--cite", "app.py")
+    assert sibling.json("restore", "--dry-run")["lost"] == []
+    assert sibling.titles("recall", "app.py") == ["In main"]

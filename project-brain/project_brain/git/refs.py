@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.git.log_files import first_reason
 from project_brain.git.repo import Repo, find, first_line
 
@@ -156,8 +156,21 @@ def worktree_name(repo: Repo) -> str:
     return "" if repo.git_dir == repo.common_dir else os.path.basename(repo.git_dir)
 
 
+def record_main_checkout(repo: Repo) -> None:
+    """With `--separate-git-dir`, git keeps no way back from its folder to the checkout."""
+    file = state_paths.in_clone(repo.common_dir, state_paths.MAIN_CHECKOUT)
+    is_apart = not worktree_name(repo) and repo.git_dir != os.path.join(repo.top, ".git")
+    if is_apart and files.read_if_present(file) != os.fsencode(repo.top):
+        files.write_atomic(file, os.fsencode(repo.top))
+
+
 def _main_checkout(repo: Repo) -> str:
-    """Empty for a bare repository, and where git itself has no record of the place."""
+    """Empty for a bare repository, and where there is no record of the place."""
+    recorded = files.read_if_present(
+        state_paths.in_clone(repo.common_dir, state_paths.MAIN_CHECKOUT)
+    )
+    if recorded and os.path.isfile(os.path.join(recorded, b".git")):
+        return os.fsdecode(recorded)
     if os.path.basename(repo.common_dir) == ".git":
         return os.path.dirname(repo.common_dir)
     config = os.path.join(repo.common_dir, "config")

@@ -43,6 +43,7 @@ def keep(brain: Brain, paths: list[str]) -> None:
     repo, store = brain.repo, copy_store.of_brain(brain)
     if repo is None or store is None:
         return
+    refs.record_main_checkout(repo)
     worktree, branch, head = refs.worktree_name(repo), repo.branch(), repo.head()
     for path in paths:
         data = files.read_if_present(os.path.join(brain.folder, path))
@@ -124,6 +125,7 @@ def sweep_if_head_moved(brain: Brain) -> None:
         return
     head, today = repo.head(), int(time.time() // _DAY)
     try:
+        refs.record_main_checkout(repo)
         cache.remembered(brain, "swept", head, lambda: len(_shelve_committed(repo, store, head)))
         if not deadline.is_set():
             cache.remembered(brain, "shelf-cleared", today, lambda: _clear_shelf(repo, store))
