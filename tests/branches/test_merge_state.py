@@ -1,7 +1,14 @@
 import shutil
+from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
+from project_brain.branches import branch_list
+from project_brain.branches.branch_list import BranchSurvey
+from project_brain.index.catalog import Catalog
+from project_brain.notes import brain
+from support import team
 from support.project import Project
 from support.team import clone, edit_line, squash, states, with_code, work_on
 
@@ -21,6 +28,25 @@ def repo(forked, tmp_path):
     project = Project(shutil.copytree(forked, tmp_path / "project"))
     project.git("update-index", "--refresh")
     return project
+
+
+def judged_together_and_alone(repo):
+    """The state of `feature`, which must be the same in a long list as by itself."""
+    with (
+        closing(Catalog(brain.require(str(repo.root)))) as catalog,
+        BranchSurvey(catalog) as survey,
+    ):
+        if "feature" not in survey.names():
+            return None
+        with patch.object(branch_list, "_JUDGED_SINGLY", 0):
+            together = next(
+                survey.summary(line) for line in survey.lines() if line.name == "feature"
+            )
+        assert {**together, "evidence": ""} == {
+            **survey.summary(survey.line("feature")),
+            "evidence": "",
+        }
+        return together["state"]
 
 
 def not_merged(repo):
@@ -107,9 +133,23 @@ def record_and_half_the_code_picked(repo):
 )
 def test_landing_is_judged_by_content(repo, history, state, once_deleted):
     history(repo)
+    assert judged_together_and_alone(repo) == state
     assert states(repo) == {"main": "active", "feature": state}
     repo.git("branch", "-D", "feature")
     assert states(repo).get("feature") == once_deleted
+    (repo.root / ".git/logs/HEAD").unlink()
+    shutil.rmtree(repo.root / ".brain/cache")
+    assert bool(judged_together_and_alone(repo)) == bool(once_deleted)
+
+
+def test_many_landed_branches_take_a_few_calls_to_git(project, tmp_path):
+    team.old_branches(project, 60)
+    for number in range(0, 60, 3):
+        project.git("update-ref", "-d", f"refs/remotes/origin/old-{number}")
+    trace = tmp_path / "trace"
+    found = states(project, env={"GIT_TRACE": str(trace)})
+    assert [found[f"old-{n}"] for n in range(60)] == ["probably-merged", "merged", "merged"] * 20
+    assert 0 < trace.read_text().count("built-in: git") < 20
 
 
 def test_a_new_branch_with_no_commits_has_not_landed(repo):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.base import clock
+from project_brain.base import clock, progress
 from project_brain.base.errors import Missing, did_you_mean
-from project_brain.branches import merge_state
+from project_brain.branches import merge_state, plain_landings
 from project_brain.branches.merge_state import Landing
 from project_brain.git import reflog, refs, trees
 from project_brain.index import record_order
@@ -35,6 +35,9 @@ if TYPE_CHECKING:
         records: int
 
 
+_JUDGED_SINGLY = 10
+
+
 class BranchLife:
     """The present life of a branch's name. `records` are newest first, wherever they are kept."""
 
@@ -45,11 +48,17 @@ class BranchLife:
         self.records = records
         self.landing = Landing(merge_state.ACTIVE, "other branches land on it")
         self.merge: Entry | None = None
+        self.can_land = True
 
     @property
     def handoffs(self) -> list[Entry]:
         """The latest; several are concurrent."""
         return record_order.latest([record for record in self.records if record.kind == "handoff"])
+
+    @property
+    def newest(self) -> Entry | None:
+        """The record by which its landing is judged."""
+        return next(iter(self.handoffs or self.records), None)
 
     @property
     def purpose(self) -> str:
@@ -121,23 +130,58 @@ class BranchSurvey:
         known = {*self._lives, *self._records, *self._merges, *self._checkouts}
         return sorted(known - {""})
 
+    def lines(self) -> list[BranchLife]:
+        """Every branch's. Those that plainly landed are judged together, since there are many."""
+        lines = list(map(self._unjudged, self.names()))
+        plain = self._plain_landings(lines) if len(lines) > _JUDGED_SINGLY else {}
+        return [
+            self._judged(line, plain.get(line.name)) for line in progress.track("Branches", lines)
+        ]
+
     def line(self, name: str) -> BranchLife:
-        name = self._meant(name)
+        return self._judged(self._unjudged(self._meant(name)))
+
+    def _unjudged(self, name: str) -> BranchLife:
         records = sorted(
             self._records.get(name, ()),
             key=lambda r: (r.created, r.kind == "handoff"),
             reverse=True,
         )
         line = BranchLife(name, self._branches.get(name), records)
-        if name in self.trunks or (name in self._checkouts and not line.tip):
+        line.can_land = name not in self.trunks and not (name in self._checkouts and not line.tip)
+        line.records = _since_last_restart(records) if line.can_land else records
+        return line
+
+    def _plain_landings(self, lines: list[BranchLife]) -> dict[str, Landing]:
+        if self.repo.is_partial_clone():
+            return {}
+        # Of a deleted branch that was checked out here, the reflog tells more.
+        visited = reflog.last_tips(self.repo)
+        held: dict[str, list[Entry]] = {}
+        for record in self.elsewhere.catalog.notes(RECORDS):
+            held.setdefault(self.elsewhere.holders[record.path][0], []).append(record)
+        waiting = {
+            line.name: (line.tip, [line.newest, *line.records, *held.get(line.name, ())])
+            for line in lines
+            if line.can_land and line.newest and not line.newest.get("imported_from")
+            if line.tip or line.name not in visited
+        }
+        found: dict[str, Landing] = {}
+        for into, tips in self.trunks.items():
+            for tip in tips:
+                found.update(plain_landings.find(self.brain, self.repo, waiting, into, tip))
+                waiting = {name: each for name, each in waiting.items() if name not in found}
+        return found
+
+    def _judged(self, line: BranchLife, known: Landing | None = None) -> BranchLife:
+        if not line.can_land:
             return line
-        line.records = _since_last_restart(records)
-        newest = next(iter(line.handoffs or line.records), None)
-        targets = self._targets(name, line.handoffs)
-        if self._is_plainly_unmerged(line, targets):
+        name = line.name
+        targets = {} if known else self._targets(name, line.handoffs)
+        if not known and self._is_plainly_unmerged(line, targets):
             line.landing = Landing(merge_state.ACTIVE, "it has not landed")
             return line
-        line.landing = merge_state.assess(self.brain, name, line.tip, newest, targets)
+        line.landing = known or merge_state.assess(self.brain, name, line.tip, line.newest, targets)
         if line.tip and not line.landing.has_landed:
             line.records = self._not_inherited(line)
         line.merge = next((m for m in self._merges.get(name, ()) if _closes(m, line)), None)
@@ -228,8 +272,8 @@ class BranchSurvey:
             seconds = history.arrival(self.repo, refs.tips(self.repo, line.landing.into), path)[0]
             return clock.from_seconds(seconds) if seconds else ""
 
-        moment = ""
-        if line.landing.has_landed and line.records:
+        moment = clock.from_seconds(line.landing.seconds) if line.landing.seconds else ""
+        if not moment and line.landing.has_landed and line.records:
             inputs = (line.records[0].path, line.landing.into)
             moment = cache.remembered(self.brain, f"landed at {line.name}", inputs, work_out)
         return moment or (line.merge.created if line.merge else None)
@@ -259,6 +303,6 @@ def _closes(merge: Entry, line: BranchLife) -> bool:
 def overview(catalog: Catalog) -> list[BranchSummary]:
     """Each branch's summary: the one checked out, then by state, then the latest first."""
     with BranchSurvey(catalog) as survey:
-        found = [survey.summary(survey.line(name)) for name in survey.names()]
+        found = list(map(survey.summary, survey.lines()))
     found.sort(key=lambda branch: branch["last_activity"] or "", reverse=True)
     return sorted(found, key=lambda branch: (not branch["current"], branch["state"] != "active"))

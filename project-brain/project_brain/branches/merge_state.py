@@ -23,13 +23,23 @@ PROBABLY: Final = "probably-merged"
 ACTIVE: Final = "active"
 UNKNOWN: Final = "unknown"
 STATES = (MERGED, PROBABLY, ACTIVE, UNKNOWN)
+# For a branch that is deleted.
+CONFIRMED: Verdict = MERGED, "its notes and its work are there"
+UNCONFIRMED: Verdict = (
+    PROBABLY,
+    "its notes are there, but git can no longer confirm that all its code is",
+)
 _EARLIER_TIPS_TRIED = 10
 
 
 class Landing:
-    """A branch's `state` towards the branch `into`, and the `evidence` for it in words."""
+    """A branch's `state` towards the branch `into`, and the `evidence` for it in words.
 
-    def __init__(self, state: BranchState, evidence: str, into: str = "") -> None:
+    `seconds` is when it landed, where that is already known.
+    """
+
+    def __init__(self, state: BranchState, evidence: str, into: str = "", seconds: int = 0) -> None:
+        self.seconds = seconds
         self.state = state
         self.evidence = evidence
         self.has_landed = state in (MERGED, PROBABLY)
@@ -220,9 +230,7 @@ def _by_record(repo: Repo, record: Entry, path: str, target: str) -> Verdict:
         is_confirmed = history.arrival(repo, [target], path)[1] or _arrived(
             repo, written_at, target
         )
-    if is_confirmed:
-        return MERGED, "its notes and its work are there"
-    return PROBABLY, "its notes are there, but git can no longer confirm that all its code is"
+    return CONFIRMED if is_confirmed else UNCONFIRMED
 
 
 def _arrived(repo: Repo, commit: str, target: str) -> bool:

@@ -117,6 +117,49 @@ def arrival(repo: Repo, tips: list[str], path: str) -> tuple[int, bool]:
     return int(words[0]) if words else 0, len(words) > 2
 
 
+class MainLineCommit:
+    def __init__(self, commit: str, seconds: str, *parents: str) -> None:
+        self.commit, self.seconds, self.parents = commit, int(seconds), parents
+
+
+def main_line_by_path(repo: Repo, tip: str, since: str) -> dict[str, list[MainLineCommit]]:
+    """The commits that changed each file on a tip's main line since a date, newest first."""
+    log = ("--first-parent", "-m", "--format=%x01%H %ct %P", "--name-only", "-z", "--no-renames")
+    found: dict[str, list[MainLineCommit]] = {}
+    for entry in as_paths(_log(repo, *log, "--relative", f"--since={since}", tip, "--")):
+        if entry.startswith("\x01"):
+            commit = MainLineCommit(*entry[1:].split())
+        else:
+            found.setdefault(entry.removeprefix("\n"), []).append(commit)
+    return found
+
+
+def forks(repo: Repo, tips: list[str], target: str) -> dict[str, tuple[str, str]]:
+    """For each of these ids that git has and `target` lacks: the newest commit shared, and its own.
+
+    The first is empty if they share none.
+    """
+    asked = "".join(f"{revision}\n" for revision in (*tips, f"^{target}")).encode()
+    walk = (
+        "--ignore-missing",
+        "--topo-order",
+        "--reverse",
+        "--boundary",
+        "--timestamp",
+        "--parents",
+    )
+    rows = [
+        row.split()
+        for row in as_text(repo.run("rev-list", *walk, "--stdin", stdin=asked)).splitlines()
+    ]
+    shared = {row[1][1:]: (int(row[0]), row[1][1:]) for row in rows if row[1][0] == "-"}
+    found = {}
+    for _, commit, *parents in (row for row in rows if row[1][0] != "-"):
+        shared[commit] = max((shared[p] for p in parents if p in shared), default=(0, ""))
+        found[commit] = found[commit[:12]] = (shared[commit][1], commit)
+    return found
+
+
 def root_commit(repo: Repo) -> str:
     first = ("rev-list", "--ignore-missing", "--max-parents=0", "--first-parent", "HEAD", "--")
     return repo.text(*first)

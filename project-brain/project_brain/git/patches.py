@@ -63,6 +63,19 @@ def each_commit(repo: Repo, old: str, new: str, paths: list[str]) -> list[Patch]
     return [_parse(commit) for commit in output.split(b"\n\0")[1:]]
 
 
+def of_pairs(repo: Repo, pairs: list[tuple[str, str]]) -> list[Patch]:
+    """The net change from each old commit to its new one, outside the brain, in one call to git."""
+    asked = "".join(f"{new} {old}\n" for old, new in pairs).encode()
+    diff = ("diff-tree", "--stdin", "--always", "-r", "--relative", "--format=%x00", *_PATCH)
+    output = b"\n" + repo.run(*diff, *OUTSIDE_BRAIN, stdin=asked) if pairs else b""
+    return [_parse(pair) for pair in output.split(b"\n\0")[1:]]
+
+
+def path_in(name: bytes) -> str:
+    """From a patch's `a/path b/path`. Wrong for one that git had to quote."""
+    return name[2 : len(name) // 2].decode("utf-8", "surrogateescape")
+
+
 def combined(patches: list[Patch]) -> Patch:
     total: Patch = {}
     for name, change in (item for patch in patches for item in patch.items()):

@@ -107,7 +107,11 @@ def renames(repo: Repo) -> dict[str, str]:
     return found
 
 
+def last_tips(repo: Repo) -> dict[str, str]:
+    """Where each branch was when this checkout last left it, which outlives the branch."""
+    left_at = {left: move.old for left, _, move in reversed(_switches(repo))}
+    return {**left_at, **{old: left_at.get(new, "") for old, new in renames(repo).items()}}
+
+
 def last_tip(repo: Repo, name: str) -> str:
-    """Where a branch was when this checkout last left it, which outlives the branch."""
-    name = renames(repo).get(name, name)
-    return next((move.old for left, _, move in _switches(repo) if left == name), "")
+    return last_tips(repo).get(name, "")

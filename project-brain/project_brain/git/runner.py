@@ -69,8 +69,8 @@ class Running:
         try:
             self._process = subprocess.Popen(
                 ["git", "-C", folder, *layout, *_OPTIONS, *arguments],
-                # In English, since failures are told apart by their words.
-                env={**clean_environment(), **_OFFLINE, "LC_ALL": "C"},
+                # In English, since failures are told apart by their words. Nothing reads by line.
+                env={**clean_environment(), **_OFFLINE, "LC_ALL": "C", "GIT_FLUSH": "0"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.git import trees
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
 from project_brain.git.runner import NotDownloaded
@@ -16,10 +17,13 @@ _MOST_OTHERS_TRIED = 20
 
 
 def added(repo: Repo, head: str, tips: list[str], folder: str) -> dict[str, tuple[str, str]]:
-    """For each plain file added under `folder`: the first of `tips` that has it, and its blob."""
+    """For each plain file under `folder` that `head` lacks: the first tip to have it, and its blob."""
     if not tips:
         return {}
     parents, additions = _unmerged_commits(repo, head, tips, folder)
+    # Most of what old branches add has long been squashed into this one.
+    here = trees.names(repo, [head], folder)[0] if additions else set()
+    additions = {commit: [p for p in paths if p not in here] for commit, paths in additions.items()}
     seen: set[str] = set()
     first = [
         (tip, path)

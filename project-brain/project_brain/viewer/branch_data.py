@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from project_brain.base import progress
-from project_brain.branches.branch_list import BranchSurvey
+from project_brain.branches.branch_list import BranchLife, BranchSurvey
 from project_brain.index.catalog import Catalog
 
 _EVENT_KINDS = ("handoff", "decision", "rule")
@@ -16,12 +15,11 @@ def describe(catalog: Catalog) -> list[dict[str, Any]]:
     if catalog.brain.repo is None:
         return []
     with BranchSurvey(catalog) as survey:
-        found = [_branch(survey, name) for name in progress.track("Branches", survey.names())]
+        found = [_branch(survey, line) for line in survey.lines()]
     return sorted(found, key=lambda branch: branch["activity"], reverse=True)
 
 
-def _branch(survey: BranchSurvey, name: str) -> dict[str, Any]:
-    line = survey.line(name)
+def _branch(survey: BranchSurvey, line: BranchLife) -> dict[str, Any]:
     summary = survey.summary(line)
     activity = summary["last_activity"] or ""
     return {
@@ -29,7 +27,7 @@ def _branch(survey: BranchSurvey, name: str) -> dict[str, Any]:
         "state": summary["state"],
         "into": summary["into"],
         "purpose": summary["purpose"],
-        "isTrunk": name in survey.trunks,
+        "isTrunk": line.name in survey.trunks,
         "agent": summary["last_agent"],
         "activity": activity,
         # A branch that wrote no record leaves no date of landing; it was after its last commit.
