@@ -17,9 +17,9 @@ def start(project, *sessions):
 
 def test_a_handoff_replaces_none_that_its_writer_has_not_seen(project):
     start(project, "a", "b")
-    first = turn(project, "a", "export", "--blocked", "No schema")
+    turn(project, "a", "export", "--blocked", "No schema")
     start(project, "c")
-    assert first["id"] in turn(project, "b", "login")["warnings"][0]
+    assert "No schema" in turn(project, "b", "login")["warnings"][0]
     turn(project, "b", "login again")
     brief = project.json("brief")
     assert sorted(brief["next"]) == ["After export", "After login again"]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _STEPS_LISTED = 10
 _EARLIER_NAMED = 10
+_DROPPED = "these, which the brief no longer shows: {}. Add a task for any that still matter."
 _NO_STEP = ("none", "nothing", "n/a", "-")
 _HEADINGS = {
     "next": ("next", "next steps", "next session"),
@@ -132,17 +133,19 @@ def write(
     title = one_line(summary.partition("\n")[0].lstrip("# "), 100)
     written = new_record.write_record(writer, "handoff", title, fields, summary)
     handoffs_seen.record(brain, [written["id"]])
-    if unseen:
-        writer.warnings.append(
-            f"Another conversation's handoff ({', '.join(sorted(unseen))}) is newer than your brief, "
-            "so the next brief shows its steps and blockers beside yours."
-        )
-    replaced = [e for e in owners.own if e.key not in unseen]
     kept = [*next_steps, *blocked]
-    writer.warnings += _dropped_steps(brain, landed, kept, "Landed branches left")
-    writer.warnings += _dropped_steps(
-        brain, _unbriefed(brain, replaced), kept, "A handoff newer than the last brief left"
-    )
+    parallel = [e for e in owners.own if e.key in unseen]
+    unbriefed = _unbriefed(brain, [e for e in owners.own if e.key not in unseen])
+    for others, warning in (
+        (
+            parallel,
+            "A handoff that you may not have seen stays in the brief beside yours, with {}.",
+        ),
+        (unbriefed, "A handoff newer than the last brief left " + _DROPPED),
+        (landed, "Landed branches left " + _DROPPED),
+    ):
+        if left := _other_steps(brain, others, kept):
+            writer.warnings.append(warning.format(left))
     return writer.receipt(**written, closed=fields["closes"])
 
 
@@ -188,17 +191,13 @@ def _unbriefed(brain: Brain, own: list[Entry]) -> list[Entry]:
     return [h for h in own if h.live and h.key not in brief] if fence.TAG in brief else []
 
 
-def _dropped_steps(brain: Brain, replaced: list[Entry], kept: list[str], who: str) -> list[str]:
-    """A warning about what these handoffs left, and the new one does not carry on."""
+def _other_steps(brain: Brain, others: list[Entry], kept: list[str]) -> str:
+    """What these handoffs left, and the new one does not carry on."""
     left = [
         f"{one_line(step, 150)} ({one_line(handoff.branch, 60) or 'no branch'})"
-        for handoff in replaced
+        for handoff in others
         for step in (*steps(brain, handoff, "blocked"), *steps(brain, handoff, "next"))
         if step not in kept
     ]
     more = f"; and {len(left) - _STEPS_LISTED} more" if len(left) > _STEPS_LISTED else ""
-    warning = (
-        f"{who} these, which the brief no longer shows: {'; '.join(left[:_STEPS_LISTED])}"
-        f"{more}. Add a task for any that still matter."
-    )
-    return [warning] if left else []
+    return "; ".join(left[:_STEPS_LISTED]) + more
