@@ -56,6 +56,8 @@ TOOLS = {
 }
 # Without these, a tool counts as destructive, and `codex exec` cancels its calls.
 _WRITES = {"destructiveHint": False, "openWorldHint": False}
+# Claude Code otherwise shows only a tool's name, and a correction goes to its own memory instead.
+_LOADED_UP_FRONT = {"_meta": {"anthropic/alwaysLoad": True}}
 # Every conversation pays for the schemas, and these names say as much as their help does.
 _SELF_EXPLAINING = {
     "cwd", "in", "query", "type", "tag", "area", "sort", "limit", "unset", "link", "note", "notes",
@@ -102,6 +104,7 @@ def schemas() -> list[dict[str, Any]]:
                 "description": description,
                 "inputSchema": {**schema, **({"required": required} if required else {})},
                 "annotations": {"readOnlyHint": True} if only_reads else _WRITES,
+                **(_LOADED_UP_FRONT if name == "add" else {}),
             }
         )
     return listed
