@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from project_brain.base.errors import WrongCall, nearest, not_one_of
+from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ def _unfolded(given: Mapping[str, Any], known: Mapping[str, Arg]) -> list[tuple[
     for key, value in given.items():
         last = value[-1] if isinstance(value, list) and value else value
         # A search or a quotation may well be for such markup.
-        if isinstance(last, str) and "<" in last and _own_name(key, known) not in (None, "forbid"):
+        is_prose = _own_name(key, known) not in (None, *RULE_NAMES)
+        if isinstance(last, str) and "<" in last and is_prose:
             from project_brain.mcp import folded_markup
 
             names = [*known, *(name + "s" for name in known)]
