@@ -15,11 +15,14 @@ _SHELL_SCRIPT = """\
 script={script}
 python={python}
 [ -x "$python" ] && exec "$python" -I -S "$script" "$@"
-for python in python3 python "py -3"; do
-    if $python -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' </dev/null >/dev/null 2>&1; then
-        exec $python -I -S "$script" "$@"
-    fi
+IFS=:
+for folder in $PATH; do
+    for python in "$folder"/python3 "$folder"/python "$folder"/python3.9 "$folder"/python3.[1-9][0-9]; do
+        case $python in /*) ;; *) continue ;; esac
+        "$python" -I -S -c str.removeprefix </dev/null >/dev/null 2>&1 && exec "$python" -I -S "$script" "$@"
+    done
 done
+py -3 -I -S -c str.removeprefix </dev/null >/dev/null 2>&1 && exec py -3 -I -S "$script" "$@"
 echo "Project Brain could not start: it needs Python 3.9 or newer on PATH." >&2
 exit 127
 """
