@@ -9,8 +9,8 @@ import pytest
 
 from support import tools
 from support.plugin import committed_copy
-from support.project import Project
-from support.sandbox import Claude, brain_tool
+from support.project import LAUNCHER, Project
+from support.sandbox import SERVER, Claude, brain_tool
 
 CODE = "def verify(token, keys):\n    return any(key.accepts(token) for key in keys)\n"
 RECORD = [
@@ -42,6 +42,36 @@ def test_the_plugin_validates(claude):
     for path in (tools.ROOT, tools.ROOT / ".claude-plugin/plugin.json"):
         done = claude.run(claude.program, "plugin", "validate", "--strict", path)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_add_is_the_one_tool_that_the_model_need_not_search_for(claude, project):
+    claude.env["ENABLE_TOOL_SEARCH"] = "true"  # The default, at Anthropic's own address.
+    request = json.loads(claude.converse(project.root, "Hello").requests[0])
+    loaded = [tool for tool in request["tools"] if not tool.get("defer_loading")]
+    (add,) = [tool for tool in loaded if tool["name"].startswith(SERVER)]
+    assert add["name"] == f"{SERVER}__add" and "cite" in add["input_schema"]["properties"]
+
+
+def test_a_teammates_settings_do_not_silence_the_hooks_from_setup(claude, project, tmp_path):
+    def briefs(root=project.root):
+        return claude.converse(root, "Go on", plugin=None).requests[0].count("Left by hand")
+
+    project.json("handoff", "Left by hand")
+    project.write(
+        ".claude/settings.json", '{"enabledPlugins": {"project-brain@project-brain": true}}'
+    )
+    project.commit()
+    assert claude.run(LAUNCHER, "setup", "claude", cwd=project.root).returncode == 0
+    assert briefs() == 1
+
+    source = committed_copy(tmp_path / "served" / "brain.git")
+    serve = [sys.executable, Path(__file__).with_name("serve_git.py"), source]
+    claude.run(*serve, claude.program, "plugin", "marketplace", "add")
+    install = ["plugin", "install", "project-brain@project-brain", "--scope", "project"]
+    assert claude.run(claude.program, *install, cwd=project.root).returncode == 0
+    project.git("worktree", "add", tmp_path / "side", "-f", "main")
+    project.git("clone", ".", tmp_path / "clone")  # Where it is enabled, and not installed.
+    assert [briefs(), briefs(tmp_path / "side"), briefs(tmp_path / "clone")] == [1, 1, 1]
 
 
 def test_after_a_wrap_the_next_conversation_already_knows(claude, project):

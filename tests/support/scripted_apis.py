@@ -155,8 +155,21 @@ def filled(step, request):
     return json.loads(json.dumps(step).replace("{plan file}", named[0])) if named else step
 
 
+def take(steps, request):
+    """Remove and give the next step for this request.
+
+    Steps marked {"unless seen": PROMPT} are for a subagent, which may run beside its parent.
+    """
+    text = json.dumps(request)
+    for_subagent = [step for step in steps if step.get("unless seen", "") not in text]
+    step = next(iter(for_subagent or [s for s in steps if "unless seen" not in s]), None)
+    if step:
+        steps.remove(step)
+    return step
+
+
 def main(steps_file, log_file, *command):
-    steps = iter(json.loads(Path(steps_file).read_text()))
+    steps = json.loads(Path(steps_file).read_text())
     numbers = (f"{os.getpid()}x{count}" for count in itertools.count())
     one_at_a_time = threading.Lock()
     finished = {"text": "Finished."}
@@ -171,9 +184,8 @@ def main(steps_file, log_file, *command):
                     kind, text = "application/json", json.dumps(counted)
                 elif offers_tools(request):
                     print(json.dumps(request), file=log)
-                    kind, text = respond(
-                        path, request, filled(next(steps, finished), request), next(numbers)
-                    )
+                    step = filled(take(steps, request) or finished, request)
+                    kind, text = respond(path, request, step, next(numbers))
                 else:
                     kind, text = respond(path, request, finished, next(numbers))
             self.send_response(400 if kind == REFUSAL else 200)

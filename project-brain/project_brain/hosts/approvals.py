@@ -1,4 +1,4 @@
-"""What stands between a host and our hooks, and only the user can change. Nothing here approves."""
+"""What stands between a host and our hooks or server, and only the user can change."""
 
 from __future__ import annotations
 
@@ -13,12 +13,20 @@ from project_brain import __version__
 from project_brain.base import files, jsonio
 from project_brain.hosts import events, gemini_hooks
 from project_brain.hosts.events import mapping, mappings, string
-from project_brain.hosts.registry import Host, setting
+from project_brain.hosts.registry import SERVER_NAME, Host, setting
 
 if TYPE_CHECKING:
     from project_brain.hosts.events import Row
 
 _SECONDS = 15
+# Settings that list MCP servers, and whether ours has to be on the list in order to start.
+_SERVER_LISTS = {
+    "mcp.allowed": True,
+    "mcp.excluded": False,
+    "allowedMcpServers": True,
+    "deniedMcpServers": False,
+    "disabledMcpServers": False,
+}
 _REVIEW = 'Start `codex` and answer "Hooks need review", or use /hooks.'
 
 
@@ -28,9 +36,56 @@ def outstanding(host: Host, root: str) -> str:
         return _codex(host, root)
     if host.name == "gemini":
         return _gemini(host, root)
-    if host.plugins and setting(host.plugins, "disableAllHooks"):
-        return f"All hooks are switched off. Remove disableAllHooks from {host.plugins}."
+    file, is_off = _last_word(host, root, "disableAllHooks")
+    return f"All hooks are switched off. Remove disableAllHooks from {file}." if is_off else ""
+
+
+def server_obstacle(host: Host, root: str) -> str:
+    """Why the host would not start our server in this project, with the remedy. Empty if it would."""
+    name = SERVER_NAME
+    if host.settings and host.plugin_settings(root):
+        name = f"plugin:project-brain:{SERVER_NAME}"
+    lists = [(file, key) for file in _settings_files(host, root) for key in _SERVER_LISTS]
+    for file, key in lists:
+        listed = setting(file, *key.split("."))
+        if isinstance(listed, list) and _names_server(listed, name) != _SERVER_LISTS[key]:
+            remedy = f"Add {name} to" if _SERVER_LISTS[key] else f"Remove {name} from"
+            return f"It may not start our server. {remedy} {key} in {file}."
+    if name in (setting(host.servers, "projects", root, "disabledMcpServers") or ()):
+        return "Our server is switched off in this project. Turn it on with /mcp."
+    switches = (
+        (host.servers, host.servers_key, name),
+        (os.path.join(host.folder, "mcp-server-enablement.json"), name),  # Gemini's.
+        (os.path.join(host.folder, "opencode.json"), "mcp", name),
+    )
+    for file, *where in switches:
+        entry = mapping(setting(file, *where))
+        if entry.get("enabled") in (False, "false") or entry.get("disabled") is True:
+            return f"Our server is switched off. Turn {name} on in {file}."
     return ""
+
+
+def _names_server(listed: list[object], name: str) -> bool:
+    """An entry that goes by command or URL may mean ours, if it mentions Project Brain."""
+    names = (string(mapping(item).get("serverName", item)).strip().lower() for item in listed)
+    commands = (str(item.get("serverCommand")) for item in mappings(listed))
+    return name in names or any("project-brain" in command for command in commands)
+
+
+def _settings_files(host: Host, root: str) -> list[str]:
+    """The user's settings and then the project's, which a teammate may have checked in."""
+    folder = ".github/copilot" if host.name == "copilot" else "." + host.name
+    names = ("settings.json", "settings.local.json") if root else ()
+    return [
+        os.path.join(host.folder, "settings.json"),
+        *(os.path.join(root, folder, n) for n in names),
+    ]
+
+
+def _last_word(host: Host, root: str, *where: str) -> tuple[str, object]:
+    """The settings file that decides this value, and the value."""
+    said = ((file, setting(file, *where)) for file in reversed(_settings_files(host, root)))
+    return next((pair for pair in said if pair[1] is not None), ("", None))
 
 
 def _codex(host: Host, root: str) -> str:
@@ -94,9 +149,11 @@ def _ask_codex(root: str) -> list[Row] | None:
 
 
 def _gemini(host: Host, root: str) -> str:
-    switches = mapping(setting(host.servers, "hooksConfig"))
-    if switches.get("enabled") is False or gemini_hooks.HOOK_NAME in str(switches.get("disabled")):
-        return f"The hooks are switched off. See hooksConfig in {host.servers}."
+    deciding, is_on = _last_word(host, root, "hooksConfig", "enabled")
+    for file in _settings_files(host, root):
+        is_listed = gemini_hooks.HOOK_NAME in str(setting(file, "hooksConfig", "disabled"))
+        if is_listed or (file == deciding and is_on is False):
+            return f"The hooks are switched off. See hooksConfig in {file}."
     if _gemini_trusts(host, os.path.realpath(root)):
         return ""
     return f"It waits for you to trust {root}. Start `gemini` there, and answer its question."

@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 import os
-import re
 
-from project_brain.base import files, installation
-from project_brain.base.text import decode
+from project_brain.base import installation
 from project_brain.hosts.events import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
     from typing import Protocol
 
     from project_brain.hosts.events import Row
-    from project_brain.hosts.hook_event import HookAnswer, HookEvent
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent, Moment
+    from project_brain.hosts.payloads import Tools
 
     class HookDialect(Protocol):
-        """A `*_hooks` module. Only hosts with a hooks file of their own have the last two."""
+        """A `*_hooks` module. Only one whose host has a hooks file of its own makes entries."""
 
         def event_of(self, name: str, payload: Row, folder: str) -> HookEvent | None: ...
         def reply(self, name: str, answer: HookAnswer) -> Row: ...
         def settings_entry(self, name: str, command: str) -> Row: ...
 
-        EVENTS: Collection[str]
+        EVENTS: dict[str, Moment]
+        TOOLS: Tools
 
 
 CLAUDE_FAMILY = ("claude", "openclaude")
@@ -63,19 +62,10 @@ def identify(named: str, payload: Row) -> str:
 
 
 def plugin_answers(host: str) -> bool:
-    """Whether Claude Code or OpenClaude has our plugin, so that the hooks from `setup` are spare."""
-    folder = os.environ.get(f"{host.upper()}_CONFIG_DIR") or os.path.join("~", "." + host)
-    candidates = [os.path.join(os.path.expanduser(folder), "settings.json")]
-    if project := os.environ.get("CLAUDE_PROJECT_DIR"):
-        names = ("settings.json", "settings.local.json")
-        candidates += [os.path.join(project, "." + host, name) for name in names]
-    enabled = False
-    for file in filter(os.path.isfile, candidates):  # The later file has the last word.
-        said = re.findall(
-            r'"project-brain@[^"]*"\s*:\s*(true|false)', decode(files.read_bytes(file))
-        )
-        enabled = "true" in said if said else enabled
-    return enabled
+    """Whether Claude Code or OpenClaude loads our plugin, so that the hooks from `setup` are spare."""
+    from project_brain.hosts.claude_plugin import ClaudePlugin
+
+    return ClaudePlugin(host, os.environ.get("CLAUDE_PROJECT_DIR", "")).is_loaded()
 
 
 def skills_hint(host: str) -> str:

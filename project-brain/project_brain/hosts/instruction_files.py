@@ -56,12 +56,17 @@ def place_of(path: str) -> tuple[str, Place] | None:
     return (match[1], _BY_PATH[match[2]]) if match else None
 
 
-def imports_in(text: str, path: str) -> Iterator[tuple[int, str]]:
-    """The offset of each `@docs/style.md` in the file at `path`, and the path that it leads to."""
+def written_imports(text: str) -> Iterator[tuple[int, str]]:
+    """The offset of each `@docs/style.md` in an instruction file, and its path as written."""
     for match in _IMPORT.finditer(prose.visible(text) if "@" in text else ""):
-        target = match[1].replace("\\ ", " ")
+        yield match.start(), match[1].replace("\\ ", " ")
+
+
+def imports_in(text: str, path: str) -> Iterator[tuple[int, str]]:
+    """The offset of each relative import in the file at `path`, and the path that it leads to."""
+    for offset, target in written_imports(text):
         if target[0] not in "~/":
-            yield match.start(), posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+            yield offset, posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
 
 
 def read_all(root: str, paths: Iterable[str]) -> dict[str, str]:

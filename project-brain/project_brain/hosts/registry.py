@@ -11,6 +11,8 @@ from typing import Any
 from project_brain.base import files, installation
 from project_brain.base.errors import not_one_of
 from project_brain.base.text import decode
+from project_brain.hosts.claude_plugin import ClaudePlugin
+from project_brain.hosts.events import mapping
 from project_brain.hosts.settings_files.base import Unreadable
 from project_brain.hosts.settings_files.formats import FORMATS
 
@@ -33,6 +35,7 @@ class Host:
     project_instructions: tuple[str, ...] = ("AGENTS.md",)
     settings: str = ""
     plugins: str = ""
+    cached_plugin_hooks: str = ""  # A glob, from `folder`.
     hooks: str = ""
     # In it, the hooks are list items among the user's own; or "file" or "javascript" is all ours.
     hooks_format: str = "json-item"
@@ -54,20 +57,30 @@ class Host:
         return os.path.isdir(self.folder) or os.path.isfile(self.servers)
 
     def plugin_settings(self, root: str) -> str:
-        """The settings file that enables our plugin for this project, if one does."""
-        names = ("settings.json", "settings.local.json") if root else ()
-        projects = [os.path.join(root, "." + self.name, name) for name in names if self.settings]
-        return next(filter(_enables_plugin, [self.plugins, *projects] if self.plugins else []), "")
+        """The settings file that enables our plugin, if the host loads it in this project."""
+        if self.settings:
+            plugin = ClaudePlugin(self.name, root)
+            return plugin.enabled_in if plugin.is_loaded() else ""
+        key = "plugins" if self.plugins.endswith(".toml") else "enabledPlugins"
+        is_enabled = any(
+            on.get("enabled") != "false" if isinstance(on, dict) else on  # TOML's words stay text.
+            for name, on in mapping(setting(self.plugins, key)).items()
+            if name.startswith("project-brain@")
+        )
+        return self.plugins if is_enabled else ""
 
-
-def _enables_plugin(file: str) -> bool:
-    plugins = setting(file, "plugins" if file.endswith(".toml") else "enabledPlugins")
-    names = plugins if isinstance(plugins, dict) else {}
-    return any(
-        on.get("enabled") != "false" if isinstance(on, dict) else on  # TOML's words stay text.
-        for name, on in names.items()
-        if name.startswith("project-brain@")
-    )
+    def plugin_hooks(self, root: str) -> str:
+        """The hooks file in the host's own copy of our plugin, if that can be found."""
+        if self.settings:
+            copy = ClaudePlugin(self.name, root).copy()
+        else:  # Copilot runs a folder marketplace in place.
+            copy = setting(
+                self.plugins, "extraKnownMarketplaces", "project-brain", "source", "path"
+            )
+        if copy and isinstance(copy, str):
+            return os.path.join(copy, "hooks", "hooks.json")
+        cached = glob.glob(os.path.join(glob.escape(self.folder), self.cached_plugin_hooks))
+        return max(filter(os.path.isfile, cached), key=os.path.getmtime, default="")
 
 
 def _home(*names: str) -> str:
@@ -124,6 +137,7 @@ def _codex() -> Host:
         servers_key="mcp_servers",
         instructions=override if overridden else os.path.join(folder, "AGENTS.md"),
         plugins=os.path.join(folder, "config.toml"),
+        cached_plugin_hooks="plugins/cache/*/project-brain/*/hooks/codex.json",
         hooks=os.path.join(folder, "hooks.json"),
         skills=_shared_skills(),
         trusting={"default_tools_approval_mode": "approve"},
@@ -165,6 +179,7 @@ def _copilot() -> Host:
         instructions=os.path.join(folder, "copilot-instructions.md"),
         project_instructions=("AGENTS.md", ".github/copilot-instructions.md", "CLAUDE.md"),
         plugins=os.path.join(folder, "settings.json"),
+        cached_plugin_hooks="installed-plugins/*/project-brain/hooks/hooks.json",
         hooks=os.path.join(folder, "hooks", "project-brain.json"),
         hooks_format="file",
         skills=_shared_skills(),

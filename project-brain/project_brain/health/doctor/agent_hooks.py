@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
 from project_brain.base import clock, files
 from project_brain.health.doctor.check import OK, WARNING, Check
 from project_brain.hosts import approvals, hook_caller, registry
+from project_brain.hosts.events import mappings, string
 from project_brain.hosts.registry import Host
 from project_brain.notes.brain import Brain
 from project_brain.sessions import conversation_starts
+
+_PLUGIN = "project-brain@project-brain"
 
 
 def check(brain: Brain, agent: str) -> Check | None:
@@ -24,9 +29,17 @@ def _judge(brain: Brain, host: Host) -> tuple[str, str, bool]:
     plugin = host.plugin_settings(brain.root)
     if plugin and host.name in hook_caller.CLAUDE_FAMILY:  # One plugin serves both.
         fired = max(fired, started.get("claude", 0))
+    remedy = f"Run `project-brain setup {host.name}`."
     if not (plugin or fired or _has_our_hooks(host)):
-        remedy = f"Run `project-brain setup {host.name}`."
         return WARNING, f"It has none of our hooks, so no note is pushed to it. {remedy}", False
+    file = host.plugin_hooks(brain.root) if plugin else host.hooks
+    is_there = os.path.isfile(file) if plugin else _has_our_hooks(host)
+    if is_there and _lacks_hook_before_calls(host, file):
+        if plugin:
+            update = "marketplace upgrade" if host.name == "codex" else f"update {_PLUGIN}"
+            remedy = f"Run `{host.name} plugin {update}`."
+        finding = f"{file} lacks our hook before commands and edits, so no rule can stop one."
+        return WARNING, f"{finding} {remedy}", False
     if obstacle := approvals.outstanding(host, brain.root):
         return WARNING, obstacle, False
     if fired:
@@ -38,3 +51,15 @@ def _judge(brain: Brain, host: Host) -> tuple[str, str, bool]:
 def _has_our_hooks(host: Host) -> bool:
     text = files.read_if_present(host.hooks) or b""
     return b"project-brain" in text and (b" hook " in text or host.hooks_format == "javascript")
+
+
+def _lacks_hook_before_calls(host: Host, file: str) -> bool:
+    """Whether this hooks file leaves a shell command or an edit unheard until it has run."""
+    if host.hooks_format == "javascript":
+        return b"tool.execute.before" not in (files.read_if_present(file) or b"")
+    dialect = hook_caller.dialect("copilot" if host.name == "vscode" else host.name)
+    event = next(name for name, moment in dialect.EVENTS.items() if moment == "before_tool")
+    entries = mappings(registry.setting(file, "hooks", event))
+    matchers = [string(entry.get("matcher")) for entry in entries if f" hook {event}" in str(entry)]
+    tools = (name for name, action in dialect.TOOLS.items() if action in ("shell", "edit"))
+    return not all(any(m in ("", "*") or tool in m for m in matchers) for tool in tools)

@@ -8,9 +8,10 @@ from typing import Any
 
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Missing, Refused
+from project_brain.hosts import approvals, instruction_files, registry
 from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
 from project_brain.integrations import launcher
-from project_brain.integrations.setup import entries, install_record
+from project_brain.integrations.setup import entries, install_record, instructions
 from project_brain.integrations.setup.plan import SetupPlan
 
 EXTRAS = "setup"  # Stands for the agent of the commands and schemas, which have none.
@@ -89,6 +90,8 @@ class _Setup:
             self.advice.append(f"{host.title} has no permission file. Allow the tools in the app.")
         if host.advice:
             self.advice.append(host.advice)
+        if obstacle := approvals.server_obstacle(host, root):
+            self.advice.append(f"{host.title}: {obstacle}")
 
     def _install_loop(self, host: Host, trusted: bool) -> None:
         servers = [entries.server(host, self.request.root, trusted)] if host.servers else []
@@ -145,15 +148,33 @@ class _Setup:
         file, root = host.instructions, self.request.root
         if host.hooks_format == "javascript" and not self.request.in_project:
             return  # OpenCode shows the server's own.
-        if root and host.project_instructions and (self.request.in_project or not file):
+        is_teams = bool(
+            root and host.project_instructions and (self.request.in_project or not file)
+        )
+        if is_teams:
             candidates = [os.path.join(root, name) for name in host.project_instructions]
             file = next(filter(os.path.lexists, candidates), candidates[0])
         if file:
-            self.plan.add(entries.instructions(file), host.name)
+            shared = self._imported_instructions(host, file, is_teams)
+            self.plan.add(instructions.part(shared or file, is_teams), host.name)
+            if shared:
+                self._retire(host, [instructions.part(file, is_teams)], wanted=[])
         elif host.project_instructions:
             self.advice.append(
                 f"{host.title} reads instructions from each project. Run setup in one to add them."
             )
+
+    def _imported_instructions(self, host: Host, file: str, is_teams: bool) -> str:
+        """Another agent's file that this one imports, as a CLAUDE.md may with `@AGENTS.md`."""
+        if not (host.settings or host.name == "gemini"):
+            return ""
+        if is_teams:
+            others = [os.path.join(self.request.root, name) for name in instruction_files.STANDING]
+        else:
+            others = [other.instructions for other in registry.known() if other.instructions]
+        by_real_path = {os.path.realpath(other): other for other in reversed(others)}
+        imported = [by_real_path[f] for f in instructions.imported_by(file) if f in by_real_path]
+        return imported[-1] if imported else ""
 
     def _put_on_path(self) -> None:
         usual = [os.path.expanduser(f"~{os.sep}{name}") for name in (f".local{os.sep}bin", "bin")]

@@ -12,6 +12,7 @@ from typing import Any
 from project_brain.base import files
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest
+from project_brain.hosts.events import mapping
 from project_brain.hosts.settings_files.base import Unreadable
 from project_brain.hosts.settings_files.formats import FORMATS
 from project_brain.integrations.setup import install_record
@@ -51,15 +52,24 @@ class Edit:
             ) from None
 
     def value(self, part: Part) -> Any:
+        """What the file holds in the part's place, less what the host itself has added."""
+        value, approved = self._stored(part)
+        return {key: value[key] for key in value if key != "tools"} if approved else value
+
+    def _stored(self, part: Part) -> tuple[Any, dict[str, Any]]:
+        """Also the `tools` table that "Always allow" in Codex puts under our server."""
         with self.explained():
-            return FORMATS[part.format].get(self.draft.text, part.where)
+            value = FORMATS[part.format].get(self.draft.text, part.where)
+        tools = mapping(mapping(value).get("tools")) if part.format == "toml" else {}
+        only_approves = all(list(mapping(tool)) == ["approval_mode"] for tool in tools.values())
+        return value, {"tools": tools} if tools and only_approves else {}
 
     def put(self, part: Part) -> None:
-        form = FORMATS[part.format]
+        form, (_, approved) = FORMATS[part.format], self._stored(part)
         with self.explained():
             _check_writable(self.file)
             self.record.containers_made += form.absent_parents(self.draft.text, part.where)
-            form.put(self.draft, part.where, part.value)
+            form.put(self.draft, part.where, {**part.value, **approved} if approved else part.value)
         self.changed = True
 
     def drop(self, part: Part) -> None:

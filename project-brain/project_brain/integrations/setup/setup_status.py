@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from project_brain.base.errors import Refused
-from project_brain.hosts import registry
+from project_brain.hosts import approvals, registry
+from project_brain.hosts.claude_plugin import ClaudePlugin
 from project_brain.hosts.registry import Host
 from project_brain.integrations import launcher
 from project_brain.integrations.setup import entries, install_record
@@ -44,6 +45,8 @@ def _state_of(host: Host, root: str) -> tuple[str, str] | None:
     else:
         registered = os.path.isfile(host.hooks)  # OpenCode's plugin registers it.
     plugin, file = host.plugin_settings(root), host.servers or host.hooks
+    if (plugin or registered) and (obstacle := approvals.server_obstacle(host, root)):
+        return "broken", obstacle
     if plugin and registered:
         remedy = remedy if recorded and plugin == host.plugins else f"See {file}."
         return "duplicated", f"Both the plugin and its own settings start the server. {remedy}"
@@ -56,4 +59,8 @@ def _state_of(host: Host, root: str) -> tuple[str, str] | None:
             return "broken", f"Our {part.kind} is gone from {part.file}. {remedy}"
     if registered:
         return "connected", f"The server is registered in {file}."
+    if host.settings and (named := ClaudePlugin(host.name, root)).enabled_in:
+        scope = "user" if named.enabled_in == host.settings else "project"
+        install = f"Run `{host.name} plugin install {named.name} --scope {scope}`."
+        return "broken", f"{named.enabled_in} enables the plugin, which is not installed. {install}"
     return "not-connected", f"It is installed, and does not use the brain. {remedy}"
