@@ -1,5 +1,7 @@
 """What other people's settings, and the hosts' own edits, do to an installation."""
 
+# ruff: noqa: E501
+
 import json
 import re
 
