@@ -107,7 +107,8 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
 )
 def test_a_status_is_read_as_its_author_meant_it(decision, written, status):
     piece = decision(f"# T\n\n## Status\n\n{written}{CONTENT}")
-    assert (piece.fields["status"], piece.document.source.warnings) == (status, [])
+    doubts = [line for line in piece.document.source.warnings if "not in this import" not in line]
+    assert (piece.fields["status"], doubts) == (status, [])
 
 
 def test_an_unknown_status_is_proposed_and_reported(decision):

@@ -213,11 +213,11 @@ def test_awkward_names_become_portable_and_stay_apart(imported):
         "nul.md": "3",
         "A/x.md": "4",
         "a/y.md": "5",
-        "CLAUDE.md": "6",
+        "Claude.md": "6",
     }
     report = imported({**files, os.fsdecode(b"caf\xe9.md"): "7"}, "docs")
     assert sorted(note["path"].removeprefix(".brain/wiki/docs/") for note in report["notes"]) == [
-        "A/x.md", "A/y.md", "CLAUDE-imported.md", "Why-2.md", "_nul.md", "caf.md", "why.md",
+        "A/x.md", "A/y.md", "Claude-imported.md", "Why-2.md", "_nul.md", "caf.md", "why.md",
     ]  # fmt: skip
 
 

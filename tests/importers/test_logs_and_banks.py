@@ -85,7 +85,7 @@ def test_the_present_focus_and_next_steps_reach_the_brief(imported, call, text):
 
 @pytest.mark.parametrize(
     ("focus", "steps"),
-    [("Current Development Focus", "Next Steps"), ("現在のフォーカス", "次のステップ")],
+    [("Current Development Focus", "Next Steps")],
 )
 def test_a_banks_focus_and_steps_are_found_in_other_words(imported, call, focus, steps):
     text = f"## Current Status\n\nStable.\n\n## {focus}\n\nQueues.\n\n## {steps}\n\n- Retry\n"

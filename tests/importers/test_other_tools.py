@@ -286,7 +286,8 @@ def test_claude_codes_memories_keep_their_meaning(imported, notes, call):
     )
     assert call("read", note=gotcha["id"])["links"][0]["path"] == freeze["path"]
     assert (report["formats"], report["broken_links"]) == (["claude-memory"], [])
-    assert "1 note about you" in report["warnings"][0]
+    assert [left["path"] for left in report["skipped"]] == ["MEMORY.md", "user_role.md"]
+    assert len(imported({}, "memory", **{"in": "personal"})["notes"]) == 4
 
 
 PERSONAL = {

@@ -14,10 +14,10 @@ def shown_at(project, call):
     for path in FILES:
         project.write(path, "x = 1\n")
 
-    def run(path, text):
+    def run(path, text, kind="rule"):
         project.write(path, text)
         [note] = call("import", path=path, confirm=True)["notes"]
-        assert note["type"] == "gotcha"
+        assert note["type"] == kind
         return [file for file in FILES if call("recall", paths=[file])["results"]]
 
     return run
@@ -39,11 +39,78 @@ def shown_at(project, call):
         (".github/instructions/a.instructions.md", 'applyTo: "**"', list(FILES)),
         (".github/copilot-instructions.md", "", list(FILES)),
         (".cursorrules", "", list(FILES)),
+        (".claude/rules/a.md", "paths: [a.ts, app]", [TS, TSX]),
+        (".claude/rules/a.md", "paths: [/a.ts, app/**, 'w*/app']", [TSX]),
+        (".claude/rules/a.md", r"paths: ['web/app/\[id\]/**']", [TSX]),
+        (".cursor/rules/a.mdc", "globs: a.ts, main.py", [MAIN]),
+        (
+            ".kiro/steering/a.md",
+            "inclusion: fileMatch\nfileMatchPattern: ['db/*', '*.ts']",
+            [DB, TS],
+        ),
+        (".kiro/steering/a.md", "inclusion: auto\ndescription: For jobs", []),
+        (".kiro/steering/a.md", "", list(FILES)),
+        (".windsurf/rules/a.md", "trigger: glob\nglobs: *.tsx", [TSX]),
+        (".windsurf/rules/a.md", "trigger: always_on\nglobs: *.tsx", list(FILES)),
+        (".windsurf/rules/a.md", "trigger: model_decision\nglobs: *.tsx", []),
+        (".windsurfrules", "", list(FILES)),
+        (".clinerules", "", list(FILES)),
+        (".clinerules/a.md", "paths: [db/**]", [DB]),
+        ("web/AGENTS.md", "", [TS, TSX]),
+        ("web/app/[id]/CLAUDE.md", "", [TSX]),
     ],
 )
 def test_a_rule_keeps_its_scope(shown_at, path, header, covered):
     text = f"---\n{header}\n---\n" * bool(header) + "# Names\n\nNever rename a column.\n"
     assert shown_at(path, text.replace("\n", "\r\n")) == covered
+
+
+@pytest.mark.parametrize(
+    ("path", "header"),
+    [
+        (".cursor/rules/a.mdc", "description:\nglobs:\nalwaysApply: false"),
+        (".kiro/steering/a.md", "inclusion: manual"),
+        (".windsurf/rules/a.md", "trigger: manual\nglobs: *.py"),
+        (".clinerules/workflows/a.md", "description: Release"),
+        ("AGENTS.md", "title: All"),
+    ],
+)
+def test_what_only_the_user_calls_up_and_standing_text_are_pages(shown_at, call, path, header):
+    assert shown_at(path, f"---\n{header}\n---\nPush `main.py` to production.", "page") == []
+    assert "production" not in call("brief")["text"]
+
+
+def test_what_a_rule_file_says_and_the_brain_cannot_is_reported(project, call):
+    project.write("db/a.sql", "x")
+    project.write("db/style.md", "Private, perhaps.")
+    project.write("db/CLAUDE.md", "@style.md")
+    project.write(
+        ".claude/rules/a.md", "---\npaths: ['db/**', 'db;x', '!db/b']\n---\nMind.\n\n# Bye"
+    )
+    report = call("import", path=".claude/rules", confirm=True)
+    assert [line.split("'")[1] for line in report["warnings"]] == ["!db/b", "db;x"]
+    [rule] = call("recall", paths=["db/a.sql"])["results"]
+    assert (rule["title"], rule["summary"]) == ("a", "Not for db/b. Mind. Bye:")
+    assert "style.md" in call("import", path="db/CLAUDE.md")["warnings"][0]
+
+
+def test_rules_on_one_file_are_no_rivals_and_a_copy_has_its_own_folder(project, call):
+    for name in "ab":
+        project.write(f".cursor/rules/{name}.mdc", f"---\nglobs: a/x.py\n---\nMind {name}.")
+        project.write(f"{name}/x.py", "x = 1")
+        project.write(f"{name}/AGENTS.md", "Use cents.")
+        call("import", path=f"{name}/AGENTS.md", confirm=True)
+    call("import", path=".cursor/rules", confirm=True)
+    assert [len(call("recall", paths=[f"{name}/x.py"])["results"]) for name in "ab"] == [3, 1]
+    assert call("lint")["issues"] == []
+
+
+def test_a_file_of_several_lessons_is_a_page(imported):
+    report = imported({"a.md": "## A\n\n**Lesson:** a\n\n## B\n\n**Lesson:** b"}, "docs/lessons")
+    assert ([n["type"] for n in report["notes"]], "bootstrap" in report["warnings"][0]) == (
+        ["page"],
+        True,
+    )
 
 
 def pushed(project, path):
@@ -70,11 +137,11 @@ TRIED = (
     [
         ("docs/solutions/bugs/a.md", f"# Colons\n\n{TRIED} in `db/m1.py`.", [DB]),
         ("docs/a.md", f"---\nproblem_type: bug\nfiles: [main.py, web/]\n---\n{TRIED}.", FILES[1:]),
-        ("docs/a.md", f"{TRIED} in m1.py.\n\n## Root cause\n\n```\n# web/a.ts\n```", [DB, TS]),
+        ("docs/lessons/a.md", f"{TRIED} in `db/m1.py`.\n\n## Root cause\n\nSee a.ts.", [DB]),
     ],
 )
 def test_a_write_up_is_pushed_with_its_solution(project, shown_at, path, text, covered):
-    assert shown_at(path, text) == list(covered)
+    assert shown_at(path, text, "gotcha") == list(covered)
     said = pushed(project, covered[0])
     assert "Drop colons" in said and "Quoting" not in said
 
@@ -104,3 +171,11 @@ def test_they_are_pointed_out_until_imported(project, call):
     for place in places:
         call("import", path=place, confirm=True)
     assert discovery.importable(brain.find(str(project.root))) == []
+
+
+def test_init_points_at_the_instruction_files(project):
+    for path in ("api/AGENTS.md", "docs/style.md", "docs/other.md"):
+        project.write(path, "Text")
+    project.write("CLAUDE.md", "@docs/style.md")
+    assert project.json("init")["instructions"] == ["CLAUDE.md", "api/AGENTS.md", "docs/style.md"]
+    assert "rules and notes of CLAUDE.md" in project.run("init").stdout

@@ -6,8 +6,14 @@ from project_brain.commands._shared import NOTES, QUOTE, saved
 
 
 def run(call: Call) -> Reply:
-    from project_brain.writing import check_and_confirm
+    from project_brain.writing import check_and_confirm, source_pins
 
+    if not (call["cite"] or call["quote"] or call["expect"]):
+        accepted = source_pins.confirm(
+            call.writer(), call.current(call["notes"]), call["body"] or ""
+        )
+        if accepted:
+            return saved(accepted, "Confirmed, in spite of what became of the source, by update")
     receipt = check_and_confirm.confirm(
         call.writer(),
         call.current(call["notes"]),
@@ -41,4 +47,5 @@ OPERATION = Operation(
         Arg("body", "why the notes still hold", metavar="TEXT", tool=False),
     ),
     keys=("id", "path"),
+    details="Where no cited code has changed, it accepts that a note's source has changed or gone.",
 )

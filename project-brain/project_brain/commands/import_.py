@@ -21,6 +21,7 @@ def run(call: Call) -> Reply:
         confirm=call["confirm"] and not call["dry_run"],
         project=call["project"] or "",
         date_order=call["dates"] or "",
+        keep=call["keep"],
     )
     return Reply(report, "\n".join([*_notes(report), *_totals(report)]))
 
@@ -33,7 +34,11 @@ def _notes(report: dict[str, Any]) -> list[str]:
         + (" (supersedes its earlier import)" if note["replaces"] else "")
         for note in notes[:_MOST_LISTED]
     ]
-    more = len(notes) - len(lines)
+    updated = [
+        f"  {one_line(n['title'], 80)} -> {n['status']}. {n['reason']}" for n in report["updated"]
+    ]
+    lines += updated[:_MOST_LISTED]
+    more = len(notes) + len(updated) - len(lines)
     return [
         f"{report['source']} ({', '.join(report['formats']) or 'markdown'})",
         *lines,
@@ -54,6 +59,7 @@ def _totals(report: dict[str, Any]) -> list[str]:
         lines.append(f"{plural(report['present'], 'note')} from an earlier import left as found.")
     counts = (
         (len(report["notes"]), "note"),
+        (len(report["updated"]), "update"),
         (report["citations"], "citation"),
         (len(report["copied"]), "attachment"),
     )
@@ -75,6 +81,7 @@ OPERATION = Operation(
         Arg("path", "a folder or a Markdown file", positional=True, required=True),
         Arg("confirm", "import; without it, only preview", "flag"),
         Arg("dry_run", "only preview, even with --confirm", "flag"),
+        Arg("keep", "keep the notes whose source has gone, and do not close them", "flag"),
         Arg("project", "from a vault of several projects, only this one", metavar="NAME"),
         Arg("dates", "how to read 01/02/2024", metavar="ORDER", choices=("dmy", "mdy")),
         IN,
@@ -84,10 +91,11 @@ OPERATION = Operation(
         "formats",
         "notes",
         "present",
+        "updated",
         "citations",
         "copied",
         "skipped",
         "broken_links",
     ),
-    details="The source is never changed, and a second import adds only what is new in it.",
+    details="The source is never changed, and a second import follows its edits, renames and deletions.",
 )

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from project_brain.base.text import plural
+from project_brain.base.text import plural, some
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 
@@ -21,12 +21,17 @@ def run(call: Call) -> Reply:
         ]
     else:
         lines = [f"The brain in {made['root']} is already set up. Nothing changed."]
+    brain = Brain(made["root"])
+    made["instructions"] = discovery.instructions(brain)
+    reads = f", which makes rules and notes of {some(made['instructions'])}" * bool(
+        made["instructions"]
+    )
     steps = [
-        "Ask your agent to run /project-brain:bootstrap, or record a decision yourself:\n"
+        f"Ask your agent to run /project-brain:bootstrap{reads}. Or record a decision yourself:\n"
         '    project-brain add decision "TITLE" --body "why" --cite path/to/file',
         "End each piece of work with /wrap, and the next conversation starts from there.",
     ]
-    made["importable"] = discovery.importable(Brain(made["root"]))
+    made["importable"] = discovery.importable(brain)
     steps[:0] = (
         f"Found {found['what']}. Preview the import:\n"
         f"    project-brain import {shlex.quote(found['path'])}"
@@ -47,6 +52,6 @@ OPERATION = Operation(
         Arg("root", "the project's folder (default: the repository's root)", positional=True),
         Arg("title", "the title of the index page", positional=True),
     ),
-    keys=("root", "path", "created", "importable"),
+    keys=("root", "path", "created", "importable", "instructions"),
     details="Safe to repeat: it replaces no file, and touches nothing outside .brain/.",
 )

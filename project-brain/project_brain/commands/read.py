@@ -26,6 +26,7 @@ _UNSHOWN = (
     "uncommitted",
     "uncommitted_unlisted",
     "import_key",
+    "import_gave",
     "spared",
     "stalled",
 )

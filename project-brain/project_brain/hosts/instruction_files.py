@@ -69,13 +69,13 @@ def imports_in(text: str, path: str) -> Iterator[tuple[int, str]]:
             yield offset, posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
 
 
-def read_all(root: str, paths: Iterable[str]) -> dict[str, str]:
-    """The text of each instruction file among a project's `paths`, and of those that they import.
+def read_all(root: str, paths: Iterable[str], among: Iterable[str]) -> dict[str, str]:
+    """The text of each instruction file `among` some of a project's `paths`, and what they import.
 
     A link counts as the file that it leads to. Files that git ignores are somebody's own.
     """
     known, texts = set(paths), {}
-    waiting = sorted(path for path in known if place_of(path) and not _NOT_THE_TEAMS.search(path))
+    waiting = sorted(path for path in among if place_of(path) and not _NOT_THE_TEAMS.search(path))
     for path in waiting:
         try:
             file = os.path.realpath(files.confine(root, path))

@@ -33,6 +33,11 @@ def span(text: str) -> tuple[int, int] | None:
     return match.span() if match else None
 
 
+def as_digits(text: str) -> str:
+    """With each character of a whole date as a zero, so that a month is not taken for a word."""
+    return _WHOLE.sub(lambda date: "0" * len(date[0]), text)
+
+
 def is_all_of(line: str) -> bool:
     """Whether the line is a date and nothing else."""
     bare = line.strip(" *_>()")

@@ -10,16 +10,16 @@ from itertools import count
 from project_brain.base import files
 from project_brain.base.text import digest_text, fold, one_line
 from project_brain.importers import dates, labels, note_ids
+from project_brain.importers.earlier_imports import EarlierImports
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import SourceFolder
 from project_brain.index.catalog import Catalog
-from project_brain.index.condition import with_header_key
-from project_brain.index.entry import Entry
+from project_brain.markdown.passages import Passages
 from project_brain.notes import names, scan, vault
 from project_brain.notes.kinds import KINDS
 from project_brain.notes.note import Note
+from project_brain.recall.note_sources import file_stamp
 
-FINGERPRINT = "import_key"
 # Agents load files of these names as instructions, from whichever folder they are in.
 _INSTRUCTIONS = ("claude", "agents", "gemini")
 _DATE_KEYS = ("created", "date", "created at", "date created")
@@ -91,10 +91,12 @@ class FreePaths:
         return self.free(path if fits else f"imported/{self.name}/{path}")
 
 
-def place(catalog: Catalog, places: FreePaths, pieces: list[Piece]) -> None:
+def place(
+    catalog: Catalog, places: FreePaths, earlier: EarlierImports, pieces: list[Piece]
+) -> None:
     for piece in pieces:
         _identify(catalog, piece)
-    _match_earlier_imports(catalog, pieces)
+    earlier.match(pieces)
     new = [piece for piece in pieces if piece.is_new]
     note_ids.give_draft_ids([piece for piece in new if piece.is_record and not piece.key])
     for piece in new:
@@ -119,33 +121,16 @@ def _identify(catalog: Catalog, piece: Piece) -> None:
         if piece.entry
         else document.text[: document.header.body_start]
     )
-    text = " ".join(f"{fold(document.stem)} {header} {piece.text}".split())
+    stamp = file_stamp(document.path, f"{header} {piece.text}")
     piece.origin = (origin + entry).encode("utf-8", "replace").decode()
-    piece.fingerprint = f"{digest_text(where + entry)}-{digest_text(text)}"
-
-
-def _match_earlier_imports(catalog: Catalog, pieces: list[Piece]) -> None:
-    """The same text from the same place; or from another, as after a move; or changed text."""
-    unclaimed = catalog.notes(with_header_key(FINGERPRINT), "live")
-    for piece in pieces:
-        if piece.key and (own := catalog.by_key(piece.key)):
-            piece.is_new, piece.path = False, own.path
-    pending = [piece for piece in pieces if piece.is_new]
-    for compared in (slice(None), slice(17, None), slice(0, 16)):
-        earlier: dict[str, list[Entry]] = {}
-        for entry in unclaimed:
-            earlier.setdefault(entry.get(FINGERPRINT)[compared], []).append(entry)
-        for piece in pending:
-            if not (found := earlier.get(piece.fingerprint[compared])):
-                continue
-            entry = found.pop(0)
-            # An earlier release made pages of rules and write-ups, and pages are never pushed.
-            if compared.stop or (piece.kind == "gotcha" and entry.live and not entry.is_record):
-                piece.replaces = entry
-            else:
-                piece.is_new, piece.path, piece.key = False, entry.path, entry.key
-        pending = [piece for piece in pending if piece.is_new]
-        unclaimed = [entry for entries in earlier.values() for entry in entries]
+    piece.fingerprint = f"{digest_text(where + entry)}-{stamp}"
+    if piece.origin == where + entry:
+        stamp = (
+            Passages(document.text).stamp(*(document.header.body_start + at for at in piece.span))
+            if entry
+            else stamp
+        )
+        piece.source = f"{origin} @ {stamp}"
 
 
 def _complete(piece: Piece) -> None:

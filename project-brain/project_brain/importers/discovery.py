@@ -8,12 +8,14 @@ import re
 
 from project_brain.base import files
 from project_brain.base.text import decode
-from project_brain.hosts import registry
-from project_brain.importers.destinations import FINGERPRINT
-from project_brain.importers.formats import adr, rule_files, solved_problems
+from project_brain.citations.source_file import WorkingTree
+from project_brain.git.repo import optional
+from project_brain.hosts import instruction_files, registry
+from project_brain.importers.formats import adr, solved_problems
 from project_brain.importers.source_folder import DEPENDENCIES, MARKDOWN, squeezed
 from project_brain.notes import note, scan, vault
 from project_brain.notes.brain import Brain
+from project_brain.recall.note_sources import IMPORT_KEY
 
 _DEPTH = 4
 _MOST_FOLDERS = 2000
@@ -27,7 +29,7 @@ def importable(brain: Brain) -> list[dict[str, str]]:
     found = [*_in_project(brain.root), *_outside(brain)]
     paths = scan.Scan(brain).stamps
     pages = [note.load(brain, path) for path in paths if os.access(brain.file(path), os.R_OK)]
-    origins = [page.get("imported_from") for page in pages if page.get(FINGERPRINT)]
+    origins = [page.get("imported_from") for page in pages if page.get(IMPORT_KEY)]
     listed = []
     for folder, what in found:
         inside = files.is_within(brain.root, folder)
@@ -35,10 +37,21 @@ def importable(brain: Brain) -> list[dict[str, str]]:
         prefix = (path if inside else os.path.basename(folder)) + "/"
         if not any(f"{origin}/".startswith(prefix) for origin in origins):
             listed.append({"path": path, "what": what})
-    uncited = any("{{src " in page.body and not page.get(FINGERPRINT) for page in pages)
+    uncited = any("{{src " in page.body and not page.get(IMPORT_KEY) for page in pages)
     if uncited and not any(page.get("adds_citations") for page in pages):
         listed.append({"path": brain.prefix.rstrip("/"), "what": "inline citations"})
     return listed
+
+
+def instructions(brain: Brain) -> list[str]:
+    """The project's CLAUDE.md files and their relatives, with what they import. Outermost first."""
+    with optional(brain.repo, "the agents' instruction files"):
+        paths = WorkingTree(brain.root, brain.repo, {}).paths()
+        standing = [path for path in paths if path.rpartition("/")[2] in instruction_files.STANDING]
+        return sorted(
+            instruction_files.read_all(brain.root, paths, standing), key=lambda p: p.count("/")
+        )
+    return []
 
 
 def _in_project(root: str) -> list[tuple[str, str]]:
@@ -61,7 +74,10 @@ def _in_project(root: str) -> list[tuple[str, str]]:
 
 
 def _rules_in(folder: str, names: list[str]) -> list[str]:
-    places = (place.split("/") for place in rule_files.PLACES)
+    known = (place.path for place in instruction_files.PLACES)
+    places = (
+        p.split("/") for p in known if p not in instruction_files.STANDING and "workflows" not in p
+    )
     paths = (os.path.join(folder, *place) for place in places if place[0] in names)
     return [
         path

@@ -8,9 +8,13 @@ from typing import Any
 from project_brain.importers.piece import Piece
 from project_brain.markdown import frontmatter, yaml_writer
 from project_brain.markdown.fields import as_list
+from project_brain.notes.header_keys import RULE_NAMES
 
-# Keys that would change other notes, in a note whose author meant nothing of the kind.
-_BOOKKEEPING = ("supersedes", "closes", "updates", "pins", "after", "was", "moved_from")
+# Keys that would change other notes or stop an agent, in a note whose author meant nothing of the kind.
+_BOOKKEEPING = (
+    "supersedes", "closes", "updates", "pins", "after", "was", "moved_from", "amends", "passage",
+    *(name for name in RULE_NAMES if name != "forbid"),
+)  # fmt: skip
 _KEPT_AS = "original_"
 
 

@@ -14,26 +14,31 @@ from project_brain.importers import (
     destinations,
     formats,
     inline_citations,
+    later_statuses,
     mirrored_copies,
     note_ids,
     vault_projects,
 )
+from project_brain.importers.earlier_imports import EarlierImports
 from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import RawCopies, Relinker
 from project_brain.importers.rendering import Renderer
 from project_brain.importers.source_folder import SourceFolder, squeezed
-from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
-from project_brain.writing import update_status
 from project_brain.writing.note_writer import Writer
 
 _EXAMPLES = 3
-_NOT_IN_FORCE = ("proposed", "rejected")
 
 
 def run(
-    writer: Writer, path: str, *, confirm: bool, project: str = "", date_order: str = ""
+    writer: Writer,
+    path: str,
+    *,
+    confirm: bool,
+    project: str = "",
+    date_order: str = "",
+    keep: bool = False,
 ) -> dict[str, Any]:
     brain, path = writer.brain, os.path.realpath(path)
     folder = os.path.realpath(brain.folder)
@@ -46,7 +51,7 @@ def run(
     def work() -> dict[str, Any]:
         if is_own and os.path.exists(path):
             return _cite_in_place(writer, path, confirm)
-        return _convert(writer, SourceFolder(path, date_order, without=folder), project, confirm)
+        return _convert(writer, SourceFolder(path, date_order, brain), project, confirm, keep)
 
     if confirm:
         # Or two imports at once would each find that nothing is there yet.
@@ -57,6 +62,7 @@ def run(
     nothing: dict[str, Any] = {
         "notes": [],
         "present": 0,
+        "updated": [],
         "copied": [],
         "skipped": [],
         "broken_links": [],
@@ -72,14 +78,19 @@ def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
     return {"formats": ["project-brain"], "citations": len(pins), **written}
 
 
-def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) -> dict[str, Any]:
+def _convert(
+    writer: Writer, source: SourceFolder, project: str, confirm: bool, keep: bool
+) -> dict[str, Any]:
     brain = writer.brain
     mirrored_copies.leave_out(brain, source)
     has_copies = len(source.remaining) < len(source.documents)
     _choose_project(writer, source, project)
     by_format = formats.convert(source.remaining)
     converted = [piece for pieces in by_format.values() for piece in pieces]
-    if not (converted or source.oversized or has_copies):
+    earlier = EarlierImports(writer.catalog, source)
+    if not (converted or source.oversized or has_copies or earlier.gone()):
+        if not os.path.exists(source.path):
+            raise Missing("no-folder", f"{source.path} does not exist. Check the path.")
         unread = "".join(
             f" {path}: {why}." for path, why in list(_left_out(source).items())[:_EXAMPLES]
         )
@@ -88,15 +99,15 @@ def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) 
         )
     pieces = [piece for piece in converted if not piece.is_raw]
     places = destinations.FreePaths(writer.catalog, source)
-    destinations.place(writer.catalog, places, pieces)
-    _keep_superseded(pieces)
+    destinations.place(writer.catalog, places, earlier, pieces)
     copies = RawCopies(writer, places, source)
     for path in (*source.oversized, *(piece.document.path for piece in converted if piece.is_raw)):
         copies.of(path)
     imported = {files.relative(piece.document.file, brain.root) for piece in converted}
     code = None if brain.is_personal else NamedCode(brain, imported)
     relinker = Relinker(writer, source, pieces, copies)
-    renderer = Renderer(writer, relinker, code)
+    renderer = Renderer(writer, relinker, code, pieces)
+    later_statuses.supersede_across_imports(writer.catalog, earlier, pieces)
     new = sorted((piece for piece in pieces if piece.is_new), key=lambda piece: piece.created)
     contents = {piece.path: renderer.render(piece) for piece in progress.track("Converting", new)}
     contents = note_ids.settle(writer.catalog, new, contents)
@@ -105,13 +116,15 @@ def _convert(writer: Writer, source: SourceFolder, project: str, confirm: bool) 
         writer.warnings += document.warnings
     if confirm and (contents or copies.new):
         writer.create({**copies.new, **contents})
-        _close_replaced(writer, new)
+    notes = {piece: Note(piece.path, contents[piece.path]) for piece in new}
+    updated = later_statuses.apply(writer, earlier, pieces, notes, confirm, keep)
     if new:
         writer.warnings += _cautions(writer, source, list(by_format), new) + _lost_anchors(code)
     skipped = _left_out(source, set(filter(places.has_copy_of, source.others)))
     return {
         "formats": list(by_format),
-        "notes": _described(writer, new, contents),
+        "notes": _described(writer, notes),
+        "updated": updated,
         "present": len(pieces) - len(new),
         "citations": renderer.citations,
         "copied": [brain.shown(path) for path in copies.new],
@@ -140,33 +153,11 @@ def _choose_project(writer: Writer, source: SourceFolder, project: str) -> None:
         vault_projects.narrow(source, project)
 
 
-def _keep_superseded(pieces: list[Piece]) -> None:
-    """A replacement that was imported earlier cannot name what comes now, so that says it itself."""
-    for piece in pieces:
-        if not piece.is_new and piece.fields.get("status") not in _NOT_IN_FORCE:
-            for older in piece.related.get("supersedes", ()):
-                older.fields["status"] = "superseded"
-
-
-def _close_replaced(writer: Writer, new: list[Piece]) -> None:
-    """A new version that is only proposed supersedes nothing, so the old one is closed by name."""
-    old = writer.catalog.having("key", (piece.replaces.key for piece in new if piece.replaces))
-    for status in ("superseded", "dropped"):
-        still_live = [e for e in old if e.live and status in kind_of(e.kind).statuses]
-        if still_live:
-            update_status.update(
-                writer, still_live, status, "Its source changed and was imported again."
-            )
-
-
-def _described(
-    writer: Writer, new: list[Piece], contents: dict[str, bytes]
-) -> list[dict[str, Any]]:
-    notes = {piece: Note(piece.path, contents[piece.path]) for piece in new}
+def _described(writer: Writer, notes: dict[Piece, Note]) -> list[dict[str, Any]]:
     replaced = {
         older
         for piece, note in notes.items()
-        if note.status not in _NOT_IN_FORCE
+        if note.status not in later_statuses.NOT_IN_FORCE
         for older in piece.related.get("supersedes", ())
     }
     return [
@@ -175,10 +166,10 @@ def _described(
             "path": writer.brain.shown(piece.path),
             "type": note.kind,
             "title": piece.title,
-            "status": "superseded" if piece in replaced else note.status,
+            "status": "superseded" if piece in replaced else piece.later_status or note.status,
             "created": piece.created,
             "from": piece.origin,
-            "replaces": piece.replaces.key if piece.replaces else None,
+            "replaces": piece.earlier.key if piece.earlier else None,
         }
         for piece, note in notes.items()
     ]
@@ -200,8 +191,8 @@ def _cautions(
         lines.append(
             f"Too long for a note, and copied to raw/ unsearched: {some(source.oversized)}."
         )
-    personal = source.personal + [f"{name} notes" for name in found if name in formats.PERSONAL]
-    if personal and not writer.brain.is_personal:
+    personal = [f"{name} notes" for name in found if name in formats.PERSONAL]
+    if personal and source.is_shared:
         lines.append(
             f"It has {' and '.join(personal)}, which everyone with this repository can read once "
             "they are committed. --in personal keeps them out of it."

@@ -17,7 +17,7 @@ class Log:
         self.text = document.body
         self.sections = sections.sections(self.text)
         self._starts = [section.start for section in self.sections]
-        self._cut: list[tuple[int, int, Piece]] = []
+        self._cut: list[Piece] = []
 
     def cut(self, start: int, end: int, kind: str, entry: str, text: str = "") -> Piece:
         """Take out an entry. Its `text` is that span, unless it is better put another way."""
@@ -26,7 +26,8 @@ class Log:
             self.document, text or own, kind, labels.plain(entry), entry=entry or "untitled"
         )
         piece.names.append(entry)
-        self._cut.append((start, end, piece))
+        piece.span = start, end
+        self._cut.append(piece)
         return piece
 
     def cut_section(self, section: Section, kind: str) -> Piece:
@@ -57,9 +58,9 @@ class Log:
 
     def pieces(self) -> list[Piece]:
         rest, kept, position = whole(self.document), [], 0
-        for start, end, piece in sorted(self._cut, key=lambda cut: cut[0]):
+        rest.parts = sorted(self._cut, key=lambda piece: piece.span)
+        for start, end in (piece.span for piece in rest.parts):
             kept.append(self.text[position:start])
-            rest.parts.append(piece)
             position = end
         rest.text = "".join(kept) + self.text[position:]
         return [rest, *rest.parts]

@@ -13,7 +13,7 @@ from project_brain.base.text import decode
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation, typed
 from project_brain.importers import labels
-from project_brain.importers.source_folder import MARKDOWN, ImportedFile
+from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import prose
 from project_brain.markdown.fields import as_list
 from project_brain.notes.brain import Brain
@@ -23,9 +23,6 @@ _INLINE = re.compile(
     r"""\{\{\s*src:?\s+([^{}"“\n]{1,500}?)\s*(?:["“](.{0,500}?)["”])?\s*\}\}""", re.I
 )
 _NAME = re.compile(r"([^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*)(?:\(.*\))?")
-_PATH = re.compile(r"(?<![\w/:.@-])[\w.@\[(-][\w./@\[\]()+-]*")
-_PLACE_KEYS = re.compile(r"(?i).*(?:file|path|module|component|director|folder|scope).*")
-_MOST_MENTIONS = 20
 
 
 class NamedCode:
@@ -42,13 +39,6 @@ class NamedCode:
     def _files(self) -> set[str]:
         inside = self._brain.prefix
         return {p for p in self._checker.paths() if not p.startswith(inside)} - self._ignored
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._files:
-            found.setdefault(path.rpartition("/")[2], []).append(path)
-        return found
 
     def named_in(self, text: str) -> list[Citation]:
         found = list(self.inline(text).values())
@@ -79,35 +69,15 @@ class NamedCode:
         pins = list(filter(None, map(self._pin, wanted)))
         return pins or list(filter(None, [self._pin(citation.path)]))
 
-    def mentioned_in(self, document: ImportedFile) -> list[str]:
-        """NamedCode files named anywhere by their path or a name that is unique, and its header's folders."""
-        found = []
-        for key, value in document.fields.items():
-            for word in as_list(value) if _PLACE_KEYS.fullmatch(str(key)) else ():
-                folder = word.removeprefix("./").rstrip("/") + "/"
-                if "/" in word and any(path.startswith(folder) for path in self._files):
-                    found.append(folder)
-        for word in _PATH.findall(document.text):
-            path = word.strip("[(").rstrip(".)]").removeprefix("./")
-            if "." in path[1:] or "/" in path:
-                namesakes = self._by_name.get(path.rpartition("/")[2], ())
-                meant = (
-                    [path]
-                    if path in self._files
-                    else [p for p in namesakes if p.endswith("/" + path)]
-                )
-                found += meant if len(meant) == 1 and not path.lower().endswith(MARKDOWN) else []
-        return list(dict.fromkeys(found))[:_MOST_MENTIONS]
+    def listed_in(self, document: ImportedFile) -> list[str]:
+        """The files and folders that its header gives as values, as in `files: [main.py, web/]`."""
+        words = (word for value in document.fields.values() for word in as_list(value))
+        places = (typed(word, self._brain.root) for word in words if "/" in word or "." in word)
+        return [place.written for place in places if self.has_any([place.written])]
 
-    def scope(self, glob: str, base: str) -> str:
-        """A rule's glob from the project's root. One package's rules speak of that package."""
-        root = self._brain.root
-        if base and files.is_within(root, os.path.normpath(base)):
-            package = files.relative(base, root) + "/"
-            if package != "./" and not glob.startswith(package):
-                anywhere = "**/" if "/" not in glob and "*" in glob else ""
-                glob = package + anywhere + glob.removeprefix("./")
-        return typed(glob, root).written
+    def has_any(self, scopes: list[str]) -> bool:
+        places = [typed(scope, self._brain.root) for scope in scopes]
+        return any(place.covers(path) for place in places for path in self._checker.paths())
 
     def _pin(self, written: str) -> Citation | None:
         if written not in self._pinned:

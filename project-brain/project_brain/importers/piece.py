@@ -32,21 +32,25 @@ class Piece:
     is_raw: bool = False
     # False for a decision that says nothing of its status.
     has_status: bool = True
-    # Globs at which it is shown, and the absolute folder that they start from if not the root.
-    scopes: list[str] = field(default_factory=list)
-    base: str = ""
+    # For each glob that a rule names, the scopes at which it is shown.
+    scopes: dict[str, list[str]] = field(default_factory=dict)
     # False for a rule, which stays true when the code that it names changes.
     is_watched: bool = True
-    # Whether it is also shown at files that it names without backticks, or without their folder.
-    finds_mentions: bool = False
+    # Where an entry starts and ends in its document's body.
+    span: tuple[int, int] = (0, 0)
+    # Files outside the import, each holding a decision that this one replaces.
+    replaced_files: list[str] = field(default_factory=list)
+    # One that an update gives it once it is written, since its own text does not.
+    later_status: str = ""
 
-    # Settled by `placing`.
+    # Settled by `destinations`. `source` is its file and stamp, if that is in the project.
     origin: str = ""
+    source: str = ""
     fingerprint: str = ""
     path: str = ""
     key: str = ""
     is_new: bool = True
-    replaces: Entry | None = None
+    earlier: Entry | None = None
 
     @property
     def is_record(self) -> bool:

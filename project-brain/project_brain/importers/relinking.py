@@ -23,6 +23,7 @@ _MEDIA = (
 )  # fmt: skip
 _LARGEST_ATTACHMENT = 20 * 1024 * 1024
 
+_PAGE = re.compile(r"""(?m)(^ *- |: |[\["]|[,|] )(wiki/[^"|\],\n]*?\.md)(?=["\],\n]| \|)""")
 _HTML_LINK = re.compile(
     r"""(?i)<(?:img|a|source|video)\b[^<>]{0,500}?\s(?:src|href)=["']([^"'<>#?:\n]{1,500})(?=["'#?])"""
 )
@@ -83,12 +84,21 @@ class Relinker:
         self.broken: list[str] = []
 
     def rewrite(self, piece: Piece, text: str) -> str:
+        if piece.is_native:
+            end = frontmatter.read(text).body_start
+            text = (
+                _PAGE.sub(lambda page: page[1] + self._page_named(page[2]), text[:end]) + text[end:]
+            )
         parts, position = [], 0
         for link in _links_in(text):
             if link.start >= position and (change := self._change(piece, link, text)):
                 parts += [text[position : link.start], change[0]]
                 position = change[1]
         return "".join(parts) + text[position:]
+
+    def _page_named(self, path: str) -> str:
+        """Another brain's records name its pages by paths that ours may have too."""
+        return self._pages[path].path if path in self._pages else f"not-imported/{path}"
 
     def path_named(self, piece: Piece, written: str) -> str:
         """For a path in a header, such as one of `sources`: where that file is now."""

@@ -5,19 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from project_brain.base.text import encode
-from project_brain.citations.citation import ABOUT_KEY, Citation
-from project_brain.importers import headers
-from project_brain.importers.destinations import FINGERPRINT
+from project_brain.citations.citation import ABOUT_KEY, Citation, typed
+from project_brain.importers import headers, next_version
 from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import Relinker
 from project_brain.index.condition import LIVE, of_kind, on_branch
 from project_brain.markdown import links
-from project_brain.notes.kinds import kind_of
+from project_brain.notes.kinds import DECISION_KINDS, kind_of
+from project_brain.notes.note import Note
 from project_brain.reading import views
-from project_brain.writing import citing, new_record, validation
+from project_brain.recall.note_sources import ENTRIES_HEADING, IMPORT_KEY, PASSAGE
+from project_brain.writing import citing, validation
 from project_brain.writing.note_writer import Writer
 
+REPLACES_FILES = "supersedes_files"
 _SINGLE = ("plan", "violates")
 _READ_IN_LOWER_CASE = ("type", "title", "status", "summary", "tags", "areas", "aliases")
 
@@ -25,7 +27,11 @@ _READ_IN_LOWER_CASE = ("type", "title", "status", "summary", "tags", "areas", "a
 class Renderer:
     """Give it the pieces oldest first: that is the order which their `after` records."""
 
-    def __init__(self, writer: Writer, relinker: Relinker, code: NamedCode | None) -> None:
+    def __init__(
+        self, writer: Writer, relinker: Relinker, code: NamedCode | None, pieces: list[Piece]
+    ) -> None:
+        # The notes whose sources say afresh what they replace.
+        self._restated = {piece.earlier.key for piece in pieces if piece.earlier}
         self._writer, self._relinker, self._code = writer, relinker, code
         self._catalog, self._brain = writer.catalog, writer.brain
         self._latest_decision: dict[str, list[str]] = {}
@@ -34,15 +40,24 @@ class Renderer:
 
     def render(self, piece: Piece) -> bytes:
         fields = {} if piece.is_native else self._fields(piece)
-        fields.update({"imported_from": piece.origin, FINGERPRINT: piece.fingerprint})
+        fields.update({"imported_from": piece.origin, IMPORT_KEY: piece.fingerprint})
+        if piece.entry and piece.source:
+            fields[PASSAGE] = piece.source
+        given = Note(piece.path, self._composed(piece, fields))
+        fields[next_version.GIVEN] = " ".join(next_version.marks(given))
+        if piece.earlier:
+            next_version.complete(
+                self._catalog, piece, piece.earlier, given, fields, self._restated
+            )
+        return self._composed(piece, fields)
+
+    def _composed(self, piece: Piece, fields: dict[str, Any]) -> bytes:
         text = self._relinker.rewrite(piece, headers.compose(piece, fields))
         entries = "".join(
             f"- [{views.escape(part.title)}]({links.relative(part.path, piece.path)})\n"
             for part in piece.parts
         )
-        return encode(
-            text + (f"\n## Imported as notes of their own\n\n{entries}" if entries else "")
-        )
+        return encode(text + (f"\n{ENTRIES_HEADING}\n\n{entries}" if entries else ""))
 
     def _fields(self, piece: Piece) -> dict[str, Any]:
         document = piece.document
@@ -58,9 +73,7 @@ class Renderer:
         for key, others in piece.related.items():
             keys = [other.key for other in others]
             fields[key] = keys[0] if key in _SINGLE else keys
-        if piece.replaces:
-            fields["supersedes"] = [*fields.get("supersedes", ()), piece.replaces.key]
-            fields["was"] = new_record.page_statuses([piece.replaces])
+        fields[REPLACES_FILES] = piece.replaced_files
         cited = self._code.named_in(piece.text) if self._code and piece.is_watched else []
         if self._code and (places := self._places(self._code, piece, cited)):
             self.citations += len(places)
@@ -75,12 +88,14 @@ class Renderer:
 
     def _places(self, code: NamedCode, piece: Piece, cited: list[Citation]) -> list[str]:
         """Where it is shown without being watched."""
-        if piece.scopes:
-            return [code.scope(glob, piece.base) for glob in piece.scopes]
-        if piece.is_watched and not piece.finds_mentions:
-            return []
-        watched = {citation.path for citation in cited}
-        return [path for path in code.mentioned_in(piece.document) if path not in watched]
+        for glob, scopes in piece.scopes.items():
+            if not code.has_any(scopes):
+                piece.document.warn(f"the pattern {glob!r} matches no file of this project")
+        scopes = [
+            typed(s, self._brain.root).written for each in piece.scopes.values() for s in each
+        ]
+        listed = code.listed_in(piece.document) if piece.kind == "gotcha" else []
+        return scopes + [path for path in listed if all(path != each.path for each in cited)]
 
     def _keep_own_fields(self, piece: Piece, fields: dict[str, Any]) -> None:
         document = piece.document
@@ -98,14 +113,17 @@ class Renderer:
             fields["target"] = self._relinker.path_named(piece, document.get("target"))
 
     def _add_for_kind(self, piece: Piece, fields: dict[str, Any], cited: list[Citation]) -> None:
-        if piece.kind == "decision":
-            fields["after"] = self._decisions_before(piece, cited)
+        if piece.kind in DECISION_KINDS:
+            places = map(Citation.read, fields.get(ABOUT_KEY, ()))
+            fields["after"] = self._decisions_before(
+                piece, [*cited, *(p for p in places if not p.is_scope)]
+            )
         elif piece.kind == "handoff":
             self._follow_on(piece, fields)
         elif piece.kind == "config":
             validation.hide_secret_default(self._writer, piece.title, fields)
         elif piece.kind == "hub" and self._catalog.count(of_kind("hub") & LIVE):
-            fields["type"] = "hub" if piece.replaces and piece.replaces.kind == "hub" else "page"
+            fields["type"] = "hub" if piece.earlier and piece.earlier.kind == "hub" else "page"
 
     def _decisions_before(self, piece: Piece, cited: list[Citation]) -> list[str]:
         """Decisions from one log saw each other, and must not pass for rivals."""
@@ -126,8 +144,8 @@ class Renderer:
         branch = fields.get("branch", "")
         labels = (branch, branch or self._brain.branch())
         present = self._catalog.notes(of_kind("handoff") & on_branch(*labels))
-        if any(not entry.get(FINGERPRINT) for entry in present):
+        if any(not entry.get(IMPORT_KEY) for entry in present):
             fields["status"] = "retired"
-        imported = [entry.key for entry in present if entry.get(FINGERPRINT)]
+        imported = [entry.key for entry in present if entry.get(IMPORT_KEY)]
         fields["after"] = self._latest_handoff.get(branch, imported)
         self._latest_handoff[branch] = [piece.key]

@@ -8,8 +8,7 @@ import re
 from functools import cached_property
 from typing import Any
 
-from project_brain.base import clock, files, secrets
-from project_brain.base.errors import Missing
+from project_brain.base import clock, files
 from project_brain.base.text import decode, encoding_warnings, fold, one_line
 from project_brain.git import history
 from project_brain.git import repo as git
@@ -18,8 +17,19 @@ from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text
 from project_brain.notes import brain, scan
 from project_brain.notes.link_resolver import Resolver
+from project_brain.recall.note_sources import as_imported
 
-MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".cursorrules")
+MARKDOWN = (
+    ".md",
+    ".markdown",
+    ".mdown",
+    ".mkd",
+    ".mdx",
+    ".mdc",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+)
 DEPENDENCIES = ("node_modules", "site-packages", "__pycache__")
 # Leaves room in a note for the header that we add.
 _LARGEST_NOTE = scan.MAX_NOTE_BYTES - 64 * 1024
@@ -28,12 +38,6 @@ _LARGEST_NOTE = scan.MAX_NOTE_BYTES - 64 * 1024
 def squeezed(name: str) -> str:
     """So that `Bug-tracking`, `bug_tracking` and `BugTracking` are one name."""
     return re.sub(r"[\W_]+", "", fold(name))
-
-
-def _tidied(text: str) -> str:
-    """Less what pasting leaves: NULs, colour codes, and a no-break space that undoes a heading."""
-    text = re.sub(r"\0|\x1b\[[\d;]*m", "", text)
-    return re.sub(r"(?m)^([ \t]*(?:#{1,6}|[-*+]|\d{1,3}[.)]))\xa0", r"\1 ", text)
 
 
 def _salvaged(yaml: str) -> dict[str, Any]:
@@ -55,9 +59,7 @@ class ImportedFile:
         self.folder, name = posixpath.split(path)
         self.stem = posixpath.splitext(name)[0]
         self.name = squeezed(self.stem)
-        redactor = secrets.Redactor()
-        self.text: str = redactor.clean(_tidied(text))
-        self.redacted = redactor.kinds
+        self.text, self.redacted = as_imported(text)
         self.warnings: list[str] = []
         self.header = frontmatter.read(self.text)
         self.body = self.text[self.header.body_start :]
@@ -100,10 +102,9 @@ class ImportedFile:
 class SourceFolder:
     """`others` are its files that cannot be notes, and `skipped` says why one was not read."""
 
-    def __init__(self, path: str, date_order: str = "", without: str = "") -> None:
-        if not os.path.exists(path):
-            raise Missing("no-folder", f"{path} does not exist. Check the path.")
-        path = os.path.realpath(path)
+    def __init__(self, path: str, date_order: str = "", into: brain.Brain | None = None) -> None:
+        self.path = path = os.path.realpath(path)
+        self.project_root = os.path.realpath(into.root if into else os.sep)
         self.folder = path if os.path.isdir(path) else os.path.dirname(path)
         self.name = os.path.basename(self.folder)
         self.documents: list[ImportedFile] = []
@@ -112,9 +113,12 @@ class SourceFolder:
         self.skipped: dict[str, str] = {}
         self.originals: dict[str, str] = {}  # The brain's own note, for a path that is its copy.
         self.warnings: list[str] = []
-        self.personal: list[str] = []  # What a reader found that may not be for sharing.
-        for name in self._walk(without) if path == self.folder else [os.path.basename(path)]:
-            self._read(name)
+        self.is_shared = bool(into and not into.is_personal)
+        if path == self.folder:
+            for name in self._walk(os.path.realpath(into.folder) if into else ""):
+                self._read(name)
+        elif os.path.exists(path):
+            self._read(os.path.basename(path))
         self.date_order = date_order or dates.order_in(d.text for d in self.documents)
 
     def _walk(self, without: str) -> list[str]:
@@ -143,6 +147,10 @@ class SourceFolder:
         file = os.path.join(self.folder, path)
         if not files.is_within(self.folder, os.path.realpath(file)):
             self.skipped[path] = "it is a link that leads out of the folder"
+        elif os.path.islink(file) and os.path.realpath(file).lower().endswith(MARKDOWN):
+            self.skipped[path] = "it is a link to another file of the folder"
+        elif path.endswith((".local.md", ".override.md")) and file != self.path:
+            self.skipped[path] = "it is one person's own"
         elif not os.path.isfile(file):
             self.skipped[path] = "it is not an ordinary file"
         elif not path.lower().endswith(MARKDOWN):

@@ -1,8 +1,9 @@
-"""Other people's words for a status, as ours."""
+"""Other people's words for a status, as ours. Only a plain statement counts, never a sentence."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from project_brain.importers import dates, translations
 from project_brain.notes.kinds import LEVELS
@@ -15,7 +16,7 @@ A_DECISION = re.compile(
     r"(?i)\[\[[^\[\]]{1,300}\]\]|(?<!!)\[[^\[\]]{0,300}\]\((?!\w+://(?![^()]*\.md))[^()]{0,500}\)"
     r"|\[?\b(?:m?adr|dec|decision|rfc)[-_ #]{0,3}\d+\b(?!-\d)\]?|\b\d+-[\w-]{1,100}\.md"
 )
-RELATION = re.compile(r"(?i)\b(?:super[sc]edes|replaces|amend(?:s|ed by)|extends|relate[sd])\b")
+REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
 # In the order of a decision's life, since a status section may list each stage that it reached.
 _DECISION = {
     "proposed": "propos(?:ed|al|ing)|pending|draft|rfc|wip|(?:in|under|for|needs) "
@@ -35,22 +36,27 @@ _RANK = list(_DECISION).index
 _ANY_WORD = "|".join(_DECISION.values())
 _ANY_DECISION = "|".join(f"(?P<{status}>{words})" for status, words in _DECISION.items())
 _OPENS = re.compile(rf"\b(?:{_ANY_DECISION})\b")
-# A later clause counts only if it is a status, and not a sentence that starts like one.
-_FOLLOWS = re.compile(
-    rf"[\W\d]*(?:(?:and|but|then|now|later) )*(?:{_ANY_DECISION})"
-    r"(?=\s*(?:$|:\W*\d|[^\w\s:]|\d|(?:on|by|in|as|at|since|with|for|per|von|durch|por|par)\b))"
+_LEAD = (
+    rf"(?:[\W\d]*\b(?:status|state|date|note|warning|{translations.words('status')}"
+    r"|this(?: (?:adr|decision|record|document|proposal))?|is|was|has|been|now|later|then|since"
+    r"|also|and|but|on|(?:part|partial|most|large|ful|formal|official)ly)\b){0,8}?[\W\d]*"
 )
-_CLOSED = ("rejected", "superseded")
-# All that may come before a status that retires a decision.
-_OWN_SUBJECT = re.compile(
-    r"(?:[\W\d]*\b(?:status|this|it|adr|decision|record|proposal|is|was|has|been|now|\w+ly)\b)*[\W\d]*"
+_WORD = rf"(?:{_ANY_DECISION}|(?P<replaces>{REPLACES})|amends|extends|{translations.words('accepted')})\b"
+_NAMED = "ǂ"  # A letter that stands for each character of another decision's name.
+_NEW_LINE = rf"\n\W*(?:\d|(?:{_ANY_WORD}|{REPLACES})\b)"
+# One that names another decision runs to the end of its sentence, which may be about that one.
+_STATEMENT = re.compile(
+    rf"(?s)(?P<lead>{_LEAD}){_WORD}(?P<rest>(?:(?![;,.|(—–→·•]| - | and | but |{_NEW_LINE})[^{_NAMED}])*"
+    rf"(?:{_NAMED}(?:(?![.;]\W{{0,2}}\s|[|·•]|{_NEW_LINE}).)*)?)"
 )
-_NARROWED = re.compile(rf"\s*(?:by |with )?(?:adr\W*)?{CONDITION}| by this\b|.*\bonly\W*$")
-_UNFINISHED = re.compile(
-    r"(?i)(?:,|\b(?:is|was|are|were|be|been|as|the|an|of|to|by|its|now|not|and|but|that|which|\w+ly))$"
+_IS_ALL = re.compile(r"\s*(?:$|:\W*\d|[^\w\s:]|\d|(?:on|by|in|as|at|since|with|for|per)\b)")
+_NARROWED = re.compile(
+    rf"(?s)\s*(?:by\s+|with\s+)?(?:{_NAMED}+\W*)?{CONDITION}|\s+by\s+this\b|.*\bonly\W*$"
 )
-_STARTS_AFRESH = re.compile(r"[-*+] |\d+[.)] |[#|<]|[-=]{3}")
-_LABEL = re.compile(r"[*_]*[^\W\d][\w -]{0,24}[*_]*[:：=]")
+_LABEL = r"[-*+> ]*[^\W\d][\w -]{0,24}[*_]*[:：=]"
+_PARAGRAPH = re.compile(
+    rf"(?m)(?:[#|].*|{_LABEL}[^|·•\n]*|[·•].*|.+(?:\n(?![-*+] |\d+[.)] |[#|<]|[-=]{{3}}|{_LABEL}).+)*)"
+)
 # A template's "Superseded by:" line with nothing in it.
 _UNFILLED = re.compile(
     rf"(?im)(?:{SUPERSEDED})[ _-]by[*_]*(?::[^\w\n]*$|[^\w\n]*(?:n/?a|none|nothing|tbd)\b)"
@@ -91,102 +97,61 @@ def without_menus(text: str) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """Each sentence on one line, so that no word means more for starting one. Every offset holds."""
-    first, *rest = text.split("\n")
-    lines, above = [first], first
-    for line in rest:
-        words = line.lstrip("> \t")
-        if _runs_on(above.strip(), words):
-            lines[-1] += words.rjust(len(line) + 1)
-            above = lines[-1][-200:]
-        else:
-            lines.append(above := line)
-    return "\n".join(lines)
+    """With the lines that plainly go on joined to the one before. Every offset holds."""
+    goes_on = rf"(?<=\S)\n(?=[> ]*(?!{_LABEL}|(?:{_ANY_WORD}|{REPLACES})\b)[a-z(§])"
+    return re.sub(rf"{goes_on}|\n(?=by )|(?<= by)\n(?![-*+\n])", " ", text)
 
 
-def _runs_on(above: str, below: str) -> bool:
-    if not (above.strip(">") and below) or above[0] in "#|" or _STARTS_AFRESH.match(below):
-        return False
-    if _UNFINISHED.search(above.rstrip("*_")) or above.count("[") > above.count("]"):
-        return not below.startswith(("**", "__")) or not _LABEL.match(below)
-    if _LABEL.match(below) and not below.startswith("by "):
-        return False
-    if _OPENS.match(below.lower()) and _is_remark(above) and not above.endswith(":"):
-        return True
-    if above.endswith((".", ":")):  # What follows may still be about the decision that it named.
-        return bool(A_DECISION.search(above)) and below[0].isalpha()
-    if not below.lstrip("*_")[:1].islower():
-        return (
-            below[0] == "("
-            or above.endswith((" in", " on"))
-            or (
-                bool(A_DECISION.match(below))
-                and above.lower().endswith(("supersedes", "superseded"))
+def statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each that opens a paragraph, item or label, or follows another; and its stage, if it has one.
+
+    `replaces` counts as a stage. The offsets are those of the text.
+    """
+    masked = A_DECISION.sub(lambda name: _NAMED * len(name[0]), text)
+    masked = dates.as_digits(_UNFILLED.sub(lambda line: " " * len(line[0]), masked))
+    words, is_first = _words(masked.replace("İ", "I")), True
+    for paragraph in _PARAGRAPH.finditer(masked):
+        at = paragraph.start()
+        while match := _STATEMENT.match(words, at, paragraph.end()):
+            stage = next((name for name in (*_DECISION, "replaces") if match[name]), "")
+            is_value = is_first or ":" in match["lead"]
+            if stage in _DECISION and not (is_value or _IS_ALL.match(match["rest"])):
+                break
+            afterthought = words.startswith(("(part", "(in part"), match.end())
+            in_part = afterthought or re.search(rf"{PARTLY}|§", match[0])
+            if stage in ("rejected", "superseded") and (in_part or _NARROWED.match(match["rest"])):
+                stage = "accepted"
+            is_built = (at > paragraph.start() or (in_part and not is_first)) and _BUILT.match(
+                match[0]
             )
-        )
-    # A status or a date that stands alone is complete.
-    value = _words(_LABEL.sub("", above, count=1))
-    is_alone = re.fullmatch(rf"[\W\d]*(?:{_ANY_WORD})?(?: on)?[\W\d]*", value)
-    return not (is_alone and _OPENS.match(below))
-
-
-def _is_remark(line: str) -> bool:
-    """Whether it ends in prose, and not in a label's value or a stage of the decision's life."""
-    clause = _words(A_DECISION.sub("adr", line)).rpartition(", ")[2].lstrip("-+>0123456789:. ")
-    is_fact = _LABEL.match(line.lstrip("-*+> ")) or _OPENS.match(clause) or RELATION.match(clause)
-    return not is_fact and len(line.split()) > 1 and not dates.span(clause)
+            yield (
+                ""
+                if is_built or (stage == "replaces" and re.search(PARTLY, match["lead"]))
+                else stage,
+                match,
+            )
+            at, is_first = match.end(), False
 
 
 def of_decision(written: str) -> str | None:
-    """None if the text names no status that we know."""
+    """The latest stage if all are dated, or else the furthest. None if it states none."""
     if sign := _SIGNS.get(written.strip(" *\n\ufe0f")):
         return sign
-    text = unwrapped(without_menus(written[:3000]))
-    text = _UNFILLED.sub("", translations.status_in_english(text))
-    unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>", "", text)
+    text = translations.status_in_english(unwrapped(without_menus(written[:3000])))
+    unstruck = re.sub(r"~~.{0,300}?~~|<(s|del|strike)>.{0,300}?</\1>|\[[xX]\]", "", text)
     text = unstruck if re.search(r"[^\W\d]", unstruck) else text
-    linkless = re.sub(
-        r"(?<!!)\[[^\[\]]{0,300}\]\([^()]{0,500}\)", "()", A_DECISION.sub("adr", text)
-    )
-    text = linkless if _OPENS.search(_words(linkless)) else text
-    # An inner list's items are about the item that holds them.
-    text = re.sub(r"(?m)^([-*+] \W*adr\b.*)(?:\n[ \t]+.*)+", r"\1", text)
-    dated: list[tuple[str, str]] = []
-    for line in text.replace("[x]", "").replace("[X]", "").split("\n"):
-        if stage := _stage(_words(line), is_first=not dated):
-            dated.append((dates.read(line) or "", stage))
+    text = re.sub(rf"(?im)^.*(?:->|=>|→|⇒)(?=\W*(?:{_ANY_WORD})\b)", "", text)
+    dated = [
+        (
+            dates.read(text[match.start() : match.end() + 30].lstrip().partition("\n")[0]) or "",
+            stage,
+        )
+        for stage, match in statements(text)
+        if stage in _DECISION
+    ]
     has_history = all(date for date, _ in dated)
     latest = max(dated, key=lambda d: (has_history and d[0], _RANK(d[1])), default=None)
     return latest[1] if latest else None
-
-
-def _stage(line: str, is_first: bool) -> str | None:
-    """The furthest that one line names, before it turns to another subject."""
-    stages: list[str] = []
-    latest = re.split(rf"(?:->|=>|→|⇒)(?=.*\b(?:{_ANY_WORD})\b)", line)[-1]
-    afterthought = " ".join(re.findall(r"\((?:in )?part\w*\)", line))
-    for clause in re.split(r"[;,.|—–]|(?<=\()| - |\b(?:and|but)\b", latest):
-        is_opening = is_first and not stages
-        match = _OPENS.search(clause) if is_opening else _FOLLOWS.match(clause)
-        stage = match.lastgroup if match else None
-        in_part = re.search(rf"{PARTLY}|^\W*§", clause + afterthought)
-        if match and stage in _CLOSED:
-            lead = clause[: match.start(stage)]
-            is_narrowed = _NARROWED.match(clause, match.end()) and (
-                not is_opening or "adr" in clause
-            )
-            if in_part or is_narrowed:
-                stage = "accepted"
-            elif is_opening and not (_OWN_SUBJECT.fullmatch(lead) or dates.span(lead)):
-                stage = None
-        if stage and not (stages and _BUILT.match(clause)):
-            stages.append(stage)
-        is_remark = not (match or is_opening or dates.span(clause)) and re.search(
-            r"[^\W\d]", clause
-        )
-        if is_remark or RELATION.search(clause) or re.search(r"(?<!this )\badr\b", clause):
-            break
-    return max(stages, key=_RANK, default=None)
 
 
 def of_work(written: str) -> str:

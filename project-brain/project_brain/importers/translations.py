@@ -1,4 +1,4 @@
-"""The words of decision records and memory banks in other languages. Adding one is adding a row."""
+"""The words of decision records in other languages. Adding one is adding a row."""
 
 from __future__ import annotations
 
@@ -19,8 +19,6 @@ class Translation(NamedTuple):
     superseded: str
     superseded_by: str
     supersedes: str
-    focus: str
-    next_steps: str
     months: str = ""
 
 
@@ -36,8 +34,6 @@ _LANGUAGES = {
         superseded="ersetzt|abgelöst|überholt|veraltet",
         superseded_by="(?:ersetzt|abgelöst|überholt) (?:durch|von)",
         supersedes="ersetzt",
-        focus="aktueller (?:arbeits)?(?:fokus|stand|schwerpunkt)",
-        next_steps="nächste schritte",
         months="januar februar märz april mai juni juli august september oktober november dezember",
     ),
     "Dutch": Translation(
@@ -51,8 +47,6 @@ _LANGUAGES = {
         superseded="vervangen|verouderd|vervallen",
         superseded_by="vervangen door",
         supersedes="vervangt",
-        focus="huidige (?:focus|status)",
-        next_steps="volgende stappen",
         months="januari februari maart april mei juni juli augustus september oktober november "
         "december",
     ),
@@ -67,8 +61,6 @@ _LANGUAGES = {
         superseded="(?:remplac|dépréci)ée?|obsolète",
         superseded_by="remplacée? par",
         supersedes="remplace",
-        focus="(?:focus|travail|état|objectif) actuel",
-        next_steps="prochaines étapes",
         months="janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     ),
     "Spanish": Translation(
@@ -82,8 +74,6 @@ _LANGUAGES = {
         superseded="(?:reemplazad|sustituid|obsolet|deprecad)[oa]",
         superseded_by="(?:reemplazad|sustituid)[oa] por",
         supersedes="(?:reemplaza|sustituye)(?: al?)?",
-        focus="(?:enfoque|foco|trabajo|estado) actual",
-        next_steps="(?:próximos|siguientes) pasos",
         months="enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre "
         "diciembre",
     ),
@@ -98,8 +88,6 @@ _LANGUAGES = {
         superseded="(?:substitu[íi]d|depreciad|descontinuad)[oa]",
         superseded_by="substitu[íi]d[oa] (?:por|pel[oa])",
         supersedes="substitui(?: [oa])?",
-        focus="(?:foco|trabalho|estado) atual",
-        next_steps="próximos passos",
         months="janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro "
         "dezembro",
     ),
@@ -114,8 +102,6 @@ _LANGUAGES = {
         superseded="(?:sostituit|superat|deprecat)[oa]",
         superseded_by="(?:sostituit|superat)[oa] da",
         supersedes="sostituisce",
-        focus="(?:focus|stato) attuale",
-        next_steps="prossimi passi",
         months="gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre "
         "novembre dicembre",
     ),
@@ -130,8 +116,6 @@ _LANGUAGES = {
         superseded="(?:zastąpion|przestarzał|nieaktualn)[aye]",
         superseded_by="zastąpion[aye] przez",
         supersedes="zastępuje",
-        focus="(?:aktualny|bieżący|obecny) (?:fokus|stan|cel)",
-        next_steps="(?:następne|kolejne) kroki",
         months="stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października "
         "listopada grudnia",
     ),
@@ -146,8 +130,6 @@ _LANGUAGES = {
         superseded="(?:замен[её]н|устарел)[оа]?",
         superseded_by="замен[её]н[оа]?(?: на)?(?= (?:\\[|adr))",
         supersedes="заменяет",
-        focus="текущ\\w+ (?:фокус|задач|состояние|работа)",
-        next_steps="следующие шаги",
         months="января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
     ),
     "Chinese": Translation(
@@ -161,8 +143,6 @@ _LANGUAGES = {
         superseded="已?(?:废弃|廢棄|弃用|被?取代|被?替代)",
         superseded_by="已?被(?=.{1,200}(?:取代|替代))",
         supersedes="取代|替代",
-        focus="[当當]前.{0,2}(?:[重焦][点點]|工作|任务)",
-        next_steps="下一步|后续步骤",
     ),
     "Japanese": Translation(
         status="ステータス|状態",
@@ -175,8 +155,6 @@ _LANGUAGES = {
         superseded="廃止|非推奨|置き?換え?",
         superseded_by="後継",
         supersedes="置き?換え?対象",
-        focus="現在の.{0,3}(?:フォーカス|焦点|作業|状況)",
-        next_steps="次の(?:ステップ|アクション)",
     ),
     "Korean": Translation(
         status="상태",
@@ -189,8 +167,6 @@ _LANGUAGES = {
         superseded="(?:폐기|대체)됨?",
         superseded_by="대체됨(?=:)",
         supersedes="대체함",
-        focus="현재 (?:작업|초점|포커스)",
-        next_steps="다음 단계",
     ),
 }
 

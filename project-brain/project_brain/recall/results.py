@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.base import clock
 from project_brain.base.text import one_line, plural, printable, some
 from project_brain.notes.kinds import kind_of
-from project_brain.recall import freshness
+from project_brain.recall import freshness, note_sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ if TYPE_CHECKING:
         doubts: list[CitationReport]
         successor: str | None
         contested: bool
+        source_doubt: str | None
         unmerged: bool
         disputed_by: list[str]
 
@@ -90,6 +91,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
         "doubts": checks.doubts(entry, with_diff and freshness.can_go_stale(entry)),
         "successor": catalog.brain.shown(successor.path) if successor else None,
         "contested": entry.contested,
+        "source_doubt": note_sources.caution(checks, entry),
         "unmerged": False,
         "disputed_by": [
             audit.key
@@ -124,6 +126,8 @@ def cautions(result: Result, with_doubts: bool = True) -> list[str]:
         lines.append(f"! DISPUTED by audit {', '.join(result['disputed_by'][:3])}")
     if result["contested"]:
         lines.append("! concurrent updates disagree on its status; `update` settles it")
+    if result["source_doubt"]:
+        lines.append(one_line(f"! {result['source_doubt']}", 300))
     if not with_doubts:
         return lines
     low = [doubt for doubt in result["doubts"] if doubt["concern"] == "low"]

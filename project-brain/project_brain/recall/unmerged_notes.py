@@ -85,6 +85,7 @@ class UnmergedNotes:
                 "freshness": None,
                 "concern": None,
                 "doubts": [],
+                "source_doubt": None,
                 "unmerged": True,
                 "branch": self.holders[entry.path][0] or entry.branch or None,
                 "worktree": self.holders[entry.path][1] or None,

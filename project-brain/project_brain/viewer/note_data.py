@@ -13,13 +13,14 @@ from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.markdown.fields import as_list, as_words
 from project_brain.notes import note as notes
+from project_brain.recall import note_sources
 from project_brain.recall.freshness import Checked, can_go_stale
 
 # Bookkeeping, or shown in a better form.
 _UNSHOWN = frozenset((
     "id", "type", "title", "status", "created", "branch", "commit", "author", "agent", "tags",
     "cites", "after", "was", "uncommitted", "pins", "updates", "to", "supersedes", "closes",
-    "plan", "violates", "target", "severity", "priority", "spared",
+    "plan", "violates", "target", "severity", "priority", "spared", "import_gave",
 ))  # fmt: skip
 _MOST_DIFFS = 300  # Each costs calls to git.
 _DIFF_LINES = 400
@@ -82,6 +83,7 @@ class NoteData:
             "fields": [(key, values) for key, values in shown if values],
             "successor": self._keys.get(entry.successor),
             "contested": entry.contested,
+            "sourceDoubt": note_sources.caution(self.checks, entry),
             "freshness": freshness,
             "sinceImport": any(checked.since_import for checked in self.checks.of(entry)),
             "canGoStale": can_go_stale(entry),

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from project_brain.writing.note_writer import Writer
 
 
-def update(writer: Writer, targets: list[Entry], status: str, body: str = "") -> dict[str, Any]:
+def update(
+    writer: Writer, targets: list[Entry], status: str, body: str = "", **more: str
+) -> dict[str, Any]:
     targets = list({target.key: target for target in targets}.values())
     for target in targets:
         status = validation.status_for(kind_of(target.kind), status)
@@ -23,6 +25,7 @@ def update(writer: Writer, targets: list[Entry], status: str, body: str = "") ->
         "to": status,
         "was": new_record.page_statuses(targets),
         "after": new_record.latest_status_records(writer.catalog, targets),
+        **more,
     }
     title = writer.clean(f"{status.capitalize()}: {subject(targets)}", is_copied=True)
     written = new_record.write_record(writer, "update", title, fields, writer.clean(body))

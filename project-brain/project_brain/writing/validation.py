@@ -11,6 +11,7 @@ from project_brain.markdown.fields import as_text, as_words, plain_key
 from project_brain.markdown.frontmatter import TEXT_KEYS
 from project_brain.notes.header_keys import KEYS, RULE_NAMES
 from project_brain.notes.kinds import DECISION_KINDS, HUB_LIMIT, KINDS, Field, Kind
+from project_brain.writing import source_pins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -150,6 +151,8 @@ def _by_key(writer: Writer, kind: Kind, key: str, value: object) -> object:
         return kind_named(as_text(value), kind.is_personal or writer.brain.is_personal).name
     if key == "created":
         return filters.moment(as_text(value))
+    if key == "passage":
+        return [source_pins.stamped(writer.brain, typed) for typed in as_items(value)]
     shape = KEYS[key].shape if key in KEYS else "text"
     if shape == "words":
         return as_words(value)

@@ -101,7 +101,8 @@ class Situation:
     def _describe(self, entry: Entry) -> Result:
         pins = queries.citations_of(self.catalog, entry.n)
         cited = [Citation.read(stored, self.brain.root) for _, stored, _ in pins]
-        if not cited or any(citation.is_scope for citation in cited):
+        has_source = entry.get("passage") or entry.get("imported_from")
+        if not cited or has_source or any(citation.is_scope for citation in cited):
             return results.describe(self.checks, entry)
         audits = [audit.key for audit in self.catalog.naming(entry.key, "target") if audit.live]
         inputs = (

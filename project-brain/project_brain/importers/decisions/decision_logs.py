@@ -9,7 +9,7 @@ from project_brain.importers.decisions import parsing
 from project_brain.importers.decisions.outline import CONTENT
 from project_brain.importers.logs import Log, outermost
 from project_brain.importers.piece import Piece
-from project_brain.importers.source_folder import ImportedFile
+from project_brain.importers.source_folder import ImportedFile, squeezed
 from project_brain.markdown.sections import Section
 
 _NAMES = (
@@ -17,8 +17,10 @@ _NAMES = (
     "designdecisions", "technicaldecisions",
 )  # fmt: skip
 _ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
-_DECISION_HEADING = re.compile(r"(?i)decision(?: ?\([^()]*\))?(?::(?P<title>.*))?")
-_TIMESTAMP = re.compile(r"(?m)^(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*")
+_TIMESTAMP = re.compile(
+    r"(?im)^(?:#+ +decision\b.*\n+)?"
+    r"(?P<entry>(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*)"
+)
 _FACTS = f"decision|{parsing.STATUS}"
 # Roo Code's template opens with this line, under the time at which it was made.
 _BOILERPLATE = "Log of updates made"
@@ -38,10 +40,11 @@ def read(document: ImportedFile, every_section: bool = False) -> list[Piece]:
     if _is_one_record(log):
         return []
     spans = _sections(log, every_section) or (
-        _items(log) if every_section else _unnumbered(log) or _labelled(log) or _timestamped(log)
+        _items(log) if every_section else _labelled(log) or _timestamped(log)
     )
     for start, end, entry in spans:
-        parsing.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
+        if not _has_own_record(document, entry):
+            parsing.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
     rows = [] if spans or _has_records_beside(document) else _rows(log)
     for row in rows:
         parsing.describe(log.cut_row(row, "decision", row.get("title", "decision")))
@@ -55,6 +58,14 @@ def _holds_whole_records(document: ImportedFile) -> bool:
     records = _ADR_HEADING.split(labels.shown(document.body))[1:]
     decided = sum(bool(labels.first(record, "decision")) for record in records)
     return decided > 1 and not _has_records_beside(document)
+
+
+def _has_own_record(document: ImportedFile, entry: str) -> bool:
+    """Whether an entry's heading names an ADR that is a file of the import, and is the fuller account."""
+    named = {int(number) for number in re.findall(r"(?i)\badr[-_ #]{0,2}(\d{1,5})\b", entry)}
+    records = (other for other in document.source.documents if parsing.number_of(other) in named)
+    title = squeezed(parsing.bare_title(re.split(r"(?i)\badr[-_ #]{0,2}\d+\W*", entry)[-1]))
+    return bool(named) and any(title in squeezed(other.text[:1000]) for other in records)
 
 
 def _has_records_beside(document: ImportedFile) -> bool:
@@ -106,16 +117,12 @@ def _of_one_day(log: Log, section: Section) -> list[Section]:
 
 
 def _labelled(log: Log) -> list[_Span]:
-    """Sections that each state a "Decision:" or "Status:" of their own."""
+    """The outermost sections, if they each have a "Decision" or "Status" of their own."""
     text = labels.shown(log.text)
-    stops = [section.start for section in log.sections[1:]] + [len(text)]
-    stating = [
-        section
-        for section, stop in zip(log.sections, stops)
-        if section.level > 1 and labels.first(text[section.body_start : stop], _FACTS)
-        if not CONTENT.fullmatch(section.title)
-    ]
-    return [(section.start, section.end, section.title) for section in outermost(stating)]
+    named = (section for section in log.entries() if not CONTENT.fullmatch(section.title))
+    found = [s for s in named if labels.first(text[s.body_start : s.end], "decision|status")]
+    is_one = (len([*labels.values(text[s.body_start : s.end], "decision")]) < 2 for s in found)
+    return [(s.start, s.end, s.title) for s in found] if all(is_one) else []
 
 
 def _first_line(text: str) -> str:
@@ -127,35 +134,12 @@ def _items(log: Log) -> list[_Span]:
     return [(start, end, _first_line(log.text[start:end])) for start, end in spans]
 
 
-def _unnumbered(log: Log) -> list[_Span]:
-    """Each section that has one "Decision" inside; or, as Roo Code has it, each such heading."""
-    heads = [(s, m) for s in log.sections if (m := _DECISION_HEADING.fullmatch(s.title))]
-    holders = {tuple(section.trail[:-1]) for section, _ in heads}
-    if len(holders) > 1:
-        entries = outermost([s for s in log.sections[1:] if tuple(s.trail) in holders])
-        return [(section.start, section.end, section.title) for section in entries]
-    if any(
-        re.match(r"(?i)context", s.title)
-        for s in log.sections
-        if heads and s.start < heads[0][0].start
-    ):
-        return []  # An entry starts before its "Decision", and nothing marks where.
-    ends = [section.start for section, _ in heads[1:]] + [len(log.text)]
-    spans = []
-    for (section, match), end in zip(heads, ends):
-        own = log.text[section.body_start : section.end]
-        entry = (match["title"] or "").strip() or _first_line(own)
-        # Where one heading lists several, there is no telling which rationale is whose.
-        if not labels.is_nothing(entry) and len(_TIMESTAMP.findall(own)) < 2:
-            spans.append((section.start, end, entry))
-    return spans
-
-
 def _timestamped(log: Log) -> list[_Span]:
-    """Lines such as `[2025-07-30 09:19:54] - Use queues`, each with what follows it."""
-    if any(re.match(r"(?i)rationale", section.title) for section in log.sections):
+    """Roo Code's lines such as `[2025-07-30 09:19:54] - Use queues`, each with what follows it."""
+    text = labels.shown(log.text)
+    lines = [line for line in _TIMESTAMP.finditer(text) if _BOILERPLATE not in line[0]]
+    # Where one heading lists several, there is no telling which rationale is whose.
+    if len(lines) > len(re.findall(r"(?im)^#+ +rationale", text)) > 0:
         return []
-    lines = [m for m in _TIMESTAMP.finditer(labels.shown(log.text)) if _BOILERPLATE not in m[0]]
-    stops = sorted([*(m.start() for m in lines), *(s.start for s in log.sections), len(log.text)])
-    following = dict(zip(stops, stops[1:]))
-    return [(line.start(), following[line.start()], _first_line(line[0])) for line in lines]
+    ends = [line.start() for line in lines[1:]] + [len(text)]
+    return [(line.start(), end, _first_line(line["entry"])) for line, end in zip(lines, ends)]

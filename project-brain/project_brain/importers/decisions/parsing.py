@@ -49,7 +49,7 @@ _FACT = re.compile(r"[-*+> ]*(?:\*\*|__)?\w[\w /-]{0,24}(?:\*\*|__)?:(?!//).*")
 _FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
 # With no status of its own, one may be flagged in the title, a banner, a line or a tag.
 _FLAGGED = re.compile(
-    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})[\])] *$|\[({_FLAG})\])|#status/(\w+)"
+    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})(?: by .*)?[\])] *$|\[({_FLAG})\])|#status/(\w+)"
     # "Rejected:" opens a list of options, and "Superseded:" one of older decisions.
     rf"|^[^\w\n]{{0,12}}\*\*(?!(?:rejected|super[sc]eded)\**:)({_FLAG})[:.!]?\*\*(?!\s*\n\s*[-*+] )"
     rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$(?!\s*[-*+] )"

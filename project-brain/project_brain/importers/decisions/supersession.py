@@ -2,39 +2,26 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from project_brain.importers import dates, labels, statuses, translations
+from project_brain.base.text import one_line
+from project_brain.importers import labels, statuses, translations
 from project_brain.importers.decisions import parsing
 from project_brain.importers.decisions.outline import DecisionOutline
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import squeezed
-from project_brain.importers.statuses import PARTLY, SUPERSEDED
+from project_brain.importers.statuses import PARTLY, REPLACES, SUPERSEDED
 from project_brain.markdown.fields import as_list
 
-_REPLACED_BY = (
-    rf"(?:{SUPERSEDED}|deprecated)[*_]{{0,2}}"
-    r"(?: (?:on |in |\()?(?:[\d/.-]{6,10}|[\w ,]{3,15} \d{4})\)?)?[-_ ]*(?:by|with|in favou?r of)"
-    r"|successor(?=\W{0,2}:)"
+# What stands between "superseded" and the name of the successor.
+_BY = re.compile(
+    r"(?i)[*_]*(?: (?:on |in |\()?[\w ,/.-]{3,20}\d\)?)?[-_ ]*(?:by|with|in favou?r of)\b"
 )
-# "Superseded ADR-3" can be read either way, so it counts only where the status has said which.
-_POINTS_ON = rf"(?:{SUPERSEDED}|deprecated)(?=\W{{1,6}}(?:see\b|\[|adr))"
-_REPLACES = r"super[sc]ee?des|replaces|obsoletes|deprecates"
-_PHRASE = re.compile(
-    rf"(?i)\b(?:(?P<by>{_REPLACED_BY}|(?P<unsure>{_POINTS_ON}))|{_REPLACES}"
-    r"|super[sc]ed(?:ing|e(?=:)))\b"
-)
-_SUBJECT = r"(?:this|it)(?: (?:adr|decision|record|document|one))?"
-_FILLERS = (
-    rf"(?:{parsing.STATUS}|note|warning|update|accepted|proposed|approved|deprecated|superseded"
-    r"|and|but|is|was|has|been|now|later|since|also|fully|hereby|on)"
-)
-_ALONE = re.compile(rf"(?i)(?!.*§)(?:[\W\d_]*(?:{_FILLERS}|{_SUBJECT})\b)*[\W\d_]*")
-_ABOUT_ITSELF = re.compile(rf"(?i)\b{_SUBJECT}\b")
 _RELATIONS = re.compile(
-    rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{_REPLACES}"
+    rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{REPLACES}"
     rf"|{translations.words('status')}"
 )
 _REFERENCE = re.compile(
@@ -47,6 +34,7 @@ _REFERENCE = re.compile(
     re.I,
 )
 
+_CLAIM = re.compile(rf"(?i)(?:\w+ )?\b(?:{REPLACES})\b(?:.|\n(?!\n)){{0,300}}")
 # What is said of one reference, before a list goes on to the next.
 _GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and )")
 _A_PART = re.compile(
@@ -68,6 +56,15 @@ class Supersession:
                 self._by_title.setdefault(name, []).append(piece)
 
     def link(self, piece: Piece) -> None:
+        # A header has no room to say that only a part is replaced, so the text may narrow it.
+        in_part = {
+            other
+            for claim in _CLAIM.finditer(labels.shown(piece.text))
+            for name in statuses.A_DECISION.finditer(claim[0])
+            for other, _ in self._named(name[0], piece)
+            if _outlives(other, _sentence(claim[0]).replace(name[0], ""))
+            and piece.document.field("supersedes")
+        }
         for is_replaced, tail in _statements(piece):
             named = [pair for pair in self._named(tail, piece) if pair[0] is not piece]
             reference = _REFERENCE.match(tail)
@@ -75,12 +72,23 @@ class Supersession:
                 if _outlives(piece, _sentence(tail[reference.end() if reference else len(tail) :])):
                     continue
                 piece.fields["status"] = "superseded"
+            if reference and not (named or is_replaced or _A_PART.search(_sentence(tail))):
+                self._replace_outside(piece, reference)
             for other, said in named:
-                if not is_replaced and _outlives(other, said):
+                if not is_replaced and (_outlives(other, said) or other in in_part):
                     continue
                 newer, older = (other, piece) if is_replaced else (piece, other)
                 if newer not in older.related.get("supersedes", ()):
                     newer.relate("supersedes", older)
+
+    def _replace_outside(self, piece: Piece, reference: re.Match[str]) -> None:
+        if file := _linked_file(piece, reference):
+            piece.replaced_files.append(file)
+        else:
+            name = one_line(reference[0], 60)
+            piece.document.warn(
+                f"it supersedes {name}, which is not in this import and stays as it is"
+            )
 
     def _named(self, tail: str, piece: Piece) -> list[tuple[Piece, str]]:
         """The decisions named at the start of the text, each with what is then said of it."""
@@ -101,6 +109,8 @@ class Supersession:
         path = source.resolve(target, piece.document, bool(match["wiki"])) if target else None
         if path in self._by_path:
             return [self._by_path[path]]
+        if path is None and _linked_file(piece, match):
+            return []  # Another folder has its own numbers.
         name = (
             anchor or match["titled"] or target.rstrip("/").rpartition("/")[2].removesuffix(".md")
         )
@@ -112,6 +122,17 @@ class Supersession:
         if number is None:
             number = parsing.number_in_name(match["label"] or "")
         return [] if number is None else _nearest(self._by_number.get(number, []), piece)
+
+
+def _linked_file(piece: Piece, reference: re.Match[str]) -> str:
+    target = unquote(reference["target"] or reference["file"] or "").partition("#")[0]
+    base = (
+        piece.document.source.project_root
+        if target[:1] == "/"
+        else os.path.dirname(piece.document.file)
+    )
+    file = os.path.normpath(os.path.join(base, target.lstrip("/")))
+    return file if os.path.isfile(file) else ""
 
 
 def _outlives(older: Piece, said: str) -> bool:
@@ -149,7 +170,7 @@ def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
     for row in labels.rows(outline.text[: outline.content_start])[-1:]:
         keyed += [(heading, [cell]) for heading, cell in row.cells.items()]
     for key, items in keyed:
-        if re.fullmatch(rf"{_REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
+        if re.fullmatch(rf"{REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
             yield from ((squeezed(key).endswith("by"), item) for item in items)
         elif squeezed(key) == "status":
             yield from _in_text(_outline(", ".join(items)), is_retired)
@@ -162,45 +183,19 @@ def _outline(text: str) -> DecisionOutline:
 
 def _in_text(outline: DecisionOutline, is_retired: bool) -> Iterator[tuple[bool, str]]:
     text = outline.text
-    for match in _PHRASE.finditer(text):
-        line = _line_before(text, match.start())
-        if (
-            (match["unsure"] and not is_retired)
-            or not _has_no_other_subject(line, is_title=text.lstrip().startswith(line + match[0]))
-            or outline.is_about_something_else(match.start())
-        ):
+    for stage, match in statuses.statements(text):
+        end = match.start("rest")
+        by = _BY.match(text, end) if stage == "superseded" else None
+        # "Superseded ADR-3" can be read either way, so it counts only where the status has said which.
+        if not (stage == "replaces" or by or (stage == "superseded" and is_retired)):
             continue
-        is_in_place = match.start() < outline.content_start or any(
-            map(_RELATIONS.search, outline.headings_over(match.start()))
+        is_in_place = end < outline.content_start or any(
+            map(_RELATIONS.search, outline.headings_over(end))
         )
-        if is_in_place or _ABOUT_ITSELF.search(re.split(r"[.;]\s", line)[-1]):
-            yield from ((bool(match["by"]), tail) for tail in _tails(text, match.end()))
-
-
-def _line_before(text: str, offset: int) -> str:
-    """An item of an inner list goes on from the item that holds it."""
-    *above, line = text[max(offset - 1000, 0) : offset].split("\n")
-    outer = next((each for each in reversed(above) if each[:1].strip()), "")
-    is_inner = line[:1].isspace() and re.match(r"[-*+] |\d+\. ", outer)
-    return f"{outer}. {line}" if is_inner else line
-
-
-def _has_no_other_subject(line: str, is_title: bool) -> bool:
-    """Whether a phrase that follows these words is said of the decision itself."""
-    *earlier, sentence = re.split(r"[.;]\W{0,2}\s|\s[|·•]\s", line)
-    *opening, clause = re.split(r"[,(|—–]| - ", sentence)
-    if len(clause) > 120 or not _ALONE.fullmatch(clause):
-        return False
-    if re.search(r"(?i)\bthis\b", clause) or (
-        is_title and not statuses.A_DECISION.search(line, 12)
-    ):
-        return True
-    if other := statuses.A_DECISION.search(line):
-        # "Amended by ADR-3. Superseded by ADR-5" is a history; "ADR-3. It was superseded" is not.
-        is_history = statuses.RELATION.search(line[: other.start()]) or _PHRASE.search(line)
-        is_fresh = earlier and not opening and not _ABOUT_ITSELF.search(clause)
-        return bool(is_history and is_fresh and not statuses.A_DECISION.search(clause))
-    return all(_ALONE.fullmatch(p) or dates.span(p) or statuses.of_decision(p) for p in opening)
+        if (is_in_place or "this" in match["lead"]) and not outline.is_about_something_else(end):
+            yield from (
+                (stage != "replaces", tail) for tail in _tails(text, by.end() if by else end)
+            )
 
 
 def _tails(text: str, start: int) -> list[str]:

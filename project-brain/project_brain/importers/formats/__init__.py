@@ -42,5 +42,6 @@ def convert(documents: list[ImportedFile]) -> dict[str, list[Piece]]:
             found[name] = pieces
         taken = {piece.document for piece in pieces}
         documents = [d for d in documents if d not in taken and d.path not in d.source.skipped]
-    supersession.link([p for pieces in found.values() for p in pieces if p.kind == "decision"])
+    decisions = (p for pieces in found.values() for p in pieces if p.kind == "decision")
+    supersession.link([piece for piece in decisions if not piece.key])
     return found

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import plural
 from project_brain.importers.piece import Piece, whole
 from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown.fields import as_text
@@ -25,12 +24,14 @@ def read(documents: list[ImportedFile]) -> list[Piece]:
         if _fact(document, "type").lower() in _KINDS
         and (document.get("name") and document.get("description") or document.folder in indexed)
     ]
-    pieces = [_convert(document) for document in facts]
-    if about_user := [piece for piece in pieces if piece.kind == "person"]:
-        facts[0].source.personal.append(f"{plural(len(about_user), 'note')} about you")
     folders = {document.folder for document in facts}
     indexes = [d for d in documents if d.name == "memory" and d not in facts]
-    return pieces + [whole(d) for d in indexes if d.folder in folders or d.folders[-1] == "memory"]
+    indexes = [d for d in indexes if d.folder in folders or d.folders[-1] == "memory"]
+    about_user = [d for d in facts if _fact(d, "type").lower() == "user" and d.source.is_shared]
+    for document in (*about_user, *indexes) if about_user else ():
+        document.source.leave_out(document, "it tells of you; --in personal takes it")
+    pieces = [*map(_convert, facts), *map(whole, indexes)]
+    return [piece for piece in pieces if piece.document.path not in piece.document.source.skipped]
 
 
 def _convert(document: ImportedFile) -> Piece:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from project_brain.base.text import one_line
-from project_brain.importers import dates, labels, logs, translations
+from project_brain.importers import dates, labels, logs
 from project_brain.importers.decisions import decision_logs
 from project_brain.importers.piece import Piece, whole
 from project_brain.importers.source_folder import ImportedFile
@@ -23,10 +23,10 @@ _KINDS = {
     "decisionlog": "page",
 }
 _HEADINGS = {
-    "next": f"next (?:step|action|session|up)|up next|what.s next|{translations.words('next_steps')}",
+    "next": "next (?:step|action|session|up)|up next|what.s next",
     "blocked": "blocker|blocked",
 }
-_FOCUS = (f"current (?:\\w+ )?(?:focus|work)|{translations.words('focus')}", "current stat(?:e|us)")
+_FOCUS = (r"current (?:\w+ )?(?:focus|work)", "current stat(?:e|us)")
 # Models sometimes save a file inside the code block in which they wrote it.
 _WRAPPED = re.compile(r"(?s)\s*`{3,}(?:markdown|md)\n(.*?)(?:\n`{3,})?\s*")
 

@@ -1,36 +1,34 @@
-"""The rule files of Cursor, Claude Code and Copilot. Each is a gotcha, shown at the files it covers."""
+"""Agents' rule files. Each is a rule, shown at the files at which its own client would load it."""
 
 from __future__ import annotations
 
+import os
 import re
 
-from project_brain.base import braces
-from project_brain.base.text import one_line
+from project_brain.base import braces, files
+from project_brain.base.text import one_line, some
+from project_brain.hosts import instruction_files
+from project_brain.hosts.instruction_files import STANDING, Place
 from project_brain.importers import labels, quoting
 from project_brain.importers.piece import Piece, whole
 from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import sections
 from project_brain.notes.note import SUMMARY_LENGTH
 
-# Where the clients look, from a project's root or from one of its packages.
-PLACES = (
-    ".cursor/rules", ".cursorrules", ".claude/rules", ".github/instructions",
-    ".github/copilot-instructions.md",
-)  # fmt: skip
-_IN_PLACE = re.compile(rf"(.*)/({'|'.join(map(re.escape, PLACES))})(?:/.*)?", re.S)
-# These hold everywhere unless they name files. The others are left for the agent to look up.
-_ALWAYS_LOADED = (".cursorrules", ".claude/rules", ".github/copilot-instructions.md")
-_SCOPE = re.compile(r"(?im)^[\"']?(?:globs?|paths?|apply_?to)[\"']? *:(.*(?:\n[ \t\-\]#].*)*)")
+_SCOPE = re.compile(
+    r"(?im)^[\"']?(?:globs?|paths?|apply_?to|filematchpattern)[\"']? *:(.*(?:\n[ \t\-\]#].*)*)"
+)
 _EVERYTHING = ("*", "**", "**/*", "**/*.*", "*.*", ".", "")
 _LONGEST_GLOB = 300
+_ANYWHERE_ELSE = ("", Place("", loads_always=False))
 
 
 def read(documents: list[ImportedFile]) -> list[Piece]:
     return [_convert(document) for document in documents if _is_rule(document)]
 
 
-def _place(document: ImportedFile) -> re.Match[str] | None:
-    return _IN_PLACE.fullmatch(document.file.replace("\\", "/"))
+def _place(document: ImportedFile) -> tuple[str, Place] | None:
+    return instruction_files.place_of(document.file.replace("\\", "/"))
 
 
 def _is_rule(document: ImportedFile) -> bool:
@@ -45,21 +43,66 @@ def _is_rule(document: ImportedFile) -> bool:
 
 
 def _convert(document: ImportedFile) -> Piece:
-    piece = whole(document, "gotcha")
-    headings = [s.title for s in sections.sections(document.body)[:1] if s.level == 1]
+    base, place = _place(document) or _ANYWHERE_ELSE
+    root = document.source.project_root
+    package = (
+        files.relative(base, root)
+        if base and files.is_within(root, os.path.normpath(base))
+        else "."
+    )
+    piece = whole(document, "rule", status="accepted")
+    piece.is_watched = False
+    _report_imports(document)
+    opening = sections.sections(document.body.lstrip())[:1]
+    headings = [section.title for section in opening if (section.level, section.start) == (1, 0)]
     named = re.sub(r"[-_.]+", " ", document.stem.removesuffix(".instructions")).strip()
     given = (document.get("title"), *headings, document.get("description"), named)
     piece.title = one_line(labels.plain(next(filter(None, given), "")), 100)
+    globs = _globs(document, place)
+    is_standing = place.path in STANDING and package == "."
+    if is_standing:
+        document.warn("it is only a page here. The bootstrap skill makes rules of its lines")
+    if globs is None or is_standing or not re.sub(r"@\S+", "", document.body).strip():
+        piece.kind, piece.fields = "page", {}
+        return piece
+    excepted = [glob[1:] for glob in globs if glob.startswith("!")]
     # A `description` says when to load the rule, and not what it is.
-    piece.fields["summary"] = quoting.whole(document.body, piece.title, SUMMARY_LENGTH)
-    place, globs = _place(document), _written_globs(document)
-    piece.base = place[1] if place and place[2].startswith((".cursor", ".claude")) else ""
-    is_always = document.get("alwaysApply").lower() == "true"
-    if is_always or (not globs and place and place[2] in _ALWAYS_LOADED):
-        globs = ["**"]
-    piece.scopes = [scope for glob in globs for scope in _as_scopes(glob, document)]
-    piece.is_watched = False
+    text = f"Not for {some(excepted)}.\n\n" * bool(excepted) + document.body
+    piece.fields["summary"] = quoting.whole(text, piece.title, SUMMARY_LENGTH)
+    for glob in globs:
+        if glob.startswith("!") or ".." in glob.split("/") or len(glob) > _LONGEST_GLOB:
+            document.warn(
+                f"the pattern {one_line(glob, 60)!r} cannot be a scope, and is not applied"
+            )
+        else:
+            spelt = map(str.strip, braces.expand(glob))
+            piece.scopes[glob] = [
+                scope for each in spelt for scope in _scopes(each, place, package)
+            ]
     return piece
+
+
+def _report_imports(document: ImportedFile) -> None:
+    """They are not followed, since one may lead to somebody's private file."""
+    beside = {other.path for other in document.source.documents}
+    for _, path in instruction_files.imports_in(document.body, document.path):
+        if path not in beside and os.path.isfile(os.path.join(document.source.folder, path)):
+            document.warn(f"it brings in {path} with @, which needs an import of its own")
+
+
+def _globs(document: ImportedFile, place: Place) -> list[str] | None:
+    """Empty for a rule that the agent looks up by its description. None if only the user does."""
+    mode, globs = (
+        (document.get("trigger") or document.get("inclusion")).lower(),
+        _written_globs(document),
+    )
+    if mode in ("always", "always_on") or document.get("alwaysApply").lower() == "true":
+        return ["**"]
+    if mode in ("manual", "auto", "model_decision"):
+        return None if mode == "manual" else []
+    if globs or (place.loads_always and not mode):
+        return globs or ["**"]
+    return [] if document.get("description") and "workflows" not in place.path else None
 
 
 def _written_globs(document: ImportedFile) -> list[str]:
@@ -73,9 +116,15 @@ def _written_globs(document: ImportedFile) -> list[str]:
     return [glob for glob in found if glob not in ("", "null", "~")]
 
 
-def _as_scopes(glob: str, document: ImportedFile) -> list[str]:
-    if glob.startswith("!") or ".." in glob.split("/") or len(glob) > _LONGEST_GLOB:
-        document.warn(f"the pattern {one_line(glob, 60)!r} cannot be a scope, and is not applied")
-        return []
-    spelt = [each.strip().removeprefix("./").lstrip("/") for each in braces.expand(glob)]
-    return ["./" if each in _EVERYTHING else each for each in spelt]
+def _scopes(written: str, place: Place, package: str) -> list[str]:
+    """A glob as we spell it, from the project's root. One package's rules speak of that package."""
+    glob = re.sub(r"\\+([\[\]()])", lambda m: "[[]" if m[1] == "[" else m[1], written)
+    glob, prefix = glob.removeprefix("./").lstrip("/"), "" if package == "." else package + "/"
+    if glob in _EVERYTHING:
+        return [prefix or "./"]
+    is_bare = "/" not in written.rstrip("/") and (place.like_gitignore or "*" in glob)
+    if is_bare and (prefix or not re.fullmatch(r"\*\.\w+", glob)):
+        glob = "**/" + glob
+    glob = glob if glob.startswith(prefix) else prefix + glob
+    may_be_folder = place.like_gitignore and not re.search(r"(?:\*\.\w+|\*\*|/)$", glob)
+    return [glob, glob + "/"] if may_be_folder and "*" in glob else [glob]

@@ -26,23 +26,26 @@ def _is_write_up(document: ImportedFile) -> bool:
     """A design also has a problem and a solution, so those headings alone do not tell."""
     if document.name in ("readme", "index") or "template" in document.name:
         return False
-    if any(map(document.field, ("problem_type", "root_cause", "symptoms"))):
+    if _has_header(document):
         return True
-    text = labels.shown(document.body)
     above = squeezed(os.path.basename(os.path.dirname(document.source.folder)))
-    if any(map(FOLDER.fullmatch, (above, *document.folders))):
-        return _has_part(text, "|".join(_QUOTED))
-    return _has_part(text, "root cause(?: analysis)?") and _has_part(text, _FIX)
+    parts = labels.values(labels.shown(document.body), f"(?:the )?(?:{'|'.join(_QUOTED)})")
+    return any(map(FOLDER.fullmatch, (above, *document.folders))) and any(parts)
 
 
-def _has_part(text: str, names: str) -> bool:
-    return any(True for _ in labels.values(text, f"(?:the )?(?:{names})"))
+def _has_header(document: ImportedFile) -> bool:
+    return any(map(document.field, ("problem_type", "root_cause", "symptoms")))
 
 
 def _convert(document: ImportedFile) -> Piece:
+    text = labels.shown(document.body)
+    if any(
+        len([*labels.values(text, names)]) > 1 for names in (_LESSON, _PROBLEM)
+    ) and not _has_header(document):
+        document.warn("it holds several lessons, so it is a page. The bootstrap skill reads those")
+        return whole(document, "page")
     piece = whole(document, "gotcha")
     piece.created = document.date(*map(document.get, _DATE_KEYS))
-    piece.finds_mentions = True
     if statuses.of_decision(document.get("status")) in ("superseded", "rejected"):
         piece.fields["status"] = "retired"
     if not document.get("summary"):

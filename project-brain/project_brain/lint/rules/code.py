@@ -14,6 +14,7 @@ from project_brain.index import queries
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection, tails
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
+from project_brain.recall import note_sources
 from project_brain.recall.freshness import EDITED, Checked
 from project_brain.writing import check_and_confirm
 
@@ -28,6 +29,13 @@ def check(inspection: Inspection) -> Iterator[Issue]:
             yield _citation(inspection, checked)
     yield from _sources(inspection)
     yield from _mentions(inspection)
+    for entry in {*inspection.having("passage"), *inspection.having("import_key")}:
+        if inspection.wants(entry.path) and (
+            doubt := note_sources.caution(inspection.freshness, entry)
+        ):
+            step = "Import it again" if entry.get("import_key") else "Supersede the note"
+            remedy = f"{step}, or keep the note as it is with `confirm {shlex.quote(entry.key)}`."
+            yield Issue(INFO, "changed-source", entry.path, 1, f"{doubt}.", remedy)
 
 
 def citations(inspection: Inspection) -> list[Checked]:

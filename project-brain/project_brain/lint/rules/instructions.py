@@ -34,7 +34,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     if inspection.scope is not None or inspection.brain.is_personal:
         return
     paths = inspection.freshness.checker.paths()
-    texts = instruction_files.read_all(inspection.brain.root, paths)
+    texts = instruction_files.read_all(inspection.brain.root, paths, paths)
     present = tails(paths) if texts else set()
     for file, text in texts.items():
         folder = posixpath.dirname(file)

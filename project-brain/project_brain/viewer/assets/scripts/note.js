@@ -57,6 +57,7 @@ function noteWarnings(note) {
     disputesOf(note).map((audit) => warning("bad", "Disputed: ", noteLink(audit))),
     note.contested && warning("warn", "Concurrent updates disagree on its status. To settle it: ",
       command(`update ${shellWord(note.id)} --status STATUS`)),
+    note.sourceDoubt && warning("warn", note.sourceDoubt),
     note.problem && warning("warn", note.problem),
   ];
 }

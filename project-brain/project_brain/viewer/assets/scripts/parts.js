@@ -31,6 +31,7 @@ function cautionPills(note) {
     note.breaches.length > 0 && pill("rule broken", "bad"),
     note.rivals.length > 0 && (note.sureRivals.length ? pill("has a rival", "bad") : pill("possible rival", "warn")),
     disputesOf(note).length > 0 && pill("disputed", "bad"),
+    note.sourceDoubt && pill("source differs", "warn"),
     note.contested && pill("status contested", "warn"),
   ];
 }

@@ -1,0 +1,94 @@
+"""The statuses that an import gives by an update, since no note's own text says them."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.base.text import plural
+from project_brain.importers import next_version
+from project_brain.importers.earlier_imports import EarlierImports
+from project_brain.importers.piece import Piece
+from project_brain.importers.rendering import REPLACES_FILES
+from project_brain.index.catalog import Catalog
+from project_brain.index.entry import Entry
+from project_brain.notes.kinds import kind_of
+from project_brain.notes.note import Note
+from project_brain.recall.freshness import Freshness
+from project_brain.writing import source_pins, update_status
+from project_brain.writing.note_writer import Writer
+
+NOT_IN_FORCE = ("proposed", "rejected")
+
+
+def supersede_across_imports(
+    catalog: Catalog, earlier: EarlierImports, pieces: list[Piece]
+) -> None:
+    """Apply each replacement of which one decision comes now, and the other came before."""
+    root = os.path.realpath(catalog.brain.root)
+    others = {
+        earlier.file_of(entry): entry for entry in earlier.unclaimed if entry.kind == "decision"
+    }
+    in_force = (entry for entry in others.values() if entry.status not in NOT_IN_FORCE)
+    claimed = {path for entry in in_force for path in entry.get_list(REPLACES_FILES)}
+    for piece in pieces:
+        if piece.is_new and piece.origin in claimed:
+            piece.later_status = "superseded"
+        if piece.earlier and not piece.is_new and piece.earlier.status not in NOT_IN_FORCE:
+            for older in (older for older in piece.related.get("supersedes", ()) if older.is_new):
+                older.later_status = "superseded"
+        inside = [file for file in piece.replaced_files if files.is_within(root, file)]
+        piece.replaced_files = [files.relative(file, root) for file in inside]
+        piece.fields["supersedes"] = [others[file].key for file in inside if file in others]
+
+
+def apply(
+    writer: Writer,
+    earlier: EarlierImports,
+    pieces: list[Piece],
+    written: dict[Piece, Note],
+    confirm: bool,
+    keep: bool,
+) -> list[dict[str, str]]:
+    """Write the updates, unless it is a preview. Returns what becomes of each earlier note."""
+    catalog, gone = writer.catalog, earlier.gone()
+    changes: list[tuple[Entry, str, str]] = []
+    for entry in () if keep else gone:
+        statuses = kind_of(entry.kind).statuses
+        closed = next(
+            status for status in ("retired", "dropped", "superseded") if status in statuses
+        )
+        changes.append((entry, closed, "Its source has gone."))
+    for piece in pieces:
+        if piece.earlier and not piece.is_new:
+            if back := not piece.earlier.live and next_version.status_before_closing(
+                catalog, piece.earlier
+            ):
+                changes.append((piece.earlier, back, "Its source is back."))
+            elif piece.later_status and piece.earlier.status == piece.earlier.written_status:
+                changes.append((piece.earlier, piece.later_status, "Its source says so."))
+    report = [
+        {"id": e.key, "title": e.title, "status": to, "reason": why} for e, to, why in changes
+    ]
+    kept = [
+        pin for entry in gone if keep for pin in source_pins.accepting(Freshness(catalog), entry)
+    ]
+    for pins, why in ((earlier.pins, "Its source has moved."), (kept, "It stands alone.")):
+        entries = catalog.having("key", (pin.note for pin in pins))
+        report += [
+            {"id": e.key, "title": e.title, "status": e.status, "reason": why} for e in entries
+        ]
+    if not confirm:
+        return report
+    later = {note.key: piece.later_status for piece, note in written.items() if piece.later_status}
+    for entry in catalog.having("key", later):
+        if entry.status != later[entry.key]:
+            changes.append((entry, later[entry.key], "It had this status before this import."))
+    groups: dict[tuple[str, str, str], list[Entry]] = {}
+    for entry, status, why in changes:
+        groups.setdefault((status, why, entry.status if entry in gone else ""), []).append(entry)
+    for (status, why, before), entries in groups.items():
+        update_status.update(writer, entries, status, why, before_source_went=before)
+    if pins := earlier.pins + kept:
+        source_pins.record(writer, f"Followed the sources of {plural(len(pins), 'note')}", pins)
+    return report
