@@ -176,7 +176,8 @@ def _binds(tokens: list[Token], at: int, language: str) -> bool:
     if not 0 < at < len(tokens) - 1:
         return False
     before, after = tokens[at - 1], tokens[at + 1].text
-    if after == ":=" or before.text == "for" or before.text in _BINDERS:
+    is_counter = before.text == "for" and after in ("in", ",", "=")  # Not Go's `for running {`.
+    if after == ":=" or is_counter or before.text in _BINDERS:
         return before.text != "as" or language == "Python"
     if after != "=":
         return False

@@ -10,9 +10,10 @@ from project_brain.citations import statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
     from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.syntax.tokens import Token
 
 STAMP = "quote"
 MAX_LENGTH = 400
@@ -60,9 +61,10 @@ def _code_pieces(excerpt: Excerpt) -> list[tuple[str, int, int]]:
     return [piece for span in statements.code_spans(excerpt) for piece in _pieces(text, *span)]
 
 
-def places(quote: str, excerpt: Excerpt) -> list[tuple[int, int]]:
+def places(quote: str, excerpt: Excerpt, skipped: Collection[Token] = ()) -> list[tuple[int, int]]:
     """The offsets of each place in the file where the excerpt's code, not a comment, has it."""
-    return _runs(quote, _code_pieces(excerpt))
+    offsets = {at for token in skipped for at in range(token.start, token.end)}
+    return _runs(quote, [piece for piece in _code_pieces(excerpt) if piece[1] not in offsets])
 
 
 def as_found(quote: str, excerpt: Excerpt) -> str:

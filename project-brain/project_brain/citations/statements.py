@@ -44,11 +44,14 @@ def tokens_of(excerpt: Excerpt) -> list[Token]:
     if outline is None or excerpt.scheme in ("", TEXT_SCHEME):
         return []
     if isinstance(excerpt, Declared):
-        outline = excerpt.outline
-        spans = (span for found in excerpt.declarations for span in found.spans)
-        return [token for first, last in spans for token in outline.tokens[first : last + 1]]
+        return declared_tokens(excerpt)
     tokens = outline.tokens
     return [t for start, end in line_spans(excerpt) for t in tokens if start <= t.start < end]
+
+
+def declared_tokens(excerpt: Declared) -> list[Token]:
+    spans = (span for found in excerpt.declarations for span in found.spans)
+    return [token for first, last in spans for token in excerpt.outline.tokens[first : last + 1]]
 
 
 @lru_cache(maxsize=8)

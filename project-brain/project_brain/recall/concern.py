@@ -5,10 +5,11 @@ The level comes from the pin and the present code alone. The old code only impro
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 
 from project_brain.base.text import one_line
-from project_brain.recall.footing import TINY, word_mark
+from project_brain.recall.footing import TINY, is_within, word_mark
 from project_brain.recall.note_words import stems
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from project_brain.citations.verdict import Concern
     from project_brain.recall.footing import Footing, Reading
 
+NOT_AT_HAND = "the code as it was cited is not at hand, so any change may matter"
 _SHORT = 12  # Statements. A note on code this short is about all of it.
 _ENOUGH_WORDS = 2  # Such as two words that the code had only once.
 _ALIKE, _VERY_ALIKE = 0.45, 0.7
@@ -45,34 +47,50 @@ class Weight:
 
 def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
     now, change = new.footing, _Change(then, new, old)
+    lost = lost_quote(new, old)
+    if lost:
+        return lost
     if now.unannotated == then.unannotated:
         what = "annotations" if new.is_code else "comments or spacing"
         return Weight("low", f"only {what} changed")
     if now.unnamed == then.unnamed:
         return Weight("low", "only local names or modifiers changed")
-    if not _is_within(then.keys, [new.mark(statement) for statement in new.statements]):
+    if new.quoted and not then.flow:
+        return change.anywhere(NOT_AT_HAND)
+    if not is_within(then.keys, [new.mark(statement) for statement in new.statements]):
         return change.to_keys()
     if now.unordered == then.unordered:
         return change.anywhere("its order, its nesting or a type that the note names changed")
     if not then.keys:
         return change.anywhere("the note cannot be tied to any one part of the code")
     has_grown = now.size > then.size
-    if then.size <= (TINY if new.has_quote else _SHORT) and (has_grown or not new.quoted):
-        return change.anywhere("the code is so short that any change may matter")
     added = [s for s in new.neighbours if new.mark(s) not in then.neighbours]
     if added and has_grown:
         return Weight("high", f"{_shown(new, added[0])} is new beside the quoted code", (), added)
+    if new.quoted and not new.has_flow(then.flow):
+        return change.to_flow()
+    if then.size <= (TINY if new.has_quote else _SHORT) and (has_grown or not new.quoted):
+        return change.anywhere("the code is so short that any change may matter")
     words = _shifted_words(then, new, only_new=new.has_quote)
     if words:
         return change.to_words(words)
-    lines = "the quoted code" if new.quoted else "the lines that the note speaks of"
-    return Weight("low", f"the edits are away from {lines}")
+    if new.quoted:
+        return Weight("low", "the quoted code and the conditions around it are as they were")
+    return Weight("low", "the lines that share most words with the note are as they were")
 
 
-def _is_within(marks: list[str], present: list[str]) -> bool:
-    """Whether they are all there, in the same order."""
-    remaining = iter(present)
-    return all(mark in remaining for mark in marks)
+def lost_quote(new: Reading, old: Reading | None) -> Weight | None:
+    """A high concern if the code no longer has one of its quotes."""
+    quote = next((each for each in new.quoted if not new.places[each]), None)
+    if quote is None:
+        return None
+    change = _Change(new.footing, new, old)
+    edited = [statement for statement in change.removed if old and statement in old.keys]
+    if old and edited:
+        return change.became(old, max(edited, key=old.score))
+    after = successor_of_quote(quote, new, old)
+    fate = f"became {_shown(new, after)}" if after else "is no longer there"
+    return Weight("high", f"`{one_line(quote, _SHOWN)}` {fate}", (), [after] if after else [])
 
 
 def _shifted_words(then: Footing, new: Reading, only_new: bool) -> list[str]:
@@ -140,14 +158,8 @@ class _Change:
         if old:
             lost = [s for s in self.removed if old.mark(s) in self.then.keys]
             if lost:
-                return self._became(old, max(lost, key=old.score))
+                return self.became(old, max(lost, key=old.score))
         others = [s for s in new.statements if new.mark(s) not in self.then.keys]
-        for quote in new.quoted:
-            if not new.holding(quote):
-                after = successor_of_quote(quote, new, old)
-                fate = f"became {_shown(new, after)}" if after else "was removed"
-                reason = f"`{one_line(quote, _SHOWN)}` {fate}"
-                return Weight("high", reason, (), [after] if after else [])
         moved = [s for s in new.keys if s in others]
         if moved and (old or new.quoted):
             what = (
@@ -161,6 +173,22 @@ class _Change:
             return Weight("high", reason, (), moved)
         return self.anywhere("code that the note speaks of was removed or reordered")
 
+    def to_flow(self) -> Weight:
+        new, old = self.new, self.old
+        said = ", and that bears on the quoted code"
+        pinned = [mark for mark, _ in old.steps] if old else self.then.flow
+        after = _statements_beyond(new, pinned) if pinned[1:] else []
+        before = _statements_beyond(old, new.footing.flow) if old else []
+        edited = [statement for statement in before if statement in self.removed]
+        if old and edited:
+            weight = self.became(old, edited[0])
+            return Weight("high", weight.reason + said, edited, weight.after)
+        if after:
+            after = [statement for statement in after if statement in self.added] or after
+            what = "is new" if after[0] in self.added else "is new, edited or moved"
+            return Weight("high", f"{_shown(new, after[0])} {what}{said}", before, after)
+        return Weight("high", "code that governs the quote, or that it governs, changed", before)
+
     def to_words(self, words: list[str]) -> Weight:
         new, old = self.new, self.old
         for word in words:
@@ -172,7 +200,7 @@ class _Change:
             if after and len(after) >= len(before):
                 return Weight("high", f"{_shown(new, after[0])} is new{said}", before, after)
             if old and before:
-                weight = self._became(old, before[0])
+                weight = self.became(old, before[0])
                 return Weight("high", weight.reason + said, before, weight.after)
         spelt = new.note.spelling(words[0])
         return Weight(
@@ -181,13 +209,13 @@ class _Change:
 
     def anywhere(self, otherwise: str) -> Weight:
         if self.old and self.removed:
-            return self._became(self.old, max(self.removed, key=self.old.score))
+            return self.became(self.old, max(self.removed, key=self.old.score))
         if self.added:
             best = max(self.added, key=self.new.score)
             return Weight("high", f"{_shown(self.new, best)} is new", (), [best])
         return Weight("high", otherwise)
 
-    def _became(self, old: Reading, before: Clause) -> Weight:
+    def became(self, old: Reading, before: Clause) -> Weight:
         after = _successor(old.text_of(before), self.new, self.added, _ALIKE)
         if len(self.removed) == len(self.added) == 1:
             after = self.added[0]
@@ -195,6 +223,13 @@ class _Change:
             return Weight("high", f"{_shown(old, before)} was removed", [before])
         texts = _differing_parts(old.text_of(before), self.new.text_of(after))
         return Weight("high", "`{}` became `{}`".format(*texts), [before], [after])
+
+
+def _statements_beyond(code: Reading, known: Sequence[str]) -> list[Clause]:
+    """The statements of its steps whose marks are not among the `known`."""
+    spare = Counter(mark for mark, _ in code.steps) - Counter(known)
+    starts = sorted(t.start for mark, step in code.steps if mark in spare for t in step.tokens)
+    return [s for s in code.statements if bisect_left(starts, s.start) < bisect_left(starts, s.end)]
 
 
 def _differing_parts(before: str, after: str) -> list[str]:

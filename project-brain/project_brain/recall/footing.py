@@ -1,6 +1,6 @@
 """Where a note touches its cited code, and the `rests` stamp in which a pin keeps that.
 
-The stamp is short, and holds no code: `SIZE.SHAPES.KEYS.WORDS.NEIGHBOURS`, as docs/format.md says.
+The stamp is short, and holds no code: its parts are listed in docs/format.md.
 """
 
 from __future__ import annotations
@@ -9,9 +9,10 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 from project_brain.base.text import digest_text
-from project_brain.citations import decoration, quotes, statements
+from project_brain.citations import control_flow, decoration, quotes, statements
 from project_brain.citations.excerpt import Declared
 from project_brain.citations.syntax.tokens import forms
 from project_brain.recall.note_words import NoteWords, stems
@@ -20,8 +21,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from project_brain.citations.control_flow import Step
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.statements import Clause
+    from project_brain.citations.syntax.tokens import Token
 
 STAMP = "rests"
 TINY = 6  # Statements.
@@ -29,6 +32,7 @@ _KEY_SHARE = 0.7  # Of the best statement's score.
 _MOST_KEYS = 10
 _MOST_QUOTED = 40
 _MOST_WORDS = 40
+_MOST_STEPS = 40
 _MOST_TOKENS_SHOWN = 300
 _LONGEST_SETTING = 8  # Tokens.
 _VALUE = re.compile(r"(?<![\w.])(?:[1-9]|0[.x]\w)|(?i:\b(?:true|false)\b)|[=:] 0$")
@@ -36,8 +40,9 @@ _ONLY_WORDS = re.compile(r"[\w \t#]*")
 _NAME = re.compile(r"[^\W\d]\w*")
 _FUNCTIONS = ("function", "method")
 _FLOW = frozenset("if unless guard return raise throw panic break continue".split())
+_ONLY_PUNCTUATION = frozenset("{ } ( ) [ ] , end".split())
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_FORM = re.compile(r"([0-9]{1,7})\.([0-9a-z]{9})((?:\.(?:[0-9a-z]{3})*){0,3})")
+_FORM = re.compile(r"([0-9]{1,7})\.([0-9a-z]{9})((?:\.(?:[0-9a-z]{3})*){0,4})")
 
 
 def _mark(parts: Iterable[str], length: int = 3) -> str:
@@ -50,36 +55,52 @@ def word_mark(word: str) -> str:
     return _mark([word], 2)
 
 
+def is_within(marks: Sequence[str], present: Sequence[str]) -> bool:
+    """Whether they are all there, in the same order."""
+    remaining = iter(present)
+    return all(mark in remaining for mark in marks)
+
+
 def _in_threes(text: str) -> list[str]:
     return [text[at : at + 3] for at in range(0, len(text), 3)]
 
 
 class Footing:
-    """What the stamp holds. With no `keys`, the note could not be tied to any part of the code."""
+    """What the stamp holds. With no `keys`, the note could not be tied to any part of the code.
+
+    `flow` is empty with no quote, and in the pins of 0.2.0.
+    """
 
     def __init__(
-        self, size: int, shapes: list[str], keys: list[str], words: dict[str, int], near: list[str]
+        self,
+        size: int,
+        shapes: Sequence[str],
+        keys: Sequence[str] = (),
+        words: dict[str, int] | None = None,
+        neighbours: Sequence[str] = (),
+        flow: Sequence[str] = (),
     ) -> None:
         self.size = size
         self.unannotated, self.unnamed, self.unordered = shapes
         self.keys = keys
-        self.words = words
-        self.neighbours = near
+        self.words = words or {}
+        self.neighbours = neighbours
+        self.flow = flow
 
     @staticmethod
     def read(stamp: str) -> Footing | None:
         found = _FORM.fullmatch(stamp)
         if found is None:
             return None
-        _, keys, counts, neighbours = map(_in_threes, (found[3] + "...").split(".")[:4])
+        _, keys, counts, neighbours, flow = map(_in_threes, (found[3] + "....").split(".")[:5])
         words = {count[:2]: _DIGITS.index(count[2]) for count in counts}
-        return Footing(int(found[1]), _in_threes(found[2]), keys, words, neighbours)
+        return Footing(int(found[1]), _in_threes(found[2]), keys, words, neighbours, flow)
 
     @property
     def stamp(self) -> str:
         counts = (mark + _DIGITS[count] for mark, count in sorted(self.words.items()))
         shapes = (self.unannotated, self.unnamed, self.unordered)
-        parts = ([str(self.size)], shapes, self.keys, counts, self.neighbours)
+        parts = ([str(self.size)], shapes, self.keys, counts, self.neighbours, self.flow)
         return ".".join(map("".join, parts)).rstrip(".")
 
 
@@ -98,13 +119,17 @@ class Reading:
         tokens = tokens or statements.plain_tokens(excerpt)
         self._level = excerpt.declarations[0].depth if isinstance(excerpt, Declared) else 0
         self.is_code = self._language not in ("", "Markdown")
-        self._unannotated = self._unmodified = tokens
+        self.places = {quote: quotes.places(quote, excerpt) for quote in quoted}
+        self._tokens = self._unannotated = self._unmodified = tokens
         self._types: list[str] = []  # Those in its annotations that the note names.
         if self.is_code:
             spoken = note.names | {name.lower() for name in note.names} & decoration.KEYWORDS
-            if not note.is_about_types:
-                tokens, types = decoration.unannotated(tokens, self._language)
-                self._types = sorted((types - {"None", "A", "I"}) & note.names)
+            bare, types = decoration.unannotated(tokens, self._language)
+            annotations = {*tokens} - {*bare}
+            if not (note.is_about_types or any(map(self._is_quoted, annotations))):
+                tokens, self._types = bare, sorted((types - {"None", "A", "I"}) & note.names)
+                for quote, places in self.places.items():  # `n: int = 3` still has `n = 3`.
+                    places += [] if places else quotes.places(quote, excerpt, annotations)
             self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
             self._unmodified = decoration.unmodified(self._unannotated, spoken)
         self.statements = statements.split(self._unmodified)
@@ -114,6 +139,9 @@ class Reading:
         }
         self.counts = Counter(word for words in self._words.values() for word in words)
         self.counts.update(stems(excerpt.place.symbol) & note.weights.keys())
+
+    def _is_quoted(self, code: Token | Clause) -> bool:
+        return any(code.start < b and a < code.end for a, b in chain(*self.places.values()))
 
     def words_in(self, statement: Clause) -> list[str]:
         """The note's words that it has."""
@@ -145,16 +173,11 @@ class Reading:
         hidden = redact_within(text, statement.start, reached)
         return " ".join(("".join(pieces) if hidden in text else hidden).split())
 
-    def holding(self, quote: str) -> list[Clause]:
-        places = quotes.places(quote, self.excerpt)
-        return [s for s in self.statements if any(s.start < b and a < s.end for a, b in places)]
-
     @cached_property
     def keys(self) -> list[Clause]:
         """The statements that are quoted, or else those of which the note speaks most."""
         if self.quoted:
-            held = {statement for quote in self.quoted for statement in self.holding(quote)}
-            return [statement for statement in self.statements if statement in held]
+            return list(filter(self._is_quoted, self.statements))
         spoken_of = sorted(filter(self._words.get, self.statements), key=self.score, reverse=True)
         # A writer who quoted other code has said that this is the lesser part.
         share = 1 if self.has_quote else _KEY_SHARE
@@ -177,10 +200,33 @@ class Reading:
         return {*self.note.code_names, *(name for name in compounds if uses[name] == 1)}
 
     def mark(self, statement: Clause) -> str:
-        """Of its code and its depth. A quote also rests on the condition just above it."""
+        """A short hash of its code and its depth, and with a quote of the heading above it."""
         parent = statement.parent
         condition = parent.forms if self.quoted and parent and parent.parent else ()
         return _mark([*statement.forms, str(statement.depth), *condition])
+
+    @cached_property
+    def steps(self) -> list[tuple[str, Step]]:
+        """The quoted code with all that governs it and that it governs, each after its mark."""
+        dropped, found = {*self._tokens} - {*self._unmodified}, []
+        places = list(chain(*self.places.values()))
+        for step in control_flow.around(self.excerpt, places) if places else ():
+            code = [
+                form.lstrip("_#") for form in forms([t for t in step.tokens if t not in dropped])
+            ]
+            if not _ONLY_PUNCTUATION.issuperset(code):
+                found.append((_mark([*code, str(step.depth)]), step))
+        return found
+
+    def _flow(self) -> list[str]:
+        """The first mark counts the exits and enclosing conditions, so that a new one shows."""
+        count = sum(step.diverts for _, step in self.steps)
+        return [_mark([str(count)]), *(mark for mark, _ in self.steps)] if self.quoted else []
+
+    def has_flow(self, pinned: Sequence[str]) -> bool:
+        """Whether each pinned step is still there, in order, and nothing new diverts the code."""
+        flow = self.footing.flow
+        return [*pinned] == [_mark(flow)] or (pinned[0] == flow[0] and is_within(pinned, flow))
 
     @cached_property
     def neighbours(self) -> list[Clause]:
@@ -221,16 +267,17 @@ class Reading:
         for word, count in self.counts.items():
             words[word_mark(word)] += count
         counts = {mark: min(count, len(_DIGITS) - 1) for mark, count in words.items()}
-        marks = ([self.mark(s) for s in found] for found in (self.keys, self.neighbours))
-        return Footing(len(self.statements), shapes, next(marks), counts, next(marks))
+        keys, neighbours = ([*map(self.mark, found)] for found in (self.keys, self.neighbours))
+        return Footing(len(self.statements), shapes, keys, counts, neighbours, self._flow())
 
     @property
     def stamp(self) -> str:
         """Without what would be too long to keep, or is never asked of code this small."""
         whole = self.footing
         shapes = [whole.unannotated, whole.unnamed, whole.unordered]
+        flow = whole.flow if len(whole.flow) <= _MOST_STEPS else [_mark(whole.flow)]
         if len(whole.keys) > _MOST_QUOTED or (len(whole.words) > _MOST_WORDS and not self.quoted):
-            return Footing(whole.size, shapes, [], {}, []).stamp
+            return Footing(whole.size, shapes, flow=flow).stamp
         has_words = (whole.size > TINY or self.quoted) and len(whole.words) <= _MOST_WORDS
         words = whole.words if has_words else {}
-        return Footing(whole.size, shapes, whole.keys, words, whole.neighbours).stamp
+        return Footing(whole.size, shapes, whole.keys, words, whole.neighbours, flow).stamp

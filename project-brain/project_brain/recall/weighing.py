@@ -28,6 +28,12 @@ def stamps_for(code: Excerpt, text: str, quoted: Sequence[str], has_quote: bool)
     return {name: value for name, value in stamps.items() if value}
 
 
+def needs_history(stamps: dict[str, str]) -> bool:
+    """Whether a pin says too little, as any of 0.1.0 does, and one of 0.2.0 with a quote."""
+    pinned = Footing.read(stamps.get(footing.STAMP, ""))
+    return pinned is None or (quotes.STAMP in stamps and not pinned.flow)
+
+
 class Weighing:
     def __init__(self, checked: Checked) -> None:
         self._checked, self._citation = checked, checked.citation
@@ -48,13 +54,12 @@ class Weighing:
     def stamps(self) -> dict[str, str]:
         if self._stamps is None:
             own = self._citation.stamps
-            is_enough = Footing.read(own.get(footing.STAMP, ""))
-            self._stamps = own if is_enough else {**own, **self._from_history()}
+            self._stamps = {**own, **self._from_history()} if needs_history(own) else own
         return self._stamps
 
     def _from_history(self) -> dict[str, str]:
         """Kept, so that a hook, which may not search history, knows what a command has found."""
-        brain, name = self._checked.checks.catalog.brain, f"footing {self._citation.stored}"
+        brain, name = self._checked.checks.catalog.brain, f"rests {self._citation.stored}"
         name += " " + digest_text(self._text)
         stamps: dict[str, str] | None = cache.read(brain, name, self._has_quote)
         if stamps is None:
@@ -74,7 +79,11 @@ class Weighing:
         if found.source.is_opaque:
             return Weight("high", "the file is binary or huge, so any change may matter")
         is_gone = self._checked.state == "gone"
+        new, earlier = self.reading(found), self.reading(old) if old else None
         if self.is_intact():
+            lost = concern.lost_quote(new, earlier)
+            if lost:
+                return lost
             if not is_gone:
                 return Weight("low", "only its visibility changed")
             used = self._old_names_in_use()
@@ -90,10 +99,8 @@ class Weighing:
             )
         then = Footing.read(self.stamps.get(footing.STAMP, ""))
         if then is None:
-            return Weight(
-                "high", "the code as it was cited is not at hand, so any change may matter"
-            )
-        weight = concern.weigh(then, self.reading(found), self.reading(old) if old else None)
+            return concern.lost_quote(new, earlier) or Weight("high", concern.NOT_AT_HAND)
+        weight = concern.weigh(then, new, earlier)
         used = self._old_names_in_use() if weight.level == "low" else []
         if used:
             return Weight("high", f"renamed, and the note still says `{used[0]}`")

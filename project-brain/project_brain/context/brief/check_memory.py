@@ -66,7 +66,7 @@ def _rests_on_more(checked: Checked) -> bool:
     """Whether more than its file decided it, so that the answer should last for only one commit."""
     if checked.state != "changed":
         return checked.state in ("moved", "gone")
-    from project_brain.recall import footing
+    from project_brain.recall import weighing
 
-    # An earlier release's pin is weighed from history, where `check` may since have found more.
-    return checked.is_alarm and footing.STAMP not in checked.citation.stamps
+    # An earlier release's pin may be weighed from history, where `check` may since have found more.
+    return checked.is_alarm and weighing.needs_history(checked.citation.stamps)

@@ -1,0 +1,228 @@
+"""An edit to what governs a quote, or to what it governs, is a high concern in every language."""
+
+import json
+import re
+
+import pytest
+
+from recall.test_concern import weighed
+from support.first_release import SECOND, OnFirstRelease, unpack
+
+NOTE = "Xyzzy\nPlugh."  # It shares no word with the code.
+# In each, `refuse` is in the guard, `archive` in the other branch, and `tally` bears on nothing.
+_C_BODY = """
+  tally(1);
+  if (banned) { return refuse(); }
+  tally(2);
+  while (more) {
+    if (urgent) { tally(3); send(item); } else if (late) { archive(item); }
+  }
+  tally(4);
+"""
+_BARE_BODY = _C_BODY.replace("(banned)", "banned").replace("(more)", "more")
+_BARE_BODY = _BARE_BODY.replace("(urgent)", "urgent").replace("(late)", "late")
+_END_BODY = """
+  tally(1)
+  if banned then
+    return refuse()
+  end
+  tally(2)
+  while more do
+    if urgent then
+      tally(3)
+      send(item)
+    elsif late then
+      archive(item)
+    end
+  end
+  tally(4)
+"""
+_PYTHON = """\
+def f():
+    tally(1)
+    if banned: return refuse()
+    tally(2)
+    while more:
+        if urgent:
+            tally(3)
+            send(item)
+        elif late:
+            archive(item)
+    tally(4)
+"""
+_SHELL = """\
+f() {
+  tally 1
+  banned && return refuse
+  tally 2
+  while more; do
+  if urgent; then
+  tally 3
+  send item
+  elif late; then archive item; fi
+  done
+  tally 4
+}
+"""
+_BY_LINE = re.sub(r"([{;]) ", "\\1\n      ", _C_BODY).replace("      }", "    }")
+_BY_LINE = _BY_LINE.replace("    }\n  tally(2)", "  }\n  tally(2)")
+CODE = {
+    "a.py#f": _PYTHON,
+    "a.py:2-11": _PYTHON,
+    "a.py": _PYTHON,
+    "a.js#f": "function f() {" + _C_BODY.replace(";\n", "\n") + "}",
+    "a.ts#f": "export const f = (a: A): B => {" + _C_BODY + "}",
+    "a.vue#f": "<script>\nfunction f() {" + _BY_LINE + "}\n</script>",
+    "a.ipynb#f": json.dumps(
+        {"cells": [{"cell_type": "code", "source": _PYTHON.splitlines(True)}]}, indent=1
+    ),
+    "A.java#A.f": "class A { int f() {" + _C_BODY + "} }",
+    "A.java#A": "class A { int g() { return tally(5); } int f() {" + _C_BODY + "} }",
+    "A.cs#A.f": "class A { int f() {" + _C_BODY + "} }",
+    "a.c#f": "int f() {" + _C_BODY + "}",
+    "a.cpp#A.f": "int A::f() {" + _C_BODY + "}",
+    "a.php#f": "<?php\nfunction f() {" + _C_BODY + "}",
+    "a.kt#f": "fun f() {" + _C_BODY.replace(";\n", "\n") + "}",
+    "a.swift#f": "func f() {" + _BARE_BODY.replace(";\n", "\n") + "}",
+    "a.go#f": "package a\nfunc f() {"
+    + _BARE_BODY.replace("while", "for").replace(";\n", "\n")
+    + "}",
+    "a.rs#f": "fn f() {" + _BARE_BODY + "}",
+    "a.rb#f": "def f" + _END_BODY + "end\n",
+    "a.lua#f": "function f()" + _END_BODY.replace("elsif", "elseif") + "end\n",
+    "a.dart#f": "int f() {" + _BY_LINE + "}\n",
+    "a.sh#f": _SHELL,
+}
+
+
+def level(cite, code, quote, old, new):
+    assert old in code
+    return weighed(code, code.replace(old, new), NOTE, [quote], cite)[0]
+
+
+@pytest.mark.parametrize(("cite", "code"), CODE.items(), ids=CODE)
+def test_in_every_language(cite, code):
+    def raised_by(quote):
+        names = ("banned", "refuse", "more", "urgent", "late", "send", "archive")
+        edits = {name: "other" for name in names if name != quote}
+        edits.update({number: "9" for number in "12345" if number in code})
+        return {old for old, new in edits.items() if level(cite, code, quote, old, new) == "high"}
+
+    governing = {"banned", "refuse", "more", "urgent", "late", "archive"}
+    assert raised_by("send") == governing
+    assert raised_by("urgent") == governing - {"urgent"} | {"send", "3"}
+    assert raised_by("banned") == {"refuse"}
+
+
+@pytest.mark.parametrize(
+    ("cite", "code", "old", "new"),
+    [
+        ("a.py#f", "def f():\n  with lock:\n    for a in b:\n      act()\n", "lock", "timer"),
+        ("a.py#f", "@admin_only\ndef f():\n  a()\n  act()\n", "@admin_only\n", ""),
+        ("a.py#f", "def f():\n  assert admin\n  a()\n  act()\n", "admin", "user"),
+        ("a.py#f", "def f():\n  try:\n    act()\n  except E:\n    ok = False\n", "False", "True"),
+        ("a.py#f", "def f():\n  ok = act()\n  if not ok:\n    return\n", "not ok", "ok"),
+        ("a.py#f", "def f():\n  while 1:\n    act()\n    if done:\n      break\n", "done", "x"),
+        ("a.py#f", "def f():\n  if a:\n    if b:\n      raise E\n  c()\n  act()\n", "if b", "if d"),
+        ("a.py#f", "def f():\n  if a in [1, 2]:\n    return\n  b()\n  act()\n", "2", "3"),
+        ("a.js#f", "function f() { if (a) { return { ok: 0 } } b(); act() }", "0", "1"),
+        ("a.js#f", "function f() { if (a.some(x => { return x })) return; act() }", "n x", "n !x"),
+        ("a.js#f", "function f() { if (a) x(); else if (b) y(); else act(); }", "(a)", "(!a)"),
+        ("a.js#f", "function f() { a.filter(ok).map(x => { y(); act() }) }", "ok", "bad"),
+        ("a.c#f", "int f() { switch (a) { case 1: y(); break; case 2: z(); act(); } }", "2", "3"),
+        ("a.c#f", "int f() { do { y(); act(); } while (a); }", "(a)", "(!a)"),
+        ("a.c#f", "int f() {\n#ifdef A\ny();\nact();\n#endif\n}", "ifdef", "ifndef"),
+        ("a.go#f", "package a\nfunc f() {\n if e := g(); e {\n  y()\n  act()\n }\n}", "g()", "h()"),
+        ("a.rs#f", "fn f() { check(user)?; y(); act(); }", "check(user)?; ", ""),
+        ("a.rs#f", "fn f() { match a { A if b => y(), _ => { z(); act() } } }", "if b", "if !b"),
+        ("a.kt#f", "fun f() = lock.hold {\n y()\n act()\n}", "lock", "timer"),
+        ("a.kt#f", "fun f() {\n val a = b ?: return\n y()\n act()\n}", "return", "c"),
+        ("a.swift#f", "func f() {\n guard a else { return }\n y()\n act()\n}", "d a", "d !a"),
+        ("a.rb#f", "def f\n  return unless a\n  y\n  act()\nend\n", "unless", "if"),
+        ("a.rb#f", "def f\n  y\nrescue A\n  z\n  act()\nend\n", "rescue A", "rescue B"),
+        ("a.rb#f", "def f\n  case a\n  when 1 then y\n  else act()\n  end\nend\n", "1", "2"),
+        ("a.php#f", "<?php function f() { if ($a): y(); act(); endif; }", "($a)", "(!$a)"),
+        ("a.sh#f", "f() {\n case $a in\n x) y ;;\n z) w\n act ;;\n esac\n}\n", "z)", "v)"),
+        ("A.java#A.f", "class A { @Secured(X) void f() { y(); act(); } }", "(X)", "(Y)"),
+    ],
+)
+def test_other_ways_to_govern_a_line(cite, code, old, new):
+    assert level(cite, code, "act", old, new) == "high"
+
+
+@pytest.mark.parametrize(
+    ("cite", "code"),
+    [
+        ("a.py#f", "def f(a=1):\n  b()\n  act()\n"),
+        ("a.py#f", "def f():\n  def g():\n    return 1\n  act()\n"),
+        ("a.py#f", "def f():\n  for a in b:\n    if a > 1:\n      break\n  act()\n"),
+        ("a.py#f", "def f():\n  try:\n    act()\n  finally:\n    close(1)\n"),
+        ("a.py#f", "def f():\n  act()\n  b()\n  if a > 1:\n    return\n"),
+        ("a.js#f", "function f() { a.map(x => { return 1 }); act() }"),
+        ("a.js#f", "const f = { a: 1, b: act }"),
+        ("a.yml#db", "db:\n  port: 1\n  mode: act\n"),
+    ],
+)
+def test_what_does_not_govern_a_line(cite, code):
+    assert level(cite, code, "act", "1", "2") == "low"
+
+
+@pytest.mark.parametrize("guards", [1, 300])
+def test_a_function_of_any_length(guards):
+    lines = (f"  if a{n}:\n    return\n  log({n})\n" for n in range(guards))
+    code = "def f():\n" + "".join(lines) + "  act()\n  done()\n"
+    assert level("a.py#f", code, "act()", "if a0:", "if not a0:") == "high"
+    assert level("a.py#f", code, "act()", "def f():\n", "def f():\n  if b:\n    return\n") == "high"
+    assert level("a.py#f", code, "act()", "log(0)", "log(9)") == "low"
+
+
+@pytest.mark.parametrize(
+    ("quote", "old", "new"),
+    [
+        ("timeout: int", ": int", ": float"),
+        ("timeout: int", ": int", ": int | None"),
+        ("-> Reply", " -> Reply", ""),
+        ("size = 3", "size", "count"),
+    ],
+)
+def test_a_quote_in_what_is_otherwise_decoration(quote, old, new):
+    code = "def f(timeout: int) -> Reply:\n  size = 3\n  return g(size)\n"
+    assert level("a.py#f", code, quote, old, new) == "high"
+
+
+GUARDED = "def f(user):\n    if not user.is_admin:\n        raise E\n    log(1)\n    remove()\n"
+
+
+def concern_of(project):
+    (report,) = project.json("check", "--fail-on", "never")["citations"]
+    return report["concern"], report["reason"]
+
+
+def test_the_reason_names_the_edit_with_history_or_without():
+    edited = GUARDED.replace("not ", "")
+    reasons = [weighed(GUARDED, edited, NOTE, ["remove()"], "a.py#f", past)[1] for past in (1, 0)]
+    assert reasons == [
+        "`if not user.is_admin:` became `if user.is_admin:`, and that bears on the quoted code",
+        "`if user.is_admin:` is new, edited or moved, and that bears on the quoted code",
+    ]
+
+
+def test_a_quoted_modifier_that_is_gone_is_not_pinned_again_unread(project):
+    project.write("A.java", "class A { private int f() { return g(1) + h(2); } }")
+    project.add("gotcha", "Xyzzy", "--cite", "A.java#A.f", "--quote", "private int f(")
+    project.write("A.java", project.read("A.java").replace("private", "public"))
+    project.run("check", "--fix")
+    assert concern_of(project)[0] == "high"
+
+
+@pytest.mark.parametrize("has_history", [True, False])
+def test_a_quote_pinned_by_the_last_release(project, tmp_path, has_history):
+    project.write("a.py", GUARDED)
+    earlier = OnFirstRelease(project.root, unpack(tmp_path / "plugin", SECOND))
+    earlier.add("gotcha", "Xyzzy", "--cite", "a.py#f", "--quote", "remove()")
+    if has_history:
+        project.commit()
+    project.write("a.py", GUARDED.replace("log(1)", "log(2)"))
+    assert concern_of(project)[0] == ("low" if has_history else "high")
+    project.write("a.py", GUARDED.replace("not ", ""))
+    assert concern_of(project)[0] == "high"
