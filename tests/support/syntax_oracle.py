@@ -19,7 +19,7 @@ _GRAMMARS = {
     ".cs": "c_sharp", ".c": "c", ".cpp": "cpp", ".h": "cpp", ".swift": "swift", ".php": "php:php",
     ".rb": "ruby", ".sh": "bash", ".bash": "bash",
 }  # fmt: skip
-_FUNCTIONS = set(
+FUNCTIONS = set(
     "function_definition function_declaration generator_function_declaration method_definition "
     "method_declaration constructor_declaration function_item function_signature_item method "
     "singleton_method function_signature method_signature abstract_method_signature "
@@ -71,10 +71,14 @@ def parser(grammar):
     return tree_sitter.Parser(tree_sitter.Language(language))
 
 
+def parse(path, data):
+    return parser(_GRAMMARS[os.path.splitext(path)[1]]).parse(data).root_node
+
+
 def declarations(path, data):
     """A file's declarations outside functions, or None if tree-sitter cannot parse it."""
     grammar = _GRAMMARS[os.path.splitext(path)[1]]
-    root = parser(grammar).parse(data).root_node
+    root = parse(path, data)
     return None if root.has_error else list(_Reader(grammar).search(root, ""))
 
 
@@ -111,10 +115,10 @@ class _Reader:
                 yield from self.search(node, f"{prefix}{name}.")
             elif name:
                 is_function = (
-                    node.type in _FUNCTIONS or (value or node.children[-1]).type in _FUNCTION_VALUES
+                    node.type in FUNCTIONS or (value or node.children[-1]).type in _FUNCTION_VALUES
                 )
                 yield self.found(prefix + name, node, is_function)
-            elif node.type not in _NOT_ENTERED and node.type not in _FUNCTIONS:
+            elif node.type not in _NOT_ENTERED and node.type not in FUNCTIONS:
                 yield from self.search(node, prefix)
 
     def name(self, node):
@@ -149,7 +153,7 @@ class _Reader:
             return None
         if node.type == "module" and self.is_script and field("name").type == "string":
             return None  # `declare module "a"` adds to another file, and names nothing.
-        if node.type in _FUNCTIONS or node.type in _TYPES or node.type in _VALUES:
+        if node.type in FUNCTIONS or node.type in _TYPES or node.type in _VALUES:
             name = field("name") and re.sub(r"<.*>|[`'\"]", "", _text(field("name")), flags=re.S)
             return name and name.replace("::", ".")
         return None
