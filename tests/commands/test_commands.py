@@ -103,8 +103,8 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(folder, tmp_path, home):
     brief, _, prompt, quiet, search, loud, rule, check, branches = outputs[2:]
     assert "Add the rotate command" in brief
     assert "Verify tokens with every key" in prompt and "cited code unchanged" in prompt
-    assert "probably harmless" in quiet and "CHANGED" not in quiet and "confirm" not in quiet
-    assert "probably harmless" in search
+    assert "low concern" in quiet and "CHANGED" not in quiet and "confirm" not in quiet
+    assert "low concern" in search
     assert "CHANGED" in loud and "self.keys[0]" in loud
     assert "src/cache.py:1 uses `import pickle`" in rule
     assert "FORBIDDEN" in check and "CHANGED" in check and "merged" in branches

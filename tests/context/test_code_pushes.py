@@ -102,7 +102,8 @@ def test_a_harmless_edit_gets_a_few_words_and_does_not_use_up_the_warning(agent)
     agent.prompt("carry on")
     assert "is shared" in agent.shell("cat src/long.py")
     text = agent.shell(SCRIPT.format("step3 = 3", "step3 = 4"))
-    assert text.split("\n")[2:-1] == [f"Cited code edited, probably harmlessly: [{note['id']}]."]
+    said = "Cited code edited, low concern. If the edit made a note false, supersede it"
+    assert text.split("\n")[2:-1] == [f"{said}: “Retries” [{note['id']}]."]
     assert agent.shell(SCRIPT.format("step5 = 5", "step5 = 6")) == ""
     assert WARNING in agent.shell(SCRIPT.format("retry_budget", "None"))
 

@@ -17,11 +17,15 @@ from project_brain.git.repo import optional
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.moves import Searcher
     from project_brain.citations.past_versions import FileHistory
     from project_brain.citations.verdict import State
     from project_brain.git.repo import Repo
+
+    PinnedCode = Callable[[], "Excerpt | None"]
 
 WHERE_CODE_IS = "where some cited code is"
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
@@ -106,17 +110,20 @@ class Checker:
             self._searcher = Searcher(self.tree)
         return self._searcher
 
-    def check(self, citation: Citation) -> Verdict:
-        """`unchecked` if git fails or a hook runs out of time on the way."""
+    def check(self, citation: Citation, pinned: PinnedCode = lambda: None) -> Verdict:
+        """`unchecked` if git fails or a hook runs out of time on the way.
+
+        `pinned` gives the code as it was, and is asked only about an edited range of 0.2.0.
+        """
         with optional(self.repo, WHERE_CODE_IS):
             try:
-                return self._check(citation)
+                return self._check(citation, pinned)
             except OutOfTime:
                 pass  # The verdict itself says so.
         self.tree.misses += 1
         return Verdict("unchecked")
 
-    def _check(self, citation: Citation) -> Verdict:
+    def _check(self, citation: Citation, pinned: PinnedCode) -> Verdict:
         if citation.is_scope:
             return Verdict(None) if self._is_in_use(citation) else self._emptied(citation)
         try:
@@ -131,7 +138,7 @@ class Checker:
         from project_brain.citations.languages import SCHEMES
 
         if "text" in stamps or not SCHEMES.isdisjoint(stamps):
-            return self._compare(citation, source)
+            return self._compare(citation, source, pinned)
         return self._unpinned(citation, source)
 
     def _emptied(self, scope: Citation) -> Verdict:
@@ -142,13 +149,17 @@ class Checker:
         now = self._moved_scopes[scope.path]
         return Verdict("moved", now.written, pin=lambda: now) if now else Verdict("gone")
 
-    def _compare(self, citation: Citation, source: SourceFile | None) -> Verdict:
+    def _compare(
+        self, citation: Citation, source: SourceFile | None, pinned: PinnedCode
+    ) -> Verdict:
         from project_brain.citations.locating import locate
-        from project_brain.citations.ranges import Lines
+        from project_brain.citations.ranges import OWN_LINES, Lines, rewritten, with_own_lines
 
         found, is_same = locate(source, citation) if source else (None, False)
         if is_same:
             return self._verdict("fresh", citation, found)
+        if source and citation.lines and not source.is_opaque and OWN_LINES not in citation.stamps:
+            found = rewritten(source, with_own_lines(citation, pinned()))
         # Other lines fill the place of a range that has left, so it may have moved even so.
         if found is None or (isinstance(found, Lines) and not found.is_edit_of(citation)):
             state, elsewhere = self.searcher.follow(citation, source)

@@ -74,7 +74,7 @@ class FileHistory:
         """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
         path, allowance = citation.path, Allowance(self, _MOST_LEXED)
         since = [hint] if hint.isalnum() else []
-        likely = (self._version(commit, path) for commit in (*since, "HEAD", history.STAGED))
+        likely = (self.version(commit, path) for commit in (*since, "HEAD", history.STAGED))
         for source in filter(None, likely):
             found = _among([source], citation, allowance)
             if found:
@@ -97,7 +97,8 @@ class FileHistory:
             self._by_content[path, data] = SourceFile(path, data)
         return self._by_content[path, data]
 
-    def _version(self, commit: str, path: str) -> SourceFile | None:
+    def version(self, commit: str, path: str) -> SourceFile | None:
+        """The file as that commit has it."""
         if (commit, path) not in self._at:
             data = history.content_at(self.repo, commit, path)
             self._at[commit, path] = None if data is None else self._source(path, data)

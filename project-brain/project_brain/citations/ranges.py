@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
+from collections import Counter
+from functools import lru_cache
 from itertools import accumulate, islice
 
 from project_brain.base.text import digest_text
 from project_brain.citations import hints
+from project_brain.citations.citation import Citation
 from project_brain.citations.excerpt import Excerpt, plain_lines
 from project_brain.citations.languages import TEXT_SCHEME
 from project_brain.citations.syntax.tokens import fingerprint
@@ -15,10 +19,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from project_brain.citations.citation import Citation
     from project_brain.citations.source_file import SourceFile
 
+OWN_LINES = "own"
 _MOST_COPIES = 200
+_MOST_OWN_LINES = 6
+_OWN_LINE = re.compile(r"([0-9]{1,7}):([0-9a-f]{6})")
 
 
 class Lines(Excerpt):
@@ -81,7 +87,23 @@ class Lines(Excerpt):
         frames = _frames(self.source, len(self.lines), stamps, same)
         if frames:
             stamps["frames"] = str(frames)
-        return stamps
+        return {**stamps, OWN_LINES: self.own_lines()}
+
+    def own_lines(self) -> str:
+        """Offsets and marks of a few lines that the file has only here, or `-` if there are none."""
+        marks = _content_marks(self.source)
+        counts, marks = Counter(marks), marks[self.first - 1 : self.last]
+        own = [f"{at}:{mark}" for at, mark in enumerate(marks) if mark and counts[mark] == 1]
+        gaps = _MOST_OWN_LINES - 1
+        spread = (own[(len(own) - 1) * n // gaps] for n in range(gaps + 1) if own)
+        return ".".join(dict.fromkeys(spread)) or "-"
+
+
+@lru_cache(maxsize=4)
+def _content_marks(source: SourceFile) -> list[str]:
+    """For each line a mark that ignores spacing. Empty for a line with no word in it."""
+    lines = ("".join(line.split()).rstrip(",;") for line in source.lines)
+    return [f"{hints.checksum(x) & 0xFFFFFF:06x}" if re.search(r"\w", x) else "" for x in lines]
 
 
 def _line_mark(line: str) -> str:
@@ -224,7 +246,7 @@ def at_same_lines(source: SourceFile, citation: Citation) -> Lines | None:
 
 
 def rewritten(source: SourceFile, citation: Citation) -> Lines | None:
-    """What stands in the place of a range that changed, by its ends and its neighbours."""
+    """What stands in the place of a range that changed, by its own lines, ends and neighbours."""
     assert citation.lines
     first, last = citation.lines
     ends = hints.marks_in(citation.stamps.get("ends", ""))
@@ -234,17 +256,71 @@ def rewritten(source: SourceFile, citation: Citation) -> Lines | None:
     starts = _votes(marks, ends[0], ends[1])
     stops = _votes(marks, ends[2], ends[3])
     numbers += [len(source.lines) + 1]
-    best = _best_pair(starts, stops, numbers, first, last)
-    if best:
-        start, stop = best
-        return Lines(source, numbers[start], numbers[stop - 1]) if stop > start else None
+    pairs = _best_pairs(starts, stops, numbers, first, last)
+    framed = [(numbers[start], numbers[stop - 1]) for start, stop in pairs if stop > start]
     length = last - first
+    own = _OWN_LINE.findall(citation.stamps.get(OWN_LINES, ""))
+    kept = _surviving(source, own, first, length)
+    # A frame that only one place has outweighs a stray line, which may have been moved out of it.
+    is_certain = len(pairs) == len(framed) == 1 and (
+        all(framed[0][0] <= line <= framed[0][1] for _, line in kept)
+        or (2 * len(kept) < len(own) and starts[pairs[0][0]] + stops[pairs[0][1]] > 2)
+    )
+    if kept and not is_certain:
+        (offset, top), (last_offset, bottom) = kept[0], kept[-1]
+        above = {numbers[gap]: n for gap, n in starts.items() if numbers[gap] <= top}
+        below = {
+            numbers[gap - 1]: n for gap, n in stops.items() if gap and numbers[gap - 1] >= bottom
+        }
+        first = _nearest_end(above, top - offset, length)
+        last = _nearest_end(below, bottom + length - last_offset, length)
+        return Lines(source, max(1, first), min(max(last, bottom), len(source.lines)))
+    if pairs:
+        start, stop = pairs[0]
+        is_lookalike = own and pairs[1:] and not is_overwritten(source, citation, [])
+        return Lines(source, *framed[0]) if stop > start and not is_lookalike else None
     if starts or stops:
         guesses = [(votes, numbers[gap]) for gap, votes in starts.items()]
         guesses += [(votes, numbers[gap - 1] - length) for gap, votes in stops.items()]
         first = max(1, max(guesses, key=lambda guess: (guess[0], -abs(guess[1] - first)))[1])
     last = min(first + length, len(source.lines))
     return Lines(source, first, last) if first <= last else None
+
+
+def with_own_lines(citation: Citation, pinned: Excerpt | None) -> Citation:
+    """The citation with the stamp that 0.2.0 did not store, taken from the code that it pinned."""
+    if not isinstance(pinned, Lines):
+        return citation
+    stamps = {**citation.stamps, OWN_LINES: pinned.own_lines()}
+    return Citation(citation.path, lines=citation.lines, stamps=stamps)
+
+
+def _surviving(
+    source: SourceFile, own: list[tuple[str, str]], first: int, length: int
+) -> list[tuple[int, int]]:
+    """The old offset and the present number of the most own lines that still stand together."""
+    offsets = {mark: min(int(offset), length) for offset, mark in own}
+    marks = enumerate(_content_marks(source) if own else (), 1)
+    found = [(offsets[mark], number) for number, mark in marks if mark in offsets][:_MOST_COPIES]
+    runs = []
+    for at, start in enumerate(found):
+        runs.append([start])
+        for offset, number in found[at + 1 :]:
+            if offset > runs[-1][-1][0] and number - start[1] <= 3 * length + 50:
+                runs[-1].append((offset, number))
+    return min(
+        runs,
+        key=lambda run: (-len(run), run[-1][1] - run[0][1], abs(run[0][1] - first)),
+        default=[],
+    )
+
+
+def _nearest_end(votes: dict[int, int], expected: int, length: int) -> int:
+    """The line near the `expected` one at which the range most likely starts or stops."""
+    pull = max(4, length // 2)  # How many lines away a vote still counts.
+    return min(
+        [expected, *votes], key=lambda line: abs(line - expected) - pull * votes.get(line, 0)
+    )
 
 
 def _votes(marks: list[str], above: str, below: str) -> dict[int, int]:
@@ -255,10 +331,10 @@ def _votes(marks: list[str], above: str, below: str) -> dict[int, int]:
     return {gap: count for gap, count in votes if count}
 
 
-def _best_pair(
+def _best_pairs(
     starts: dict[int, int], stops: dict[int, int], numbers: list[int], first: int, last: int
-) -> tuple[int, int] | None:
-    """The best supported start and stop; then the likest in length; then the nearest."""
+) -> list[tuple[int, int]]:
+    """The best supported starts and stops, with the likest in length and place first."""
     length, ordered = last - first + 1, sorted(stops)
     ranked = []
     for start in sorted(starts, key=lambda gap: (-starts[gap], abs(numbers[gap] - first)))[:50]:
@@ -266,6 +342,7 @@ def _best_pair(
         for stop in ordered[following : following + 3 * length + 50]:
             found_length = numbers[stop - 1] - numbers[start] + 1 if stop > start else 0
             if found_length <= 3 * length + 50:
-                rank = (-starts[start] - stops[stop], abs(found_length - length))
-                ranked.append((rank, abs(numbers[start] - first), start, stop))
-    return min(ranked)[2:] if ranked else None
+                distance = 2 * abs(found_length - length) + abs(numbers[start] - first)
+                ranked.append((-starts[start] - stops[stop], distance, start, stop))
+    ranked.sort()
+    return [(start, stop) for votes, _, start, stop in ranked if votes == ranked[0][0]]

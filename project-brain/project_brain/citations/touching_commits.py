@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 from itertools import compress
 
-from project_brain.citations import locating
+from project_brain.citations import locating, ranges
 from project_brain.citations.citation import Citation
 from project_brain.citations.comments import STRINGS
 from project_brain.citations.excerpt import Declared, plain_lines
@@ -42,14 +42,16 @@ def since_pin(
 ) -> list[Commit]:
     """Newest first, and at most `MOST`. A merge counts only if nothing else explains the change."""
     allowance = Allowance(past, _MOST_LEXED)
-    cutters = [_Cutter(old, citation, allowance)]
+    cutters = [_Cutter(old, ranges.with_own_lines(citation, old), allowance)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
         place = new.place
         pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
         cutters.append(_Cutter(new, pin, allowance))
     paths = list(dict.fromkeys(cutter.path for cutter in cutters))
-    # Git ignores a span whose start it lacks, and so lists nothing.
     log = past.revisions(paths, f"{hint}..HEAD") if hint.isalnum() else []
+    # Git lists nothing for a span whose start it lacks, too.
+    if not log and not (hint.isalnum() and past.repo.commit_id(hint)):
+        log = past.revisions(paths, "HEAD")
 
     def code(blobs: dict[str, str]) -> str | None:
         """Empty where there is none, and None where we could not afford to look."""
@@ -62,7 +64,7 @@ def since_pin(
     commits: list[Commit] = []
     merges: list[Commit] = []
     pinned = _text(old)
-    for revision in log or past.revisions(paths, "HEAD"):
+    for revision in log:
         before, after = code(revision.before), code(revision.after)
         if before is None or after is None:
             continue
@@ -73,6 +75,18 @@ def since_pin(
         if len(commits) == MOST:
             break
     return commits or merges[:MOST]
+
+
+def is_uncommitted(past: FileHistory, citation: Citation, new: Excerpt | None) -> bool:
+    """Whether the cited code in the working tree is not what the last commit has."""
+    place = new.place if new else citation
+    committed = past.version("HEAD", place.path)
+    if committed is None or (new and committed.stamp == new.source.stamp):
+        return committed is None and new is not None
+    if new is None:
+        return locating.locate(committed, citation)[0] is not None
+    pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
+    return not locating.locate(committed, pin)[1]
 
 
 def _text(excerpt: Excerpt) -> str:

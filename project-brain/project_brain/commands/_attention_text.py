@@ -18,7 +18,7 @@ _IN_FULL = 15
 
 
 def count(needed: Attention) -> int:
-    """Edits that are probably harmless do not count."""
+    """Low concerns do not count."""
     stale = {report["note"] for report in needed["citations"] if report["concern"] == "high"}
     return len(stale) + sum(map(len, _others(needed)))
 

@@ -36,7 +36,8 @@ def summary(citations: list[Checked], worklist: list[list[Checked]]) -> list[str
         )
     if low:
         lines.append(
-            f"Low concern, {plural(low, 'note')}: probably still true. `check NOTE` shows the diff."
+            f"Low concern, {plural(low, 'note')}: no sign that the edit touches what it says. "
+            "`check NOTE` shows the diff."
         )
     return lines
 
@@ -60,6 +61,7 @@ def note_lines(reports: list[CitationReport], in_detail: bool) -> list[str]:
 
 def _evidence(report: CitationReport, in_detail: bool) -> list[str]:
     lines = [f"  why: {report['reason']}"] if report["concern"] == "high" else []
+    lines += ["  in the working tree: not committed yet"] if report["uncommitted"] else []
     for commit in report["commits"][:_COMMITS_SHOWN]:
         who, subject = one_line(commit["author"], 60), one_line(commit["subject"], 120)
         lines.append(f"  in {commit['commit']} ({who}, {commit['date']:.10}): {subject}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base import clock, deadline
-from project_brain.base.text import one_line, plural, some
+from project_brain.base.text import one_line, plural
 from project_brain.context import edits
 from project_brain.context.push import IN_ALL, named
 from project_brain.recall import forbidden
@@ -103,11 +103,10 @@ def _alarms(push: Push, alarms: list[Checked], is_agents: bool) -> None:
 
 def _harmless(push: Push, low: list[Checked]) -> None:
     """No chore. But an agent that edits code without having read it has yet to get its notes."""
-    from project_brain.recall import by_file, gist, results
+    from project_brain.recall import by_file, freshness, gist, results
 
-    known = [checked for checked in low if checked.entry.key in push.told]
-    ids = some(list(dict.fromkeys(f"[{checked.entry.key[:150]}]" for checked in known)))
-    if known and push.fits(line := f"Cited code edited, probably harmlessly: {ids}."):
+    known = [checked.entry for checked in low if checked.entry.key in push.told]
+    if known and push.fits(line := freshness.low_concern_line(known)):
         push.lines.append(line)
     for checked in low:
         push.told.add(_subject(checked))

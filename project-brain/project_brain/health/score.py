@@ -76,7 +76,7 @@ def _citations(inspection: Inspection) -> ScorePart:
     detail = f"cited code unchanged in {fresh:,} of {plural(len(states), 'citation')}"
     # A low concern is no chore, so it costs no points.
     low = sum(checked.concern == "low" for checked in citations)
-    detail += f"; {low:,} edited, probably harmlessly" if low else ""
+    detail += f"; {low:,} edited, of low concern" if low else ""
     doubtful = plural(len(states) - fresh - low, "doubtful citation")
     advice = f"Review {doubtful}: `project-brain check`."
     return ScorePart("citations", 35, (fresh + low) / len(states), detail, advice)

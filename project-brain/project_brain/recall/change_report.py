@@ -32,3 +32,4 @@ def add_commits(report: CitationReport, checked: Checked, old: Excerpt) -> None:
     new = checker.found(checked.verdict)
     report["commits"] = touching_commits.since_pin(checker.past, checked.citation, old, new, hint)
     report["commit"] = report["commits"][-1] if report["commits"] else None
+    report["uncommitted"] = touching_commits.is_uncommitted(checker.past, checked.citation, new)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from project_brain.base import deadline, files
 from project_brain.base.errors import Refused
-from project_brain.base.text import decode
+from project_brain.base.text import decode, one_line, some
 from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.citations.verdict import STALE, STATES, Verdict
 from project_brain.git.repo import optional
@@ -41,11 +41,12 @@ if TYPE_CHECKING:
         short_diff: list[str]
         commit: Commit | None
         commits: list[Commit]
+        uncommitted: bool
         stamp: str | None
         since_import: bool
 
 
-EDITED = "cited code edited, probably harmlessly"
+EDITED = "cited code edited, low concern"
 HOW_CODE_CHANGED = "how cited code changed"
 
 
@@ -60,11 +61,14 @@ class Checked:
         self.origin = origin
         self.citation = citation
         self.pin = pin
+        self._pinned_code: list[Excerpt | None] = []
         # An --about place only says where to show the note. Like a scope, it has no state.
         self.is_watched = origin not in entry.get_list(ABOUT_KEY)
         is_trigger = bool(entry.get_list("requires"))
         is_checked = self.is_watched or is_trigger
-        self.verdict = checks.checker.check(citation) if is_checked else Verdict(None)
+        self.verdict = (
+            checks.checker.check(citation, self.pinned_code) if is_checked else Verdict(None)
+        )
         # The code of a --requires rule is meant to change. It is only not to get lost.
         expected = "changed" if self.is_watched else "unchecked"
         if is_trigger and self.verdict.state == expected:
@@ -72,7 +76,6 @@ class Checked:
         self.state = self.verdict.state
         self._weighing: Weighing | None = None
         self._weight: Weight | None = None
-        self._pinned_code: list[Excerpt | None] = []
 
     @property
     def weighing(self) -> Weighing:
@@ -214,6 +217,7 @@ class Freshness:
             "short_diff": [],
             "commit": None,
             "commits": [],
+            "uncommitted": False,
             "stamp": checked.verdict.stamp,
             "since_import": checked.since_import,
         }
@@ -251,6 +255,14 @@ def sentence(report: CitationReport) -> str:
         "gone": f"CITED CODE GONE: {cite}" + (f" (perhaps now {now})" if now else ""),
     }
     return sentences[report["state"]]
+
+
+def low_concern_line(entries: list[Entry]) -> str:
+    """Names the notes by title, so that whoever made the edit can judge them."""
+    notes = {
+        f"\u201c{one_line(entry.title, 100)}\u201d [{entry.key[:150]}]": 0 for entry in entries
+    }
+    return f"{EDITED.capitalize()}. If the edit made a note false, supersede it: {some([*notes])}."
 
 
 def as_lines(report: CitationReport) -> list[str]:

@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Iterator
 
 from project_brain.base import files
+from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation, typed
 from project_brain.index import queries
 from project_brain.index.entry import Entry
@@ -66,7 +67,7 @@ def _citation(inspection: Inspection, checked: Checked) -> Issue:
     }[checked.state or ""]
     if checked.concern == "low":
         severity, problem = INFO, f"{EDITED.capitalize()}: {cite}; {checked.reason}."
-        remedy = "Nothing need be done; the refresh skill goes through such notes."
+        remedy = f"Supersede “{one_line(checked.entry.title, 100)}” if the edit made it false."
     path = checked.entry.path
     line = inspection.line_of(path, checked.origin, cite, "cites:")
     repair = ("pin",) if checked.state in ("moved", "unchecked") and checked.verdict.stamp else ()
