@@ -12,7 +12,7 @@ from support.tools import ROOT
 PACKAGE = ROOT / "project-brain" / "project_brain"
 # Bottom first. A package may import only those before it, so no two can import each other.
 ORDER = """
-    __init__ base git markdown citations notes index search recall branches writing vault reading
+    __init__ base shell git markdown citations notes index search recall branches writing vault reading
     hosts sessions context lint upkeep codemap launch integrations importers health viewer commands
     mcp hooks cli __main__
 """.split()
