@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from project_brain.context.push import BUDGET, FOR_READS
+from project_brain.context.candidates import FOR_READS
+from project_brain.context.delivery import BUDGET
 from support.agent import Agent
 from support.project import LAUNCHER
 

@@ -11,12 +11,13 @@ from support.project import LAUNCHER, hook_failure
 class Agent:
     """Each action gives the text that the model gets. `message` is the last line for the person."""
 
-    def __init__(self, project, session="one", **env):
+    def __init__(self, project, session="one", subagent="", **env):
         self.project, self.session, self.env = project, session, env
-        self.message = ""
+        self.subagent, self.message, self.denial = subagent, "", ""
 
     def hook(self, event, **payload):
         payload = {"session_id": self.session, "cwd": str(self.project.root), **payload}
+        payload.setdefault("agent_id", self.subagent)
         done = subprocess.run(
             [sys.executable, "-I", "-S", LAUNCHER, "hook", event],
             input=json.dumps(payload),
@@ -28,7 +29,15 @@ class Agent:
         assert not hook_failure()
         reply = json.loads(done.stdout or "{}")
         self.message = reply.get("systemMessage", "")
-        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+        said = reply.get("hookSpecificOutput", {})
+        assert said.get("permissionDecision", "deny") == "deny" and "decision" not in reply
+        self.denial = said.get("permissionDecisionReason", "")
+        return said.get("additionalContext", "")
+
+    def propose(self, name, **arguments):
+        """Why the call is stopped, or nothing."""
+        self.hook("PreToolUse", tool_name=name, tool_input=arguments)
+        return self.denial
 
     def prompt(self, text):
         return self.hook("UserPromptSubmit", prompt=text)

@@ -8,10 +8,13 @@ from project_brain.base.errors import BrainError
 
 _NEVER = float("inf")
 _ends = _NEVER
+_was_missed = False
 
 
 class OutOfTime(BrainError):
     def __init__(self) -> None:
+        global _was_missed
+        _was_missed = True
         super().__init__("out-of-time", "A hook has about a second; a command or a tool has more.")
 
 
@@ -33,6 +36,26 @@ class within:
     def __exit__(self, *_: object) -> None:
         global _ends
         _ends = self._outer
+
+
+class instead:
+    """`with instead(seconds):` gives part of a hook its own limit. If `is_extra`, the rest loses no time."""
+
+    def __init__(self, seconds: float, is_extra: bool = False) -> None:
+        self._seconds, self._is_extra = seconds, is_extra
+
+    def __enter__(self) -> None:
+        self._outer, self._started = _ends, time.monotonic()
+        start(self._seconds)
+
+    def __exit__(self, *_: object) -> None:
+        global _ends
+        _ends = self._outer + (time.monotonic() - self._started) * self._is_extra
+
+
+def was_missed() -> bool:
+    """Whether some work was left undone for want of time."""
+    return _was_missed
 
 
 def is_set() -> bool:

@@ -42,7 +42,7 @@ class Arg:
         self.metavar = metavar or name.upper()
         self.positional = positional
         self.required = required
-        self.waived_by = waived_by  # An option with which a required argument may be left out.
+        self.waived_by = waived_by  # The options with which a required argument may be left out.
         self.choices = choices
         self.default = default
         self.tool = tool
@@ -50,7 +50,8 @@ class Arg:
         self.label = self.metavar if positional else self.flag
 
     def value_in(self, given: dict[str, Any]) -> Any:
-        is_waived = str(given.get(self.waived_by)).lower() not in ("none", "false")
+        waivers = (str(given.get(name)).lower() for name in self.waived_by.split())
+        is_waived = any(value not in ("none", "false") for value in waivers)
         return None if is_waived and not given.get(self.name) else self.value(given.get(self.name))
 
     def value(self, given: object) -> Any:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.base.text import some
+from project_brain.commands._command_rules import tried_on_recent_commands
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
 from project_brain.commands._shared import (
@@ -87,6 +88,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         cwd=call.cwd,
     )
     receipt = add_note.add(writer, kind, request)
+    receipt["trial"] += tried_on_recent_commands(call, receipt["id"])
     tasks = (f"  task [{task['id']}]: {task['path']}" for task in receipt.get("tasks", ()))
     cited = receipt["inherited"]
     inherited = [f"Cites what the old note did: {some(cited, 6)}"] if cited else []

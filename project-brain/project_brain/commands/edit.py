@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
+from project_brain.commands._command_rules import tried_on_recent_commands
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
 from project_brain.commands._shared import (
@@ -54,6 +55,7 @@ def run(call: Call) -> Reply:
         cwd=call.cwd,
     )
     receipt = edit_note.edit(call.writer(), entry, request)
+    receipt["trial"] += tried_on_recent_commands(call, receipt["id"])
     done = f"Amended {receipt['amends']} by a new version" if "amends" in receipt else "Edited"
     return saved(receipt, done, f"hash: {receipt['hash']}", *receipt["trial"])
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line
+from project_brain.commands import _command_rules
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
@@ -10,8 +11,12 @@ _NEAR_MISSES = 3
 
 
 def run(call: Call) -> Reply:
-    if call.arguments.get("prompt") is not None:
-        return _for_prompt(call)
+    for trial, answer in (("prompt", _for_prompt), ("command", _command_rules.dry_run)):
+        if call.arguments.get(trial) is not None:
+            others = {"paths", "impact", "prompt", "command", *(arg.name for arg in FILTERS)}
+            if any(call.arguments.get(name) for name in others - {trial}):
+                raise WrongCall("bad-argument", f"--{trial} goes alone. Name any file in its text.")
+            return answer(call)
     from project_brain.index import filters
     from project_brain.reading import recalled_notes
     from project_brain.sessions import usage_log
@@ -32,9 +37,6 @@ def _for_prompt(call: Call) -> Reply:
     from project_brain.context import text_notes
     from project_brain.recall import results
 
-    others = ("paths", "impact", *(arg.name for arg in FILTERS))
-    if any(call[name] for name in others):
-        raise WrongCall("bad-argument", "--prompt goes alone. Name any file in its text.")
     ranked = text_notes.weighed(call.catalog, call["prompt"], call.cwd)
     sure = text_notes.sure_of(ranked)[: call["limit"] or None]
     found = results.describe_all(call.catalog, [match.entry for match in sure])
@@ -69,12 +71,13 @@ OPERATION = Operation(
             metavar="PATH",
             positional=True,
             required=True,
-            waived_by="prompt",
+            waived_by="prompt command",
         ),
         *FILTERS,
         Arg("limit", "the most notes to give", "int", metavar="N"),
         Arg("impact", "add the notes on code that depends on them", "flag"),
         Arg("prompt", "show what this prompt would bring, and why", metavar="TEXT", tool=False),
+        Arg("command", "show what would stop this command, and why", metavar="TEXT", tool=False),
         IN_ANY,
     ),
     keys=("results",),

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _LISTED = 10
 _HEADINGS = {
+    "overridden": "Rules that are mostly overridden. Narrow one with --unless, or retire it:",
     "near-duplicate": "Alike. If two say the same, `update` one to superseded or dropped:",
     "never-served": "Never served in this clone. Cite code with `edit --amend`, or retire them:",
     "not-taken": "Steps that nobody takes. Drop them, or say in a handoff why they wait:",

@@ -34,7 +34,17 @@ def run(call: Call) -> Reply:
             "Costs are the client's own figures at list prices; - means that it gave none."
         )
     notes = served_notes.report(call.catalog, since, until)
-    return Reply({**report, **notes}, "\n\n".join([*parts, *_notes(notes)]))
+    return Reply({**report, **notes}, "\n\n".join([*parts, *_rules(notes), *_notes(notes)]))
+
+
+def _rules(notes: Served) -> list[str]:
+    lines = [
+        f"{one_line(use['title'], 70)} [{one_line(use['id'], 100)}]: stopped "
+        f"{plural(use['stopped'], 'call')}, overridden {plural(use['overridden'], 'time')}"
+        for use in notes["rules"]
+        if use["stopped"]
+    ]
+    return ["\n  ".join(["Rules that stopped a call in this clone:", *lines])] if lines else []
 
 
 def _notes(notes: Served) -> list[str]:
@@ -102,9 +112,10 @@ OPERATION = Operation(
         "last_30_days",
         "all_time",
         "counted_since",
+        "rules",
         "served",
         "never_served",
     ),
-    details="A note is served by a brief, a push, a search or recall, or a read. "
+    details="A note is served by a brief, a push, a stop, a search or recall, or a read. "
     "Tokens come from the clients' transcripts. A cost is shown only where a client gave one.",
 )

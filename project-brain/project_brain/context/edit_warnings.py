@@ -1,141 +1,178 @@
-"""What to tell an agent whose edit has broken a rule, or changed code that notes rest on."""
+"""The triggers for an edit that has broken a rule, or changed code that notes rest on."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+from functools import partial
+
 from project_brain.base import clock, deadline
 from project_brain.base.text import one_line, plural
-from project_brain.context import edits
-from project_brain.context.push import IN_ALL, named
+from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, named
+from project_brain.context.observations import MANY_FILES
+from project_brain.index import queries
 from project_brain.recall import forbidden
+from project_brain.sessions import edit_authors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.context.push import Push
-    from project_brain.recall.freshness import Checked
-    from project_brain.sessions.disk_watch import DiskWatch
+    from collections.abc import Iterator
 
-MANY_FILES = 8
-_MOST_NOTES, _MOST_IN_A_SUMMARY = 4, 3
+    from project_brain.context.hook_context import HookContext
+    from project_brain.context.observations import CodeChanged
+    from project_brain.recall.freshness import Checked
+
+_MOST_IN_A_SUMMARY = _PLACES_SHOWN = 3
 _SECONDS_TO_ANSWER = 0.15
+_IF_WANTED = (
+    "If the user wants it, supersede the note, or `add` a drift that cites this place, with "
+    "violates set to the note's id."
+)
+_BREACH_WORDING = {
+    True: ("Your edit added code that a note forbids:", "Remove it, or `check` fails."),
+    False: (
+        "There is new code that a note forbids:",
+        "`check` fails while it stays. If it is yours, remove it.",
+    ),
+}
 _ADVICE = (
     "Diffs start from the code as the note last saw it. If a note still holds, confirm it (the "
     "`check` tool, with confirm). If not, `add` one that supersedes it."
 )
 
 
-def add(push: Push, watch: DiskWatch, paths: list[str], is_agents: bool = True) -> None:
-    """`is_agents` is False for changes that came while the agent was only looking."""
-    from project_brain.index import queries
+def broken_rules(context: HookContext, changed: CodeChanged) -> Iterator[CandidateGroup]:
+    """Uses of `--forbid` code. They come whatever the conversation has spent, since CI would fail."""
+    paths, catalog = list(changed.paths), context.catalog
+    context.are_current(catalog.having("n", queries.citing_files(catalog, paths)))
+    found = forbidden.broken(context.checks, paths)
+    new = [breach for breach in found if breach.subject not in context.call.shown]
+    own = _own(context, [breach.subject for breach in new if changed.paths.get(breach.path)])
+    for is_own, (heading, remedy) in _BREACH_WORDING.items():
+        if breaches := [breach for breach in new if (breach.subject in own) == is_own]:
+            notes = forbidden.by_note(breaches)
+            rule = named([breach.entry for breach in breaches])
+            yield CandidateGroup(
+                [_broken(context, uses, min(len(notes), 2)) for uses in notes],
+                heading,
+                f"{remedy} {_IF_WANTED}",
+                share=ALWAYS,
+                most=2,
+                rest=lambda count: f"{plural(count, 'more note')}: the `check` tool lists them.",
+                for_person=f"{forbidden.sentence(breaches[0])}, which breaks {rule}",
+            )
 
-    push.are_current(push.catalog.having("n", queries.citing_files(push.catalog, paths)))
-    if is_agents:
-        _broken_rules(push, paths)
-    disturbed: list[Checked] = []
+
+def _broken(context: HookContext, uses: list[forbidden.Breach], notes: int) -> Candidate:
+    entry, places = uses[0].entry, uses[: _PLACES_SHOWN // notes]
+    lines = [f"  ! {forbidden.sentence(breach)}" for breach in places]
+    if left := len(uses) - len(places):
+        lines.append(f"  {left:,} more: the `check` tool lists them.")
+
+    def wordings() -> list[str]:
+        return ["\n".join(["- " + forbidden.reason(context.brain, entry, 260 // notes), *lines])]
+
+    return Candidate(uses[0].subject, wordings, entry, also=[entry.key, *(u.subject for u in uses)])
+
+
+def _own(context: HookContext, changes: list[str]) -> set[str]:
+    """Another agent may have made one earlier, in a file that this one has now edited too."""
+    return edit_authors.own_changes(
+        context.call.conversation, dict.fromkeys(changes, edit_authors.RAN)
+    )
+
+
+def disturbed_notes(context: HookContext, changed: CodeChanged) -> Iterator[CandidateGroup]:
+    watch, paths = context.watch, list(changed.paths)
     is_many = len(paths) > MANY_FILES
     waiting = sorted(set(watch.cited()).intersection(paths) if is_many else paths, reverse=True)
-    while waiting and (len(paths) == 1 or deadline.seconds_left() > _SECONDS_TO_ANSWER):
-        before = push.event.tool.before if len(paths) == 1 else None
-        disturbed += edits.disturbed(watch, push.checks, waiting.pop(), before)
-    untold = list({_subject(c): c for c in disturbed if _subject(c) not in push.told}.values())
-    if not (untold or waiting) or not push.may_spend(IN_ALL):
+    disturbed: list[tuple[Checked, str]] = []
+    with suppress(deadline.OutOfTime):
+        while waiting:
+            found = watch.disturbed(context.checks, waiting[-1], changed.before.get(waiting[-1]))
+            disturbed += [(checked, waiting[-1]) for checked in found]
+            waiting.pop()
+            deadline.require(_SECONDS_TO_ANSWER if waiting else 0)
+    new = {_subject(c): (c, path) for c, path in disturbed if _subject(c) not in context.call.shown}
+    alarms = [checked for checked, _ in new.values() if checked.is_alarm]
+    if is_many:
+        yield _summary(len(paths), alarms)
         return
-    alarms = [checked for checked in untold if checked.is_alarm]
-    if is_many or waiting:
-        _summary(push, len(paths), alarms, len(waiting))
-    else:
-        _alarms(push, alarms, is_agents)
-        _harmless(push, [checked for checked in untold if not checked.is_alarm])
-    if alarms and not push.message:
-        push.message = f"an edit changed the code behind {named([c.entry for c in alarms])}"
+    mine = [_change(context, c) for c, path in new.values() if c.is_alarm and changed.paths[path]]
+    own = _own(context, mine)
+    for is_own, cause in ((True, "Your edit"), (False, "Something has")):
+        yield _alarms(context, [c for c in alarms if (_change(context, c) in own) == is_own], cause)
+    yield from _low_concerns(context, [c for c, _ in new.values() if not c.is_alarm])
 
 
 def _subject(checked: Checked) -> str:
-    """A change that looked harmless does not use up the warning for one that is not."""
+    """A change of low concern does not use up the warning for one of high."""
     return f"{checked.entry.key} {checked.citation.stored} {checked.concern}"
 
 
-def _broken_rules(push: Push, paths: list[str]) -> None:
-    """Whatever the conversation has spent: `check` would fail."""
-    breaches = [b for b in forbidden.broken(push.checks, paths) if b.subject not in push.told]
-    if not breaches:
-        return
-    push.lines.append(forbidden.warning(push.brain, breaches))
-    for breach in breaches:
-        push.told.add(breach.subject)
-        if breach.entry.key in push.lines[-1]:
-            push.give(breach.entry)
-    rule = named([breach.entry for breach in breaches])
-    push.message = f"{forbidden.sentence(breaches[0])}, which breaks {rule}"
+def _change(context: HookContext, checked: Checked) -> str:
+    return f"{context.brain.root} {_subject(checked)} {checked.verdict.stamp}"
 
 
-def _alarms(push: Push, alarms: list[Checked], is_agents: bool) -> None:
-    from project_brain.recall import freshness, gist
+def _for_person(alarms: list[Checked]) -> str:
+    return f"an edit changed the code behind {named([c.entry for c in alarms])}" if alarms else ""
 
-    cause = "Your edit" if is_agents else "Something has just"
-    heading = f"{cause} changed code that these notes cite:"
-    items: list[str] = []
-    shown: list[Checked] = []
-    for checked in alarms[:_MOST_NOTES]:
+
+def _alarms(context: HookContext, alarms: list[Checked], cause: str) -> CandidateGroup:
+    diffs = {""}
+
+    def wordings(checked: Checked) -> list[str]:
+        from project_brain.recall import freshness, gist
+
         entry = checked.entry
-        text = "" if entry.key in push.told else gist.of(push.brain, entry)
+        text = "" if entry.key in context.call.shown else gist.of(context.brain, entry)
         summary = ": " + one_line(text, 240) if text else ""
         label = f"({entry.kind[:20]}, {clock.day(entry.created)}) [{entry.key[:150]}]"
-        state = one_line(freshness.sentence(push.checks.report(checked, False)), 260)
+        state = one_line(freshness.sentence(context.checks.report(checked, False)), 260)
         item = f"- {one_line(entry.title, 120)} {label}{summary}\n  ! {state}"
-        if push.fits(heading, *items, item, _ADVICE):
-            items.append(item)
-            shown.append(checked)
-            push.told.add(_subject(checked))
-            push.give(entry)
-    # Diffs take what room is left.
-    diffs = {""}
-    for at, checked in enumerate(shown):
-        lines = freshness.explanation(push.checks.report(checked))
+        lines = freshness.explanation(context.checks.report(checked))
         diff = "".join("\n    " + line for line in lines)
-        if diff not in diffs and push.fits(heading, *items, diff, _ADVICE):
-            items[at] += diff
-            diffs.add(diff)
-    push.lines += [heading, *items, _ADVICE] if items else []
-    if len(alarms) > len(shown):
-        left = plural(len(alarms) - len(shown), "more citation")
-        push.lines.append(f"The code of {left} changed: the `check` tool lists them.")
+        is_new = diff not in diffs
+        diffs.add(diff)
+        return [item, item + diff] if is_new else [item]
+
+    return CandidateGroup(
+        [Candidate(_subject(c), partial(wordings, c), c.entry, also=[c.entry.key]) for c in alarms],
+        f"{cause} changed code that these notes cite:",
+        _ADVICE,
+        share=ALWAYS,
+        rest=lambda n: (
+            f"The code of {plural(n, 'more citation')} changed: the `check` tool lists them."
+        ),
+        for_person=_for_person(alarms),
+    )
 
 
-def _harmless(push: Push, low: list[Checked]) -> None:
+def _low_concerns(context: HookContext, low: list[Checked]) -> Iterator[CandidateGroup]:
     """No chore. But an agent that edits code without having read it has yet to get its notes."""
-    from project_brain.recall import by_file, freshness, gist, results
-
-    known = [checked.entry for checked in low if checked.entry.key in push.told]
-    if known and push.fits(line := freshness.low_concern_line(known)):
-        push.lines.append(line)
-    for checked in low:
-        push.told.add(_subject(checked))
-    heading = ["Notes on code that was just edited:"]
-    for checked in low:
-        entry = checked.entry
-        if entry.key in push.told or entry.kind not in by_file.PUSHED_KINDS:
-            continue
-        described = results.describe(push.checks, entry, with_diff=False)
-        item = results.as_item({**described, "summary": gist.of(push.brain, entry)}, 300)
-        if len(push.entries) < _MOST_NOTES and push.fits(*heading, item):
-            push.lines += [*heading, item]
-            push.give(entry)
-            heading = []
-
-
-def _summary(push: Push, files: int, alarms: list[Checked], unchecked: int) -> None:
-    entries = list({checked.entry.key: checked.entry for checked in alarms}.values())
-    if not (entries or unchecked):
+    if not low:
         return
-    said = [f"At least {plural(files, 'file')} changed."]
-    if entries:
-        said.append(f"The change may have made {plural(len(entries), 'note')} false.")
-    if unchecked:
-        said.append(f"There was no time to check {plural(unchecked, 'cited file')}.")
-    push.lines.append(" ".join([*said, "The `check` tool has the diffs."]))
-    push.lines += [
-        f"- {one_line(entry.title, 100)} [{entry.key[:150]}]"
-        for entry in entries[:_MOST_IN_A_SUMMARY]
+    from project_brain.context import file_notes
+    from project_brain.recall import by_file, freshness
+
+    subjects = list(map(_subject, low))
+    entries = list({checked.entry.key: checked.entry for checked in low}.values())
+    known = [entry for entry in entries if entry.key in context.call.shown]
+    line = (lambda: [freshness.low_concern_line(known)]) if known else None
+    yield CandidateGroup([Candidate(subjects[0], line, also=subjects)])
+    pushed = (entry for entry in entries if entry.kind in by_file.PUSHED_KINDS)
+    notes = [file_notes.candidate(context, entry, with_diff=False) for entry in pushed]
+    yield CandidateGroup(notes, "Notes on code that was just edited:")
+
+
+def _summary(files: int, alarms: list[Checked]) -> CandidateGroup:
+    entries = list({checked.entry.key: checked.entry for checked in alarms}.values())
+    lines = [
+        f"At least {plural(files, 'file')} changed. The change may have made "
+        f"{plural(len(entries), 'note')} false. The `check` tool has the diffs.",
+        *(f"- {one_line(e.title, 100)} [{e.key[:150]}]" for e in entries[:_MOST_IN_A_SUMMARY]),
     ]
-    for checked in alarms:
-        push.told.add(_subject(checked))
+    subjects = list(map(_subject, alarms))
+    said = [
+        Candidate(subject, lambda: ["\n".join(lines)], also=subjects) for subject in subjects[:1]
+    ]
+    return CandidateGroup(said, share=ALWAYS, for_person=_for_person(alarms))

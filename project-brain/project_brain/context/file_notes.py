@@ -1,104 +1,87 @@
-"""What to tell an agent that has just seen some code: little, and each thing once."""
+"""The triggers for code that an agent has just seen: little, and each thing once."""
 
 from __future__ import annotations
 
 import os
 
 from project_brain.base.text import one_line
-from project_brain.context.push import FOR_READS
+from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup
 from project_brain.recall import by_file, moved_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection
-
-    from project_brain.context.push import Push
+    from project_brain.context.hook_context import HookContext
+    from project_brain.context.observations import LinesSeen, Shown
     from project_brain.index.entry import Entry
-    from project_brain.recall.results import Result
 
-    # Given a file's lines, the numbers of those that were shown. Called only if it has notes.
-    Shown = Callable[[list[str]], Collection[int]]
-
-_MOST_NOTES = 4
 # Of part of a file, the agent wants that part: notes on the file or folder only fill up to this.
 _MOST_BESIDE_A_PART = 2
 _MOST_UNMERGED = 2
 
 
-def add(push: Push, path: str, shown: Shown | None, edited: bool = False) -> None:
-    """With no `shown`, the whole file was."""
-    untold = _untold(push, path, edited)
-    if untold and not push.are_current(untold):
-        untold = _untold(push, path, edited)
-    chosen = _in_view(push, path, untold, shown) if untold and shown else untold
-    chosen = chosen[: max(0, _MOST_NOTES - len(push.entries))]
-    if chosen and push.may_spend(FOR_READS) and _list(push, path, chosen):
-        if left := sum(entry.key not in push.told for entry in untold):
-            push.lines.append(f"{left} more: the `search` tool, with paths, lists them.")
-    _from_other_worktrees(push, path)
+def on_lines(context: HookContext, seen: LinesSeen) -> list[CandidateGroup]:
+    new = _not_shown(context, seen)
+    if new and not context.are_current(new):
+        new = _not_shown(context, seen)
+    chosen = _in_view(context, seen.path, new, seen.shown) if new and seen.shown else new
+    group = CandidateGroup(
+        [candidate(context, entry) for entry in chosen],
+        f"Notes on {one_line(seen.path, 150)}:",
+        share=FOR_READS,
+        rest=lambda count: f"{count} more: the `search` tool, with paths, lists them.",
+        held_back=len(new) - len(chosen),
+    )
+    return [group]
 
 
-def _untold(push: Push, path: str, edited: bool) -> list[Entry]:
-    arrived = moved_code.arrived_lately(push.catalog, path, edited)
-    entries = by_file.about(push.catalog, [path], by_file.PUSHED_KINDS, arrived)
-    return [entry for entry in entries if entry.key not in push.told]
+def candidate(context: HookContext, entry: Entry, with_diff: bool = True) -> Candidate:
+    """A note with its text, and with all of its doubts if there is room."""
+
+    def wordings() -> list[str]:
+        from project_brain.recall import gist, results
+
+        whole = results.describe(context.checks, entry, with_diff)
+        whole["summary"] = gist.of(context.brain, entry)
+        short = results.as_item({**whole, "doubts": whole["doubts"][:1]}, 300)
+        return [short, results.as_item(whole, 300)]
+
+    return Candidate(entry.key, wordings, entry)
 
 
-def _in_view(push: Push, path: str, entries: list[Entry], shown: Shown) -> list[Entry]:
+def _not_shown(context: HookContext, seen: LinesSeen) -> list[Entry]:
+    arrived = moved_code.arrived_lately(context.catalog, seen.path, seen.is_edited)
+    entries = by_file.about(context.catalog, [seen.path], by_file.PUSHED_KINDS, arrived)
+    return [entry for entry in entries if entry.key not in context.call.shown]
+
+
+def _in_view(context: HookContext, path: str, entries: list[Entry], shown: Shown) -> list[Entry]:
     from project_brain.recall import in_view
 
-    source = push.checks.checker.tree.read_if_possible(path)
+    source = context.checks.checker.tree.read_if_possible(path)
     lines = shown(source.lines) if source else ()
     if source and len(lines) >= len(source.lines):
         return entries
     if not lines:
         return []
-    found = in_view.sort(push.checks, path, entries, lines)
+    found = in_view.sort(context.checks, path, entries, lines)
     return found.in_view + found.around[: max(1, _MOST_BESIDE_A_PART - len(found.in_view))]
 
 
-def _list(push: Push, path: str, entries: list[Entry]) -> bool:
-    from project_brain.recall import gist, results
-
-    heading = f"Notes on {one_line(path, 150)}:"
-    items: list[str] = []
-    for entry in entries:
-        described: Result = {
-            **results.describe(push.checks, entry),
-            "summary": gist.of(push.brain, entry),
-        }
-        item = results.as_item(described, 300)
-        if not (push.lines or items or push.fits(heading, item)):
-            # The best note is never left out for its size alone.
-            item = results.as_item({**described, "doubts": described["doubts"][:1]})[:550]
-        if not push.fits(heading, *items, item):
-            break
-        items.append(item)
-        push.give(entry)
-    push.lines += [heading, *items] if items else []
-    return bool(items)
-
-
-def _from_other_worktrees(push: Push, path: str) -> None:
+def in_other_worktrees(context: HookContext, seen: LinesSeen) -> list[CandidateGroup]:
     """As many as fit after this branch's notes; the rest wait for the next touch."""
-    repo = push.brain.repo
+    repo = context.brain.repo
     if repo is None or not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
-        return
+        return []
     from project_brain.recall import unmerged_notes
 
-    with unmerged_notes.in_worktrees(push.catalog) as siblings:
-        entries = siblings.about([path], by_file.PUSHED_KINDS)
-        untold = [e for e in entries if f"unmerged {e.key}" not in push.told][:_MOST_UNMERGED]
-        if not (untold and push.may_spend(FOR_READS)):
-            return
+    with unmerged_notes.in_worktrees(context.catalog) as siblings:
+        entries = siblings.about([seen.path], by_file.PUSHED_KINDS)
+        new = [e for e in entries if f"unmerged {e.key}" not in context.call.shown][:_MOST_UNMERGED]
+        if not new:
+            return []
         from project_brain.recall import results
 
-        heading = [f"In other worktrees, on {one_line(path, 150)}:"]
-        for entry, result in zip(untold, siblings.describe(untold)):
-            more = [*heading, results.as_item(result, 160)]
-            if not push.fits(*more):
-                break
-            heading = []
-            push.lines += more
-            push.entries.append(entry)
-            push.told.add(f"unmerged {entry.key}")
+        items = [[results.as_item(result, 160)] for result in siblings.describe(new)]
+    found = [Candidate(f"unmerged {e.key}", item.copy, e) for e, item in zip(new, items)]
+    heading = f"In other worktrees, on {one_line(seen.path, 150)}:"
+    return [CandidateGroup(found, heading, share=FOR_READS)]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from project_brain.base.text import plural
-from project_brain.context import edits, ignored
+from project_brain.context import ignored
 from project_brain.context.brief import compose
-from project_brain.sessions import usage_log
-from project_brain.sessions.already_shown import AlreadyShown
+from project_brain.sessions import already_shown, usage_log
+from project_brain.sessions.conversation_state import ConversationState
 from project_brain.sessions.disk_watch import DiskWatch
 
 TYPE_CHECKING = False
@@ -23,10 +23,19 @@ def record(catalog: Catalog, event: HookEvent, brief: Brief) -> None:
     usage_log.count(catalog.brain, "brief", brief["text"])
     usage_log.serve_brief(catalog.brain, brief)
     try:
-        with AlreadyShown(catalog, event.session, event.subagent) as told:
+        conversation = ConversationState(catalog.brain, event.session, event.subagent)
+        if not event.subagent:
+            conversation.remove_expired()
+        if not (event.is_resumed or event.subagent):
+            already_shown.forget(conversation)
+        with already_shown.of(conversation) as shown:
             for key in brief["shown_in_full"]:
-                told.add(key)
-        edits.catch_up(DiskWatch(catalog, event.session, event.subagent), ask_git=True)
+                shown.add(key)
+        # After compaction in mid-turn, changes that are still to be checked stay the agent's.
+        if not conversation.files("owed-"):
+            watch = DiskWatch(catalog, conversation)
+            watch.catch_up(ask_git=True)
+            watch.save()
     except (OSError, BrainError):
         return
 

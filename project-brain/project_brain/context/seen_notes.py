@@ -1,33 +1,57 @@
-"""Notes that the agent has fetched or written itself, which no push should repeat."""
+"""The triggers for notes that the agent has fetched or written itself."""
 
 from __future__ import annotations
 
 import re
+import time
 
 from project_brain.base.text import one_line
+from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, named
 from project_brain.index import note_text
 from project_brain.recall import by_file
+from project_brain.sessions.already_shown import ONCE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.context.push import Push
+    from project_brain.context.hook_context import HookContext
+    from project_brain.context.observations import NotesHandled
+    from project_brain.index.entry import Entry
 
 _NAMED = r"\b[a-z][a-z0-9]{11}\b"
 _PATHS = r"\.brain/([^\n:\"]+?\.md)"
 _MOST = 400
-# All that a push would quote.
-_QUOTED = 300
+_QUOTED = 300  # All that a push would quote.
+_JUST_NOW_SECONDS = 30
 
 
-def mark(push: Push, text: str) -> None:
-    """Those whose text is in `text`. A note that was only listed is still worth pushing."""
-    catalog, said = push.catalog, _words(text)
-    named = catalog.having("key", list(dict.fromkeys(re.findall(_NAMED, text)))[:_MOST])
-    for entry in named + catalog.having("path", re.findall(_PATHS, text)[:_MOST]):
-        if entry.kind in by_file.PUSHED_KINDS and _words(entry.title) in said:
-            body = note_text.body(push.brain, entry)
+def already_known(context: HookContext, handled: NotesHandled) -> list[CandidateGroup]:
+    """No push repeats a note whose text the agent has. One that was only listed is still worth it."""
+    known, said = [], _words(handled.text)
+    for entry in _named(context, handled.text):
+        if (entry.kind in by_file.PUSHED_KINDS or entry.is_rule) and _words(entry.title) in said:
+            body = note_text.body(context.brain, entry)
             if body is not None and _words(one_line(body)[: _QUOTED * 2]) in said:
-                push.told.add(entry.key)
+                known.append(entry)
+    known += _named(context, handled.file)
+    return [CandidateGroup([Candidate(entry.key, None) for entry in known], share=ALWAYS)]
+
+
+def rules_recorded(context: HookContext, handled: NotesHandled) -> list[CandidateGroup]:
+    """A rule binds the whole team, so the person sees each one go in."""
+    written = _named(context, handled.text) if handled.is_write else []
+    new = [
+        e for e in written if e.is_rule and e.live and e.modified > time.time() - _JUST_NOW_SECONDS
+    ]
+    rules = [entry for entry in new if f"{ONCE}recorded {entry.key}" not in context.call.shown]
+    line = "; ".join(f"recorded the rule {named([entry])}" for entry in rules)
+    found = [Candidate(f"{ONCE}recorded {entry.key}", None) for entry in rules]
+    return [CandidateGroup(found, share=ALWAYS, for_person=line)]
+
+
+def _named(context: HookContext, text: str) -> list[Entry]:
+    by_key = context.catalog.having("key", list(dict.fromkeys(re.findall(_NAMED, text)))[:_MOST])
+    by_path = context.catalog.having("path", re.findall(_PATHS, text)[:_MOST])
+    return list({entry.n: entry for entry in by_key + by_path}.values())
 
 
 def _words(text: str) -> str:

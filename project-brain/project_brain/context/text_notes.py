@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from project_brain.context import ignored, mentions
-from project_brain.context.push import IN_ALL
+from project_brain.context.candidates import Candidate, CandidateGroup
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind, with_status
 from project_brain.recall import by_file
@@ -13,13 +14,11 @@ from project_brain.search import passages, relevance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
-
-    from project_brain.context.push import Push
+    from project_brain.context.hook_context import HookContext
+    from project_brain.context.observations import Occasion, TextGiven
     from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
     from project_brain.search.relevance import Bearing
-
-    Occasion = Literal["request", "plan", "failure"]
 
 MOST_NOTES = 2
 _BUDGET = 620  # With its frame, about 750 characters.
@@ -72,7 +71,7 @@ def sure_of(ranked: list[Bearing]) -> list[Bearing]:
 
 
 def shows_trouble(output: str) -> bool:
-    """For a host that does not say whether a command failed."""
+    """For a command whose exit code the host, or a pipe, has hidden."""
     return bool(re.search(_TROUBLE, output[-2000:]))
 
 
@@ -97,25 +96,22 @@ def _is_ignored(catalog: Catalog, match: Bearing) -> bool:
     return bool(paths) and not ignored.without_ignored(catalog.brain, paths)
 
 
-def add(push: Push, text: str, occasion: Occasion) -> None:
-    matches = chosen(push.catalog, text, push.event.cwd, occasion)
-    if matches and not push.are_current([match.entry for match in matches]):
-        matches = chosen(push.catalog, text, push.event.cwd, occasion)
-    entries = [match.entry for match in matches if match.entry.key not in push.told]
-    if not (entries and push.may_spend(IN_ALL)):
-        return
-    from project_brain.recall import gist, results
+def called_for(context: HookContext, given: TextGiven) -> list[CandidateGroup]:
+    """The trigger. The best note comes whole if it can, and the next takes what is left."""
+    text, cwd, occasion = given.text, context.event.cwd, given.occasion
+    matches = chosen(context.catalog, text, cwd, occasion)
+    if matches and not context.are_current([match.entry for match in matches]):
+        matches = chosen(context.catalog, text, cwd, occasion)
+    entries = [match.entry for match in matches if match.entry.key not in context.call.shown]
 
-    lines = [_HEADINGS[occasion]]
-    for at, entry in enumerate(entries):
-        described = results.describe(push.checks, entry, with_diff=False)
-        described = {**described, "doubts": described["doubts"][:1]}
-        described["summary"] = gist.of(push.brain, entry)
-        # The best note comes whole if it can, and the next takes what is left.
-        room = _BUDGET - len("\n".join([*lines, results.as_item(described)]))
-        length = min(room, 300) if entries[at + 1 :] else room
-        if (at and room < 0) or not push.fits(*lines, results.as_item(described, max(length, 60))):
-            break
-        lines.append(results.as_item(described, max(length, 60)))
-        push.give(entry)
-    push.lines += lines if lines[1:] else []
+    def wordings(entry: Entry) -> list[str]:
+        from project_brain.recall import gist, results
+
+        described = results.describe(context.checks, entry, with_diff=False)
+        described["doubts"] = described["doubts"][:1]
+        described["summary"] = gist.of(context.brain, entry)
+        longest = _BUDGET if entry is entries[-1] else 300
+        return [results.as_item(described, length) for length in range(60, longest + 1, 20)]
+
+    found = [Candidate(entry.key, partial(wordings, entry), entry) for entry in entries]
+    return [CandidateGroup(found, _HEADINGS[occasion], room=_BUDGET)]

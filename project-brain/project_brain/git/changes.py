@@ -19,13 +19,18 @@ def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[s
 
 def status(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[tuple[str, bool]]:
     """The same, each with whether it is new: untracked, or only staged."""
+    return [(path, "?" in code or "A" in code) for path, code in status_codes(repo, pathspec)]
+
+
+def status_codes(repo: Repo, pathspec: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The same, each with git's two letters: for the index, and for the working tree."""
     output = _asked_in_this_hook.get((repo.folder, pathspec))
     if output is None:
         output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
     if deadline.is_set():
         _asked_in_this_hook[repo.folder, pathspec] = output
     entries = (entry for entry in as_paths(output) if entry[-1] != "/")
-    return [(e[3:].removeprefix(repo.prefix), "?" in e[:2] or "A" in e[:2]) for e in entries]
+    return [(entry[3:].removeprefix(repo.prefix), entry[:2]) for entry in entries]
 
 
 def between(

@@ -181,6 +181,13 @@ class optional:
         return True
 
 
+def is_same_clone(one: Repo | None, other: Repo | None) -> bool:
+    """Whether both are worktrees of one repository."""
+    return bool(
+        one and other and os.path.realpath(one.common_dir) == os.path.realpath(other.common_dir)
+    )
+
+
 def unchecked_warnings(repo: Repo | None) -> list[str]:
     """One sentence on all that was left out for want of git, or none."""
     if repo is None or not repo.unchecked:

@@ -1,1 +1,1 @@
-"""The host's hook events. Each `on_*` module answers one; none may block or fail."""
+"""The host's hook events. Prompts and tool calls go to `context/pipeline.py`; none may fail."""

@@ -8,7 +8,6 @@ from project_brain.context.brief import compose
 from project_brain.hosts.hook_event import HookAnswer
 from project_brain.index.catalog import Catalog
 from project_brain.notes import fence
-from project_brain.sessions import already_shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +22,9 @@ def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
         # Silence would read as an empty memory.
         problem = f"The notes could not be read. {error.message}"
         return HookAnswer(fence.frame(problem), message=f"Project Brain: {problem}")
-    session = event.session
     catalog = Catalog(brain)
-    brief = compose.build(catalog, session=session)
+    brief = compose.build(catalog, session=event.session)
     compose.save(brain, brief["text"])
-    already_shown.forget(catalog, session, keep_session=event.is_resumed)
     opening.record(catalog, event, brief)
     message = opening.message(catalog, brief)
     catalog.close()

@@ -1,26 +1,29 @@
-"""Keep a checkpoint after each turn. It says nothing: any reply would force another turn."""
+"""Keep a checkpoint after each turn. Nothing is said to the model: it would force another turn."""
 
 from __future__ import annotations
 
 import os
 
 from project_brain.base import deadline
+from project_brain.context import pipeline
 from project_brain.hosts import events
 from project_brain.sessions import checkpoints
 from project_brain.sessions.transcripts import live_tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.hosts.hook_event import HookEvent
+    from project_brain.hosts.hook_event import HookAnswer, HookEvent
     from project_brain.notes.brain import Brain
 
 
-def handle(brain: Brain, event: HookEvent) -> None:
+def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
     answer = events.without_injected(event.text or "")
     if event.text is None and checkpoints.enabled(brain):
         answer = live_tail.last_answer(event.transcript)
     keep(brain, event, "answer", answer)
+    for_person = pipeline.answer(event)
     _index_for_the_next_prompt(brain)
+    return for_person
 
 
 def _index_for_the_next_prompt(brain: Brain) -> None:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 
-from project_brain.base.shell_edits import patched_files
 from project_brain.hosts import events
 from project_brain.hosts.events import mapping, mappings, number, string
+from project_brain.shell.programs import patched_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

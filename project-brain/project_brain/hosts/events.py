@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     class _Details(TypedDict, total=False):
         text: str
         tool: str
+        command: str  # A shell call's, unredacted. It is never stored.
         files: list[str]
         midway: list[str]
         wraps: bool
@@ -228,10 +229,12 @@ def tool(
     folder = string(arguments.get("workdir") or arguments.get("dir_path"))
     cwd = os.path.join(state.get("cwd", ""), folder) if folder else state.get("cwd", "")
     steps: list[list[str]] = []
+    wraps = "brain" in name and name.endswith("handoff")
     if command and not name.startswith("mcp"):
-        from project_brain.base.shell_edits import edits_by_command
+        from project_brain.shell.line import ShellLine
 
-        steps = edits_by_command(command, cwd)
+        line = ShellLine(command, cwd)
+        steps, wraps = line.edits_by_command(), any(_runs_handoff(c.words) for c in line.acting)
     midway = [path for paths in steps[:-1] for path in paths]
     last = [os.path.join(cwd, path) for path in edits if path] + (steps[-1] if steps else [])
     found = event(
@@ -241,8 +244,10 @@ def tool(
         tool=name,
         text=without_injected(flatten(arguments)),
         files=list(dict.fromkeys(midway + last)),
-        wraps=("brain" in name and name.endswith("handoff")) or _runs_handoff(command),
+        wraps=wraps,
     )
+    if steps:
+        found["command"] = command
     return {**found, "midway": midway} if midway else found
 
 
@@ -268,14 +273,9 @@ def flatten(value: object, depth: int = 0) -> str:
     return str(value)
 
 
-def _runs_handoff(command: str) -> bool:
-    if "handoff" not in command:
-        return False
-    words = [word.strip("\"'") for word in command.split() if word != "--json"]
-    for at, word in enumerate(words):
-        if word.endswith("project-brain"):
-            rest = words[at + 1 : at + 5]
-            rest = rest[2:] if rest[:1] == ["-C"] else rest
-            if rest[:1] == ["handoff"] and rest[1:2] not in ([], ["--help"], ["-h"]):
-                return True
-    return False
+def _runs_handoff(words: list[str]) -> bool:
+    """`words` are one simple command's. A skill runs us through `sh` or Python."""
+    ours = [at for at, word in enumerate(words[:4]) if word.endswith(("project-brain", "run.sh"))]
+    rest = [word for word in words[ours[0] + 1 :] if word != "--json"] if ours else []
+    rest = rest[2:] if rest[:1] == ["-C"] else rest
+    return rest[:1] == ["handoff"] and rest[1:2] not in ([], ["--help"], ["-h"])

@@ -77,7 +77,7 @@ def _paths(action: Action, arguments: Row) -> list[str]:
     ]
     if paths or action == "read":
         return paths
-    from project_brain.base.shell_edits import patched_files
+    from project_brain.shell.programs import patched_files
 
     return patched_files(string(_field(arguments, "patch")))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from project_brain.base import state_paths
 from project_brain.base.text import digest_text
@@ -125,6 +126,8 @@ class Catalog(Database):
             for path in paths:
                 execute("INSERT INTO changes VALUES (?, ?)", (ended, path))
         self.set_meta("generation", os.urandom(8).hex())
+        with suppress(OSError):  # Its reader never opens the catalog, and so cannot compare.
+            os.unlink(os.path.join(self.brain.cache, state_paths.CALL_RULES))
 
     def _changes_kept(self) -> int:
         return int(self.rows("SELECT count(*) FROM changes")[0][0])

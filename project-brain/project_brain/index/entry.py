@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import jsonio
 from project_brain.markdown.fields import as_list, as_text, by_name
+from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,11 @@ class Entry:
     @property
     def is_record(self) -> bool:
         return self.path.startswith("records/")
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it says how to work here: by its kind, or by a key that is enforced."""
+        return self.kind == "rule" or any(map(self.get_list, RULE_NAMES))
 
     @property
     def level(self) -> str:

@@ -108,6 +108,13 @@ def find(start: str) -> Brain | None:
         folder = parent
 
 
+def all_above(folder: str) -> list[Brain]:
+    """Every brain at or above a real path, nearest first, in whichever repository."""
+    found = [Brain(folder)] if is_brain(os.path.join(folder, FOLDER)) else []
+    parent = os.path.dirname(folder)
+    return found if parent == folder else found + all_above(parent)
+
+
 def left_out_of_checkout(start: str) -> Missing | None:
     """The error for a brain that git has at or above `start`, and a sparse checkout leaves out."""
     from project_brain.git import changes

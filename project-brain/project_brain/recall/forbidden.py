@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 RULES_KEY = "forbid"
 SPARED_KEY = "spared"
 FORBIDDEN_CODE = "forbidden code"
-_NOTES_WARNED_OF = 2
-_PLACES_WARNED_OF = 3
 
 
 class Breach:
@@ -137,23 +135,3 @@ def by_note(breaches: Sequence[Breach]) -> list[list[Breach]]:
     for breach in breaches:
         grouped.setdefault(breach.entry.path, []).append(breach)
     return list(grouped.values())
-
-
-def warning(brain: Brain, breaches: Sequence[Breach]) -> str:
-    """What to tell an agent whose edit has just broken these rules."""
-    if not breaches:
-        return ""
-    groups = by_note(breaches)[:_NOTES_WARNED_OF]
-    lines, shown = ["Your edit added code that a note forbids:"], 0
-    for group in groups:
-        places = group[: _PLACES_WARNED_OF // len(groups)]
-        lines.append("- " + reason(brain, group[0].entry, 260 // len(groups)))
-        lines += [f"  ! {sentence(breach)}" for breach in places]
-        shown += len(places)
-    if len(breaches) > shown:
-        lines.append(f"{len(breaches) - shown:,} more: the `check` tool lists them.")
-    lines.append(
-        "Remove it, or `check` fails. If the user wants it, supersede the note, or `add` a drift "
-        "that cites this place, with violates set to the note's id."
-    )
-    return "\n".join(lines)

@@ -60,6 +60,7 @@ def _rows(event: HookEvent, key: str) -> list[TranscriptEvent]:
     edits = use.files if use.action == "edit" else []
     called = events.tool(state, key, name, {"command": use.command}, edits)
     called["text"] = ""
+    called.pop("command", None)
     return [called, events.result(state, key, "", True, ran=True)] if use.failed else [called]
 
 

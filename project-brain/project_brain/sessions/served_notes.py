@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.index import queries
 from project_brain.index.condition import LIVE
 from project_brain.notes.kinds import kind_of
 from project_brain.sessions import usage_log
@@ -22,7 +23,14 @@ if TYPE_CHECKING:
         ways: dict[str, int]
         last: str | None
 
+    class RuleUse(TypedDict):
+        id: str
+        title: str
+        stopped: int
+        overridden: int
+
     class Served(TypedDict):
+        rules: list[RuleUse]
         counted_since: str | None
         served: list[NoteUse]
         never_served: list[NoteUse]
@@ -38,6 +46,7 @@ def report(catalog: Catalog, since: str = "", until: str = "") -> Served:
     served = [_use(entry, times[entry.key]) for entry in catalog.having("key", times)]
     ever = {key for _, _, key in ledger}
     return {
+        "rules": _rule_uses(catalog, times),
         "counted_since": min((time for time, _, _ in ledger), default=None),
         "served": sorted(served, key=lambda use: (-use["times"], use["title"])),
         "never_served": [
@@ -48,14 +57,28 @@ def report(catalog: Catalog, since: str = "", until: str = "") -> Served:
     }
 
 
+def _rule_uses(catalog: Catalog, times: dict[str, list[tuple[str, str]]]) -> list[RuleUse]:
+    """Each rule in force that can stop a call, with the counts of its earlier versions."""
+    uses: list[RuleUse] = []
+    for entry in queries.rules_in_force(catalog, "forbid_command", "before", "protect", "requires"):
+        ways = [
+            way for key in (entry.key, *entry.get_list("amends")) for _, way in times.get(key, ())
+        ]
+        stopped, overridden = ways.count("stop"), ways.count("override")
+        uses.append(
+            {"id": entry.key, "title": entry.title, "stopped": stopped, "overridden": overridden}
+        )
+    return sorted(uses, key=lambda use: (-use["stopped"], use["title"]))
+
+
 def _use(entry: Entry, times: list[tuple[str, str]]) -> NoteUse:
-    ways = [way for _, way in times]
+    ways = [way for _, way in times if way != "override"]
     return {
         "id": entry.key,
         "title": entry.title,
         "type": entry.kind,
         "created": entry.created,
-        "times": len(times),
+        "times": len(ways),
         "ways": {way: ways.count(way) for way in usage_log.WAYS if way in ways},
         "last": max((time for time, _ in times), default=None),
     }

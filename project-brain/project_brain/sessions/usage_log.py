@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
     from project_brain.notes.brain import Brain
 
-    Way = Literal["brief", "push", "search", "read"]
+    Way = Literal["brief", "push", "search", "read", "stop", "override"]
 
 KINDS = ("brief", "recall")
-WAYS = ("brief", "push", "search", "read")
+WAYS = ("brief", "push", "search", "read", "stop", "override")
 
 
 def count(brain: Brain, kind: str, text: str) -> None:

@@ -21,14 +21,18 @@ if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     class Suggestion(TypedDict):
-        reason: Literal["near-duplicate", "never-served", "not-taken"]
+        reason: Literal["near-duplicate", "never-served", "not-taken", "overridden"]
         notes: list[str]
         message: str
+
+
+_FEWEST_OVERRIDES = 2  # One may be an exception.
 
 
 def of(catalog: Catalog, before: str) -> list[Suggestion]:
     """`before` is the moment since which a note has had its chance."""
     return [
+        *_overridden(catalog),
         *_near_duplicates(catalog),
         *_never_served(catalog, before),
         *_not_taken(catalog, before),
@@ -37,6 +41,14 @@ def of(catalog: Catalog, before: str) -> list[Suggestion]:
 
 def _named(entry: Entry) -> str:
     return f'"{one_line(entry.title, 80)}" [{one_line(entry.key, 80)}]'
+
+
+def _overridden(catalog: Catalog) -> Iterator[Suggestion]:
+    for use in served_notes.report(catalog)["rules"]:
+        if use["overridden"] >= _FEWEST_OVERRIDES and use["overridden"] * 2 > use["stopped"]:
+            counts = f"overridden {use['overridden']:,} of {use['stopped']:,} times"
+            message = f'"{one_line(use["title"], 80)}" [{one_line(use["id"], 80)}], {counts}'
+            yield {"reason": "overridden", "notes": [use["id"]], "message": message}
 
 
 def _near_duplicates(catalog: Catalog) -> Iterator[Suggestion]:
@@ -57,7 +69,13 @@ def _never_served(catalog: Catalog, before: str) -> Iterator[Suggestion]:
     for entry in catalog.notes(RECORDS & LIVE, "oldest") if unserved else ():
         own = {entry.key, *entry.get_list(versions.AMENDS)}
         was_served = own & {use["id"] for use in usage["served"]} if own - {entry.key} else ()
-        if entry.key in unserved and entry.created <= before and not was_served:
+        # A rule that nobody has tried to break is doing no harm.
+        if (
+            entry.key in unserved
+            and not entry.is_rule
+            and entry.created <= before
+            and not was_served
+        ):
             message = f"{entry.kind} {_named(entry)}, counting since {since!s:.10}"
             yield {"reason": "never-served", "notes": [entry.key], "message": message}
 

@@ -10,7 +10,7 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, some
 from project_brain.notes.header_keys import RULE_KEYS
 from project_brain.notes.kinds import binds
-from project_brain.writing import requiring
+from project_brain.writing import call_rule_trials, requiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,11 @@ class ProposedRules:
 
 # Each runs before anything is written, and gives lines for the receipt. It may raise to refuse
 # the write, or put the texts in `added` into the form in which they are stored.
-_TRIALS: tuple[Callable[[ProposedRules], list[str]], ...] = (requiring.trial,)
+_TRIALS: tuple[Callable[[ProposedRules], list[str]], ...] = (
+    call_rule_trials.on_commands,
+    call_rule_trials.on_paths,
+    requiring.trial,
+)
 
 
 def tried(rules: ProposedRules, written_status: str, status: str) -> list[str]:

@@ -10,6 +10,7 @@ from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
 from project_brain.markdown.fields import by_name
 from project_brain.notes.kinds import KINDS, is_live, kind_of
 from project_brain.notes.note import Note
+from project_brain.recall import rule_compiler
 
 # What the earlier Project Brain wrote on its pages.
 _EARLIER_KINDS = ("entity", "overview", "synthesis")
@@ -32,6 +33,7 @@ def check(note: Note) -> Iterator[Issue]:
     yield from _identity(note)
     yield from _values(note)
     yield from _kind_fields(note)
+    yield from _call_rules(note)
     if note.path.startswith("wiki/") and is_live(note.status):
         yield from _content(note)
 
@@ -43,6 +45,12 @@ def _at(
     line = note.text.count("\n", 0, note.header.start + span.start) + 1 if span else 1
     category = category or ("audit" if note.kind == "audit" else "schema")
     return Issue(severity, category, note.path, line, problem, remedy)
+
+
+def _call_rules(note: Note) -> Iterator[Issue]:
+    for key, problem in rule_compiler.problems(note.get_list):
+        what, _, remedy = problem.rpartition(" is not enforced. ")
+        yield _at(note, key, WARNING, f"The rule {what} is not enforced.", remedy)
 
 
 def _identity(note: Note) -> Iterator[Issue]:

@@ -25,6 +25,7 @@ class _Tally:
 
     def cleaned(self, events: Iterable[TranscriptEvent]) -> Iterator[TranscriptEvent]:
         for event in events:
+            event.pop("command", None)  # Its text holds it, and that is redacted.
             if "text" in event and event["kind"] != "rewind":
                 event["text"], kinds = secrets.redact(event["text"])
                 self.redacted.update(kinds)

@@ -1,0 +1,137 @@
+"""What observations and triggers have to work with. Each part is opened only when it is needed."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import cached_property
+
+from project_brain.base import files
+from project_brain.git.repo import is_same_clone
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from project_brain.hosts.hook_event import HookEvent
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+    from project_brain.recall.call_rules import CallRules
+    from project_brain.recall.freshness import Freshness
+    from project_brain.sessions.already_shown import AlreadyShown
+    from project_brain.sessions.conversation_state import ConversationState
+    from project_brain.sessions.disk_watch import DiskWatch
+    from project_brain.shell.line import ShellLine
+    from project_brain.shell.shown_lines import Read
+
+
+class HookCall(ExitStack):
+    """One event, for all of the `brains` that it touches. Use it in a `with`.
+
+    `home` is the brain of the agent's working folder, and `line` its shell command, if any.
+    """
+
+    def __init__(self, event: HookEvent) -> None:
+        super().__init__()
+        self.event = event
+        self.is_proposed = event.moment == "before_tool"
+        # At a turn's end, a word to the model would force another turn.
+        self.reaches_model = event.takes_context and event.moment != "turn_end"
+        self.brains: list[Brain] = []
+        self.home: Brain | None = None
+        self.line: ShellLine | None = None
+        if event.tool.action == "shell":
+            from project_brain.shell.line import ShellLine
+
+            self.line = ShellLine(event.tool.command, event.cwd)
+
+    @cached_property
+    def reads(self) -> list[Read]:
+        """The files that a finished command or search has shown."""
+        tool = self.event.tool
+        if tool.action == "search":
+            from project_brain.shell import shown_lines
+
+            return shown_lines.of_search(tool.output, [self.event.cwd], tool.files)
+        is_finished = self.line and not self.is_proposed
+        return self.line.reads(tool.output, bool(tool.failed)) if self.line and is_finished else []
+
+    @cached_property
+    def conversation(self) -> ConversationState:
+        from project_brain.sessions import conversation_state
+
+        session, brains = self.event.session, self.brains
+        # From inside a submodule, it is still the conversation that began outside.
+        began = (b for b in reversed(brains[1:]) if conversation_state.is_known(b, session))
+        brain = next(began, brains[0])
+        return conversation_state.ConversationState(brain, session, self.event.subagent)
+
+    @cached_property
+    def shown(self) -> AlreadyShown:
+        from project_brain.sessions import already_shown
+
+        return self.enter_context(already_shown.of(self.conversation))
+
+
+class HookContext:
+    """The call, as one brain sees it."""
+
+    def __init__(self, call: HookCall, brain: Brain) -> None:
+        self.call, self.event, self.brain = call, call.event, brain
+        self.settings = brain.settings()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        from project_brain.index.catalog import Catalog
+
+        catalog = Catalog(self.brain, trusting=True)
+        self.call.callback(catalog.close)
+        return catalog
+
+    @cached_property
+    def checks(self) -> Freshness:
+        from project_brain.recall.freshness import Freshness
+
+        return Freshness(self.catalog)
+
+    @cached_property
+    def watch(self) -> DiskWatch:
+        from project_brain.sessions.disk_watch import DiskWatch
+
+        return DiskWatch(self.catalog, self.call.conversation)
+
+    @cached_property
+    def rules(self) -> CallRules:
+        from project_brain.recall import call_rules
+
+        return call_rules.load(self.brain, lambda: self.catalog, is_urgent=self.call.is_proposed)
+
+    def has_opened(self, part: str) -> bool:
+        return part in self.__dict__
+
+    def rescan(self) -> None:
+        self.catalog.rescan()
+        self.__dict__.pop("checks", None)
+
+    def are_current(self, entries: list[Entry]) -> bool:
+        """A hook trusts the catalog. If one of these has changed on disk, it is scanned after all."""
+        from project_brain.index import note_text
+
+        if all(note_text.is_as_indexed(self.brain, entry) for entry in entries[:50]):
+            return True
+        self.rescan()
+        return False
+
+    def relative(self, paths: Iterable[str]) -> list[str]:
+        """Those of some absolute paths that are in this checkout, from the brain's root."""
+        root, repo = self.brain.root, self.brain.repo
+        # A worktree inside the checkout has its own copy of the brain.
+        inner = [
+            other.repo.top
+            for other in self.call.brains
+            if other.repo and not files.is_within(other.repo.top, root)
+            if is_same_clone(other.repo, repo)
+        ]
+        inside = (path for path in paths if files.is_within(root, path))
+        own = (path for path in inside if not any(files.is_within(top, path) for top in inner))
+        return list(dict.fromkeys(files.relative(path, root) for path in own))

@@ -1,0 +1,118 @@
+"""The rules that act on a call: `--forbid-command`, `--before` and `--protect`.
+
+They are asked about before every command and edit, so they are kept in a small file of their own,
+which is good for as long as the notes' folders and the rules' files stay as they were.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+
+from project_brain.base import deadline, jsonio, state_paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Literal, TypedDict
+
+    from project_brain.index.catalog import Catalog
+    from project_brain.notes.brain import Brain
+    from project_brain.shell.line import ShellLine
+
+    class Compiled(TypedDict):
+        # Each row has the note's key, the words as typed and as split, and the words that spare.
+        forbid_command: list[tuple[str, str, list[str], list[list[str]]]]
+        before: list[tuple[str, str, list[str], list[list[str]]]]
+        protect: list[tuple[str, str]]
+        requiring: bool
+        problems: list[str]
+
+
+# A rule is worth waiting for, but the hosts end a hook after ten seconds.
+_SECONDS_FOR_A_COLD_INDEX = 6
+_SETTLED_SECONDS = 0.02  # A file's time moves in ticks, and two writes in one look like one.
+
+
+class CallRules:
+    """`problems` says which rules cannot be checked, and why."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self._compiled = compiled
+        self.protecting, self.requiring = bool(compiled["protect"]), compiled["requiring"]
+        self.problems = compiled["problems"]
+
+    def on_line(
+        self, line: ShellLine, header_key: Literal["forbid_command", "before"]
+    ) -> dict[str, str]:
+        """For each note whose words some command of the line has, those words."""
+        rows = self._compiled[header_key]
+        found: dict[str, str] = {}
+        if not rows:
+            return found
+        from project_brain.shell import word_patterns
+
+        programs = {run[0] for command in line.commands for run in command.runs}
+        for key, typed, words, unless in rows:
+            if key not in found and (words[0] in programs or not words[0].isalnum()):
+                if any(word_patterns.applies(command, words, unless) for command in line.commands):
+                    found[key] = typed
+        return found
+
+    def on_paths(self, paths: Sequence[str]) -> dict[str, list[str]]:
+        """For each note that protects any of these, which. A folder ends with a slash."""
+        found: dict[str, list[str]] = {}
+        for key, glob in self._compiled["protect"]:
+            for path in paths:
+                if is_protected(path, glob) and path not in found.get(key, ()):
+                    found.setdefault(key, []).append(path)
+        return found
+
+
+def is_protected(path: str, glob: str) -> bool:
+    """As a citation's glob is read, and whatever is in a folder that it matches."""
+    fixed = glob[: min((glob.index(mark) for mark in "*?[{" if mark in glob), default=len(glob))]
+    if fixed == glob:
+        return f"{path}/".startswith(glob.rstrip("/") + "/")
+    if "/" in glob and not path.startswith(fixed):
+        return False  # Most end here, with no pattern to compile.
+    from project_brain.citations.citation import Citation
+
+    inside = glob.rstrip("/") + "/" if "/" in glob else f"**/{glob}/"
+    file = path + "-" * path.endswith("/")
+    return any(Citation(scope, is_scope=True).covers(file) for scope in (glob, inside))
+
+
+def load(brain: Brain, catalog: Callable[[], Catalog], is_urgent: bool = False) -> CallRules:
+    """The rules as the disk has them now. If `is_urgent`, a cold index is waited for."""
+    with suppress(OSError, ValueError, TypeError):
+        watched, stamps, compiled = jsonio.read_file(
+            os.path.join(brain.cache, state_paths.CALL_RULES)
+        )
+        if _stamps(brain, watched) == stamps:
+            return CallRules(compiled)
+    from project_brain.recall import rule_compiler
+
+    started, seconds = time.time(), deadline.seconds_left()
+    with deadline.instead(max(seconds, _SECONDS_FOR_A_COLD_INDEX * is_urgent), is_extra=is_urgent):
+        catalog().rescan()
+    compiled, watched = rule_compiler.compile_rules(catalog())
+    stamps = _stamps(brain, watched)
+    if not catalog().unread and max(stamps) < (started - _SETTLED_SECONDS) * 1e9:
+        with suppress(OSError):  # A read-only checkout works them out each time.
+            file = brain.cache_file(state_paths.CALL_RULES)
+            jsonio.write_file(file, [watched, stamps, compiled], durable=False)
+    return CallRules(compiled)
+
+
+def _stamps(brain: Brain, paths: list[str]) -> list[int]:
+    """When each last changed, in nanoseconds. 0 for one that is not there."""
+    found, folder = [], brain.folder
+    for path in paths:
+        try:
+            status = os.stat(f"{folder}/{path}")
+            found.append(max(status.st_mtime_ns, status.st_ctime_ns))
+        except OSError:
+            found.append(0)
+    return found

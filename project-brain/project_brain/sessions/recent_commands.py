@@ -1,0 +1,61 @@
+"""The shell commands that agents have lately run in this project, and what a rule makes of them."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from contextlib import suppress
+
+from project_brain.base import files
+from project_brain.base.secrets import redact
+from project_brain.base.text import one_line, plural
+from project_brain.recall import rule_compiler
+from project_brain.sessions.transcripts import location, originals
+from project_brain.shell import word_patterns
+from project_brain.shell.line import ShellLine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.index.entry import Entry
+    from project_brain.notes.brain import Brain
+
+_MOST_COMMANDS, _MOST_BYTES = 1000, 40_000_000
+_EXAMPLES = 3
+
+
+def recent(brain: Brain) -> list[str]:
+    """From the clients' own transcripts, the latest conversation first. They are never run."""
+    sources = originals.find(location.Checkouts(brain))
+    found: dict[object, str] = {}  # A forked conversation repeats the calls of its origin.
+    read = 0
+    for source in sorted(sources, key=lambda source: -files.modified(source.path)):
+        if len(found) >= _MOST_COMMANDS or read >= _MOST_BYTES:
+            break
+        with suppress(OSError):
+            read += os.path.getsize(source.path)
+            calls = (e for e in originals.TranscriptReader(source, {}) if "command" in e)
+            found.update({(call["key"], call["command"]): call["command"] for call in calls})
+    return list(found.values())
+
+
+def trial(brain: Brain, entry: Entry) -> list[str]:
+    """For each of a note's rules on commands, how many recent ones it matches, with examples."""
+    commands = [ShellLine(line, brain.root).commands for line in recent(brain)]
+    unless, lines = rule_compiler.sparing_words(entry.get_list("unless")), []
+    for key, verb in (("forbid_command", "stopped"), ("before", "come before")):
+        for text in entry.get_list(key):
+            words, matched = word_patterns.split(text), Counter[str]()
+            for line in commands:
+                applying = (each for each in line if word_patterns.applies(each, words, unless))
+                matched.update([" ".join(each.typed) for each in applying][:1])
+            examples = (
+                redact(each.replace("\0", ""))[0] for each, _ in matched.most_common(_EXAMPLES)
+            )
+            lines.append(
+                f"`{text}` would have {verb} {sum(matched.values()):,} of "
+                f"{plural(len(commands), 'recent command')} here" + (":" if matched else ".")
+            )
+            lines += [f"  {one_line(example, 100)}" for example in examples]
+    if lines and not commands:
+        return ["No recent commands here to try it on. `recall --command TEXT` tries one."]
+    return lines

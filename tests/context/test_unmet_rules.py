@@ -1,0 +1,72 @@
+"""`--requires` in the hooks: at a commit, and at the end of a turn without one."""
+
+import pytest
+
+from support.agent import Agent
+
+UNMET = "models/user.py changed, so migrations/ must change too"
+
+
+@pytest.fixture
+def agent(project):
+    project.write("models/user.py", "name = 1\n")
+    project.write("migrations/1.sql", "select 1;\n")
+    project.commit()
+    project.add(
+        "rule", "A model needs a migration", "--cite", "models/", "--requires", "migrations/"
+    )
+    project.commit()
+    agent = Agent(project)
+    agent.hook("SessionStart")
+    assert "changed code" not in agent.shell("echo 'age = 2' >> models/user.py")
+    return agent
+
+
+def test_it_stops_the_commit_once(agent):
+    assert UNMET in agent.propose("Bash", command="git commit -am one")
+    assert (
+        agent.propose("Bash", command="git commit -am two") == "" and "overriding" in agent.message
+    )
+    assert agent.shell("git commit -am two") == ""
+    agent.shell("echo 'city = 3' >> models/user.py")
+    assert UNMET in agent.propose("Bash", command="git commit -am three")
+
+
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ("git add -A && git commit -m x", False),
+        ("git add . ; git -C . commit -m models", False),
+        ("git add models migrations/2.sql && git commit -m x", False),
+        ("git commit -m 'Nothing staged'", False),
+        ("echo x >> migrations/1.sql && git commit -am x", False),
+        ("git commit -am x", True),
+        ("cd models && git add . && git commit -m x", True),
+        ("git add -u && bash -c 'git commit -m x'", True),
+        ("git add -A && git commit -m x models", True),
+    ],
+)
+def test_only_what_the_commit_takes_counts(agent, command, is_stopped):
+    agent.project.write("migrations/2.sql", "select 2;\n")
+    assert (UNMET in agent.propose("Bash", command=command)) == is_stopped
+
+
+def test_an_amend_counts_what_the_commit_already_has(agent):
+    agent.project.write("migrations/2.sql", "select 2;\n")
+    agent.project.commit()
+    agent.shell("echo 'city = 3' >> models/user.py")
+    assert agent.propose("Bash", command="git commit -a --amend --no-edit") == ""
+
+
+def test_a_commit_that_no_hook_stopped_is_reported_afterwards(agent):
+    agent.project.write("release.sh", "git commit -qam x")
+    assert UNMET in agent.shell("sh release.sh")
+
+
+def test_a_turn_without_a_commit_mentions_it_once_and_forces_nothing(agent):
+    assert agent.hook("Stop") == "" and UNMET in agent.message
+    assert UNMET in agent.prompt("carry on") and UNMET not in agent.message
+    assert (agent.hook("Stop"), agent.message, agent.prompt("carry on")) == ("", "", "")
+    later = Agent(agent.project, "two")
+    later.hook("SessionStart")
+    assert (later.hook("Stop"), later.message) == ("", "")
