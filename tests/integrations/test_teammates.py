@@ -4,6 +4,7 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
@@ -142,3 +143,57 @@ def test_doctor_notices_hooks_from_before_rules_could_stop_a_call(project, user,
     assert f"`claude plugin update {PLUGIN}`" in lacking()["hooks-claude"]
     user.write(INSTALLED, installed(scope="user", installPath=str(ROOT)))
     assert not lacking()
+
+
+def test_init_offers_the_block_and_adds_it_only_when_asked(project):
+    project.write("AGENTS.md", "# Guide\r\n")
+    assert "init --agents-md" in project.run("init").stdout
+    assert project.read("AGENTS.md") == "# Guide\r\n"
+    project.write("CLAUDE.md", "# Ours\n")
+    assert "@AGENTS.md" in project.run("init", "--agents-md").stdout
+    written = project.read("AGENTS.md")
+    assert written.startswith(f"# Guide\r\n\r\n{BEGIN}\r\n") and len(written) < 2000
+    assert "--agents-md" not in project.run("init").stdout
+    project.json("init", "--agents-md")
+    project.json("setup", "codex", "--project")
+    project.json("uninstall", "--confirm")
+    assert project.read("AGENTS.md") == written
+    project.write("AGENTS.md", written.replace("Start with", "Always start with"))
+    assert "Remove it" in project.error("init", "--agents-md", exit_code=1)["message"]
+    assert "Always start with" in project.read("AGENTS.md")
+
+
+def test_the_blocks_command_lists_the_rules_in_force_and_tells_a_superseded_record(project):
+    def run(command):
+        return subprocess.run(
+            ["sh", "-c", command], cwd=project.root, capture_output=True, text=True
+        )
+
+    def rule(title, *words):
+        return project.add("rule", title, "--body", "status: rejected\n\n---\n\nWhy.", *words)["id"]
+
+    project.json("init", "--agents-md")
+    command = re.search(r"```sh\n(.*?)\n```", project.read("AGENTS.md"), re.S)[1]
+    many = [rule(f"Old {number}") for number in range(6)]  # So many that the list is a block.
+    kept, back, amended = rule("Kept"), rule("Back"), rule("Amended", "--set", "status=proposed")
+    rule("Replaces many", "--supersedes", *many)
+    rule("Only proposed", "--set", "status=proposed", "--supersedes", kept)
+    agreed = rule("Agreed later", "--set", "status=proposed", "--supersedes", rule("Overtaken"))
+    decision = project.add("decision", "Queues")["id"]
+    project.add("decision", "No queues", "--supersedes", decision)
+    project.json("update", back, rule("Withdrawn"), "--status", "superseded")
+    project.json("update", amended, "--status", "accepted")
+    project.commit()
+    project.json("edit", amended, "--amend", "--title", "Corrected")
+    project.json("update", agreed, back, "--status", "accepted")
+    project.write(
+        ".brain/records/rule/by hand.md", "\ufeff---\r\nType: rule\r\ntitle: By hand\r\n---\r\n"
+    )
+
+    done = run(command)
+    files = [line.removeprefix("accepted rule ") for line in done.stdout.splitlines()]
+    titles = sorted(re.search(r"title: ([\w ]+)", project.read(file))[1] for file in files)
+    assert titles == ["Agreed later", "Back", "By hand", "Corrected", "Kept", "Replaces many"]
+    assert titles == sorted(project.titles("list", "--type", "rule", "--status", "accepted"))
+    every = run(command.rpartition("|")[0]).stdout
+    assert re.search(rf"^superseded decision \S+-{decision}\.md$", every, re.M) and not done.stderr

@@ -8,11 +8,14 @@ def run(call: Call) -> Reply:
     import shlex
 
     from project_brain.importers import discovery
+    from project_brain.integrations.setup import instructions
     from project_brain.notes.brain import Brain
     from project_brain.writing import new_brain
 
     root = call.path(call["root"]) if call["root"] else new_brain.default_root(call.cwd)
     made = new_brain.init(root, call["title"] or "")
+    if call["agents_md"] and instructions.add_to_agents_md(made["root"]):
+        made["created"].append(instructions.AGENTS_MD)
     if not made["existed"]:
         lines = [f"Started a brain in {made['root']}/.brain."]
     elif made["created"]:
@@ -39,7 +42,24 @@ def run(call: Call) -> Reply:
     )
     if made["git"] and made["created"]:
         steps.append("Commit .brain/, so that it follows your branches and reaches your team.")
+    steps += _steps_for_agents_without_tools(made["root"], call["agents_md"]) if made["git"] else []
     return Reply(made, "\n".join([*lines, "", "Next:", *(f"- {step}" for step in steps)]))
+
+
+def _steps_for_agents_without_tools(root: str, was_asked: bool) -> list[str]:
+    from project_brain.integrations.setup import instructions
+
+    if not instructions.is_in_agents_md(root):
+        return [
+            "Add a short block to AGENTS.md, so that agents with no plugin, as in the cloud, find "
+            "the rules:\n    project-brain init --agents-md"
+        ]
+    if not was_asked:
+        return []
+    hidden = instructions.is_hidden_from_claude(root)
+    return ["Commit AGENTS.md."] + [
+        "Add the line @AGENTS.md to CLAUDE.md, or Claude Code skips it."
+    ] * hidden
 
 
 OPERATION = Operation(
@@ -51,7 +71,8 @@ OPERATION = Operation(
     args=(
         Arg("root", "the project's folder (default: the repository's root)", positional=True),
         Arg("title", "the title of the index page", positional=True),
+        Arg("agents_md", "tell agents with no plugin about the brain, in AGENTS.md", "flag"),
     ),
     keys=("root", "path", "created", "importable", "instructions"),
-    details="Safe to repeat: it replaces no file, and touches nothing outside .brain/.",
+    details="Safe to repeat: it replaces no file, and touches nothing outside .brain/ unless asked.",
 )

@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.base.errors import Refused
 from project_brain.base.text import decode
 from project_brain.hosts import instruction_files
+from project_brain.hosts.settings_files import section
 from project_brain.integrations.setup import install_record
 from project_brain.integrations.setup.install_record import Part
 from project_brain.integrations.setup.plan import Edit
 
+AGENTS_MD = "AGENTS.md"
 _WITH_TOOLS = """\
 ## Project Brain
 
@@ -21,7 +24,7 @@ A repository with a `.brain/` folder keeps its memory there. In one, use the `br
 - `add` a decision, gotcha or rule once it is settled, citing the code. End with a `handoff`.
 - Keep to its rules. Other notes are dated reference: if one says CHANGED or GONE, read its code."""
 # It lists no rule, so no branch has to change it. Unlike the index, it orders changes by the clock.
-FOR_THE_TEAM = (
+_FOR_THE_TEAM = (
     _WITH_TOOLS
     + r"""
 
@@ -31,20 +34,21 @@ This prints the rules in force. Read them first. Without the last `grep`, it giv
 
 ```sh
 grep -ra '' .brain/records | awk -F: '
-  function set(key, to) { for (i = split(h[f, key], ids, "[,-]"); to && i; i--)
-    if (ids[i] && h[f, "created"] >= at[ids[i]]) { at[ids[i]] = h[f, "created"]; s[ids[i]] = to } }
+  function set(key, to, time) { for (i = split(h[f, key], ids, "[,-]"); to && i; i--)
+    if (ids[i] && time >= at[ids[i]]) { at[ids[i]] = time; s[ids[i]] = to } }
   function status() { x = s[h[f, "id"]]; x = x ? x : h[f, "status"]; return x ? x : "accepted" }
   { f = $1; v = substr($0, length(f) + 2); gsub(/[][" \r]/, "", v) } v ~ /---$/ { n[f]++; next }
   n[f] == 1 { if (sub(/^[A-Za-z_]+:/, "", v)) k = tolower($2); h[f, k] = h[f, k] v }
-  END { for (f in n) set("updates", h[f, "to"])
-    for (f in n) if (status() !~ /proposed|rejected|draft|dropped/) set("supersedes", "superseded")
+  END { for (f in n) { set("updates", h[f, "to"], h[f, "created"]); set("amends", "superseded", "z") }
+    for (f in n) if (status() !~ /proposed|rejected|draft|dropped/)
+      set("supersedes", "superseded", h[f, "created"])
     for (f in n) print status(), h[f, "type"], f }' | grep '^accepted rule '
 ```"""
 )
 
 
 def part(file: str, for_the_team: bool) -> Part:
-    text = FOR_THE_TEAM if for_the_team else _WITH_TOOLS
+    text = _FOR_THE_TEAM if for_the_team else _WITH_TOOLS
     return Part(install_record.INSTRUCTIONS, file, "section", text)
 
 
@@ -59,12 +63,38 @@ def imported_by(file: str) -> list[str]:
     return found[1:]
 
 
+def is_in_agents_md(root: str) -> bool:
+    file = os.path.join(root, AGENTS_MD)
+    return (
+        os.path.isfile(file)
+        and os.access(file, os.R_OK)
+        and section.BEGIN in decode(files.read_bytes(file))
+    )
+
+
+def is_hidden_from_claude(root: str) -> bool:
+    """Claude Code reads AGENTS.md only if there is no CLAUDE.md, or one that leads to it."""
+    own = [os.path.join(root, name) for name in ("CLAUDE.md", ".claude/CLAUDE.md")]
+    read = [
+        f
+        for file in filter(os.path.isfile, own)
+        for f in (os.path.realpath(file), *imported_by(file))
+    ]
+    return bool(read) and os.path.realpath(os.path.join(root, AGENTS_MD)) not in read
+
+
 def add_to_agents_md(root: str) -> bool:
-    """Add the team's block, unless the file has one. It is the team's, so `uninstall` leaves it."""
-    block = part(files.confine(root, "AGENTS.md"), for_the_team=True)
+    """Add the team's block, or give False if it is there. One person's `uninstall` leaves it."""
+    block = part(files.confine(root, AGENTS_MD), for_the_team=True)
     edit = Edit(block, None)
-    if edit.value(block) is not None:
+    present = edit.value(block)
+    if present == _FOR_THE_TEAM:
         return False
+    if present is not None:
+        raise Refused(
+            "in-the-way",
+            f"{block.file} has another Project Brain block. Remove it with its markers, then retry.",
+        )
     edit.put(block)
     files.write_atomic(edit.file, edit.draft.to_bytes())
     return True
