@@ -23,7 +23,7 @@ _DIFF_LINES = 40
 def summary(citations: list[Checked], worklist: list[list[Checked]]) -> list[str]:
     states = [checked.state for checked in citations]
     if not states:
-        return ["No citations to check."]
+        return []
     counts = ", ".join(f"{states.count(state):,} {state}" for state in STATES if state in states)
     lines = [f"{plural(len(states), 'citation')}: {counts}."]
     live = [[c.concern for c in note] for note in worklist if can_go_stale(note[0].entry)]

@@ -1,14 +1,19 @@
 from __future__ import annotations
 
+from shlex import quote
+
 from project_brain.base.errors import WrongCall
-from project_brain.base.text import plural
+from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.branches.rivals import Rivalry
     from project_brain.recall.change import Change
+    from project_brain.recall.forbidden import Breach
     from project_brain.recall.freshness import Checked, Freshness
+    from project_brain.recall.required_changes import Unmet
+    from project_brain.recall.unchecked_rules import Unchecked
     from project_brain.recall.worklist import Worklist
 
 _NOTES_SHOWN = 20
@@ -26,31 +31,38 @@ _FATAL = {
 
 def run(call: Call) -> Reply:
     from project_brain.base import secrets
-    from project_brain.branches import rivals
-    from project_brain.commands import _broken_rules, _check_text
-    from project_brain.recall import forbidden, required_changes, results, unchecked_rules
-    from project_brain.recall.change import since
-    from project_brain.recall.worklist import Worklist
-    from project_brain.writing import check_and_confirm
+    from project_brain.commands import _every_brain, _github
 
     if call["limit"] == 0:
         raise WrongCall("bad-argument", "--limit is at least 1.")
-    change = since(call.brain, call["base"]) if call["base"] else None
-    checks, citations = _look(call, change)
+
+    def on_one(inner: Call, folder: str) -> Reply:
+        return _check(inner, folder, call.brain.root if folder.startswith("../") else "")
+
+    reply = _check(call) if call["notes"] else _every_brain.run(call, on_one, with_above=True)
+    lines = reply.text.split("\n")
+    lines = _github.within_limit(lines) if call["format"] == "github" else lines
+    # It ends up in CI's logs, with the words of commits and of notes that were typed by hand.
+    text, data = secrets.redacted(["\n".join(lines) or "No citations to check.", reply.data])
+    return Reply(data, text, reply.exit_code)
+
+
+def _check(call: Call, folder: str = "", package: str = "") -> Reply:
+    """One brain. Of one that lies above the `package` in which we run, only its rules on that."""
+    from project_brain.branches import rivals
+    from project_brain.commands import _broken_rules, _check_text
+    from project_brain.recall import results
+    from project_brain.recall.worklist import Worklist
+    from project_brain.writing import check_and_confirm
+
+    change = _change(call)
+    checks, citations = _look(call, change, package)
     fixed = check_and_confirm.fix(call.writer(), citations) if call["fix"] else None
     if fixed:
-        checks, citations = _look(call, change)
-    contradictions = rivals.after_merging(call.catalog, call["base"]) if call["base"] else []
-    touched, named = change.files if change else None, call.notes(call["notes"])
-    breaches = forbidden.broken(checks, touched, named)
-    unmet = required_changes.unmet_by(checks, change, named) if change else []
-    passed_over = unchecked_rules.find(checks, touched)
-    passed_over = [
-        each for each in passed_over if not named or each["id"] in {e.key for e in named}
-    ]
-    if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):
-        raise failure
-    fatal = _FATAL[call["fail_on"]]
+        checks, citations = _look(call, change, package)
+    is_merge = call["base"] and not package
+    contradictions = rivals.after_merging(call.catalog, call["base"]) if is_merge else []
+    breaches, unmet, passed_over = _rules(call, checks, change, package)
     failing = {c for c in citations if check_and_confirm.fails(c, call["fail_on"])}
     work = Worklist(citations)
     lines = _check_text.summary(citations, work.notes)
@@ -69,6 +81,8 @@ def run(call: Call) -> Reply:
     lines += [_broken_rules.unchecked(call.brain, e, _level(call, e["level"])) for e in passed_over]
     lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     page, following = _page(call, work, failing, lines)
+    if folder and lines:
+        lines.insert(0, f"In {one_line(folder)} (give its commands -C {quote(one_line(folder))}):")
     # Programs get every citation, as they always have, unless they ask for a page.
     is_whole = call.wants_data and call["limit"] is None and not call["offset"]
     data = {
@@ -86,14 +100,36 @@ def run(call: Call) -> Reply:
             *results.skipped_warnings(call.catalog),
         ],
     }
-    # It ends up in CI's logs, with the words of commits and of notes that were typed by hand.
-    text, data = secrets.redacted(["\n".join(lines), data])
-    levels = (
-        [each["level"] for each in passed_over]
-        + ["broken"] * len(breaches)
-        + ["unmet"] * len(unmet)
+    found = {key for key in ("broken", "unmet") if data[key]} | {e["level"] for e in passed_over}
+    return Reply(data, "\n".join(lines), int(bool(failing or found & _FATAL[call["fail_on"]])))
+
+
+def _change(call: Call) -> Change | None:
+    from project_brain.recall import change
+
+    if call["staged"]:
+        return change.to_be_committed(call.brain, call["base"] or "")
+    return change.since(call.brain, call["base"]) if call["base"] else None
+
+
+def _rules(
+    call: Call, checks: Freshness, change: Change | None, package: str
+) -> tuple[list[Breach], list[Unmet], list[Unchecked]]:
+    from project_brain.base.files import relative
+    from project_brain.recall import forbidden, required_changes, unchecked_rules
+
+    touched, named = change.files if change else None, call.notes(call["notes"])
+    inside = relative(package, call.brain.root) + "/" if package else ""
+    breaches = forbidden.broken(checks, touched, named)
+    unmet = required_changes.unmet_by(checks, change, named) if change else []
+    passed_over = unchecked_rules.find(checks, touched)
+    if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):
+        raise failure
+    return (
+        [breach for breach in breaches if breach.path.startswith(inside)],
+        [rule for rule in unmet if any(path.startswith(inside) for path in rule["changed"])],
+        [each for each in passed_over if not named or each["id"] in {e.key for e in named}],
     )
-    return Reply(data, text, int(bool(failing or fatal.intersection(levels))))
 
 
 def _level(call: Call, finding: str) -> str:
@@ -102,13 +138,16 @@ def _level(call: Call, finding: str) -> str:
     return level if call["format"] == "github" else ""
 
 
-def _look(call: Call, change: Change | None) -> tuple[Freshness, list[Checked]]:
+def _look(call: Call, change: Change | None, package: str) -> tuple[Freshness, list[Checked]]:
     from project_brain.citations.checker import WHERE_CODE_IS
     from project_brain.recall.freshness import Freshness
     from project_brain.writing import check_and_confirm
 
-    checks, repo = Freshness(call.catalog), call.brain.repo
-    found = check_and_confirm.check(checks, call.notes(call["notes"]), change)
+    checks, repo = (
+        Freshness(call.catalog, change.checker_after() if change else None),
+        call.brain.repo,
+    )
+    found = [] if package else check_and_confirm.check(checks, call.notes(call["notes"]), change)
     if repo and WHERE_CODE_IS in repo.unchecked:
         raise repo.unchecked[WHERE_CODE_IS]  # CI must not pass because git failed.
     return checks, [checked for checked in found if checked.state]
@@ -173,6 +212,7 @@ OPERATION = Operation(
             positional=True,
         ),
         Arg("base", "only code that was touched since this git ref", metavar="REF"),
+        Arg("staged", "only what the next commit takes, as it is staged", "flag", tool=False),
         Arg("fix", "re-pin what only moved or was renamed, or was typed by hand", "flag"),
         Arg("limit", f"notes to show (default: {_NOTES_SHOWN})", "int", metavar="N"),
         Arg("offset", "notes to skip", "int", metavar="N"),
@@ -196,5 +236,5 @@ OPERATION = Operation(
     details="High concerns come first, then low ones with the oldest drift first. A named note gets "
     "its whole diff. Exits 1 if a live note's code is changed or gone, or a rule is broken, cannot be "
     "checked or, with --base, is unmet, unless --fail-on says otherwise. Closed notes and "
-    "handoffs never fail it.",
+    "handoffs never fail it. It covers the brains in subfolders too, and the rules of those above.",
 )

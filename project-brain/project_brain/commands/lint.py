@@ -75,9 +75,9 @@ def _findings(call: Call, issues: list[Issue]) -> list[str]:
 
 
 def _annotations(call: Call, issues: list[Issue]) -> list[str]:
-    from project_brain.commands._github import annotation
+    from project_brain.commands._github import annotation, within_limit
 
-    return [
+    annotations = [
         annotation(
             call.brain,
             "notice" if issue.severity == "info" else issue.severity,
@@ -88,6 +88,7 @@ def _annotations(call: Call, issues: list[Issue]) -> list[str]:
         )
         for issue in issues
     ]
+    return within_limit(annotations)
 
 
 OPERATION = Operation(

@@ -24,6 +24,15 @@ _RULE_LABELS = {
 
 
 def run(call: Call) -> Reply:
+    from project_brain.commands import _every_brain
+
+    reply = _every_brain.run(call, _review)
+    reply.text = reply.text or "No note changes, and nothing needs attention."
+    return reply
+
+
+def _review(call: Call, folder: str) -> Reply:
+    """One brain. A package's that has nothing to say gives no text."""
     from project_brain.base import secrets
     from project_brain.commands import _attention_text, _report_text
     from project_brain.recall import results
@@ -33,9 +42,11 @@ def run(call: Call) -> Reply:
     is_markdown = call["format"] == "markdown"
     out = _report_text.MarkdownReport() if is_markdown else _report_text.PlainReport()
     unsettled = _attention_text.count(review["attention"])
-    if is_markdown:
-        out.say("## Project Brain")
+    if is_markdown or folder:
+        where = f" in {out.code(folder)}" if folder else ""
+        out.say(f"{'## ' * is_markdown}Project Brain{where}")
     out.say(_summary(out, review, unsettled))
+    opening = len(out.lines)
     if any(review["attention"].values()):
         out.heading("Needs attention" if unsettled else "Worth knowing")
         _attention_text.write(out, review["attention"])
@@ -51,7 +62,8 @@ def run(call: Call) -> Reply:
     # Only what is printed reaches a pull request, and it must not look complete if it is not.
     for warning in (*warnings, *call.unchecked()) if is_markdown else ():
         out.say(out.words(warning, 1000))
-    return Reply({**review, "warnings": warnings}, out.text())
+    is_quiet = folder and len(out.lines) == opening
+    return Reply({**review, "warnings": warnings}, "" if is_quiet else out.text())
 
 
 def _summary(out: PlainReport, review: Review, unsettled: int) -> str:

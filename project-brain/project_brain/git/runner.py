@@ -56,10 +56,17 @@ def clean_environment() -> dict[str, str]:
 
 
 class Running:
-    """One call to git. It starts at once, so that several can run side by side."""
+    """One call to git. It starts at once, so that several can run side by side.
+
+    `variables` are added to its environment.
+    """
 
     def __init__(
-        self, folder: str, arguments: tuple[str, ...], layout: tuple[str, ...] = ()
+        self,
+        folder: str,
+        arguments: tuple[str, ...],
+        layout: tuple[str, ...] = (),
+        **variables: str,
     ) -> None:
         import subprocess
 
@@ -70,7 +77,13 @@ class Running:
             self._process = subprocess.Popen(
                 ["git", "-C", folder, *layout, *_OPTIONS, *arguments],
                 # In English, since failures are told apart by their words. Nothing reads by line.
-                env={**clean_environment(), **_OFFLINE, "LC_ALL": "C", "GIT_FLUSH": "0"},
+                env={
+                    **clean_environment(),
+                    **variables,
+                    **_OFFLINE,
+                    "LC_ALL": "C",
+                    "GIT_FLUSH": "0",
+                },
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

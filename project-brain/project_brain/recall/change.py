@@ -1,11 +1,11 @@
-"""A change to the code, from a commit to the working tree or to another commit."""
+"""A change to the code, from a commit to the working tree or to another commit or tree."""
 
 from __future__ import annotations
 
 from project_brain.base.errors import Missing
 from project_brain.citations.checker import Checker
 from project_brain.citations.source_file import SourceFile
-from project_brain.git import changes, refs, trees
+from project_brain.git import changes, refs, staged, trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class Change:
         repo = self.brain.repo
         assert repo
         end = self.new or repo.head()
+        if self.new and not self.old:
+            return trees.names(repo, [self.new], ".")[0]
         committed = changes.between(repo, self.old, end, _EVERYTHING) if self.old != end else []
         if committed is None:
             raise Missing("no-such-ref", "Git cannot compare that with HEAD. Commit first.")
@@ -45,6 +47,12 @@ class Change:
 
     def sources(self, commit: str, paths: Collection[str]) -> dict[str, SourceFile]:
         return {path: SourceFile(path, data) for path, data in self.contents(commit, paths).items()}
+
+    def checker_after(self) -> Checker:
+        """One that sees the changed files as the change leaves them, whatever is on the disk."""
+        sources = self.sources(self.new, self.files).items()
+        texts = {path: new.text for path, new in sources if not new.is_binary}
+        return Checker(self.brain.root, self.brain.repo, texts)
 
     def checker_before(self) -> Checker:
         """One that sees the changed files as they were."""
@@ -66,3 +74,13 @@ def since(brain: Brain, base: str, paths: Collection[str] | None = None) -> Chan
         )
     # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
     return Change(brain, refs.merge_base(repo, commit, [repo.head()]) or commit, paths=paths)
+
+
+def to_be_committed(brain: Brain, base: str = "") -> Change | None:
+    """What is staged, on top of `base` or HEAD. None if that is nothing, and no commit is under way."""
+    if brain.repo is None:
+        raise Missing("no-git", "Nothing can be staged outside a git repository. Drop --staged.")
+    old = since(brain, base, ()).old if base else brain.repo.head()
+    change = Change(brain, old, staged.tree(brain.repo))
+    whole = changes.between(brain.repo.whole(), old, change.new, _EVERYTHING) if old else True
+    return change if whole or staged.index_of_commit(brain.repo) else None

@@ -1,0 +1,22 @@
+"""What the next commit will hold."""
+
+from __future__ import annotations
+
+import os
+
+from project_brain.base import files
+from project_brain.git.repo import Repo, as_text
+from project_brain.git.runner import Running
+
+
+def index_of_commit(repo: Repo) -> str:
+    """The index of the commit whose hook we run in, if we do. `commit -a` makes one of its own."""
+    index = os.path.realpath(os.environ.get("GIT_INDEX_FILE") or os.devnull)
+    return index if files.is_within(os.path.realpath(repo.git_dir), index) else ""
+
+
+def tree(repo: Repo) -> str:
+    """The id of a tree of the staged files."""
+    index = index_of_commit(repo) or os.path.join(repo.git_dir, "index")
+    layout = ("--git-dir", repo.git_dir, "--work-tree", repo.top)
+    return as_text(Running(repo.top, ("write-tree",), layout, GIT_INDEX_FILE=index).output())
