@@ -7,7 +7,7 @@ import os
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
 from project_brain.citations.citation import BLOCK
-from project_brain.citations.excerpt import declared, twin_mark
+from project_brain.citations.excerpt import twin_mark
 from project_brain.citations.languages import language_of
 from project_brain.citations.word_index import WordIndex
 
@@ -96,7 +96,7 @@ class Searcher:
         # A twin may have moved instead. Only a name that none of the lost ones had is proof.
         if len(elsewhere) == 1 and (not lost or _has_own_name(elsewhere[0], citation, lost)):
             return "moved", elsewhere[0]
-        return "gone", next(iter(elsewhere + new), None) or self._probable(citation, source, twins)
+        return "gone", next(iter(elsewhere + new), None)
 
     def _may_be_twin(self, found: Excerpt, citation: Citation, twins: set[str]) -> bool:
         """Whether a twin's file may be the one that was renamed, and the cited one deleted."""
@@ -224,33 +224,6 @@ class Searcher:
         namesakes = sum(twin[4:] == hints.mark(citation.symbol) for twin in listed)
         return namesakes < _MOST_TWINS and likeness >= hints.SURELY_RENAMED
 
-    def _probable(
-        self, citation: Citation, source: SourceFile | None, twins: set[str]
-    ) -> Excerpt | None:
-        """A declaration that was edited as well as moved or renamed: it keeps some key words."""
-        if not citation.symbol or twins:
-            return None
-        from difflib import get_close_matches
-
-        parent, _, own_name = citation.symbol.rpartition(".")
-        candidates = []
-        if source and source.outline and "body" in citation.stamps:
-            names = (d.name.rpartition(".") for d in source.outline.everything)
-            siblings = [name for its_parent, _, name in names if its_parent == parent]
-            close = get_close_matches(own_name, siblings, 3, 0.7)
-            candidates = [
-                declared(source, f"{parent}.{n}".lstrip("."), citation.stamps) for n in close
-            ]
-        lexed = 0
-        for other in self._mentioning(citation):
-            is_likely = len(_key_words(citation) - other.word_marks) <= 1
-            lexed += len(other.text) if is_likely else len(other.text) // 30
-            if lexed > _MOST_LEXED // 4:
-                break
-            if is_likely:
-                candidates.append(declared(other, citation.symbol, citation.stamps))
-        return next((f for f in candidates if f and _shares_key_words(f, citation, source)), None)
-
 
 def may_have_arrived(citation: Citation, source: SourceFile) -> bool:
     """Whether a search for lost code could end in this file. It looks at no other."""
@@ -266,13 +239,6 @@ def may_have_arrived(citation: Citation, source: SourceFile) -> bool:
 def _has_own_name(found: Excerpt, citation: Citation, twins: set[str]) -> bool:
     is_shared = any(twin[4:] == hints.mark(citation.symbol) for twin in twins)
     return found.place.symbol == citation.symbol and not is_shared
-
-
-def _shares_key_words(found: Excerpt, citation: Citation, source: SourceFile | None) -> bool:
-    """All of them, if the name is new too; else all but one."""
-    wanted = _key_words(citation)
-    missing = wanted - hints.word_marks(" ".join(found.code()))
-    return len(wanted) > 1 and len(missing) <= (found.source is not source)
 
 
 def _likeliest(found: list[Excerpt], citation: Citation) -> list[Excerpt]:

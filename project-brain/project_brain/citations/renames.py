@@ -1,10 +1,10 @@
-"""Follow a declaration that has a new name, class or visibility. Its state stays `gone`."""
+"""Guess where a lost declaration is: renamed, or edited and moved. Its state stays `gone`."""
 
 from __future__ import annotations
 
 from project_brain.citations import decoration, hints, statements
 from project_brain.citations.citation import BLOCK
-from project_brain.citations.excerpt import Declared, twin_mark
+from project_brain.citations.excerpt import Declared, declared, twin_mark
 from project_brain.citations.syntax.tokens import fingerprint, forms
 
 TYPE_CHECKING = False
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from project_brain.citations.source_file import SourceFile
 
 STAMP = "bare"
-_MOST_LEXED = 120_000
+_MOST_LEXED = 250_000
 _DISTINCT = 25  # Tokens. A shorter body may well be in another file by chance.
 
 
@@ -81,10 +81,9 @@ def follow(
     searcher: Searcher, citation: Citation, source: SourceFile | None, guess: Excerpt | None
 ) -> Excerpt | None:
     """Where a lost declaration is now: by its body, or else `guess`, or else by its name."""
-    if BLOCK in citation.stamps:
-        return guess  # A key or a route with another name is another key or route.
+    is_block = BLOCK in citation.stamps
     if not citation.symbol or (
-        guess and (guess.matches(citation.stamps) or _has_body(guess, citation))
+        guess and (is_block or guess.matches(citation.stamps) or _has_body(guess, citation))
     ):
         return guess
     body, name = citation.stamps.get(STAMP), _unmarked(citation)[-1]
@@ -93,7 +92,8 @@ def follow(
     twins = citation.stamps.get("twins", "").split(".")
     for file in _likely_files(searcher, citation, source, words):
         # In its own file it may have any name. Elsewhere that takes a body that is distinct.
-        found = [each for each in _declarations(file) if _is_renamable(each)]
+        # A key or a route with another name is another key or route.
+        found = [] if is_block else [each for each in _declarations(file) if _is_renamable(each)]
         found = [each for each in found if twin_mark(file.path, each.place.symbol) not in twins]
         namesakes = [each for each in found if _unmarked(each.place)[-1] == name]
         if file is not source:
@@ -102,9 +102,22 @@ def follow(
             marks = hints.word_marks(each.outline.text(each.declarations))
             if len(words - marks) <= 1 and bare_body(each) == body:  # One may be its old class.
                 return each
-        edited += [each for each in namesakes if _may_be_edit(each, citation, words)]
+        alike = [declared(file, citation.symbol, citation.stamps), *namesakes]
+        alike += _respelt(found, citation) if file is source else []
+        edited += [each for each in alike if each and _may_be_edit(each, citation, words)]
     edited.sort(key=lambda each: not is_namesake(each, citation))
     return guess or (edited[0] if edited and "twins" not in citation.stamps else None)
+
+
+def _respelt(found: list[Declared], citation: Citation) -> list[Declared]:
+    """Those in the same class whose names are close to the cited one."""
+    from difflib import get_close_matches
+
+    parent, _, own_name = citation.symbol.rpartition(".")
+    named = ((each.place.symbol.rpartition("."), each) for each in found)
+    siblings = {name: each for (its_parent, _, name), each in named if its_parent == parent}
+    close = get_close_matches(own_name, siblings, 3, 0.7) if "body" in citation.stamps else []
+    return [siblings[name] for name in close]
 
 
 def _has_body(found: Excerpt, citation: Citation) -> bool:
@@ -117,7 +130,8 @@ def _may_be_edit(found: Declared, citation: Citation, words: set[int]) -> bool:
     missing = len(words - hints.word_marks(" ".join(found.code())))
     if is_namesake(found, citation):
         return found.place.path == citation.path or 0 < len(words) >= 2 * missing
-    return len(words) > 1 and not missing
+    is_in_every_class = found.place.symbol.endswith("__") and found.place.path != citation.path
+    return len(words) > 1 and not missing and not is_in_every_class
 
 
 def _likely_files(
