@@ -46,6 +46,8 @@ def unmet(catalog: Catalog, base: str = "", paths: Collection[str] | None = None
 
 def unmet_by(checks: Freshness, change: Change, among: Sequence[Entry] = ()) -> list[Unmet]:
     """The same for any change: of the rules of `among`, or of every note."""
+    if not change.files:
+        return []
     wanted = {entry.key for entry in among}
     return [
         {"id": e.key, "title": e.title, "changed": changed, "requires": e.get_list(REQUIRES_KEY)}
@@ -61,9 +63,7 @@ def unexcused(checks: Freshness, entry: Entry, change: Change) -> dict[str, Trig
 
     reach = forbidden.reach_of(checks, entry, with_about=True)
     trigger = Trigger(checks.checker, reach.citations, entry.get_list(REQUIRES_KEY))
-    edits = trigger.edits(change)
-    if not edits or trigger.is_met(change):
-        return {}
+    edits = {} if trigger.is_met(change) else trigger.edits(change)
     for drift in forbidden.open_drifts(checks.catalog, entry):
         edits = {path: edit for path, edit in edits.items() if not _excuses(drift, edit, change)}
     return edits
