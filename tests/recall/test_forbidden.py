@@ -356,3 +356,9 @@ def test_a_stored_rule_that_never_matches_is_named(project):
     project.write("a.py", "x = 1\n")
     project.write(".brain/wiki/A.md", "---\ncites: [./]\nforbid: [sk_live_]\n---\n")
     assert "never matches" in project.json("check")["unchecked"][0]["reason"]
+
+
+def test_a_rule_on_a_folder_of_prose_gets_a_warning(project):
+    project.write("docs/a.md", "Text\n")
+    added = project.add("rule", "Plain words", "--cite", "docs/", "--forbid", "utilize")
+    assert "only prose" in added["warnings"][0]

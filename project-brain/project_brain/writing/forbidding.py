@@ -173,10 +173,13 @@ def _untracked(writer: Writer) -> set[str]:
 
 
 def _near_misses(reach: Reach, rule: str) -> list[str]:
-    """A warning if the cited code has the rule's text only where it does not count."""
-    start, end = (r"(?<![^\W_])" if rule[0].isalnum() else ""), r"(?![a-z])\w*"
-    pattern = re.compile(start + re.escape(rule) + end)
-    for path in reach.files():
+    """A warning if there is no code to look at, or it has the rule's text where that does not count."""
+    pattern, paths = re.compile(rf"(?<!\w){re.escape(rule)}(?![a-z])"), reach.files()
+    if not paths:
+        return [
+            "Those folders hold only prose, which --forbid reads only by a glob such as `*.md`."
+        ]
+    for path in paths:
         has_text = reach.checker.tree.may_hold(path, rule.encode("utf-8", "replace"))
         source = reach.checker.tree.read_if_possible(path) if has_text else None
         if source and not reach.uses_at(path, rule) and (found := pattern.search(source.text)):
