@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from project_brain.base import clock
@@ -16,7 +15,6 @@ _SEVERITY_STYLES = {"ok": "green", "error": "red", "warning": "yellow", "warn": 
 _BRANCH_STYLES = {"merged": "green", "probably-merged": "yellow", "unknown": "dim"}
 _MOST_FINDINGS = 200
 _BAR_CELLS = 10
-_LISTED_FINDING = re.compile(r".*?:\d+: (?:error|warning|info): |… and ")
 
 
 def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
@@ -83,13 +81,11 @@ def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
     from project_brain.sessions.usage import PERIODS
 
     periods = ["all_time"] if reply.data["since"] or reply.data["until"] else PERIODS
-    blocks = reply.text.split("\n\n")
     lines = []
-    for block, period in zip(blocks, periods):
-        lines += tint(screen, block.partition("\n  Model  ")[0], "usage")
+    for block, period in zip(reply.prose, periods):
+        lines += tint(screen, "\n  ".join(block), "usage")
         lines += [*_models(screen, reply.data[period]["models"]), ""]
-    for block in blocks[len(periods) :]:
-        title, *notes = block.split("\n  ")
+    for title, *notes in reply.prose[len(periods) :]:
         lines += paragraph(screen, title, "bold" if notes else "")
         lines += [*(line for note in notes for line in paragraph(screen, note, indent=2)), ""]
     return lines[:-1]
@@ -135,8 +131,7 @@ def findings(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
         lines.append("")
     if len(issues) > _MOST_FINDINGS:
         lines += paragraph(screen, f"{len(issues) - _MOST_FINDINGS:,} more; --json lists them all.")
-    rest = [line for line in reply.text.split("\n") if not _LISTED_FINDING.match(line)]
-    return lines + tint(screen, "\n".join(rest))
+    return lines + tint(screen, "\n".join(reply.prose[0]))
 
 
 def _finding(screen: Screen, issue: dict[str, Any]) -> list[str]:
@@ -163,8 +158,4 @@ def audits(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
         )
         for audit in reply.data["audits"]
     ]
-    return [*table(screen, columns, rows), "", *_closing(screen, reply)] if rows else []
-
-
-def _closing(screen: Screen, reply: Reply) -> list[str]:
-    return tint(screen, reply.text.rpartition("\n")[2])
+    return [*table(screen, columns, rows), "", *tint(screen, reply.prose[0][0])] if rows else []

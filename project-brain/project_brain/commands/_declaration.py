@@ -116,9 +116,19 @@ def _as_sequence(given: object) -> list[object]:
 
 
 class Reply:
-    """`data` is the `--json` object, and `text` what a person or an agent reads instead."""
+    """`data` is the `--json` object, and `text` what a person or an agent reads instead.
 
-    def __init__(self, data: Mapping[str, Any], text: str, exit_code: int = 0) -> None:
+    `prose` is the text's paragraphs less its tables, for a terminal that draws those from `data`.
+    """
+
+    def __init__(
+        self,
+        data: Mapping[str, Any],
+        text: str,
+        exit_code: int = 0,
+        prose: Sequence[list[str]] = (),
+    ) -> None:
+        self.prose = prose
         self.data = dict(data)
         self.text = text
         self.exit_code = exit_code

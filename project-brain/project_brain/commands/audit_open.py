@@ -26,7 +26,8 @@ def run(call: Call) -> Reply:
         '`project-brain update ID --status resolved --body "what changed"`.'
     )
     data = {"audits": found, "warnings": results.skipped_warnings(call.catalog)}
-    return Reply(data, "\n".join([*lines, closing]) if found else "No open audits.")
+    text = "\n".join([*lines, closing]) if found else "No open audits."
+    return Reply(data, text, prose=[[closing]])
 
 
 OPERATION = Operation(

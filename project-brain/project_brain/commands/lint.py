@@ -34,8 +34,8 @@ def run(call: Call) -> Reply:
         ],
         "warnings": writer.warnings if writer else [],
     }
-    lines = _annotations(call, issues) if call["format"] == "github" else _findings(call, issues)
-    lines += [f"Fixed {call.brain.shown(i.path)}:{i.line}: {fixes.describe(i)}" for i in fixed]
+    listed = _annotations(call, issues) if call["format"] == "github" else _findings(call, issues)
+    lines = [f"Fixed {call.brain.shown(i.path)}:{i.line}: {fixes.describe(i)}" for i in fixed]
     checked = len(call.notes(names)) or call.catalog.count()
     made = f"Made {plural(len(fixed), 'repair')}. " if fixed else ""
     left = " left" if fixed else ""
@@ -44,7 +44,7 @@ def run(call: Call) -> Reply:
     if fixable and not writer:
         lines.append(f"`lint --fix` repairs {fixable:,}.")
     fails = counts["error"] or (call["strict"] and counts["warning"])
-    return Reply(data, "\n".join(lines), int(bool(fails)))
+    return Reply(data, "\n".join(listed + lines), int(bool(fails)), [lines])
 
 
 def _scope(call: Call) -> list[str]:

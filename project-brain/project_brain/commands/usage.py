@@ -28,28 +28,32 @@ def run(call: Call) -> Reply:
     if since or until:
         first, last = (clock.minute(moment)[:10] for moment in (since, until))
         titles = {"all_time": f"From {first or 'the start'} to {last or 'now'}"}
-    parts = [_period(title, report[name]) for name, title in titles.items()]
+    periods = {name: _period(title, report[name]) for name, title in titles.items()}
+    parts = []
     if report["all_time"]["cost_usd"] is not None:
         parts.append(
-            "Costs are the client's own figures at list prices; - means that it gave none."
+            ["Costs are the client's own figures at list prices; - means that it gave none."]
         )
     notes = served_notes.report(call.catalog, since, until)
-    return Reply({**report, **notes}, "\n\n".join([*parts, *_rules(notes), *_notes(notes)]))
+    parts += [*_rules(notes), *_notes(notes)]
+    tabled = [lines + _models(report[name]) for name, lines in periods.items()]
+    text = "\n\n".join(map("\n  ".join, tabled + parts))
+    return Reply({**report, **notes}, text, prose=[*periods.values(), *parts])
 
 
-def _rules(notes: Served) -> list[str]:
+def _rules(notes: Served) -> list[list[str]]:
     lines = [
         f"{one_line(use['title'], 70)} [{one_line(use['id'], 100)}]: stopped "
         f"{plural(use['stopped'], 'call')}, overridden {plural(use['overridden'], 'time')}"
         for use in notes["rules"]
         if use["stopped"]
     ]
-    return ["\n  ".join(["Rules that stopped a call in this clone:", *lines])] if lines else []
+    return [["Rules that stopped a call in this clone:", *lines]] if lines else []
 
 
-def _notes(notes: Served) -> list[str]:
+def _notes(notes: Served) -> list[list[str]]:
     if not notes["counted_since"]:
-        return ["No note has been served in this clone yet."]
+        return [["No note has been served in this clone yet."]]
     titles = {
         f"Served in this clone, counting since {clock.day(notes['counted_since'])}": notes[
             "served"
@@ -61,7 +65,7 @@ def _notes(notes: Served) -> list[str]:
         lines = [f"{title}: {plural(len(listed), 'note')}", *map(_note, listed[:_NOTES_LISTED])]
         if listed[_NOTES_LISTED:]:
             lines.append(f"{len(listed) - _NOTES_LISTED:,} more; --json lists them all.")
-        parts.append("\n  ".join(lines))
+        parts.append(lines)
     return parts
 
 
@@ -71,15 +75,17 @@ def _note(use: NoteUse) -> str:
     return f"{named}: {plural(use['times'], 'time')} ({ways})" if ways else named
 
 
-def _period(title: str, totals: dict[str, Any]) -> str:
-    from project_brain.hosts.events import TOKEN_KINDS
-
-    lines = [f"{title}: {plural(totals['conversations'], 'conversation')}"]
-    lines += [
+def _period(title: str, totals: dict[str, Any]) -> list[str]:
+    return [f"{title}: {plural(totals['conversations'], 'conversation')}"] + [
         f"Injected by {kind}: {plural(pushed['characters'], 'character')}, "
         + plural(pushed["times"], "time")
         for kind, pushed in totals["injected"].items()
     ]
+
+
+def _models(totals: dict[str, Any]) -> list[str]:
+    from project_brain.hosts.events import TOKEN_KINDS
+
     rows = [
         (
             one_line(model, 40),
@@ -90,9 +96,10 @@ def _period(title: str, totals: dict[str, Any]) -> str:
     ]
     table = [_HEADINGS, *rows] if rows else []
     widths = [max(map(len, column)) for column in zip(*table)]
-    for model, *figures in table:
-        lines.append("  ".join([model.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
-    return "\n  ".join(lines)
+    return [
+        "  ".join([model.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+        for model, *figures in table
+    ]
 
 
 OPERATION = Operation(
