@@ -107,7 +107,7 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
 )
 def test_a_status_is_read_as_its_author_meant_it(decision, written, status):
     piece = decision(f"# T\n\n## Status\n\n{written}{CONTENT}")
-    doubts = [line for line in piece.document.source.warnings if "not in this import" not in line]
+    doubts = [line for line in piece.document.source.warnings if "the status" in line]
     assert (piece.fields["status"], doubts) == (status, [])
 
 

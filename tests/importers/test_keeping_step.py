@@ -65,6 +65,20 @@ def test_a_redacted_source_and_what_is_left_of_a_log_are_not_marked(imported, ca
     assert {note["source_doubt"] for note in call("list")["results"]} == {None}
 
 
+def test_a_handoff_whose_memory_bank_has_moved_on_is_marked(project, imported, call):
+    imported({"activeContext.md": "## Next Steps\n\n- Tax"}, "memory-bank")
+    project.write("memory-bank/activeContext.md", "## Next Steps\n\n- Refunds")
+    assert "! SOURCE CHANGED: memory-bank/activeContext.md" in call("brief")["text"]
+
+
+def test_a_replacement_in_mid_sentence_is_left_to_the_reader(imported):
+    report = imported(
+        {"0001-a.md": adr("A"), "0002-b.md": adr("B", more="So it supersedes ADR-1.")}
+    )
+    assert [note["status"] for note in report["notes"]] == ["accepted", "accepted"]
+    assert report["warnings"][0].startswith("0002-b.md: nothing was retired")
+
+
 def test_an_edit_and_its_revert_each_leave_one_live_note(project, rule, imported, live):
     for text in ("spaces", "tabs", "spaces", "tabs"):
         imported({"tabs.md": RULE.replace("with tabs", f"with {text}")}, RULES)

@@ -54,6 +54,8 @@ def shown_at(project, call):
         (".windsurf/rules/a.md", "trigger: always_on\nglobs: *.tsx", list(FILES)),
         (".windsurf/rules/a.md", "trigger: model_decision\nglobs: *.tsx", []),
         (".windsurfrules", "", list(FILES)),
+        (".cursor/rules/a.mdc", "globs: web/**, main.py, !**/*.tsx", [TS, MAIN]),
+        (".claude/rules/a.md", "paths: [web, '!app']", [TS]),
         (".clinerules", "", list(FILES)),
         (".clinerules/a.md", "paths: [db/**]", [DB]),
         ("web/AGENTS.md", "", [TS, TSX]),
@@ -88,9 +90,8 @@ def test_what_a_rule_file_says_and_the_brain_cannot_is_reported(project, call):
         ".claude/rules/a.md", "---\npaths: ['db/**', 'db;x', '!db/b']\n---\nMind.\n\n# Bye"
     )
     report = call("import", path=".claude/rules", confirm=True)
-    assert [line.split("'")[1] for line in report["warnings"]] == ["!db/b", "db;x"]
-    [rule] = call("recall", paths=["db/a.sql"])["results"]
-    assert (rule["title"], rule["summary"]) == ("a", "Not for db/b. Mind. Bye:")
+    assert report["warnings"] == ["a.md: no file of this project matches the pattern db;x."]
+    assert project.titles("recall", "db/a.sql") == ["a"]
     assert "style.md" in call("import", path="db/CLAUDE.md")["warnings"][0]
 
 

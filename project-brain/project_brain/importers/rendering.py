@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from project_brain.base.text import encode
-from project_brain.citations.citation import ABOUT_KEY, Citation, typed
+from project_brain.base.text import encode, some
+from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.importers import headers, next_version
 from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
@@ -88,12 +88,9 @@ class Renderer:
 
     def _places(self, code: NamedCode, piece: Piece, cited: list[Citation]) -> list[str]:
         """Where it is shown without being watched."""
-        for glob, scopes in piece.scopes.items():
-            if not code.has_any(scopes):
-                piece.document.warn(f"the pattern {glob!r} matches no file of this project")
-        scopes = [
-            typed(s, self._brain.root).written for each in piece.scopes.values() for s in each
-        ]
+        if idle := [glob for glob, scopes in piece.scopes.items() if not code.has_any(scopes)]:
+            piece.document.warn(f"no file of this project matches the pattern {some(idle)}")
+        scopes = [scope for each in piece.scopes.values() for scope in each]
         listed = code.listed_in(piece.document) if piece.kind == "gotcha" else []
         return scopes + [path for path in listed if all(path != each.path for each in cited)]
 

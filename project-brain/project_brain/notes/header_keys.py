@@ -79,6 +79,7 @@ _OTHER_KEYS = (
     HeaderKey("next", "items"),
     HeaderKey("blocked", "items"),
     *map(HeaderKey, ("was", "uncommitted", "forked_from", "renamed_from", "earlier", "landed")),
+    HeaderKey("except_code", "items"),
     HeaderKey("passage", "items", indexed=True),
     HeaderKey("imported_from", indexed=True),
     HeaderKey("import_key", indexed=True),

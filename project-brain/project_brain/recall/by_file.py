@@ -29,13 +29,22 @@ def about(
     for folder in (path.removeprefix("./") for path in paths if path.endswith("/")):
         direct |= queries.citing_inside(catalog, folder)
     closeness = dict.fromkeys(direct, _CITES_THE_FILE)
+    covered: dict[int, list[str]] = {}
     for scope in queries.scopes(catalog):
-        if any(map(Citation(scope, is_scope=True).covers, paths)):
+        if found := [*filter(Citation(scope, is_scope=True).covers, paths)]:
             for n in queries.citing_scope(catalog, scope):
                 closeness[n] = max(closeness.get(n, 0), len(scope.replace("*", "")))
+                covered.setdefault(n, []).extend(found)
     entries = [
-        e for e in catalog.having("n", closeness) if e.live and (not kinds or e.kind in kinds)
+        e
+        for e in catalog.having("n", closeness)
+        if e.live and (not kinds or e.kind in kinds)
+        if e.n in direct or not all(_is_excepted(e, path) for path in covered[e.n])
     ]
     entries.sort(key=lambda entry: entry.created, reverse=True)
     rank = {kind: at for at, kind in enumerate(PUSHED_KINDS)}
     return sorted(entries, key=lambda e: (-closeness[e.n], rank.get(e.kind, len(rank))))
+
+
+def _is_excepted(entry: Entry, path: str) -> bool:
+    return any(Citation.read(scope).covers(path) for scope in entry.get_list("except_code"))

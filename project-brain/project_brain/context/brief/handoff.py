@@ -10,6 +10,7 @@ from project_brain.git import history, refs
 from project_brain.git.history import OUTSIDE_BRAIN
 from project_brain.git.repo import optional
 from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
+from project_brain.recall import note_sources
 from project_brain.writing import handoffs
 
 TYPE_CHECKING = False
@@ -48,6 +49,8 @@ def left_off(situation: Situation) -> list[str]:
         situation.stalled += stalled
         steps = [step for step in facts["next"] if step not in stalled]
         notices += _in_full(situation, {**facts, "next": steps}, "Handoff", len(shown))
+        if doubt := note_sources.caution(situation.checks, handoff):
+            notices.append(one_line(f"! {doubt}", 200))
     return notices
 
 

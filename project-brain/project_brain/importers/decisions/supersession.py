@@ -223,3 +223,13 @@ def link(pieces: list[Piece]) -> None:
     supersession = Supersession(pieces)
     for piece in pieces:
         supersession.link(piece)
+    linked = {older for piece in pieces for older in piece.related.get("supersedes", ())}
+    for piece in (p for p in pieces if p not in linked and p.fields["status"] == "accepted"):
+        said = re.search(
+            rf"(?i)(?:super[sc]ed\w+(?: by)?|replaced by)\W+(?:\w+ ){{0,3}}(?:\[|{parsing.NAMED})",
+            piece.text[:2000],
+        )
+        if said and not (piece.related.get("supersedes") or piece.replaced_files):
+            piece.document.warn(
+                f"nothing was retired on the words {one_line(said[0], 60)!r}. `update` does that"
+            )

@@ -6,7 +6,8 @@ import os
 import re
 
 from project_brain.base import braces, files
-from project_brain.base.text import one_line, some
+from project_brain.base.text import one_line
+from project_brain.citations.citation import typed
 from project_brain.hosts import instruction_files
 from project_brain.hosts.instruction_files import STANDING, Place
 from project_brain.importers import labels, quoting
@@ -45,11 +46,8 @@ def _is_rule(document: ImportedFile) -> bool:
 def _convert(document: ImportedFile) -> Piece:
     base, place = _place(document) or _ANYWHERE_ELSE
     root = document.source.project_root
-    package = (
-        files.relative(base, root)
-        if base and files.is_within(root, os.path.normpath(base))
-        else "."
-    )
+    is_ours = base and files.is_within(root, os.path.normpath(base))
+    package = files.relative(base, root) if is_ours else "."
     piece = whole(document, "rule", status="accepted")
     piece.is_watched = False
     _report_imports(document)
@@ -65,20 +63,18 @@ def _convert(document: ImportedFile) -> Piece:
     if globs is None or is_standing or not re.sub(r"@\S+", "", document.body).strip():
         piece.kind, piece.fields = "page", {}
         return piece
-    excepted = [glob[1:] for glob in globs if glob.startswith("!")]
     # A `description` says when to load the rule, and not what it is.
-    text = f"Not for {some(excepted)}.\n\n" * bool(excepted) + document.body
-    piece.fields["summary"] = quoting.whole(text, piece.title, SUMMARY_LENGTH)
+    piece.fields["summary"] = quoting.whole(document.body, piece.title, SUMMARY_LENGTH)
     for glob in globs:
-        if glob.startswith("!") or ".." in glob.split("/") or len(glob) > _LONGEST_GLOB:
-            document.warn(
-                f"the pattern {one_line(glob, 60)!r} cannot be a scope, and is not applied"
-            )
+        spelt = map(str.strip, braces.expand(glob.removeprefix("!")))
+        if ".." in glob.split("/") or len(glob) > _LONGEST_GLOB:
+            document.warn(f"the pattern {one_line(glob, 60)!r} cannot be a scope")
+            continue
+        scopes = [typed(s, root).written for each in spelt for s in _scopes(each, place, package)]
+        if glob[0] == "!":
+            piece.fields.setdefault("except_code", []).extend(scopes)
         else:
-            spelt = map(str.strip, braces.expand(glob))
-            piece.scopes[glob] = [
-                scope for each in spelt for scope in _scopes(each, place, package)
-            ]
+            piece.scopes[glob] = scopes
     return piece
 
 
