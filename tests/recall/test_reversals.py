@@ -143,6 +143,7 @@ def test_in_every_language(cite, code):
         ("a.rb#f", "def f\n  case a\n  when 1 then y\n  else act()\n  end\nend\n", "1", "2"),
         ("a.php#f", "<?php function f() { if ($a): y(); act(); endif; }", "($a)", "(!$a)"),
         ("a.sh#f", "f() {\n case $a in\n x) y ;;\n z) w\n act ;;\n esac\n}\n", "z)", "v)"),
+        ("a.sh#f", "f() {\n if a\n b; then\n y\n act\n fi\n}\n", "b;", "! b;"),
         ("A.java#A.f", "class A { @Secured(X) void f() { y(); act(); } }", "(X)", "(Y)"),
     ],
 )

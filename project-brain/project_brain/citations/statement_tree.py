@@ -83,10 +83,10 @@ class _Builder:
             body = self.blocks.pop().statements
             self.blocks[-1].statements[-1][-1].body = body
 
-    def end_statement(self) -> None:
+    def end_statement(self, may_end_heading: bool = True) -> None:
         block = self.blocks[-1]
         block.has_ended = True
-        if block.awaits_heading:
+        if block.awaits_heading and may_end_heading:
             block.awaits_heading = False
             arms = [arm for statement in block.statements for arm in statement]
             self.blocks[-2].statements[-1] += [*arms, Arm()]
@@ -121,7 +121,8 @@ def parse(tokens: list[Token], language: str) -> list[Statement] | None:
                 builder.add(Token(MARK, piece[0], token.start, token.end), continues)
         elif token.kind == MARK and token.text in (";", "," if block.is_list else ";"):
             if not (block.parentheses or (language == "Go" and _is_in_go_heading(block, token))):
-                builder.end_statement()
+                after = [each.text for each in tokens[at + 1 : at + 2]]
+                builder.end_statement(language != "Shell" or after in (["then"], ["do"]))
         elif language in ("Ruby", "Shell") and (role := _keyword_role(token, before, language)):
             if role != OPEN:
                 builder.close()
