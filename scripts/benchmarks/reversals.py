@@ -10,7 +10,7 @@ from project_brain.citations import quotes, typed_citation
 from project_brain.citations.citation import Citation
 from project_brain.citations.source_file import SourceFile
 from project_brain.recall import concern
-from project_brain.recall.footing import Footing, Reading
+from project_brain.recall.analysed_code import AnalysedCode, RestsStamp
 from project_brain.recall.note_words import NoteWords
 from support import control_oracle, syntax_oracle, tools
 from support.releases import release
@@ -40,7 +40,7 @@ TARGET = 0.98
 
 def analysed(path, data, name, quote):
     code = typed_citation.resolve(SourceFile(path, data), Citation(path, name))
-    return Reading(code, NOTE, [quote], True)
+    return AnalysedCode(code, NOTE, [quote], True)
 
 
 def trials(path, data, chance, is_wanted):
@@ -57,12 +57,12 @@ def trials(path, data, chance, is_wanted):
                 continue  # `scripts/bench citations` counts what cannot be cited.
             if len(quote) > quotes.MAX_LENGTH or len(old.places[quote]) != 1:
                 continue
-            pinned = Footing.read(old.stamp)
+            pinned = RestsStamp.read(old.stamp)
             for kind in filter(is_wanted, by_kind):
                 start, end, text = chance.choice(by_kind[kind])
                 edited = data[:start] + text + data[end:]
                 if syntax_oracle.declarations(path, edited) is not None:
-                    level = concern.weigh(pinned, analysed(path, edited, name, quote), None).level
+                    level = concern.assess(pinned, analysed(path, edited, name, quote), None).level
                     yield kind, level, f"{name}: `{quote}`: {data[start:end][:60]} -> {text[:60]}"
 
 

@@ -5,8 +5,8 @@ import pytest
 from project_brain.citations import typed_citation
 from project_brain.citations.citation import typed
 from project_brain.citations.source_file import SourceFile
-from project_brain.recall.concern import weigh
-from project_brain.recall.footing import Footing, Reading
+from project_brain.recall.analysed_code import AnalysedCode, RestsStamp
+from project_brain.recall.concern import assess
 from project_brain.recall.note_words import NoteWords
 
 NOTE = "A payment is retried three times\nThe gateway bans a card after that, so keep no cache."
@@ -35,11 +35,13 @@ def weighed(old, new, note=NOTE, quotes=(), cite="a.py#charge", with_history=Fal
     def read(text):
         citation = typed(cite)
         code = typed_citation.resolve(SourceFile(citation.path, text.encode()), citation)
-        return Reading(code, NoteWords(note), quotes, bool(quotes))
+        return AnalysedCode(code, NoteWords(note), quotes, bool(quotes))
 
     assert old != new
-    weight = weigh(Footing.read(read(old).stamp), read(new), read(old) if with_history else None)
-    return weight.level, weight.reason
+    assessment = assess(
+        RestsStamp.read(read(old).stamp), read(new), read(old) if with_history else None
+    )
+    return assessment.level, assessment.reason
 
 
 @pytest.mark.parametrize("quotes", [(), ("retries = 3",)])
@@ -162,4 +164,4 @@ def test_what_only_looks_like_decoration(cite, old, new):
 
 @pytest.mark.parametrize("stamp", ["", "x", "3.abc", "3.abcdefghi.ab", "9" * 50 + ".abcdefghi"])
 def test_a_damaged_stamp_is_not_read(stamp):
-    assert Footing.read(stamp) is None
+    assert RestsStamp.read(stamp) is None

@@ -25,7 +25,7 @@ _LEAST_LEXED = 3
 _PLAIN_SPEED = 10  # How much faster it is to find lines in a text that has no grammar.
 
 
-class Allowance:
+class LexingBudget:
     """How many versions one question may still lex. Those that are lexed already are free."""
 
     def __init__(self, past: FileHistory, characters: int) -> None:
@@ -72,11 +72,11 @@ class FileHistory:
 
     def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
         """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
-        path, allowance = citation.path, Allowance(self, _MOST_LEXED)
+        path, budget = citation.path, LexingBudget(self, _MOST_LEXED)
         since = [hint] if hint.isalnum() else []
         likely = (self.version(commit, path) for commit in (*since, "HEAD", history.STAGED))
         for source in filter(None, likely):
-            found = _among([source], citation, allowance)
+            found = _among([source], citation, budget)
             if found:
                 return found
         if deadline.is_set():
@@ -87,7 +87,7 @@ class FileHistory:
             # What was uncommitted when it was cited is likeliest to be in the next commit.
             log = log[::-1] if ".." in span[0] else log
             sources = (self.blob(path, revision.after.get(path, "")) for revision in log)
-            found = _among(filter(None, sources), citation, allowance)
+            found = _among(filter(None, sources), citation, budget)
             if found:
                 return found
         return None
@@ -131,7 +131,7 @@ class FileHistory:
 
 
 def _among(
-    sources: Iterable[SourceFile], citation: Citation, allowance: Allowance
+    sources: Iterable[SourceFile], citation: Citation, budget: LexingBudget
 ) -> Excerpt | None:
     """The very file that was pinned is known by its hash, so it goes first."""
     stamps, words = citation.stamps, hints.numbers_in(citation.stamps.get("words", ""))
@@ -140,7 +140,7 @@ def _among(
         return stamps.get("file") != source.seal(citation) and stamps.get("text") != source.stamp
 
     for source in sorted(dict.fromkeys(sources), key=is_another):
-        if not is_another(source) or (words <= source.word_marks and allowance.covers(source)):
+        if not is_another(source) or (words <= source.word_marks and budget.covers(source)):
             found, is_same = locating.locate(source, citation)
             if is_same:
                 return found

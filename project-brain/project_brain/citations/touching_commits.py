@@ -16,7 +16,7 @@ from project_brain.citations.comments import STRINGS
 from project_brain.citations.excerpt import Declared, plain_lines
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
-from project_brain.citations.past_versions import Allowance
+from project_brain.citations.past_versions import LexingBudget
 from project_brain.citations.syntax.tokens import forms
 
 TYPE_CHECKING = False
@@ -41,13 +41,13 @@ def since_pin(
     past: FileHistory, citation: Citation, old: Excerpt, new: Excerpt | None, hint: str
 ) -> list[Commit]:
     """Newest first, and at most `MOST`. A merge counts only if nothing else explains the change."""
-    allowance = Allowance(past, _MOST_LEXED)
-    cutters = [_Cutter(old, ranges.with_own_lines(citation, old), allowance)]
+    budget = LexingBudget(past, _MOST_LEXED)
+    extractors = [_CodeExtractor(old, ranges.with_own_lines(citation, old), budget)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
         place = new.place
         pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
-        cutters.append(_Cutter(new, pin, allowance))
-    paths = list(dict.fromkeys(cutter.path for cutter in cutters))
+        extractors.append(_CodeExtractor(new, pin, budget))
+    paths = list(dict.fromkeys(extractor.path for extractor in extractors))
     log = past.revisions(paths, f"{hint}..HEAD") if hint.isalnum() else []
     # Git lists nothing for a span whose start it lacks, too.
     if not log and not (hint.isalnum() and past.repo.commit_id(hint)):
@@ -56,9 +56,10 @@ def since_pin(
     def code(blobs: dict[str, str]) -> str | None:
         """Empty where there is none, and None where we could not afford to look."""
         sources = (
-            (cutter, past.blob(cutter.path, blobs.get(cutter.path, ""))) for cutter in cutters
+            (extractor, past.blob(extractor.path, blobs.get(extractor.path, "")))
+            for extractor in extractors
         )
-        texts = [cutter.code_in(source) for cutter, source in sources if source]
+        texts = [extractor.code_in(source) for extractor, source in sources if source]
         return next(filter(None, texts), None if None in texts else "")
 
     commits: list[Commit] = []
@@ -125,12 +126,12 @@ def _code(path: str, text: str) -> list[str]:
     return (forms(found.tokens) if found else []) or plain_lines(text.split("\n"))
 
 
-class _Cutter:
+class _CodeExtractor:
     """Takes one citation's code out of any version of one file."""
 
-    def __init__(self, known: Excerpt, citation: Citation, allowance: Allowance) -> None:
+    def __init__(self, known: Excerpt, citation: Citation, budget: LexingBudget) -> None:
         self.path = known.place.path
-        self._citation, self._allowance = citation, allowance
+        self._citation, self._budget = citation, budget
         self._name = citation.symbol.rpartition(".")[2]
         self._texts: dict[SourceFile, str | None] = {known.source: _text(known)}
         self._surroundings: dict[str, str] = {}
@@ -141,7 +142,7 @@ class _Cutter:
     def code_in(self, source: SourceFile) -> str | None:
         if source not in self._texts:
             text = self._cut(source)
-            if text is None and self._allowance.covers(source):
+            if text is None and self._budget.covers(source):
                 found = locating.locate(source, self._citation)[0]
                 text = _text(found) if found else ""
                 if found:

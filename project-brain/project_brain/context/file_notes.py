@@ -49,7 +49,7 @@ def candidate(context: HookContext, entry: Entry, with_diff: bool = True) -> Can
 
 
 def _not_shown(context: HookContext, seen: LinesSeen) -> list[Entry]:
-    arrived = moved_code.arrived_lately(context.catalog, seen.path, seen.is_edited)
+    arrived = moved_code.notes_moved_into_for_hook(context.catalog, seen.path, seen.is_edited)
     entries = by_file.about(context.catalog, [seen.path], by_file.PUSHED_KINDS, arrived)
     return [entry for entry in entries if entry.key not in context.call.shown]
 

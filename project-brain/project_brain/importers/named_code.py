@@ -17,7 +17,7 @@ from project_brain.importers.source_folder import ImportedFile
 from project_brain.markdown import prose
 from project_brain.markdown.fields import as_list
 from project_brain.notes.brain import Brain
-from project_brain.writing.grounds import grounded
+from project_brain.writing.pin_stamps import with_rests_stamp
 
 _INLINE = re.compile(
     r"""\{\{\s*src:?\s+([^{}"“\n]{1,500}?)\s*(?:["“](.{0,500}?)["”])?\s*\}\}""", re.I
@@ -49,7 +49,9 @@ class NamedCode:
             for span in spans:
                 found += self._backticked(span, spans)
         pins = {citation.written: citation for citation in reversed(found)}
-        return [grounded(self._checker, p, text) if p.stamps else p for p in pins.values()][::-1]
+        return [with_rests_stamp(self._checker, p, text) if p.stamps else p for p in pins.values()][
+            ::-1
+        ]
 
     def _backticked(self, span: str, beside: list[str]) -> list[Citation]:
         if not span.isprintable() or len(span) > 300 or not span.strip("./"):

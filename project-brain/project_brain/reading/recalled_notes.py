@@ -28,7 +28,9 @@ class Recalled:
         paths = list(dict.fromkeys(place.path for place in places))
         self._catalog, self.paths = catalog, paths
         self._via: dict[str, str] = {}
-        self.entries = by_file.about(catalog, paths, arrived=moved_code.arrived_in(catalog, paths))
+        self.entries = by_file.about(
+            catalog, paths, arrived=moved_code.notes_moved_into(catalog, paths)
+        )
         self.warnings = [] if self.entries else citing.absent(brain, paths)
         if any(place.symbol or place.lines for place in places):
             self._narrow_to(places)
@@ -36,7 +38,7 @@ class Recalled:
     def _narrow_to(self, places: list[Citation]) -> None:
         checks, closest, around = Freshness(self._catalog), [], []
         for place in places:
-            arrived = moved_code.arrived_in(self._catalog, [place.path])
+            arrived = moved_code.notes_moved_into(self._catalog, [place.path])
             entries = by_file.about(self._catalog, [place.path], arrived=arrived)
             lines = self._lines(checks, place)
             if lines is not None:

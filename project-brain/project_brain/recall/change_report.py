@@ -15,12 +15,15 @@ def add_diff(report: CitationReport, checked: Checked, old: Excerpt) -> None:
     new = checked.checks.checker.found(checked.verdict)
     diff, ranks = CodeDiff(old, new), []
     if new and not (old.source.is_opaque or new.source.is_opaque):
-        weight = checked.weighing.weight(old)
-        report["reason"] = weight.reason
-        before, after = map(checked.weighing.reading, (old, new))
-        removed, added = concern.lacking(before, after), concern.lacking(after, before)
+        assessment = checked.assessor.assessment(old)
+        report["reason"] = assessment.reason
+        before, after = map(checked.assessor.analysed, (old, new))
+        removed, added = (
+            concern.statements_only_in(before, after),
+            concern.statements_only_in(after, before),
+        )
         spoken_of = (filter(before.words_in, removed), filter(after.words_in, added))
-        ranks = [(weight.before, weight.after), spoken_of, (removed, added)]
+        ranks = [(assessment.before, assessment.after), spoken_of, (removed, added)]
     report["diff"], report["short_diff"] = diff.text, diff.short(*ranks)
 
 

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import Counter
 
 from project_brain.base.text import one_line
-from project_brain.recall.footing import TINY, is_within, word_mark
+from project_brain.recall.analysed_code import TINY, is_within, word_mark
 from project_brain.recall.note_words import stems
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from project_brain.citations.statements import Clause
     from project_brain.citations.verdict import Concern
-    from project_brain.recall.footing import Footing, Reading
+    from project_brain.recall.analysed_code import AnalysedCode, RestsStamp
 
 NOT_AT_HAND = "the code as it was cited is not at hand, so any change may matter"
 _SHORT = 12  # Statements. A note on code this short is about all of it.
@@ -29,7 +29,7 @@ _MOST_COMPARED = 8
 _SHOWN = 70
 
 
-class Weight:
+class Assessment:
     """A level and its reason. `before` and `after` are the statements that decided it."""
 
     def __init__(
@@ -45,16 +45,16 @@ class Weight:
         self.after = after
 
 
-def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
-    now, change = new.footing, _Change(then, new, old)
+def assess(then: RestsStamp, new: AnalysedCode, old: AnalysedCode | None) -> Assessment:
+    now, change = new.rests, _Change(then, new, old)
     lost = lost_quote(new, old)
     if lost:
         return lost
     if now.unannotated == then.unannotated:
         what = "annotations" if new.is_code else "comments or spacing"
-        return Weight("low", f"only {what} changed")
+        return Assessment("low", f"only {what} changed")
     if now.unnamed == then.unnamed:
-        return Weight("low", "only local names or modifiers changed")
+        return Assessment("low", "only local names or modifiers changed")
     if new.quoted and not then.flow:
         return change.anywhere(NOT_AT_HAND)
     if not is_within(then.keys, [new.mark(statement) for statement in new.statements]):
@@ -66,7 +66,9 @@ def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
     has_grown = now.size > then.size
     added = [s for s in new.neighbours if new.mark(s) not in then.neighbours]
     if added and has_grown:
-        return Weight("high", f"{_shown(new, added[0])} is new beside the quoted code", (), added)
+        return Assessment(
+            "high", f"{_shown(new, added[0])} is new beside the quoted code", (), added
+        )
     if new.quoted and not new.has_flow(then.flow):
         return change.to_flow()
     if then.size <= (TINY if new.has_quote else _SHORT) and (has_grown or not new.quoted):
@@ -75,32 +77,32 @@ def weigh(then: Footing, new: Reading, old: Reading | None) -> Weight:
     if words:
         return change.to_words(words)
     if new.quoted:
-        return Weight("low", "the quoted code and the conditions around it are as they were")
-    return Weight("low", "the lines that share most words with the note are as they were")
+        return Assessment("low", "the quoted code and the conditions around it are as they were")
+    return Assessment("low", "the lines that share most words with the note are as they were")
 
 
-def lost_quote(new: Reading, old: Reading | None) -> Weight | None:
+def lost_quote(new: AnalysedCode, old: AnalysedCode | None) -> Assessment | None:
     """A high concern if the code no longer has one of its quotes."""
     quote = next((each for each in new.quoted if not new.places[each]), None)
     if quote is None:
         return None
-    change = _Change(new.footing, new, old)
+    change = _Change(new.rests, new, old)
     edited = [statement for statement in change.removed if old and statement in old.keys]
     if old and edited:
         return change.became(old, max(edited, key=old.score))
     after = successor_of_quote(quote, new, old)
     fate = f"became {_shown(new, after)}" if after else "is no longer there"
-    return Weight("high", f"`{one_line(quote, _SHOWN)}` {fate}", (), [after] if after else [])
+    return Assessment("high", f"`{one_line(quote, _SHOWN)}` {fate}", (), [after] if after else [])
 
 
-def _shifted_words(then: Footing, new: Reading, only_new: bool) -> list[str]:
+def _shifted_words(then: RestsStamp, new: AnalysedCode, only_new: bool) -> list[str]:
     """The note's words that the code has taken up, or now has notably more or less often.
 
     Notes mostly turn false when someone fixes the trap that they describe, in the note's own terms.
     """
     if new.quoted and not then.words:
         return []  # There were too many to keep, or none.
-    weights, now = new.note.weights, new.footing.words
+    weights, now = new.note.weights, new.rests.words
     had = {word: then.words.get(word_mark(word), 0) for word in sorted(weights)}
     shifted = [word for word in had if had[word] != now.get(word_mark(word), 0)]
     arrived = [word for word in shifted if not had[word] and word in new.counts]
@@ -110,19 +112,19 @@ def _shifted_words(then: Footing, new: Reading, only_new: bool) -> list[str]:
     return sorted(shares, key=lambda w: -shares[w]) if sum(shares.values()) >= _ENOUGH_WORDS else []
 
 
-def _shown(reading: Reading, statement: Clause) -> str:
-    return f"`{one_line(reading.text_of(statement), _SHOWN)}`"
+def _shown(code: AnalysedCode, statement: Clause) -> str:
+    return f"`{one_line(code.text_of(statement), _SHOWN)}`"
 
 
-def lacking(reading: Reading, other: Reading) -> list[Clause]:
+def statements_only_in(code: AnalysedCode, other: AnalysedCode) -> list[Clause]:
     """The statements of one version that the other has fewer of."""
-    spare = Counter(s.forms for s in reading.statements) - Counter(
-        s.forms for s in other.statements
-    )
-    return [statement for statement in reading.statements if statement.forms in spare]
+    spare = Counter(s.forms for s in code.statements) - Counter(s.forms for s in other.statements)
+    return [statement for statement in code.statements if statement.forms in spare]
 
 
-def _successor(text: str, new: Reading, among: Sequence[Clause], least: float) -> Clause | None:
+def _successor(
+    text: str, new: AnalysedCode, among: Sequence[Clause], least: float
+) -> Clause | None:
     """The statement that is most like this code, if it is at least that alike."""
     from difflib import SequenceMatcher
 
@@ -138,22 +140,22 @@ def _successor(text: str, new: Reading, among: Sequence[Clause], least: float) -
     return best if best and likeness(best) >= least else None
 
 
-def successor_of_quote(quote: str, new: Reading, old: Reading | None) -> Clause | None:
+def successor_of_quote(quote: str, new: AnalysedCode, old: AnalysedCode | None) -> Clause | None:
     """What quoted code became. Without the old code, a line that was always there may resemble it."""
     if old:
-        return _successor(quote, new, lacking(new, old), _ALIKE)
+        return _successor(quote, new, statements_only_in(new, old), _ALIKE)
     return _successor(quote, new, new.statements, _VERY_ALIKE)
 
 
 class _Change:
     """Words for a high concern, as exact as what is known of the old code allows."""
 
-    def __init__(self, then: Footing, new: Reading, old: Reading | None) -> None:
+    def __init__(self, then: RestsStamp, new: AnalysedCode, old: AnalysedCode | None) -> None:
         self.then, self.new, self.old = then, new, old
-        self.removed = lacking(old, new) if old else []
-        self.added = lacking(new, old) if old else []
+        self.removed = statements_only_in(old, new) if old else []
+        self.added = statements_only_in(new, old) if old else []
 
-    def to_keys(self) -> Weight:
+    def to_keys(self) -> Assessment:
         new, old = self.new, self.old
         if old:
             lost = [s for s in self.removed if old.mark(s) in self.then.keys]
@@ -165,31 +167,33 @@ class _Change:
             what = (
                 "is in another block, or under another condition" if old else "or its block changed"
             )
-            return Weight("high", f"{_shown(new, moved[0])} {what}", (), moved)
+            return Assessment("high", f"{_shown(new, moved[0])} {what}", (), moved)
         if moved:
             # Without the old code, this statement may well have been there all along.
             closest = _shown(new, max(moved, key=new.score))
             reason = f"code that the note speaks of was edited or removed; closest now is {closest}"
-            return Weight("high", reason, (), moved)
+            return Assessment("high", reason, (), moved)
         return self.anywhere("code that the note speaks of was removed or reordered")
 
-    def to_flow(self) -> Weight:
+    def to_flow(self) -> Assessment:
         new, old = self.new, self.old
         said = ", and that bears on the quoted code"
         pinned = [mark for mark, _ in old.steps] if old else self.then.flow
         after = _statements_beyond(new, pinned) if pinned[1:] else []
-        before = _statements_beyond(old, new.footing.flow) if old else []
+        before = _statements_beyond(old, new.rests.flow) if old else []
         edited = [statement for statement in before if statement in self.removed]
         if old and edited:
-            weight = self.became(old, edited[0])
-            return Weight("high", weight.reason + said, edited, weight.after)
+            assessment = self.became(old, edited[0])
+            return Assessment("high", assessment.reason + said, edited, assessment.after)
         if after:
             after = [statement for statement in after if statement in self.added] or after
             what = "is new" if after[0] in self.added else "is new, edited or moved"
-            return Weight("high", f"{_shown(new, after[0])} {what}{said}", before, after)
-        return Weight("high", "code that governs the quote, or that it governs, changed", before)
+            return Assessment("high", f"{_shown(new, after[0])} {what}{said}", before, after)
+        return Assessment(
+            "high", "code that governs the quote, or that it governs, changed", before
+        )
 
-    def to_words(self, words: list[str]) -> Weight:
+    def to_words(self, words: list[str]) -> Assessment:
         new, old = self.new, self.old
         for word in words:
             said = f"; the note speaks of \u201c{new.note.spelling(word)}\u201d"
@@ -198,34 +202,34 @@ class _Change:
             candidates = self.added if old else new.statements if is_new else []
             after = [s for s in candidates if word in new.words_in(s)]
             if after and len(after) >= len(before):
-                return Weight("high", f"{_shown(new, after[0])} is new{said}", before, after)
+                return Assessment("high", f"{_shown(new, after[0])} is new{said}", before, after)
             if old and before:
-                weight = self.became(old, before[0])
-                return Weight("high", weight.reason + said, before, weight.after)
+                assessment = self.became(old, before[0])
+                return Assessment("high", assessment.reason + said, before, assessment.after)
         spelt = new.note.spelling(words[0])
-        return Weight(
+        return Assessment(
             "high", f"the code's uses of \u201c{spelt}\u201d changed, and the note speaks of that"
         )
 
-    def anywhere(self, otherwise: str) -> Weight:
+    def anywhere(self, otherwise: str) -> Assessment:
         if self.old and self.removed:
             return self.became(self.old, max(self.removed, key=self.old.score))
         if self.added:
             best = max(self.added, key=self.new.score)
-            return Weight("high", f"{_shown(self.new, best)} is new", (), [best])
-        return Weight("high", otherwise)
+            return Assessment("high", f"{_shown(self.new, best)} is new", (), [best])
+        return Assessment("high", otherwise)
 
-    def became(self, old: Reading, before: Clause) -> Weight:
+    def became(self, old: AnalysedCode, before: Clause) -> Assessment:
         after = _successor(old.text_of(before), self.new, self.added, _ALIKE)
         if len(self.removed) == len(self.added) == 1:
             after = self.added[0]
         if after is None:
-            return Weight("high", f"{_shown(old, before)} was removed", [before])
+            return Assessment("high", f"{_shown(old, before)} was removed", [before])
         texts = _differing_parts(old.text_of(before), self.new.text_of(after))
-        return Weight("high", "`{}` became `{}`".format(*texts), [before], [after])
+        return Assessment("high", "`{}` became `{}`".format(*texts), [before], [after])
 
 
-def _statements_beyond(code: Reading, known: Sequence[str]) -> list[Clause]:
+def _statements_beyond(code: AnalysedCode, known: Sequence[str]) -> list[Clause]:
     """The statements of its steps whose marks are not among the `known`."""
     spare = Counter(mark for mark, _ in code.steps) - Counter(known)
     starts = sorted(t.start for mark, step in code.steps if mark in spare for t in step.tokens)

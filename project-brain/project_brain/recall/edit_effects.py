@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def stale_in(checks: Freshness, path: str) -> dict[str, Checked]:
     """The stale citations of a file, each by a mark that changes when its code does again."""
-    arrived = moved_code.arrived_lately(checks.catalog, path, edited=True)
+    arrived = moved_code.notes_moved_into_for_hook(checks.catalog, path, edited=True)
     citations = [c for e in queries.live_notes_on(checks.catalog, path) for c in checks.of(e, path)]
     citations += [c for e in arrived for c in checks.of(e) if moved_code.now_in(c) == path]
     stale = (c for c in citations if c.state in STALE and can_go_stale(c.entry))

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
-    from project_brain.recall.concern import Weight
-    from project_brain.recall.weighing import Weighing
+    from project_brain.recall.concern import Assessment
+    from project_brain.recall.concern_assessor import ConcernAssessor
 
     class CitationReport(TypedDict):
         """One citation as `check`, `read` and every result give it."""
@@ -74,37 +74,39 @@ class Checked:
         if is_trigger and self.verdict.state == expected:
             self.verdict.state = None
         self.state = self.verdict.state
-        self._weighing: Weighing | None = None
-        self._weight: Weight | None = None
+        self._assessor: ConcernAssessor | None = None
+        self._assessment: Assessment | None = None
 
     @property
-    def weighing(self) -> Weighing:
-        if self._weighing is None:
-            from project_brain.recall.weighing import Weighing
+    def assessor(self) -> ConcernAssessor:
+        if self._assessor is None:
+            from project_brain.recall.concern_assessor import ConcernAssessor
 
-            self._weighing = Weighing(self)
-        return self._weighing
+            self._assessor = ConcernAssessor(self)
+        return self._assessor
 
     @property
-    def weight(self) -> Weight | None:
-        if self._weight is None and self.state in STALE:
-            from project_brain.recall.concern import Weight
+    def assessment(self) -> Assessment | None:
+        if self._assessment is None and self.state in STALE:
+            from project_brain.recall.concern import Assessment
 
             try:
                 deadline.require()
-                self._weight = self.weighing.weight()
+                self._assessment = self.assessor.assessment()
             except deadline.OutOfTime:
-                self._weight = Weight("high", "there was no time to weigh the change; `check` does")
-        return self._weight
+                self._assessment = Assessment(
+                    "high", "there was no time to weigh the change; `check` does"
+                )
+        return self._assessment
 
     @property
     def concern(self) -> Concern | None:
         """Whether the change touches what the note says. None unless the code is changed or gone."""
-        return self.weight.level if self.weight else None
+        return self.assessment.level if self.assessment else None
 
     @property
     def reason(self) -> str | None:
-        return self.weight.reason if self.weight else None
+        return self.assessment.reason if self.assessment else None
 
     @property
     def pinned_by(self) -> Entry:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     Spans = list[Sequence[int]]  # Each has a first line and a last.
 
 
-class Sorted:
+class NotesByView:
     """A file's notes: on the lines `in_view`, on the file or folder `around` them, or `elsewhere`."""
 
     def __init__(self) -> None:
@@ -25,9 +25,9 @@ class Sorted:
         self.elsewhere: list[Entry] = []
 
 
-def sort(checks: Freshness, path: str, entries: list[Entry], lines: Collection[int]) -> Sorted:
+def sort(checks: Freshness, path: str, entries: list[Entry], lines: Collection[int]) -> NotesByView:
     """In view, the code that is most fully shown comes first. Otherwise the order is kept."""
-    found, shares, shown = Sorted(), {}, set(lines)
+    found, shares, shown = NotesByView(), {}, set(lines)
     for entry, places in zip(entries, places_of(checks, path, entries)):
         share = max((_share(spans, shown) for spans in places), default=0.0)
         if share:

@@ -41,14 +41,14 @@ def now_in(checked: Checked) -> str:
     return path if path != checked.citation.path else ""
 
 
-def arrived_in(catalog: Catalog, paths: list[str]) -> list[Entry]:
+def notes_moved_into(catalog: Catalog, paths: list[str]) -> list[Entry]:
     """Live notes whose code is now in one of these files or folders."""
     are_files = len(paths) <= _MOST_TARGETS and not any(path.endswith("/") for path in paths)
     until = time.time() + _SPARE_SECONDS if are_files else float("inf")
     return _entries(catalog, _survey(catalog, True, until, paths if are_files else [])[0], paths)
 
 
-def arrived_earlier(catalog: Catalog, paths: list[str]) -> list[Entry]:
+def notes_moved_into_for_brief(catalog: Catalog, paths: list[str]) -> list[Entry]:
     """The same for the brief, which has time only for the likeliest files."""
     until = time.time() + _SPARE_SECONDS
     survey = cache.read(catalog.brain, "relocated", _git_state(catalog))
@@ -71,7 +71,7 @@ def _git_state(catalog: Catalog) -> list[object]:
     return [catalog.meta("head"), repo and _stamp(repo.git_dir, "index")]
 
 
-def arrived_lately(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
+def notes_moved_into_for_hook(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
     """The same for a hook, from the kept answer where that still holds."""
     brain, started = catalog.brain, time.time()
     git_state = _git_state(catalog)

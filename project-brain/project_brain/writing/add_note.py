@@ -18,9 +18,9 @@ from project_brain.writing import (
     closest_decisions,
     duplicates,
     forbidding,
-    grounds,
     inherited_citations,
     new_record,
+    pin_stamps,
     repeated_text,
     rules,
     title_links,
@@ -66,7 +66,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
     if not (citations or places or forbid or added) and "`" in text:
         citations = _named_in(checker, kind, f"{title}\n\n{body}")
         named = [citation.written for citation in citations]
-    citations = grounds.ground_all(checker, citations, text, quote)
+    citations = pin_stamps.with_rests_stamps(checker, citations, text, quote)
     places = [place for place in places if all(place.written != c.written for c in citations)]
     proposed = rules.ProposedRules(writer, added, {}, citations + places, cwd)
     status = given.get("status") or kind.statuses[0]
@@ -96,7 +96,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
         path = page_path(writer.brain, request.path) if request.path else _default_path(kind, title)
         page = new_record.compose({"type": kind.name, "title": title, **header}, body)
         writer.create({**contents, path: page})
-        writer.warnings += grounds.quote_requests(checker, watched, path)
+        writer.warnings += pin_stamps.quote_requests(checker, watched, path)
         return writer.receipt(
             id=path, path=writer.brain.shown(path), inherited=inherited, named=named, trial=trial
         )
@@ -110,7 +110,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
     writer.create({new.path: new.data for new in (record, *steps)})
     writer.warnings += [duplicates.warning(writer.brain, entry, record.id) for entry in alike]
     if not kind.is_event:
-        writer.warnings += grounds.quote_requests(checker, watched, record.id)
+        writer.warnings += pin_stamps.quote_requests(checker, watched, record.id)
     shown = writer.brain.shown
     return writer.receipt(
         id=record.id,

@@ -58,7 +58,9 @@ def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
     pins = [(c, pin) for c in citations if is_fixable(c) and (pin := _at_present_place(c))]
     if not pins:
         return None
-    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", _grounded(writer, pins, {}))
+    return _pin(
+        writer, f"Re-pinned {plural(len(pins), 'citation')}", _pinned_again(writer, pins, {})
+    )
 
 
 def _at_present_place(checked: Checked) -> Citation | None:
@@ -69,7 +71,7 @@ def _at_present_place(checked: Checked) -> Citation | None:
 
 def is_fixable(checked: Checked) -> bool:
     if checked.state in STALE:
-        return checked.concern == "low" and checked.weighing.only_moved()
+        return checked.concern == "low" and checked.assessor.only_moved()
     if checked.state == "unchecked":
         # Stamps that only a later version can read may be hiding a change.
         return not checked.citation.stamps.keys() - {"path"}
@@ -87,7 +89,7 @@ def confirm(
     cwd: str = "",
 ) -> dict[str, Any]:
     """Record that the notes still hold for the code as it is now."""
-    from project_brain.writing import grounds, update_status
+    from project_brain.writing import pin_stamps, update_status
 
     checks = Freshness(writer.catalog)
     citations = [c for entry in entries for c in checks.of(entry) if c.state is not None]
@@ -115,16 +117,16 @@ def confirm(
                 "Run `check` again, read each diff, and give every stamp.",
             )
     found = [(checked, current) for checked, current in pins if current]
-    placed = grounds.place_quotes(checks.checker, [current for _, current in found], quote)
+    placed = pin_stamps.place_quotes(checks.checker, [current for _, current in found], quote)
     needed = [(c, new) for c, new in found if c.state != "fresh" or new.written in placed] or found
     title = writer.clean(f"Confirmed: {update_status.subject(entries)}", is_copied=True)
-    return _pin(writer, title, _grounded(writer, needed, placed), body)
+    return _pin(writer, title, _pinned_again(writer, needed, placed), body)
 
 
-def _grounded(
+def _pinned_again(
     writer: Writer, pins: list[tuple[Checked, Citation]], placed: dict[str, list[str]]
 ) -> list[tuple[Checked, Citation]]:
-    from project_brain.writing.grounds import pinned_again
+    from project_brain.writing.pin_stamps import pinned_again
 
     return [(c, pinned_again(writer, c, new, placed.get(new.written, ()))) for c, new in pins]
 

@@ -6,7 +6,7 @@ from project_brain.base.errors import Refused, WrongCall
 from project_brain.citations import quotes
 from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.recall.freshness import Freshness
-from project_brain.writing import grounds
+from project_brain.writing import pin_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _pins(
     new = {pin.written: pin for pin in asked.pinned}
     pins = {place: c.verdict.current for place, c in present.items() if asked.quoted}
     candidates = {place: pin for place, pin in {**pins, **new}.items() if pin}
-    placed = grounds.place_quotes(checker, [*candidates.values()], asked.quoted)
+    placed = pin_stamps.place_quotes(checker, [*candidates.values()], asked.quoted)
     has_quote = bool(placed) or any(quotes.stored_in(c.citation.stamps) for c in present.values())
     entries = {}
     for place, pin in candidates.items():
@@ -86,5 +86,7 @@ def _pins(
             earlier = quotes.stored_in(present[place].citation.stamps) if place in present else []
             text = f"{note.title_and_summary()[0]}\n{note.body}"
             quoted = [*earlier, *placed.get(pin.written, ())]
-            entries[place] = grounds.grounded(checker, pin, text, quoted, has_quote).stored
+            entries[place] = pin_stamps.with_rests_stamp(
+                checker, pin, text, quoted, has_quote
+            ).stored
     return entries

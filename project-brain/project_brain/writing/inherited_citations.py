@@ -6,7 +6,7 @@ from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
 from project_brain.citations import quotes
 from project_brain.recall.freshness import Freshness
-from project_brain.writing import grounds
+from project_brain.writing import pin_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def of(
             pin = _at_its_file(writer, checker, old)
         if pin is not None:
             quoted = quotes.stored_in(old.stamps) if with_quotes else []
-            pins.setdefault(pin.written, grounds.grounded(checker, pin, text, quoted))
+            pins.setdefault(pin.written, pin_stamps.with_rests_stamp(checker, pin, text, quoted))
     return list(pins.values()), list(places.values())
 
 

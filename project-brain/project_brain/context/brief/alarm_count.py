@@ -6,7 +6,7 @@ import time
 
 from project_brain.base import deadline
 from project_brain.base.text import plural
-from project_brain.context.brief.check_memory import CheckMemory
+from project_brain.context.brief.freshness_cache import FreshnessCache
 from project_brain.index import queries
 from project_brain.recall.freshness import can_go_stale
 
@@ -39,7 +39,7 @@ def piled_up(situation: Situation) -> list[str]:
 
 def _alarmed(situation: Situation, ends: float) -> tuple[set[str], bool]:
     """Their keys, and whether every cited file was looked at. Answers are kept file by file."""
-    memory = CheckMemory(situation.brain, "high alarms by file")
+    memory = FreshnessCache(situation.brain, "high alarms by file")
     found: set[str] = set()
     is_complete = True
     for path, versions in queries.note_versions_by_file(situation.catalog):

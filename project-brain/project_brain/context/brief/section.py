@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
 from project_brain.citations.citation import Citation
-from project_brain.context.brief.check_memory import CheckMemory
+from project_brain.context.brief.freshness_cache import FreshnessCache
 from project_brain.context.brief.hub_links import linked_from
 from project_brain.context.ignored import without_ignored
 from project_brain.git import changes
@@ -60,7 +60,7 @@ class Situation:
         self.on_files: list[Entry] | None = None
         self.stalled: list[str] = []
         self.listed: dict[int, Listed] = {}
-        self.memory = CheckMemory(
+        self.memory = FreshnessCache(
             self.brain, "short brief's notes" if is_short else "brief's notes"
         )
         self._described: dict[int, Result] = {}

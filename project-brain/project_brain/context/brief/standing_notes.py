@@ -119,7 +119,7 @@ def _in_turns(*lists: list[Entry]) -> list[Entry]:
 def _on_files_in_play(situation: Situation) -> list[Entry]:
     if situation.on_files is None:
         catalog, paths = situation.catalog, situation.files_in_play()
-        arrived = moved_code.arrived_earlier(catalog, paths) if paths else []
+        arrived = moved_code.notes_moved_into_for_brief(catalog, paths) if paths else []
         situation.on_files = by_file.about(catalog, paths, _KINDS, arrived)
     return situation.on_files
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _SETTLED_SECONDS = 2
 
 
-class CheckMemory:
+class FreshnessCache:
     """Each answer lasts while its inputs and its files stay the same. Unused ones are dropped."""
 
     def __init__(self, brain: Brain, name: str) -> None:
@@ -66,7 +66,7 @@ def _rests_on_more(checked: Checked) -> bool:
     """Whether more than its file decided it, so that the answer should last for only one commit."""
     if checked.state != "changed":
         return checked.state in ("moved", "gone")
-    from project_brain.recall import weighing
+    from project_brain.recall import concern_assessor
 
     # An earlier release's pin may be weighed from history, where `check` may since have found more.
-    return checked.is_alarm and weighing.needs_history(checked.citation.stamps)
+    return checked.is_alarm and concern_assessor.needs_history(checked.citation.stamps)

@@ -7,7 +7,7 @@ from project_brain.base.secrets import redact, redact_within
 from project_brain.base.text import one_line
 from project_brain.citations import quotes, statements
 from project_brain.citations.citation import Citation
-from project_brain.recall import concern, weighing
+from project_brain.recall import concern, concern_assessor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def _is_secret(quote: str, excerpt: Excerpt) -> bool:
     return bool(redact(quote)[1]) or any(redact_within(code, *at) not in code for at in found)
 
 
-def grounded(
+def with_rests_stamp(
     checker: Checker, pin: Citation, text: str, quoted: Sequence[str] = (), has_quote: bool = False
 ) -> Citation:
     """The pin with the quotes that its code holds, for a note that says `text`.
@@ -73,16 +73,18 @@ def grounded(
         return pin
     quoted = [quote for quote in quoted if quotes.places(quote, excerpt)]
     stamps = {name: value for name, value in pin.stamps.items() if not quotes.is_stamp(name)}
-    stamps.update(weighing.stamps_for(excerpt, text, quoted, has_quote or bool(quoted)))
+    stamps.update(concern_assessor.stamps_for(excerpt, text, quoted, has_quote or bool(quoted)))
     return Citation(pin.path, pin.symbol, pin.lines, stamps={**stamps, **quotes.stamps(quoted)})
 
 
-def ground_all(
+def with_rests_stamps(
     checker: Checker, pins: Sequence[Citation], text: str, typed_quotes: Sequence[str] = ()
 ) -> list[Citation]:
     placed = place_quotes(checker, pins, typed_quotes)
     quoted = [[*quotes.stored_in(pin.stamps), *placed.get(pin.written, ())] for pin in pins]
-    return [grounded(checker, pin, text, own, any(quoted)) for pin, own in zip(pins, quoted)]
+    return [
+        with_rests_stamp(checker, pin, text, own, any(quoted)) for pin, own in zip(pins, quoted)
+    ]
 
 
 def pinned_again(
@@ -96,15 +98,15 @@ def pinned_again(
         for kept in _followed(writer, checked, pin, quote)
     ]
     text, has_quote = checks.text(checked.entry), checks.has_quote(checked.entry)
-    return grounded(checks.checker, pin, text, quoted, has_quote)
+    return with_rests_stamp(checks.checker, pin, text, quoted, has_quote)
 
 
 def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> list[str]:
     code = checked.checks.checker.excerpt(pin)
     if code is None or quotes.places(quote, code):
         return [quote]
-    old, new = checked.pinned_code(), checked.weighing.reading(code)
-    line = concern.successor_of_quote(quote, new, checked.weighing.reading(old) if old else None)
+    old, new = checked.pinned_code(), checked.assessor.analysed(code)
+    line = concern.successor_of_quote(quote, new, checked.assessor.analysed(old) if old else None)
     now = quotes.as_found(new.text_of(line), code) if line else ""
     now = now if len(now) <= quotes.MAX_LENGTH else ""
     fate = f"is now `{one_line(now, 100)}`" if now else "is gone, and was dropped"

@@ -65,7 +65,7 @@ def _in_threes(text: str) -> list[str]:
     return [text[at : at + 3] for at in range(0, len(text), 3)]
 
 
-class Footing:
+class RestsStamp:
     """What the stamp holds. With no `keys`, the note could not be tied to any part of the code.
 
     `flow` is empty with no quote, and in the pins of 0.2.0.
@@ -88,13 +88,13 @@ class Footing:
         self.flow = flow
 
     @staticmethod
-    def read(stamp: str) -> Footing | None:
+    def read(stamp: str) -> RestsStamp | None:
         found = _FORM.fullmatch(stamp)
         if found is None:
             return None
         _, keys, counts, neighbours, flow = map(_in_threes, (found[3] + "....").split(".")[:5])
         words = {count[:2]: _DIGITS.index(count[2]) for count in counts}
-        return Footing(int(found[1]), _in_threes(found[2]), keys, words, neighbours, flow)
+        return RestsStamp(int(found[1]), _in_threes(found[2]), keys, words, neighbours, flow)
 
     @property
     def stamp(self) -> str:
@@ -104,7 +104,7 @@ class Footing:
         return ".".join(map("".join, parts)).rstrip(".")
 
 
-class Reading:
+class AnalysedCode:
     """One version of cited code, read with a note's words and quotes in mind.
 
     `quoted` are this citation's quotes. With `has_quote`, the note has one in some citation.
@@ -225,7 +225,7 @@ class Reading:
 
     def has_flow(self, pinned: Sequence[str]) -> bool:
         """Whether each pinned step is still there, in order, and nothing new diverts the code."""
-        flow = self.footing.flow
+        flow = self.rests.flow
         return [*pinned] == [_mark(flow)] or (pinned[0] == flow[0] and is_within(pinned, flow))
 
     @cached_property
@@ -253,7 +253,7 @@ class Reading:
         ]
 
     @cached_property
-    def footing(self) -> Footing:
+    def rests(self) -> RestsStamp:
         shapes = [
             _mark([*self._types, *forms(self._unannotated, self._level)]),
             _mark([*self._types, *self._with_locals_numbered()]),
@@ -268,16 +268,16 @@ class Reading:
             words[word_mark(word)] += count
         counts = {mark: min(count, len(_DIGITS) - 1) for mark, count in words.items()}
         keys, neighbours = ([*map(self.mark, found)] for found in (self.keys, self.neighbours))
-        return Footing(len(self.statements), shapes, keys, counts, neighbours, self._flow())
+        return RestsStamp(len(self.statements), shapes, keys, counts, neighbours, self._flow())
 
     @property
     def stamp(self) -> str:
         """Without what would be too long to keep, or is never asked of code this small."""
-        whole = self.footing
+        whole = self.rests
         shapes = [whole.unannotated, whole.unnamed, whole.unordered]
         flow = whole.flow if len(whole.flow) <= _MOST_STEPS else [_mark(whole.flow)]
         if len(whole.keys) > _MOST_QUOTED or (len(whole.words) > _MOST_WORDS and not self.quoted):
-            return Footing(whole.size, shapes, flow=flow).stamp
+            return RestsStamp(whole.size, shapes, flow=flow).stamp
         has_words = (whole.size > TINY or self.quoted) and len(whole.words) <= _MOST_WORDS
         words = whole.words if has_words else {}
-        return Footing(whole.size, shapes, whole.keys, words, whole.neighbours, flow).stamp
+        return RestsStamp(whole.size, shapes, whole.keys, words, whole.neighbours, flow).stamp

@@ -6,9 +6,9 @@ from project_brain.base.text import digest_text, one_line
 from project_brain.citations import decoration, quotes, renames
 from project_brain.citations.excerpt import Declared
 from project_brain.index import cache
-from project_brain.recall import concern, footing
-from project_brain.recall.concern import Weight
-from project_brain.recall.footing import Footing, Reading
+from project_brain.recall import analysed_code, concern
+from project_brain.recall.analysed_code import AnalysedCode, RestsStamp
+from project_brain.recall.concern import Assessment
 from project_brain.recall.note_words import NoteWords
 
 TYPE_CHECKING = False
@@ -23,18 +23,18 @@ def stamps_for(code: Excerpt, text: str, quoted: Sequence[str], has_quote: bool)
     """What a pin needs for its changes to be weighed, given its note's text."""
     stamps = {
         renames.STAMP: renames.stamp(code),
-        footing.STAMP: Reading(code, NoteWords(text), quoted, has_quote).stamp,
+        analysed_code.STAMP: AnalysedCode(code, NoteWords(text), quoted, has_quote).stamp,
     }
     return {name: value for name, value in stamps.items() if value}
 
 
 def needs_history(stamps: dict[str, str]) -> bool:
     """Whether a pin says too little, as any of 0.1.0 does, and one of 0.2.0 with a quote."""
-    pinned = Footing.read(stamps.get(footing.STAMP, ""))
+    pinned = RestsStamp.read(stamps.get(analysed_code.STAMP, ""))
     return pinned is None or (quotes.STAMP in stamps and not pinned.flow)
 
 
-class Weighing:
+class ConcernAssessor:
     def __init__(self, checked: Checked) -> None:
         self._checked, self._citation = checked, checked.citation
         self._text = checked.checks.text(checked.entry)
@@ -43,12 +43,12 @@ class Weighing:
         self._has_quote = checked.checks.has_quote(checked.entry)
         self._found = checked.checks.checker.found(checked.verdict)
         self._stamps: dict[str, str] | None = None
-        self._readings: dict[Excerpt, Reading] = {}
+        self._analysed: dict[Excerpt, AnalysedCode] = {}
 
-    def reading(self, code: Excerpt) -> Reading:
-        if code not in self._readings:
-            self._readings[code] = Reading(code, self._note, self._quoted, self._has_quote)
-        return self._readings[code]
+    def analysed(self, code: Excerpt) -> AnalysedCode:
+        if code not in self._analysed:
+            self._analysed[code] = AnalysedCode(code, self._note, self._quoted, self._has_quote)
+        return self._analysed[code]
 
     @property
     def stamps(self) -> dict[str, str]:
@@ -70,43 +70,43 @@ class Weighing:
             cache.store(brain, name, stamps, self._has_quote)
         return stamps
 
-    def weight(self, old: Excerpt | None = None) -> Weight:
+    def assessment(self, old: Excerpt | None = None) -> Assessment:
         """`old` is the code that was pinned, which makes a high concern's reason exact."""
         found, citation = self._found, self._citation
         if found is None:
             what = "no file is left in it" if citation.is_scope else "it was removed, or rewritten"
-            return Weight("high", what + ("" if citation.is_scope else " under another name"))
+            return Assessment("high", what + ("" if citation.is_scope else " under another name"))
         if found.source.is_opaque:
-            return Weight("high", "the file is binary or huge, so any change may matter")
+            return Assessment("high", "the file is binary or huge, so any change may matter")
         is_gone = self._checked.state == "gone"
-        new, earlier = self.reading(found), self.reading(old) if old else None
+        new, earlier = self.analysed(found), self.analysed(old) if old else None
         if self.is_intact():
             lost = concern.lost_quote(new, earlier)
             if lost:
                 return lost
             if not is_gone:
-                return Weight("low", "only its visibility changed")
+                return Assessment("low", "only its visibility changed")
             used = self._old_names_in_use()
             if used:
-                return Weight("high", f"only renamed, but the note still says `{used[0]}`")
-            return Weight(
+                return Assessment("high", f"only renamed, but the note still says `{used[0]}`")
+            return Assessment(
                 "low", "only renamed" if found.place.symbol != citation.symbol else "only moved"
             )
         if found.matches(citation.stamps) or (is_gone and not self._is_surely_it(found)):
-            return Weight(
+            return Assessment(
                 "high",
                 f"it is not there, and {one_line(found.place.written, 100)} may be other code",
             )
-        then = Footing.read(self.stamps.get(footing.STAMP, ""))
+        then = RestsStamp.read(self.stamps.get(analysed_code.STAMP, ""))
         if then is None:
-            return concern.lost_quote(new, earlier) or Weight("high", concern.NOT_AT_HAND)
-        weight = concern.weigh(then, new, earlier)
-        used = self._old_names_in_use() if weight.level == "low" else []
+            return concern.lost_quote(new, earlier) or Assessment("high", concern.NOT_AT_HAND)
+        assessment = concern.assess(then, new, earlier)
+        used = self._old_names_in_use() if assessment.level == "low" else []
         if used:
-            return Weight("high", f"renamed, and the note still says `{used[0]}`")
-        if is_gone and weight.level == "low":
-            weight.reason = "renamed or moved; apart from that, " + weight.reason
-        return weight
+            return Assessment("high", f"renamed, and the note still says `{used[0]}`")
+        if is_gone and assessment.level == "low":
+            assessment.reason = "renamed or moved; apart from that, " + assessment.reason
+        return assessment
 
     def is_intact(self) -> bool:
         """Whether the declaration that was found differs only in name, place or visibility."""
