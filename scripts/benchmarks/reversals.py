@@ -55,7 +55,7 @@ def trials(path, data, chance, is_wanted):
                 old = analysed(path, data, name, quote)
             except Refused:
                 continue  # `scripts/bench citations` counts what cannot be cited.
-            if len(quote) > quotes.MAX_LENGTH or len(old.places[quote]) != 1:
+            if len(quote) > quotes.MAX_LENGTH or len(quotes.places(quote, old.excerpt)) != 1:
                 continue
             pinned = RestsStamp.read(old.stamp)
             for kind in filter(is_wanted, by_kind):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 
@@ -189,6 +190,14 @@ def test_a_function_of_any_length(guards):
 def test_a_quote_in_what_is_otherwise_decoration(quote, old, new):
     code = "def f(timeout: int) -> Reply:\n  size = 3\n  return g(size)\n"
     assert level("a.py#f", code, quote, old, new) == "high"
+
+
+@pytest.mark.parametrize(("cite", "code"), CODE.items(), ids=CODE)
+def test_a_range_that_starts_or_ends_anywhere(cite, code):
+    path, lines = re.split("[#:]", cite)[0], code.split("\n")
+    (at,) = (number for number, line in enumerate(lines, 1) if "send" in line)
+    for first, last in product(range(1, at + 1), range(at, len(lines))):
+        assert level(f"{path}:{first}-{last}", code, "send", "item", "other") == "high"
 
 
 GUARDED = "def f(user):\n    if not user.is_admin:\n        raise E\n    log(1)\n    remove()\n"

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 # A quote inside a word is an apostrophe, and one that its line does not close opens nothing.
 STRINGS = r'(?<!\\)"(?:[^"\\\n]|\\.){0,2000}"|' + r"(?<![\w\\])'(?:[^'\\\n]|\\.){0,2000}'"
+HASH_LANGUAGES = ("Python", "Ruby", "Shell")
 _HASH = r"(?<!\S)#[^\n]*"
 _BLOCK = r"/\*[\s\S]*?(?:\*/|\Z)"
 _SLASHES = rf"(?<![:\\])//[^\n]*|{_BLOCK}"
+_DOCSTRING = r"""(?<=:\n)\s*(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3})"""
 _DASHES = r"--[^\n]*"
 _MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
 _STYLES = {
@@ -50,6 +52,12 @@ def style_of(path: str) -> str:
     ending = os.path.splitext(name)[1].lower()
     is_script = not ending or name.startswith(("Dockerfile", "Makefile", ".env"))
     return _BY_ENDING.get(ending or name, _HASH if is_script else "")
+
+
+def stripped(text: str, language: str) -> str:
+    """Code without its comments and docstrings, by pattern. Far faster than lexing, and rougher."""
+    style = f"{_HASH}|{_DOCSTRING}" if language in HASH_LANGUAGES else _SLASHES
+    return re.sub(f"{style}|({STRINGS})", lambda found: found[1] or "", text)
 
 
 def blanked(source: SourceFile) -> str:

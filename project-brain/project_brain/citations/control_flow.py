@@ -51,7 +51,7 @@ class Step:
         self.diverts = diverts
 
 
-def around(excerpt: Excerpt, places: Sequence[tuple[int, int]]) -> list[Step]:
+def around(excerpt: Excerpt, offsets: set[int]) -> list[Step]:
     """The statements at these offsets, what governs them and what they govern, in source order.
 
     That is each enclosing heading with its other branches, each guard that can exit first, and the
@@ -69,7 +69,7 @@ def around(excerpt: Excerpt, places: Sequence[tuple[int, int]]) -> list[Step]:
         tokens = statements.plain_tokens(excerpt)
     if language == "Markdown":
         return []
-    walk = _Walk(places, language, declared)
+    walk = _Walk(offsets, language, declared)
     tree = statement_tree.parse(tokens, language)
     if tree is None or walk.is_quoted([token for token in tokens if token.kind == DIRECTIVE]):
         return [Step(tokens, 0, True)]
@@ -98,26 +98,22 @@ def _decorators(heading: list[Token]) -> list[Token]:
     depth = 0
     for at, token in enumerate(heading):
         follows_mark = at and heading[at - 1].text in ("@", ".")
-        if not (
-            depth
-            or follows_mark
-            or token.text in ("@", ".", "#", "[")
-            or (at and token.text == "(")
-        ):
+        is_mark = token.text in ("@", ".", "#", "[") or (at and token.text == "(")
+        if not (depth or follows_mark or is_mark):
             return heading[:at]
         depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
     return heading
 
 
 class _Walk:
-    """`declared` has the offset at which each function or type starts."""
+    """Collects the steps. `declared` has the offset at which each function or type starts."""
 
-    def __init__(self, places: Sequence[tuple[int, int]], language: str, declared: set[int]):
-        self._places, self._language, self._declared = places, language, declared
+    def __init__(self, offsets: set[int], language: str, declared: set[int]):
+        self._offsets, self._language, self._declared = offsets, language, declared
         self._exits = _EXITS | _MORE_EXITS.get(language, frozenset())
 
     def is_quoted(self, tokens: list[Token]) -> bool:
-        return any(a < token.end and token.start < b for a, b in self._places for token in tokens)
+        return any(not self._offsets.isdisjoint(range(token.start, token.end)) for token in tokens)
 
     def _holds_quote(self, block: list[Statement] | None) -> bool:
         return any(
@@ -127,11 +123,11 @@ class _Walk:
         )
 
     def _can_exit(self, arm: Arm) -> bool:
-        """An `#if` counts, since it too can keep what follows from running."""
+        """Whether its heading can keep what follows from running, as `return` and `#if` can."""
         return any(t.text in self._exits or t.kind == DIRECTIVE for t in arm.heading)
 
     def _is_declaration(self, statement: Statement) -> bool:
-        """Not one whose body is an expression, as in `fun f() = lock.withLock {`."""
+        """Whether it declares a function or a type, other than as in `fun f() = lock.hold {`."""
         heading, depth, has_value = statement[0].heading, 0, False
         for token, after in zip(heading, heading[1:]):
             depth += (token.text == "(") - (token.text == ")")
@@ -141,7 +137,7 @@ class _Walk:
         return has_body and not has_value and any(t.start in self._declared for t in heading)
 
     def in_block(self, block: list[Statement], depth: int, is_repeated: bool) -> Iterator[Step]:
-        """In a loop, a later exit decides whether the quoted code runs again."""
+        """The steps in a block. In a loop, later exits decide whether quoted code runs again."""
         holding = {at for at, statement in enumerate(block) if self._holds_quote([statement])}
         last = max(holding, default=-1)
         for at, statement in enumerate(block):
@@ -199,7 +195,7 @@ class _Walk:
         return steps[:needed]
 
     def _opens_function(self, arm: Arm) -> bool:
-        """Then a `return` in its body leaves only that function."""
+        """Whether its body is a function's, so that a `return` there leaves only that."""
         is_arrow = [token.text for token in arm.heading[-2:]] == ["=>", "{"]
         is_function = _has([arm], _FUNCTIONS) and not _has([arm], _CONDITIONS | _LOOPS)
         return is_function or (is_arrow and self._language != "Rust")

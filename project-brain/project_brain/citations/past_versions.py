@@ -55,7 +55,7 @@ class FileHistory:
         self._shared_logs: dict[tuple[str, ...], list[Revision]] = {}
 
     def expect(self, hint: str, paths: Iterable[str]) -> None:
-        """Files that were pinned at one commit can share one walk through the history."""
+        """Announce files that were pinned at one commit, so that they share one walk of history."""
         self._expected.setdefault((f"{hint}..HEAD",), set()).update(paths)
 
     def _listed(self, paths: Sequence[str], span: tuple[str, ...]) -> list[Revision]:
@@ -71,7 +71,7 @@ class FileHistory:
         return file_versions.revisions(self.repo, paths, _MOST_COMMITS, *span)
 
     def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
-        """`hint` was HEAD when it was pinned. It misses for uncommitted code, and after a squash."""
+        """The code as it was pinned. `hint` was HEAD then, but need not hold it."""
         path, budget = citation.path, LexingBudget(self, _MOST_LEXED)
         since = [hint] if hint.isalnum() else []
         likely = (self.version(commit, path) for commit in (*since, "HEAD", history.STAGED))
@@ -133,7 +133,7 @@ class FileHistory:
 def _among(
     sources: Iterable[SourceFile], citation: Citation, budget: LexingBudget
 ) -> Excerpt | None:
-    """The very file that was pinned is known by its hash, so it goes first."""
+    """The pinned code in the first source that has it. The very file that was pinned goes first."""
     stamps, words = citation.stamps, hints.numbers_in(citation.stamps.get("words", ""))
 
     def is_another(source: SourceFile) -> bool:

@@ -24,7 +24,7 @@ _NEAREST = 3
 
 
 def stamps(quotes: Sequence[str]) -> dict[str, str]:
-    """`quote`, `quote2` and so on."""
+    """The stamps that store these quotes: `quote`, `quote2` and so on."""
     escaped = (text.replace("%", "%25").replace(_SPACE, "%B7") for text in dict.fromkeys(quotes))
     return {
         f"{STAMP}{number if number > 1 else ''}": _SPACE.join(text.split())
@@ -61,10 +61,16 @@ def _code_pieces(excerpt: Excerpt) -> list[tuple[str, int, int]]:
     return [piece for span in statements.code_spans(excerpt) for piece in _pieces(text, *span)]
 
 
-def places(quote: str, excerpt: Excerpt, skipped: Collection[Token] = ()) -> list[tuple[int, int]]:
-    """The offsets of each place in the file where the excerpt's code, not a comment, has it."""
-    offsets = {at for token in skipped for at in range(token.start, token.end)}
-    return _runs(quote, [piece for piece in _code_pieces(excerpt) if piece[1] not in offsets])
+def places(quote: str, excerpt: Excerpt) -> list[tuple[int, int]]:
+    """The start and end of each place in the file where the code, not a comment, has the quote."""
+    return _runs(quote, _code_pieces(excerpt))
+
+
+def offsets(quote: str, excerpt: Excerpt, skipped: Collection[Token] = ()) -> set[int]:
+    """Every offset in the quote's places, if the code is read without the `skipped` tokens."""
+    hidden = {at for token in skipped for at in range(token.start, token.end)}
+    runs = _runs(quote, [piece for piece in _code_pieces(excerpt) if piece[1] not in hidden])
+    return {at for run in runs for at in range(*run)}
 
 
 def as_found(quote: str, excerpt: Excerpt) -> str:
@@ -97,7 +103,7 @@ def check_form(quote: str) -> None:
 
 
 def _most_alike(quote: str, lines: list[str]) -> list[str]:
-    """By the words that they share with it, then by the longest run of characters."""
+    """The lines most like the quote: by shared words, then by the longest run of characters."""
     from difflib import SequenceMatcher
 
     words, matcher = set(_PIECE.findall(quote)), SequenceMatcher(b=" ".join(quote.split()))

@@ -39,7 +39,7 @@ def line_spans(excerpt: Excerpt) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=8)
 def tokens_of(excerpt: Excerpt) -> list[Token]:
-    """Empty for an excerpt that is compared as text."""
+    """The excerpt's tokens, or none if it is compared as text."""
     outline = excerpt.source.outline
     if outline is None or excerpt.scheme in ("", TEXT_SCHEME):
         return []
@@ -117,7 +117,7 @@ class _Splitter:
         self._level, self._line_start = level, len(self.found)
 
     def _divides(self, mark: str) -> bool:
-        """A call's arguments stay together. The parameters of what is cited are each a statement."""
+        """Whether a mark ends a statement. Commas part the cited parameters, but no arguments."""
         is_in_call = self._opened[-1:] == ["("] and (self._opened[1:] or self._parent())
         return mark == ";" or mark.startswith("\n") or (mark == "," and not is_in_call)
 
@@ -144,7 +144,7 @@ class _Splitter:
 
 
 def split(tokens: list[Token]) -> list[Clause]:
-    """By the code's own punctuation, so that reformatted code has the same statements."""
+    """The statements, cut at the code's own punctuation so that reformatting changes nothing."""
     splitter = _Splitter()
     for token in tokens:
         splitter.add(token)
@@ -153,7 +153,7 @@ def split(tokens: list[Token]) -> list[Clause]:
 
 
 def plain_tokens(excerpt: Excerpt) -> list[Token]:
-    """For text in no known language: each line is a statement, nested by its indentation."""
+    """Tokens for text in no known language: each line is a statement, nested by indentation."""
     text, tokens = comments.blanked(excerpt.source), []
     spans = line_spans(excerpt)
     if not any(text[start:end].strip() for start, end in spans):

@@ -10,9 +10,8 @@ import re
 from functools import lru_cache
 from itertools import compress
 
-from project_brain.citations import locating, ranges
+from project_brain.citations import comments, locating, ranges
 from project_brain.citations.citation import Citation
-from project_brain.citations.comments import STRINGS
 from project_brain.citations.excerpt import Declared, plain_lines
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
@@ -29,9 +28,6 @@ if TYPE_CHECKING:
 MOST = 20
 _MOST_LEXED = 60_000  # Characters.
 _MOST_COMPARED = 40_000
-_HASH_COMMENTS = ("Python", "Ruby", "Shell")
-_HASH = r"""#.*|(?<=:\n)\s*(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3})"""  # And a docstring.
-_SLASHES = r"//.*|/\*[\s\S]*?\*/"
 _FORMATTING = dict.fromkeys(map(ord, " \t,;()'\"+"))
 _CLOSERS = r"[)\]{}]|(?:where|end|rescue|ensure|throws)\b"
 _DECORATORS = ("@", "#[", "[")
@@ -40,7 +36,7 @@ _DECORATORS = ("@", "#[", "[")
 def since_pin(
     past: FileHistory, citation: Citation, old: Excerpt, new: Excerpt | None, hint: str
 ) -> list[Commit]:
-    """Newest first, and at most `MOST`. A merge counts only if nothing else explains the change."""
+    """Up to `MOST` commits, newest first. A merge counts only if nothing else explains it."""
     budget = LexingBudget(past, _MOST_LEXED)
     extractors = [_CodeExtractor(old, ranges.with_own_lines(citation, old), budget)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
@@ -54,7 +50,7 @@ def since_pin(
         log = past.revisions(paths, "HEAD")
 
     def code(blobs: dict[str, str]) -> str | None:
-        """Empty where there is none, and None where we could not afford to look."""
+        """The cited code in these blobs: empty if absent, and None if too costly to look for."""
         sources = (
             (extractor, past.blob(extractor.path, blobs.get(extractor.path, "")))
             for extractor in extractors
@@ -98,14 +94,12 @@ def _text(excerpt: Excerpt) -> str:
 
 
 def _is_same(path: str, one: str, other: str) -> bool:
-    """Comments and formatting aside. Lexing is slow, so it only settles what looks like a reformat."""
+    """Whether two texts are the same code. Only what looks like a reformat is worth lexing."""
     row = language_of(path)
     if one == other or not (one and other) or row is None:
         return one == other or plain_lines(one.split("\n")) == plain_lines(other.split("\n"))
     if row.name != "Markdown":
-        lines, other_lines = (
-            _code_lines(text, row.name in _HASH_COMMENTS) for text in (one, other)
-        )
+        lines, other_lines = (_code_lines(text, row.name) for text in (one, other))
         if lines == other_lines:
             return True
         if "".join(lines).translate(_FORMATTING) != "".join(other_lines).translate(_FORMATTING):
@@ -114,10 +108,8 @@ def _is_same(path: str, one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _code_lines(text: str, has_hash_comments: bool) -> list[str]:
-    comment = _HASH if has_hash_comments else _SLASHES
-    code = re.sub(f"{comment}|({STRINGS})", lambda found: found[1] or "", text)
-    return [line.rstrip() for line in code.split("\n") if line.strip()]
+def _code_lines(text: str, language: str) -> list[str]:
+    return [line.rstrip() for line in comments.stripped(text, language).split("\n") if line.strip()]
 
 
 def _code(path: str, text: str) -> list[str]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from project_brain.base import progress
 from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
+from project_brain.citations.comments import HASH_LANGUAGES
+from project_brain.citations.languages import language_of
 from project_brain.codemap import reason
 from project_brain.codemap.reason import ProjectCode, Reason
 
@@ -19,8 +21,6 @@ _FEWEST_WORDS = 5
 # In a longer declaration, most changes would have nothing to do with the comment.
 _LONGEST_CITED, _LINES_CITED = 80, 6
 _LONGEST_FILE = 500_000
-# In these, a line that starts with # is code: a directive, an attribute or a private name.
-_HASH_IS_CODE = re.compile(r"\.(?:[ch](?:pp|xx)?|cc|cs|rs|[mc]?[jt]sx?|swift|java|kts?|go)$")
 _OPENER = r"//+!?|/\*+|\*+(?=\s|/|$)|--(?=\s)"
 _WITHOUT_HASH, _WITH_HASH = (re.compile(rf"\s*(?:{o})") for o in (_OPENER, _OPENER + "|#+"))
 _TRAILING = re.compile(r"\s(?://|#) (?=[^\"'`]*$|(?:HACK|XXX|NOTE|WARNING)\b)")
@@ -62,7 +62,10 @@ def ranked(code: ProjectCode, paths: list[str]) -> list[Comment]:
 
 def _comments(path: str, text: str) -> Iterator[Comment]:
     """Each run of comment lines as one."""
-    opener = _WITHOUT_HASH if _HASH_IS_CODE.search(path) else _WITH_HASH
+    row = language_of(path)
+    # Elsewhere a line that starts with # is code: a directive, an attribute or a private name.
+    has_hash = row is None or row.name in (*HASH_LANGUAGES, "PHP", "Markdown")
+    opener = _WITH_HASH if has_hash else _WITHOUT_HASH
     run: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         if opened := opener.match(line):

@@ -1,4 +1,4 @@
-"""Where a note touches its cited code, and the `rests` stamp in which a pin keeps that.
+"""The statements on which a note rests, and the `rests` stamp in which a pin keeps them.
 
 The stamp is short, and holds no code: its parts are listed in docs/format.md.
 """
@@ -9,7 +9,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
-from itertools import chain
 
 from project_brain.base.text import digest_text
 from project_brain.citations import control_flow, decoration, quotes, statements
@@ -51,12 +50,12 @@ def _mark(parts: Iterable[str], length: int = 3) -> str:
 
 
 def word_mark(word: str) -> str:
-    """Short, since two words that share a mark are merely counted together."""
+    """A two-character hash. Words that share one are merely counted together."""
     return _mark([word], 2)
 
 
 def is_within(marks: Sequence[str], present: Sequence[str]) -> bool:
-    """Whether they are all there, in the same order."""
+    """Whether `present` has all the marks, in the same order."""
     remaining = iter(present)
     return all(mark in remaining for mark in marks)
 
@@ -66,7 +65,7 @@ def _in_threes(text: str) -> list[str]:
 
 
 class RestsStamp:
-    """What the stamp holds. With no `keys`, the note could not be tied to any part of the code.
+    """A parsed `rests` stamp. With no `keys`, the note could not be tied to any statement.
 
     `flow` is empty with no quote, and in the pins of 0.2.0.
     """
@@ -119,7 +118,7 @@ class AnalysedCode:
         tokens = tokens or statements.plain_tokens(excerpt)
         self._level = excerpt.declarations[0].depth if isinstance(excerpt, Declared) else 0
         self.is_code = self._language not in ("", "Markdown")
-        self.places = {quote: quotes.places(quote, excerpt) for quote in quoted}
+        self.offsets = {quote: quotes.offsets(quote, excerpt) for quote in quoted}
         self._tokens = self._unannotated = self._unmodified = tokens
         self._types: list[str] = []  # Those in its annotations that the note names.
         if self.is_code:
@@ -128,8 +127,8 @@ class AnalysedCode:
             annotations = {*tokens} - {*bare}
             if not (note.is_about_types or any(map(self._is_quoted, annotations))):
                 tokens, self._types = bare, sorted((types - {"None", "A", "I"}) & note.names)
-                for quote, places in self.places.items():  # `n: int = 3` still has `n = 3`.
-                    places += [] if places else quotes.places(quote, excerpt, annotations)
+                for quote, found in self.offsets.items():  # `n: int = 3` still has `n = 3`.
+                    self.offsets[quote] = found or quotes.offsets(quote, excerpt, annotations)
             self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
             self._unmodified = decoration.unmodified(self._unannotated, spoken)
         self.statements = statements.split(self._unmodified)
@@ -141,14 +140,14 @@ class AnalysedCode:
         self.counts.update(stems(excerpt.place.symbol) & note.weights.keys())
 
     def _is_quoted(self, code: Token | Clause) -> bool:
-        return any(code.start < b and a < code.end for a, b in chain(*self.places.values()))
+        return any(not at.isdisjoint(range(code.start, code.end)) for at in self.offsets.values())
 
     def words_in(self, statement: Clause) -> list[str]:
-        """The note's words that it has."""
+        """The note's words that the statement has."""
         return self._words[statement]
 
     def score(self, statement: Clause) -> float:
-        """A word that is all over the code says little about any one statement."""
+        """How much the note speaks of a statement. A word that is all over the code adds little."""
         return sum(
             self.note.weights[w] / self.counts[w] ** 0.5 for w in sorted(self._words[statement])
         )
@@ -209,17 +208,16 @@ class AnalysedCode:
     def steps(self) -> list[tuple[str, Step]]:
         """The quoted code with all that governs it and that it governs, each after its mark."""
         dropped, found = {*self._tokens} - {*self._unmodified}, []
-        places = list(chain(*self.places.values()))
-        for step in control_flow.around(self.excerpt, places) if places else ():
-            code = [
-                form.lstrip("_#") for form in forms([t for t in step.tokens if t not in dropped])
-            ]
+        offsets = {at for each in self.offsets.values() for at in each}
+        for step in control_flow.around(self.excerpt, offsets) if offsets else ():
+            kept = [token for token in step.tokens if token not in dropped]
+            code = [form.lstrip("_#") for form in forms(kept)]
             if not _ONLY_PUNCTUATION.issuperset(code):
                 found.append((_mark([*code, str(step.depth)]), step))
         return found
 
     def _flow(self) -> list[str]:
-        """The first mark counts the exits and enclosing conditions, so that a new one shows."""
+        """The marks of the steps, after one of how many divert, so that a new exit shows."""
         count = sum(step.diverts for _, step in self.steps)
         return [_mark([str(count)]), *(mark for mark, _ in self.steps)] if self.quoted else []
 
@@ -260,9 +258,7 @@ class AnalysedCode:
             _mark(sorted(" ".join(statement.forms) for statement in self.statements)),
         ]
         if not self.is_code and isinstance(self.excerpt, Declared):
-            shapes[:2] = [
-                _mark(self.excerpt.code())
-            ] * 2  # Its grammar knows better than its lines.
+            shapes[0] = shapes[1] = _mark(self.excerpt.code())  # Its grammar beats its lines.
         words: Counter[str] = Counter()
         for word, count in self.counts.items():
             words[word_mark(word)] += count
@@ -272,7 +268,7 @@ class AnalysedCode:
 
     @property
     def stamp(self) -> str:
-        """Without what would be too long to keep, or is never asked of code this small."""
+        """The stamp to store, without what is too long, or is never asked of code this small."""
         whole = self.rests
         shapes = [whole.unannotated, whole.unnamed, whole.unordered]
         flow = whole.flow if len(whole.flow) <= _MOST_STEPS else [_mark(whole.flow)]

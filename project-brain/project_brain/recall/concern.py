@@ -46,6 +46,7 @@ class Assessment:
 
 
 def assess(then: RestsStamp, new: AnalysedCode, old: AnalysedCode | None) -> Assessment:
+    """The concern for code that was pinned as `then`, by the first rule that fits."""
     now, change = new.rests, _Change(then, new, old)
     lost = lost_quote(new, old)
     if lost:
@@ -83,7 +84,7 @@ def assess(then: RestsStamp, new: AnalysedCode, old: AnalysedCode | None) -> Ass
 
 def lost_quote(new: AnalysedCode, old: AnalysedCode | None) -> Assessment | None:
     """A high concern if the code no longer has one of its quotes."""
-    quote = next((each for each in new.quoted if not new.places[each]), None)
+    quote = next((each for each in new.quoted if not new.offsets[each]), None)
     if quote is None:
         return None
     change = _Change(new.rests, new, old)
@@ -148,7 +149,7 @@ def successor_of_quote(quote: str, new: AnalysedCode, old: AnalysedCode | None) 
 
 
 class _Change:
-    """Words for a high concern, as exact as what is known of the old code allows."""
+    """Words the reason for a high concern, as exactly as the known old code allows."""
 
     def __init__(self, then: RestsStamp, new: AnalysedCode, old: AnalysedCode | None) -> None:
         self.then, self.new, self.old = then, new, old
@@ -226,7 +227,8 @@ class _Change:
         if after is None:
             return Assessment("high", f"{_shown(old, before)} was removed", [before])
         texts = _differing_parts(old.text_of(before), self.new.text_of(after))
-        return Assessment("high", "`{}` became `{}`".format(*texts), [before], [after])
+        wording = "the spacing in `{}` changed" if texts[0] == texts[1] else "`{}` became `{}`"
+        return Assessment("high", wording.format(*texts), [before], [after])
 
 
 def _statements_beyond(code: AnalysedCode, known: Sequence[str]) -> list[Clause]:
@@ -237,7 +239,7 @@ def _statements_beyond(code: AnalysedCode, known: Sequence[str]) -> list[Clause]
 
 
 def _differing_parts(before: str, after: str) -> list[str]:
-    """Both, cut to fit so that the first difference still shows."""
+    """The two texts, cut to fit so that the first difference still shows."""
     from os.path import commonprefix
 
     same = len(commonprefix([before, after]))

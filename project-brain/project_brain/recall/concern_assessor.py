@@ -1,4 +1,4 @@
-"""Weigh one changed or gone citation: from its pin, or from git for a pin that says too little."""
+"""The concern for one changed or gone citation: from its pin, or from git for a pin that says too little."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def stamps_for(code: Excerpt, text: str, quoted: Sequence[str], has_quote: bool) -> dict[str, str]:
-    """What a pin needs for its changes to be weighed, given its note's text."""
+    """The `bare` and `rests` stamps, by which later changes are assessed. `text` is the note's."""
     stamps = {
         renames.STAMP: renames.stamp(code),
         analysed_code.STAMP: AnalysedCode(code, NoteWords(text), quoted, has_quote).stamp,
@@ -58,7 +58,7 @@ class ConcernAssessor:
         return self._stamps
 
     def _from_history(self) -> dict[str, str]:
-        """Kept, so that a hook, which may not search history, knows what a command has found."""
+        """The stamps of the pinned code in git. They are cached, since hooks search no history."""
         brain, name = self._checked.checks.catalog.brain, f"rests {self._citation.stored}"
         name += " " + digest_text(self._text)
         stamps: dict[str, str] | None = cache.read(brain, name, self._has_quote)
@@ -71,7 +71,7 @@ class ConcernAssessor:
         return stamps
 
     def assessment(self, old: Excerpt | None = None) -> Assessment:
-        """`old` is the code that was pinned, which makes a high concern's reason exact."""
+        """The level and its reason, which `old`, the code that was pinned, makes exact."""
         found, citation = self._found, self._citation
         if found is None:
             what = "no file is left in it" if citation.is_scope else "it was removed, or rewritten"
@@ -135,7 +135,7 @@ class ConcernAssessor:
         return self.is_intact() and not self._old_names_in_use()
 
     def _is_surely_it(self, found: Excerpt) -> bool:
-        """A guess in another class or file, under another name, may have been there all along."""
+        """Whether a guess can be trusted. One elsewhere, under another name, may be old code."""
         citation = self._citation
         if not citation.symbol or "twins" in citation.stamps:
             return False

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from project_brain.base import deadline, files
-from project_brain.base.errors import Refused
-from project_brain.base.text import decode, one_line, some
+from project_brain.base import deadline
+from project_brain.base.text import one_line, some
 from project_brain.citations.citation import ABOUT_KEY, Citation
 from project_brain.citations.verdict import STALE, STATES, Verdict
 from project_brain.git.repo import optional
-from project_brain.index import queries
+from project_brain.index import note_text, queries
 from project_brain.notes.kinds import kind_of
 
 TYPE_CHECKING = False
@@ -167,19 +166,14 @@ class Freshness:
         return self._checked[entry.path, path]
 
     def text(self, entry: Entry) -> str:
-        """What a note says. Its header is cut off without a parser, which hooks cannot afford."""
-        try:
-            text = decode(files.read_bytes(self.catalog.brain.file(entry.path))).lstrip()
-        except (OSError, Refused):
-            text = entry.summary  # During a rebase, its commit may not be replayed yet.
-        body = text.partition("\n---")[2] if text.startswith("---") else text
-        return f"{entry.title}\n{body}"
+        """A note's title and body. During a rebase, its summary may have to stand in."""
+        return f"{entry.title}\n{note_text.body(self.catalog.brain, entry) or entry.summary}"
 
     def has_quote(self, entry: Entry) -> bool:
         return any(" quote=" in row[1] for row in queries.citations_of(self.catalog, entry.n))
 
     def concern(self, entry: Entry) -> Concern | None:
-        """The highest among a note's citations."""
+        """The highest concern among a note's citations."""
         if any(checked.is_alarm for checked in self.of(entry)):
             return "high"
         return "low" if self.worst(entry) in STALE else None
@@ -191,7 +185,7 @@ class Freshness:
     def report(
         self, checked: Checked, with_diff: bool = True, in_full: bool = False
     ) -> CitationReport:
-        """A high concern gets its diff. `in_full`, a low one does too, and both get their commits."""
+        """The report, with a diff if the concern is high. `in_full`, any has its diff and commits."""
         report = self._plain_report(checked)
         is_wanted = checked.state in STALE and (in_full or (with_diff and checked.is_alarm))
         old = checked.pinned_code() if is_wanted else None
@@ -234,7 +228,7 @@ class Freshness:
 
 
 def can_go_stale(entry: Entry) -> bool:
-    """Closed notes and records of past events stay true whatever the code does."""
+    """Whether code can make the note false. It cannot a closed note, or a record of an event."""
     return entry.live and not kind_of(entry.kind).is_event
 
 

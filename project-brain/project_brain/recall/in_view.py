@@ -26,7 +26,7 @@ class NotesByView:
 
 
 def sort(checks: Freshness, path: str, entries: list[Entry], lines: Collection[int]) -> NotesByView:
-    """In view, the code that is most fully shown comes first. Otherwise the order is kept."""
+    """Divide a file's notes by these lines. In view, the most fully shown code comes first."""
     found, shares, shown = NotesByView(), {}, set(lines)
     for entry, places in zip(entries, places_of(checks, path, entries)):
         share = max((_share(spans, shown) for spans in places), default=0.0)

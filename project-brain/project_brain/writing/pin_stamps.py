@@ -1,4 +1,4 @@
-"""Record with each pin what its note rests on, so that a change can be weighed without history."""
+"""Add quotes and a `rests` stamp to pins, so that a change can be assessed without history."""
 
 from __future__ import annotations
 
@@ -90,7 +90,7 @@ def with_rests_stamps(
 def pinned_again(
     writer: Writer, checked: Checked, pin: Citation, quoted: Sequence[str]
 ) -> Citation:
-    """New quotes replace the citation's own. One of its own that was edited follows its line."""
+    """The new pin, with the `quoted` lines or else the old quotes, which follow an edited line."""
     checks = checked.checks
     quoted = quoted or [
         kept
@@ -118,7 +118,7 @@ def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> li
 
 
 def quote_requests(checker: Checker, pins: Sequence[Citation], key: str) -> list[str]:
-    """Ask for a quote where the note has none, and its code is long."""
+    """A warning that asks for a quote, where the note has none and its code is long."""
     if any(quotes.stored_in(pin.stamps) for pin in pins):
         return []
     excerpts: list[Excerpt] = list(filter(None, map(checker.excerpt, pins)))
