@@ -111,7 +111,7 @@ class NoteData:
         lines = report["diff"].rstrip("\n").split("\n") if report["diff"] else []
         if len(lines) > _DIFF_LINES:
             lines[_DIFF_LINES:] = [f"… {len(lines) - _DIFF_LINES:,} more lines"]
-        keys = ("cite", "state", "concern", "reason", "now", "commits", "stamp")
+        keys = ("cite", "state", "concern", "reason", "now", "commits", "uncommitted", "stamp")
         kept = {key: value for key, value in report.items() if key in keys}
         return {**kept, "path": checked.citation.path, "diff": "\n".join(lines)}
 

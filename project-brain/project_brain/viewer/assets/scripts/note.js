@@ -83,7 +83,7 @@ function citationBox(citation, note) {
     isLow ? pill("edited") : pill(state === "fresh" ? "unchanged" : state ?? "applies to", STATE_TONES[state]),
     h("code", cite),
     now && h("span.muted", state === "gone" && !isLow ? "perhaps now " : "now ", h("code", now)),
-    isLow && h("span.muted", `probably harmless: ${reason}`),
+    isLow && h("span.muted", `low concern: ${reason}`),
   ];
   if (!isStale(citation)) {
     const isMapped = filesByPath.has(path) || path.endsWith("/");
@@ -92,6 +92,7 @@ function citationBox(citation, note) {
   return h("details.citation",
     h("summary", label, h("span.toggle", citation.diff ? "Diff" : "Details")),
     h("p", reason.split("`").map((part, at) => (at % 2 ? h("code", part) : part))),
+    citation.uncommitted && h("p", "In the working tree: not committed yet"),
     commits.slice(0, 5).map((commit) => h("p", h("code", commit.commit.slice(0, 7)), ` ${commit.subject} `,
       h("span.muted", `${commit.author}, ${day(commit.date)}`))),
     commits.length > 5 && h("p.muted", `and ${commits.length - 5} earlier`),
