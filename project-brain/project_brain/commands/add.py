@@ -66,7 +66,7 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Re
         extra = writer.clean(validation.shaped(writer, kind, fields))
         receipt = handoffs.write(
             writer,
-            f"{call['title']}\n\n{body}",
+            "\n\n".join(writer.clean([call["title"], body])),
             next_steps=extra.get("next") or (),
             blocked=extra.get("blocked") or (),
             purpose=extra.get("purpose") or "",

@@ -31,7 +31,7 @@ def run(call: Call) -> Reply:
     )
     steps = [
         f"Ask your agent to run /project-brain:bootstrap{reads}. Or record a decision yourself:\n"
-        '    project-brain add decision "TITLE" --body "why" --cite path/to/file',
+        '    project-brain add decision "TITLE" --body "WHY" --cite path/to/file',
         "End each piece of work with /wrap, and the next conversation starts from there.",
     ]
     made["importable"] = discovery.importable(brain)

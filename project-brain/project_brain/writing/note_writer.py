@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files, secrets
-from project_brain.base.errors import Refused
+from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import fold, plural
 from project_brain.git import changes
 from project_brain.git.repo import optional
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
+
+# They stand for the writer's own words in the commands that we suggest.
+_PLACEHOLDERS = ("TITLE", "WHY", "SUMMARY", "TEXT", "WHAT CHANGED")
 
 
 class Writer:
@@ -34,8 +37,15 @@ class Writer:
         """The value with every credential in it redacted. One that is in doubt is refused.
 
         In text that `is_copied` from a document or a note, which the caller cannot just reword,
-        that one is redacted too.
+        that one is redacted too. A placeholder that was never filled in is refused.
         """
+        for typed in () if is_copied else value if isinstance(value, list) else [value]:
+            if typed in _PLACEHOLDERS:
+                raise WrongCall(
+                    "placeholder",
+                    f"{typed} is a placeholder, so nothing was written. Put your own words in its "
+                    "place, or put it in backticks if you mean that very word.",
+                )
         redactor = secrets.Redactor(refuses_doubts=not is_copied)
         cleaned = redactor.clean(value)
         self.redacted += redactor.kinds
