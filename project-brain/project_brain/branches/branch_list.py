@@ -130,9 +130,10 @@ class BranchSurvey:
         known = {*self._lives, *self._records, *self._merges, *self._checkouts}
         return sorted(known - {""})
 
-    def lines(self) -> list[BranchLife]:
+    def lines(self, every_remote: bool = False) -> list[BranchLife]:
         """Every branch's. Those that plainly landed are judged together, since there are many."""
-        lines = list(map(self._unjudged, self.names()))
+        names = {*self.names(), *(self._branches if every_remote else ())}
+        lines = list(map(self._unjudged, sorted(names)))
         plain = self._plain_landings(lines) if len(lines) > _JUDGED_SINGLY else {}
         return [
             self._judged(line, plain.get(line.name)) for line in progress.track("Branches", lines)
