@@ -269,3 +269,19 @@ def test_the_closest_are_the_same_once_the_titles_of_a_large_brain_are_cached(re
     assert (repo.root / ".brain/cache/memo/terms of titles").exists()
     cookies = repo.add("decision", "Sessions live in signed cookies")
     assert [each["id"] for each in cookies["closest"]] == [redis]
+
+
+def test_the_printed_remedy_records_which_rival_replaced_the_other(repo):
+    loser, winner = decide_apart(repo, ("--cite", "signer.py"), ("--cite", "signer.py"))
+    remedy = re.search("`(update LOSER .*?)`", repo.json("brief")["text"])[1]
+    assert repo.run(*remedy.split()).returncode != 0
+    repo.json(*remedy.replace("LOSER", loser).replace("WINNER", winner).split())
+    assert rivals(repo) == []
+    assert repo.json("read", loser)["successor"] == repo.json("read", winner)["path"]
+
+    for words in ((winner, "superseded", winner), (winner, "superseded", loser),
+                  (loser, "rejected", winner)):  # fmt: skip
+        refusal = repo.error("update", words[0], "--status", words[1], "--by", words[2])
+        assert "another, live note" in refusal["message"]
+    repo.json("update", loser, "--status", "accepted")
+    assert repo.json("read", loser)["successor"] is None

@@ -65,7 +65,7 @@ class Rivalry:
     @property
     def remedy(self) -> str:
         return (
-            "Mark one superseded, or record that both stand: "
+            "Run `update LOSER --status superseded --by WINNER`, or record that both stand: "
             f"`update {self.first.key} {self.second.key} --status accepted`."
         )
 

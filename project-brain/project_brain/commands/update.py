@@ -8,8 +8,9 @@ from project_brain.commands._shared import BODY_FILE, NOTES, body_of, saved
 def run(call: Call) -> Reply:
     from project_brain.writing import update_status
 
+    by = call.current([call["by"]])[0] if call["by"] else None
     receipt = update_status.update(
-        call.writer(), call.current(call["notes"]), call["status"], body_of(call) or ""
+        call.writer(), call.current(call["notes"]), call["status"], body_of(call) or "", by
     )
     return saved(receipt, f"Marked {', '.join(receipt['notes'])} {receipt['status']} by update")
 
@@ -29,6 +30,7 @@ OPERATION = Operation(
             "Others: active, draft, superseded, retired",
             required=True,
         ),
+        Arg("by", "the note that supersedes them", metavar="NOTE"),
         Arg("body", "why, or how it was resolved", metavar="TEXT"),
         BODY_FILE,
         IN,

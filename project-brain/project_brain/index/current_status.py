@@ -169,7 +169,8 @@ class _Statuses:
         status = claims[heads[0]]
         present = [each for each in successors if not versions.is_stand_in(each)]
         latest = record_order.latest(present, sources) if status == "superseded" else []
-        successor = latest[0].key if latest else ""
+        named = heads[0].get("successor") if _is_plain_update(heads[0]) else ""
+        successor = latest[0].key if latest and not named else named
         if note and successor in note.winners:
             successor = note.winners[successor].key
         return status, successor, any(claims[head] != status for head in heads)

@@ -48,6 +48,6 @@ def as_lines(closest: list[Mention], new_id: str) -> list[str]:
             + (f": {one_line(each['summary'], 120)}" if each["summary"] else "")
             for each in closest
         ),
-        "If yours contradicts one, `update ID --status superseded` replaces it, and "
+        f"If yours contradicts one, `update ID --status superseded --by {new_id}` replaces it, and "
         f"`update {new_id} --status rejected` withdraws yours. Otherwise do nothing.",
     ]

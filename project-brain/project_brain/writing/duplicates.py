@@ -79,8 +79,13 @@ def pairs(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
 
 
 def warning(brain: Brain, entry: Entry, new_id: str) -> str:
-    closed = "superseded" if "superseded" in kind_of(entry.kind).statuses else "dropped"
     return (
         f'Similar to {entry.kind} {entry.key}, "{entry.title}" ({brain.shown(entry.path)}). '
-        f"If they are the same, close one: update {new_id} --status {closed}"
+        f"If they are the same, close one: {closing_command(new_id, entry)}"
     )
+
+
+def closing_command(double: str, kept: Entry) -> str:
+    """The command that closes the record with the id `double`, in favour of `kept`."""
+    can_replace = "superseded" in kind_of(kept.kind).statuses
+    return f"update {double} --status {f'superseded --by {kept.key}' if can_replace else 'dropped'}"

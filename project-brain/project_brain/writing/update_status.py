@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line
 from project_brain.notes.kinds import kind_of
 from project_brain.writing import new_record, validation
@@ -15,14 +16,25 @@ if TYPE_CHECKING:
 
 
 def update(
-    writer: Writer, targets: list[Entry], status: str, body: str = "", **more: str
+    writer: Writer,
+    targets: list[Entry],
+    status: str,
+    body: str = "",
+    by: Entry | None = None,
+    **more: Any,
 ) -> dict[str, Any]:
+    """`by` is the note that takes the place of superseded `targets`."""
     targets = list({target.key: target for target in targets}.values())
     for target in targets:
         status = validation.status_for(kind_of(target.kind), status)
+    if by and (status != "superseded" or not by.live or by.key in (t.key for t in targets)):
+        raise WrongCall(
+            "bad-argument", "--by goes with --status superseded, and names another, live note."
+        )
     fields = {
         "updates": [target.key for target in targets],
         "to": status,
+        "successor": by.key if by else None,
         "was": new_record.page_statuses(targets),
         "after": new_record.latest_status_records(writer.catalog, targets),
         **more,

@@ -14,8 +14,8 @@ from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
 from project_brain.notes import names
-from project_brain.notes.kinds import KINDS, kind_of
-from project_brain.writing import new_record
+from project_brain.notes.kinds import KINDS
+from project_brain.writing import duplicates, new_record
 
 _NOTHING = ("none", "n/a", "na", "-", "\u2013", "\u2014", "nothing", "no", "false", "tbd")
 _ID_OR_FILE = re.compile(r"[a-z0-9]{12}|\[\[.*|.*\.md")
@@ -146,7 +146,6 @@ def _imported_twice(inspection: Inspection) -> Iterator[Issue]:
         text = (entry.get("imported_from"), entry.get("import_key").rpartition("-")[2])
         other = first.setdefault(text, entry) if entry.is_record and entry.live else entry
         if other is not entry:
-            closed = "superseded" if "superseded" in kind_of(entry.kind).statuses else "dropped"
             problem = f"{other.path} is another import of the same text."
-            remedy = f"Close this one with `update {entry.key} --status {closed}`."
+            remedy = f"Close this one with `{duplicates.closing_command(entry.key, other)}`."
             yield Issue(WARNING, "duplicate-import", entry.path, 1, problem, remedy)
