@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 
 from project_brain.base import deadline
-from project_brain.search import terms
+from project_brain.search import function_words, terms
 from project_brain.search.english import STOP_WORDS
 
 TYPE_CHECKING = False
@@ -129,15 +129,16 @@ def title_terms(title: str) -> dict[str, float]:
     aside = next((at for at, word in enumerate(plain) if at > 2 and word in _ASIDE), len(plain))
     choice = _choice(plain[:aside])
     weights: dict[str, float] = {}
+    foreign = function_words.weights(title)
     for at, word in enumerate(words):
         if word.plain in STOP_WORDS or (len(word.parts) == 1 and word.parts[0] in _DECIDING):
             continue
         is_choice = at in choice or at >= aside or word.plain.isdigit()
         share = 0.5 if terms.is_unspaced(word.plain[0]) else 1 / math.sqrt(len(word.parts))
         for term in word.wholes if terms.is_unspaced(word.plain[0]) else word.parts:
-            weight = share * (_CHOICE_WEIGHT if is_choice else 1)
+            weight = share * (_CHOICE_WEIGHT if is_choice else 1) * foreign.get(term, 1)
             weights[term] = max(weights.get(term, 0), weight)
-    return weights
+    return {term: weight for term, weight in weights.items() if weight}
 
 
 def _choice(words: list[str]) -> range:

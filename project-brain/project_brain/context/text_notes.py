@@ -7,10 +7,10 @@ from functools import partial
 
 from project_brain.context import ignored, mentions
 from project_brain.context.candidates import Candidate, CandidateGroup
-from project_brain.index import queries
+from project_brain.index import note_text, queries
 from project_brain.index.condition import LIVE, of_kind, with_status
 from project_brain.recall import by_file
-from project_brain.search import passages, relevance
+from project_brain.search import passages, quoted_errors, relevance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,11 +35,13 @@ _HEADINGS = {
     "failure": "Notes that match this failure:",
 }
 _TROUBLE = (
-    r"(?i)err|exception|fail|fatal|panic|denied|refused|invalid|unable|cannot|can't|could not"
-    r"|not found|no such|timed? ?out|unknown|unexpected|missing|abort|killed|fault"
+    r"(?im)err|exception|fail|fatal|panic|denied|refused|invalid|unable|cannot|can't|could not"
+    r"|not found|no such|timed? ?out|unknown|unexpected|missing|abort|killed|fault|^\S+:\d+:"
 )
-_STACK_FRAME = r"\s*(?:File \"|at \S+ ?\(|from \S+:\d|#\d+ |Traceback )"
+# A line of a stack, or a task runner's echo of its command.
+_STACK_FRAME = r"(?:\[\S+\] )?[$>+] |\s*(?:File \"|at \S+ ?\(|from \S+:\d|#\d+ |Traceback )"
 _LAST_LINES = 5
+_SUMMARIES_READ = 500
 
 
 def chosen(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
@@ -50,8 +52,7 @@ def chosen(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request"
 def weighed(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
     """Every note that was considered, best first."""
     if occasion == "failure":
-        found = relevance.matches(catalog, _symptoms(text), _WITH_SYMPTOMS, [])
-        found = [match for match in found if match.is_quoted]
+        found = _quoting(catalog, text)
     else:
         named = mentions.notes(catalog, text, cwd)
         also = [mention.entry for mention in named]
@@ -75,18 +76,31 @@ def shows_trouble(output: str) -> bool:
     return bool(re.search(_TROUBLE, output[-2000:]))
 
 
-def _symptoms(output: str) -> list[passages.PromptPassage]:
-    """The lines that say what went wrong. A stack only says where, and names much that is sound."""
+def _quoting(catalog: Catalog, output: str) -> list[Bearing]:
+    """The notes that have an error's own words. A stack only says where, and names much that is sound."""
     trouble, frame = re.compile(_TROUBLE), re.compile(_STACK_FRAME)
     lines = [line for line in output.split("\n") if line.strip()]
-    telling = [
+    lines = [
         line
         for at, line in enumerate(lines)
-        if (at >= len(lines) - _LAST_LINES or trouble.search(line))
-        and not frame.match(line)
+        if not frame.match(line)
         and not (at and lines[at - 1].lstrip().startswith('File "') and line.startswith(" "))
     ]
-    return passages.by_line([mentions.without_paths(line) for line in telling])
+    telling = [*filter(trouble.search, lines[:-_LAST_LINES]), *lines[-_LAST_LINES:]]
+    symptoms = passages.by_line([mentions.without_paths(line) for line in telling])
+    printed, newest = (
+        quoted_errors.Output(lines),
+        catalog.notes(_WITH_SYMPTOMS, limit=_SUMMARIES_READ),
+    )
+    quoting = [entry for entry in newest if printed.is_quoted_in(f"{entry.title}\n{entry.summary}")]
+    found = relevance.matches(catalog, symptoms, _WITH_SYMPTOMS, quoting)
+    for match in found:
+        if printed.is_quoted_in(
+            f"{match.entry.title}\n{note_text.body(catalog.brain, match.entry)}"
+        ):
+            match.add(max(-match.margin, 0) + _LEAD, "quotes the error")
+            match.is_quoted = True
+    return [match for match in found if match.is_quoted]
 
 
 def _is_ignored(catalog: Catalog, match: Bearing) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from project_brain.search import terms
+from project_brain.search import function_words, terms
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.everyday_words import TALK
 
@@ -30,6 +30,7 @@ class PromptPassage:
         marked = terms.words(" ".join(_AS_CODE.findall(text)))
         self.as_code = {word.terms[0] for word in marked if word.plain not in STOP_WORDS}
         self.errors = {word.terms[0] for word in terms.words(" ".join(_ERROR_NAME.findall(text)))}
+        self.foreign = function_words.weights(text)
         self.words: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.parts: dict[str, str] = {}

@@ -13,7 +13,7 @@ from project_brain.base import deadline
 from project_brain.citations.citation import Citation
 from project_brain.index import note_text, queries
 from project_brain.index.condition import at
-from project_brain.search import terms
+from project_brain.search import function_words, terms
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.everyday_words import TALK, TRADE
 from project_brain.search.index import TextIndex, frequency, unpack_shape
@@ -79,7 +79,7 @@ class _NoteText:
         self.title = {part: w.plain for w in title if w.plain not in _TALK for part in w.parts}
         self.prose = {term for word in prose for term in word.terms}
         self.terms = self.prose.union(terms.of(" ".join(labels)))
-        self.length = len(prose)
+        self.length, self.is_foreign = len(prose), function_words.is_foreign(prose)
         self.wording = f" {' '.join(part for word in prose for part in word.parts)} "
         telling = [part for word in prose if word.plain not in STOP_WORDS for part in word.parts]
         self.pairs = set(zip(telling, telling[1:]))
@@ -186,6 +186,20 @@ class _Weighing:
         found = (self._compare(entry, note, passage) for passage in sharing)
         return max(found, key=lambda match: match.margin, default=Bearing(entry))
 
+    def _without_function_words(
+        self, words: dict[str, float], by_form: dict[str, float]
+    ) -> dict[str, float]:
+        """The commonest of a text's short words tells how many notes are in its language."""
+        postings = self._index.postings
+        notes = max((frequency(postings(t)) for t in by_form if not by_form[t]), default=0)
+        weighed = {
+            term: weight
+            * by_form.get(term, 1)
+            * function_words.rarity_in_language(frequency(postings(term)), notes)
+            for term, weight in words.items()
+        }
+        return {term: weight for term, weight in weighed.items() if weight > 0}
+
     def _compare(self, entry: Entry, note: _NoteText, passage: PromptPassage) -> Bearing:
         def shared(spelt: dict[str, str]) -> dict[str, float]:
             return {
@@ -196,6 +210,8 @@ class _Weighing:
 
         match = Bearing(entry, -self._bar(passage))
         words, names, parts = map(shared, (passage.words, passage.names, passage.parts))
+        if note.is_foreign and passage.foreign:
+            words = self._without_function_words(words, passage.foreign)
         if words:
             evidence = sum(_SHARED * min(w * 2.5, 1) + _RARE * w for w in words.values())
             match.add(evidence, "words: " + ", ".join(passage.words[term] for term in words))
