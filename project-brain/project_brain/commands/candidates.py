@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     from project_brain.codemap.reason import Reason
+    from project_brain.sessions.recurring_failures import Failure
 
 _LABELS = {"goal": "Goal", "latest": "Last request", "summary": "Summary", "answer": "Last answer"}
 _ADVICE = (
     "`candidates ID` shows more. Record what matters with `add` or `handoff`, "
     "then `candidates --dismiss ID`."
 )
+_FAILURES = "Failures that recur. For each, `add` a gotcha that quotes the error, or a rule:"
 _HISTORY_ADVICE = (
     "These are picked by wording. Check that one still holds, then `add` it with its cite."
 )
@@ -44,7 +46,29 @@ def run(call: Call) -> Reply:
     if len(found) > len(listed):
         lines.append(f"{len(found) - len(listed):,} more: raise --limit.")
     lines.append(_ADVICE if found else "No conversation with real work is waiting for a wrap.")
-    return Reply({"candidates": listed, "total": len(found)}, "\n".join(lines))
+    failures = _failures(call)
+    lines += [_FAILURES] if failures else []
+    for failure in failures:
+        lines.append(f"In {failure['conversations']:,} conversations: {failure['error']}")
+        lines += [f"  failed: {failure['command']}", f"  worked: {failure['worked']}"]
+    data = {"candidates": listed, "total": len(found), "failures": failures}
+    return Reply(data, "\n".join(lines))
+
+
+def _failures(call: Call) -> list[Failure]:
+    """Less those that a note already answers, or a rule stops."""
+    from project_brain.context import text_notes
+    from project_brain.recall import call_rules
+    from project_brain.sessions import recurring_failures
+    from project_brain.shell.line import ShellLine
+
+    rules = call_rules.load(call.brain, lambda: call.catalog)
+    return [
+        failure
+        for failure in recurring_failures.find(call.brain)
+        if not text_notes.chosen(call.catalog, failure["error"], call.cwd, "failure")
+        and not rules.on_line(ShellLine(failure["command"], call.cwd), "forbid_command")
+    ][: call["limit"]]
 
 
 def _from_history(call: Call) -> Reply:
@@ -84,7 +108,7 @@ def _as_text(facts: dict[str, Any], width: int) -> str:
 
 OPERATION = Operation(
     "candidates",
-    "List what may be worth recording: unwrapped conversations, or reasons in history",
+    "List what may be worth recording: unwrapped conversations, failures that recur, or reasons in history",
     run,
     group="Daily",
     example="candidates",

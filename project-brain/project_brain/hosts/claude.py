@@ -13,6 +13,7 @@ _EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _USAGE = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 # These steer the client, and say nothing about the work.
 _HOUSEKEEPING = ("/clear", "/compact", "/exit", "/model", "/resume", "/config", "/effort", "/login")
+_REJECTIONS = ("The user doesn't want to ", "Permission for this tool use was denied")
 _NOT_PEOPLE = ("peer", "coordinator", "observer", "task-notification")
 
 
@@ -51,6 +52,8 @@ def summary_in(text: str) -> str:
 def _user(row: Row, key: str, state: ReaderState) -> list[TranscriptEvent]:
     content = mapping(row.get("message")).get("content")
     results = [_result(b, state) for b in mappings(content) if b.get("type") == "tool_result"]
+    remarks = [_remark(result["text"]) for result in results if result["failed"]]
+    results += events.typed(state, key, remarks)
     if results or row.get("isMeta") or row.get("promptSource") == "system":
         return results
     pieces = events.texts(content)
@@ -68,6 +71,12 @@ def _result(block: Row, state: ReaderState) -> TranscriptEvent:
     return events.result(
         state, block.get("tool_use_id"), text, failed, text.startswith("Exit code")
     )
+
+
+def _remark(result: str) -> str:
+    """What the user typed into the rejection of a tool call. No prompt hook sees it."""
+    said = result.partition("he user said:\n")[2] if result.startswith(_REJECTIONS) else ""
+    return said.partition("\n\nNote: The user's next message")[0]
 
 
 def _as_typed(text: str) -> str:

@@ -16,6 +16,9 @@ from project_brain.shell.line import ShellLine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
@@ -23,18 +26,29 @@ _MOST_COMMANDS, _MOST_BYTES = 1000, 40_000_000
 _EXAMPLES = 3
 
 
-def recent(brain: Brain) -> list[str]:
-    """From the clients' own transcripts, the latest conversation first. They are never run."""
+def transcripts(
+    brain: Brain, most_bytes: int
+) -> Iterator[tuple[originals.TranscriptFile, list[TranscriptEvent]]]:
+    """The tool calls and results in the clients' own transcripts, the latest conversation first."""
     sources = originals.find(location.Checkouts(brain))
-    found: dict[object, str] = {}  # A forked conversation repeats the calls of its origin.
-    read = 0
     for source in sorted(sources, key=lambda source: -files.modified(source.path)):
-        if len(found) >= _MOST_COMMANDS or read >= _MOST_BYTES:
+        if most_bytes <= 0:
+            return
+        with suppress(OSError):  # `sync` names the ones that cannot be read.
+            most_bytes -= os.path.getsize(source.path)
+            events = originals.TranscriptReader(source, {})
+            yield source, [event for event in events if event["kind"] in ("tool", "result")]
+
+
+def recent(brain: Brain) -> list[str]:
+    """They are data, and are never run."""
+    found: dict[object, str] = {}  # A forked conversation repeats the calls of its origin.
+    for _, events in transcripts(brain, _MOST_BYTES):
+        found.update(
+            {(e["key"], e["time"], e["command"]): e["command"] for e in events if "command" in e}
+        )
+        if len(found) >= _MOST_COMMANDS:
             break
-        with suppress(OSError):
-            read += os.path.getsize(source.path)
-            calls = (e for e in originals.TranscriptReader(source, {}) if "command" in e)
-            found.update({(call["key"], call["command"]): call["command"] for call in calls})
     return list(found.values())
 
 
