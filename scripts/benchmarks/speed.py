@@ -22,6 +22,8 @@ TARGETS = {
     "file hook, no notes on the file": {10_000: 3},
     "shell hook, nothing cited": {10_000: 4},
     "shell hook, reading an uncited file": {10_000: 4},
+    "before a command, 200 rules": {10_000: 2.5},
+    "before an edit, 200 rules": {10_000: 2.5},
     "prompt hook, nothing pushed": {10_000: 8},
     "prompt hook, a note pushed": {10_000: 8},
 }
@@ -52,9 +54,8 @@ def push_timings(watch, root, runs):
         return watch.hook("UserPromptSubmit"), root, payload("UserPromptSubmit", root, prompt=text)
 
     def forget_what_was_pushed():
-        for file in (root / ".brain" / "cache" / "told").iterdir():
-            if not file.read_bytes().startswith(b"{"):
-                file.unlink()
+        for file in (root / ".git" / "project-brain" / "conversations").glob("*/shown.*"):
+            file.unlink()
 
     def pushes(command, cwd, stdin):
         done = subprocess.run(command, cwd=cwd, env=watch.env, input=stdin, capture_output=True)
@@ -76,6 +77,61 @@ def push_timings(watch, root, runs):
         yield f"prompt hook, {name}", watch.ratio(*asked, runs=runs, before=forget_what_was_pushed)
     log = "".join(f"12:00:{n % 60:02} INFO worker {n:x} sent {n} rows\n" for n in range(2700))
     yield "prompt hook, 100 KB of log", watch.ratio(*prompt(log), runs=3)
+
+
+def stop_timings(watch, root, runs):
+    for number in range(200):
+        key = ("forbid_command", "before", "protect")[number % 3]
+        value = (
+            f"gen{number}/**/*.ts"
+            if key == "protect"
+            else f"{('git', f'tool{number}')[number % 2]} x{number}"
+        )
+        file = root / ".brain" / "records" / "rule" / f"2026-01-01-rule-{number}.md"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(f"---\ntype: rule\n{key}: ['{value}']\n---\n# Rule {number}\n")
+
+    def proposed(name, **given):
+        call = payload("PreToolUse", root, tool_name=name, tool_input=given)
+        return watch.hook("PreToolUse"), root, call
+
+    command, cwd, stdin = proposed("Bash", command="git x0")
+    if (
+        b"deny"
+        not in subprocess.run(
+            command, cwd=cwd, env=watch.env, input=stdin, capture_output=True
+        ).stdout
+    ):
+        sys.exit("The rules stop nothing.")
+    line = proposed("Bash", command="cd src && git diff --stat | tail -5; npm test -- --silent")
+    yield "before a command, 200 rules", watch.ratio(*line, runs=runs)
+    yield (
+        "before an edit, 200 rules",
+        watch.ratio(*proposed("Edit", file_path=_brains.UNCITED_FILE), runs=runs),
+    )
+
+
+def conversation(watch, root):
+    """The CPU time of every hook in five turns, each of four reads, four commands and three edits."""
+    file = {"file_path": str(root / _brains.UNCITED_FILE)}
+    commands = ("git status", "grep -rn name src | head", "npm test", f"cat {_brains.UNCITED_FILE}")
+    calls = [("Bash", {"command": command}) for command in commands] + [("Edit", file)] * 3
+    turn = [("UserPromptSubmit", {"prompt": "rename the helper that formats dates"})]
+    turn += [("PostToolUse", {})] * 4
+    for name, given in calls:
+        turn += [
+            (event, {"tool_name": name, "tool_input": given})
+            for event in ("PreToolUse", "PostToolUse")
+        ]
+    events = [("SessionStart", {}), *(turn + [("Stop", {})]) * 5, ("SessionEnd", {})]
+    bare = spent = 0
+    for event, given in events:
+        before = children_cpu()
+        watch.seconds([watch.python, "-c", "pass"], root)
+        between = children_cpu()
+        watch.seconds(watch.hook(event), root, payload(event, root, session_id="whole", **given))
+        bare, spent = bare + between - before, spent + children_cpu() - between
+    return spent / (bare / len(events)), spent * 1000
 
 
 def timings(watch, root, count):
@@ -111,6 +167,8 @@ def timings(watch, root, count):
     citing = [*add, "--cite", _brains.CITED_DECLARATION]
     yield "add with a citation", watch.ratio(citing, root, runs=5)
     yield "search just after an add", watch.ratio(search, root, runs=5, before=add_a_note)
+    yield from stop_timings(watch, root, runs)
+    yield "a conversation's hooks, in all", conversation(watch, root)
 
 
 def report(name, figure, unit, target=None, detail=""):
