@@ -84,10 +84,10 @@ class HostMemoryWritten(Observation):
 
 def of_proposed_call(context: HookContext) -> Iterator[Observation]:
     line = context.call.line
-    if line:
+    if line and context.rules.may_concern(line):
         yield CommandRun(line)
-    if context.rules.protecting:
-        yield FilesWritten(_written_by_hand(context))
+    if context.rules.protecting and context.rules.on_paths(written := _written_by_hand(context)):
+        yield FilesWritten(written)
 
 
 def of_event(context: HookContext, owed: Owed, write_down: Callable[[], None]) -> list[Observation]:
@@ -194,7 +194,8 @@ def _of_command(context: HookContext, line: ShellLine, owed: Owed) -> Iterator[O
             "add" in command.words[:4] and not command.git_verb for command in line.acting
         )
         yield NotesHandled(f"{line.text}\n{tool.output}", is_write)
-    yield CommandRun(line)
+    if context.rules.may_concern(line):
+        yield CommandRun(line)
     for command in line.acting:
         pops = command.git_verb == "stash" and {"pop", "apply"}.intersection(command.words)
         owed["verbs"].append(POP if pops else command.git_verb)

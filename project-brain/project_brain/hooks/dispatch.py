@@ -27,8 +27,8 @@ def run(words: list[str], folder: str = "") -> None:
     with _Logged(words):
         _start_deadline()
         name, named = _event_and_host(words)
-        text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-        payload = jsonio.loads(text.strip() or "{}")
+        text = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8", "replace")
+        payload = jsonio.loads(text.removeprefix("\ufeff").strip() or "{}")
         host = hook_caller.identify(named, payload)
         if host == named and host in hook_caller.CLAUDE_FAMILY and hook_caller.plugin_answers(host):
             return

@@ -19,7 +19,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import clock, jsonio
+from project_brain.base import jsonio
 from project_brain.notes.fence import TAG
 
 TYPE_CHECKING = False
@@ -135,6 +135,8 @@ def note(state: ReaderState, **found: object) -> None:
 
 
 def note_time(state: ReaderState, written: object) -> None:
+    from project_brain.base import clock
+
     text = string(written)
     is_plain = text[4:17:3] == "--T::" and text.endswith("Z") and _is_valid(text)
     note(state, time=text[:19] + "Z" if is_plain else text and clock.parse(text))

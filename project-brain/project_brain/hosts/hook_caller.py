@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import installation
 from project_brain.hosts.events import string
 
 TYPE_CHECKING = False
@@ -70,6 +69,8 @@ def plugin_answers(host: str) -> bool:
 
 def skills_hint(host: str) -> str:
     """Other hosts load the plugin's skills without filling in the variable that they name."""
+    from project_brain.base import installation
+
     root, given = installation.plugin_root(), os.environ.get("CLAUDE_PLUGIN_ROOT")
     if host in CLAUDE_FAMILY or not given or os.path.realpath(given) != root:
         return ""

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         forbid_command: list[tuple[str, str, list[str], list[list[str]]]]
         before: list[tuple[str, str, list[str], list[list[str]]]]
         protect: list[tuple[str, str]]
+        fragments: list[str]  # A line that any of the rules concerns holds one of these.
         requiring: bool
         problems: list[str]
 
@@ -43,22 +44,22 @@ class CallRules:
         self.protecting, self.requiring = bool(compiled["protect"]), compiled["requiring"]
         self.problems = compiled["problems"]
 
+    def may_concern(self, line: ShellLine) -> bool:
+        """A quick test that most lines fail, which spares them the matching and its imports."""
+        typed = " ".join(word for command in line.commands for word in command.typed)
+        return any(fragment in typed for fragment in self._compiled["fragments"])
+
     def on_line(
         self, line: ShellLine, header_key: Literal["forbid_command", "before"]
     ) -> dict[str, str]:
         """For each note whose words some command of the line has, those words."""
-        rows = self._compiled[header_key]
-        found: dict[str, str] = {}
-        if not rows:
-            return found
         from project_brain.shell import word_patterns
 
-        programs = {run[0] for command in line.commands for run in command.runs}
-        for key, typed, words, unless in rows:
-            if key not in found and (words[0] in programs or not words[0].isalnum()):
-                if any(word_patterns.applies(command, words, unless) for command in line.commands):
-                    found[key] = typed
-        return found
+        return {
+            key: typed
+            for key, typed, words, unless in self._compiled[header_key]
+            if any(word_patterns.applies(command, words, unless) for command in line.commands)
+        }
 
     def on_paths(self, paths: Sequence[str]) -> dict[str, list[str]]:
         """For each note that protects any of these, which. A folder ends with a slash."""

@@ -10,7 +10,7 @@ from project_brain.index import queries
 from project_brain.index.condition import RECORDS, of_kind, with_header_key
 from project_brain.recall import unchecked_rules
 from project_brain.recall.call_rules import is_protected
-from project_brain.shell import word_patterns
+from project_brain.shell import runners, word_patterns
 from project_brain.shell.line import ShellLine
 
 TYPE_CHECKING = False
@@ -36,7 +36,8 @@ def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
     """The rules in force, and the paths in the brain whose change may change them."""
     requiring = bool(queries.rules_in_force(catalog, "requires"))
     rules: Compiled = {
-        "forbid_command": [], "before": [], "protect": [], "requiring": requiring, "problems": [],
+        "forbid_command": [], "before": [], "protect": [], "fragments": ["commit"] * requiring,
+        "requiring": requiring, "problems": [],
     }  # fmt: skip
     for entry in queries.rules_in_force(catalog, *KEYS):
         rules["problems"] += [
@@ -52,6 +53,8 @@ def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
                 else:
                     row = (entry.key, one_line(text, 200), word_patterns.split(text), unless)
                     rules["before" if key == "before" else "forbid_command"].append(row)
+    for _, _, words, _ in rules["forbid_command"] + rules["before"]:
+        rules["fragments"].append(max(runners.program_name(words[-1]).split("*"), key=len))
     unreadable = [n for n in unchecked_rules.unreadable(catalog) if n["level"] == "broken"]
     rules["problems"] += [f"{note['note']}: {note['reason']}" for note in unreadable]
     if catalog.unread:
