@@ -172,7 +172,7 @@ def test_the_blocks_command_lists_the_rules_in_force_and_tells_a_superseded_reco
     def rule(title, *words):
         return project.add("rule", title, "--body", "status: rejected\n\n---\n\nWhy.", *words)["id"]
 
-    project.json("init", "--agents-md")
+    assert project.json("init", "--agents-md")["instructions"] == []
     command = re.search(r"```sh\n(.*?)\n```", project.read("AGENTS.md"), re.S)[1]
     many = [rule(f"Old {number}") for number in range(6)]  # So many that the list is a block.
     kept, back, amended = rule("Kept"), rule("Back"), rule("Amended", "--set", "status=proposed")

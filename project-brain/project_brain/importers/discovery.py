@@ -11,6 +11,7 @@ from project_brain.base.text import decode
 from project_brain.citations.source_file import WorkingTree
 from project_brain.git.repo import optional
 from project_brain.hosts import instruction_files, registry
+from project_brain.hosts.settings_files.section import BEGIN, END
 from project_brain.importers.formats import adr, solved_problems
 from project_brain.importers.source_folder import DEPENDENCIES, MARKDOWN, squeezed
 from project_brain.notes import note, scan, vault
@@ -48,9 +49,12 @@ def instructions(brain: Brain) -> list[str]:
     with optional(brain.repo, "the agents' instruction files"):
         paths = WorkingTree(brain.root, brain.repo, {}).paths()
         standing = [path for path in paths if path.rpartition("/")[2] in instruction_files.STANDING]
-        return sorted(
-            instruction_files.read_all(brain.root, paths, standing), key=lambda p: p.count("/")
-        )
+        texts = instruction_files.read_all(brain.root, paths, standing)
+        # A file that holds only our own block has nothing of the team's.
+        ours = {
+            p for p, text in texts.items() if text.startswith(BEGIN) and text.strip().endswith(END)
+        }
+        return sorted((path for path in texts if path not in ours), key=lambda p: p.count("/"))
     return []
 
 
