@@ -75,6 +75,35 @@ def test_cursor_runs_its_own_hooks_and_claude_codes_and_hears_everything_once(no
     assert not [name for name, data in noted.snapshot().items() if TOKEN.encode() in data]
 
 
+@pytest.mark.parametrize(
+    ("agent", "own", "payload"),
+    [
+        ("cursor", (CURSOR, "preToolUse"), {"tool_name": "Shell", "cursor_version": "3"}),
+        ("vscode", (COPILOT, "PreToolUse"), {"tool_name": "run_in_terminal", "timestamp": "now"}),
+    ],
+)
+def test_an_editor_that_runs_two_copies_is_stopped_once_and_may_repeat(
+    project, user, agent, own, payload
+):
+    project.add("rule", "Use pnpm", "--body", "One lock file.", "--forbid-command", "npm install")
+    project.json("setup", agent, "claude")
+    call = {
+        **payload,
+        "session_id": "s",
+        "cwd": str(project.root),
+        "tool_input": {"command": "npm install"},
+    }
+
+    def denials():
+        with ThreadPoolExecutor() as pool:
+            said = pool.map(
+                lambda hook: str(fire(user, *hook, **call)), [own, (CLAUDE, "PreToolUse")]
+            )
+            return sum("'deny'" in text and "One lock file." in text for text in said)
+
+    assert [denials() for _ in range(3)] == [1, 0, 1]
+
+
 @pytest.mark.parametrize(("agent", "file"), [("vscode", COPILOT), ("claude", CLAUDE)])
 def test_vs_code_calls_the_hooks_for_every_tool_with_payloads_of_its_own(noted, user, agent, file):
     noted.json("setup", agent)

@@ -95,11 +95,19 @@ def _deliver(
     groups = chain(triggers.candidates(observed), unchecked)
     found = ((context.brain, group) for context, group in groups if group.candidates)
     first = next(found, None)
-    if first is None:
+    if first is None or (call.is_proposed and _is_second_copy(call)):
         return None
     from project_brain.context.delivery import deliver
 
     return deliver(call, chain([first], found))
+
+
+def _is_second_copy(call: HookCall) -> bool:
+    """Whether another copy of our hook has this call. Heard twice, it would pass for its repeat."""
+    from project_brain.sessions import conversation_starts
+
+    what = "\0".join([call.event.tool.command, *call.event.tool.files])
+    return not conversation_starts.claim(call.brains[0], call.event, what)
 
 
 def _is_complete(context: HookContext) -> bool:

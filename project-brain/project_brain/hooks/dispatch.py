@@ -34,9 +34,12 @@ def run(words: list[str], folder: str = "") -> None:
             return
         dialect = hook_caller.dialect(host)
         event, answer = dialect.event_of(name, payload, folder), None
+        if event is None:
+            return
+        event.installation = " ".join([os.path.realpath(sys.argv[0]), *words])
         with _Logged(words) as attempt:
-            answer = _answer(event, host, _installation(host, words), text) if event else None
-        if attempt.failure and event and event.moment == "before_tool":
+            answer = _answer(event, host, text)
+        if attempt.failure and event.moment == "before_tool":
             line = f"Project Brain: rules went unchecked for this call. {attempt.failure}"
             answer = HookAnswer(line * event.takes_context, message=line)
         if answer:
@@ -82,46 +85,30 @@ def _event_and_host(words: list[str]) -> tuple[str, str]:
     return name, host
 
 
-def _installation(host: str, words: list[str]) -> str:
-    """What differs between two copies of one hook. Claude Code's second copy has already left."""
-    program = os.path.realpath(sys.argv[0])
-    return "" if host in hook_caller.CLAUDE_FAMILY else " ".join([program, *words])
-
-
-def _answer(event: HookEvent, host: str, installation: str, payload: str) -> HookAnswer | None:
+def _answer(event: HookEvent, host: str, payload: str) -> HookAnswer | None:
     brain = brains.find(event.cwd)
     if brain and not event.subagent:
         handoffs_seen.mark_turn(brain, event.session, event.moment in ("turn_end", "session_end"))
     if brain and event.is_journalled and event.moment != "before_tool":
         _journal(brain, event, payload)
     if event.moment in ("before_tool", "after_tool"):
-        return _tool_call(brain, event, host, installation)
+        return _tool_call(brain, event)
     if brain is None:
         return pipeline.answer(event) if event.moment == "prompt" else _why_no_brain(event)
     if event.moment in ("session_start", "subagent_start"):
-        return _brief_once(brain, event, host, installation)
+        return _brief_once(brain, event, host)
     if event.moment == "prompt":
         is_briefed_now = host in hook_caller.BRIEFED_WITH_PROMPT
         return _prompt_with_brief(brain, event, host) if is_briefed_now else pipeline.answer(event)
     return _handle(brain, event)
 
 
-def _tool_call(
-    brain: Brain | None, event: HookEvent, host: str, installation: str
-) -> HookAnswer | None:
+def _tool_call(brain: Brain | None, event: HookEvent) -> HookAnswer | None:
     tool = event.tool
-    if event.moment == "after_tool":
-        return pipeline.answer(event)
-    if tool.action == "brain":  # Our server stays in the launch folder, wherever the agent goes.
+    if event.moment == "before_tool" and tool.action == "brain":
+        # Our server stays in the launch folder, wherever the agent goes.
         is_told = brain is None or tool.arguments.get("cwd")
         return None if is_told else HookAnswer(arguments={**tool.arguments, "cwd": event.cwd})
-    if brain and host in hook_caller.MAY_CALL_TWICE:
-        from project_brain.sessions import conversation_starts
-
-        # Heard twice, a call would pass for its own repeat.
-        call = "\0".join([tool.command, *tool.files])
-        if not conversation_starts.claim(brain, event, call, installation):
-            return None
     return pipeline.answer(event)
 
 
@@ -131,10 +118,10 @@ def _handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
     return answer
 
 
-def _brief_once(brain: Brain, event: HookEvent, host: str, installation: str) -> HookAnswer | None:
+def _brief_once(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
     from project_brain.sessions import conversation_starts
 
-    if not conversation_starts.claim(brain, event, "start", installation):
+    if not conversation_starts.claim(brain, event, "start"):
         return None
     conversation_starts.record(brain, host)
     if host in hook_caller.BRIEFED_WITH_PROMPT and event.session:

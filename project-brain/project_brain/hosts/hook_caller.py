@@ -31,8 +31,6 @@ HOSTS = (*CLAUDE_FAMILY, "codex", "gemini", "copilot", "opencode", "cursor", "vs
 KEEP_THE_BRIEF = ("codex", "gemini")
 # Headless, Gemini glues a start's context to the front of the prompt, and drops both on resuming.
 BRIEFED_WITH_PROMPT = ("gemini",)
-# These may run two copies of each hook: the plugin's and setup's, or their own and Claude Code's.
-MAY_CALL_TWICE = ("codex", "copilot", "cursor", "vscode")
 
 
 def dialect(host: str) -> HookDialect:

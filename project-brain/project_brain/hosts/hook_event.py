@@ -62,6 +62,7 @@ class HookEvent:
         self.session = session
         self.subagent = ""  # Its events carry the parent's session.
         self.transcript = ""
+        self.installation = ""  # What differs between two copies of our hook in one host.
         self.is_resumed = False
         self.is_journalled = False  # We read no transcript of this host, so the hooks keep one.
         self.takes_context = True  # If not, a note pushed now would count as shown and be lost.

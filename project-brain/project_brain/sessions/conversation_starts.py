@@ -29,14 +29,15 @@ def _marks(brain: Brain, event: HookEvent) -> Marks:
     return Marks(ConversationState(brain, event.session, event.subagent).file("start"))
 
 
-def claim(brain: Brain, event: HookEvent, what: str, installation: str) -> bool:
+def claim(brain: Brain, event: HookEvent, what: str) -> bool:
     """False if another installation has just answered the same event, which `what` names."""
+    ours = digest_text(event.installation)
     with suppress(OSError, BrainError), _marks(brain, event) as marks:
         other, _, then = marks.get(what).partition(":")
         is_recent = then.isdecimal() and time.time() - int(then) < _SAME_EVENT_SECONDS
-        if event.session and is_recent and other != digest_text(installation):
+        if event.session and is_recent and other != ours:
             return False
-        marks.add(what, f"{digest_text(installation)}:{int(time.time())}")
+        marks.add(what, f"{ours}:{int(time.time())}")
     return True
 
 
