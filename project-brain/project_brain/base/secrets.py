@@ -33,8 +33,11 @@ _NO_DEFAULT = (
 )
 
 
-def examine(text: str) -> tuple[list[Span], list[Span]]:
-    """The start, end and kind of each credential, and of each value that may be one, in order."""
+def examine(text: str, doubts_stand_ins: bool = False) -> tuple[list[Span], list[Span]]:
+    """The start, end and kind of each credential, and of each value that may be one, in order.
+
+    A stand-in is a vendor's prefix with the rest blanked out, such as `ghp_xxxxxxxx…`.
+    """
     if len(text) < _SHORTEST:
         return [], []
     from project_brain.base import secret_places
@@ -49,8 +52,8 @@ def examine(text: str) -> tuple[list[Span], list[Span]]:
             continue
         if is_key_block or not re.search(_STAND_IN, value):
             certain.append(span)
-        elif re.search(r"[A-Za-z0-9]{16}", re.sub(_STAND_IN, " ", value)):
-            doubtful.append(span)  # Only part of it was blanked out.
+        elif doubts_stand_ins or re.search(r"[A-Za-z0-9]{16}", re.sub(_STAND_IN, " ", value)):
+            doubtful.append(span)
     for start, end, kind, verdict in secret_places.find(text, lowered):
         (certain if verdict == "secret" else doubtful).append((start, end, kind))
     if any(word in lowered for word in (INSIST, "gitleaks:allow", "allowlist secret")):

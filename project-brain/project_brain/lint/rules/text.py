@@ -47,7 +47,7 @@ def credentials(path: str, text: str) -> Iterator[Issue]:
         "Remove it, and revoke it if it was ever committed. "
         f"If it is none, {secrets.HOW_TO_INSIST}."
     )
-    for found, verb in zip(secrets.examine(text), ("looks like", "may be")):
+    for found, verb in zip(secrets.examine(text, doubts_stand_ins=True), ("looks like", "may be")):
         for (_, _, kind), line in zip(found, lines_at(text, [span[0] for span in found])):
             severity = WARNING if verb == "may be" or kind in _GUESSED_SECRETS else ERROR
             problem = f"This {verb} a credential ({kind})."
