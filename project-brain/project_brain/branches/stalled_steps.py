@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 
 from project_brain.base import clock
-from project_brain.base.text import fold
 from project_brain.index import record_order
 
 TYPE_CHECKING = False
@@ -30,10 +29,12 @@ def among(catalog: Catalog, steps: list[str], after: list[str]) -> list[str]:
     earlier = _earlier(catalog, after) if steps else []
     if len(earlier) < HANDOFFS - 1:
         return []
-    lists = [list(map(_words, h.get_list("next"))) for h in earlier]
+    from project_brain.search import terms
+
+    lists = [[set(terms.of(step)) for step in h.get_list("next")] for h in earlier]
     stalled = []
     for place, step in enumerate(steps):
-        places = [_place(_words(step), listed) for listed in lists]
+        places = [_place(set(terms.of(step)), listed) for listed in lists]
         if min(places) >= 0 and place >= places[-1]:
             stalled.append(step)
     return stalled
@@ -53,10 +54,6 @@ def _earlier(catalog: Catalog, after: list[str]) -> list[Entry]:
             break
         chain.append(before[0])
     return chain
-
-
-def _words(step: str) -> set[str]:
-    return {word.strip(".,;:!?`'\"()") for word in fold(step).split()}
 
 
 def _place(words: set[str], listed: list[set[str]]) -> int:

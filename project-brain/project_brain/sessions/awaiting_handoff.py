@@ -28,10 +28,8 @@ class AwaitingHandoff:
         self._heed_successors()
         for checkpoint in (c for c in stored if handoffs and c.branch):
             checkpoint.work(checkpoint.branch)  # Its wrap may have come after its last Stop.
-        writers = handoff_calls.writers(handoffs, {c.session: c.wraps for c in stored})
-        for handoff in sorted(handoffs, key=_written_at):
-            if handoff.key not in writers:
-                self._heed_unclaimed(handoff)
+        for handoff in handoff_calls.unclaimed(handoffs, (c.wraps for c in stored)):
+            self._heed_unclaimed(handoff)
 
     def _shown_to(self, checkpoint: Checkpoint) -> list[Checkpoint]:
         saved = checkpoint.saved_on(self._branch)
@@ -55,7 +53,7 @@ class AwaitingHandoff:
 
     def _heed_unclaimed(self, handoff: Entry) -> None:
         """No known call wrote it: it was typed by hand, or in a conversation with no checkpoint."""
-        written = _written_at(handoff)
+        written = handoff_calls.written_at(handoff)
         earlier = [c for c in self.works if c.last_active(self._branch) <= written]
         likely = [c for c in earlier if self.works[c].is_substantial] or earlier
         meant = handoff_calls.last_alone({c.session: c.saved_on(self._branch) for c in likely})
@@ -72,10 +70,3 @@ class AwaitingHandoff:
         if agent == "claude-code":
             return not self._shown_to(checkpoint)
         return not agent.startswith(_OTHER_CLIENTS)
-
-
-def _written_at(handoff: Entry) -> float:
-    """Its header is to the second. Its file's time is finer, unless a checkout has changed it."""
-    if clock.from_seconds(handoff.modified) == handoff.created:
-        return handoff.modified + 0.01  # File times run up to a clock tick behind.
-    return clock.to_seconds(handoff.created) + 1

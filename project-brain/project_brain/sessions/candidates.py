@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from project_brain.base import clock, files, jsonio, state_paths
@@ -22,7 +22,6 @@ from project_brain.sessions.transcripts.location import Checkouts
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
 # A handoff typed by hand this soon after a conversation is taken to be its wrap.
@@ -108,24 +107,17 @@ def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
 def unwrapped(catalog: Catalog) -> list[Conversation]:
     found = everything(catalog.brain)
     handoffs = handoff_calls.without_teammates(catalog.brain, catalog.notes(of_kind("handoff")))
-    writers = handoff_calls.writers(handoffs, {each.session: each.wraps for each in found})
     waiting = {c.session: c for c in found if c.work.is_substantial and not c.work.wrap}
-    for handoff in sorted(handoffs, key=lambda handoff: handoff.created):
-        if handoff.key not in writers:
-            waiting.pop(_wrapped_by_hand(handoff, waiting.values()), None)
-    dismissed = _dismissed(catalog.brain)
-    return [c for c in waiting.values() if dismissed.get(c.session) != c.ended]
-
-
-def _wrapped_by_hand(handoff: Entry, waiting: Iterable[Conversation]) -> str:
-    soonest = clock.from_seconds(clock.to_seconds(handoff.created) - _WRAP_BY_HAND_SECONDS)
-    return handoff_calls.last_alone(
-        {
+    for handoff in handoff_calls.unclaimed(handoffs, (each.wraps for each in found)):
+        soonest = clock.from_seconds(clock.to_seconds(handoff.created) - _WRAP_BY_HAND_SECONDS)
+        just_ended = {
             c.session: clock.to_seconds(c.ended)
-            for c in waiting
+            for c in waiting.values()
             if c.branch in ("", handoff.branch) and soonest <= c.ended <= handoff.created
         }
-    )
+        waiting.pop(handoff_calls.last_alone(just_ended), None)
+    dismissed = _dismissed(catalog.brain)
+    return [c for c in waiting.values() if dismissed.get(c.session) != c.ended]
 
 
 def named(found: list[Conversation], prefix: str) -> Conversation:

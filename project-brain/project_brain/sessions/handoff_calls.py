@@ -6,7 +6,7 @@ from project_brain.base import clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
     from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.entry import Entry
@@ -29,20 +29,21 @@ def track(calls: Calls, event: TranscriptEvent) -> None:
         calls.pop(event["key"], None)
 
 
-def writers(handoffs: list[Entry], calls: Mapping[str, Calls]) -> dict[str, str]:
-    """The conversation that wrote each handoff, by its key, for those that a call accounts for."""
-    written = {handoff.key: clock.to_seconds(handoff.created) for handoff in handoffs}
-    found: dict[str, str] = {}
-    for time, session in sorted((t, s) for s, made in calls.items() for t in made.values()):
-        called = clock.to_seconds(time)
-        near = [
-            (abs(at - called), key)
-            for key, at in written.items()
-            if key not in found and -_CLOCK_SLACK <= at - called <= CALL_SECONDS
-        ]
+def unclaimed(handoffs: list[Entry], calls: Iterable[Calls]) -> list[Entry]:
+    """Those that no call wrote, oldest first: typed by hand, or in an unknown conversation."""
+    left = {handoff: clock.to_seconds(handoff.created) for handoff in handoffs}
+    for called in sorted(clock.to_seconds(time) for made in calls for time in made.values()):
+        near = [h for h, at in left.items() if -_CLOCK_SLACK <= at - called <= CALL_SECONDS]
         if near:
-            found[min(near)[1]] = session
-    return found
+            del left[min(near, key=lambda h: (abs(left[h] - called), h.key))]
+    return sorted(left, key=written_at)
+
+
+def written_at(handoff: Entry) -> float:
+    """Its header is to the second. Its file's time is finer, unless a checkout has changed it."""
+    if clock.from_seconds(handoff.modified) == handoff.created:
+        return handoff.modified + 0.01  # File times run up to a clock tick behind.
+    return clock.to_seconds(handoff.created) + 1
 
 
 def last_alone(ended: Mapping[str, float]) -> str:
