@@ -6,12 +6,12 @@ import posixpath
 from collections.abc import Iterator
 
 from project_brain.base import clock
-from project_brain.git import changes, history
+from project_brain.git import changes, history, refs
 from project_brain.index import versions
 from project_brain.index.condition import LIVE, of_kind
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
-from project_brain.lint.issue import WARNING, Issue
+from project_brain.lint.issue import INFO, WARNING, Issue
 from project_brain.notes.kinds import DECISION_KINDS, HUB_LIMIT, kind_of
 
 _ENTRY_PAGES = ("index.md", "readme.md")
@@ -52,16 +52,28 @@ def _size(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
 
 def _age(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
     written, newer = _since_written(inspection, hub)
+    if since := _passed_by(written, newer):
+        is_due = _passed_by(written, _on_a_trunk(inspection, newer))
+        problem = f"The hub was last written on {clock.day(written)}, and {since} since."
+        remedy = "Rewrite it, on the default branch or in a pull request of its own."
+        yield Issue(WARNING if is_due else INFO, "stale-hub", hub.path, 1, problem, remedy)
+
+
+def _on_a_trunk(inspection: Inspection, entries: list[Entry]) -> list[Entry]:
+    """Only their writers could have kept the hub up: branches that each edit it would conflict."""
+    repo = inspection.brain.repo
+    trunks = {"", *refs.trunks(repo)} if repo else {""}
+    return [entry for entry in entries if entry.branch in trunks]
+
+
+def _passed_by(written: str, newer: list[Entry]) -> str:
     decisions = sum(entry.kind in DECISION_KINDS and entry.live for entry in newer)
     long_after = clock.from_seconds(clock.to_seconds(written) + DAYS_BEFORE_STALE * 86400)
     if decisions >= DECISIONS_BEFORE_STALE:
-        since = f"{decisions:,} decisions have been made"
-    elif any(e.kind in ("handoff", *DECISION_KINDS) and e.created > long_after for e in newer):
-        since = f"work has gone on for over {DAYS_BEFORE_STALE} days"
-    else:
-        return
-    problem = f"The hub was last written on {clock.day(written)}, and {since} since."
-    yield Issue(WARNING, "stale-hub", hub.path, 1, problem, "Rewrite it on the default branch.")
+        return f"{decisions:,} decisions have been made"
+    if any(e.kind in ("handoff", *DECISION_KINDS) and e.created > long_after for e in newer):
+        return f"work has gone on for over {DAYS_BEFORE_STALE} days"
+    return ""
 
 
 def _since_written(inspection: Inspection, hub: Entry) -> tuple[str, list[Entry]]:
@@ -93,7 +105,9 @@ def _hub_links(inspection: Inspection, hub: Entry) -> Iterator[Issue]:
         # A link to an amended record is still a link to that note.
         if is_replaced and not versions.current(inspection.catalog, entry).live:
             problem = f"The hub links to {entry.path}, which is superseded."
-            yield Issue(WARNING, "stale-hub", hub.path, line, problem, "Link to what replaced it.")
+            is_due = _on_a_trunk(inspection, inspection.catalog.having("key", [entry.successor]))
+            severity = WARNING if is_due or not entry.successor else INFO
+            yield Issue(severity, "stale-hub", hub.path, line, problem, "Link to what replaced it.")
         elif entry.live and not entry.is_record and entry.path not in backlinks:
             problem = f"The hub links to {entry.path}, which does not link back."
             remedy = "Add a link to the hub there."
