@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from support.protected_main import ProtectedMain
 from support.simulation import Simulation
 
 GIT_CONFIG = "[user]\nname = Simulation\nemail = simulation@example.com\n[gc]\nauto = 0\n"
@@ -16,6 +17,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--operations", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--protected-main", action="store_true", help="only squash merges reach main"
+    )
     options = parser.parse_args()
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
@@ -23,7 +27,8 @@ def main():
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ.update(HOME=scratch, PATH=path, LANG="C.UTF-8", GIT_CONFIG_NOSYSTEM="1")
-        simulation = Simulation(Path(scratch), options.seed, forks=True)
+        team = ProtectedMain if options.protected_main else Simulation
+        simulation = team(Path(scratch), options.seed, forks=True)
 
         def progress(done):
             if done and not done % 250:

@@ -1,3 +1,4 @@
+from support.protected_main import ProtectedMain
 from support.simulation import Simulation
 
 
@@ -11,3 +12,11 @@ def test_a_team_has_no_conflict_loses_nothing_and_agrees_with_the_model(tmp_path
     assert {kind: found for kind, found in faults.items() if found} == {}
     assert simulation.counts["statuses compared"] > 30 and simulation.model.claims
     assert all(simulation.counts[n] for n in ("notes amended", "notes forgotten", "records tidied"))
+
+
+def test_a_team_that_only_squashes_onto_main_is_offered_no_stale_step(tmp_path):
+    simulation = ProtectedMain(tmp_path, seed=1)
+    faults = simulation.run(30)
+    assert {kind: found for kind, found in faults.items() if found} == {}
+    assert simulation.overtaken & simulation.steps.keys() - {simulation.first}
+    assert simulation.blockers.keys() & simulation.on_main

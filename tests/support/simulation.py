@@ -80,6 +80,8 @@ class Member(Project):
 
 
 class Simulation:
+    weights = WEIGHTS
+
     def __init__(self, folder, seed, forks=False):
         self.random = random.Random(seed)
         self.model = StatusModel()
@@ -106,9 +108,9 @@ class Simulation:
     def run(self, operations, progress=lambda done: None):
         """Every kind of operation happens at least once. Then all work lands, and is compared."""
         plan = self.random.choices(
-            list(WEIGHTS), list(WEIGHTS.values()), k=operations - len(WEIGHTS)
+            list(self.weights), list(self.weights.values()), k=operations - len(self.weights)
         )
-        for done, name in enumerate([*plan, *WEIGHTS]):
+        for done, name in enumerate([*plan, *self.weights]):
             progress(done)
             self.counts[name] += 1
             getattr(self, name)(self.random.choice(self.members))
@@ -187,11 +189,12 @@ class Simulation:
         self.edit(member)
         return self._write(member, ["confirm", note]) if note else self.supersede(member)
 
-    def wrap(self, member):
+    def wrap(self, member, left=("--next", "Go on")):
         note = self._pick(member, "task", "bug") if self.random.random() < 0.6 else None
-        words = ["handoff", "Wrapped", "--next", "Go on", *(["--closes", note] if note else [])]
+        words = ["handoff", "Wrapped", *left, *(["--closes", note] if note else [])]
         handoff = self._write(member, words, [(note, KINDS[self.kinds[note]][1])] if note else [])
         self._check_brief(member, [handoff])
+        return handoff
 
     def amend(self, member):
         old, present = self._pick(member, *KINDS), self._present(member)

@@ -7,7 +7,7 @@ checkout, and merges bring other branches' handoffs along. Git tells these apart
 from __future__ import annotations
 
 from project_brain.base import clock, jsonio
-from project_brain.git import changes, reflog, refs, trees
+from project_brain.git import changes, history, reflog, refs, trees
 from project_brain.git.repo import optional
 from project_brain.index import cache, queries
 from project_brain.markdown.fields import as_list
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
-    Group = Literal["own", "earlier", "parents", "arrived", "strays"]
+    Group = Literal["own", "earlier", "parents", "arrived", "strays", "passed", "blocked"]
 
     class HandoffFacts(TypedDict, total=False):
         """Each group is a list of paths. Without git, there is only `own`."""
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
         parents: list[str]
         arrived: list[str]
         strays: list[str]
+        passed: list[str]
+        blocked: list[str]
+        passed_steps: int
         own_landed: bool
         parent: str
         fork: str  # The commit shared with the parent.
@@ -37,6 +40,8 @@ if TYPE_CHECKING:
 
 
 MOST_FILES = 200
+# Whoever commits to a trunk keeps its handoff while a teammate's branch or two lands.
+_LANDINGS_PAST_A_TRUNK = 3
 
 
 class HandoffOwners:
@@ -45,6 +50,10 @@ class HandoffOwners:
     `own` are this branch's. `earlier` bear its name but are already on the branch that it
     forked from. `parents` are that branch's. `arrived` came by a merge, and no handoff or merge
     record here has taken them over. `strays` were left uncommitted on another branch.
+
+    Later work has landed since those that are `passed`, so their steps may be stale; they are not
+    among the `arrived`. `blocked` are others' that are committed here, and may name blockers
+    that nobody has cleared.
     """
 
     def __init__(self, catalog: Catalog, by_name_if_git_fails: bool = False) -> None:
@@ -73,11 +82,14 @@ class HandoffOwners:
             lambda: _Sorter(catalog, repo, life, self.trunks).facts(),
         )
 
-    def fact(self, name: Literal["parent", "fork", "files", "own_landed"]) -> Any:
+    def fact(self, name: Literal["parent", "fork", "files", "own_landed", "passed_steps"]) -> Any:
         return self._facts.get(name, "")
 
     def count(self, group: Group) -> int:
         return len(self._facts.get(group, ()))
+
+    def is_passed(self, handoff: Entry) -> bool:
+        return handoff.path in self._facts.get("passed", ())
 
     def group(self, name: Group, limit: int | None = None) -> list[Entry]:
         paths = self._facts.get(name, [])[:limit]
@@ -85,14 +97,15 @@ class HandoffOwners:
         return [entries[path] for path in paths if path in entries]
 
 
-def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str]]:
-    """Those with no later one on their own branch, and the keys of those taken over after landing.
+def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str], set[str]]:
+    """Those with no later one on their own branch, the keys of those taken over after landing,
+    and the keys of those whose blockers were taken over too.
 
     A brain may have thousands, so their headers are read in one go and few become entries.
     """
     rows = queries.handoff_headers(catalog)
     labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
-    followed, taken_over = set(), set()
+    followed, taken_over, cleared = set(), set(), set()
     for row, fields in zip(rows, jsonio.loads(f"[{','.join(row[4] for row in rows)}]")):
         for key in as_list(fields["after"]) if "after" in fields and row[1] in labels else ():
             # `after` also orders two branches' handoffs that close the same task.
@@ -102,9 +115,11 @@ def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str]]:
                 followed.add(key)
         if "landed" in fields:
             taken_over.update(as_list(fields["landed"]))
+            cleared.update({*as_list(fields["landed"])} - {*as_list(fields.get("still_blocked"))})
     latest = labels.keys() - followed or labels.keys()
     entries = catalog.having("n", (row[0] for row in rows if row[1] in latest))
-    return sorted(entries, key=lambda entry: (entry.created, entry.key), reverse=True), taken_over
+    entries.sort(key=lambda entry: (entry.created, entry.key), reverse=True)
+    return entries, taken_over, cleared
 
 
 def _paths(entries: list[Entry]) -> list[str]:
@@ -115,7 +130,7 @@ class _Sorter:
     def __init__(
         self, catalog: Catalog, repo: Repo, life: reflog.Life, trunks: dict[str, list[str]]
     ) -> None:
-        self.handoffs, self.taken_over = _latest_handoffs(catalog)
+        self.handoffs, self.taken_over, self.cleared = _latest_handoffs(catalog)
         if not trunks:  # Git has only this branch, but the trunk's handoffs came along.
             labels = {handoff.branch for handoff in self.handoffs}
             trunks = {name: [] for name in refs.TRUNK_NAMES if name in labels}
@@ -128,12 +143,45 @@ class _Sorter:
         shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
         self.base = refs.merge_base(repo, self.head, shared)
         commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
-        prefix = catalog.brain.prefix
-        self.committed, self.in_base, self.at_birth, *on_trunks = (
-            {path.removeprefix(prefix) for path in listing}
-            for listing in trees.names(repo, commits, prefix + "records/handoff/")
-        )
+        self.committed, self.in_base, self.at_birth, *on_trunks = self._handoffs_in(commits)
         self.on_trunk = set[str]().union(*on_trunks)
+
+    def _handoffs_in(self, commits: list[str]) -> list[set[str]]:
+        prefix = self.catalog.brain.prefix
+        listings = trees.names(self.repo, commits, prefix + "records/handoff/")
+        return [{path.removeprefix(prefix) for path in listing} for listing in listings]
+
+    def _passed(self, handoffs: list[Entry], tip: str) -> list[Entry]:
+        """Those that were on a tip's main line before its latest work. No clock is asked."""
+        commits = history.between_last_works(self.repo, tip if handoffs else "")
+        with_earlier_work, there = self._handoffs_in(commits)
+        return [
+            handoff
+            for handoff in handoffs
+            if handoff.path in there
+            and (handoff.path in with_earlier_work or not self._came_ahead(handoff, commits[1]))
+        ]
+
+    def _came_ahead(self, handoff: Entry, commit: str) -> bool:
+        """Whether a commit has a branch's handoff and not yet its code, as after a cherry-pick."""
+        tips = refs.tips(self.repo, handoff.branch) if handoff.branch not in self.trunks else []
+        if not tips:
+            return False
+        from project_brain.branches import merge_state
+
+        brain, targets = self.catalog.brain, {self.branch: [commit]}
+        return not merge_state.assess(brain, handoff.branch, tips[0], handoff, targets).has_landed
+
+    def _passed_on_trunk(self, own: list[Entry], arrived: list[Entry]) -> list[Entry]:
+        """Where only pull requests reach a trunk, nobody can replace its handoff."""
+        if not self.is_trunk or len(arrived) < _LANDINGS_PAST_A_TRUNK:
+            return []
+        passed = []
+        for handoff in self._passed(own, self.head):
+            written = history.last_change(self.repo, self.catalog.brain.shown(handoff.path))
+            later = {*_paths(arrived)} - self._handoffs_in([written])[0]
+            passed += [handoff] if len(later) >= _LANDINGS_PAST_A_TRUNK else []
+        return passed
 
     def facts(self) -> HandoffFacts:
         named = [h for h in self.handoffs if self._bears_name(h)]
@@ -145,6 +193,10 @@ class _Sorter:
             h for h in others if (self._label(h) or self.default) == parent and self._is_current(h)
         ]
         rest = [h for h in others if h not in parents]
+        arrived = [h for h in rest if self._has_arrived(h)]
+        passed = [*self._passed(arrived, self.head), *self._passed_on_trunk(own, arrived)]
+        passed += [] if own else self._passed(parents, self.base)
+        gone_by = set(_paths(passed))
         changed = changes.between(self.repo, self.base) if self.base else []
         return {
             "own": _paths(own),
@@ -154,7 +206,10 @@ class _Sorter:
             "parents": _paths(parents),
             "files": (changed or [])[:MOST_FILES],
             "fork": self._fork(parent),
-            "arrived": _paths([h for h in rest if self._has_arrived(h)]),
+            "arrived": _paths([h for h in arrived if h.path not in gone_by]),
+            "passed": _paths(passed),
+            "passed_steps": sum(len(h.get_list("next")) for h in passed if h.live),
+            "blocked": _paths([h for h in (*earlier, *others) if self._may_block(h)]),
             "strays": _paths([h for h in rest if h.is_record and h.path not in self.committed]),
         }
 
@@ -234,6 +289,13 @@ class _Sorter:
         if not parent or (parent in self.trunks and not self.is_trunk):
             return self.base
         return refs.merge_base(self.repo, self.head, refs.tips(self.repo, parent)) or self.birth
+
+    def _may_block(self, handoff: Entry) -> bool:
+        """One that was typed by hand has its blockers in its text."""
+        if handoff.key in self.cleared or handoff.get("imported_from") or not handoff.live:
+            return False
+        is_typed = "agent" not in handoff.fields
+        return handoff.path in self.committed and (is_typed or bool(handoff.get("blocked")))
 
     def _has_arrived(self, handoff: Entry) -> bool:
         path = handoff.path

@@ -39,6 +39,8 @@ OPERATION = Operation(
         "fork",
         "parent_handoffs",
         "landed",
+        "other_blockers",
+        "passed_steps",
         "rivals",
         "unmerged",
         "changed",

@@ -7,6 +7,7 @@ from project_brain.commands._shared import BODY_FILE, body_of, saved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.git.repo import Repo
     from project_brain.upkeep.landed_work import FollowUp
 
 _LISTED = 12
@@ -22,22 +23,33 @@ def run(call: Call) -> Reply:
         call.writer(), call["branch"], summary, call["into"] or "", call["force"]
     )
     out = PlainReport()
-    if left := receipt["blocked"] + receipt["next"]:
+    if left := receipt["next"]:
         out.heading(
             "It left these, which the brief no longer shows. Add a task for any that still matter:"
         )
     for step in left:
         out.item(out.words(step))
+    if receipt["blocked"]:
+        out.heading("These blockers stay in the brief until you `update` its handoff to retired:")
+    for step in receipt["blocked"]:
+        out.item(out.words(step))
     repo = call.brain.repo
     # The record is written, so a failure from here on must not look as if it were not.
     with optional(repo, "what the merge leaves to settle"):
-        if repo and receipt["into"] == repo.branch():
+        if repo and _is_at(repo, receipt["into"]):
             work = landed_work.follow_up(call.writer(), repo, receipt, call["fix"])
             receipt.update(work)
             _follow_up(out, work)
     reply = saved(receipt, f"Recorded the merge of {receipt['merged']}")
     reply.text = "\n".join([reply.text, *out.lines])
     return reply
+
+
+def _is_at(repo: Repo, target: str) -> bool:
+    """Where only pull requests reach the target, its notes are settled on a branch made from it."""
+    from project_brain.git import refs
+
+    return target == repo.branch() or repo.head() in refs.tips(repo, target)
 
 
 def _follow_up(out: PlainReport, work: FollowUp) -> None:

@@ -117,6 +117,16 @@ def arrival(repo: Repo, tips: list[str], path: str) -> tuple[int, bool]:
     return int(words[0]) if words else 0, len(words) > 2
 
 
+def between_last_works(repo: Repo, tip: str) -> list[str]:
+    """On a tip's main line: its last change but one outside the brain, and the parent of its last.
+
+    Either is empty if there is none.
+    """
+    log = ("--first-parent", "-2", "--format=%H %P", tip, *OUTSIDE_BRAIN)
+    last, _, earlier = as_text(_log(repo, *log) if tip else b"").partition("\n")
+    return [earlier.partition(" ")[0], [*last.split(), "", ""][1]]
+
+
 class MainLineCommit:
     def __init__(self, commit: str, seconds: str, *parents: str) -> None:
         self.commit, self.seconds, self.parents = commit, int(seconds), parents

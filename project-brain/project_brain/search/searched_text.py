@@ -15,6 +15,7 @@ _BOOKKEEPING = frozenset((
     "author", "agent", "session", "after", "supersedes", "closes", "updates", "to", "was", "pins",
     "plan", "violates", "target", "files", "uncommitted", "priority", "severity", "required",
     "value_type", "cssclasses", "forked_from", "earlier", "landed", "spared", "amends", "stalled",
+    "still_blocked",
     "amended", "amended_by", "kept_versions",
 ))  # fmt: skip
 

@@ -19,7 +19,7 @@ from project_brain.writing import new_record
 _EFFECTS = ("after", "closes", "was", "pins", "adds_citations")
 # These two keep their kind, or the handoffs that they replaced would be back in the brief.
 _OF_A_BRANCH = ("handoff", "merge")
-_LINEAGE = ("branch", "commit", "forked_from", "renamed_from", "earlier", "landed")
+_LINEAGE = ("branch", "commit", "forked_from", "renamed_from", "earlier", "landed", "still_blocked")
 
 
 def has_effects(entry: Entry) -> bool:

@@ -1,4 +1,4 @@
-"""What handoffs say is in the way: this branch's, and those of branches that landed here."""
+"""What handoffs say is in the way: this branch's, and those of others that nobody has cleared."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def describe(catalog: Catalog, places: dict[str, int]) -> list[Blocker]:
     """`places` gives each note's place in the page's list, by its path."""
     brain, owners = catalog.brain, HandoffOwners(catalog, by_name_if_git_fails=True)
     found: list[Blocker] = []
-    for handoff in (*owners.own, *owners.group("arrived")):
+    for handoff in (*owners.own, *owners.group("blocked")):
         reasons = handoffs.steps(brain, handoff, "blocked") if handoff.live else []
         landed = False
         if reasons and handoff not in owners.own:

@@ -115,6 +115,8 @@ def write(
     _check_closable(closes)
     owners = HandoffOwners(catalog)
     landed = [e for e in owners.group("arrived") if merge_state.has_ended(brain, e, owners.branch)]
+    is_trunk = owners.branch in owners.trunks
+    passed = [e for e in owners.group("passed") if is_trunk and e.branch not in owners.trunks]
     unseen = handoffs_seen.unseen(brain, owners.own)
     fields = {
         **(extra or {}),
@@ -126,7 +128,7 @@ def write(
         "after": [e.key for e in _predecessors(owners) if e.key not in unseen]
         + new_record.latest_status_records(catalog, list(closes)),
         **_lineage(owners),
-        "landed": [e.key for e in landed],
+        **taking_over(brain, [*landed, *passed], blocked),
         **changes_since_handoff.uncommitted_now(brain),
     }
     fields["stalled"] = stalled_steps.among(catalog, fields["next"], fields["after"])
@@ -142,11 +144,21 @@ def write(
             "A handoff that you may not have seen stays in the brief beside yours, with {}.",
         ),
         (unbriefed, "A handoff newer than the last brief left " + _DROPPED),
-        (landed, "Landed branches left " + _DROPPED),
     ):
-        if left := _other_steps(brain, others, kept):
+        if left := _other_steps(brain, others, kept, "blocked", "next"):
             writer.warnings.append(warning.format(left))
+    if left := _other_steps(brain, landed, kept, "next"):
+        writer.warnings.append("Landed branches left " + _DROPPED.format(left))
     return writer.receipt(**written, closed=fields["closes"])
+
+
+def taking_over(brain: Brain, landed: list[Entry], carried: Sequence[str] = ()) -> dict[str, Any]:
+    """The fields that retire these handoffs' steps. Blockers stay, unless they are `carried` on."""
+    blocked = (e for e in landed if not {*steps(brain, e, "blocked")} <= {*carried})
+    return {
+        "landed": sorted({entry.key for entry in landed}),
+        "still_blocked": sorted({entry.key for entry in blocked}),
+    }
 
 
 def _check_closable(entries: Sequence[Entry]) -> None:
@@ -191,12 +203,13 @@ def _unbriefed(brain: Brain, own: list[Entry]) -> list[Entry]:
     return [h for h in own if h.live and h.key not in brief] if fence.TAG in brief else []
 
 
-def _other_steps(brain: Brain, others: list[Entry], kept: list[str]) -> str:
+def _other_steps(brain: Brain, others: list[Entry], kept: list[str], *fields: str) -> str:
     """What these handoffs left, and the new one does not carry on."""
     left = [
         f"{one_line(step, 150)} ({one_line(handoff.branch, 60) or 'no branch'})"
         for handoff in others
-        for step in (*steps(brain, handoff, "blocked"), *steps(brain, handoff, "next"))
+        for field in fields
+        for step in steps(brain, handoff, field)
         if step not in kept
     ]
     more = f"; and {len(left) - _STEPS_LISTED} more" if len(left) > _STEPS_LISTED else ""

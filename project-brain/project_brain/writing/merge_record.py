@@ -22,9 +22,12 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
     catalog = writer.catalog
     with BranchSurvey(catalog) as survey:
         line = _line(survey, name, force)
-        arrived = [h for h in HandoffOwners(catalog).group("arrived") if h.branch == line.name]
+        owners = HandoffOwners(catalog)
+        here = (*owners.group("arrived"), *owners.group("passed"))
+        arrived = [h for h in here if h.branch == line.name]
         line = _landed_life(survey, line, arrived)
         latest = [handoffs.describe(survey.source_of(h).brain, h) for h in line.handoffs]
+        taken_over = handoffs.taking_over(writer.brain, [*line.handoffs, *arrived])
         into = survey.line(into).name if into else line.landing.into or survey.repo.branch()
         if line.name == into:
             raise WrongCall(
@@ -44,7 +47,7 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
         "merged": line.name,
         "into": into,
         "tip": line.tip[:12],
-        "landed": sorted({handoff.key for handoff in (*line.handoffs, *arrived)}),
+        **taken_over,
         "supersedes": [line.merge.key] if line.merge else [],
     }
     told = [line.purpose, *(handoff["summary"] for handoff in latest)]

@@ -28,7 +28,7 @@ def left_off(situation: Situation) -> list[str]:
     notices = []
     with optional(situation.brain.repo, "whether this branch has landed"):
         notices = _notices(situation)
-    described = [handoffs.describe(situation.brain, handoff) for handoff in situation.handoffs]
+    described = [_describe(situation, handoff) for handoff in situation.handoffs]
     situation.parts["handoffs"] = described
     situation.parts["next"] = [step for handoff in described for step in handoff["next"]]
     situation.parts["blocked"] = [step for handoff in described for step in handoff["blocked"]]
@@ -54,6 +54,11 @@ def left_off(situation: Situation) -> list[str]:
     return notices
 
 
+def _describe(situation: Situation, handoff: Entry) -> HandoffReport:
+    facts = handoffs.describe(situation.brain, handoff)
+    return {**facts, "next": []} if situation.owners.is_passed(handoff) else facts
+
+
 def _stalled(situation: Situation, handoff: Entry, steps: list[str]) -> list[str]:
     """All of an old handoff's steps, if work has gone on without a new one."""
     if steps and stalled_steps.is_old(handoff):
@@ -65,7 +70,7 @@ def _stalled(situation: Situation, handoff: Entry, steps: list[str]) -> list[str
         with optional(repo, "work since the handoff"):
             if repo and any(c["date"] > later for c in history.commits(repo, "-1", *OUTSIDE_BRAIN)):
                 return steps
-    return stalled_steps.of(handoff)
+    return [step for step in stalled_steps.of(handoff) if step in steps]
 
 
 def stalled(situation: Situation) -> list[str]:
@@ -83,16 +88,16 @@ def _in_full(situation: Situation, handoff: HandoffReport, what: str, share: int
     done = one_line(handoff["summary"], int(400 * situation.scale / min(share, 2)))
     return [
         f"## {what} of {clock.day(handoff['created'])}{by} [{one_line(handoff['id'], 150)}]",
-        *unfinished(situation, handoff, share),
+        *unfinished(situation, handoff["blocked"], handoff["next"], share),
         f"Done: {done}",
     ]
 
 
-def unfinished(situation: Situation, handoff: HandoffReport, share: int) -> list[str]:
+def unfinished(situation: Situation, blocked: list[str], steps: list[str], share: int) -> list[str]:
     lines = []
     for items, label, noun, budget in (
-        (handoff["blocked"], "Blocked:", "blockers", 650),
-        (handoff["next"], "Next:", "next steps", 800),
+        (blocked, "Blocked:", "blockers", 650),
+        (steps, "Next:", "next steps", 800),
     ):
         kept = situation.fit(
             noun, bullets(items, 300 // min(share, 2)), len(items), budget // share
@@ -170,10 +175,16 @@ def _fork(situation: Situation) -> list[str]:
 
 def _parent_context(situation: Situation) -> list[str]:
     parent = one_line(situation.owners.fact("parent"), 100)
-    offered = [handoffs.describe(situation.brain, h) for h in situation.owners.group("parents", 2)]
-    situation.parts["parent_handoffs"] = offered
+    inherited = situation.owners.group("parents", 2)
+    offered = situation.parts["parent_handoffs"] = [_describe(situation, h) for h in inherited]
     what = f"Context from parent branch {parent}, not this branch's work: its handoff"
-    return [line for facts in offered for line in _in_full(situation, facts, what, 2)]
+    # Its blockers are listed with those of other branches.
+    return [
+        line
+        for handoff, facts in zip(inherited, offered)
+        if not situation.owners.is_passed(handoff)
+        for line in _in_full(situation, {**facts, "blocked": []}, what, 2)
+    ]
 
 
 def since(situation: Situation) -> list[str]:

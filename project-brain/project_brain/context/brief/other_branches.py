@@ -24,7 +24,43 @@ _LEFT_OPEN = of_kind("bug", "task", "question", "drift", "plan") & LIVE
 
 
 def landed(situation: Situation) -> list[str]:
-    """What landed branches left unfinished. One conversation is told; later ones get a pointer."""
+    """What other branches left: blockers until they are cleared, and steps until later work lands."""
+    lines = [*_blockers(situation), *_latest_landings(situation), *_passed_steps(situation)]
+    return titled("From other branches", lines)
+
+
+def _blockers(situation: Situation) -> list[str]:
+    owners = situation.owners
+    retired = [h for h in owners.own if h.live and h not in situation.handoffs]
+    found = situation.parts["other_blockers"] = [
+        {"id": handoff.key, "branch": handoff.branch, "blocked": step}
+        for handoff in (*retired, *owners.group("blocked"))
+        for step in handoffs.steps(situation.brain, handoff, "blocked")
+    ]
+    items = (
+        f"- {one_line(b['blocked'], 160)} ({one_line(b['branch'], 60) or 'no branch'}) [{b['id'][:150]}]"
+        for b in found
+    )
+    kept = situation.fit("other branches' blockers", items, len(found), 650)
+    how = "`update` the handoff to retired, on any branch, once it is not"
+    return [f"Still blocked ({how}):", *kept] if kept else []
+
+
+def _passed_steps(situation: Situation) -> list[str]:
+    owners = situation.owners
+    count = situation.parts["passed_steps"] = owners.fact("passed_steps") or 0
+    if not count:
+        return []
+    newest = [h for h in owners.group("passed", _LANDINGS_WAITING) if h.get("next")]
+    ids = "".join(f" [{one_line(handoff.key, 150)}]" for handoff in newest[:_LANDINGS_SHOWN])
+    return [
+        f"Not shown, since later work has landed: {plural(count, 'older step')}. `read` a "
+        f"handoff for its own{ids}; `list --type handoff` has them all."
+    ]
+
+
+def _latest_landings(situation: Situation) -> list[str]:
+    """One conversation is told; later ones get a pointer."""
     owners = situation.owners
     situation.parts["landed"] = []
     arrived = owners.group("arrived", _LANDINGS_WAITING)
@@ -39,7 +75,7 @@ def landed(situation: Situation) -> list[str]:
         return situation.session in ("", told.get(subjects[handoff.key], situation.session))
 
     def left_steps(handoff: Entry) -> bool:
-        return any(handoffs.steps(situation.brain, handoff, field) for field in ("next", "blocked"))
+        return bool(handoffs.steps(situation.brain, handoff, "next"))
 
     # Those that do not fit have their turn in the next conversation.
     arrived = sorted(arrived, key=lambda h: (not is_news(h), not left_steps(h)))[:_LANDINGS_SHOWN]
@@ -56,12 +92,12 @@ def landed(situation: Situation) -> list[str]:
             now_told[subjects[handoff.key]] = situation.session
             lines += _in_full(situation, facts, f"Branch {name} {how}", len(arrived))
             lines += [f"Only probable: {verdict.evidence}."] if how != "landed" else []
-        elif facts["next"] or facts["blocked"]:
+        elif facts["next"]:
             lines.append(f"Branch {name} {how} earlier with steps left [{facts['id'][:150]}].")
     situation.fit("landed branches", (), owners.count("arrived") - len(arrived), 0)
     if situation.session and not situation.is_short and not now_told.keys() <= told.keys():
         already_shown.keep_landings(situation.brain, {**told, **now_told})
-    return titled("From other branches (`merged BRANCH` or a handoff here retires these)", lines)
+    return lines
 
 
 def _describe(situation: Situation, handoff: Entry, state: str) -> LandedHandoff:
@@ -79,7 +115,7 @@ def _describe(situation: Situation, handoff: Entry, state: str) -> LandedHandoff
 
 
 def _in_full(situation: Situation, facts: LandedHandoff, news: str, share: int) -> list[str]:
-    steps = unfinished(situation, facts, share + 1)
+    steps = unfinished(situation, [], facts["next"], share + 1)
     left = " It left unfinished:" if steps else ""
     # Their titles are under "Open", where each is listed once.
     ids = ", ".join(f"[{one_line(item['id'], 60)}]" for item in facts["open_items"])

@@ -42,6 +42,8 @@ if TYPE_CHECKING:
         changed: list[str]
         checkpoints: list[OfferedCheckpoint]
         landed: list[LandedHandoff]
+        other_blockers: list[dict[str, str]]
+        passed_steps: int
         rivals: list[RivalryReport]
         unmerged: list[Result]
         alarms: Alarms
