@@ -75,6 +75,7 @@ def is_matched(rule, line):
         ("./gradlew clean", "../gradlew clean build"),
         ("RAILS_ENV=prod* rails", "RAILS_ENV=production bundle exec rails c"),
         ('git commit -m "wip *"', "git commit -m 'wip on it'"),
+        ("git commit fix:*", "git commit -m \"$(cat <<'E'\nfix: it's done\nE\n)\""),
         ("* --no-verify", "git push --no-verify"),
     ],
 )
@@ -98,6 +99,13 @@ def test_a_rule_matches(rule, line):
 )
 def test_a_rule_does_not_match(rule, line):
     assert not is_matched(rule, line)
+
+
+@pytest.mark.parametrize(("rule", "unless"), [("brew", "./bin/brew"), ("pytest", "uv run")])
+def test_unless_sees_the_program_as_typed_and_its_runners(rule, unless):
+    for line, applies in ((f"{rule} x", True), (f"{unless} {rule} x", False)):
+        (command,) = ShellLine(line, "/").commands
+        assert word_patterns.applies(command, [rule], [unless.split()]) == applies
 
 
 def test_no_text_fails_or_nests_without_end():

@@ -244,9 +244,12 @@ class _Parser:
             inner.commands()
             self.found, self.at = self.found + inner.found, body.end()
         elif text.startswith("$(", start):
-            self.at += 2
+            self.at, known = self.at + 2, len(self.found)
             if not self._arithmetic():
                 self._subshell()
+            # How agents give a commit its message.
+            if [each.words for each in self.found[known:]] == [["cat"]] and self.found[-1].input:
+                return self.found[-1].input.rstrip("\n")
         elif name := re.compile(r"\$(?:(\w+)|\{(\w+)\}|[@*?!#$-])").match(text, start):
             self.at = name.end()
             return self.variables.get(name[1] or name[2] or "", UNKNOWN + name[0])
