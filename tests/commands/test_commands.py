@@ -100,7 +100,8 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(folder, tmp_path, home):
         step["output"]
         for step in folder.json("demo", env={"TMPDIR": str(tmp_path / "scratch")})["steps"]
     ]
-    brief, _, prompt, quiet, search, loud, rule, check, branches = outputs[2:]
+    brief, _, prompt, quiet, search, loud, rule, check, branches = outputs[4:]
+    assert "stopped this call" in outputs[1] and "second lock file" in outputs[1]
     assert "Add the rotate command" in brief
     assert "Verify tokens with every key" in prompt and "cited code unchanged" in prompt
     assert "low concern" in quiet and "CHANGED" not in quiet and "confirm" not in quiet

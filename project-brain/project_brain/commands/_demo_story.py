@@ -78,7 +78,8 @@ class _Stage:
 
     def hook(self, says: str, event: str, **payload: object) -> None:
         reply = self.quietly("hook", event, stdin=json.dumps({"session_id": "demo", **payload}))
-        pushed = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        said = json.loads(reply or "{}").get("hookSpecificOutput", {})
+        pushed = said.get("permissionDecisionReason") or said.get("additionalContext")
         self.steps.append({"says": says, "shown": "", "output": pushed or "(nothing is pushed)"})
 
     def script(self, says: str, name: str, code: str) -> None:
@@ -107,7 +108,20 @@ def play() -> list[dict[str, str]]:
 
 def _first_conversation(stage: _Stage) -> None:
     stage.command(
-        "1. On a branch, an agent records a rule, and ends with a handoff (/wrap does this).",
+        '1. You correct an agent once: "No, we use pnpm here." It records a rule.',
+        "add", "rule", "Use pnpm, never npm",
+        "--body", "npm writes a second lock file, and the build then fails.",
+        "--forbid-command", "npm install",
+    )  # fmt: skip
+    stage.hook(
+        "2. Later, a teammate's agent is about to run `cd web && npm install left-pad`.",
+        "PreToolUse",
+        session_id="teammate",
+        tool_name="Bash",
+        tool_input={"command": "cd web && npm install left-pad"},
+    )
+    stage.command(
+        "3. A decision can forbid code. The work ends with a handoff (/wrap does this).",
         "add", "decision", "No pickle",
         "--body", "Cached data comes from clients, and unpickling it runs their code. Use JSON.",
         "--cite", "src/",
@@ -120,12 +134,12 @@ def _first_conversation(stage: _Stage) -> None:
         "--purpose", "Rotate signing keys",
     )  # fmt: skip
     stage.commit("Record the rotation work")
-    stage.hook("2. The next conversation starts with this, unasked.", "SessionStart")
+    stage.hook("4. The next conversation starts with this, unasked.", "SessionStart")
 
 
 def _next_conversation(stage: _Stage) -> None:
     stage.command(
-        "3. Meanwhile, someone else records a decision, with the line that it rests on.",
+        "5. Meanwhile, someone else records a decision, with the line that it rests on.",
         "add", "decision", "Verify tokens with every key",
         "--body", "Checking only the newest key was rejected: a rotation would log everyone out.",
         "--cite", "src/signer.py#Signer.verify",
@@ -134,17 +148,17 @@ def _next_conversation(stage: _Stage) -> None:
     stage.commit("Record how tokens are verified")
     prompt = "Speed up Signer.verify: check tokens with the newest key only"
     stage.hook(
-        f'4. A prompt meets that decision: "{prompt}".',
+        f'6. A prompt meets that decision: "{prompt}".',
         "UserPromptSubmit",
         prompt=prompt,
     )
     stage.script(
-        "5. The agent rewords a log line in the cited code. No alarm.", "signer.py", _REWORDED
+        "7. The agent rewords a log line in the cited code. No alarm.", "signer.py", _REWORDED
     )
     stage.command("", "search", "verify tokens", "--limit", "1")
-    stage.script("6. It changes the line on which the decision rests.", "signer.py", _SIMPLIFIED)
-    stage.script("7. It brings back what was rejected, in a new file.", "cache.py", _CACHE)
-    stage.command("8. CI can stop both.", "check", "--fail-on", "high", exit_code=1)
+    stage.script("8. It changes the line on which the decision rests.", "signer.py", _SIMPLIFIED)
+    stage.script("9. It brings back what was rejected, in a new file.", "cache.py", _CACHE)
+    stage.command("10. CI can stop both.", "check", "--fail-on", "high", exit_code=1)
 
 
 def _merge(stage: _Stage) -> None:
@@ -152,4 +166,4 @@ def _merge(stage: _Stage) -> None:
     stage.git("checkout", "main")
     stage.git("merge", "--squash", "rotation")
     stage.commit("Rotate signing keys")
-    stage.command("9. The branch is squash-merged without them. Its memory lands too.", "branches")
+    stage.command("11. The branch is squash-merged without them. Its memory lands too.", "branches")
