@@ -77,11 +77,11 @@ class Trigger:
                 edits.append(TriggerEdit(path, before, after))
         left = Counter(_mark(edit.before) for edit in edits if edit.before and not edit.after)
         arrived = Counter(_mark(edit.after) for edit in edits if edit.after and not edit.before)
+        moved = {mark for mark, count in left.items() if arrived[mark] == count}
         return {
             edit.path: edit
             for edit in edits
-            if (edit.before and edit.after)
-            or not 0 < left[mark := _mark(edit.before or edit.after)] == arrived[mark]
+            if (edit.before and edit.after) or _mark(edit.before or edit.after) not in moved
         }
 
     def _is_submodule(self, path: str) -> bool:
