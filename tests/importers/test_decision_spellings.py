@@ -93,6 +93,7 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
         ("Accepted\n\nRejected: cron, polling", "accepted"),
         ("- Proposed: 2020-01-02\n- Accepted: 2020-02-03\n- Deprecated:", "accepted"),
         ("- 2020-01-02 Rejected\n- 2021-01-02 Accepted", "accepted"),
+        ("Proposed\n\nWas partially implemented in v0.35", "proposed"),
         ("Proposed (implemented on a branch)", "proposed"),
         ("Superseded → ADR-9", "superseded"),
         ("❌", "rejected"),

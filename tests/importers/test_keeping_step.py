@@ -202,6 +202,16 @@ def test_a_claim_that_is_taken_back_replaces_nothing(imported, live):
     assert sorted(n["title"] for n in live("decision")) == ["A", "B"]
 
 
+def test_a_deleted_decision_no_longer_replaces_another(project, imported, live):
+    second = {"0002-b.md": adr("B", "Accepted. Supersedes ADR-1")}
+    imported({"0001-a.md": adr("A"), **second})
+    (project.root / "docs/adr/0002-b.md").unlink()
+    imported({})
+    assert [n["title"] for n in live("decision")] == ["A"]
+    imported(second)
+    assert [n["title"] for n in live("decision")] == ["B"]
+
+
 def test_each_entry_of_a_log_is_followed_alone(project, imported, live):
     entries = [
         f"## 2021-03-2{n} Use {name}\n\nBecause of {name}.\n\n" for n, name in enumerate("abc")
@@ -223,7 +233,11 @@ def test_a_rule_that_was_imported_as_a_gotcha_has_one_live_note(project, importe
     project.write(
         note["path"].replace("/rule/", "/gotcha/"), text.replace("type: rule", "type: gotcha")
     )
+    project.write("b.py", "x = 1\n")
+    project.commit()
+    project.json("edit", "Tabs", "--amend", "--about", "b.py")
     imported({}, RULES)
+    assert project.titles("recall", "b.py") == ["Tabs"]
     assert (len(live("rule")), live("gotcha"), imported({}, RULES)["notes"]) == (1, [], [])
 
 

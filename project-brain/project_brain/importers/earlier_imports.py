@@ -78,9 +78,8 @@ class EarlierImports:
                 keyed.setdefault(key[compared], []).append(entry)
             for piece in (piece for piece in pieces if not (piece.earlier or piece.key)):
                 found = keyed.get(piece.fingerprint[compared], [])
-                if (
-                    compared is _TEXT and piece.scopes
-                ):  # A copy of a rule speaks for another folder.
+                # A copy of a rule speaks for another folder.
+                if compared is _TEXT and piece.scopes:
                     found[:] = filter(self._is_gone, found)
                 if found:
                     self._claim(piece, found.pop(0), is_moved=compared is _TEXT)
@@ -128,11 +127,7 @@ def first_version(catalog: Catalog, entry: Entry) -> Entry:
     """The note as its latest import wrote it, before any amendment."""
     first = entry
     for version in map(catalog.by_key, reversed(entry.get_list(versions.AMENDS))):
-        if (
-            version is None
-            or version.get(IMPORT_KEY) != entry.get(IMPORT_KEY)
-            or not first.get("agent")
-        ):
+        if version is None or not first.get("amended_by"):
             break
         first = version
     return first

@@ -7,7 +7,7 @@ import os
 from project_brain.base import files
 from project_brain.base.text import plural
 from project_brain.importers import next_version
-from project_brain.importers.earlier_imports import EarlierImports
+from project_brain.importers.earlier_imports import EarlierImports, earlier_versions
 from project_brain.importers.piece import Piece
 from project_brain.importers.rendering import REPLACES_FILES
 from project_brain.index.catalog import Catalog
@@ -54,19 +54,16 @@ def apply(
     catalog, gone = writer.catalog, earlier.gone()
     changes: list[tuple[Entry, str, str]] = []
     for entry in () if keep else gone:
-        statuses = kind_of(entry.kind).statuses
-        closed = next(
-            status for status in ("retired", "dropped", "superseded") if status in statuses
-        )
+        # One that is only superseded would go on replacing others.
+        replaces = {*entry.get_list("supersedes")} - {*earlier_versions(catalog, entry)}
+        kind = kind_of(entry.kind)
+        closed = "dropped" if replaces or "dropped" in kind.statuses else kind.closed_as
         changes.append((entry, closed, "Its source has gone."))
-    for piece in pieces:
-        if piece.earlier and not piece.is_new:
-            if back := not piece.earlier.live and next_version.status_before_closing(
-                catalog, piece.earlier
-            ):
-                changes.append((piece.earlier, back, "Its source is back."))
-            elif piece.later_status and piece.earlier.status == piece.earlier.written_status:
-                changes.append((piece.earlier, piece.later_status, "Its source says so."))
+    for piece, entry in ((p, p.earlier) for p in pieces if p.earlier and not p.is_new):
+        if back := not entry.live and next_version.status_before_closing(catalog, entry):
+            changes.append((entry, back, "Its source is back."))
+        elif piece.later_status and entry.status == entry.written_status:
+            changes.append((entry, piece.later_status, "Its source says so."))
     report = [
         {"id": e.key, "title": e.title, "status": to, "reason": why} for e, to, why in changes
     ]
@@ -88,7 +85,7 @@ def apply(
     for entry, status, why in changes:
         groups.setdefault((status, why, entry.status if entry in gone else ""), []).append(entry)
     for (status, why, before), entries in groups.items():
-        update_status.update(writer, entries, status, why, before_source_went=before)
+        update_status.write(writer, entries, status, why, before_source_went=before)
     if pins := earlier.pins + kept:
         source_pins.record(writer, f"Followed the sources of {plural(len(pins), 'note')}", pins)
     return report

@@ -33,6 +33,7 @@ class NamedCode:
         self._checker = Checker(brain.root, brain.repo)
         self._ignored = ignored
         self._pinned: dict[str, Citation | None] = {}
+        self._is_used: dict[str, bool] = {}
         self.lost: list[str] = []
 
     @cached_property
@@ -78,8 +79,11 @@ class NamedCode:
         return [place.written for place in places if self.has_any([place.written])]
 
     def has_any(self, scopes: list[str]) -> bool:
-        places = [typed(scope, self._brain.root) for scope in scopes]
-        return any(place.covers(path) for place in places for path in self._checker.paths())
+        for scope in {*scopes} - self._is_used.keys():
+            self._is_used[scope] = any(
+                map(typed(scope, self._brain.root).covers, self._checker.paths())
+            )
+        return any(map(self._is_used.get, scopes))
 
     def _pin(self, written: str) -> Citation | None:
         if written not in self._pinned:

@@ -72,7 +72,7 @@ class Renderer:
             self._keep_own_fields(piece, fields)
         for key, others in piece.related.items():
             keys = [other.key for other in others]
-            fields[key] = keys[0] if key in _SINGLE else keys
+            fields[key] = keys[0] if key in _SINGLE else [*fields.get(key, ()), *keys]
         fields[REPLACES_FILES] = piece.replaced_files
         cited = self._code.named_in(piece.text) if self._code and piece.is_watched else []
         if self._code and (places := self._places(self._code, piece, cited)):

@@ -121,15 +121,12 @@ def statements(text: str) -> Iterator[tuple[str, re.Match[str]]]:
             in_part = afterthought or re.search(rf"{PARTLY}|§", match[0])
             if stage in ("rejected", "superseded") and (in_part or _NARROWED.match(match["rest"])):
                 stage = "accepted"
-            is_built = (at > paragraph.start() or (in_part and not is_first)) and _BUILT.match(
-                match[0]
-            )
-            yield (
-                ""
-                if is_built or (stage == "replaces" and re.search(PARTLY, match["lead"]))
-                else stage,
-                match,
-            )
+            is_later = at > paragraph.start() or (in_part and not is_first)
+            if is_later and _BUILT.match(match["accepted"] or ""):
+                stage = ""
+            if stage == "replaces" and re.search(PARTLY, match["lead"]):
+                stage = ""
+            yield stage, match
             at, is_first = match.end(), False
 
 

@@ -16,7 +16,7 @@ _BOOKKEEPING = frozenset((
     "plan", "violates", "target", "files", "uncommitted", "priority", "severity", "required",
     "value_type", "cssclasses", "forked_from", "earlier", "landed", "spared", "amends", "stalled",
     "still_blocked",
-    "amended", "amended_by", "kept_versions",
+    "import_key", "import_gave", "passage", "amended", "amended_by", "kept_versions",
 ))  # fmt: skip
 
 

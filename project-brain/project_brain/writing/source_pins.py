@@ -58,7 +58,7 @@ def confirm(writer: Writer, entries: list[Entry], body: str) -> dict[str, Any] |
     pins = [pin for entry in entries for pin in accepting(checks, entry)]
     if not pins or any(map(checks.concern, entries)):
         return None
-    title = f"Confirmed: the sources of {plural(len(pins), 'note')}"
+    title = f"Confirmed: the sources of {plural(len({pin.note for pin in pins}), 'note')}"
     return writer.receipt(**record(writer, title, pins, body), pinned=[])
 
 

@@ -16,12 +16,7 @@ if TYPE_CHECKING:
 
 
 def update(
-    writer: Writer,
-    targets: list[Entry],
-    status: str,
-    body: str = "",
-    by: Entry | None = None,
-    **more: Any,
+    writer: Writer, targets: list[Entry], status: str, body: str = "", by: Entry | None = None
 ) -> dict[str, Any]:
     """`by` is the note that takes the place of superseded `targets`."""
     targets = list({target.key: target for target in targets}.values())
@@ -31,10 +26,16 @@ def update(
         raise WrongCall(
             "bad-argument", "--by goes with --status superseded, and names another, live note."
         )
+    return write(writer, targets, status, body, successor=by.key if by else "")
+
+
+def write(
+    writer: Writer, targets: list[Entry], status: str, body: str, **more: str
+) -> dict[str, Any]:
+    """With any status, even one that a user cannot give these kinds."""
     fields = {
         "updates": [target.key for target in targets],
         "to": status,
-        "successor": by.key if by else None,
         "was": new_record.page_statuses(targets),
         "after": new_record.latest_status_records(writer.catalog, targets),
         **more,

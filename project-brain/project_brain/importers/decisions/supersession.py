@@ -35,6 +35,9 @@ _REFERENCE = re.compile(
 )
 
 _CLAIM = re.compile(rf"(?i)(?:\w+ )?\b(?:{REPLACES})\b(?:.|\n(?!\n)){{0,300}}")
+_SPEAKS_OF_IT = re.compile(
+    rf"(?i)(?:super[sc]ed\w+|replaced by)\W+(?:\w+ ){{0,3}}(?:\[|{parsing.NAMED})"
+)
 # What is said of one reference, before a list goes on to the next.
 _GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and )")
 _A_PART = re.compile(
@@ -59,11 +62,12 @@ class Supersession:
         # A header has no room to say that only a part is replaced, so the text may narrow it.
         in_part = {
             other
-            for claim in _CLAIM.finditer(labels.shown(piece.text))
+            for claim in _CLAIM.finditer(
+                labels.shown(piece.text) if piece.document.field("supersedes") else ""
+            )
             for name in statuses.A_DECISION.finditer(claim[0])
             for other, _ in self._named(name[0], piece)
             if _outlives(other, _sentence(claim[0]).replace(name[0], ""))
-            and piece.document.field("supersedes")
         }
         for is_replaced, tail in _statements(piece):
             named = [pair for pair in self._named(tail, piece) if pair[0] is not piece]
@@ -86,9 +90,7 @@ class Supersession:
             piece.replaced_files.append(file)
         else:
             name = one_line(reference[0], 60)
-            piece.document.warn(
-                f"it supersedes {name}, which is not in this import and stays as it is"
-            )
+            piece.document.warn(f"it supersedes {name}, which is not in this import and stays live")
 
     def _named(self, tail: str, piece: Piece) -> list[tuple[Piece, str]]:
         """The decisions named at the start of the text, each with what is then said of it."""
@@ -225,11 +227,6 @@ def link(pieces: list[Piece]) -> None:
         supersession.link(piece)
     linked = {older for piece in pieces for older in piece.related.get("supersedes", ())}
     for piece in (p for p in pieces if p not in linked and p.fields["status"] == "accepted"):
-        said = re.search(
-            rf"(?i)(?:super[sc]ed\w+(?: by)?|replaced by)\W+(?:\w+ ){{0,3}}(?:\[|{parsing.NAMED})",
-            piece.text[:2000],
-        )
-        if said and not (piece.related.get("supersedes") or piece.replaced_files):
-            piece.document.warn(
-                f"nothing was retired on the words {one_line(said[0], 60)!r}. `update` does that"
-            )
+        is_applied = piece.related.get("supersedes") or piece.replaced_files
+        if not is_applied and _SPEAKS_OF_IT.search(piece.text, 0, 2000):
+            piece.document.warn("nothing was retired on what it says of superseding; `update` can")
