@@ -104,11 +104,12 @@ def _statuses(
             for record, relation in relations.items()
             if relation == "closes" or (relation == "updates" and record.get("to"))
         ]
-        # Then all stay: the note is absent, the order of its successors counts, or a page's own
-        # status decides which of the records apply.
+        # Then all stay: the note is absent, the order of its successors counts, another branch's
+        # amendment may need them, or a page's own status decides which of the records apply.
         is_delicate = (
             key is None
             or list(relations.values()).count("supersedes") > 1
+            or any(map(versions.amended_by, related))
             or len({tuple(record.get_list("was")) for record in claims}) > 1
         )
         winners = related if is_delicate else record_order.latest(claims, related)
