@@ -11,8 +11,6 @@ from project_brain.git import repo as git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
@@ -21,7 +19,7 @@ _NEW = "new:"
 _MAX_HASHED_BYTES = 4 * 1024 * 1024
 
 
-def uncommitted_now(brain: Brain) -> dict[str, Any]:
+def uncommitted_now(brain: Brain) -> dict[str, object]:
     """The fields in which a handoff remembers the work that is not committed yet.
 
     A new file may be private and never get committed, so a hash stands for its name.

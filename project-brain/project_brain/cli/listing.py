@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from project_brain.base import clock
 from project_brain.base.text import one_line
@@ -11,6 +10,7 @@ from project_brain.cli.colour import STATE_STYLES, painted, paragraph, tint
 from project_brain.cli.screen import Screen, cells, clip, wrap
 from project_brain.cli.table import Column, Row, table
 from project_brain.commands._declaration import Reply
+from project_brain.markdown.fields import as_list
 from project_brain.recall import freshness, results
 from project_brain.search import terms
 from project_brain.search.english import STOP_WORDS
@@ -23,7 +23,7 @@ _STATUS_STYLES = {"blocked": "red", "in-progress": "blue", "proposed": "blue"}
 _MATCH = "bold yellow"
 
 
-def as_table(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def as_table(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     found = reply.data["results"]
     columns = [
         Column("ID"),
@@ -69,8 +69,8 @@ def _cautions(screen: Screen, result: Result, with_diff: bool = True) -> list[st
     return lines
 
 
-def as_passages(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
-    wanted = _terms_of(" ".join(given.get("query", ())))
+def as_passages(screen: Screen, reply: Reply, given: dict[str, object]) -> list[str]:
+    wanted = _terms_of(" ".join(as_list(given.get("query"))))
 
     def marked(text: str, style: str = "", indent: int = 0) -> list[str]:
         lines = wrap(one_line(text), screen.width - indent)
@@ -128,7 +128,7 @@ def _matches(line: str, wanted: set[str]) -> list[tuple[int, int, str]]:
     return spans
 
 
-def as_note(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def as_note(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     header, gap, body = reply.text.partition("\n\n")
     title, _newline, facts = header.partition("\n")
     lines = [screen.paint(title, "bold"), *tint(screen, facts, "cautions")]

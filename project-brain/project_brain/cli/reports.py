@@ -17,7 +17,7 @@ _MOST_FINDINGS = 200
 _BAR_CELLS = 10
 
 
-def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
+def branches(screen: Screen, reply: Reply, given: dict[str, object]) -> list[str]:
     columns = [
         Column(""),
         Column("Branch"),
@@ -40,7 +40,7 @@ def branches(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
     return table(screen, columns, rows) if rows and not given.get("name") else []
 
 
-def checks(screen: Screen, reply: Reply, given: dict[str, Any]) -> list[str]:
+def checks(screen: Screen, reply: Reply, given: dict[str, object]) -> list[str]:
     from project_brain.health.doctor.checkup import folded
 
     report = reply.data
@@ -76,7 +76,7 @@ def _bar(part: dict[str, Any]) -> tuple[str, str]:
     return ("█" * filled).ljust(_BAR_CELLS, "░"), "green" if filled == _BAR_CELLS else "yellow"
 
 
-def usage(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def usage(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     """The plain text, but with each period's table of models fitted to the screen."""
     from project_brain.sessions.usage import PERIODS
 
@@ -117,7 +117,7 @@ def _models(screen: Screen, models: dict[str, dict[str, Any]]) -> list[str]:
     return ["  " + line for line in table(inset, columns, rows)] if rows else []
 
 
-def findings(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def findings(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     """Under each file's name, with the most serious files first, as lint orders them."""
     issues = reply.data["issues"]
     by_file: dict[str, list[dict[str, Any]]] = {}
@@ -142,7 +142,7 @@ def _finding(screen: Screen, issue: dict[str, Any]) -> list[str]:
     return [screen.paint(place, "dim") + screen.paint(severity, style) + first[indent:], *rest]
 
 
-def audits(screen: Screen, reply: Reply, _: dict[str, Any]) -> list[str]:
+def audits(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     columns = [
         Column("Severity"),
         Column("ID"),

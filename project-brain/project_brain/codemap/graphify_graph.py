@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from project_brain.base import files, jsonio
 from project_brain.base.text import decode
@@ -23,7 +23,7 @@ class GraphifyGraph(NamedTuple):
     warnings: list[str]
 
 
-def parse(file: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+def parse(file: str) -> tuple[list[dict[str, object]], list[dict[str, object]]]:
     """Its nodes and links. Raises ValueError if it is not a graph."""
     graph = jsonio.loads(decode(files.read_bytes(file)))
     graph = graph if isinstance(graph, dict) else {}
@@ -52,12 +52,12 @@ def read(root: str, guesses: bool) -> GraphifyGraph:
     return GraphifyGraph(True, edges, [])
 
 
-def _is_dependency(link: dict[str, Any], guesses: bool) -> bool:
+def _is_dependency(link: dict[str, object], guesses: bool) -> bool:
     doubtful = ("AMBIGUOUS",) if guesses else ("AMBIGUOUS", "INFERRED")
     return str(link.get("relation")) in _DEPENDENCIES and link.get("confidence") not in doubtful
 
 
-def _source_file(node: dict[str, Any], root: str) -> str:
+def _source_file(node: dict[str, object], root: str) -> str:
     path = node.get("source_file")
     if not isinstance(path, str) or node.get("file_type", "code") != "code":
         return ""

@@ -7,7 +7,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Refused
@@ -111,7 +110,7 @@ class Layout:
         except (OSError, Refused):
             return ""
 
-    def _json(self, path: str) -> dict[str, Any]:
+    def _json(self, path: str) -> dict[str, object]:
         """These files allow comments and trailing commas."""
         text = self._text(path)
         for extra in (r"//[^\n]*|/\*[\s\S]*?\*/", r",(?=\s*[}\]])"):

@@ -13,10 +13,10 @@ from project_brain.notes.header_keys import RULE_KEYS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.recall.results import Result
+    from project_brain.writing.receipt import Receipt
 
 ROOT = Arg("root", "the project's folder (default: found from here)", positional=True)
 NOTE = Arg("note", "an id, a path or a link name", positional=True, required=True)
@@ -68,7 +68,7 @@ def refuse(call: Call, names: Iterable[str], message: str) -> None:
         raise WrongCall("bad-argument", message.format("--" + name.replace("_", "-")))
 
 
-def saved(receipt: dict[str, Any], what: str, *more: str) -> Reply:
+def saved(receipt: Receipt, what: str, *more: str) -> Reply:
     """The reply to a write. It names the checkout and branch, so that a stray write shows."""
     identity = "" if f"/{receipt['path']}".endswith("/" + receipt["id"]) else f" [{receipt['id']}]"
     branch = f" on {receipt['branch']}" if receipt["branch"] else ""

@@ -22,7 +22,7 @@ from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _ON_CODE = ("cite", "quote", "about", *RULE_NAMES, "task", "raw")
 
@@ -43,7 +43,7 @@ def run(call: Call) -> Reply:
     return (_in_vault if personal else _in_project)(call, kind, body, fields)
 
 
-def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
+def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, object]) -> Reply:
     from project_brain.vault import add_page
 
     refuse(call, _ON_CODE, ONLY_FOR_PROJECTS)
@@ -52,10 +52,12 @@ def _in_vault(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Repl
     receipt = add_page.add(
         call.writer(), kind, call["title"], body, fields, call["supersedes"], call["path"] or ""
     )
-    return saved(receipt, f"Added {kind.name}")
+    reply = saved(receipt, f"Added {kind.name}")
+    reply.data["in"] = "personal"
+    return reply
 
 
-def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, Any]) -> Reply:
+def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, object]) -> Reply:
     from project_brain.writing import add_note, closest_decisions, handoffs, validation
     from project_brain.writing.request import WriteRequest
 

@@ -21,8 +21,6 @@ from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
 
 
@@ -65,8 +63,8 @@ def _is_body_blank(call: Call) -> bool:
 
 
 def _fields_and_body(
-    call: Call, entry: Entry, fields: dict[str, Any]
-) -> tuple[dict[str, Any], str | None]:
+    call: Call, entry: Entry, fields: dict[str, object]
+) -> tuple[dict[str, object], str | None]:
     """A header at the top of the body sets fields, and an empty body never wipes a note."""
     from project_brain.writing import repeated_text
 

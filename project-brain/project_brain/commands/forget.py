@@ -25,18 +25,19 @@ def run(call: Call) -> Reply:
             f"{some(plan.also_removed_on)} removes this too. It is safer to merge that: git can "
             "take one file deleted on two branches for a conflict."
         )
-    receipt = writer.receipt(
-        confirmed=done,
-        notes=[
+    receipt = {
+        "confirmed": done,
+        "notes": [
             {**mention(brain, entry), "in_history": entry.path in plan.in_history}
             for entry in plan.notes
         ],
-        files=paths,
-        removed=paths if done else [],
-        rewritten=[brain.shown(path) for path in (*plan.pages, *plan.retitled)],
-        named_in=named_in,
-        stand_ins=[brain.shown(path) for path in plan.stand_ins],
-    )
+        "files": paths,
+        "removed": paths if done else [],
+        "rewritten": [brain.shown(path) for path in (*plan.pages, *plan.retitled)],
+        "named_in": named_in,
+        "stand_ins": [brain.shown(path) for path in plan.stand_ins],
+        **writer.outcome(),
+    }
     lines = [f"{'Forgot' if done else 'Would forget'} {plural(len(plan.notes), 'note')}:"]
     lines += [f"  {brain.shown(e.path)}: {one_line(e.title, 150)}" for e in plan.notes]
     lines += _consequences(plan, receipt["rewritten"])

@@ -12,21 +12,18 @@ def run(call: Call) -> Reply:
     if not call["note"] and call["suggest"] is None:
         raise WrongCall("missing-argument", "Name a note, or give some text with --suggest.")
     entry = call.note(call["note"]) if call["note"] else None
-    found = whole_note.links_of(call.catalog, entry) if entry else {"links": [], "backlinks": []}
-    text = (
-        note.load(call.brain, entry.path).text
-        if entry and call["suggest"] is None
-        else call["suggest"]
+    loaded = note.load(call.brain, entry.path) if entry else None
+    outgoing, backlinks = (
+        whole_note.links_of(call.catalog, entry, loaded) if entry and loaded else ([], [])
     )
-    found["suggestions"] = whole_note.suggest_links(call.catalog, text, entry.path if entry else "")
+    text = loaded.text if loaded and call["suggest"] is None else call["suggest"]
+    ideas = whole_note.suggest_links(call.catalog, text, entry.path if entry else "")
     groups = {
-        "Links": [
-            link["path"] or f"{link['target']} (not found, line {link['line']})"
-            for link in found["links"]
-        ],
-        "Linked from": found["backlinks"],
-        "Could link to": [f"{idea['link']}  {idea['path']}" for idea in found["suggestions"]],
+        "Links": [k["path"] or f"{k['target']} (not found, line {k['line']})" for k in outgoing],
+        "Linked from": backlinks,
+        "Could link to": [f"{idea['link']}  {idea['path']}" for idea in ideas],
     }
+    found = {"links": outgoing, "backlinks": backlinks, "suggestions": ideas}
     lines = [
         "\n  ".join([f"{name}:", *dict.fromkeys(items)]) for name, items in groups.items() if items
     ]

@@ -5,7 +5,7 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 
 def run(call: Call) -> Reply:
@@ -24,7 +24,7 @@ def run(call: Call) -> Reply:
     return Reply(result, json.dumps(result), exit_code)
 
 
-def _arguments(text: str) -> dict[str, Any]:
+def _arguments(text: str) -> dict[str, object]:
     from project_brain.base import jsonio
 
     try:

@@ -22,7 +22,7 @@ def run(call: Call) -> Reply:
     receipt = merge_record.record(
         call.writer(), call["branch"], summary, call["into"] or "", call["force"]
     )
-    out = PlainReport()
+    reply, out = saved(receipt, f"Recorded the merge of {receipt['merged']}"), PlainReport()
     if left := receipt["next"]:
         out.heading(
             "It left these, which the brief no longer shows. Add a task for any that still matter:"
@@ -38,9 +38,8 @@ def run(call: Call) -> Reply:
     with optional(repo, "what the merge leaves to settle"):
         if repo and _is_at(repo, receipt["into"]):
             work = landed_work.follow_up(call.writer(), repo, receipt, call["fix"])
-            receipt.update(work)
+            reply.data.update(work)
             _follow_up(out, work)
-    reply = saved(receipt, f"Recorded the merge of {receipt['merged']}")
     reply.text = "\n".join([reply.text, *out.lines])
     return reply
 

@@ -6,7 +6,7 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from project_brain.integrations.obsidian.mirroring import Mirrored
 
 
 def run(call: Call) -> Reply:
@@ -30,29 +30,29 @@ def run(call: Call) -> Reply:
     )
     vault = vaults.find(call["vault"], call.path(call["vault"]))
     result = mirroring.mirror(call.catalog, vault, options)
-    reply = Reply(result, "" if call["quiet"] else _text(result))
+    reply = Reply(vars(result), "" if call["quiet"] else _text(result))
     if call["quiet"]:
         reply.warnings = []
     return reply
 
 
-def _text(result: dict[str, Any]) -> str:
-    if result["offline"]:
+def _text(result: Mirrored) -> str:
+    if result.offline:
         return "Obsidian is not answering. The next mirror catches up; --files needs no Obsidian."
-    wrote, removed = ("Would write", "remove") if result["dry_run"] else ("Wrote", "removed")
+    wrote, removed = ("Would write", "remove") if result.dry_run else ("Wrote", "removed")
     lines = [
-        f"{wrote} {plural(len(result['written']), 'file')} and {removed} {len(result['removed'])} "
-        f"in {result['vault']}/{result['folder']}; {result['unchanged']:,} unchanged."
+        f"{wrote} {plural(len(result.written), 'file')} and {removed} {len(result.removed)} "
+        f"in {result.vault}/{result.folder}; {result.unchanged:,} unchanged."
     ]
-    if result["edited"]:
+    if result.edited:
         lines.append(
             "Left alone, because someone else wrote or edited them. "
             "Move what matters into the brain, then delete a file to get a fresh copy:"
         )
-        lines += [f"  {path}" for path in result["edited"]]
-    newly_redacted = sorted(set(result["redacted"]) & set(result["written"]))
+        lines += [f"  {path}" for path in result.edited]
+    newly_redacted = sorted(set(result.redacted) & set(result.written))
     lines += [f"Redacted a credential in {path}" for path in newly_redacted]
-    return "\n".join(lines + ([f"Opened {result['opened']}"] if result["opened"] else []))
+    return "\n".join(lines + ([f"Opened {result.opened}"] if result.opened else []))
 
 
 OPERATION = Operation(

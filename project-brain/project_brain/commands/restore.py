@@ -30,7 +30,7 @@ def run(call: Call) -> Reply:
         data["restored"] = restore_notes.restore(writer, copies)
     finally:
         writer.catalog.close()
-    return Reply(writer.receipt(**data), _listing("Restored", data["restored"]))
+    return Reply({**data, **writer.outcome()}, _listing("Restored", data["restored"]))
 
 
 def _listing(verb: str, notes: list[LostNote]) -> str:

@@ -46,13 +46,14 @@ def run(call: Call) -> Reply:
         lines += [advice] * bool(brain.repo) if done else ["Add --confirm to remove them."]
     for branch, count in plan.left_to.items():
         lines.append(f"Left {plural(count, 'record')} to {branch}, which already removes them.")
-    receipt = writer.receipt(
-        confirmed=done,
-        before=before,
-        files=paths,
-        removed=paths if done else [],
-        suggestions=suggested,
-    )
+    receipt = {
+        "confirmed": done,
+        "before": before,
+        "files": paths,
+        "removed": paths if done else [],
+        "suggestions": suggested,
+        **writer.outcome(),
+    }
     return Reply(receipt, "\n".join(lines + _suggestions(suggested)))
 
 

@@ -67,7 +67,7 @@ def run(
         "skipped": [],
         "broken_links": [],
     }
-    return writer.receipt(source=path, dry_run=not confirm, **{**nothing, **found})
+    return {"source": path, "dry_run": not confirm, **nothing, **found, **writer.outcome()}
 
 
 def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:

@@ -34,4 +34,4 @@ def pins(writer: Writer, code: NamedCode, path: str) -> list[Pin]:
 def record(writer: Writer, new: list[Pin]) -> dict[str, Any]:
     title = f"Imported {plural(len(new), 'inline citation')}"
     fields = {"adds_citations": True, "pins": [str(pin) for pin in new]}
-    return new_record.write_record(writer, "update", title, fields)
+    return {**new_record.write_record(writer, "update", title, fields)}

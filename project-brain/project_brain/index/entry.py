@@ -37,11 +37,11 @@ class Entry:
         self.modified: float = row[13]
         self.branch: str = row[14]
         self._header: str = row[15]
-        self._fields: dict[str, Any] | None = None
-        self._named: dict[str, Any] | None = None
+        self._fields: dict[str, object] | None = None
+        self._named: dict[str, object] | None = None
 
     @property
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         """Its header, with our keys spelt our way."""
         if self._fields is None:
             self._fields = jsonio.loads(self._header)

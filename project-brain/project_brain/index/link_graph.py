@@ -15,9 +15,19 @@ from project_brain.notes.link_resolver import Resolver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import TypedDict
+
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.note import Note
+
+    class Outgoing(TypedDict):
+        """A link in a note. `path` is None if it leads nowhere."""
+
+        target: str
+        anchor: str
+        line: int
+        path: str | None
 
 
 def file_resolver(catalog: Catalog) -> Resolver:
@@ -73,8 +83,8 @@ class LinkGraph(DerivedIndex):
             return self.brain.shown(path)
         return None if link.is_wiki else self.project_file(link.target, source)
 
-    def outgoing(self, note: Note) -> list[dict[str, object]]:
-        found: list[dict[str, object]] = []
+    def outgoing(self, note: Note) -> list[Outgoing]:
+        found: list[Outgoing] = []
         places: dict[tuple[str, bool], str | None] = {}
         for link in links.find(note.text, note.header):
             if (link.target, link.is_wiki) not in places:

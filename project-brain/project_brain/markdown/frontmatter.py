@@ -12,7 +12,6 @@ from project_brain.markdown.yaml_scalars import YamlError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Mapping
-    from typing import Any
 
     from project_brain.markdown.splice import Draft
 
@@ -35,7 +34,7 @@ class Header:
         self.start = start
         self.end = end
         self.body_start = body_start
-        self.fields: dict[str, Any] = {}
+        self.fields: dict[str, object] = {}
         self.spans: dict[str, yaml_reader.Span] = {}
         self.problem: tuple[int, str] | None = None
 
@@ -141,7 +140,7 @@ def _change_entry(draft: Draft, header: Header, key: str, value: object) -> None
     dash = re.search(r"\n( *)-\s", text[start : end + 1]) if isinstance(old, list) else None
     if value is None:
         draft.replace(header.start + span.start - len(indent), line_end + 1, "")
-    elif dash and isinstance(value, list) and value[: len(old)] == old:
+    elif dash and isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old:
         draft.replace(line_end, line_end, yaml_writer.block_items(value[len(old) :], dash[1]))
     elif dash and isinstance(value, list) and value:
         first_line_end = text.index("\n", start)

@@ -139,8 +139,8 @@ class _Reader:
                 return items
             self.at += column
 
-    def mapping(self, column: int) -> dict[str, Any]:
-        entries: dict[str, Any] = {}
+    def mapping(self, column: int) -> dict[str, object]:
+        entries: dict[str, object] = {}
         top = self.depth == 1
         while True:
             if top and not column and self.common_entries(entries):
@@ -165,7 +165,7 @@ class _Reader:
                 return entries
             self.at += column
 
-    def common_entries(self, entries: dict[str, Any]) -> bool:
+    def common_entries(self, entries: dict[str, object]) -> bool:
         """Read entries a match at a time, which halves a first indexing. True if none is left."""
         text, at, match = self.text, self.at, _COMMON_ENTRY.match
         while entry := match(text, at):
@@ -279,7 +279,7 @@ class _Reader:
         self.descend()
         closer = "]" if first == "[" else "}"
         items: list[Any] = []
-        entries: dict[str, Any] = {}
+        entries: dict[str, object] = {}
         self.at += 1
         while self.skip_flow_space() != closer:
             item = self.flow()

@@ -26,7 +26,7 @@ def _skills() -> dict[str, tuple[str, str]]:
         if os.path.isfile(file):
             text = decode(read_bytes(file))
             header = frontmatter.read(text)
-            found[name] = (header.fields["description"], text[header.body_start :].strip())
+            found[name] = (str(header.fields["description"]), text[header.body_start :].strip())
     return found
 
 

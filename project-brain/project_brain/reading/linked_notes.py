@@ -8,10 +8,11 @@ from project_brain.recall import results
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict
+    from typing import TypedDict
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.index.link_graph import Outgoing
     from project_brain.recall.results import Result
 
     class Linked(TypedDict):
@@ -24,7 +25,7 @@ _LEAST_SHARE = 400
 _MOST_NAMED = 20
 
 
-def of(catalog: Catalog, entry: Entry, links: list[dict[str, Any]], budget: int) -> Linked:
+def of(catalog: Catalog, entry: Entry, links: list[Outgoing], budget: int) -> Linked:
     """`linked` are the notes brought along; `left_out`, the paths of others that belong with it."""
     brain = catalog.brain
     paths = dict.fromkeys((link["path"] or "").removeprefix(brain.prefix) for link in links)

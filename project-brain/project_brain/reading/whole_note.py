@@ -19,11 +19,12 @@ from project_brain.writing import edit_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict
+    from typing import TypedDict
 
     from project_brain.git.history import Commit
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.index.link_graph import Outgoing
     from project_brain.recall.freshness import CitationReport
     from project_brain.recall.results import Mention, Result
 
@@ -37,9 +38,9 @@ if TYPE_CHECKING:
 
     class WholeNote(Result, _OnRequest):
         hash: str
-        frontmatter: dict[str, Any]
+        frontmatter: dict[str, object]
         sections: list[dict[str, object]]
-        links: list[dict[str, Any]]
+        links: list[Outgoing]
         backlinks: list[str]
         citations: list[CitationReport]
         named_by: list[Mention]
@@ -50,7 +51,7 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
     brain, checks = catalog.brain, freshness.Freshness(catalog)
     loaded = note.load(brain, entry.path)
     problem = loaded.header.problem
-    links = links_of(catalog, entry, loaded)
+    outgoing, backlinks = links_of(catalog, entry, loaded)
     described: WholeNote = {
         **results.describe(checks, entry, with_diff=False),  # type: ignore[typeddict-item]
         "hash": loaded.hash,
@@ -60,8 +61,8 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
             {"heading": section.title, "level": section.level, "line": section.line}
             for section in sections.sections(loaded.text, loaded.header.body_start)
         ],
-        "links": links["links"],
-        "backlinks": links["backlinks"],
+        "links": outgoing,
+        "backlinks": backlinks,
         "citations": [checks.report(checked) for checked in checks.of(entry)],
         "named_by": [results.mention(brain, other) for other in _naming(catalog, entry)],
         "problem": {"line": problem[0], "message": problem[1]} if problem else None,
@@ -105,20 +106,13 @@ def only_elsewhere(catalog: Catalog, name: str) -> Missing | None:
     )
 
 
-def links_of(catalog: Catalog, entry: Entry, loaded: note.Note | None = None) -> dict[str, Any]:
-    graph = LinkGraph(catalog)
-    found = {
-        "links": graph.outgoing(loaded or note.load(catalog.brain, entry.path)),
-        "backlinks": sorted(
-            {
-                catalog.brain.shown(source.path)
-                for version in (entry, *versions.earlier(catalog, entry))
-                for source in graph.backlinks(version)
-            }
-        ),
-    }
+def links_of(catalog: Catalog, entry: Entry, loaded: note.Note) -> tuple[list[Outgoing], list[str]]:
+    """A note's links, and the paths of the notes that link to any version of it."""
+    graph, own = LinkGraph(catalog), (entry, *versions.earlier(catalog, entry))
+    sources = {source.path for version in own for source in graph.backlinks(version)}
+    outgoing = graph.outgoing(loaded)
     graph.close()
-    return found
+    return outgoing, sorted(map(catalog.brain.shown, sources))
 
 
 def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[str, str]]:

@@ -7,7 +7,7 @@ from project_brain.markdown.fields import as_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 # Every record has these, or they hold ids and hashes, so they would match without meaning to.
 _BOOKKEEPING = frozenset((
@@ -20,7 +20,7 @@ _BOOKKEEPING = frozenset((
 ))  # fmt: skip
 
 
-def header_lines(path: str, fields: dict[str, Any]) -> list[tuple[str, str]]:
+def header_lines(path: str, fields: dict[str, object]) -> list[tuple[str, str]]:
     """The searched part of a header, and a page's file name: each line's label and its text."""
     lines = []
     for key, value in fields.items():

@@ -25,9 +25,10 @@ _MOST_RECORDS_TRACED = 100
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict
+    from typing import TypedDict
 
     from project_brain.recall.results import Mention
+    from project_brain.writing.receipt import Receipt
 
     class Hub(TypedDict):
         path: str
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
         """`standing` are the decisions and overview pages on the merged `files`, from before the branch."""
 
         files: list[str]
-        fixed: dict[str, Any] | None
+        fixed: Receipt | None
         attention: attention.Attention
         stale_elsewhere: int
         open: list[Mention]
@@ -47,7 +48,7 @@ if TYPE_CHECKING:
         hub: Hub | None
 
 
-def follow_up(writer: Writer, repo: Repo, merge: dict[str, Any], fix: bool) -> FollowUp:
+def follow_up(writer: Writer, repo: Repo, merge: Receipt, fix: bool) -> FollowUp:
     """`merge` is the receipt of the merge record. With `fix`, code that only moved is pinned again."""
     catalog, brain = writer.catalog, writer.brain
     records = catalog.having("key", merge["records"])

@@ -6,7 +6,6 @@ It names no author or time of forgetting, so two branches that forget one note w
 from __future__ import annotations
 
 import posixpath
-from typing import Any
 
 from project_brain.index import current_status, versions
 from project_brain.index.catalog import Catalog
@@ -52,9 +51,9 @@ def compose(catalog: Catalog, entry: Entry, is_linked: bool) -> tuple[str, bytes
     return f"{folder}/{name}", data
 
 
-def _of_record(catalog: Catalog, entry: Entry) -> dict[str, Any]:
+def _of_record(catalog: Catalog, entry: Entry) -> dict[str, object]:
     kept = (*_EFFECTS, *(_LINEAGE if entry.kind in _OF_A_BRANCH else ()))
-    fields: dict[str, Any] = {key: entry.fields.get(key) for key in kept}
+    fields: dict[str, object] = {key: entry.fields.get(key) for key in kept}
     later = versions.later(catalog, entry)
     # Any other amendment is from a branch that did not know, and is forgotten with it.
     spared = {key for each in later for key in (*versions.amended_by(each), each.key)}
@@ -73,7 +72,7 @@ def _of_record(catalog: Catalog, entry: Entry) -> dict[str, Any]:
     return {**fields, "updates": named, "to": "superseded" if named else None}
 
 
-def _of_page(catalog: Catalog, page: Entry) -> dict[str, Any]:
+def _of_page(catalog: Catalog, page: Entry) -> dict[str, object]:
     """A page has no id to leave, so this is a new word on the notes that it now replaces."""
     replaced = [
         entry

@@ -18,11 +18,11 @@ from project_brain.writing import add_note, new_record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 _FOLDERS = {"concept": "concepts", "person": "people"}
 _OF_A_BRANCH = ("handoff", "merge", "update")
@@ -33,10 +33,10 @@ def add(
     kind: Kind,
     title: str,
     body: str,
-    fields: dict[str, Any],
+    fields: dict[str, object],
     supersedes: Sequence[str] = (),
     path: str = "",
-) -> dict[str, Any]:
+) -> Receipt:
     if kind.name in _OF_A_BRANCH:
         raise WrongCall("wrong-kind", f"A {kind.name} belongs to a project. Add a project-note.")
     catalog, title = writer.catalog, add_note.clean_title(writer, title)
@@ -60,12 +60,12 @@ def add(
     if kind.name in CAPTURES:
         if path:
             raise WrongCall("bad-argument", "A capture's name is given out. Leave out --path.")
-        day = clock.day(header["created"])  # The person's own, as in their daily notes.
+        day = clock.day(as_text(header["created"]))  # The person's own, as in their daily notes.
         path = _capture(writer, f"{day} {names.slug(title)}", data)
     else:
         path = _typed_path(catalog, path) if path else _path(catalog, kind, title, given)
         writer.create({path: data})
-    return writer.receipt(id=path, path=path, **{"in": "personal"})
+    return writer.receipt({"id": path, "path": path}, {})
 
 
 def _capture(writer: Writer, stem: str, data: bytes) -> str:
@@ -83,7 +83,7 @@ def _capture(writer: Writer, stem: str, data: bytes) -> str:
     return path
 
 
-def _path(catalog: Catalog, kind: Kind, title: str, fields: dict[str, Any]) -> str:
+def _path(catalog: Catalog, kind: Kind, title: str, fields: dict[str, object]) -> str:
     project = as_text(fields.get("project"))
     if kind.name == "project":
         index = projects.index_of(catalog, project or title)

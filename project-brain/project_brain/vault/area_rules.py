@@ -11,7 +11,6 @@ from project_brain.notes.brain import SETTINGS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
@@ -45,7 +44,7 @@ def checked_areas(catalog: Catalog, given: object) -> list[str]:
     return [known[fold(area)] for area in wanted or [CATCH_ALL]]
 
 
-def checked_fields(catalog: Catalog, fields: dict[str, Any]) -> dict[str, Any]:
+def checked_fields(catalog: Catalog, fields: dict[str, object]) -> dict[str, object]:
     if any(fold(key) == "source" for key in fields):
         raise WrongCall("reserved-field", "'source' says who may edit the note. Use 'sources'.")
     if fields.get("areas"):
@@ -54,8 +53,8 @@ def checked_fields(catalog: Catalog, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def for_edit(
-    catalog: Catalog, entry: Entry, fields: dict[str, Any], cite: Sequence[str]
-) -> dict[str, Any]:
+    catalog: Catalog, entry: Entry, fields: dict[str, object], cite: Sequence[str]
+) -> dict[str, object]:
     """The fields that an edit may set. Refused unless an agent wrote the note."""
     if entry.get("source").lower() not in _AGENT_SOURCES:
         raise Refused(

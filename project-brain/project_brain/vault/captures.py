@@ -11,7 +11,7 @@ from project_brain.markdown.fields import as_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _RESUME = "Resume Prompt"
 # Each heading in order, and the names that it goes by, in letters alone.
@@ -30,13 +30,13 @@ def _heading_for(name: str) -> str | None:
     return next((heading for heading, names in _SECTIONS.items() if letters in names), None)
 
 
-def split_fields(fields: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def split_fields(fields: dict[str, object]) -> tuple[dict[str, object], dict[str, object]]:
     """Those that are sections of the body, and the rest."""
     parts = {key: value for key, value in fields.items() if _heading_for(key)}
     return parts, {key: value for key, value in fields.items() if key not in parts}
 
 
-def body(title: str, text: str, parts: dict[str, Any]) -> str:
+def body(title: str, text: str, parts: dict[str, object]) -> str:
     opening, found = _written_sections(title, unix_newlines(text))
     for key, value in parts.items():
         heading = _heading_for(key) or key

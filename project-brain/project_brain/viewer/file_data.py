@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from project_brain.citations.citation import Citation, typed
 from project_brain.health.score import is_source
 from project_brain.index.entry import Entry
@@ -13,7 +11,7 @@ from project_brain.recall.freshness import can_go_stale
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 
 
-def describe(inspection: Inspection, entries: list[Entry], private: set[str]) -> dict[str, Any]:
+def describe(inspection: Inspection, entries: list[Entry], private: set[str]) -> dict[str, object]:
     brain, checks, commits = inspection.brain, inspection.freshness, inspection.churn
     citing: dict[str, list[int]] = {}
     scopes: dict[str, list[int]] = {}
@@ -31,7 +29,7 @@ def describe(inspection: Inspection, entries: list[Entry], private: set[str]) ->
         (Citation(path, is_scope=True), at) for path, at in scopes.items() if path.strip("./*")
     ]
 
-    def describe_file(path: str) -> dict[str, Any]:
+    def describe_file(path: str) -> dict[str, object]:
         covering = [at for scope, places in narrow if scope.covers(path) for at in places]
         about = list(dict.fromkeys(citing.get(path, []) + covering))
         state = "stale" if path in stale else "covered" if path in citing else "unknown"

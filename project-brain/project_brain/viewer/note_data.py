@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from base64 import b64encode
-from typing import Any
 
 from project_brain.base import files, progress
 from project_brain.base.errors import Refused
@@ -48,7 +47,7 @@ class NoteData:
         self._picture_room = _ALL_PICTURE_BYTES
         self._diffs_left = _MOST_DIFFS
 
-    def describe_all(self) -> list[dict[str, Any]]:
+    def describe_all(self) -> list[dict[str, object]]:
         names: dict[int, list[tuple[str, int]]] = {}
         for n, relation, key in queries.references(self.checks.catalog):
             if key in self._keys:
@@ -61,7 +60,7 @@ class NoteData:
         }
         return [described[entry.n] for entry in self.entries]
 
-    def _describe(self, entry: Entry) -> dict[str, Any]:
+    def _describe(self, entry: Entry) -> dict[str, object]:
         freshness = self.checks.worst(entry)
         shown = (
             (key, as_list(value)) for key, value in entry.fields.items() if key not in _UNSHOWN
@@ -92,7 +91,7 @@ class NoteData:
             "citations": [self._citation(checked) for checked in self.checks.of(entry)],
         }
 
-    def _text(self, entry: Entry) -> dict[str, Any]:
+    def _text(self, entry: Entry) -> dict[str, object]:
         try:
             note = notes.load(self.brain, entry.path)
         except (OSError, Refused):
@@ -104,7 +103,7 @@ class NoteData:
             "problem": problem and "Its header cannot be read at line {}: {}".format(*problem),
         }
 
-    def _citation(self, checked: Checked) -> dict[str, Any]:
+    def _citation(self, checked: Checked) -> dict[str, object]:
         with_diff = checked.is_alarm and self._diffs_left > 0
         self._diffs_left -= with_diff
         report = self.checks.report(checked, with_diff, in_full=with_diff)
@@ -115,8 +114,8 @@ class NoteData:
         kept = {key: value for key, value in report.items() if key in keys}
         return {**kept, "path": checked.citation.path, "diff": "\n".join(lines)}
 
-    def _link(self, source: str, target: str, is_wiki: bool) -> dict[str, Any]:
-        link: dict[str, Any] = {"target": target, "wiki": is_wiki}
+    def _link(self, source: str, target: str, is_wiki: bool) -> dict[str, object]:
+        link: dict[str, object] = {"target": target, "wiki": is_wiki}
         path = next(iter(self.inspection.destinations(target, source, is_wiki)), "")
         if path in self.places:
             link["note"] = self.places[path]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from project_brain.search import english, stemmer, terms
 
@@ -12,7 +11,7 @@ _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST = 30
 
 
-def describe(texts: Iterable[str]) -> dict[str, Any]:
+def describe(texts: Iterable[str]) -> dict[str, object]:
     """`forms` by their stem, and the tables with which stemmer.js stems a query's words."""
     chunks = {chunk for text in texts for chunk in text.split()}
     words = {piece.lower() for piece in _PIECE.findall(" ".join(chunks)) if len(piece) <= _LONGEST}

@@ -10,6 +10,7 @@ from project_brain.base.text import decode_exact, encode, encoding_warnings, one
 from project_brain.citations.citation import ABOUT_KEY
 from project_brain.git.repo import optional
 from project_brain.index import lookup
+from project_brain.markdown.fields import as_list, as_text
 from project_brain.notes import names
 from project_brain.notes.kinds import DECISION_KINDS, KINDS, LEVELS, Kind
 from project_brain.recall import results
@@ -31,18 +32,18 @@ from project_brain.writing.new_record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
 
     from project_brain.citations.checker import Checker
     from project_brain.citations.citation import Citation
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
     from project_brain.writing.request import WriteRequest
 
 MAX_TITLE = 300
 
 
-def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
+def add(writer: Writer, kind: Kind, request: WriteRequest) -> Receipt:
     _check_options(kind, request)
     title = clean_title(writer, request.title or "")
     body = title_links.resolved(writer, writer.clean(request.body or ""))
@@ -69,7 +70,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
     citations = pin_stamps.with_rests_stamps(checker, citations, text, quote)
     places = [place for place in places if all(place.written != c.written for c in citations)]
     proposed = rules.ProposedRules(writer, added, {}, citations + places, cwd)
-    status = given.get("status") or kind.statuses[0]
+    status = as_text(given.get("status")) or kind.statuses[0]
     trial = rules.tried(proposed, status, status)
     rules.warn_of_lifted(proposed, replaced)
     origin = new_record.origin(writer)
@@ -98,7 +99,8 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
         writer.create({**contents, path: page})
         writer.warnings += pin_stamps.quote_requests(checker, watched, path)
         return writer.receipt(
-            id=path, path=writer.brain.shown(path), inherited=inherited, named=named, trial=trial
+            {"id": path, "path": writer.brain.shown(path)},
+            {"inherited": inherited, "named": named, "trial": trial},
         )
     alike = [] if kind.is_event else duplicates.records(writer.catalog, kind, title, body, replaced)
     record = Record(kind.name, title, header, body)
@@ -113,14 +115,15 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> dict[str, Any]:
         writer.warnings += pin_stamps.quote_requests(checker, watched, record.id)
     shown = writer.brain.shown
     return writer.receipt(
-        id=record.id,
-        path=shown(record.path),
-        inherited=inherited,
-        named=named,
-        trial=trial,
-        similar=[{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
-        closest=[results.mention(writer.brain, entry) for entry in closest],
-        tasks=[{"id": step.id, "path": shown(step.path)} for step in steps],
+        {"id": record.id, "path": shown(record.path)},
+        {
+            "inherited": inherited,
+            "named": named,
+            "trial": trial,
+            "similar": [{"id": e.key, "path": shown(e.path), "title": e.title} for e in alike],
+            "closest": [results.mention(writer.brain, entry) for entry in closest],
+            "tasks": [{"id": step.id, "path": shown(step.path)} for step in steps],
+        },
     )
 
 
@@ -158,10 +161,10 @@ def clean_title(writer: Writer, title: str) -> str:
 
 def clean_fields(
     writer: Writer, kind: Kind, title: str, fields: Mapping[str, object]
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """A new note's fields: checked, redacted, and with its kind's defaults."""
     validation.check_spelling(kind, fields)
-    given: dict[str, Any] = writer.clean(
+    given: dict[str, object] = writer.clean(
         validation.completed(kind, validation.shaped(writer, kind, fields))
     )
     if given.pop("type", kind.name) != kind.name or "title" in given:
@@ -186,7 +189,7 @@ def _default_path(kind: Kind, title: str) -> str:
     return f"{kind.folder}/{'hub' if kind.name == 'hub' else names.page_stem(title)}.md"
 
 
-def _task(writer: Writer, key: str, text: str, fields: dict[str, Any]) -> Record:
+def _task(writer: Writer, key: str, text: str, fields: dict[str, object]) -> Record:
     """From `[PRIORITY:] TITLE`, with any further lines as its body."""
     first, _, body = text.strip().partition("\n")
     level, _, rest = first.partition(":")
@@ -207,7 +210,7 @@ def clean_document(writer: Writer, data: bytes, name: str) -> bytes:
     return data
 
 
-def _raw_copy(writer: Writer, source: str, fields: dict[str, Any]) -> dict[str, bytes]:
+def _raw_copy(writer: Writer, source: str, fields: dict[str, object]) -> dict[str, bytes]:
     """The document's copy for raw/, which is also added to the page's `sources`."""
     if not os.path.isfile(source):
         raise Missing("no-file", f"{source} is not a file. Check the path given to --raw.")
@@ -217,5 +220,5 @@ def _raw_copy(writer: Writer, source: str, fields: dict[str, Any]) -> dict[str, 
     present = files.read_if_present(writer.brain.file(path))
     if present not in (None, data):
         path = f"raw/{names.page_stem(stem)}-{names.new_id()[:6]}{extension}"
-    fields["sources"] = [*fields.get("sources", ()), path]
+    fields["sources"] = [*as_list(fields.get("sources")), path]
     return {} if present == data else {path: data}

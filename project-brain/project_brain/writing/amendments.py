@@ -20,12 +20,12 @@ from project_brain.writing.new_record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.note import Note
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 
 def check_amendable(catalog: Catalog, entry: Entry) -> None:
@@ -69,7 +69,7 @@ def as_it_stands(catalog: Catalog, entry: Entry, data: bytes) -> bytes:
 
 def write(
     writer: Writer, entry: Entry, edited: Note, status: str | None, repinned: set[str]
-) -> dict[str, Any]:
+) -> Receipt:
     """`edited` is the old file with the correction made, and `repinned` what --cite named."""
     catalog, kind = writer.catalog, edited.kind
     if not (kind in KINDS and KINDS[kind].is_record):
@@ -85,7 +85,8 @@ def write(
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
     is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
-    fields: dict[str, Any] = {
+    after = [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)]
+    fields: dict[str, object] = {
         **origin,
         "created": edited.created or entry.created,
         "author": edited.get("author"),
@@ -97,7 +98,7 @@ def write(
         versions.AMENDS: earlier,
         "supersedes": list(dict.fromkeys([*earlier, *(other.key for other in replaced), *absent])),
         "was": new_record.page_statuses(replaced),
-        "after": [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)],
+        "after": after,
     }
     taken = {*NOT_INHERITED, *fields}
     fields.update(item for item in edited.fields.items() if plain_key(item[0]) not in taken)
@@ -109,7 +110,7 @@ def write(
         closing["after"] = new_record.latest_status_records(catalog, [entry])
         title = versions.AMENDED + one_line(entry.title, 100)
         records.append(Record("update", title, {**origin, **closing}))
-        fields["after"].append(records[0].id)
+        after.append(records[0].id)
     else:
         # `supersedes` alone would bring the old version back if the new one were rejected.
         fields.update(updates=[entry.key], to="superseded")
@@ -125,10 +126,8 @@ def write(
     writer.create({record.path: record.data for record in (*records, successor)})
     written = catalog.by_path(successor.path)
     return writer.receipt(
-        id=successor.id,
-        path=writer.brain.shown(successor.path),
-        hash=written.hash if written else "",
-        amends=entry.key,
+        {"id": successor.id, "path": writer.brain.shown(successor.path)},
+        {"hash": written.hash if written else "", "amends": entry.key},
     )
 
 

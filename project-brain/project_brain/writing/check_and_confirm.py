@@ -14,12 +14,12 @@ from project_brain.recall.freshness import Checked, Freshness, can_go_stale, sen
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.recall.change import Change
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 
 def check(checks: Freshness, named: list[Entry], change: Change | None = None) -> list[Checked]:
@@ -53,7 +53,7 @@ def fails(checked: Checked, fail_on: str = "any") -> bool:
     return fail_on == "any" or (fail_on == "high" and checked.is_alarm)
 
 
-def fix(writer: Writer, citations: list[Checked]) -> dict[str, Any] | None:
+def fix(writer: Writer, citations: list[Checked]) -> Receipt | None:
     """Follow moves and renames, and pin entries typed by hand. An edited body is left alone."""
     pins = [(c, pin) for c in citations if is_fixable(c) and (pin := _at_present_place(c))]
     if not pins:
@@ -87,7 +87,7 @@ def confirm(
     expect: Sequence[str] = (),
     body: str = "",
     cwd: str = "",
-) -> dict[str, Any]:
+) -> Receipt:
     """Record that the notes still hold for the code as it is now."""
     from project_brain.writing import pin_stamps, update_status
 
@@ -169,7 +169,7 @@ def _chosen(
 
 def _pin(
     writer: Writer, title: str, pins: list[tuple[Checked, Citation]], body: str = ""
-) -> dict[str, Any]:
+) -> Receipt:
     from project_brain.writing import new_record
 
     fields = {
@@ -179,7 +179,7 @@ def _pin(
     written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
     shown = writer.brain.shown
     pinned = [{"note": shown(c.entry.path), "cite": new.written} for c, new in pins]
-    return writer.receipt(**written, pinned=pinned)
+    return writer.receipt(written, {"pinned": pinned})
 
 
 def _pins_in_force(catalog: Catalog, checked: Checked) -> list[str]:

@@ -28,17 +28,16 @@ from project_brain.writing import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
     from project_brain.writing.request import WriteRequest
 
 _LINK_HEADINGS = ("related", "see also", "links")
 
 
-def edit(writer: Writer, entry: Entry, request: WriteRequest) -> dict[str, Any]:
+def edit(writer: Writer, entry: Entry, request: WriteRequest) -> Receipt:
     _check_options(request)
     is_frozen = _is_frozen(writer, entry, request.amend)
     if is_frozen:
@@ -109,7 +108,7 @@ def edit(writer: Writer, entry: Entry, request: WriteRequest) -> dict[str, Any]:
         # An earlier record said otherwise.
         update_status.update(writer, [edited], changes["status"])
     path = writer.brain.shown(entry.path)
-    return writer.receipt(id=entry.key, path=path, hash=digest(new), trial=trial)
+    return writer.receipt({"id": entry.key, "path": path}, {"hash": digest(new), "trial": trial})
 
 
 def _check_options(request: WriteRequest) -> None:

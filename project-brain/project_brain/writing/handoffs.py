@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 _STEPS_LISTED = 10
 _EARLIER_NAMED = 10
@@ -89,7 +90,7 @@ def write(
     closes: Sequence[Entry] = (),
     purpose: str = "",
     extra: dict[str, Any] | None = None,
-) -> dict[str, Any]:
+) -> Receipt:
     from project_brain.branches import (
         changes_since_handoff,
         handoffs_seen,
@@ -149,7 +150,7 @@ def write(
             writer.warnings.append(warning.format(left))
     if left := _other_steps(brain, landed, kept, "next"):
         writer.warnings.append("Landed branches left " + _DROPPED.format(left))
-    return writer.receipt(**written, closed=fields["closes"])
+    return writer.receipt(written, {"closed": fields["closes"]})
 
 
 def taking_over(brain: Brain, landed: list[Entry], carried: Sequence[str] = ()) -> dict[str, Any]:

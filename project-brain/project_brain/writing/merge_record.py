@@ -12,13 +12,12 @@ from project_brain.writing import handoffs, new_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 
-def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> dict[str, Any]:
+def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> Receipt:
     catalog = writer.catalog
     with BranchSurvey(catalog) as survey:
         line = _line(survey, name, force)
@@ -56,9 +55,17 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> d
     )
     title = writer.clean(one_line(f"Merged {line.name}" + (f" into {into}" if into else ""), 200))
     written = new_record.write_record(writer, "merge", title, fields, body)
-    brought = {"tip": line.tip or None, "records": [record.key for record in line.records]}
-    left = {field: [step for h in latest for step in h[field]] for field in ("next", "blocked")}
-    return writer.receipt(**written, merged=line.name, into=into, **left, **brought)
+    return writer.receipt(
+        written,
+        {
+            "merged": line.name,
+            "into": into,
+            "next": [step for handoff in latest for step in handoff["next"]],
+            "blocked": [step for handoff in latest for step in handoff["blocked"]],
+            "tip": line.tip or None,
+            "records": [record.key for record in line.records],
+        },
+    )
 
 
 def _line(survey: BranchSurvey, name: str, force: bool) -> BranchLife:

@@ -18,12 +18,11 @@ from project_brain.writing import add_note, note_writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
+    from project_brain.writing.receipt import Receipt
 
 
-def move(writer: note_writer.Writer, entry: Entry, destination: str) -> dict[str, Any]:
+def move(writer: note_writer.Writer, entry: Entry, destination: str) -> Receipt:
     brain, old = writer.brain, entry.path
     if entry.is_record:
         raise Refused("is-record", "Records stay where they are. Only pages can be moved.")
@@ -54,7 +53,9 @@ def move(writer: note_writer.Writer, entry: Entry, destination: str) -> dict[str
     graph.close()
     writer.finish([old, new, *contents])
     rewritten = sorted(map(brain.shown, contents))
-    return writer.receipt(id=new, path=brain.shown(new), old=brain.shown(old), rewritten=rewritten)
+    return writer.receipt(
+        {"id": new, "path": brain.shown(new)}, {"old": brain.shown(old), "rewritten": rewritten}
+    )
 
 
 def _relink(graph: LinkGraph, after: Resolver, draft: Draft, path: str, old: str, new: str) -> bool:

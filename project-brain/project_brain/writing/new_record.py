@@ -10,6 +10,7 @@ from project_brain.git.repo import optional
 from project_brain.index import record_order, versions
 from project_brain.index.current_status import STATUS_RELATIONS
 from project_brain.markdown import frontmatter
+from project_brain.markdown.fields import as_list, as_text
 from project_brain.notes import names
 from project_brain.notes.kinds import KINDS
 from project_brain.writing import title_links
@@ -17,11 +18,11 @@ from project_brain.writing import title_links
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Written
 
 _EARLIER_NAMED = 30
 _HOST_VARIABLES = (
@@ -33,7 +34,7 @@ _HOST_VARIABLES = (
 )
 
 
-def origin(writer: Writer) -> dict[str, Any]:
+def origin(writer: Writer) -> dict[str, object]:
     repo = writer.brain.repo
     host = next((name for variable, name in _HOST_VARIABLES if os.environ.get(variable)), "")
     user = os.environ.get("USER") or os.environ.get("USERNAME")
@@ -96,19 +97,20 @@ class Record:
     """A record that is ready to write. `fields` must have a `created` time."""
 
     def __init__(
-        self, kind: str, title: str, fields: dict[str, Any], body: str = "", key: str = ""
+        self, kind: str, title: str, fields: Mapping[str, object], body: str = "", key: str = ""
     ) -> None:
         self.id = key or names.new_id()
         encode(title)
-        self.path = f"{KINDS[kind].folder}/{names.record_name(fields['created'], title, self.id)}"
+        name = names.record_name(as_text(fields["created"]), title, self.id)
+        self.path = f"{KINDS[kind].folder}/{name}"
         if "after" in fields:
-            fields = {**fields, "after": sorted(set(fields["after"]))}
+            fields = {**fields, "after": sorted(set(as_list(fields["after"])))}
         self.data = compose({"id": self.id, "type": kind, "title": title, **fields}, body)
 
 
 def write_record(
-    writer: Writer, kind: str, title: str, fields: dict[str, Any], body: str = ""
-) -> dict[str, Any]:
+    writer: Writer, kind: str, title: str, fields: Mapping[str, object], body: str = ""
+) -> Written:
     """Write one record, with its origin, from text that `writer.clean` has seen."""
     record = Record(kind, title, {**origin(writer), **fields}, title_links.resolved(writer, body))
     writer.create({record.path: record.data})

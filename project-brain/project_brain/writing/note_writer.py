@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
+    from project_brain.writing.receipt import Facts, Outcome, Receipt, Written
 
 # They stand for the writer's own words in the commands that we suggest.
 _PLACEHOLDERS = ("TITLE", "WHY", "SUMMARY", "TEXT", "WHAT CHANGED")
@@ -99,8 +100,10 @@ class Writer:
                 "Commit the note soon."
             )
 
-    def receipt(self, **facts: object) -> dict[str, Any]:
-        """The reply to a write: its own facts, where it landed, and what to know about it."""
+    def receipt(self, written: Written, facts: Facts) -> Receipt:
+        return {**written, **facts, **self.outcome()}
+
+    def outcome(self) -> Outcome:
         warnings = list(self.warnings)
         if self.redacted:
             kinds = ", ".join(dict.fromkeys(self.redacted))
@@ -108,8 +111,8 @@ class Writer:
                 f"Redacted {plural(len(self.redacted), 'credential')} ({kinds}). To keep a value "
                 f"that is none, send the text again and {secrets.HOW_TO_INSIST}."
             )
-        place = {"root": self.brain.root, "branch": self.brain.branch() or None}
-        return {**facts, **place, "redacted": self.redacted, "warnings": warnings}
+        root, branch = self.brain.root, self.brain.branch() or None
+        return {"root": root, "branch": branch, "redacted": self.redacted, "warnings": warnings}
 
 
 def _check_size(data: bytes) -> None:

@@ -34,7 +34,9 @@ _AS_READ_PRINTS = re.compile(
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +(?:\[ \] +)?")
 
 
-def split_header(body: str, present: Mapping[str, Any] | None = None) -> tuple[dict[str, Any], str]:
+def split_header(
+    body: str, present: Mapping[str, Any] | None = None
+) -> tuple[dict[str, object], str]:
     """The fields of a header at the top of `body` that differ from `present`, and the rest."""
     text = unix_newlines(body).removeprefix(BOM)
     printed = _AS_READ_PRINTS.match(text)

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt
 
 
 def update(
     writer: Writer, targets: list[Entry], status: str, body: str = "", by: Entry | None = None
-) -> dict[str, Any]:
+) -> Receipt:
     """`by` is the note that takes the place of superseded `targets`."""
     targets = list({target.key: target for target in targets}.values())
     for target in targets:
@@ -31,10 +32,11 @@ def update(
 
 def write(
     writer: Writer, targets: list[Entry], status: str, body: str, **more: str
-) -> dict[str, Any]:
+) -> Receipt:
     """With any status, even one that a user cannot give these kinds."""
+    keys = [target.key for target in targets]
     fields = {
-        "updates": [target.key for target in targets],
+        "updates": keys,
         "to": status,
         "was": new_record.page_statuses(targets),
         "after": new_record.latest_status_records(writer.catalog, targets),
@@ -42,7 +44,7 @@ def write(
     }
     title = writer.clean(f"{status.capitalize()}: {subject(targets)}", is_copied=True)
     written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
-    return writer.receipt(**written, status=status, notes=fields["updates"])
+    return writer.receipt(written, {"status": status, "notes": keys})
 
 
 def subject(targets: list[Entry]) -> str:

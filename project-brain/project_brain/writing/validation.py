@@ -16,7 +16,6 @@ from project_brain.writing import source_pins
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
-    from typing import Any
 
     from project_brain.writing.note_writer import Writer
 
@@ -41,10 +40,10 @@ def status_for(kind: Kind, status: str) -> str:
     return spelling
 
 
-def shaped(writer: Writer, kind: Kind, given: Mapping[str, object]) -> dict[str, Any]:
+def shaped(writer: Writer, kind: Kind, given: Mapping[str, object]) -> dict[str, object]:
     """The fields as they will be stored, or an error that lists the valid values."""
     rules = {name: field for field in kind.fields for name in (field.key, *field.also)}
-    fields: dict[str, Any] = {}
+    fields: dict[str, object] = {}
     for key, value in given.items():
         ours = KEYS.get(plain_key(key))
         if ours and ours.name in RULE_NAMES and (value is None or writer.brain.is_personal):
@@ -71,7 +70,7 @@ def check_spelling(kind: Kind, keys: Iterable[str]) -> None:
             raise WrongCall("bad-field", f"A {kind.name} has no {key!r}. Did you mean: {meant}?")
 
 
-def check_changes(kind: Kind, changes: dict[str, Any], present: dict[str, Any]) -> None:
+def check_changes(kind: Kind, changes: dict[str, object], present: dict[str, object]) -> None:
     """For an edit, in which None removes a key. A key that the note already has is no slip."""
     check_spelling(kind, (key for key in changes.keys() - present if changes[key] is not None))
     for field in kind.fields:
@@ -88,7 +87,7 @@ def _is_slip(typed: str, name: str) -> bool:
     return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1:2] + b[:1] + b[2:]
 
 
-def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
+def completed(kind: Kind, fields: dict[str, object]) -> dict[str, object]:
     """With the kind's defaults added, or an error naming the required part that is missing."""
     for field in kind.fields:
         if field.required and not fields.get(field.key):
@@ -104,7 +103,7 @@ def completed(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
     return {**defaults, **fields}
 
 
-def hide_secret_default(writer: Writer, variable: str, fields: dict[str, Any]) -> None:
+def hide_secret_default(writer: Writer, variable: str, fields: dict[str, object]) -> None:
     if secrets.is_secret_setting(variable, as_text(fields.get("default"))):
         fields["default"] = secrets.marker("secret")
         writer.redacted.append("secret")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from typing import Any
 
 from project_brain.base import progress
 from project_brain.base.errors import BrainError, Missing, Refused
@@ -11,7 +10,7 @@ from project_brain.base.text import plural
 from project_brain.health.reset.plan import CACHE, ResetPlan
 from project_brain.health.reset.tree import FolderTree
 from project_brain.integrations.mempalace import bridge
-from project_brain.integrations.mempalace.client import Busy, Palace, deletion_calls
+from project_brain.integrations.mempalace.client import Busy, Palace, ToolCall, deletion_calls
 from project_brain.notes.brain import FOLDER, SETTINGS
 
 # While one of these is there, a rerun recognises the brain.
@@ -39,7 +38,7 @@ def preview(plan: ResetPlan) -> list[str]:
     return []
 
 
-def confirm(plan: ResetPlan) -> list[dict[str, Any]]:
+def confirm(plan: ResetPlan) -> list[ToolCall]:
     """Gives the calls that the agent must make if MemPalace is busy; nothing once all is gone."""
     if plan.clears_mempalace:
         calls = _clear_mempalace(plan)
@@ -53,7 +52,7 @@ def _why(plan: ResetPlan, error: BrainError) -> str:
     return f"{error.message} {_LOCAL_ONLY}" if plan.trees else error.message
 
 
-def _clear_mempalace(plan: ResetPlan) -> list[dict[str, Any]]:
+def _clear_mempalace(plan: ResetPlan) -> list[ToolCall]:
     with ExitStack() as held:
         try:
             palace = held.enter_context(Palace(bridge.configured()))
@@ -69,7 +68,7 @@ def _clear_mempalace(plan: ResetPlan) -> list[dict[str, Any]]:
         return calls
 
 
-def _empty_wing(plan: ResetPlan, palace: Palace) -> list[dict[str, Any]]:
+def _empty_wing(plan: ResetPlan, palace: Palace) -> list[ToolCall]:
     """A bridge that cannot page shows more as the first go, so this goes on while that works."""
     assert plan.drawers is not None
     left, deleted = list(plan.drawers), 0

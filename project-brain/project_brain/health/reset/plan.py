@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from typing import Any
 
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.codemap import graphify_graph
@@ -67,7 +66,7 @@ class ResetPlan:
             palace.rooms(PROBE_WING)
         self.drawers = []
 
-    def describe_wing(self) -> dict[str, Any]:
+    def describe_wing(self) -> dict[str, object]:
         """`foreign_drawers` are those that somebody else filed there, such as an agent's diary."""
         drawers, known = self.drawers, self.ledger.digests
         return {
@@ -77,7 +76,7 @@ class ResetPlan:
             "foreign_drawers": sum(not d.digest and d.id not in known for d in drawers or ()),
         }
 
-    def describe_files(self) -> dict[str, Any]:
+    def describe_files(self) -> dict[str, object]:
         trees = sorted(self.trees, key=lambda tree: tree.name)
         return {
             "paths": [tree.name for tree in trees],

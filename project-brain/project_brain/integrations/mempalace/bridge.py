@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 from contextlib import suppress
-from typing import Any
 
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Missing
@@ -23,7 +22,7 @@ class Command:
     def __init__(self, words: list[str]) -> None:
         self._words = words
 
-    def call(self, tool: str, arguments: dict[str, Any]) -> object:
+    def call(self, tool: str, arguments: dict[str, object]) -> object:
         try:
             done = subprocess.run(
                 [*self._words, tool, jsonio.dumps(arguments)],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from project_brain.base import jsonio
 from project_brain.base.errors import BrainError, Missing, Refused, WrongCall
@@ -41,6 +41,11 @@ class NoPalace(Missing):
     """Nothing was ever stored, or the palace's path is wrong. The reply does not say which."""
 
 
+class ToolCall(TypedDict):
+    tool: str
+    arguments: dict[str, object]
+
+
 class Drawer(NamedTuple):
     """`digest` is empty for a drawer that does not carry our mark."""
 
@@ -66,7 +71,7 @@ def check_wing(wing: object) -> str:
     return wing
 
 
-def result_of(tool: str, reply: object) -> dict[str, Any]:
+def result_of(tool: str, reply: object) -> dict[str, object]:
     """A tool's own result, out of any MCP wrapping. Raises for every form that a failure takes."""
     if isinstance(reply, dict) and "jsonrpc" in reply and "result" in reply:
         reply = reply["result"]
@@ -82,11 +87,11 @@ def result_of(tool: str, reply: object) -> dict[str, Any]:
     return reply
 
 
-def _objects(items: list[Any]) -> list[dict[str, Any]]:
+def _objects(items: list[object]) -> list[dict[str, object]]:
     return [item for item in items if isinstance(item, dict)]
 
 
-def _failure(tool: str, reply: dict[str, Any]) -> BrainError:
+def _failure(tool: str, reply: dict[str, object]) -> BrainError:
     error = reply.get("error") or reply
     said = one_line(str(error.get("message", error) if isinstance(error, dict) else error), 300)
     if _BUSY.search(jsonio.dumps(error)) or (
@@ -123,7 +128,7 @@ class Palace:
     def __exit__(self, *_: object) -> None:
         self._bridge.close()
 
-    def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def call(self, tool: str, arguments: dict[str, object]) -> dict[str, object]:
         if "wing" in arguments:
             check_wing(arguments["wing"])
         return result_of(tool, self._bridge.call(tool, arguments))
@@ -155,9 +160,9 @@ class Palace:
             is_whole = is_whole and ended
         return Listing(list(found.values()), is_whole)
 
-    def _pages(self, where: dict[str, Any], chunks: int) -> tuple[list[dict[str, Any]], bool]:
+    def _pages(self, where: dict[str, object], chunks: int) -> tuple[list[dict[str, object]], bool]:
         """The drawers, and whether that is all of them. Each has one or more of the `chunks`."""
-        seen: dict[str, dict[str, Any]] = {}
+        seen: dict[str, dict[str, object]] = {}
         while True:
             offset = len(seen)
             reply = self.call("mempalace_list_drawers", {**where, "limit": _PAGE, "offset": offset})
@@ -181,24 +186,24 @@ class Palace:
             if "Drawer not found" not in refusal.message:  # Listing again is what proves it gone.
                 raise
 
-    def search(self, wing: str, query: str, limit: int) -> list[dict[str, Any]]:
+    def search(self, wing: str, query: str, limit: int) -> list[dict[str, object]]:
         reply = self.call("mempalace_search", {"query": query, "wing": wing, "limit": limit})
-        if not isinstance(reply.get("results"), list):
+        if not isinstance(hits := reply.get("results"), list):
             raise _unexpected("mempalace_search", reply)
-        return [hit for hit in _objects(reply["results"]) if hit.get("wing", wing) == wing]
+        return [hit for hit in _objects(hits) if hit.get("wing", wing) == wing]
 
 
 def _id_of(item: object) -> str:
     return str(item.get("drawer_id") or item.get("id") or "") if isinstance(item, dict) else ""
 
 
-def _drawer(item: dict[str, Any]) -> Drawer:
+def _drawer(item: dict[str, object]) -> Drawer:
     metadata = item.get("metadata")
     added_by = str(metadata.get("added_by")) if isinstance(metadata, dict) else ""
     return Drawer(_id_of(item), added_by[len(MARK) :] if added_by.startswith(MARK) else "")
 
 
-def deletion_calls(ids: list[str]) -> list[dict[str, Any]]:
+def deletion_calls(ids: list[str]) -> list[ToolCall]:
     """As steps of a plan, for an agent whose own MemPalace tools hold the write lock."""
     return [
         {
@@ -209,7 +214,7 @@ def deletion_calls(ids: list[str]) -> list[dict[str, Any]]:
     ]
 
 
-def busy_text(plan: list[dict[str, Any]]) -> str:
+def busy_text(plan: list[ToolCall]) -> str:
     lines = [
         BUSY_ADVICE,
         *(f"  {step['tool']} {jsonio.dumps(step['arguments'])}" for step in plan[:_CALLS_SHOWN]),

@@ -91,8 +91,8 @@ def _apply(
     return False
 
 
-def _addition(wing: str, passage: Passage) -> dict[str, Any]:
-    arguments = {
+def _addition(wing: str, passage: Passage) -> client.ToolCall:
+    arguments: dict[str, object] = {
         "wing": wing,
         "room": passage.room,
         "content": passage.content,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
 from project_brain.index.catalog import Catalog
@@ -46,7 +44,7 @@ def _keywords_only(reason: str) -> str:
 
 
 def _hits(
-    catalog: Catalog, drawers: list[dict[str, Any]], matching: Filter
+    catalog: Catalog, drawers: list[dict[str, object]], matching: Filter
 ) -> tuple[list[Hit], bool]:
     """A drawer counts only while its note, in this checkout, still says the same."""
     hits: dict[str, Hit] = {}

@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from typing import IO, Any
+from typing import IO
 
 from project_brain import __version__
 from project_brain.base import jsonio
@@ -24,7 +24,7 @@ INSTALL = "pipx install mempalace && pipx inject mempalace 'tokenizers<1'"
 # The first embedding may have to download its model.
 TIMEOUT = 180.0
 _EXIT_SECONDS = 10.0
-_GREETING = {
+_GREETING: dict[str, object] = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
     "clientInfo": {"name": "project-brain", "version": __version__},
@@ -59,7 +59,7 @@ class Server:
         self._input: IO[bytes] | None = None
         self._last_id = 0
 
-    def call(self, tool: str, arguments: dict[str, Any]) -> object:
+    def call(self, tool: str, arguments: dict[str, object]) -> object:
         """The JSON-RPC reply, whole."""
         if self._input is None:
             self._start()
@@ -97,13 +97,13 @@ class Server:
                 self._lines.put(line)
         self._lines.put(b"")
 
-    def _send(self, message: dict[str, Any]) -> None:
+    def _send(self, message: dict[str, object]) -> None:
         assert self._input is not None
         with suppress(OSError):  # It has exited, and the wait for its reply will say so.
             self._input.write(jsonio.to_bytes({"jsonrpc": "2.0", **message}))
             self._input.flush()
 
-    def _request(self, method: str, parameters: dict[str, Any]) -> object:
+    def _request(self, method: str, parameters: dict[str, object]) -> object:
         self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": parameters})
         deadline = time.monotonic() + TIMEOUT

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from project_brain.base import files
 from project_brain.base.errors import Refused
@@ -33,7 +32,25 @@ class Options:
     show: str = ""
 
 
-def mirror(catalog: Catalog, vault: str, options: Options) -> dict[str, Any]:
+@dataclass
+class Mirrored:
+    """What a run did. The lists hold paths from the vault's root."""
+
+    vault: str
+    folder: str
+    via: str
+    dry_run: bool
+    offline: bool = False
+    opened: str | None = None
+    unchanged: int = 0
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)
+    redacted: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def mirror(catalog: Catalog, vault: str, options: Options) -> Mirrored:
     if files.is_within(os.path.realpath(catalog.brain.folder), vault):
         raise Refused("outside", f"{vault} is inside the brain. Choose a vault outside it.")
     if options.dry_run:
@@ -51,23 +68,15 @@ class _Run:
         self.manifest: Manifest = manifests.for_project(catalog.brain, vault, options.name)
         self.manifest.rest = self.manifest.rest if options.rest is None else options.rest
         self.manifest.port = self.manifest.port if options.port is None else options.port
-        self.result: dict[str, Any] = {
-            "vault": vault,
-            "folder": self.manifest.folder,
-            "via": "rest" if self.manifest.rest else "files",
-            "dry_run": options.dry_run,
-            "offline": False,
-            "opened": None,
-            "unchanged": 0,
-            **{key: [] for key in ("written", "removed", "edited", "redacted", "warnings")},
-        }
+        via = "rest" if self.manifest.rest else "files"
+        self.result = Mirrored(vault, self.manifest.folder, via, options.dry_run)
 
-    def finish(self) -> dict[str, Any]:
+    def finish(self) -> Mirrored:
         try:
             with closing(self._open()) as store:
                 self._publish(store)
         except Closed:
-            self.result["offline"] = True
+            self.result.offline = True
             self._save()
         return self.result
 
@@ -91,7 +100,7 @@ class _Run:
         generated = overviews.add(copies)
         copies.add_notes()
         shown = self._place_to_show(copies, generated)
-        self.result["redacted"] = sorted(map(self._in_vault, copies.redacted))
+        self.result.redacted = sorted(map(self._in_vault, copies.redacted))
         # Recorded first, so that an interrupted run's copies are still known to be ours.
         for place, wanted in copies.digests.items():
             known[place] = list(dict.fromkeys([*known.get(place, ()), wanted]))
@@ -102,34 +111,34 @@ class _Run:
             try:
                 self._settle(store, copies, place)
             except Obstructed as error:
-                self.result["warnings"].append(f"Skipped {self._in_vault(place)}: {error.message}.")
+                self.result.warnings.append(f"Skipped {self._in_vault(place)}: {error.message}.")
         self._save()
         # Asked to show a note that is missing, Obsidian would create it.
         if shown and not self.options.dry_run and store.read(self._in_vault(shown)) is not None:
             store.show(self._in_vault(shown))
-            self.result["opened"] = self._in_vault(shown)
+            self.result.opened = self._in_vault(shown)
 
     def _settle(self, store: Store, copies: VaultCopies, place: str) -> None:
         path, known = self._in_vault(place), self.manifest.copies
         data = store.read(path)
         present = None if data is None else digest(data)
         if present and present not in known[place]:
-            self.result["edited"].append(path)
+            self.result.edited.append(path)
             # What we last wrote stays on record, so that undoing the edit resumes the mirroring.
             del known[place][1:]
         elif place not in copies.digests:
             if present:
                 if not self.options.dry_run:
                     store.delete(path)
-                self.result["removed"].append(path)
+                self.result.removed.append(path)
             del known[place]
         else:
             if present == copies.digests[place]:
-                self.result["unchanged"] += 1
+                self.result.unchanged += 1
             else:
                 if not self.options.dry_run:
                     store.write(path, copies.data(place))
-                self.result["written"].append(path)
+                self.result.written.append(path)
             known[place] = [copies.digests[place]]
 
     def _source_is_whole(self, copies: VaultCopies) -> bool:
@@ -138,7 +147,7 @@ class _Run:
         had_pages = any(place.startswith("wiki/") for place in self.manifest.copies)
         if had_pages and not self.catalog.count(under("wiki/")):
             problems["wiki/"] = "it is missing or empty"
-        self.result["warnings"] += [
+        self.result.warnings += [
             f"Skipped {brain.shown(path)}: {reason.rstrip('.')}. No copy is removed until that is fixed."
             for path, reason in sorted(problems.items())
         ]

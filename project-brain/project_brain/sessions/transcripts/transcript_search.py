@@ -7,7 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from project_brain.base import progress
 from project_brain.base.errors import WrongCall
@@ -33,6 +33,21 @@ _TOOL_WEIGHT = 0.7  # What was said outranks what a tool was given or printed.
 _MOST_WORDS = 20
 _SHORT_WORD = 4
 _SNIPPET = 300
+
+
+class TranscriptResult(TypedDict):
+    id: str
+    path: str
+    title: str
+    type: str
+    status: None
+    freshness: None
+    snippet: str
+    agent: str
+    role: str
+    created: str | None
+    branch: str | None
+    score: float
 
 
 class MatchedMessage(NamedTuple):
@@ -97,7 +112,9 @@ def _starts(word: str) -> list[str]:
     return [shared if len(shared) >= _SHORT_WORD else word]
 
 
-def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> list[dict[str, Any]]:
+def search(
+    brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]
+) -> list[TranscriptResult]:
     """The best message of each conversation. `wanted` holds the filters of `search`."""
     for name in ("type", "status", "tag", "area"):
         if wanted.get(name):
@@ -118,7 +135,7 @@ def search(brain: Brain, text: str, limit: int, wanted: Mapping[str, Any]) -> li
     def score(match: MatchedMessage) -> float:
         return match.weight * sum(math.log1p(total / counts[word]) for word in sorted(match.words))
 
-    results: dict[str, dict[str, Any]] = {}
+    results: dict[str, TranscriptResult] = {}
     for copy, match in sorted(best, key=lambda b: (score(b[1]), b[1].time), reverse=True):
         if len(results) < limit and copy.cursor["session"] not in results:
             results[copy.cursor["session"]] = _result(copy, match, score(match))
@@ -145,7 +162,7 @@ def _standing(copy: store.TranscriptCopy) -> Iterator[TranscriptEvent]:
     return iter(still_standing(copy.events())) if _was_rewound(copy) else copy.events()
 
 
-def _result(copy: store.TranscriptCopy, match: MatchedMessage, score: float) -> dict[str, Any]:
+def _result(copy: store.TranscriptCopy, match: MatchedMessage, score: float) -> TranscriptResult:
     opening = next((e["text"] for e in _standing(copy) if e["kind"] in ("prompt", "answer")), "")
     return {
         "id": copy.cursor["session"],
