@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from project_brain.base import clock, deadline, jsonio, progress
 from project_brain.base.text import digest, fold
@@ -122,7 +121,7 @@ class _Changes:
                 self.catalog.skipped[path] = f"it cannot be read ({error.strerror})"
             self.forget(path)
             return False
-        stamp = _UNSETTLED if _may_change_unseen(status) else scan.stamp(status)
+        stamp = _UNSETTLED if scan.may_change_unseen(status) else scan.stamp(status)
         lookup = "SELECT hash FROM notes WHERE path = ?"
         known = None if self.was_empty else self.execute(lookup, (path,)).fetchone()
         if known and known[0] == digest(data):
@@ -147,13 +146,6 @@ def _contents(file: str) -> tuple[os.stat_result, bytes]:
         return status, os.read(descriptor, min(status.st_size, scan.MAX_NOTE_BYTES))
     finally:
         os.close(descriptor)
-
-
-def _may_change_unseen(status: os.stat_result) -> bool:
-    """A second edit within the file system's clock tick would leave the stamp as it is."""
-    tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
-    now = time.time()
-    return abs(now - status.st_ctime) < tick or abs(now - status.st_mtime) < tick
 
 
 def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:

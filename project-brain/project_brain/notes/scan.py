@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from operator import attrgetter
 
 TYPE_CHECKING = False
@@ -93,6 +94,13 @@ class Scan:
                 self.skipped[path] = "it is over 2 MB; split it, or move it to raw/"
             else:
                 self.stamps[path] = stamp(status)
+
+
+def may_change_unseen(status: os.stat_result) -> bool:
+    """Whether a file is so new that an edit within the same clock tick would leave its stamp."""
+    tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
+    now = time.time()
+    return abs(now - status.st_ctime) < tick or abs(now - status.st_mtime) < tick
 
 
 def stamp(status: os.stat_result) -> int:

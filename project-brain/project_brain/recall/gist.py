@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from project_brain.base import files
-from project_brain.base.errors import Refused
-from project_brain.base.text import decode, one_line
+from project_brain.base.text import one_line
+from project_brain.index import note_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,9 +18,8 @@ def of(brain: Brain, entry: Entry) -> str:
     """Only for what we wrote: its header is found without a parser, which hooks cannot afford."""
     if not (entry.is_record and entry.get("agent")) or any(map(entry.get, _HAS_OWN_SUMMARY)):
         return entry.summary
-    try:
-        body = decode(files.read_bytes(brain.file(entry.path))).partition("\n---\n")[2]
-    except (OSError, Refused):
+    body = note_text.body(brain, entry)
+    if body is None:
         return entry.summary  # During a rebase, its commit may not be replayed yet.
     lines, is_code = [], False
     for line in body[: _LONGEST * 4].split("\n"):

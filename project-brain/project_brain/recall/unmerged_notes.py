@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 
 from project_brain.base import files, state_paths
 from project_brain.base.errors import Refused
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
 
 _MOST_NOTES_EACH = 1000
 _NOT_NOTES = ("cache", "raw", "state", "log", "CLAUDE.md")
-_SETTLING_SECONDS = 2.5  # A change within the file system's clock tick may not show.
 
 
 class UnmergedNotes:
@@ -189,7 +187,7 @@ def _version(file: str) -> str:
         status = os.lstat(file)
     except OSError:
         return "absent"
-    return str(scan.stamp(status)) if time.time() - status.st_ctime > _SETTLING_SECONDS else ""
+    return "" if scan.may_change_unseen(status) else str(scan.stamp(status))
 
 
 def _held_in_worktrees(catalog: Catalog, others: list[Repo], watched: dict[str, str]) -> Holders:

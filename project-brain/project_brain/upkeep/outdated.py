@@ -68,7 +68,7 @@ def among(
     references = queries.references(catalog)
     firm = [record for record in records if record.path in settled]
     contests = [
-        *_statuses(catalog, firm, references),
+        *_statuses(firm, references, may_return),
         *_pins(catalog, firm, may_return),
         *_handoffs(firm, may_return),
     ]
@@ -88,9 +88,10 @@ def _is_bookkeeping(record: Entry) -> bool:
 
 
 def _statuses(
-    catalog: Catalog, records: list[Entry], references: list[tuple[int, str, str | None]]
+    records: list[Entry],
+    references: list[tuple[int, str, str | None]],
+    may_return: Callable[[str], bool],
 ) -> Iterator[_Contest]:
-    """Every record must stay seen, even one that has gone, since an older branch may bring it."""
     by_number = {record.n: record for record in records}
     named: dict[str | None, dict[Entry, str]] = {}
     for n, relation, key in references:
@@ -113,7 +114,7 @@ def _statuses(
             or len({tuple(record.get_list("was")) for record in claims}) > 1
         )
         winners = related if is_delicate else record_order.latest(claims, related)
-        yield _Contest(related, winners, lambda _: True)
+        yield _Contest(related, winners, may_return)
 
 
 def _pins(

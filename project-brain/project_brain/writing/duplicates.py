@@ -8,6 +8,8 @@ from collections import Counter
 from project_brain.index import queries
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import SUMMARY_LENGTH
+from project_brain.search.english import TITLE_FILLER
+from project_brain.search.terms import term
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +20,8 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
     from project_brain.notes.kinds import Kind
 
-_FILLER = frozenset(
-    "a an and are as at be by for from in is it of on or our the to we with".split()
-)
+# Not all of the stop words: "no" and "never" tell two titles apart.
+_FILLER = frozenset((*TITLE_FILLER, "are", "be", "it", "our", "we"))
 _COMPARED: tuple[Literal["title", "summary"], ...] = ("title", "summary")
 _ALIKE = 0.6
 _MOST_COMPARED = 30
@@ -29,8 +30,7 @@ _TELLING_SUMMARY = 8
 
 
 def _words(text: str) -> set[str]:
-    words = re.findall(r"\w+", text.lower())
-    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e)$", "", w) for w in words if w not in _FILLER}
+    return {term(word) for word in re.findall(r"\w+", text.lower()) if word not in _FILLER}
 
 
 def _overlap(ours: set[str], theirs: set[str]) -> float:
@@ -47,8 +47,9 @@ def records(
         words = _words(title if column == "title" else opening)
         if len(words) < (1 if column == "title" else _TELLING_SUMMARY):
             continue
-        # SQLite narrows the field by the longest words.
-        probes = sorted(words, key=lambda word: (-len(word), word))[:4]
+        # SQLite narrows the field by the longest stems. That of "retry" is "retri".
+        longest = sorted(words, key=lambda word: (-len(word), word))[:4]
+        probes = [word.removesuffix("i") for word in longest]
         for n, text in queries.sharing_words(catalog, kind.name, column, probes):
             scores[n] = max(scores.get(n, 0), _overlap(words, _words(text)))
     alike = catalog.having("n", (n for n, score in scores.items() if score >= _ALIKE))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from project_brain.base import deadline
 from project_brain.base.text import digest_text
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from project_brain.recall.freshness import Checked
 
 # A second edit within the file system's clock tick would leave a file's stamp as it is.
-_SETTLED_SECONDS = 2
 
 
 class FreshnessCache:
@@ -40,7 +38,7 @@ class FreshnessCache:
             except (OSError, ValueError):
                 stamps.append(0)
                 continue
-            if abs(time.time() - status.st_mtime) < _SETTLED_SECONDS:
+            if scan.may_change_unseen(status):
                 return ""
             stamps.append(scan.stamp(status))
         return digest_text(repr((inputs, stamps)))

@@ -22,7 +22,6 @@ _BEGIN = b"# >>> Project Brain: `project-brain hook-install --uninstall` removes
 _END = b"# <<< Project Brain <<<\n"
 _MADE = b"# Project Brain created this file.\n"
 _SHEBANG = b"#!/bin/sh\n"
-_EARLIER_BLOCK = b"# >>> project-brain post-commit hook >>>"
 # Where pre-commit and lefthook move a hook when they take its place. Only the first still runs.
 _CHAINED, _RETIRED = ".legacy", ".old"
 _SHELLS = (b"sh", b"bash", b"dash", b"zsh", b"ksh", b"ash")
@@ -139,21 +138,17 @@ def install(brain: Brain, mirror: str = "", graphify: bool = False) -> dict[str,
     folder, program = refs.hooks_folder(repo), launcher.ensure()
     options = {"mirror": mirror, "mirror_from": brain.root if mirror else "", "graphify": graphify}
     _save(repo, {**projects(repo), repo.prefix: options})
-    hooks, warnings = [], []
+    hooks = []
     for hook in HOOKS:
         file = os.path.join(folder, hook)
         reason = _obstacle(repo, file)
         if not reason:
             _install_one(_chained(file) or file, hook, program)
-        if _EARLIER_BLOCK in _read(file):
-            warnings.append(
-                f"{file} also has an earlier Project Brain's block. Delete that by hand."
-            )
         added_by_hand = _is_called(repo, folder, hook) and _BEGIN not in _read(file)
         state = "declined" if reason and not added_by_hand else "installed"
         declined = {"reason": reason, "line": line_for(hook)} if state == "declined" else {}
         hooks.append({"name": hook, "path": file, "state": state, **declined})
-    return {"folder": folder, "hooks": hooks, **options, "warnings": warnings}
+    return {"folder": folder, "hooks": hooks, **options}
 
 
 def _install_one(file: str, hook: str, program: str) -> None:
