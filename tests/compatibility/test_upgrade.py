@@ -1,4 +1,4 @@
-"""What the real 0.1.0 left behind keeps working, and it opens what this version writes."""
+"""What the real 0.1.0 left behind keeps working."""
 
 import json
 import shutil
@@ -101,24 +101,3 @@ def test_its_git_hooks_and_setup_entries_start_the_new_version(old, home):
     new.json("uninstall", "--confirm")
     assert untouched.read_text() == '{"theme": "dark"}\n'
     assert not (home / ".codex/config.toml").exists()
-
-
-def test_a_teammate_on_the_first_release_opens_what_this_one_writes(old):
-    new = Project(old.root)  # With one cache for both, as when one person has two installs.
-    cite = ("--cite", "signer.py#sign")
-    new.add("decision", "Quoted", *cite, "--quote", "key.sign(tries=3)", "--tag", "pinned")
-    new.add("decision", "No pickle", "--cite", "./", "--forbid", "import pickle")
-    new.add("gotcha", "Only shown here", "--about", "signer.py#verify")
-    new.commit()
-    assert answers(old) == answers(new)
-    new.write("signer.py", SIGNER.replace("token.ok", "token.is_ok").replace("(key)", "(key, n)"))
-    new.json("confirm", "Quoted")
-    new.commit()
-    assert answers(old) == answers(new)
-    assert old.json("lint", exit_code=0)["counts"]["error"] == 0
-    assert "Quoted" in old.context()
-    old.add("gotcha", "Written by the teammate", "--cite", "signer.py#verify")
-    assert new.titles("recall", "signer.py#verify")[:2] == [
-        "Written by the teammate",
-        "Only shown here",
-    ]

@@ -201,7 +201,7 @@ class Simulation:
         if old is None or self.model.status(old, present) == "superseded":
             return self.record(member)
         member.commit()
-        before, files = self._statuses(member), member.files()
+        before = self._statuses(member)
         carried = [
             note
             for note in (self._current(note, present) for note in self.replaces[old])
@@ -211,22 +211,16 @@ class Simulation:
             "path"
         ]
         versions = [*self.amends.get(old, ()), old]
-        claims = [(note, None) for note in (*versions[:-1], *carried)]
-        # One that replaces others is dropped by a record of its own, so that it no longer does.
-        extra = member.files() - files - {path[-15:-3]}
-        for key in extra:
-            [file] = (member.root / ".brain/records/update").glob(f"*{key}.md")
-            self._note_down(member, str(file.relative_to(member.root)), [(old, "dropped")], present)
-        claims.append((old, None if extra else "superseded"))
-        new = self._note_down(member, path, claims, present | extra)
+        claims = [(note, None) for note in (*versions, *carried)]
+        new = self._note_down(member, path, claims, present)
         self.kinds[new], self.model.first[new] = self.kinds[old], self.model.status(old, present)
-        self.model.amend(new, versions, extra, present)
+        self.model.amend(new, versions, present)
         self.amends[new], self.replaces[new] = versions, carried
         self.counts["notes amended"] += 1
         after = self._statuses(member)
         expected = {**before, new: before[old], **{v: after[v] for v in versions if v in after}}
         self._check_same(member, "amend", expected, after)
-        return self._check_same(member, "amend", after[old] in ("superseded", "dropped"), True)
+        return self._check_same(member, "amend", after[old], "superseded")
 
     def _current(self, note, present):
         """The one amendment that stands for a note, if there is just one."""

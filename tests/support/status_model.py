@@ -23,7 +23,6 @@ class StatusModel:
         self.first = {}
         self.claims = {}
         self.amends = {}  # By amendment: its earlier versions.
-        self.amending = {}  # By first version: its amendments, and the updates that came with them.
         self.known = {}  # By amendment: the claims that its first status sums up.
         self.spared = {}  # By forgotten version: what each forgetter saw of its later ones.
         self.reopening = {}  # By update: the forgotten versions that its writer saw.
@@ -34,9 +33,8 @@ class StatusModel:
         claim.saw = visible.keys() | self._seen(visible.values())
         self.claims.setdefault(note, []).append(claim)
 
-    def amend(self, new, versions, updates, present):
+    def amend(self, new, versions, present):
         self.amends[new] = versions
-        self.amending.setdefault(versions[0], set()).update({new, *updates})
         visible = self._related(new, present)
         self.known[new] = visible.keys() | self._seen(visible.values())
 
@@ -57,12 +55,11 @@ class StatusModel:
         return set().union(*(claim.saw for claim in claims))
 
     def _counting(self, note, present):
-        """An old version is closed by its amendment, which takes the claims that did not see it."""
+        """An amendment takes over the claims on its earlier versions that did not see it."""
         related = self._related(note, present)
         own = [claim for claim in self.claims.get(note, ()) if claim.record in related]
-        amending = self.amending.get([*self.amends.get(note, ()), note][0], set())
-        if closing := {claim.record for claim in own} & amending:
-            return [claim for claim in own if claim.record in closing or claim.saw & closing]
+        first = [*self.amends.get(note, ()), note][0]
+        amending = {new for new, versions in self.amends.items() if versions[0] == first}
         return own + [
             claim
             for claim in related.values()
@@ -83,6 +80,8 @@ class StatusModel:
         )
 
     def status(self, note, present, superseding=True):
+        if any(note in versions and new in present for new, versions in self.amends.items()):
+            return "superseded" if superseding else "dropped"
         if superseding and self._is_forgotten_elsewhere(note, present):
             return "superseded"
         claims = [

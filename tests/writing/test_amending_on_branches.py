@@ -139,6 +139,17 @@ def test_two_corrections_are_flagged_until_one_is_chosen(noted):
     assert [contested for _, contested in live(project)] == [False]
 
 
+def test_forgetting_one_of_two_corrections_leaves_the_other(writer):
+    project = merged(writer, [(*CORRECT[:-1], "No limit.", "--title", "Wrong")], [CORRECT])
+    project.json("forget", "Wrong", "--confirm")
+    assert live(project) == [("Uploads stop at 50 MB.", False)]
+
+
+def test_a_record_that_says_it_amends_another_without_superseding_it_closes_nothing(noted):
+    noted.write(".brain/records/gotcha/more.md", f"---\namends: {OLD}\n---\nImages too.\n")
+    assert len(live(noted)) == 2
+
+
 def test_a_correction_that_lacks_the_rule_of_the_amendment_that_it_replaces_is_flagged(noted):
     project = merged(noted, [("edit", OLD, "--amend", "--before", "make upload")], [CORRECT])
     assert live(project) == [("Uploads stop at 50 MB.", True)]

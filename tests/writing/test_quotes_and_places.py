@@ -91,6 +91,6 @@ def test_an_about_place_shows_the_note_and_is_never_stale(client):
     (found,) = client.json("recall", FILE)["results"]
     assert (found["id"], found["freshness"], found["doubts"]) == (added["id"], None, [])
     note = client.json("read", added["id"])
-    assert "cites" not in note["frontmatter"]  # Which 0.1.0 would check.
+    assert "cites" not in note["frontmatter"]
     client.json("edit", added["id"], "--hash", note["hash"], "--uncite", SEND)
     assert client.json("recall", FILE)["results"] == []

@@ -44,12 +44,12 @@ def minute(moment: str) -> str:
     return moment[:16].replace("T", " ")
 
 
-def from_local(moment: str, days_later: int = 0) -> str:
+def from_local(moment: str) -> str:
     """The moment at which local clocks show this date and time."""
-    from datetime import datetime, timedelta
+    from datetime import datetime
 
     try:
-        local = datetime.fromisoformat(moment[:19]) + timedelta(days_later)
+        local = datetime.fromisoformat(moment[:19])
         return from_seconds(local.timestamp()) if local.year > 1970 else local.isoformat() + "Z"
     except (ValueError, OverflowError, OSError):
         return moment

@@ -32,11 +32,11 @@ class Missing(BrainError):
     exit_code = 2
 
 
-def nearest(word: str, known: Iterable[str], count: int = 3) -> list[str]:
+def nearest(word: str, known: Iterable[str]) -> list[str]:
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}
-    return [spellings[name] for name in get_close_matches(word.casefold(), spellings, count, 0.6)]
+    return [spellings[name] for name in get_close_matches(word.casefold(), spellings)]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

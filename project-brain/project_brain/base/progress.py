@@ -3,7 +3,7 @@
 for path in progress.track("Indexing", paths): ...
 
 with Progress("Mining", total) as progress:  # Leave `total` out if it is not known.
-    progress.step(len(batch))
+    progress.step()
 """
 
 from __future__ import annotations
@@ -40,8 +40,8 @@ class Progress:
         if self._drawn:
             self._draw("")
 
-    def step(self, count: int = 1) -> None:
-        self._done += count
+    def step(self) -> None:
+        self._done += 1
         if self._watched and time.monotonic() >= self._due:
             self._due = time.monotonic() + _REDRAW_SECONDS
             self._draw(self._line())

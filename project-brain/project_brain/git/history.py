@@ -48,10 +48,10 @@ def commits(repo: Repo, *arguments: str) -> list[Commit]:
     ]
 
 
-def of_file(repo: Repo, path: str, limit: int = 50) -> list[Commit]:
+def of_file(repo: Repo, path: str) -> list[Commit]:
     # Following a rename compares contents, which a partial clone may not have.
     follow = () if repo.is_partial_clone() else ("--follow",)
-    return commits(repo, f"-{limit}", *follow, "--", literal(path))
+    return commits(repo, "-50", *follow, "--", literal(path))
 
 
 def last_change(repo: Repo, path: str) -> str:

@@ -54,14 +54,14 @@ def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]
     return versions
 
 
-def stashed(repo: Repo, folder: str, since: int = 0) -> dict[str, set[str]]:
-    """The versions of files under `folder` in stash entries made at `since` seconds or later."""
+def stashed(repo: Repo, folder: str) -> dict[str, set[str]]:
+    """The versions of files under `folder` in the stash."""
     if not repo.tip("refs/stash"):
         return {}
-    log = repo.text("log", "-g", "--format=%ct %H %P", "refs/stash", "--")
+    log = repo.text("log", "-g", "--format=%H %P", "refs/stash", "--")
     entries = (line.split() for line in log.splitlines())
     # The entry itself and its third parent, which holds the untracked files.
-    commits = [commit for entry in entries if int(entry[0]) >= since for commit in entry[1::3]]
+    commits = [commit for entry in entries for commit in entry[::3]]
     return written(repo, ["--no-walk", *commits], folder) if commits else {}
 
 

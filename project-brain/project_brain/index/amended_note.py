@@ -20,8 +20,9 @@ _SUBSTANCE = ("type", "cites", "about_code", "severity", "priority", "summary", 
 class AmendedNote:
     """Worked out from the versions and the stand-ins among them.
 
-    Of amendments that did not see each other, one that left the text alone gives way: `winners`
-    has the one that it gives way to. `disputed` are those that lack another's correction.
+    `successors` has, for each version that is replaced, the one that stands for it. Of amendments
+    that did not see each other, one that left the text alone gives way to the other. `disputed`
+    are those that lack another's correction.
     `forgotten` has, for each that copies a note forgotten elsewhere, the key of that note.
     """
 
@@ -32,18 +33,24 @@ class AmendedNote:
         self._written = {each.key: each for each in members if not versions.is_stand_in(each)}
         replaced = {key for each in members for key in amended_by(each)}
         self.keys = replaced | {each.key for each in members}
-        self.winners: dict[str, Entry] = {}
+        self.stand_ins = {each.key for each in members if versions.is_stand_in(each)}
+        self.successors: dict[str, str] = {}
         self.disputed: set[str] = set()
         self.forgotten: dict[str, str] = {}
         latest = [each for each in members if amended_by(each) and each.key not in replaced]
         for amendment in latest:
             self._find_forgotten(amendment)
         self._compare([each for each in latest if each.key not in self.forgotten], withdrawn)
+        for amendment in sorted(latest, key=lambda each: (each.get("amended"), each.key)):
+            standing = self.successors.get(amendment.key, amendment.key)
+            self.successors.update(dict.fromkeys(amended_by(amendment), standing))
 
     def earlier_keys(self, version: Entry) -> set[str]:
         """Those that it amends, and those that give way to it."""
-        losers = [self._written[key] for key, by in self.winners.items() if by.key == version.key]
-        return {*amended_by(version), *(key for e in losers for key in (*amended_by(e), e.key))}
+        return {
+            *amended_by(version),
+            *(k for k, by in self.successors.items() if by == version.key),
+        }
 
     def _find_forgotten(self, amendment: Entry) -> None:
         """Forgetting an old version spares only the amendments that the forgetter could see."""
@@ -96,7 +103,7 @@ class AmendedNote:
         )
         for other in others:
             if texts[other] in (None, texts[best]):
-                self.winners[other.key] = best
+                self.successors[other.key] = best.key
             else:
                 self.disputed.add(other.key)
             if not changes[other] <= changes[best]:

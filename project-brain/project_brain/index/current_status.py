@@ -147,9 +147,10 @@ class _Statuses:
         related = [event for event in self._events.get(target.key, ()) if event[0] != "pins"]
         events, known, note = related, set(), self._amended.get(target.key)
         if note:
-            if target.key in note.winners:
+            if target.key in note.successors:
+                # What it replaces has passed to its successor, which may be rejected later.
                 status = "superseded" if superseding else "dropped"
-                return status, note.winners[target.key].key, False
+                return status, note.successors[target.key], False
             events, related = self._across_versions(note, target, related)
             forgotten = note.forgotten.get(target.key) if superseding else None
             updates = (s for _, s in events if _is_plain_update(s))
@@ -171,8 +172,6 @@ class _Statuses:
         latest = record_order.latest(present, sources) if status == "superseded" else []
         named = heads[0].get("successor") if _is_plain_update(heads[0]) else ""
         successor = latest[0].key if latest and not named else named
-        if note and successor in note.winners:
-            successor = note.winners[successor].key
         return status, successor, any(claims[head] != status for head in heads)
 
     def _across_versions(
@@ -182,25 +181,25 @@ class _Statuses:
 
         What is said of a version without sight of its amendment is said of the amendment.
         """
-        earlier = sorted(note.earlier_keys(target))
-        related = own + [e for key in earlier for e in self._events.get(key, ()) if e[0] != "pins"]
+        earlier = [
+            (key, how, source)
+            for key in sorted(note.earlier_keys(target))
+            for how, source in self._events.get(key, ())
+            if how != "pins"
+        ]
+        related = own + [(how, source) for _, how, source in earlier]
         sources = [source for _, source in related]
 
-        def is_amending(source: Entry) -> bool:
-            is_dropping = source.kind == "update" and source.title.startswith(versions.AMENDED)
-            return is_dropping or source.key in note.keys
+        def counts(key: str, how: str, source: Entry) -> bool:
+            if source.key in note.keys or (versions.is_stand_in(source) and key in note.stand_ins):
+                return False  # Another version, or what is left of one.
+            if how != "updates":
+                return True
+            # 0.2.0 closed an old version with an update of this title.
+            is_closing = source.title.startswith("Amended: ")
+            return not is_closing and target.key not in record_order.seen_by([source], sources)
 
-        def has_seen(source: Entry, keys: set[str]) -> bool:
-            return not keys.isdisjoint(record_order.seen_by([source], sources))
-
-        if amending := {source.key for _, source in own if is_amending(source)}:
-            return [e for e in own if e[1].key in amending or has_seen(e[1], amending)], related
-        inherited = [
-            (how, source)
-            for how, source in related[len(own) :]
-            if not is_amending(source) and (how != "updates" or not has_seen(source, {target.key}))
-        ]
-        return own + inherited, related
+        return own + [(how, s) for key, how, s in earlier if counts(key, how, s)], related
 
     def _claims(
         self, target: Entry, events: list[Event], superseding: bool
@@ -213,9 +212,7 @@ class _Statuses:
                 continue
             if relation == "updates":
                 status = (source.get("to") or source.get("status")).lower()
-                replaces = target.key in versions.amended_by(source) or (
-                    versions.is_stand_in(source) and status == "superseded"
-                )
+                replaces = versions.is_stand_in(source) and status == "superseded"
             elif relation == "closes":
                 status, replaces = kind_of(target.kind).closed_as, False
             else:

@@ -7,7 +7,7 @@ import os
 from project_brain.base import clock, deadline, jsonio, progress
 from project_brain.base.text import digest, fold
 from project_brain.citations.citation import ABOUT_KEY, Citation
-from project_brain.index import current_status, pins
+from project_brain.index import current_status, pins, versions
 from project_brain.markdown.fields import as_words
 from project_brain.notes import header_keys, scan
 from project_brain.notes.kinds import is_live
@@ -178,7 +178,7 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
             execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
     for key in filter(note.get_list, header_keys.INDEXED.intersection(note.named)):
         execute("INSERT INTO labels VALUES (?, 'key', ?)", (n, key))
-    for version in note.get_list("amends") if note.is_record else ():
+    for version in versions.amended_by(note):
         execute("INSERT INTO labels VALUES (?, 'amends', ?)", (n, version))
     for former in note.get_list("moved_from"):
         execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

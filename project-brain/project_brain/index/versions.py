@@ -13,11 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.notes.note import Note
 
 AMENDS, FORGOT, KEPT = "amends", "forgot", "kept_versions"
 STAND_INS = RECORDS & with_header_key(FORGOT)
-# How the title starts of the update that drops a version which has been amended.
-AMENDED = "Amended: "
 # An amendment takes these from the first version.
 AUTHORSHIP = ("created", "author", "agent")
 
@@ -26,9 +25,10 @@ def is_stand_in(entry: Entry) -> bool:
     return entry.is_record and bool(entry.get(FORGOT))
 
 
-def amended_by(entry: Entry) -> list[str]:
-    """The keys of the versions that a record lists as its earlier ones."""
-    return entry.get_list(AMENDS) if entry.is_record else []
+def amended_by(entry: Entry | Note) -> list[str]:
+    """The keys of the versions that a record lists as its earlier ones, and supersedes."""
+    listed = entry.get_list(AMENDS) if entry.is_record else []
+    return [key for key in listed if key in entry.get_list("supersedes")]
 
 
 def all_of(catalog: Catalog, entry: Entry) -> list[Entry]:
@@ -71,7 +71,7 @@ def later(catalog: Catalog, entry: Entry) -> list[Entry]:
 
 def current(catalog: Catalog, entry: Entry) -> Entry:
     """The version that a write to this id means. One that a merge left unsettled means itself."""
-    corrections = [] if entry.live or entry.contested else later(catalog, entry)
+    corrections = [] if entry.live else later(catalog, entry)
     return corrections[0] if len(corrections) == 1 else entry
 
 

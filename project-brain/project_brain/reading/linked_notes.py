@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import one_line
+from project_brain.base.text import one_line, some
 from project_brain.notes import note
 from project_brain.recall import results
 
@@ -68,6 +68,5 @@ def as_text(found: Linked) -> list[str]:
         cut = f"\n[{other['cut']:,} more characters; read it for the rest.]" if other["cut"] else ""
         parts.append(f"--- linked: {results.as_text([other])}\n\n{other['body']}{cut}")
     if left_out := found["left_out"]:
-        more = f" and {len(left_out) - _MOST_NAMED} more" if left_out[_MOST_NAMED:] else ""
-        parts.append(f"--- not shown: {one_line(', '.join(left_out[:_MOST_NAMED]))}{more}")
+        parts.append(f"--- not shown: {one_line(some(left_out, _MOST_NAMED))}")
     return parts

@@ -85,7 +85,6 @@ def write(
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
     is_default = entry.status == kind_of(entry.kind).statuses[0] and not entry.get("status")
-    after = [*edited.get_list("after"), entry.key, *_seen(catalog, entry, replaced, cites)]
     fields: dict[str, object] = {
         **origin,
         "created": edited.created or entry.created,
@@ -98,32 +97,21 @@ def write(
         versions.AMENDS: earlier,
         "supersedes": list(dict.fromkeys([*earlier, *(other.key for other in replaced), *absent])),
         "was": new_record.page_statuses(replaced),
-        "after": after,
+        "after": [*edited.get_list("after"), *earlier, *_seen(catalog, entry, replaced, cites)],
     }
     taken = {*NOT_INHERITED, *fields}
     fields.update(item for item in edited.fields.items() if plain_key(item[0]) not in taken)
-    records = []
-    if {*entry.get_list("supersedes")} - {*earlier}:
-        # A record that is only superseded goes on replacing others, and that has to pass to the
-        # new version: it may be a proposal, or be rejected later.
-        closing = {"updates": [entry.key], "to": "dropped"}
-        closing["after"] = new_record.latest_status_records(catalog, [entry])
-        title = versions.AMENDED + one_line(entry.title, 100)
-        records.append(Record("update", title, {**origin, **closing}))
-        after.append(records[0].id)
-    else:
-        # `supersedes` alone would bring the old version back if the new one were rejected.
-        fields.update(updates=[entry.key], to="superseded")
     # A rule that is written as rejected binds, and one that an update rejected does not.
     has_rules = any(map(edited.get_list, RULE_NAMES))
     is_lifted = has_rules and fields["status"] == "rejected" != entry.written_status
     if is_lifted:
         fields["status"] = entry.written_status
     successor = Record(kind, edited.title_and_summary()[0], fields, edited.body)
+    records = [successor]
     if is_lifted:
         lifting = {**origin, "updates": [successor.id], "to": "rejected"}
         records.append(Record("update", f"Rejected: {one_line(entry.title, 100)}", lifting))
-    writer.create({record.path: record.data for record in (*records, successor)})
+    writer.create({record.path: record.data for record in records})
     written = catalog.by_path(successor.path)
     return writer.receipt(
         {"id": successor.id, "path": writer.brain.shown(successor.path)},
@@ -158,9 +146,7 @@ def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[s
 
 def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str]) -> list[str]:
     """What it comes after. A correction neither settles a rivalry nor starts one again."""
-    earlier = versions.earlier(catalog, entry)
     seen = new_record.latest_status_records(catalog, [entry, *replaced])
-    seen += [version.key for version in earlier]
     if entry.kind not in DECISION_KINDS:
         return seen
     from project_brain.branches import rivals

@@ -1,1 +1,1 @@
-"""Delete a brain. `plan` decides what goes and what stays; `carry_out` does that and no more."""
+"""Delete a brain. `plan` decides what goes and what stays; `deletion` does that and no more."""

@@ -81,7 +81,7 @@ class MinedRecord:
             "needs": self.needs,
             "digests": self.digests,
         }
-        files.write_atomic(self.file, jsonio.to_bytes(stored))
+        jsonio.write_file(self.file, stored)
 
     def forget(self) -> None:
         files.remove_if_present(self.file)

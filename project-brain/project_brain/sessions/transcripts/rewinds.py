@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def still_standing(events: Iterable[TranscriptEvent]) -> list[TranscriptEvent]:
-    """Their tokens stay spent."""
+    """The events without the rewound turns, whose token counts and costs are kept."""
     kept: list[TranscriptEvent] = []
     for event in events:
         if event["kind"] != "rewind":
