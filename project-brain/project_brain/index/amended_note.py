@@ -18,7 +18,7 @@ _SUBSTANCE = ("type", "cites", "about_code", "severity", "priority", "summary", 
 
 
 class AmendedNote:
-    """Worked out from the versions and the stand-ins among them.
+    """Which version of a note stands, worked out from its versions and their stand-ins.
 
     `successors` has, for each version that is replaced, the one that stands for it. Of amendments
     that did not see each other, one that left the text alone gives way to the other. `disputed`
@@ -46,14 +46,14 @@ class AmendedNote:
             self.successors.update(dict.fromkeys(amended_by(amendment), standing))
 
     def earlier_keys(self, version: Entry) -> set[str]:
-        """Those that it amends, and those that give way to it."""
+        """The keys of the versions that it amends, and of those that give way to it."""
         return {
             *amended_by(version),
             *(k for k, by in self.successors.items() if by == version.key),
         }
 
     def _find_forgotten(self, amendment: Entry) -> None:
-        """Forgetting an old version spares only the amendments that the forgetter could see."""
+        """Add it to `forgotten` if someone forgot an earlier version without seeing it."""
         chain = [*amended_by(amendment), amendment.key]
         stand_ins = [e for e in self._members if versions.is_stand_in(e) and e.key in chain[:-1]]
         last = max((chain.index(each.key) for each in stand_ins), default=-1)

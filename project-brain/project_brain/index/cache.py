@@ -23,7 +23,7 @@ _SHORT = 200
 
 
 def _key(inputs: object) -> str:
-    """With the version, since another release may work out another answer."""
+    """The inputs as one line, with the version: another release may work out another answer."""
     key = ascii((__version__, inputs))
     return key if len(key) <= _SHORT else digest_text(key)
 
@@ -58,7 +58,7 @@ def store(brain: Brain, name: str, answer: object, inputs: object = "") -> None:
 
 
 def remembered(brain: Brain, name: str, inputs: object, work_out: Callable[[], T]) -> T:
-    """`work_out` gives plain JSON, and depends on nothing that `inputs` leaves out."""
+    """The stored answer, or else that of `work_out`: plain JSON that depends on `inputs` alone."""
     answer: T | None = read(brain, name, inputs)
     if answer is None:
         answer = work_out()

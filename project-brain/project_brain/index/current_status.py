@@ -23,7 +23,7 @@ _NOT_IN_FORCE = ("proposed", "rejected", "draft", "dropped")
 
 
 def references(catalog: Catalog) -> set[Reference]:
-    """Each naming that bears on a status or a pin: who names, how, and whom."""
+    """Each reference that affects a status or a pin: its source, relation, target and row."""
     return set(
         catalog.connection.execute(
             "SELECT notes.key, relation, refs.key, n FROM refs JOIN notes USING (n) WHERE refs.key "
@@ -33,7 +33,7 @@ def references(catalog: Catalog) -> set[Reference]:
 
 
 def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
-    """Follow up on the notes that came or went: their keys, and the references before they did."""
+    """Update statuses and pins after the `touched` keys came or went, given the old references."""
     _resolve_references(catalog)
     now = references(catalog)
     affected = touched | {named for _, _, named, _ in before ^ now}
@@ -229,7 +229,7 @@ def _is_plain_update(record: Entry) -> bool:
 
 
 def _is_overruled_by_hand(target: Entry, source: Entry) -> bool:
-    """A page's own `status:` wins again once someone has changed it since the record."""
+    """Whether a page's own `status:` has been edited since this record, and so wins again."""
     names = (target.key, *target.get_list("moved_from")) if not target.is_record else ()
     for entry in source.get_list("was") if names else ():
         status, _, name = entry.partition(" | ")

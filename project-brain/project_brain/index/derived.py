@@ -68,7 +68,7 @@ class DerivedIndex(Database):
             self.write(self._catch_up)
 
     def _catch_up_if_quick(self) -> None:
-        """Counting comes first, since listing the changes of a large brain is itself slow."""
+        """Take in the changes if they are few. Listing them is itself slow, so it counts first."""
         (indexed,) = self.connection.execute("SELECT count(*) FROM documents").fetchone()
         self.is_behind = self.catalog.count() - indexed > _QUICK or bool(
             self.write(lambda: self._catch_up(_QUICK))
@@ -112,7 +112,7 @@ class DerivedIndex(Database):
         return [*dict.fromkeys(indexed).items(), *changed]
 
     def _apply(self, changes: Changes, progress: Progress) -> bool:
-        """False if a file has changed again since the catalog read it."""
+        """Index these changes. False if a file has changed again since the catalog read it."""
         execute, settled = self.connection.execute, True
         for path, wanted in changes:
             progress.step()

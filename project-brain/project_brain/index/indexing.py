@@ -68,9 +68,10 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
 
 
 def _in_reading_order(paths: list[str]) -> list[str]:
-    """By path, so that the indexes on paths grow at one end; but a hook may not get to the end.
+    """The paths sorted, so that the indexes on paths grow at one end.
 
-    It takes the newest records first: those decide the status of the ones that they name.
+    A hook may not get to the end, so it takes the newest records first: those decide the status
+    of the ones that they name.
     """
     ordered = sorted(set(paths))
     if deadline.is_set() and len(ordered) > _ALWAYS_READ:
@@ -79,7 +80,7 @@ def _in_reading_order(paths: list[str]) -> list[str]:
 
 
 def _drop_indexes(catalog: Catalog) -> list[str]:
-    """Gives the statements that make them again, which is faster than adding rows one by one."""
+    """Drop the indexes and return the statements that make them, which beats adding row by row."""
     indexes = catalog.rows("SELECT name, sql FROM sqlite_master WHERE sql LIKE 'CREATE INDEX%'")
     for name, _ in indexes:
         catalog.connection.execute(f"DROP INDEX {name}")
@@ -139,7 +140,7 @@ class _Changes:
 
 
 def _contents(file: str) -> tuple[os.stat_result, bytes]:
-    """The status comes first, so that a write between the two makes the stamp out of date."""
+    """A file's status and bytes, in that order, so that a write in between outdates the stamp."""
     descriptor = os.open(file, _READING)
     try:
         status = os.fstat(descriptor)

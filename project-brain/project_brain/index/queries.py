@@ -69,7 +69,7 @@ def cited_files(catalog: Catalog) -> dict[str, float]:
 
 
 def files_ever_cited(catalog: Catalog) -> list[str]:
-    """Quicker than `cited_files`, since an index alone answers it."""
+    """The files that any note has cited. Quicker than `cited_files`: an index answers it."""
     return [path for (path,) in catalog.rows("SELECT DISTINCT path FROM cites WHERE scope = 0")]
 
 
@@ -123,7 +123,7 @@ def live_notes_on(catalog: Catalog, path: str) -> list[Entry]:
 
 
 def decisions_ever_on(catalog: Catalog, path: str) -> list[Entry]:
-    """Live or not, and whether or not the citation has since followed its code elsewhere."""
+    """The decisions that cite a file or once did, live or not."""
     citing = "SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?"
     return catalog.notes(Filter(f"+{_IS_DECISION} AND n IN ({citing})", (path,)))
 
@@ -236,7 +236,7 @@ def paths_created_between(catalog: Catalog, start: str, end: str, days_after: in
 
 
 def census(catalog: Catalog, up_to: int) -> tuple[int, str, int]:
-    """Changes when a note leaves the catalog, and not when one is added after row `up_to`."""
+    """A value that changes when a note leaves the catalog, and not when one follows row `up_to`."""
     last, path, count = catalog.rows(
         "SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,)
     )[0]

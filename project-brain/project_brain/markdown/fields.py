@@ -15,7 +15,7 @@ def plain_key(typed: str) -> str:
 
 
 def by_name(fields: dict[str, T]) -> dict[str, T]:
-    """Also under plain keys, so that `Status:` counts as `status:` where that is absent."""
+    """The fields, also under plain keys: `Status:` counts as `status:` where that is absent."""
     keys = "".join(fields)
     if keys == plain_key(keys):
         return fields
@@ -40,6 +40,6 @@ def as_list(value: object) -> list[str]:
 
 
 def as_words(value: object) -> list[str]:
-    """For tags and areas, where `a, b`, `a b` and `#a` are all in use."""
+    """The words of a list of tags or areas, where `a, b`, `a b` and `#a` are all in use."""
     words = " ".join(as_list(value)).replace(",", " ").split()
     return list(dict.fromkeys(bare for word in words if (bare := word.strip("#\"'[]"))))

@@ -81,7 +81,7 @@ def among(
 
 
 def _is_bookkeeping(record: Entry) -> bool:
-    """An update that gives a reason is not: search finds it, and `read` shows it."""
+    """Whether it is our own handoff or bare update. One that gives a reason is worth reading."""
     is_plain = record.kind == "handoff" or (record.kind == "update" and not record.summary)
     is_ours = bool(record.get("agent")) and not versions.is_stand_in(record)
     return is_plain and is_ours and not any(map(record.get, (*_LASTING_KEYS, "cites")))

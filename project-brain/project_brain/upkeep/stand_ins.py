@@ -30,7 +30,7 @@ def has_effects(entry: Entry) -> bool:
 
 
 def compose(catalog: Catalog, entry: Entry, is_linked: bool) -> tuple[str, bytes]:
-    """Its path and bytes. The old file name, which holds the title, stays only for links to it."""
+    """A stand-in's path and bytes. The old file name, with its title, stays only for links."""
     own = _of_record(catalog, entry) if entry.is_record else _of_page(catalog, entry)
     kind = entry.kind if entry.is_record and entry.kind in _OF_A_BRANCH else "update"
     former = [*entry.get_list("moved_from"), entry.path]
@@ -73,7 +73,7 @@ def _of_record(catalog: Catalog, entry: Entry) -> dict[str, object]:
 
 
 def _of_page(catalog: Catalog, page: Entry) -> dict[str, object]:
-    """A page has no id to leave, so this is a new word on the notes that it now replaces."""
+    """The fields that keep closed what a forgotten page replaces, since it has no id to leave."""
     replaced = [
         entry
         for entry in catalog.notes(named_by(page.n, "supersedes"), "path")

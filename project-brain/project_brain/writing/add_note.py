@@ -128,7 +128,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> Receipt:
 
 
 def _named_in(checker: Checker, kind: Kind, text: str) -> list[Citation]:
-    """Not for a record of the past, nor a page that is about something other than the code."""
+    """Citations of the code that the text names, unless the note is of the past or not on code."""
     if kind.is_event or kind.name in ("source", "person", "hub"):
         return []
     from project_brain.citations import named_in_text
@@ -190,7 +190,7 @@ def _default_path(kind: Kind, title: str) -> str:
 
 
 def _task(writer: Writer, key: str, text: str, fields: dict[str, object]) -> Record:
-    """From `[PRIORITY:] TITLE`, with any further lines as its body."""
+    """A plan's task, from `[PRIORITY:] TITLE` with any further lines as its body."""
     first, _, body = text.strip().partition("\n")
     level, _, rest = first.partition(":")
     priority = {"priority": level.lower()} if level.lower() in LEVELS else {}

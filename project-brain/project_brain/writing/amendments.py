@@ -70,7 +70,7 @@ def as_it_stands(catalog: Catalog, entry: Entry, data: bytes) -> bytes:
 def write(
     writer: Writer, entry: Entry, edited: Note, status: str | None, repinned: set[str]
 ) -> Receipt:
-    """`edited` is the old file with the correction made, and `repinned` what --cite named."""
+    """Write a record's next version. `edited` is its corrected file; --cite named `repinned`."""
     catalog, kind = writer.catalog, edited.kind
     if not (kind in KINDS and KINDS[kind].is_record):
         raise WrongCall(
@@ -145,7 +145,7 @@ def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[s
 
 
 def _seen(catalog: Catalog, entry: Entry, replaced: list[Entry], cites: list[str]) -> list[str]:
-    """What it comes after. A correction neither settles a rivalry nor starts one again."""
+    """Keys for its `after`, chosen so that a correction neither settles nor renews a rivalry."""
     seen = new_record.latest_status_records(catalog, [entry, *replaced])
     if entry.kind not in DECISION_KINDS:
         return seen

@@ -21,7 +21,7 @@ _NAMED = 3
 def find(
     catalog: Catalog, title: str, body: str, citations: list[Citation], replaced: list[Entry]
 ) -> list[Entry]:
-    """Those on the same subject, then those on the very same declaration or lines."""
+    """Up to three live decisions: on the same subject, then on the same declaration or lines."""
     without = {entry.key for entry in replaced}
     found = rivals_by_subject.closest(catalog, title, body.strip().partition("\n\n")[0], without)
     for citation in (each for each in citations if each.symbol or each.lines):

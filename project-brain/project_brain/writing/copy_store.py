@@ -155,6 +155,6 @@ class CopyStore:
 
 
 def of_brain(brain: Brain) -> CopyStore | None:
-    """None outside git, and for a vault."""
+    """A brain's store of safety copies. None outside git, and for a vault."""
     repo = brain.repo
     return None if repo is None or brain.is_personal else CopyStore(repo.common_dir, repo.prefix)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def of(
     writer: Writer, checker: Checker, replaced: list[Entry], text: str, with_quotes: bool
 ) -> tuple[list[Citation], list[Citation]]:
-    """Their citations and --about places. The new note speaks of today's code, so that is pinned."""
+    """The replaced notes' citations, pinned to today's code, and their --about places."""
     checks = Freshness(writer.catalog)
     pins: dict[str, Citation] = {}
     places: dict[str, Citation] = {}
@@ -38,7 +38,7 @@ def of(
 
 
 def _at_its_file(writer: Writer, checker: Checker, lost: Citation) -> Citation | None:
-    """Lost code would make the new note stale at once, so it takes the file, if that is left."""
+    """A pin of the lost code's file, if that is left, so that the new note does not start stale."""
     try:
         pin = checker.pin(lost.path)
     except BrainError:

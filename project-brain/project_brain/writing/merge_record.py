@@ -69,7 +69,7 @@ def record(writer: Writer, name: str, summary: str, into: str, force: bool) -> R
 
 
 def _line(survey: BranchSurvey, name: str, force: bool) -> BranchLife:
-    """A deleted branch that left no notes is known to the reflog at most."""
+    """The branch of this name. One that was deleted and left no notes comes from the reflog."""
     try:
         return survey.line(name)
     except Missing:
@@ -82,7 +82,7 @@ def _line(survey: BranchSurvey, name: str, force: bool) -> BranchLife:
 
 
 def _landed_life(survey: BranchSurvey, line: BranchLife, arrived: list[Entry]) -> BranchLife:
-    """Where a branch's name has been taken again, the merge is that of the earlier branch."""
+    """The branch that landed, which is an earlier one if its name has been taken again."""
     if line.landing.has_landed or not arrived or arrived[0].key in {r.key for r in line.records}:
         return line
     earlier = BranchLife(line.name, None, arrived)

@@ -118,7 +118,7 @@ def _fold_bookkeeping(brain: Brain) -> bool:
 
 
 def _starter_files(project: str) -> dict[str, bytes]:
-    """No date, name or id: two people's `init` must write the same bytes, or they would conflict."""
+    """A new brain's files, with no date, name or id, so that two people's never conflict."""
     contents = {
         SETTINGS: b'{\n  "format": %d\n}\n' % FORMAT,
         "CLAUDE.md": _GUIDE.encode(),

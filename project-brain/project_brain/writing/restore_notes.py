@@ -123,7 +123,7 @@ def restore(writer: Writer, copies: list[SafetyCopy]) -> list[LostNote]:
 
 
 def _as_successor(writer: Writer, entry: Entry, data: bytes) -> tuple[str, str]:
-    """Two files cannot share a record's id, so the lost text comes back as its amendment."""
+    """Write the lost text as the record's amendment, since two files cannot share an id."""
     from project_brain.writing import amendments
 
     note = Note(entry.path, data)

@@ -33,7 +33,7 @@ def folder(brain: Brain) -> str:
 
 
 def copies(brain: Brain) -> list[SafetyCopy]:
-    """Those whose text has not been seen in a commit."""
+    """The copies whose text has not been seen in a commit."""
     store = copy_store.of_brain(brain)
     return store.waiting() if store else []
 
@@ -55,7 +55,7 @@ def keep(brain: Brain, paths: list[str]) -> None:
 
 
 def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
-    """New files take these names, so a copy under one is of another note, which may be lost."""
+    """Move aside the copies under these new files' names: they are of other, maybe lost, notes."""
     repo, store = brain.repo, copy_store.of_brain(brain)
     if repo is None or store is None:
         return
@@ -66,7 +66,7 @@ def set_aside(brain: Brain, contents: dict[str, bytes]) -> None:
 
 
 def before_replace(brain: Brain, path: str, new: bytes) -> None:
-    """An earlier edit of this file may be lost, and its copy must outlast the next one."""
+    """Keep the copy of an earlier edit that the file has lost, and log the coming edit."""
     repo, store = brain.repo, copy_store.of_brain(brain)
     if repo is None or store is None:
         return
@@ -119,7 +119,7 @@ def _holds_all(store: CopyStore, copy: SafetyCopy, ours: bytes, other: bytes) ->
 
 
 def sweep_if_head_moved(brain: Brain) -> None:
-    """Looks at HEAD alone: cheap enough for every write and brief, and never fails one."""
+    """Shelve the copies that a new HEAD holds. It is cheap, and never fails a write or a brief."""
     repo, store = brain.repo, copy_store.of_brain(brain)
     if repo is None or store is None or not repo.branch() or not os.path.isdir(store.folder):
         return
@@ -203,7 +203,7 @@ def lost(brain: Brain) -> list[SafetyCopy]:
 
 
 def _unless_forgotten(brain: Brain, copies: list[SafetyCopy]) -> list[SafetyCopy]:
-    """Another checkout may have forgotten a note, in commits that were then squashed."""
+    """The copies less those of forgotten notes, whose removal a squash may have hidden."""
     if not copies or not is_brain(brain.folder):
         return copies
     from contextlib import closing
@@ -246,7 +246,7 @@ def _lives_on_in_git(
     was_committed: bool,
     stashed: dict[str, set[str]],
 ) -> bool:
-    """In a stash, or in a commit that is not older than the copy."""
+    """Whether a stash, or a commit not older than the copy, has its text or a later form of it."""
     later = _ANY_BRANCH + ([f"^{copy.head}"] if copy.head else [])
     versions = trees.written(repo, later, copy.shown) if was_committed else {}
     blobs = [*versions.get(copy.shown, ()), *stashed.get(copy.shown, ())]

@@ -62,7 +62,7 @@ def shaped(writer: Writer, kind: Kind, given: Mapping[str, object]) -> dict[str,
 
 
 def check_spelling(kind: Kind, keys: Iterable[str]) -> None:
-    """Any key may be set, but a slip of one letter would leave the real field at its default."""
+    """Refuse a key one letter from a real field, which would stay at its default unnoticed."""
     known = ["status", "tags", "sources", *(field.key for field in kind.fields)]
     # `source` is a key in its own right, in Obsidian's clippings and in the personal vault.
     for key in sorted({*keys} - {*known, "source"}):
@@ -71,7 +71,7 @@ def check_spelling(kind: Kind, keys: Iterable[str]) -> None:
 
 
 def check_changes(kind: Kind, changes: dict[str, object], present: dict[str, object]) -> None:
-    """For an edit, in which None removes a key. A key that the note already has is no slip."""
+    """Refuse an edit that misspells a new key or removes a required one. None removes a key."""
     check_spelling(kind, (key for key in changes.keys() - present if changes[key] is not None))
     for field in kind.fields:
         if field.required and changes.get(field.key, "") is None:
@@ -88,7 +88,7 @@ def _is_slip(typed: str, name: str) -> bool:
 
 
 def completed(kind: Kind, fields: dict[str, object]) -> dict[str, object]:
-    """With the kind's defaults added, or an error naming the required part that is missing."""
+    """The fields with the kind's defaults. Refused if a required one is missing."""
     for field in kind.fields:
         if field.required and not fields.get(field.key):
             what = "a note" if field.names == "*" else f"a {field.names}"
