@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.base import jsonio
 from project_brain.base.text import fold
 from project_brain.index import note_text, versions
-from project_brain.index.versions import amended_by
+from project_brain.index.versions import amended_keys
 from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
@@ -31,30 +31,30 @@ class AmendedNote:
         self._catalog = catalog
         self._members = members
         self._written = {each.key: each for each in members if not versions.is_stand_in(each)}
-        replaced = {key for each in members for key in amended_by(each)}
+        replaced = {key for each in members for key in amended_keys(each)}
         self.keys = replaced | {each.key for each in members}
         self.stand_ins = {each.key for each in members if versions.is_stand_in(each)}
         self.successors: dict[str, str] = {}
         self.disputed: set[str] = set()
         self.forgotten: dict[str, str] = {}
-        latest = [each for each in members if amended_by(each) and each.key not in replaced]
+        latest = [each for each in members if amended_keys(each) and each.key not in replaced]
         for amendment in latest:
             self._find_forgotten(amendment)
         self._compare([each for each in latest if each.key not in self.forgotten], withdrawn)
         for amendment in sorted(latest, key=lambda each: (each.get("amended"), each.key)):
             standing = self.successors.get(amendment.key, amendment.key)
-            self.successors.update(dict.fromkeys(amended_by(amendment), standing))
+            self.successors.update(dict.fromkeys(amended_keys(amendment), standing))
 
     def earlier_keys(self, version: Entry) -> set[str]:
         """The keys of the versions that it amends, and of those that give way to it."""
         return {
-            *amended_by(version),
+            *amended_keys(version),
             *(k for k, by in self.successors.items() if by == version.key),
         }
 
     def _find_forgotten(self, amendment: Entry) -> None:
         """Add it to `forgotten` if someone forgot an earlier version without seeing it."""
-        chain = [*amended_by(amendment), amendment.key]
+        chain = [*amended_keys(amendment), amendment.key]
         stand_ins = [e for e in self._members if versions.is_stand_in(e) and e.key in chain[:-1]]
         last = max((chain.index(each.key) for each in stand_ins), default=-1)
         for stand_in in (each for each in stand_ins if each.key == chain[last]):
@@ -84,8 +84,8 @@ class AmendedNote:
     def _compare(self, concurrent: list[Entry], withdrawn: set[str]) -> None:
         if len(concurrent) < 2:
             return
-        shared = set.intersection(*({*amended_by(each)} for each in concurrent))
-        base = self._written.get([key for key in amended_by(concurrent[0]) if key in shared][-1])
+        shared = set.intersection(*({*amended_keys(each)} for each in concurrent))
+        base = self._written.get([key for key in amended_keys(concurrent[0]) if key in shared][-1])
         before = self._content(base) if base else {}
         changes = {
             each: {part for part in self._content(each).items() if before.get(part[0]) != part[1]}
@@ -118,8 +118,8 @@ class AmendedNote:
 def restore_authorship(catalog: Catalog, members: list[Entry]) -> None:
     """Give the first version's date and author to the amendments to which 0.2.0 gave their own."""
     by_key = {each.key: each for each in members}
-    for entry in (each for each in members if amended_by(each) and not each.get("amended")):
-        if first := by_key.get(amended_by(entry)[0]):
+    for entry in (each for each in members if amended_keys(each) and not each.get("amended")):
+        if first := by_key.get(amended_keys(entry)[0]):
             entry.fields.update(amended=entry.created, amended_by=entry.get("author"))
             entry.fields.update({key: first.get(key) for key in versions.AUTHORSHIP})
             entry.fields["created"] = first.created

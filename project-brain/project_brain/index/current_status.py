@@ -60,7 +60,7 @@ def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
         catalog.connection.execute("UPDATE cites SET replaced = 0 WHERE n = ?", (target.n,))
         _store_status(catalog, target.n, *statuses.of(target))
         _store_pins(catalog, target, offers)
-    for amendment in filter(versions.amended_by, targets):
+    for amendment in filter(versions.amended_keys, targets):
         amended_note.store_tags(catalog, amendment)
 
 

@@ -179,7 +179,7 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
             execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
     for key in filter(note.get_list, header_keys.INDEXED.intersection(note.named)):
         execute("INSERT INTO labels VALUES (?, 'key', ?)", (n, key))
-    for version in versions.amended_by(note):
+    for version in versions.amended_keys(note):
         execute("INSERT INTO labels VALUES (?, 'amends', ?)", (n, version))
     for former in note.get_list("moved_from"):
         execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

@@ -235,7 +235,7 @@ def paths_created_between(catalog: Catalog, start: str, end: str, days_after: in
     return catalog.paths(Filter(within, (start, end, f"+{days_after} days") * 2))
 
 
-def census(catalog: Catalog, up_to: int) -> tuple[int, str, int]:
+def removal_stamp(catalog: Catalog, up_to: int) -> tuple[int, str, int]:
     """A value that changes when a note leaves the catalog, and not when one follows row `up_to`."""
     last, path, count = catalog.rows(
         "SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,)

@@ -25,7 +25,7 @@ def is_stand_in(entry: Entry) -> bool:
     return entry.is_record and bool(entry.get(FORGOT))
 
 
-def amended_by(entry: Entry | Note) -> list[str]:
+def amended_keys(entry: Entry | Note) -> list[str]:
     """The keys of the versions that a record lists as its earlier ones, and supersedes."""
     listed = entry.get_list(AMENDS) if entry.is_record else []
     return [key for key in listed if key in entry.get_list("supersedes")]
@@ -33,7 +33,7 @@ def amended_by(entry: Entry | Note) -> list[str]:
 
 def all_of(catalog: Catalog, entry: Entry) -> list[Entry]:
     """Every version of a note that is here, stand-ins too."""
-    first = [*amended_by(entry), entry.key][0]
+    first = [*amended_keys(entry), entry.key][0]
     amending = "SELECT n FROM labels WHERE field = 'amends' AND value = ?"
     amended = f"SELECT value FROM labels WHERE +field = 'amends' AND n IN ({amending})"
     matching = Filter(f"key = ? OR n IN ({amending}) OR key IN ({amended})", [first] * 3)
@@ -42,7 +42,7 @@ def all_of(catalog: Catalog, entry: Entry) -> list[Entry]:
 
 def _gave_way_to(catalog: Catalog, entry: Entry) -> list[Entry]:
     """The amendments from other branches that count as replaced by this one."""
-    own = amended_by(entry)
+    own = amended_keys(entry)
     return [
         other
         for other in (all_of(catalog, entry) if own else ())
@@ -52,8 +52,8 @@ def _gave_way_to(catalog: Catalog, entry: Entry) -> list[Entry]:
 
 def earlier_keys(catalog: Catalog, entry: Entry) -> list[str]:
     """The keys of all the versions that a record replaces, whether or not they are here."""
-    others = (key for e in _gave_way_to(catalog, entry) for key in (*amended_by(e), e.key))
-    return list(dict.fromkeys((*amended_by(entry), *others)))
+    others = (key for e in _gave_way_to(catalog, entry) for key in (*amended_keys(e), e.key))
+    return list(dict.fromkeys((*amended_keys(entry), *others)))
 
 
 def earlier(catalog: Catalog, entry: Entry) -> list[Entry]:
@@ -79,7 +79,7 @@ def tags(catalog: Catalog, entry: Entry) -> list[str]:
     """A note's own tags, and those that were added by amendments that gave way to it."""
     found = entry.get_list("tags")
     for other in _gave_way_to(catalog, entry):
-        shared = [key for key in amended_by(other) if key in amended_by(entry)]
+        shared = [key for key in amended_keys(other) if key in amended_keys(entry)]
         base = catalog.by_key(shared[-1]) if shared else None
         had = as_words(base.get_list("tags")) if base else []
         found += [tag for tag in as_words(other.get_list("tags")) if tag not in had]
@@ -89,7 +89,7 @@ def tags(catalog: Catalog, entry: Entry) -> list[str]:
 def inherited_fields(catalog: Catalog, entry: Entry) -> dict[str, object]:
     """What holds for an amendment although its own file says otherwise."""
     fields: dict[str, object] = {}
-    if amended_by(entry):
+    if amended_keys(entry):
         fields = {key: entry.get(key) for key in AUTHORSHIP if key in entry.fields}
         if (merged := tags(catalog, entry)) != as_words(entry.get_list("tags")):
             fields["tags"] = merged

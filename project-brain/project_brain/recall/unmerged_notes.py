@@ -102,7 +102,7 @@ def in_worktrees(catalog: Catalog) -> UnmergedNotes:
     known = cache.read(brain, "worktrees", inputs)
     if (
         known
-        and [*queries.census(catalog, known["census"][0])] == known["census"]
+        and [*queries.removal_stamp(catalog, known["removal_stamp"][0])] == known["removal_stamp"]
         and all(_version(file) == version for file, version in known["watched"].items())
     ):
         return UnmergedNotes(brain, "worktrees", known["holders"])
@@ -111,7 +111,7 @@ def in_worktrees(catalog: Catalog) -> UnmergedNotes:
     copied = _copy(brain, "worktrees", holders)
     if copied.holders == holders and all(watched.values()):
         answer = {
-            "census": queries.census(catalog, sys.maxsize),
+            "removal_stamp": queries.removal_stamp(catalog, sys.maxsize),
             "watched": watched,
             "holders": holders,
         }

@@ -110,7 +110,7 @@ def _statuses(
         is_delicate = (
             key is None
             or list(relations.values()).count("supersedes") > 1
-            or any(map(versions.amended_by, related))
+            or any(map(versions.amended_keys, related))
             or len({tuple(record.get_list("was")) for record in claims}) > 1
         )
         winners = related if is_delicate else record_order.latest(claims, related)

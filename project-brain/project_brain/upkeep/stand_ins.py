@@ -56,8 +56,8 @@ def _of_record(catalog: Catalog, entry: Entry) -> dict[str, object]:
     fields: dict[str, object] = {key: entry.fields.get(key) for key in kept}
     later = versions.later(catalog, entry)
     # Any other amendment is from a branch that did not know, and is forgotten with it.
-    spared = {key for each in later for key in (*versions.amended_by(each), each.key)}
-    fields[versions.KEPT] = sorted(spared - {*versions.amended_by(entry), entry.key}) or "none"
+    spared = {key for each in later for key in (*versions.amended_keys(each), each.key)}
+    fields[versions.KEPT] = sorted(spared - {*versions.amended_keys(entry), entry.key}) or "none"
     if not later:
         fields["import_key"] = entry.fields.get("import_key")  # So that `import` leaves it out.
     updated, replaced = entry.get_list("updates"), entry.get_list("supersedes")

@@ -39,8 +39,8 @@ _LINK_HEADINGS = ("related", "see also", "links")
 
 def edit(writer: Writer, entry: Entry, request: WriteRequest) -> Receipt:
     _check_options(request)
-    is_frozen = _is_frozen(writer, entry, request.amend)
-    if is_frozen:
+    is_committed = _is_committed(writer, entry, request.amend)
+    if is_committed:
         amendments.check_amendable(writer.catalog, entry)
         uncite = amendments.as_first_cited(writer.catalog, entry, request.uncite)
         request = request._replace(uncite=uncite)
@@ -60,7 +60,7 @@ def edit(writer: Writer, entry: Entry, request: WriteRequest) -> Receipt:
     trial = []
     with writer.brain.lock():
         old = _unchanged_bytes(writer, entry, request.expected_hash)
-        if is_frozen:
+        if is_committed:
             old = amendments.as_it_stands(writer.catalog, entry, old)
         note, draft = Note(entry.path, old), Draft(old)
         validation.check_changes(kind, changes, note.fields)
@@ -94,9 +94,9 @@ def edit(writer: Writer, entry: Entry, request: WriteRequest) -> Receipt:
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
-        if new != old and not is_frozen:
+        if new != old and not is_committed:
             writer.replace(entry.path, new)
-    if is_frozen:
+    if is_committed:
         if new == old and not pinned and changes.get("status") in (None, entry.status):
             raise WrongCall("no-change", f"{entry.key} says that already. Nothing was written.")
         corrected, repinned = Note(entry.path, new), {pin.written for pin in pinned}
@@ -152,7 +152,7 @@ def _change_rules(
     return trial
 
 
-def _is_frozen(writer: Writer, entry: Entry, amend: bool) -> bool:
+def _is_committed(writer: Writer, entry: Entry, amend: bool) -> bool:
     """Whether it is a committed record, which is refused unless it is to be amended."""
     repo, shown = writer.brain.repo, writer.brain.shown(entry.path)
     is_committed = bool(entry.is_record and repo and history.is_committed(repo, shown))

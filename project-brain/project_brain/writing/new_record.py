@@ -70,7 +70,7 @@ def latest_status_records(catalog: Catalog, targets: list[Entry]) -> list[str]:
     for target in targets:
         records = status_records(catalog, target)
         # A forgotten version too, since only a record that saw that can open its amendment again.
-        earlier = catalog.having("key", versions.amended_by(target))
+        earlier = catalog.having("key", versions.amended_keys(target))
         keys += [version.key for version in earlier if versions.is_stand_in(version)]
         keys += [
             record.key for record in (*record_order.latest(records), *records[-_EARLIER_NAMED:])

@@ -46,15 +46,17 @@ def check(inspection: Inspection) -> Iterator[Issue]:
 
 def _other_amendments(inspection: Inspection, entry: Entry) -> list[str]:
     """The keys of the amendments that other branches made to the same record."""
-    found = versions.all_of(inspection.catalog, entry) if versions.amended_by(entry) else []
-    amended = {key for version in found for key in versions.amended_by(version)}
+    found = versions.all_of(inspection.catalog, entry) if versions.amended_keys(entry) else []
+    amended = {key for version in found for key in versions.amended_keys(version)}
     return [version.key for version in found if version.key not in {*amended, entry.key}]
 
 
 def _amended_though_forgotten(inspection: Inspection) -> Iterator[Issue]:
     forgotten = {entry.key for entry in inspection.having(versions.FORGOT)}
     for entry in inspection.having(versions.AMENDS) if forgotten else ():
-        is_copy = entry.status != entry.written_status and forgotten & {*versions.amended_by(entry)}
+        is_copy = entry.status != entry.written_status and forgotten & {
+            *versions.amended_keys(entry)
+        }
         if is_copy and not new_record.status_records(inspection.catalog, entry):
             problem = "Another branch forgot this note, but this amendment still holds its text."
             remedy = f"Run `forget {entry.key}`, or open it again with `update`."
