@@ -61,7 +61,9 @@ def settle(catalog: Catalog, touched: set[str], before: set[Reference]) -> None:
         _store_status(catalog, target.n, *statuses.of(target))
         _store_pins(catalog, target, offers)
     for amendment in filter(versions.amended_keys, targets):
-        amended_note.store_tags(catalog, amendment)
+        # One that was just read, and is its note's only amendment, has the right tags already.
+        if amendment.key not in touched or kin[amendment.key][2:]:
+            amended_note.store_tags(catalog, amendment)
 
 
 def is_in_force(catalog: Catalog, entry: Entry) -> bool:
