@@ -15,11 +15,10 @@ from project_brain.writing import new_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+    from project_brain.writing.receipt import Receipt, Written
 
 
 def stamped(brain: Brain, typed: str) -> str:
@@ -52,17 +51,17 @@ def accepting(checks: Freshness, entry: Entry) -> list[Pin]:
     return pins
 
 
-def confirm(writer: Writer, entries: list[Entry], body: str) -> dict[str, Any] | None:
+def confirm(writer: Writer, entries: list[Entry], body: str) -> Receipt | None:
     """None if their sources are in step, or their code is not: one call accepts one sort of change."""
     checks = Freshness(writer.catalog)
     pins = [pin for entry in entries for pin in accepting(checks, entry)]
     if not pins or any(map(checks.concern, entries)):
         return None
     title = f"Confirmed: the sources of {plural(len({pin.note for pin in pins}), 'note')}"
-    return writer.receipt(**record(writer, title, pins, body), pinned=[])
+    return writer.receipt(record(writer, title, pins, body), {"pinned": []})
 
 
-def record(writer: Writer, title: str, pins: list[Pin], body: str = "") -> dict[str, Any]:
+def record(writer: Writer, title: str, pins: list[Pin], body: str = "") -> Written:
     after = [earlier.key for pin in pins for earlier in writer.catalog.naming(pin.note, "pins")]
     fields = {"pins": [*map(str, pins)], "after": after}
     return new_record.write_record(writer, "update", title, fields, writer.clean(body))
