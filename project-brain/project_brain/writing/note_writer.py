@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
-    from project_brain.writing.receipt import Facts, Outcome, Receipt, Written
+    from project_brain.writing.receipt import Details, Outcome, Receipt, Written
 
 # They stand for the writer's own words in the commands that we suggest.
 _PLACEHOLDERS = ("TITLE", "WHY", "SUMMARY", "TEXT", "WHAT CHANGED")
@@ -100,7 +100,7 @@ class Writer:
                 "Commit the note soon."
             )
 
-    def receipt(self, written: Written, facts: Facts) -> Receipt:
+    def receipt(self, written: Written, facts: Details) -> Receipt:
         return {**written, **facts, **self.outcome()}
 
     def outcome(self) -> Outcome:

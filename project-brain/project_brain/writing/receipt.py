@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
-from project_brain.recall.results import Mention
+if TYPE_CHECKING:
+    from project_brain.recall.results import Mention
 
 
 class Outcome(TypedDict):
@@ -21,7 +22,7 @@ class Written(TypedDict):
     path: str
 
 
-class Facts(TypedDict, total=False):
+class Details(TypedDict, total=False):
     """What one command or another adds to its receipt."""
 
     # add, edit
@@ -50,5 +51,5 @@ class Facts(TypedDict, total=False):
     blocked: list[str]
 
 
-class Receipt(Written, Facts, Outcome):
+class Receipt(Written, Details, Outcome):
     """The reply to the writing of one note, which is also its JSON."""
