@@ -7,7 +7,7 @@ from project_brain.commands._declaration import Arg
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    pass
+    from typing import Any
 
 CWD = Arg("cwd", "your working folder")
 CONFIRM = Arg("confirm", "record that these notes still hold for the code as it is now", "flag")
@@ -74,9 +74,9 @@ def arguments_of(name: str) -> dict[str, Arg]:
     return {**found, **({"confirm": CONFIRM} if name == "check" else {}), "cwd": CWD}
 
 
-def _property(arg: Arg, is_explained: bool) -> dict[str, object]:
+def _property(arg: Arg, is_explained: bool) -> dict[str, Any]:
     kind = "text" if arg.name == "query" else arg.kind  # Only a shell splits it into words.
-    shape: dict[str, object] = {"type": _JSON_TYPES.get(kind, "array")}
+    shape: dict[str, Any] = {"type": _JSON_TYPES.get(kind, "array")}
     if kind == "list":
         shape["items"] = {"type": "string"}
     elif arg.choices:
@@ -88,8 +88,8 @@ def _property(arg: Arg, is_explained: bool) -> dict[str, object]:
     )
 
 
-def schemas() -> list[dict[str, object]]:
-    listed: list[dict[str, object]] = []
+def schemas() -> list[dict[str, Any]]:
+    listed = []
     for name, (behind, only_reads, description) in TOOLS.items():
         arguments = arguments_of(name)
         explained = list(arguments_of("add").values()) if name == "edit" else []

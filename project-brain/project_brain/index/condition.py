@@ -46,7 +46,7 @@ def tagged(tag: str) -> Filter:
 
 
 def title_with(*phrases: str) -> Filter:
-    """The notes whose title has one of these phrases, as whole words in any ASCII case."""
+    """As whole words, in any ASCII case."""
     return _title_like([f"% {phrase} %" for phrase in phrases])
 
 
@@ -63,12 +63,12 @@ def on_branch(*branches: str) -> Filter:
 
 
 def at(paths: Collection[str]) -> Filter:
-    """The notes at these paths: up to 900, since an older SQLite binds only 999 values."""
+    """At most 900 paths: an older SQLite binds no more than 999 values."""
     return Filter(f"notes.path IN ({marks(len(paths))})", list(paths))
 
 
 def under(folder: str) -> Filter:
-    """The notes in a folder, which ends with a slash. ASCII case is ignored."""
+    """`folder` ends with a slash. ASCII case is ignored."""
     return Filter("substr(path, 1, ?) = ? COLLATE NOCASE", (len(folder), folder))
 
 

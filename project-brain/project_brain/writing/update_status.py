@@ -9,8 +9,6 @@ from project_brain.writing import new_record, validation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
     from project_brain.writing.receipt import Receipt
@@ -30,9 +28,7 @@ def update(
     return write(writer, targets, status, body, successor=by.key if by else "")
 
 
-def write(
-    writer: Writer, targets: list[Entry], status: str, body: str, **more: str
-) -> Receipt:
+def write(writer: Writer, targets: list[Entry], status: str, body: str, **more: str) -> Receipt:
     """With any status, even one that a user cannot give these kinds."""
     keys = [target.key for target in targets]
     fields = {
