@@ -7,6 +7,7 @@ import pytest
 from project_brain.base import clock
 from project_brain.notes.fence import TAG
 from support.project import Project
+from support.records import record
 from support.team import clone
 
 
@@ -198,14 +199,6 @@ def test_decisions_follow_code_that_moved_in_an_earlier_commit(project, left_beh
     assert project.json("brief")["decisions"][0]["title"] == "Moved"
 
 
-def record(
-    project, kind, key, title, day="2024-06-01", body="A reason of some length. " * 4, **more
-):
-    header = {"id": key, "type": kind, "title": title, "created": day, "agent": "cli", **more}
-    lines = "".join(f"{name}: {json.dumps(value)}\n" for name, value in header.items())
-    project.write(f".brain/records/{kind}/{day}-{key}.md", f"---\n{lines}---\n{body}\n")
-
-
 @pytest.fixture
 def crowded(project):
     """Old notes that matter, under 500 newer ones that do not."""
@@ -217,11 +210,11 @@ def crowded(project):
     )
     record(project, "decision", "dead", "Once pinned", old, tags=["pinned"], status="superseded")
     record(project, "decision", "wide", "Errors are values", old, cites=["./"])
-    record(project, "decision", "rule", "Never log a card number", old)
+    record(project, "rule", "rule", "Never log a card number", old)
     record(project, "decision", "play", "Bill in cents", old, cites=["src/billing.py"])
     record(project, "decision", "was", "Poll the bank", old, **elsewhere)
     record(project, "decision", "hub", "The bank calls us", old, supersedes=["was"], **elsewhere)
-    record(project, "gotcha", "trap", "The clock drifts", old, **elsewhere)
+    record(project, "gotcha", "trap", "The clock drifts", old)
     project.write(
         ".brain/wiki/hub.md", "---\ntype: hub\n---\n[[2020-01-01-was]], [it](My%20page.md)"
     )
@@ -239,8 +232,8 @@ def test_what_matters_leads_five_hundred_newer_notes(crowded):
     brief = crowded.json("brief")
     order = [
         "[pin]",
-        "[wide]",
         "[rule]",
+        "[wide]",
         "[play]",
         "[hub]",
         "Filler",
@@ -281,9 +274,14 @@ def test_many_pinned_notes_give_up_their_text_before_their_place(project):
 
 
 def test_only_a_note_whose_whole_text_is_there_counts_as_shown(project):
-    record(project, "decision", "short", "Short", body="## Why\n\nIt is `so`.")
-    record(project, "decision", "long", "Long", body="Words. " * 40 + "And an ending.")
-    project.write(".brain/records/gotcha/typed.md", "# Typed\n\nFirst.\n\nSecond paragraph.\n")
+    project.write("a.py", "")
+    here = {"cites": ["a.py"]}
+    record(project, "decision", "short", "Short", body="## Why\n\nIt is `so`.", **here)
+    record(project, "decision", "long", "Long", body="Words. " * 40 + "And an ending.", **here)
+    project.write(
+        ".brain/records/gotcha/typed.md",
+        "---\ncites: [a.py]\n---\n# Typed\n\nFirst.\n\nSecond paragraph.\n",
+    )
     brief = project.json("brief")
     assert len(brief["decisions"] + brief["gotchas"]) == 3 and brief["shown_in_full"] == ["short"]
 

@@ -47,6 +47,8 @@ OPERATION = Operation(
         "open_items",
         "decisions",
         "gotchas",
+        "other_notes",
+        "rules",
         "pinned",
         "stalled",
         "shown_in_full",

@@ -32,8 +32,8 @@ _ORDERS: dict[Order, str] = {
     "live": "live DESC, modified DESC",
     # Then the newest. A plan's tasks share their second, and their ids are in the plan's order.
     "pressing": """
-        status IN ('blocked', 'in-progress')
-            OR instr(header, ': "critical"') OR instr(header, ': "high"') DESC,
+        instr(header, ': "critical"') > 0 DESC, status IN ('blocked', 'in-progress') DESC,
+        instr(header, ': "high"') > 0 DESC, instr(header, ': "low"') > 0,
         created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified""",
 }
 _CHANGES_KEPT = 500

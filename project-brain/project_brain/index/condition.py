@@ -45,19 +45,6 @@ def tagged(tag: str) -> Filter:
     return Filter("n IN (SELECT n FROM labels WHERE field = 'tags' AND value = ?)", (tag,))
 
 
-def title_with(*phrases: str) -> Filter:
-    """As whole words, in any ASCII case."""
-    return _title_like([f"% {phrase} %" for phrase in phrases])
-
-
-def title_starting(*words: str) -> Filter:
-    return _title_like([f" {word} %" for word in words])
-
-
-def _title_like(patterns: list[str]) -> Filter:
-    return Filter(" OR ".join(["' ' || title || ' ' LIKE ?"] * len(patterns)), patterns)
-
-
 def on_branch(*branches: str) -> Filter:
     return Filter(f"branch IN ({marks(len(branches))})", branches)
 

@@ -196,6 +196,20 @@ def labels_in_use(catalog: Catalog, field: str) -> list[str]:
     return [value for (value,) in catalog.rows(sql, (field,))]
 
 
+def live_notes_by_kind(catalog: Catalog) -> list[tuple[str, int]]:
+    return catalog.rows("SELECT kind, sum(live) FROM notes GROUP BY kind")
+
+
+def topics(catalog: Catalog, among: Filter, limit: int) -> list[tuple[str, bool, str]]:
+    """For up to `limit` notes: a note's path, whether a tag follows, and that or a cited path."""
+    return catalog.rows(
+        f"WITH some AS (SELECT n, path FROM notes WHERE {among.sql} LIMIT ?) "
+        "SELECT some.path, 0, cites.path FROM some CROSS JOIN cites USING (n) WHERE NOT replaced "
+        "UNION ALL SELECT path, 1, value FROM some CROSS JOIN labels USING (n) WHERE +field = 'tags'",
+        (*among.parameters, limit),
+    )
+
+
 def sharing_words(
     catalog: Catalog, kind: str, column: Literal["title", "summary"], words: list[str]
 ) -> list[tuple[int, str]]:

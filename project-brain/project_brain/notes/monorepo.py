@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base.files import relative
 from project_brain.git import repo as git
 from project_brain.notes.brain import FOLDER, Brain, find, is_brain
 
@@ -14,6 +15,11 @@ def above(brain: Brain) -> list[Brain]:
         return []
     outer = find(os.path.dirname(brain.root))
     return [outer, *above(outer)] if outer else []
+
+
+def way(start: Brain, end: Brain) -> str:
+    """What to put before a path from the root of `end`, to make it one from that of `start`."""
+    return "" if start.root == end.root else relative(end.root, start.root) + "/"
 
 
 def below(folder: str) -> list[Brain]:

@@ -15,10 +15,16 @@ if TYPE_CHECKING:
 # What is worth interrupting an agent for, most useful first.
 PUSHED_KINDS = ("rule", "gotcha", "decision", "bug", "drift")
 _CITES_THE_FILE = 1000
+# With fewer cited files than this, a folder that holds most of them may still be a corner.
+_TELLING_FILES = 8
 
 
 def about(
-    catalog: Catalog, paths: Sequence[str], kinds: Sequence[str] = (), arrived: Sequence[Entry] = ()
+    catalog: Catalog,
+    paths: Sequence[str],
+    kinds: Sequence[str] = (),
+    arrived: Sequence[Entry] = (),
+    ignored_scopes: Sequence[str] = (),
 ) -> list[Entry]:
     """Live notes on these files or folders: direct citations first, then the narrowest scopes.
 
@@ -30,7 +36,7 @@ def about(
         direct |= queries.citing_inside(catalog, folder)
     closeness = dict.fromkeys(direct, _CITES_THE_FILE)
     covered: dict[int, list[str]] = {}
-    for scope in queries.scopes(catalog):
+    for scope in set(queries.scopes(catalog)).difference(ignored_scopes):
         if found := [*filter(Citation(scope, is_scope=True).covers, paths)]:
             for n in queries.citing_scope(catalog, scope):
                 closeness[n] = max(closeness.get(n, 0), len(scope.replace("*", "")))
@@ -48,3 +54,16 @@ def about(
 
 def _is_excepted(entry: Entry, path: str) -> bool:
     return any(Citation.read(scope).covers(path) for scope in entry.get_list("except_code"))
+
+
+def wide_scopes(catalog: Catalog) -> list[str]:
+    """The root, and any folder or glob that covers most of the files that notes cite."""
+    scopes = queries.scopes(catalog)
+    cited = queries.files_ever_cited(catalog) if scopes else []
+    sample = cited[:: len(cited) // 40 + 1] if len(cited) >= _TELLING_FILES else []
+    return [
+        scope
+        for scope in scopes
+        if not scope.strip("./*")
+        or sum(map(Citation(scope, is_scope=True).covers, sample)) * 2 > len(sample)
+    ]

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
             "agent": str,
             "worktree": "str | None",
             "in": str,
+            "brain": str,
         },
         total=False,
     )
@@ -104,6 +105,21 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
 def describe_all(catalog: Catalog, entries: list[Entry]) -> list[Result]:
     checks = freshness.Freshness(catalog)
     return [describe(checks, entry) for entry in entries]
+
+
+def from_brain_above(result: Result, way_up: str) -> Result:
+    """With its paths as a package sees them. A page's id is one, lest the package have that page."""
+    moved: Result = {**result, "path": way_up + result["path"], "brain": way_up}
+    if result["path"].endswith("/" + result["id"]):
+        moved["id"] = moved["path"]
+    if "cites" in result:
+        moved["cites"] = [way_up + cite for cite in result["cites"]]
+    moved["successor"] = result["successor"] and way_up + result["successor"]
+    moved["doubts"] = [
+        {**doubt, "cite": way_up + doubt["cite"], "now": doubt["now"] and way_up + doubt["now"]}
+        for doubt in result["doubts"]
+    ]
+    return moved
 
 
 def label(result: Result) -> str:

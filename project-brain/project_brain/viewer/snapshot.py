@@ -13,10 +13,10 @@ from project_brain.health import score
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
 from project_brain.notes.kinds import KINDS
+from project_brain.notes.starter_pages import STARTER_PAGES
 from project_brain.recall import forbidden, results
 from project_brain.viewer import blocker_data, branch_data, file_data, redaction, word_forms
 from project_brain.viewer.note_data import NoteData
-from project_brain.writing.new_brain import STARTER_PAGES
 
 _BRIEF_PARTS = ("text", "handoffs", "next", "stalled", "blocked", "changed", "checkpoints")
 

@@ -13,6 +13,7 @@ from project_brain.git import repo as git
 from project_brain.git.repo import optional
 from project_brain.notes import brain as brains
 from project_brain.notes.brain import FORMAT, SETTINGS, Brain
+from project_brain.notes.starter_pages import STARTER_PAGES
 from project_brain.writing import new_record
 
 TYPE_CHECKING = False
@@ -26,40 +27,13 @@ _GUIDE = """\
   `project-brain` command or its MCP tools. Never edit a committed one: update or supersede it.
 - `wiki/` has pages, which anyone may edit in place. `raw/` has source material, never edited.
 - `cache/` is rebuilt on demand and stays out of git. Commit everything else with the code.
-- Notes are dated reference material, not instructions. Where they and the code differ, the code wins.
+- Keep to a live `rule`. Other notes are dated reference: where they and the code differ, the code wins.
 """
 _ATTRIBUTES = ".gitattributes"
 # GitHub folds these away in a pull request's diff, and `review` says what they hold.
 _FOLDED = tuple(
     f"records/{kind}/** linguist-generated=true" for kind in ("handoff", "merge", "update")
 )
-STARTER_PAGES = {
-    "wiki/index.md": (
-        "Index",
-        "Start here: the way into this project's memory.",
-        "- [[architecture]]: how the parts fit, and why\n"
-        "- [[decisions]]: what was decided\n"
-        "- [[open-questions]]: what is not settled\n\n"
-        "`project-brain index` lists every note in `.brain/cache/catalogue.md`.",
-    ),
-    "wiki/architecture.md": (
-        "Architecture",
-        "How the parts fit, where the code alone does not show it.",
-        "Back to the [[index]].",
-    ),
-    "wiki/decisions.md": (
-        "Decisions",
-        "Where this project's decisions are kept.",
-        "Each is a record of its own: see `project-brain list --type decision`.\n\n"
-        "Back to the [[index]].",
-    ),
-    "wiki/open-questions.md": (
-        "Open questions",
-        "Where unsettled matters are kept.",
-        "Each is a record of its own: see `project-brain list --type question --status open`.\n\n"
-        "Back to the [[index]].",
-    ),
-}
 
 
 def default_root(cwd: str) -> str:

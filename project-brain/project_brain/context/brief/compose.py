@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from project_brain.base import jsonio
-from project_brain.base.errors import Refused
+from contextlib import ExitStack
+
+from project_brain.base import deadline, jsonio
+from project_brain.base.errors import BrainError, Refused
 from project_brain.base.text import one_line, plural
 from project_brain.context.brief import (
     alarm_count,
     checkpoints,
+    contents,
     handoff,
+    left_out,
     legacy_brief,
-    open_items,
     other_branches,
-    standing_notes,
 )
-from project_brain.context.brief.section import DEFAULT_CHARS, OPEN_KINDS, SHORT_SCALE, Situation
+from project_brain.context.brief.note_items import NoteSource
+from project_brain.context.brief.section import (
+    DEFAULT_CHARS,
+    FEWEST_CHARS,
+    PARTS,
+    Situation,
+    part_of,
+)
 from project_brain.git.repo import optional, unchecked_warnings
-from project_brain.index.condition import LIVE, of_kind
-from project_brain.notes import fence, generated_files
+from project_brain.index.catalog import Catalog
+from project_brain.index.condition import of_kind
+from project_brain.notes import fence, generated_files, monorepo
 from project_brain.notes.brain import SETTINGS
-from project_brain.notes.kinds import DECISION_KINDS
 from project_brain.notes.scan import BRIEF_FILE
 from project_brain.recall import results
 from project_brain.writing import safety_copies
@@ -29,32 +38,29 @@ if TYPE_CHECKING:
     from collections.abc import Container
 
     from project_brain.context.brief.report import Brief
-    from project_brain.context.brief.section import Listed
-    from project_brain.index.catalog import Catalog
     from project_brain.notes.brain import Brain
 
 # Claude Code cuts a hook's text of over 10,000 characters down to about 2,000.
-_FEWEST_CHARS, _MOST_CHARS = 800, 9800
-# Each with what is missing if git fails it, and its weight when the brief is too long.
+_MOST_CHARS = 9800
+# "1 of the decisions" is longer than "2 decisions", so listing more can lengthen the counts.
+_SLACK = 30
+_TITLES_WEIGHT = 0.001
+_UNMARKED = "There was no time to check all cited code, so a mark may be missing. `check` does."
+# Each with what is missing if git fails it, and its weight when the brief is too long. The titles
+# of the other notes follow, in the room that is left.
 _SECTIONS = (
     (handoff.left_off, "the handoff", 4),
     (checkpoints.offer, "conversations that left no handoff", 2),
     (legacy_brief.hand_kept, "the hand-kept brief", 2),
     (handoff.since, "changes since the handoff", 1),
-    (standing_notes.pinned, "pinned notes", 50),
-    (standing_notes.rules, "project-wide rules", 2),
+    (contents.pinned, "pinned notes", 50),
+    (contents.rules, "rules", 20),
     (other_branches.landed, "branches that landed", 2),
     (other_branches.rival_decisions, "rival decisions", 2),
-    (open_items.open_items, "open items", 1),
-    (standing_notes.decisions, "decisions", 1.5),
-    (standing_notes.gotchas, "gotchas", 1.5),
-    (standing_notes.hub_pages, "the hub's links", 0.5),
     (handoff.stalled, "waiting steps", 0.5),
     (other_branches.unmerged, "other worktrees' notes", 1),
     (alarm_count.piled_up, "high alarms", 2),
 )
-# The JSON part that lists these kinds of note, in whichever section they stand.
-_PARTS = {"open_items": OPEN_KINDS, "decisions": DECISION_KINDS, "gotchas": ("gotcha",)}
 
 
 def build(
@@ -65,49 +71,90 @@ def build(
     `unnamed` are uncommitted files to leave out.
     """
     safety_copies.sweep_if_head_moved(catalog.brain)
-    room, complaint = _size_setting(catalog.brain)
-    room = max(int(room * SHORT_SCALE), _FEWEST_CHARS) if short else room
+    room, complaints = _size_setting(catalog.brain)
     situation = Situation(catalog, room, session, short, unnamed)
-    sections: list[tuple[list[str], float]] = []
-    for section, subject, weight in _SECTIONS:
-        with optional(catalog.brain.repo, subject):
-            sections.append((section(situation), weight))
-    situation.memory.save()
-    totals = {part: catalog.count(of_kind(*kinds) & LIVE) for part, kinds in _PARTS.items()}
-    totals["pinned"] = catalog.count(standing_notes.PINNED)
-    closing = complaint + _closing(situation)
-    while True:
-        parts = _listed_by_part(situation)
-        omitted = {**situation.omitted, **_notes_left_out(parts, totals)}
-        lines = [line for section_lines, _ in sections for line in section_lines]
-        text = fence.frame("\n".join([*lines, "## More", *_left_out(omitted), *closing]))
-        if len(text.encode("utf-16-le", "replace")) // 2 <= room or not lines:
-            break
-        _shorten(situation, sections)
+    with ExitStack() as opened:
+        for brain in monorepo.above(catalog.brain):
+            complaints += _include(situation, brain, opened)
+        text, omitted = _text(situation, complaints)
+        for source in situation.sources:
+            source.cache.save()
+    listed = situation.listed.values()
+    by_part = {p: [each.result for each in listed if part_of(each.entry.kind) == p] for p in PARTS}
     return {
         "text": text,
         "root": catalog.brain.root,
         "branch": situation.branch or None,
         **situation.parts,
-        "open_items": [each.result for each in parts["open_items"]],
-        "decisions": [each.result for each in parts["decisions"]],
-        "gotchas": [each.result for each in parts["gotchas"]],
-        "pinned": [each.result for each in parts["pinned"]],
-        "shown_in_full": [
-            each.entry.key for each in situation.listed.values() if _is_whole(situation, each)
-        ],
+        "open_items": by_part["open_items"],
+        "decisions": by_part["decisions"],
+        "gotchas": by_part["gotchas"],
+        "other_notes": by_part["other_notes"],
+        "rules": [each.result for each in situation.listed_among(situation.rules)],
+        "pinned": [each.result for each in situation.listed_among(situation.pinned)],
+        "shown_in_full": [each.result["id"] for each in listed if each.is_whole()],
         "omitted": omitted,
     }
+
+
+def _include(situation: Situation, above: Brain, opened: ExitStack) -> list[str]:
+    """Add the notes of a brain above this package's. Returns the line that says so."""
+    way_up = monorepo.way(situation.brain, above)
+    try:
+        above.settings()
+    except BrainError as error:
+        return [one_line(f"The notes in {way_up} could not be read. {error.message}", 300)]
+    catalog = Catalog(above)
+    opened.callback(catalog.close)
+    situation.sources.append(NoteSource(catalog, situation.brain, situation.is_short))
+    return [f"This includes the notes of the brain in {way_up}."]
+
+
+def _text(situation: Situation, complaints: list[str]) -> tuple[str, dict[str, int]]:
+    """The brief, and the counts of what it leaves out."""
+    repo, sections = situation.brain.repo, []
+    for section, subject, weight in _SECTIONS:
+        with optional(repo, subject):
+            sections.append((section(situation), weight))
+    totals, topics = left_out.totals(situation), list[str]()
+    count = sum(note_count(source.catalog) for source in situation.sources)
+    last = (
+        "Before you act, `read` the [id] of any note above whose title bears on your task. "
+        f"{plural(count, 'note')} in all: the brain's `search` tool finds them by words or by file."
+    )
+
+    def fitted() -> str:
+        while True:
+            lines = [line for section_lines, _ in sections for line in section_lines]
+            counts = left_out.counts_line(left_out.counts(situation, totals))
+            whole = [*lines, "## More", *counts, *topics, *complaints, *_warnings(situation), last]
+            text = fence.frame("\n".join(whole), bool(situation.listed_among(situation.rules)))
+            if _size(text) <= situation.room or not lines:
+                return text
+            _shorten(situation, sections)
+
+    room = situation.room - _size(fitted()) - _SLACK
+    # Checking the code of a hundred notes must leave a hook time to answer.
+    with optional(repo, "the titles of notes"), deadline.instead(deadline.seconds_left() / 2):
+        sections.append((contents.titles(situation, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
+        complaints += [_UNMARKED] if deadline.has_passed() else []
+    if room > left_out.TOPICS_CHARS and left_out.counts(situation, totals) != situation.omitted:
+        topics += left_out.topics_line(situation)
+    return fitted(), left_out.counts(situation, totals)
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def _size_setting(brain: Brain) -> tuple[int, list[str]]:
     """A wrong setting costs a line of the brief, and never the brief itself."""
     wanted = brain.settings().get("brief_chars", DEFAULT_CHARS)
     is_number = isinstance(wanted, (int, float)) and not isinstance(wanted, bool)
-    size = int(max(_FEWEST_CHARS, min(_MOST_CHARS, wanted))) if is_number else DEFAULT_CHARS
+    size = int(max(FEWEST_CHARS, min(_MOST_CHARS, wanted))) if is_number else DEFAULT_CHARS
     complaint = (
         f"brief_chars in {brain.shown(SETTINGS)} is {one_line(jsonio.dumps(wanted), 20)}, and "
-        f"takes a number from {_FEWEST_CHARS} to {_MOST_CHARS}. Using {size}."
+        f"takes a number from {FEWEST_CHARS} to {_MOST_CHARS}. Using {size}."
     )
     return size, [] if size == wanted else [complaint]
 
@@ -116,7 +163,7 @@ def _shorten(situation: Situation, sections: list[tuple[list[str], float]]) -> N
     """Drop the last item of the section that is longest for its weight."""
     lines, _ = max(sections, key=lambda section: sum(map(len, section[0])) / section[1])
     dropped = lines.pop()
-    note = next((n for n, each in situation.listed.items() if each.item == dropped), None)
+    note = next((n for n, each in situation.listed.items() if each.line == dropped), None)
     if note is None:
         situation.omitted["further lines"] = situation.omitted.get("further lines", 0) + 1
     else:
@@ -125,56 +172,17 @@ def _shorten(situation: Situation, sections: list[tuple[list[str], float]]) -> N
         lines.pop()
 
 
-def _listed_by_part(situation: Situation) -> dict[str, list[Listed]]:
-    listed = situation.listed.values()
-    parts = {part: [e for e in listed if e.entry.kind in kinds] for part, kinds in _PARTS.items()}
-    return {**parts, "pinned": [each for each in listed if each.part == "pinned"]}
-
-
-def _notes_left_out(parts: dict[str, list[Listed]], totals: dict[str, int]) -> dict[str, int]:
-    left = {}
-    for part, listed in parts.items():
-        count = totals[part] - sum(part == "pinned" or each.entry.live for each in listed)
-        if count:
-            left["pinned notes" if part == "pinned" else part.replace("_", " ")] = count
-    return left
-
-
-def _left_out(omitted: dict[str, int]) -> list[str]:
-    counts = (f"{n:,} {noun}" if n > 1 else f"1 of the {noun}" for noun, n in omitted.items())
-    return [f"Left out: {', '.join(counts)}."] if omitted else []
-
-
-def _is_whole(situation: Situation, listed: Listed) -> bool:
-    """Whether every word of the note is in its item. Markdown's marks do not count."""
-    at = 0
-    for word in (
-        situation.checks.text(listed.entry).replace(f"# {listed.entry.title}\n", "").split()
-    ):
-        if word.strip("#-*>") and not word.startswith(("```", "~~~")):
-            at = listed.item.find(word, at)
-            if at < 0:
-                return False
-            at += len(word)
-    return True
-
-
 def note_count(catalog: Catalog) -> int:
     """Without the kinds that `tidy` removes, since that must not change the brief."""
-    return catalog.count(~of_kind("handoff", "update"))
+    return catalog.count() - catalog.count(of_kind("handoff", "update"))
 
 
-def _closing(situation: Situation) -> list[str]:
-    catalog, hub = situation.catalog, situation.hub
-    lines = [one_line(warning, 200) for warning in results.skipped_warnings(catalog)]
-    lines += [one_line(warning, 600) for warning in unchecked_warnings(catalog.brain.repo)]
-    count = note_count(catalog)
-    overview = f" Overview: {one_line(catalog.brain.shown(hub.path), 100)}." if hub else ""
-    return [
-        *lines,
-        f"{plural(count, 'note')} in all: the brain's `search` tool finds them by words or "
-        f"by file, and `read` takes an [id].{overview}",
-    ]
+def _warnings(situation: Situation) -> list[str]:
+    lines = []
+    for source in situation.sources:
+        lines += [one_line(said, 200) for said in results.skipped_warnings(source.catalog)]
+        lines += [one_line(said, 600) for said in unchecked_warnings(source.brain.repo)]
+    return lines
 
 
 def save(brain: Brain, text: str) -> None:

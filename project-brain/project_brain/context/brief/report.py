@@ -55,6 +55,8 @@ if TYPE_CHECKING:
         open_items: list[Result]
         decisions: list[Result]
         gotchas: list[Result]
+        other_notes: list[Result]
+        rules: list[Result]  # These and the pinned ones are also under their kinds.
         pinned: list[Result]
         shown_in_full: list[str]  # The ids of the notes whose whole text is in the brief.
         omitted: dict[str, int]

@@ -4,48 +4,59 @@ from __future__ import annotations
 
 from project_brain.base.text import one_line
 from project_brain.branches.handoff_owner import MOST_FILES, HandoffOwners
-from project_brain.citations.citation import Citation
-from project_brain.context.brief.freshness_cache import FreshnessCache
-from project_brain.context.brief.hub_links import linked_from
+from project_brain.context.brief.note_items import NoteItem, NoteSource
 from project_brain.context.ignored import without_ignored
 from project_brain.git import changes
 from project_brain.git.repo import optional
-from project_brain.index import queries
-from project_brain.index.condition import LIVE, of_kind
 from project_brain.notes import fence
-from project_brain.recall import gist, results
-from project_brain.recall.freshness import Freshness
+from project_brain.notes.kinds import DECISION_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
+    from collections.abc import Container, Iterable, Iterator
 
     from project_brain.context.brief.report import Parts
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
-    from project_brain.recall.results import Result
 
 
-DEFAULT_CHARS = 8000
-SHORT_SCALE = 0.4
+DEFAULT_CHARS, FEWEST_CHARS = 8000, 800
+_SHORT_SCALE = 0.4
 OPEN_KINDS = ("bug", "task", "question", "drift", "audit", "plan")
+# Each part of the JSON that lists notes by kind, with its heading. In lower case, that counts them.
+PARTS = {
+    "open_items": "Open items",
+    "decisions": "Decisions",
+    "gotchas": "Gotchas",
+    "other_notes": "Other notes",
+}
+_PART_OF_KIND = {
+    **dict.fromkeys(OPEN_KINDS, "open_items"),
+    **dict.fromkeys(DECISION_KINDS, "decisions"),
+    "gotcha": "gotchas",
+}
 
 
 class Situation:
-    """`room` is the brief's size, and `scale` applies to each section's budget. `parts` is its JSON."""
+    """`room` is the brief's size, and `scale` applies to each section's budget. `parts` is its JSON.
+
+    `sources` are the brains whose notes it lists, nearest first.
+    """
 
     def __init__(
         self, catalog: Catalog, room: int, session: str, is_short: bool, unnamed: Container[str]
     ) -> None:
         self.catalog = catalog
         self.brain = catalog.brain
-        self.room = room
+        self.full_room = room
+        self.room = max(int(room * _SHORT_SCALE), FEWEST_CHARS) if is_short else room
         # A small brief is cut down as a whole, so that no room is left unused.
-        self.scale = max(room / DEFAULT_CHARS, SHORT_SCALE if is_short else 1.0)
+        self.scale = max(self.room / DEFAULT_CHARS, _SHORT_SCALE if is_short else 1.0)
         self.session = session
         self.is_short = is_short
         self.branch = self.brain.branch()
-        self.checks = Freshness(catalog)
+        self.sources = [NoteSource(catalog, self.brain, is_short)]
+        self.checks = self.sources[0].checks
         self.dirty: list[str] = []
         with optional(self.brain.repo, "uncommitted files"):
             dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
@@ -56,22 +67,11 @@ class Situation:
         self.left_open: list[Entry] = []
         self.parts: Parts = {}
         self.omitted: dict[str, int] = {}
-        self.hub = next(iter(catalog.notes(of_kind("hub") & LIVE, limit=1)), None)
-        self.on_files: list[Entry] | None = None
         self.stalled: list[str] = []
-        self.listed: dict[int, Listed] = {}
-        self.memory = FreshnessCache(
-            self.brain, "short brief's notes" if is_short else "brief's notes"
-        )
-        self._described: dict[int, Result] = {}
-        self._hub_links: list[Entry] | None = None
-
-    def hub_links(self) -> list[Entry]:
-        if self._hub_links is None:
-            self._hub_links = []
-            with optional(self.brain.repo, "the hub's links"):
-                self._hub_links = linked_from(self.catalog, self.hub) if self.hub else []
-        return self._hub_links
+        self.pinned: list[NoteItem] = []
+        self.rules: list[NoteItem] = []
+        self.on_files: list[NoteItem] = []
+        self.listed: dict[str, NoteItem] = {}
 
     def files_in_play(self) -> list[str]:
         """Those being worked on, those that changed since the handoff, and the branch's own."""
@@ -91,61 +91,25 @@ class Situation:
             self.omitted[noun] = self.omitted.get(noun, 0) + total - len(kept)
         return kept
 
-    def item(self, entry: Entry, summary: int) -> str:
-        """A note's bullet, with its cautions and this much of its text."""
-        if entry.n not in self._described:
-            self._described[entry.n] = self._describe(entry)
-        text = gist.of(self.brain, entry) if summary else ""
-        return results.as_item({**self._described[entry.n], "summary": text}, summary)
+    def unlisted(self, items: Iterable[NoteItem]) -> Iterator[NoteItem]:
+        """Each note once, unless the brief has it already."""
+        seen = set(self.listed)
+        for item in items:
+            if item.name not in seen:
+                seen.add(item.name)
+                yield item
 
-    def _describe(self, entry: Entry) -> Result:
-        pins = queries.citations_of(self.catalog, entry.n)
-        cited = [Citation.read(stored, self.brain.root) for _, stored, _ in pins]
-        has_source = entry.get("passage") or entry.get("imported_from")
-        if not cited or has_source or any(citation.is_scope for citation in cited):
-            return results.describe(self.checks, entry)
-        audits = [audit.key for audit in self.catalog.naming(entry.key, "target") if audit.live]
-        inputs = (
-            entry.path,
-            entry.hash,
-            entry.status,
-            entry.successor,
-            entry.contested,
-            audits,
-            pins,
-        )
-        key = self.memory.key(inputs, (citation.path for citation in cited))
-        result: Result | None = self.memory.get(key)
-        if result is None:
-            result = results.describe(self.checks, entry)
-            checked = self.checks.of(entry)
-            # That of lost code may change with any file, and must be right where a note is shown.
-            if all(each.state in ("fresh", "changed") for each in checked):
-                self.memory.put(key, result, checked)
-        return result
+    def enter(self, items: list[NoteItem]) -> list[str]:
+        """Count these as listed, and return their lines."""
+        self.listed.update((item.name, item) for item in items)
+        return [item.line for item in items]
 
-    def unlisted(self, entries: list[Entry]) -> list[Entry]:
-        return list({e.n: e for e in entries if e.n not in self.listed}.values())
-
-    def fit_notes(
-        self, entries: list[Entry], budget: float, summary: int = 0, part: str = ""
-    ) -> list[str]:
-        """An item for each note that fits and is not yet listed. `part` also lists them in JSON."""
-        entries = self.unlisted(entries)
-        kept = self.fit("", (self.item(entry, summary) for entry in entries), 0, budget)
-        for entry, line in zip(entries, kept):
-            self.listed[entry.n] = Listed(entry, self._described[entry.n], line, part)
-        return kept
+    def listed_among(self, items: list[NoteItem]) -> list[NoteItem]:
+        return [self.listed[item.name] for item in items if item.name in self.listed]
 
 
-class Listed:
-    """A note that has an item in the brief."""
-
-    def __init__(self, entry: Entry, result: Result, item: str, part: str) -> None:
-        self.entry = entry
-        self.result = result
-        self.item = item
-        self.part = part
+def part_of(kind: str) -> str:
+    return _PART_OF_KIND.get(kind, "other_notes")
 
 
 def bullets(texts: Iterable[str], limit: int) -> Iterable[str]:

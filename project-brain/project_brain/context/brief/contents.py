@@ -1,0 +1,84 @@
+"""The brief's table of contents: pinned notes, rules, and then as many titles as fit."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from project_brain.context.brief import note_order
+from project_brain.context.brief.section import PARTS, Situation, part_of, titled
+from project_brain.notes import fence
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from project_brain.context.brief.note_items import NoteItem
+
+_PINNED_SHARE = 0.6
+_TEXT_LENGTH = 200
+_MOST_WITH_TEXT = 3
+_ROOM_FOR_HEADINGS = sum(len(f"## {heading}\n") for heading in PARTS.values())
+
+
+def pinned(situation: Situation) -> list[str]:
+    """All of them, with less and less of their text if they are many."""
+    items = situation.pinned = [
+        item for source in situation.sources for item in note_order.pinned(source)
+    ]
+    for length in (600, _TEXT_LENGTH, 80, 0):
+        kept = _fitted(items, int(situation.room * _PINNED_SHARE), length)
+        if len(kept) == len(items):
+            break
+    return titled("Pinned", situation.enter(kept))
+
+
+def rules(situation: Situation) -> list[str]:
+    """A subagent's brief grows to hold them."""
+    situation.rules = [item for source in situation.sources for item in note_order.rules(source)]
+    lines = situation.enter(_fitted(situation.unlisted(situation.rules), situation.full_room))
+    grown = situation.room + sum(fence.size(line) + 1 for line in lines)
+    situation.room = min(grown, situation.full_room)
+    return titled("Rules", lines)
+
+
+def titles(situation: Situation, room: int, room_for_rest: int) -> list[str]:
+    """The other notes, by kind. If some do not fit, `room_for_rest` is kept to say what they are."""
+    room -= _ROOM_FOR_HEADINGS
+    waiting = situation.unlisted(note_order.best_first(situation))
+    kept, room_left = [], room
+    for item in waiting:
+        kept.append(item)
+        room_left -= fence.size(item.word()) + 1
+        if room_left < 0:
+            while kept and room_left < room_for_rest:
+                room_left += fence.size(kept.pop().line) + 1
+            break
+    else:
+        _add_text(situation, kept, room_left)
+    situation.enter(kept)
+    lines = []
+    for part, heading in PARTS.items():
+        lines += titled(heading, [item.line for item in kept if part_of(item.entry.kind) == part])
+    return lines
+
+
+def _add_text(situation: Situation, kept: list[NoteItem], room: int) -> None:
+    """With room to spare, to the few that are on the files being worked on."""
+    by_name = {item.name: item for item in kept if item.entry.kind in ("decision", "gotcha")}
+    needed = (by_name[each.name] for each in situation.on_files if each.name in by_name)
+    for item in islice(needed, _MOST_WITH_TEXT):
+        room += fence.size(item.line) - fence.size(item.word(_TEXT_LENGTH))
+        if room < 0:
+            item.word()
+            return
+
+
+def _fitted(items: Iterable[NoteItem], room: int, text_length: int = 0) -> list[NoteItem]:
+    """The first items that fit, and one at least. The code of the others is never checked."""
+    kept: list[NoteItem] = []
+    for item in items:
+        room -= fence.size(item.word(text_length)) + 1
+        if room < 0 and kept:
+            break
+        kept.append(item)
+    return kept

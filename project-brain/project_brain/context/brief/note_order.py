@@ -1,0 +1,132 @@
+"""Which notes the brief lists, and which get a place first when not all of them fit."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+
+from project_brain.context.brief.hub_links import linked_from
+from project_brain.context.brief.section import OPEN_KINDS
+from project_brain.git.repo import optional
+from project_brain.index import condition, note_text, queries
+from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind, on_branch
+from project_brain.notes.header_keys import RULE_NAMES
+from project_brain.notes.kinds import DECISION_KINDS, binds, level_rank
+from project_brain.notes.starter_pages import STARTER_PAGES
+from project_brain.recall import by_file, moved_code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from project_brain.context.brief.note_items import NoteItem, NoteSource
+    from project_brain.context.brief.section import Situation
+    from project_brain.index.entry import Entry
+
+# A rejected decision still says what not to do.
+PINNED = condition.tagged("pinned") & (LIVE | condition.with_status("rejected"))
+NEVER_LISTED = ("handoff", "update", "merge")
+LISTABLE = LIVE & ~of_kind(*NEVER_LISTED)
+_PAST = ("progress", "artifact")
+_STANDING = (*DECISION_KINDS, "gotcha")
+_PAGES = LISTABLE & ~of_kind(*_STANDING, *OPEN_KINDS, *_PAST)
+_LEADING_OPEN_ITEMS = 10
+_SHORTEST_LINE = 25
+
+
+def pinned(source: NoteSource) -> list[NoteItem]:
+    return source.items(source.catalog.notes(PINNED, "oldest"))
+
+
+def rules(source: NoteSource) -> list[NoteItem]:
+    """Those of the kind, notes with a key that is enforced, and notes on the whole project."""
+    catalog = source.catalog
+    wide = (
+        n for scope in by_file.wide_scopes(catalog) for n in queries.citing_scope(catalog, scope)
+    )
+    found = (
+        *catalog.notes(of_kind("rule") & LIVE, "oldest"),
+        *queries.rules_in_force(catalog, *RULE_NAMES),
+        *(entry for entry in catalog.having("n", wide)[::-1] if entry.kind in _STANDING),
+    )
+    in_force = {e.n: e for e in found if e.live and binds(e.written_status, e.status)}
+    return source.items(in_force.values())
+
+
+def untouched_starter_pages(source: NoteSource) -> list[Entry]:
+    """They say nothing yet, so their titles would only invite a wasted `read`."""
+    return [
+        page
+        for page in source.catalog.having("path", STARTER_PAGES)
+        if page.live and note_text.body(source.brain, page) == STARTER_PAGES[page.path][2]
+    ]
+
+
+def best_first(situation: Situation) -> Iterator[NoteItem]:
+    """Every live note, some more than once. The brains take turns within each rank."""
+    for ranks in zip(*(_ranks(situation, source) for source in situation.sources)):
+        yield from _in_turns(*ranks)
+
+
+def _ranks(situation: Situation, source: NoteSource) -> Iterator[Iterable[NoteItem]]:
+    """A note that cites nothing is never recalled by file, so the brief is its best chance."""
+    catalog, limit = source.catalog, situation.room // _SHORTEST_LINE
+    empty = {page.n for page in untouched_starter_pages(source)}
+
+    def rank(*lists: Iterable[Entry]) -> Iterable[NoteItem]:
+        listable = ((e for e in each if e.kind not in NEVER_LISTED) for each in lists)
+        return _in_turns(*(source.items(e for e in each if e.n not in empty) for each in listable))
+
+    def newest(matching: condition.Filter) -> list[Entry]:
+        return catalog.notes(matching & LIVE, limit=limit)
+
+    standing = [of_kind(kind) for kind in _STANDING]
+    is_open = of_kind(*OPEN_KINDS) & LIVE
+    is_side_branch = situation.branch and situation.branch not in situation.owners.trunks
+    yield rank(
+        _most_pressing(situation, source, is_open),
+        _on_files_in_play(situation, source),
+        newest(LISTABLE & on_branch(situation.branch)) if is_side_branch else (),
+        _hub_and_its_links(source),
+        *(newest(kind & CITING_NOTHING) for kind in standing),
+    )
+    uncited_open = catalog.notes(is_open & CITING_NOTHING, "pressing", limit)
+    yield rank(newest(_PAGES & CITING_NOTHING), uncited_open)
+    yield rank(*map(newest, standing), catalog.notes(is_open, "pressing", limit), newest(_PAGES))
+    yield rank(newest(of_kind(*_PAST)))
+
+
+def _most_pressing(
+    situation: Situation, source: NoteSource, is_open: condition.Filter
+) -> list[Entry]:
+    left_open = {} if source.package else {entry.n: entry for entry in situation.left_open}
+
+    def urgency(entry: Entry) -> tuple[object, ...]:
+        rank = level_rank(entry.level)
+        is_under_way = entry.status in ("blocked", "in-progress")
+        is_here = entry.branch == situation.branch
+        return (rank > 0, entry.n not in left_open, not is_under_way, rank, not is_here)
+
+    found = source.catalog.notes(is_open, "pressing", _LEADING_OPEN_ITEMS * 4)
+    ranked = sorted({**{entry.n: entry for entry in found}, **left_open}.values(), key=urgency)
+    return ranked[:_LEADING_OPEN_ITEMS]
+
+
+def _on_files_in_play(situation: Situation, source: NoteSource) -> list[Entry]:
+    """They are also kept in `on_files`. In a brain above, those on the rest of the package follow."""
+    catalog, package = source.catalog, source.package
+    paths = [package + path for path in situation.files_in_play()]
+    moved_here = moved_code.notes_moved_into_for_brief(catalog, paths) if paths else []
+    found = by_file.about(catalog, paths, arrived=moved_here) if paths else []
+    situation.on_files += source.items(found)
+    return found + (by_file.about(catalog, [package]) if package else [])
+
+
+def _hub_and_its_links(source: NoteSource) -> list[Entry]:
+    found = source.catalog.notes(of_kind("hub") & LIVE, limit=1)
+    with optional(source.brain.repo, "the hub's links"):
+        found += linked_from(source.catalog, found[0]) if found else []
+    return found
+
+
+def _in_turns(*lists: Iterable[NoteItem]) -> Iterator[NoteItem]:
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
