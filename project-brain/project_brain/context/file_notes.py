@@ -51,7 +51,13 @@ def candidate(context: HookContext, entry: Entry, with_diff: bool = True) -> Can
 def _not_shown(context: HookContext, seen: LinesSeen) -> list[Entry]:
     arrived = moved_code.notes_moved_into_for_hook(context.catalog, seen.path, seen.is_edited)
     entries = by_file.about(context.catalog, [seen.path], by_file.PUSHED_KINDS, arrived)
-    return [entry for entry in entries if entry.key not in context.call.shown]
+    new = [entry for entry in entries if not context.has_nothing_new(entry)]
+    if not any(map(context.has_title, new)):
+        return new
+    # That the whole project includes this file is no reason to repeat a rule from the brief.
+    wide = by_file.wide_scopes(context.catalog)
+    closer = {e.n for e in by_file.about(context.catalog, [seen.path], (), arrived, wide)}
+    return [entry for entry in new if entry.n in closer or not context.has_title(entry)]
 
 
 def _in_view(context: HookContext, path: str, entries: list[Entry], shown: Shown) -> list[Entry]:

@@ -122,6 +122,20 @@ class HookContext:
         self.rescan()
         return False
 
+    def has_nothing_new(self, entry: Entry) -> bool:
+        """Whether the agent has the note's text, or a brief gave a title that is all there is."""
+        if entry.key in self.call.shown or not self.has_title(entry):
+            return entry.key in self.call.shown
+        from project_brain.index import note_text
+
+        has_text = entry.summary not in ("", entry.title) or note_text.body(self.brain, entry)
+        return not has_text and self.checks.concern(entry) != "high"
+
+    def has_title(self, entry: Entry) -> bool:
+        from project_brain.sessions.already_shown import TITLE
+
+        return TITLE + entry.key in self.call.shown
+
     def relative(self, paths: Iterable[str]) -> list[str]:
         """Those of some absolute paths that are in this checkout, from the brain's root."""
         root, repo = self.brain.root, self.brain.repo

@@ -31,6 +31,8 @@ def record(catalog: Catalog, event: HookEvent, brief: Brief) -> None:
         with already_shown.of(conversation) as shown:
             for key in brief["shown_in_full"]:
                 shown.add(key)
+            for note in (*brief["decisions"], *brief["gotchas"], *brief["open_items"]):
+                shown.add(already_shown.TITLE + note["id"])
         # After compaction in mid-turn, changes that are still to be checked stay the agent's.
         if not conversation.files("owed-"):
             watch = DiskWatch(catalog, conversation)

@@ -8,8 +8,9 @@ import time
 from project_brain.base.text import one_line
 from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, named
 from project_brain.index import note_text
+from project_brain.notes import fence
 from project_brain.recall import by_file
-from project_brain.sessions.already_shown import ONCE
+from project_brain.sessions.already_shown import ONCE, TITLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,13 +28,16 @@ _JUST_NOW_SECONDS = 30
 def already_known(context: HookContext, handled: NotesHandled) -> list[CandidateGroup]:
     """No push repeats a note whose text the agent has. One that was only listed is still worth it."""
     known, said = [], _words(handled.text)
+    is_brief = f"<{fence.TAG}>" in handled.text
     for entry in _named(context, handled.text):
         if (entry.kind in by_file.PUSHED_KINDS or entry.is_rule) and _words(entry.title) in said:
             body = note_text.body(context.brain, entry)
-            if body is not None and _words(one_line(body)[: _QUOTED * 2]) in said:
-                known.append(entry)
-    known += _named(context, handled.file)
-    return [CandidateGroup([Candidate(entry.key, None) for entry in known], share=ALWAYS)]
+            known += [TITLE + entry.key] if is_brief else []
+            # A title among a hundred does not stand in for a stop, even if it is the whole note.
+            if body is not None and (body or not is_brief):
+                known += [entry.key] if _words(one_line(body)[: _QUOTED * 2]) in said else []
+    known += [entry.key for entry in _named(context, handled.file)]
+    return [CandidateGroup([Candidate(subject, None) for subject in known], share=ALWAYS)]
 
 
 def rules_recorded(context: HookContext, handled: NotesHandled) -> list[CandidateGroup]:

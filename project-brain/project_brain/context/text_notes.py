@@ -116,7 +116,7 @@ def called_for(context: HookContext, given: TextGiven) -> list[CandidateGroup]:
     matches = chosen(context.catalog, text, cwd, occasion)
     if matches and not context.are_current([match.entry for match in matches]):
         matches = chosen(context.catalog, text, cwd, occasion)
-    entries = [match.entry for match in matches if match.entry.key not in context.call.shown]
+    entries = [match.entry for match in matches if not context.has_nothing_new(match.entry)]
 
     def wordings(entry: Entry) -> list[str]:
         from project_brain.recall import gist, results

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # A subject that starts with this is remembered through compaction.
 ONCE = "once "
+# Before a note's key: a brief has given the agent its title, and perhaps no more.
+TITLE = "title "
 _SHOWN = "shown"
 
 
