@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import zip_longest
 
 from project_brain.base.errors import BrainError, Missing, WrongCall
 from project_brain.commands._declaration import Arg, Call, Reply
@@ -10,7 +11,6 @@ from project_brain.commands._declaration import Arg, Call, Reply
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from project_brain.recall.results import Result
 
@@ -82,38 +82,37 @@ def across(run: Run) -> Run:
     def run_in_each(call: Call) -> Reply:
         if call["in"] in (None, "project"):
             return run(call)
-        replies: dict[str, Reply] = {}
+        replies = []
         mistakes = []
         for place in _places(call):
             try:
-                replies[place] = _run_in(place, run, call)
+                reply = _run_in(place, run, call)
             except WrongCall as mistake:
                 mistakes.append(mistake)  # A kind or status may be in use in only one of them.
+            else:
+                reply.data["results"] = [{**each, "in": place} for each in reply.data["results"]]
+                replies.append(reply)
         if mistakes and not replies:
             raise mistakes[0]
-        return _merged(call, replies)
+        return merged(call, replies)
 
     return run_in_each
 
 
-def _merged(call: Call, replies: dict[str, Reply]) -> Reply:
-    ranked: list[tuple[int, Any]] = [
-        (rank, {**result, "in": place})
-        for place, reply in replies.items()
-        for rank, result in enumerate(reply.data["results"])
-    ]
-    # Scores from two indexes cannot be compared, so their results take turns.
-    found = [result for _, result in sorted(ranked, key=lambda pair: pair[0])]
-    data = dict(next(iter(replies.values())).data) if replies else {}
-    data["warnings"] = [warning for reply in replies.values() for warning in reply.warnings]
+def merged(call: Call, replies: list[Reply]) -> Reply:
+    """One reply with the results of several, by turns, since two indexes' scores do not compare."""
+    turns = zip_longest(*(reply.data["results"] for reply in replies))
+    found = [result for turn in turns for result in turn if result]
+    data = dict(replies[0].data) if replies else {}
+    data["warnings"] = [warning for reply in replies for warning in reply.warnings]
     if order := call.arguments.get("sort"):
         found.sort(key=lambda result: result[order], reverse=True)
-        data["total"] = sum(reply.data["total"] for reply in replies.values())
-    found = found[: call["limit"]]
+        data["total"] = sum(reply.data["total"] for reply in replies)
+    found = found[: call["limit"] or None]
     lines = [_as_text(result, call["in"] == "all") for result in found]
     if data.get("total", 0) > len(found):
         lines.append(f"{data['total'] - len(found):,} more; raise the limit to see them.")
-    empty = next((reply.text for reply in replies.values()), "") or _no_vault()
+    empty = next((reply.text for reply in replies), "") or _no_vault()
     return Reply({**data, "results": found}, "\n".join(lines) or empty)
 
 
@@ -121,5 +120,5 @@ def _as_text(result: Result, mixed: bool) -> str:
     from project_brain.recall import results
 
     first, newline, rest = results.as_text([result]).partition("\n")
-    mark = " [in: personal]" if mixed and result["in"] == "personal" else ""
+    mark = " [in: personal]" if mixed and result.get("in") == "personal" else ""
     return first + mark + newline + rest

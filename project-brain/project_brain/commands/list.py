@@ -1,11 +1,17 @@
 from __future__ import annotations
 
+from project_brain.commands._brains_above import with_results_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
 
 
 def run(call: Call) -> Reply:
+    # To an agent, this is the `search` tool without a query.
+    return (with_results_above(_list) if call.agent else _list)(call)
+
+
+def _list(call: Call) -> Reply:
     from project_brain.index import filters
     from project_brain.reading import note_list
 

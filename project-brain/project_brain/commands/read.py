@@ -3,6 +3,7 @@ from __future__ import annotations
 from project_brain.base import clock, files
 from project_brain.base.errors import Missing
 from project_brain.base.text import encoding_warnings, one_line
+from project_brain.commands._brains_above import here_or_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, first_found
 from project_brain.commands._shared import NOTE
@@ -96,7 +97,7 @@ def as_text(note: WholeNote) -> str:
 OPERATION = Operation(
     "read",
     "Show a note, with its present status, its citations' states and its backlinks",
-    first_found(run),
+    first_found(here_or_above(run)),
     group="Daily",
     example="read architecture --history",
     args=(

@@ -3,6 +3,7 @@ from __future__ import annotations
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line
 from project_brain.commands import _command_rules
+from project_brain.commands._brains_above import with_results_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
@@ -11,12 +12,17 @@ _NEAR_MISSES = 3
 
 
 def run(call: Call) -> Reply:
-    for trial, answer in (("prompt", _for_prompt), ("command", _command_rules.dry_run)):
+    trials = (("prompt", with_results_above(_for_prompt)), ("command", _command_rules.dry_run))
+    for trial, answer in trials:
         if call.arguments.get(trial) is not None:
             others = {"paths", "impact", "prompt", "command", *(arg.name for arg in FILTERS)}
             if any(call.arguments.get(name) for name in others - {trial}):
                 raise WrongCall("bad-argument", f"--{trial} goes alone. Name any file in its text.")
             return answer(call)
+    return with_results_above(_for_paths)(call)
+
+
+def _for_paths(call: Call) -> Reply:
     from project_brain.index import filters
     from project_brain.reading import recalled_notes
     from project_brain.sessions import usage_log

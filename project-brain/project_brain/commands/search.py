@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from project_brain.commands._brains_above import with_results_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
@@ -36,7 +37,7 @@ def run(call: Call) -> Reply:
 OPERATION = Operation(
     "search",
     "Find notes by a question, an identifier or an error message",
-    or_transcripts(across(run)),
+    or_transcripts(across(with_results_above(run))),
     group="Daily",
     example='search "why do old tokens still verify" --type decision',
     args=(
