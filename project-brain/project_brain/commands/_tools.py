@@ -16,7 +16,7 @@ TOOLS = {
     "brief": (
         ("brief",),
         True,
-        "Where this branch's work stands: next steps, blockers, open items, decisions.",
+        "Where this branch's work stands, the team's rules, and the titles of the notes.",
     ),
     "search": (
         ("search", "recall", "list"),

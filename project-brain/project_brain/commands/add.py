@@ -125,7 +125,12 @@ OPERATION = Operation(
             positional=True,
             required=True,
         ),
-        Arg("title", "the point, in one line", positional=True, required=True),
+        Arg(
+            "title",
+            "the claim in one line, with the symptom that a user would see. Most agents see only this",
+            positional=True,
+            required=True,
+        ),
         BODY,
         BODY_FILE,
         CITE,
