@@ -17,6 +17,8 @@ from benchmarks._timing import Stopwatch, children_cpu
 TARGETS = {
     "search": {1_000: 6, 10_000: 12},
     "SessionStart hook": {1_000: 8, 10_000: 15},
+    "SessionStart hook, after a commit": {10_000: 15},
+    "SessionStart hook, after a decision": {10_000: 15},
     "add": {1_000: 8, 10_000: 15},
     "SessionStart hook, no index": {1_000: 40, 10_000: 200},
     "file hook, no notes on the file": {10_000: 3},
@@ -157,8 +159,19 @@ def timings(watch, root, count):
         watch.seconds(add, root)
         next_question()
 
+    def commit_code():
+        (root / "src" / "edited.py").write_text(f"EDITS = {next(numbers)}\n")
+        _brains.commit(root, "Edit the code")
+
+    def commit_a_decision():
+        add_a_note()
+        commit_code()
+
     yield "SessionStart hook, no index", watch.ratio(*start, runs=slow_runs, before=remove_index)
     yield "SessionStart hook", watch.ratio(*start, runs=runs)
+    yield "SessionStart hook, after a commit", watch.ratio(*start, runs=5, before=commit_code)
+    after_one = watch.ratio(*start, runs=5, before=commit_a_decision)
+    yield "SessionStart hook, after a decision", after_one
     yield "search", watch.ratio(search, root, runs=runs, before=next_question)
     file_hook = (watch.hook("PostToolUse"), root, payload("PostToolUse", root))
     yield "file hook, no notes on the file", watch.ratio(*file_hook, runs=runs)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from project_brain.base import deadline
 from project_brain.base.text import digest_text
 from project_brain.git import committed_files
@@ -74,12 +76,16 @@ def _pairs(
         for entry in catalog.notes(of_kind(*DECISION_KINDS) & LIVE, "oldest")
         if entry.key not in closed
     }
-    originals = {key: _first_version(catalogs, entry) for key, entry in live.items()}
+
+    @lru_cache(None)
+    def line_of(entry: Entry) -> tuple[str, ...]:
+        """Only on demand: reading thousands of headers would be a tenth of the brief's time."""
+        return _line_of_work(_first_version(catalogs, entry))
+
     # One typed by hand belongs to no branch.
-    decisions = [entry for key, entry in live.items() if _line_of_work(originals[key])]
-    lines = [_line_of_work(originals[entry.key]) for entry in decisions]
+    decisions = [entry for entry in live.values() if entry.branch or line_of(entry)]
     hashes = " ".join(entry.hash for entry in decisions)
-    if len(set(lines)) < 2:
+    if not before and len(set(map(line_of, decisions))) < 2:
         return hashes, []
     compared = set(before["hashes"].split() if before else ())
     old = {entry.key for entry in decisions if entry.hash in compared}
@@ -88,10 +94,11 @@ def _pairs(
     said = _subjects(catalogs[0], [(entry.title, entry.summary) for entry in decisions])
     found = [
         (decisions[a], decisions[b], ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
-        for a, b in said.pairs(lines, new)
+        for a, b in said.pairs(None if before else [*map(line_of, decisions)], new)
+        if len({line_of(decisions[a]), line_of(decisions[b])} - {()}) == 2
         if not _names(decisions[a], decisions[b]) and not _names(decisions[b], decisions[a])
     ]
-    views = [(originals[a.key], originals[b.key]) for a, b, _ in found]
+    views = [(_first_version(catalogs, a), _first_version(catalogs, b)) for a, b, _ in found]
     in_view = _were_in_view(catalogs[0], views)
     unseen = [[a.key, b.key, words] for (a, b, words), seen in zip(found, in_view) if not seen]
     return hashes, kept + unseen

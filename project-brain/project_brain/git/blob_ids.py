@@ -6,9 +6,10 @@ from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_text
 
 
-def in_commit(repo: Repo, commit: str, folder: str) -> dict[str, str]:
-    """The blob of each file under `folder`."""
-    entries = repo.paths("ls-tree", "-r", "-z", commit, "--", literal(folder)) if commit else []
+def in_commit(repo: Repo, commit: str, paths: list[str]) -> dict[str, str]:
+    """The blob of each of these files, and of each file under these folders."""
+    listing = ("ls-tree", "-r", "-z", commit, "--", *map(literal, paths))
+    entries = repo.paths(*listing) if commit and paths else []
     rows = (entry.partition("\t") for entry in entries)
     return {path: facts.rpartition(" ")[2] for facts, _, path in rows}
 

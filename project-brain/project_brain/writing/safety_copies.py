@@ -24,6 +24,7 @@ _DAY = 86400
 _DAYS_SHELVED = 30
 _DAYS_OF_EDITS = 180
 _LARGEST_IN_A_HOOK = 2_000_000
+_MOST_NAMED = 40  # On one command line. Listing all of a large brain instead takes 50 ms.
 
 
 def folder(brain: Brain) -> str:
@@ -136,7 +137,8 @@ def sweep_if_head_moved(brain: Brain) -> None:
 def _shelve_committed(repo: Repo, store: CopyStore, head: str) -> list[SafetyCopy]:
     """Shelve the copies whose very text this commit has, and give the rest."""
     waiting, left, differing = store.waiting(), [], []
-    committed = blob_ids.in_commit(repo, head, FOLDER) if waiting else {}
+    paths = [copy.shown for copy in waiting] if len(waiting) <= _MOST_NAMED else [FOLDER]
+    committed = blob_ids.in_commit(repo, head, paths)
     for copy in waiting:
         deadline.require()
         blob = committed.get(copy.shown)
