@@ -12,22 +12,22 @@ from project_brain.recall.freshness import can_go_stale
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.context.brief.section import Situation
+    from project_brain.context.brief.brief_context import BriefContext
 
 _PILED_UP = 3
 # A brief looks at changed files for this long, and the next one goes on from there.
 _HOOK_SECONDS, _COMMAND_SECONDS = 0.25, 3.0
 
 
-def piled_up(situation: Situation) -> list[str]:
-    if situation.is_short:
+def piled_up(context: BriefContext) -> list[str]:
+    if context.is_short:
         return []
     seconds = (
         min(_HOOK_SECONDS, deadline.seconds_left() / 2) if deadline.is_set() else _COMMAND_SECONDS
     )
     with deadline.within(seconds * 3):  # Under a deadline, no history is searched.
-        keys, is_complete = _alarmed(situation, time.monotonic() + seconds)
-    situation.parts["alarms"] = {"high": len(keys), "complete": is_complete}
+        keys, is_complete = _alarmed(context, time.monotonic() + seconds)
+    context.parts["alarms"] = {"high": len(keys), "complete": is_complete}
     if len(keys) < _PILED_UP:
         return []
     count = ("" if is_complete else "At least ") + plural(len(keys), "note")
@@ -37,17 +37,17 @@ def piled_up(situation: Situation) -> list[str]:
     ]
 
 
-def _alarmed(situation: Situation, ends: float) -> tuple[set[str], bool]:
+def _alarmed(context: BriefContext, ends: float) -> tuple[set[str], bool]:
     """Their keys, and whether every cited file was looked at. Answers are kept file by file."""
-    memory = FreshnessCache(situation.brain, "high alarms by file")
+    memory = FreshnessCache(context.brain, "high alarms by file")
     found: set[str] = set()
     is_complete = True
-    for path, versions in queries.note_versions_by_file(situation.catalog):
+    for path, versions in queries.note_versions_by_file(context.catalog):
         key = memory.key((path, versions), [path])
         alarmed: list[str] | None = memory.get(key)
         if alarmed is None and time.monotonic() < ends:
-            entries = filter(can_go_stale, queries.live_notes_on(situation.catalog, path))
-            checked = [each for entry in entries for each in situation.checks.of(entry, path)]
+            entries = filter(can_go_stale, queries.live_notes_on(context.catalog, path))
+            checked = [each for entry in entries for each in context.checks.of(entry, path)]
             alarmed = [each.entry.key for each in checked if each.is_alarm]
             memory.put(key, alarmed, checked)
         found.update(alarmed or ())

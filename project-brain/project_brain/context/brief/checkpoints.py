@@ -8,14 +8,14 @@ import time
 from project_brain.base import clock, files
 from project_brain.base.errors import Refused
 from project_brain.base.text import one_line, plural, some
-from project_brain.context.brief.section import titled
+from project_brain.context.brief.brief_context import titled
 from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
 from project_brain.sessions import checkpoints, handoff_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.context.brief.brief_context import BriefContext
     from project_brain.context.brief.report import OfferedCheckpoint
-    from project_brain.context.brief.section import Situation
     from project_brain.index.entry import Entry
     from project_brain.sessions.activity import Work
     from project_brain.sessions.checkpoints import Checkpoint
@@ -26,22 +26,22 @@ _PASSED_DAYS = 7
 _PASSED = "Perhaps in no handoff (unreviewed; `project-brain candidates ID` has more)"
 
 
-def offer(situation: Situation) -> list[str]:
-    situation.parts["checkpoints"] = []
-    stored = checkpoints.kept(situation.brain) if not situation.is_short else []
-    branch = situation.branch
+def offer(context: BriefContext) -> list[str]:
+    context.parts["checkpoints"] = []
+    stored = checkpoints.kept(context.brain) if not context.is_short else []
+    branch = context.branch
     here = [c for c in stored if c.saved_on(branch)]
-    if not here or not checkpoints.enabled(situation.brain):
+    if not here or not checkpoints.enabled(context.brain):
         return []
     from project_brain.sessions.awaiting_handoff import AwaitingHandoff
 
     since = min(checkpoint.last_active(branch) for checkpoint in here)
-    waiting = AwaitingHandoff(stored, branch, _handoffs_since(situation, since))
+    waiting = AwaitingHandoff(stored, branch, _handoffs_since(context, since))
     works, recently = waiting.works, time.time() - _PASSED_DAYS * 86400
     unwrapped = [
         c
         for c in works
-        if c.session != situation.session
+        if c.session != context.session
         and (c not in waiting.passed or c.saved_on(branch) > recently)
     ]
     unwrapped.sort(
@@ -51,34 +51,34 @@ def offer(situation: Situation) -> list[str]:
     if not shown:
         return []
     claimed = {path for work in works.values() for path in work.edits}
-    described = [_describe(situation, c, works[c], claimed, c in waiting.passed) for c in shown]
-    situation.parts["checkpoints"] = described
+    described = [_describe(context, c, works[c], claimed, c in waiting.passed) for c in shown]
+    context.parts["checkpoints"] = described
     whole = [facts for facts in described if not facts["passed"]]
-    situation.in_play.update((path, None) for facts in whole for path in facts["files"])
-    situation.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
-    _note_offer(situation, shown)
+    context.in_play.update((path, None) for facts in whole for path in facts["files"])
+    context.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
+    _note_offer(context, shown)
     return [
         *(line for facts in whole for line in _lines(facts, len(whole))),
         *titled(_PASSED, [_mention(facts) for facts in described if facts["passed"]]),
     ]
 
 
-def _handoffs_since(situation: Situation, seconds: float) -> list[Entry]:
+def _handoffs_since(context: BriefContext, seconds: float) -> list[Entry]:
     """This user's, on this branch. The latest may bear an earlier name of it."""
     since = clock.from_seconds(seconds - handoff_calls.CALL_SECONDS)
-    named = situation.catalog.notes(
-        of_kind("handoff") & LIVE & on_branch(situation.branch) & created_since(since)
+    named = context.catalog.notes(
+        of_kind("handoff") & LIVE & on_branch(context.branch) & created_since(since)
     )
-    recent = {h.key: h for h in (*named, *situation.handoffs) if h.created >= since}
-    return handoff_calls.without_teammates(situation.brain, list(recent.values()))
+    recent = {h.key: h for h in (*named, *context.handoffs) if h.created >= since}
+    return handoff_calls.without_teammates(context.brain, list(recent.values()))
 
 
-def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
-    if not situation.session:
+def _note_offer(context: BriefContext, shown: list[Checkpoint]) -> None:
+    if not context.session:
         return
     try:
-        own = checkpoints.load(situation.brain, situation.session)
-        offered = {c.session: c.saved_on(situation.branch) for c in shown}
+        own = checkpoints.load(context.brain, context.session)
+        offered = {c.session: c.saved_on(context.branch) for c in shown}
         own.offered.update(offered)
         own.follows = sorted({*own.follows, *(c.session for c in shown if c.ended)})
         own.save()
@@ -87,17 +87,17 @@ def _note_offer(situation: Situation, shown: list[Checkpoint]) -> None:
 
 
 def _describe(
-    situation: Situation, checkpoint: Checkpoint, work: Work, claimed: set[str], passed: bool
+    context: BriefContext, checkpoint: Checkpoint, work: Work, claimed: set[str], passed: bool
 ) -> OfferedCheckpoint:
-    saved, kept = checkpoint.saved_on(situation.branch), work.saved()
+    saved, kept = checkpoint.saved_on(context.branch), work.saved()
     # Shell commands and subagents change files too, and leave no trace but the time.
     began = min(clock.to_seconds(work.started), saved) - 2 if work.started else 0
     others = [
         path
-        for path in situation.dirty[:200]
+        for path in context.dirty[:200]
         if path not in claimed
         and path not in work.edits
-        and began < files.modified(os.path.join(situation.brain.root, path)) <= saved
+        and began < files.modified(os.path.join(context.brain.root, path)) <= saved
     ]
     return {
         "session": checkpoint.session,

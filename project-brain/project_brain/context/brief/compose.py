@@ -16,14 +16,14 @@ from project_brain.context.brief import (
     legacy_brief,
     other_branches,
 )
-from project_brain.context.brief.note_items import NoteSource
-from project_brain.context.brief.section import (
+from project_brain.context.brief.brief_context import (
     DEFAULT_CHARS,
     FEWEST_CHARS,
     PARTS,
-    Situation,
+    BriefContext,
     part_of,
 )
+from project_brain.context.brief.note_items import NoteSource
 from project_brain.git.repo import optional, unchecked_warnings
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import of_kind
@@ -72,52 +72,52 @@ def build(
     """
     safety_copies.sweep_if_head_moved(catalog.brain)
     room, complaints = _size_setting(catalog.brain)
-    situation = Situation(catalog, room, session, short, unnamed)
+    context = BriefContext(catalog, room, session, short, unnamed)
     with ExitStack() as opened:
         for brain in monorepo.above(catalog.brain):
-            complaints += _include(situation, brain, opened)
-        text, omitted = _text(situation, complaints)
-        for source in situation.sources:
+            complaints += _include(context, brain, opened)
+        text, omitted = _text(context, complaints)
+        for source in context.sources:
             source.cache.save()
-    listed = situation.listed.values()
+    listed = context.listed.values()
     by_part = {p: [each.result for each in listed if part_of(each.entry.kind) == p] for p in PARTS}
     return {
         "text": text,
         "root": catalog.brain.root,
-        "branch": situation.branch or None,
-        **situation.parts,
+        "branch": context.branch or None,
+        **context.parts,
         "open_items": by_part["open_items"],
         "decisions": by_part["decisions"],
         "gotchas": by_part["gotchas"],
         "other_notes": by_part["other_notes"],
-        "rules": [each.result for each in situation.listed_among(situation.rules)],
-        "pinned": [each.result for each in situation.listed_among(situation.pinned)],
+        "rules": [each.result for each in context.listed_among(context.rules)],
+        "pinned": [each.result for each in context.listed_among(context.pinned)],
         "shown_in_full": [each.result["id"] for each in listed if each.is_whole()],
         "omitted": omitted,
     }
 
 
-def _include(situation: Situation, above: Brain, opened: ExitStack) -> list[str]:
+def _include(context: BriefContext, above: Brain, opened: ExitStack) -> list[str]:
     """Add the notes of a brain above this package's. Returns the line that says so."""
-    way_up = monorepo.way(situation.brain, above)
+    way_up = monorepo.way(context.brain, above)
     try:
         above.settings()
     except BrainError as error:
         return [one_line(f"The notes in {way_up} could not be read. {error.message}", 300)]
     catalog = Catalog(above)
     opened.callback(catalog.close)
-    situation.sources.append(NoteSource(catalog, situation.brain, situation.is_short))
+    context.sources.append(NoteSource(catalog, context.brain, context.is_short))
     return [f"This includes the notes of the brain in {way_up}."]
 
 
-def _text(situation: Situation, complaints: list[str]) -> tuple[str, dict[str, int]]:
+def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, int]]:
     """The brief, and the counts of what it leaves out."""
-    repo, sections = situation.brain.repo, []
+    repo, sections = context.brain.repo, []
     for section, subject, weight in _SECTIONS:
         with optional(repo, subject):
-            sections.append((section(situation), weight))
-    totals, topics = left_out.totals(situation), list[str]()
-    count = sum(note_count(source.catalog) for source in situation.sources)
+            sections.append((section(context), weight))
+    totals, topics = left_out.totals(context), list[str]()
+    count = sum(note_count(source.catalog) for source in context.sources)
     last = (
         "Before you act, `read` the [id] of any note above whose title bears on your task. "
         f"{plural(count, 'note')} in all: the brain's `search` tool finds them by words or by file."
@@ -126,21 +126,21 @@ def _text(situation: Situation, complaints: list[str]) -> tuple[str, dict[str, i
     def fitted() -> str:
         while True:
             lines = [line for section_lines, _ in sections for line in section_lines]
-            counts = left_out.counts_line(left_out.counts(situation, totals))
-            whole = [*lines, "## More", *counts, *topics, *complaints, *_warnings(situation), last]
-            text = fence.frame("\n".join(whole), bool(situation.listed_among(situation.rules)))
-            if _size(text) <= situation.room or not lines:
+            counts = left_out.counts_line(left_out.counts(context, totals))
+            whole = [*lines, "## More", *counts, *topics, *complaints, *_warnings(context), last]
+            text = fence.frame("\n".join(whole), bool(context.listed_among(context.rules)))
+            if _size(text) <= context.room or not lines:
                 return text
-            _shorten(situation, sections)
+            _shorten(context, sections)
 
-    room = situation.room - _size(fitted()) - _SLACK
+    room = context.room - _size(fitted()) - _SLACK
     # Checking the code of a hundred notes must leave a hook time to answer.
     with optional(repo, "the titles of notes"), deadline.instead(deadline.seconds_left() / 2):
-        sections.append((contents.titles(situation, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
+        sections.append((contents.titles(context, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
         complaints += [_UNMARKED] if deadline.has_passed() else []
-    if room > left_out.TOPICS_CHARS and left_out.counts(situation, totals) != situation.omitted:
-        topics += left_out.topics_line(situation)
-    return fitted(), left_out.counts(situation, totals)
+    if room > left_out.TOPICS_CHARS and left_out.counts(context, totals) != context.omitted:
+        topics += left_out.topics_line(context)
+    return fitted(), left_out.counts(context, totals)
 
 
 def _size(text: str) -> int:
@@ -159,15 +159,15 @@ def _size_setting(brain: Brain) -> tuple[int, list[str]]:
     return size, [] if size == wanted else [complaint]
 
 
-def _shorten(situation: Situation, sections: list[tuple[list[str], float]]) -> None:
+def _shorten(context: BriefContext, sections: list[tuple[list[str], float]]) -> None:
     """Drop the last item of the section that is longest for its weight."""
     lines, _ = max(sections, key=lambda section: sum(map(len, section[0])) / section[1])
     dropped = lines.pop()
-    note = next((n for n, each in situation.listed.items() if each.line == dropped), None)
+    note = next((n for n, each in context.listed.items() if each.line == dropped), None)
     if note is None:
-        situation.omitted["further lines"] = situation.omitted.get("further lines", 0) + 1
+        context.omitted["further lines"] = context.omitted.get("further lines", 0) + 1
     else:
-        del situation.listed[note]
+        del context.listed[note]
     while lines and (lines[-1].startswith("## ") or lines[-1] in ("Next:", "Blocked:")):
         lines.pop()
 
@@ -177,9 +177,9 @@ def note_count(catalog: Catalog) -> int:
     return catalog.count() - catalog.count(of_kind("handoff", "update"))
 
 
-def _warnings(situation: Situation) -> list[str]:
+def _warnings(context: BriefContext) -> list[str]:
     lines = []
-    for source in situation.sources:
+    for source in context.sources:
         lines += [one_line(said, 200) for said in results.skipped_warnings(source.catalog)]
         lines += [one_line(said, 600) for said in unchecked_warnings(source.brain.repo)]
     return lines

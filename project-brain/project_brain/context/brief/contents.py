@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from project_brain.context.brief import note_order
-from project_brain.context.brief.section import PARTS, Situation, part_of, titled
+from project_brain.context.brief.brief_context import PARTS, BriefContext, part_of, titled
 from project_brain.notes import fence
 
 TYPE_CHECKING = False
@@ -20,31 +20,31 @@ _MOST_WITH_TEXT = 3
 _ROOM_FOR_HEADINGS = sum(len(f"## {heading}\n") for heading in PARTS.values())
 
 
-def pinned(situation: Situation) -> list[str]:
+def pinned(context: BriefContext) -> list[str]:
     """All of them, with less and less of their text if they are many."""
-    items = situation.pinned = [
-        item for source in situation.sources for item in note_order.pinned(source)
+    items = context.pinned = [
+        item for source in context.sources for item in note_order.pinned(source)
     ]
     for length in (600, _TEXT_LENGTH, 80, 0):
-        kept = _fitted(items, int(situation.room * _PINNED_SHARE), length)
+        kept = _fitted(items, int(context.room * _PINNED_SHARE), length)
         if len(kept) == len(items):
             break
-    return titled("Pinned", situation.enter(kept))
+    return titled("Pinned", context.enter(kept))
 
 
-def rules(situation: Situation) -> list[str]:
+def rules(context: BriefContext) -> list[str]:
     """A subagent's brief grows to hold them."""
-    situation.rules = [item for source in situation.sources for item in note_order.rules(source)]
-    lines = situation.enter(_fitted(situation.unlisted(situation.rules), situation.full_room))
-    grown = situation.room + sum(fence.size(line) + 1 for line in lines)
-    situation.room = min(grown, situation.full_room)
+    context.rules = [item for source in context.sources for item in note_order.rules(source)]
+    lines = context.enter(_fitted(context.unlisted(context.rules), context.full_room))
+    grown = context.room + sum(fence.size(line) + 1 for line in lines)
+    context.room = min(grown, context.full_room)
     return titled("Rules", lines)
 
 
-def titles(situation: Situation, room: int, room_for_rest: int) -> list[str]:
+def titles(context: BriefContext, room: int, room_for_rest: int) -> list[str]:
     """The other notes, by kind. If some do not fit, `room_for_rest` is kept to say what they are."""
     room -= _ROOM_FOR_HEADINGS
-    waiting = situation.unlisted(note_order.best_first(situation))
+    waiting = context.unlisted(note_order.best_first(context))
     kept, room_left = [], room
     for item in waiting:
         kept.append(item)
@@ -54,18 +54,18 @@ def titles(situation: Situation, room: int, room_for_rest: int) -> list[str]:
                 room_left += fence.size(kept.pop().line) + 1
             break
     else:
-        _add_text(situation, kept, room_left)
-    situation.enter(kept)
+        _add_text(context, kept, room_left)
+    context.enter(kept)
     lines = []
     for part, heading in PARTS.items():
         lines += titled(heading, [item.line for item in kept if part_of(item.entry.kind) == part])
     return lines
 
 
-def _add_text(situation: Situation, kept: list[NoteItem], room: int) -> None:
+def _add_text(context: BriefContext, kept: list[NoteItem], room: int) -> None:
     """With room to spare, to the few that are on the files being worked on."""
     by_name = {item.name: item for item in kept if item.entry.kind in ("decision", "gotcha")}
-    needed = (by_name[each.name] for each in situation.on_files if each.name in by_name)
+    needed = (by_name[each.name] for each in context.on_files if each.name in by_name)
     for item in islice(needed, _MOST_WITH_TEXT):
         room += fence.size(item.line) - fence.size(item.word(_TEXT_LENGTH))
         if room < 0:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from project_brain.base.text import one_line
 from project_brain.context.brief import note_order
-from project_brain.context.brief.section import PARTS, Situation, part_of
+from project_brain.context.brief.brief_context import PARTS, BriefContext, part_of
 from project_brain.index import queries
 
 TOPICS_CHARS = 300
@@ -15,23 +15,23 @@ _TOPICS_NAMED = 8
 _SAMPLE = 400
 
 
-def totals(situation: Situation) -> Counter[str]:
+def totals(context: BriefContext) -> Counter[str]:
     """How many notes each part would list if it had room."""
     found = Counter(dict.fromkeys(PARTS, 0))
-    for source in situation.sources:
+    for source in context.sources:
         for kind, count in queries.live_notes_by_kind(source.catalog):
             found[part_of(kind)] += 0 if kind in note_order.NEVER_LISTED else count
         found["other_notes"] -= len(note_order.untouched_starter_pages(source))
     return found
 
 
-def counts(situation: Situation, in_all: Counter[str]) -> dict[str, int]:
+def counts(context: BriefContext, in_all: Counter[str]) -> dict[str, int]:
     """A rule or a pinned note also counts under its kind."""
-    shown = Counter(part_of(i.entry.kind) for i in situation.listed.values() if i.entry.live)
+    shown = Counter(part_of(i.entry.kind) for i in context.listed.values() if i.entry.live)
     left = {PARTS[part].lower(): count for part, count in (in_all - shown).items()}
-    for noun, items in (("rules", situation.rules), ("pinned notes", situation.pinned)):
-        left[noun] = len(items) - len(situation.listed_among(items))
-    return {noun: count for noun, count in {**situation.omitted, **left}.items() if count}
+    for noun, items in (("rules", context.rules), ("pinned notes", context.pinned)):
+        left[noun] = len(items) - len(context.listed_among(items))
+    return {noun: count for noun, count in {**context.omitted, **left}.items() if count}
 
 
 def counts_line(omitted: dict[str, int]) -> list[str]:
@@ -39,12 +39,12 @@ def counts_line(omitted: dict[str, int]) -> list[str]:
     return [f"Left out: {', '.join(said)}."] if omitted else []
 
 
-def topics_line(situation: Situation) -> list[str]:
+def topics_line(context: BriefContext) -> list[str]:
     """The commonest folders and tags of the notes that are not listed."""
     found: dict[str, Counter[str]] = {"paths": Counter(), "tag": Counter()}
-    for source in situation.sources:
+    for source in context.sources:
         for path, is_tag, topic in queries.topics(source.catalog, note_order.LISTABLE, _SAMPLE):
-            if source.way_up + path not in situation.listed:
+            if source.way_up + path not in context.listed:
                 folder = source.way_up + (topic[: topic.rfind("/") + 1] or topic)
                 found["tag" if is_tag else "paths"][topic if is_tag else folder] += 1
     found = {argument: topics for argument, topics in found.items() if topics}

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from project_brain.base import clock
-from project_brain.context.brief.section import Situation, bullets, titled
+from project_brain.context.brief.brief_context import BriefContext, bullets, titled
 from project_brain.index.condition import of_kind
 from project_brain.notes.scan import BRIEF_FILE
 
 _NEXT_ACTIONS = "tasks/next-actions.md"
 
 
-def hand_kept(situation: Situation) -> list[str]:
-    catalog = situation.catalog
+def hand_kept(context: BriefContext) -> list[str]:
+    catalog = context.catalog
     entries = [entry for entry in map(catalog.by_path, (_NEXT_ACTIONS, BRIEF_FILE)) if entry]
     if not entries or catalog.count(of_kind("handoff")):
         return []
@@ -20,11 +20,11 @@ def hand_kept(situation: Situation) -> list[str]:
 
     lines = []
     for entry in entries:
-        blocks = commonmark.blocks(note.load(situation.brain, entry.path).body)
+        blocks = commonmark.blocks(note.load(context.brain, entry.path).body)
         if entry.path == _NEXT_ACTIONS:
             noun, budget = "next steps", 700
             items = [block.text[4:] for block in blocks if block.text.startswith("[ ] ")]
-            situation.parts["next"] = items
+            context.parts["next"] = items
         else:
             noun, budget, items, heading = "lines of the earlier brief", 900, [], ""
             for block in blocks:
@@ -33,6 +33,6 @@ def hand_kept(situation: Situation) -> list[str]:
                 elif block.kind == "paragraph":
                     items.append(heading + block.text)
         saved = clock.day(clock.from_seconds(entry.modified))
-        kept = situation.fit(noun, bullets(items, 300), len(items), budget)
-        lines += titled(f"From {situation.brain.shown(entry.path)} (saved {saved})", kept)
+        kept = context.fit(noun, bullets(items, 300), len(items), budget)
+        lines += titled(f"From {context.brain.shown(entry.path)} (saved {saved})", kept)
     return lines

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import chain, zip_longest
 
+from project_brain.context.brief.brief_context import OPEN_KINDS
 from project_brain.context.brief.hub_links import linked_from
-from project_brain.context.brief.section import OPEN_KINDS
 from project_brain.git.repo import optional
 from project_brain.index import condition, note_text, queries
 from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind, on_branch
@@ -18,8 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from project_brain.context.brief.brief_context import BriefContext
     from project_brain.context.brief.note_items import NoteItem, NoteSource
-    from project_brain.context.brief.section import Situation
     from project_brain.index.entry import Entry
 
 # A rejected decision still says what not to do.
@@ -61,15 +61,15 @@ def untouched_starter_pages(source: NoteSource) -> list[Entry]:
     ]
 
 
-def best_first(situation: Situation) -> Iterator[NoteItem]:
+def best_first(context: BriefContext) -> Iterator[NoteItem]:
     """Every live note, some more than once. The brains take turns within each rank."""
-    for ranks in zip(*(_ranks(situation, source) for source in situation.sources)):
+    for ranks in zip(*(_ranks(context, source) for source in context.sources)):
         yield from _in_turns(*ranks)
 
 
-def _ranks(situation: Situation, source: NoteSource) -> Iterator[Iterable[NoteItem]]:
+def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteItem]]:
     """A note that cites nothing is never recalled by file, so the brief is its best chance."""
-    catalog, limit = source.catalog, situation.room // _SHORTEST_LINE
+    catalog, limit = source.catalog, context.room // _SHORTEST_LINE
     empty = {page.n for page in untouched_starter_pages(source)}
 
     def rank(*lists: Iterable[Entry]) -> Iterable[NoteItem]:
@@ -81,11 +81,11 @@ def _ranks(situation: Situation, source: NoteSource) -> Iterator[Iterable[NoteIt
 
     standing = [of_kind(kind) for kind in _STANDING]
     is_open = of_kind(*OPEN_KINDS) & LIVE
-    is_side_branch = situation.branch and situation.branch not in situation.owners.trunks
+    is_side_branch = context.branch and context.branch not in context.owners.trunks
     yield rank(
-        _most_pressing(situation, source, is_open),
-        _on_files_in_play(situation, source),
-        newest(LISTABLE & on_branch(situation.branch)) if is_side_branch else (),
+        _most_pressing(context, source, is_open),
+        _on_files_in_play(context, source),
+        newest(LISTABLE & on_branch(context.branch)) if is_side_branch else (),
         _hub_and_its_links(source),
         *(newest(kind & CITING_NOTHING) for kind in standing),
     )
@@ -96,14 +96,14 @@ def _ranks(situation: Situation, source: NoteSource) -> Iterator[Iterable[NoteIt
 
 
 def _most_pressing(
-    situation: Situation, source: NoteSource, is_open: condition.Filter
+    context: BriefContext, source: NoteSource, is_open: condition.Filter
 ) -> list[Entry]:
-    left_open = {} if source.package else {entry.n: entry for entry in situation.left_open}
+    left_open = {} if source.package else {entry.n: entry for entry in context.left_open}
 
     def urgency(entry: Entry) -> tuple[object, ...]:
         rank = level_rank(entry.level)
         is_under_way = entry.status in ("blocked", "in-progress")
-        is_here = entry.branch == situation.branch
+        is_here = entry.branch == context.branch
         return (rank > 0, entry.n not in left_open, not is_under_way, rank, not is_here)
 
     found = source.catalog.notes(is_open, "pressing", _LEADING_OPEN_ITEMS * 4)
@@ -111,13 +111,13 @@ def _most_pressing(
     return ranked[:_LEADING_OPEN_ITEMS]
 
 
-def _on_files_in_play(situation: Situation, source: NoteSource) -> list[Entry]:
+def _on_files_in_play(context: BriefContext, source: NoteSource) -> list[Entry]:
     """They are also kept in `on_files`. In a brain above, those on the rest of the package follow."""
     catalog, package = source.catalog, source.package
-    paths = [package + path for path in situation.files_in_play()]
+    paths = [package + path for path in context.files_in_play()]
     moved_here = moved_code.notes_moved_into_for_brief(catalog, paths) if paths else []
     found = by_file.about(catalog, paths, arrived=moved_here) if paths else []
-    situation.on_files += source.items(found)
+    context.on_files += source.items(found)
     return found + (by_file.about(catalog, [package]) if package else [])
 
 

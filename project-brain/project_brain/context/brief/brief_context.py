@@ -37,7 +37,7 @@ _PART_OF_KIND = {
 }
 
 
-class Situation:
+class BriefContext:
     """`room` is the brief's size, and `scale` applies to each section's budget. `parts` is its JSON.
 
     `sources` are the brains whose notes it lists, nearest first.
