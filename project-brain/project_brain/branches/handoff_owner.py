@@ -100,9 +100,17 @@ class HandoffOwners:
 def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str], set[str]]:
     """Those with no later one on their own branch, the keys of those taken over after landing,
     and the keys of those whose blockers were taken over too.
-
-    A brain may have thousands, so their headers are read in one go and few become entries.
     """
+    version = queries.handoffs_version(catalog)
+    paths, taken_over, cleared = cache.remembered(
+        catalog.brain, "latest handoffs", version, lambda: _follow_handoffs(catalog)
+    )
+    entries = sorted(catalog.having("path", paths), key=lambda e: (e.created, e.key), reverse=True)
+    return entries, set(taken_over), set(cleared)
+
+
+def _follow_handoffs(catalog: Catalog) -> list[list[str]]:
+    """A brain may have thousands, so their headers are read in one go."""
     rows = queries.handoff_headers(catalog)
     labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
     followed, taken_over, cleared = set(), set(), set()
@@ -117,9 +125,7 @@ def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str], set[str]]
             taken_over.update(as_list(fields["landed"]))
             cleared.update({*as_list(fields["landed"])} - {*as_list(fields.get("still_blocked"))})
     latest = labels.keys() - followed or labels.keys()
-    entries = catalog.having("n", (row[0] for row in rows if row[1] in latest))
-    entries.sort(key=lambda entry: (entry.created, entry.key), reverse=True)
-    return entries, taken_over, cleared
+    return [[row[0] for row in rows if row[1] in latest], [*taken_over], [*cleared]]
 
 
 def _paths(entries: list[Entry]) -> list[str]:

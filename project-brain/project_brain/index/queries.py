@@ -184,11 +184,17 @@ def decisions_version(catalog: Catalog) -> str:
     return catalog.rows(sql)[0][0] or ""
 
 
-def handoff_headers(catalog: Catalog) -> list[tuple[int, str, str, str, str]]:
-    """The number, key, kind, branch and JSON header of every handoff and merge record."""
+def handoff_headers(catalog: Catalog) -> list[tuple[str, str, str, str, str]]:
+    """The path, key, kind, branch and JSON header of every handoff and merge record."""
     return catalog.rows(
-        "SELECT n, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
+        "SELECT path, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
     )
+
+
+def handoffs_version(catalog: Catalog) -> str:
+    """Text that changes when the handoffs and merge records do."""
+    sql = "SELECT group_concat(path || hash) FROM notes WHERE kind IN ('handoff', 'merge')"
+    return catalog.rows(sql)[0][0] or ""
 
 
 def labels_in_use(catalog: Catalog, field: str) -> list[str]:
