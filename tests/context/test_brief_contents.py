@@ -88,6 +88,17 @@ def test_too_many_rules_leave_the_handoff_and_are_counted(project):
     assert f"{300 - len(brief['rules'])} rules" in brief["text"]
 
 
+def test_pinned_notes_give_up_their_text_before_a_rule_loses_its_place(project):
+    for number in range(10):
+        record(project, "gotcha", f"p{number}", "Pinned", body="Reason. " * 50, tags=["pinned"])
+    for number in range(70):
+        record(
+            project, "rule", f"r{number}", f"Rule {number} is about as long as most real rules are"
+        )
+    brief = project.json("brief")
+    assert (len(brief["pinned"]), len(brief["rules"]), brief["omitted"]) == (10, 70, {})
+
+
 def test_what_no_file_would_bring_goes_first_and_the_rest_is_named_by_topic(project):
     project.write("src/auth/keys.py", "")
     project.write("src/mail/send.py", "")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from project_brain.base import files
 from project_brain.base.errors import BrainError, Missing
 from project_brain.commands._declaration import Call, Reply
-from project_brain.commands._project_or_vault import merged
+from project_brain.commands._project_or_vault import merged, run_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def with_results_above(run: Run) -> Run:
 
             paths = [_in_package(call, above, typed) for typed in call.arguments.get("paths", ())]
             try:
-                reply = _run_in(above, run, call, paths=paths)
+                reply = run_with({"root": above.root, "paths": paths}, run, call)
             except BrainError as error:
                 own.warn([f"The notes in {way_up} were not searched. {error.message}"])
                 continue
@@ -67,7 +67,7 @@ def here_or_above(run: Run) -> Run:
 def _read_in(above: Brain, way_up: str, run: Run, call: Call, name: str) -> Reply:
     from project_brain.recall import results
 
-    reply = _run_in(above, run, call, note=name)
+    reply = run_with({"root": above.root, "note": name}, run, call)
     note: Any = reply.data
     where = (
         f"This note's paths start from {above.root}. To change it, give that as `cwd`, or with -C."
@@ -89,13 +89,3 @@ def _in_package(call: Call, above: Brain, typed: str) -> str:
     path = citing.from_root(call.brain, typed, call.cwd)
     is_outside = os.path.isabs(path) or path.startswith("..")
     return typed if is_outside else monorepo.way(above, call.brain) + path.removeprefix("./")
-
-
-def _run_in(above: Brain, run: Run, call: Call, **arguments: object) -> Reply:
-    there = Call({**call.arguments, **arguments, "root": above.root}, call.cwd, call.agent)
-    try:
-        reply = run(there)
-        reply.warn([*there.warnings, *there.unchecked()])
-        return reply
-    finally:
-        there.close()

@@ -31,10 +31,15 @@ def _places(call: Call) -> list[str]:
 
 def _run_in(place: str, run: Run, call: Call) -> Reply:
     without = _mirrored(call) if (call["in"], place) == ("all", "personal") else []
-    there = Call({**call.arguments, "in": place, "without": without}, call.cwd, call.agent)
+    return run_with({"in": place, "without": without}, run, call)
+
+
+def run_with(arguments: dict[str, object], run: Run, call: Call) -> Reply:
+    """Run the call again with some other arguments, which may name another brain."""
+    there = Call({**call.arguments, **arguments}, call.cwd, call.agent)
     try:
         reply = run(there)
-        reply.warn(there.unchecked())
+        reply.warn([*there.warnings, *there.unchecked()])
         return reply
     finally:
         there.close()

@@ -14,6 +14,7 @@ from project_brain.context.brief import (
     handoff,
     left_out,
     legacy_brief,
+    note_order,
     other_branches,
 )
 from project_brain.context.brief.brief_context import (
@@ -113,6 +114,9 @@ def _include(context: BriefContext, above: Brain, opened: ExitStack) -> list[str
 def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, int]]:
     """The brief, and the counts of what it leaves out."""
     repo, sections = context.brain.repo, []
+    for source in context.sources:
+        context.pinned += note_order.pinned(source)
+        context.rules += note_order.rules(source)
     for section, subject, weight in _SECTIONS:
         with optional(repo, subject):
             sections.append((section(context), weight))

@@ -14,27 +14,27 @@ if TYPE_CHECKING:
 
     from project_brain.context.brief.note_items import NoteItem
 
-_PINNED_SHARE = 0.6
+_PINNED_SHARE, _PINNED_AND_RULES_SHARE = 0.6, 0.75
+_AROUND_A_TITLE = len("-  [123456789012]\n")
 _TEXT_LENGTH = 200
 _MOST_WITH_TEXT = 3
 _ROOM_FOR_HEADINGS = sum(len(f"## {heading}\n") for heading in PARTS.values())
 
 
 def pinned(context: BriefContext) -> list[str]:
-    """All of them, with less and less of their text if they are many."""
-    items = context.pinned = [
-        item for source in context.sources for item in note_order.pinned(source)
-    ]
+    """All of them, with less and less of their text if they or the rules are many."""
+    share = int(context.room * _PINNED_SHARE)
+    for_rules = sum(len(rule.entry.title) + _AROUND_A_TITLE for rule in context.rules)
+    for_text = min(share, int(context.full_room * _PINNED_AND_RULES_SHARE) - for_rules)
     for length in (600, _TEXT_LENGTH, 80, 0):
-        kept = _fitted(items, int(context.room * _PINNED_SHARE), length)
-        if len(kept) == len(items):
+        kept = _fitted(context.pinned, for_text if length else share, length)
+        if len(kept) == len(context.pinned):
             break
     return titled("Pinned", context.enter(kept))
 
 
 def rules(context: BriefContext) -> list[str]:
     """A subagent's brief grows to hold them."""
-    context.rules = [item for source in context.sources for item in note_order.rules(source)]
     lines = context.enter(_fitted(context.unlisted(context.rules), context.full_room))
     grown = context.room + sum(fence.size(line) + 1 for line in lines)
     context.room = min(grown, context.full_room)

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from project_brain.context.brief.note_items import NoteItem, NoteSource
     from project_brain.index.entry import Entry
 
-# A rejected decision still says what not to do.
-PINNED = condition.tagged("pinned") & (LIVE | condition.with_status("rejected"))
 NEVER_LISTED = ("handoff", "update", "merge")
 LISTABLE = LIVE & ~of_kind(*NEVER_LISTED)
 _PAST = ("progress", "artifact")
@@ -34,7 +32,9 @@ _SHORTEST_LINE = 25
 
 
 def pinned(source: NoteSource) -> list[NoteItem]:
-    return source.items(source.catalog.notes(PINNED, "oldest"))
+    """A rejected decision among them still says what not to do."""
+    matching = condition.tagged("pinned") & (LIVE | condition.with_status("rejected"))
+    return source.items(source.catalog.notes(matching, "oldest"))
 
 
 def rules(source: NoteSource) -> list[NoteItem]:
