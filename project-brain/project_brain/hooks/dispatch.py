@@ -121,7 +121,7 @@ def _handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
 def _brief_once(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
     from project_brain.sessions import conversation_starts
 
-    if not conversation_starts.claim(brain, event, "start"):
+    if not conversation_starts.claim(brain, event, event.moment):
         return None
     conversation_starts.record(brain, host)
     if host in hook_caller.BRIEFED_WITH_PROMPT and event.session:
