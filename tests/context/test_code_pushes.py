@@ -133,7 +133,7 @@ def test_a_new_file_gets_its_folders_rule_and_a_broken_rule_its_reason(agent):
 
 def test_what_the_brief_or_a_search_gave_whole_is_not_pushed(agent):
     project = agent.project
-    project.add("decision", "Two keys", "--body", "One is old.", "--cite", FILE)
+    project.add("decision", "Two keys", "--body", "One is old.", "--cite", FILE, "--tag", "pinned")
     assert "One is old." in agent.hook("SessionStart")
     assert agent.message.startswith("Project Brain: briefed the agent (7 notes")
     assert "Two keys" not in agent.shell(f"cat {FILE}")

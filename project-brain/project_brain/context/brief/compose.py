@@ -46,7 +46,6 @@ _MOST_CHARS = 9800
 # "1 of the decisions" is longer than "2 decisions", so listing more can lengthen the counts.
 _SLACK = 30
 _TITLES_WEIGHT = 0.001
-_UNMARKED = "There was no time to check all cited code, so a mark may be missing. `check` does."
 # Each with what is missing if git fails it, and its weight when the brief is too long. The titles
 # of the other notes follow, in the room that is left.
 _SECTIONS = (
@@ -141,7 +140,7 @@ def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, 
     # Checking the code of a hundred notes must leave a hook time to answer.
     with optional(repo, "the titles of notes"), deadline.instead(deadline.seconds_left() / 2):
         sections.append((contents.titles(context, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
-        complaints += [_UNMARKED] if deadline.has_passed() else []
+        complaints += left_out.unchecked_line(context) if deadline.has_passed() else []
     if room > left_out.TOPICS_CHARS and left_out.counts(context, totals) != context.omitted:
         topics += left_out.topics_line(context)
     return fitted(), left_out.counts(context, totals)

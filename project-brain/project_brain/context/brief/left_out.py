@@ -1,10 +1,10 @@
-"""What the brief had no room for: how many notes of each sort, and what they are about."""
+"""What the brief had no room or time for: how many notes of each sort, and what they are about."""
 
 from __future__ import annotations
 
 from collections import Counter
 
-from project_brain.base.text import one_line
+from project_brain.base.text import one_line, some
 from project_brain.context.brief import note_order
 from project_brain.context.brief.brief_context import PARTS, BriefContext, part_of
 from project_brain.index import queries
@@ -37,6 +37,14 @@ def counts(context: BriefContext, in_all: Counter[str]) -> dict[str, int]:
 def counts_line(omitted: dict[str, int]) -> list[str]:
     said = (f"{n:,} {noun}" if n > 1 else f"1 of the {noun}" for noun, n in omitted.items())
     return [f"Left out: {', '.join(said)}."] if omitted else []
+
+
+def unchecked_line(context: BriefContext) -> list[str]:
+    """For when time ran out, since a title without a mark would pass for one without an alarm."""
+    doubts = (doubt for item in context.listed.values() for doubt in item.result["doubts"])
+    cites = [doubt["cite"] for doubt in doubts if doubt["state"] == "unchecked"]
+    line = f"Out of time, so marks may be missing; citation not checked: {some(cites, 2)}."
+    return [one_line(line, 300)] if cites else []
 
 
 def topics_line(context: BriefContext) -> list[str]:
