@@ -30,8 +30,9 @@ def serve(brain: Brain, way: Way, keys: Iterable[str]) -> None:
 
 
 def serve_brief(brain: Brain, brief: Mapping[str, object]) -> None:
-    """The notes that any of its parts lists."""
-    listed = (each for part in brief.values() if isinstance(part, list) for each in part)
+    """The notes that its parts list. Naming a page says too little of it to count."""
+    parts = (part for name, part in brief.items() if name != "other_notes")
+    listed = (each for part in parts if isinstance(part, list) for each in part)
     serve(
         brain, "brief", (each["id"] for each in listed if isinstance(each, dict) and "id" in each)
     )
