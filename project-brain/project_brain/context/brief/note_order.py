@@ -80,13 +80,15 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
         return catalog.notes(matching & LIVE, limit=limit)
 
     standing = [of_kind(kind) for kind in _STANDING]
+    hub = catalog.notes(of_kind("hub") & LIVE, limit=1)
     is_open = of_kind(*OPEN_KINDS) & LIVE
     is_side_branch = context.branch and context.branch not in context.owners.trunks
     yield rank(
         _most_pressing(context, source, is_open),
         _on_files_in_play(context, source),
         newest(LISTABLE & on_branch(context.branch)) if is_side_branch else (),
-        _hub_and_its_links(source),
+        hub,
+        _links_of(source, hub[0]) if hub else (),
         *(newest(kind & CITING_NOTHING) for kind in standing),
     )
     uncited_open = catalog.notes(is_open & CITING_NOTHING, "pressing", limit)
@@ -121,11 +123,10 @@ def _on_files_in_play(context: BriefContext, source: NoteSource) -> list[Entry]:
     return found + (by_file.about(catalog, [package]) if package else [])
 
 
-def _hub_and_its_links(source: NoteSource) -> list[Entry]:
-    found = source.catalog.notes(of_kind("hub") & LIVE, limit=1)
+def _links_of(source: NoteSource, hub: Entry) -> list[Entry]:
     with optional(source.brain.repo, "the hub's links"):
-        found += linked_from(source.catalog, found[0]) if found else []
-    return found
+        return linked_from(source.catalog, hub)
+    return []
 
 
 def _in_turns(*lists: Iterable[NoteItem]) -> Iterator[NoteItem]:
