@@ -96,10 +96,13 @@ class Scan:
                 self.stamps[path] = stamp(status)
 
 
-def may_change_unseen(status: os.stat_result) -> bool:
-    """Whether a file is so new that an edit within the same clock tick would leave its stamp."""
+def may_change_unseen(status: os.stat_result, since: float = 0) -> bool:
+    """Whether a file is so new that an edit within the same clock tick would leave its stamp.
+
+    That is asked of now, or of the time `since`.
+    """
     tick = 0.05 if status.st_mtime_ns % 1_000_000_000 else 2.5
-    now = time.time()
+    now = since or time.time()
     return abs(now - status.st_ctime) < tick or abs(now - status.st_mtime) < tick
 
 

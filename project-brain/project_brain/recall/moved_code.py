@@ -30,7 +30,6 @@ _SPARE_SECONDS = 0.2
 _MOST_TARGETS = 20
 _BRIEF_FILES = 40
 _ALWAYS_EXAMINED = 3  # However slow the machine, each call gets somewhere.
-_CLOCK_TICK = 0.05
 
 
 def now_in(checked: Checked) -> str:
@@ -77,12 +76,19 @@ def notes_moved_into_for_hook(catalog: Catalog, path: str, edited: bool) -> list
     git_state = _git_state(catalog)
     kept = cache.read(brain, "relocated", git_state)
     folder = os.path.dirname(os.path.join(brain.root, path))
-    if kept is None or edited or not os.path.isdir(folder) or os.stat(folder).st_mtime > kept["at"]:
+    if kept is None or edited or _has_changed(folder, kept["at"]):
         is_new_state = kept is None or _mentions(brain.root, path, kept["lost"])
         survey, finished = _survey(catalog, is_new_state, started + _SPARE_SECONDS, [path])
-        kept = {**survey, "at": started - _CLOCK_TICK if finished else 0}
+        kept = {**survey, "at": started if finished else 0}
         cache.store(brain, "relocated", kept, git_state)
     return _entries(catalog, kept, [path])
+
+
+def _has_changed(folder: str, since: float) -> bool:
+    if not os.path.isdir(folder):
+        return True
+    status = os.stat(folder)
+    return status.st_mtime > since or scan.may_change_unseen(status, since)
 
 
 def _stamp(*parts: str) -> int:
