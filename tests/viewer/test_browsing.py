@@ -9,7 +9,7 @@ from support.transcripts import Transcript
 
 pytestmark = pytest.mark.xdist_group("viewer-browsing")
 
-VIEWS = ("overview", "notes", "timeline", "code", "graph", "work")
+VIEWS = ("overview", "notes", "timeline", "code", "graph", "work", "rules")
 SIGNER = "def verify(token):\n    return token == 'old'\n"
 
 
@@ -214,6 +214,7 @@ def test_empty_views_and_dead_addresses_say_what_to_do(visit, folder):
     page = visit(folder)
     for address, advice in {
         "#/work": "project-brain add task",
+        "#/rules": "project-brain add rule",
         "#/timeline": "/wrap",
         "#/code": "Add some files",
         "#/notes?q=zebra": "Try fewer words",

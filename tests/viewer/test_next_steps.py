@@ -83,7 +83,8 @@ def test_every_remedy_that_a_note_offers_runs(visit, shop, tmp_path, title, coun
     for number, command in enumerate(offered):
         copy = Project(shutil.copytree(shop.root, tmp_path / str(number)))
         copy.write("src/new.py", "x = 1\n")
-        copy.json(*shlex.split(command.replace("NEW_PLACE", "src/new.py"))[1:])
+        filled = re.sub('"(TITLE|WHY|WHAT CHANGED)"', "Mine", command)
+        copy.json(*shlex.split(filled.replace("NEW_PLACE", "src/new.py"))[1:])
         if "--expect" in command:
             states = [each["state"] for each in copy.json("read", title)["citations"]]
             assert states.count("fresh") == 2

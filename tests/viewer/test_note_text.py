@@ -98,6 +98,7 @@ def test_markup_stays_text_everywhere(visit, project):
     project.add("decision", MARKUP, "--cite", f"{name}/{name}.py", "--body", MARKUP)
     project.json("handoff", MARKUP, "--next", MARKUP, "--blocked", MARKUP, "--purpose", MARKUP)
     project.add("task", MARKUP)
+    project.add("rule", MARKUP, "--body", MARKUP, "--protect", f"{name}/")
     project.commit()
     quoted = json.dumps(MARKUP)
     header = "".join(f"{key}: {quoted}\n" for key in ("type", "status", "tags", "author", quoted))
@@ -107,7 +108,7 @@ def test_markup_stays_text_everywhere(visit, project):
 
     page = visit(project, "#/notes")
     notes = [row.get_attribute("href") for row in page.locator(".results a").all()]
-    views = ["#/overview", "#/timeline", "#/code", "#/work", f"#/notes?q={MARKUP}"]
+    views = ["#/overview", "#/timeline", "#/code", "#/work", "#/rules", f"#/notes?q={MARKUP}"]
     seen = ""
     for address in (*views, *notes, *(note.replace("notes", "graph", 1) for note in notes)):
         page.evaluate(

@@ -6,6 +6,7 @@ from typing import Any
 
 from project_brain.branches.branch_list import BranchLife, BranchSurvey
 from project_brain.index.catalog import Catalog
+from project_brain.writing import handoffs
 
 _EVENT_KINDS = ("handoff", "decision", "rule")
 
@@ -15,7 +16,7 @@ def describe(catalog: Catalog) -> list[dict[str, Any]]:
     if catalog.brain.repo is None:
         return []
     with BranchSurvey(catalog) as survey:
-        found = [_branch(survey, line) for line in survey.lines()]
+        found = [_branch(survey, line) for line in survey.lines(every_remote=True)]
     return sorted(found, key=lambda branch: branch["activity"], reverse=True)
 
 
@@ -32,6 +33,12 @@ def _branch(survey: BranchSurvey, line: BranchLife) -> dict[str, Any]:
         "activity": activity,
         # A branch that wrote no record leaves no date of landing; it was after its last commit.
         "landed": (summary["landed_at"] or activity) if summary["into"] else None,
+        "blocked": [
+            {"reason": reason, "created": handoff.created}
+            for handoff in line.handoffs
+            if handoff.live and survey.source_of(handoff) is not survey.catalog
+            for reason in handoffs.steps(survey.elsewhere.catalog.brain, handoff, "blocked")
+        ],
         "unmerged": [
             {"kind": record.kind, "title": record.title, "created": record.created}
             for record in line.records

@@ -6,7 +6,9 @@ from project_brain.citations.citation import Citation, typed
 from project_brain.health.score import is_source
 from project_brain.index.entry import Entry
 from project_brain.lint.inspection import Inspection
+from project_brain.recall.call_rules import is_protected
 from project_brain.recall.freshness import can_go_stale
+from project_brain.recall.rule_compiler import as_glob
 
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 
@@ -28,9 +30,12 @@ def describe(inspection: Inspection, entries: list[Entry], private: set[str]) ->
     narrow = [
         (Citation(path, is_scope=True), at) for path, at in scopes.items() if path.strip("./*")
     ]
+    live = ((at, entry) for at, entry in enumerate(entries) if entry.live)
+    protected = [(as_glob(text), at) for at, entry in live for text in entry.get_list("protect")]
 
     def describe_file(path: str) -> dict[str, object]:
         covering = [at for scope, places in narrow if scope.covers(path) for at in places]
+        covering += [at for glob, at in protected if is_protected(path, glob)]
         about = list(dict.fromkeys(citing.get(path, []) + covering))
         state = "stale" if path in stale else "covered" if path in citing else "unknown"
         facts = {"commits": commits.get(path, 0), "state": state, "isSource": is_source(path)}

@@ -20,6 +20,7 @@ _UNSHOWN = frozenset((
     "id", "type", "title", "status", "created", "branch", "commit", "author", "agent", "tags",
     "cites", "after", "was", "uncommitted", "pins", "updates", "to", "supersedes", "closes",
     "plan", "violates", "target", "severity", "priority", "spared", "import_gave",
+    "successor", "about_code", "still_blocked", "stalled", "kept_versions",
 ))  # fmt: skip
 _MOST_DIFFS = 300  # Each costs calls to git.
 _DIFF_LINES = 400
@@ -52,8 +53,10 @@ class NoteData:
         for n, relation, key in queries.references(self.checks.catalog):
             if key in self._keys:
                 names.setdefault(n, []).append((relation, self._keys[key]))
-        # Live notes first, so that they are the ones to get diffs.
-        in_turn = sorted(self.entries, key=lambda entry: not can_go_stale(entry))
+        # Live notes with alarms first, so that they are the ones to get diffs.
+        in_turn = sorted(
+            self.entries, key=lambda e: (not can_go_stale(e), self.checks.concern(e) != "high")
+        )
         described = {
             entry.n: {**self._describe(entry), **self._text(entry), "names": names.get(entry.n, [])}
             for entry in progress.track("Reading notes", in_turn)
@@ -61,7 +64,6 @@ class NoteData:
         return [described[entry.n] for entry in self.entries]
 
     def _describe(self, entry: Entry) -> dict[str, object]:
-        freshness = self.checks.worst(entry)
         shown = (
             (key, as_list(value)) for key, value in entry.fields.items() if key not in _UNSHOWN
         )
@@ -83,11 +85,10 @@ class NoteData:
             "successor": self._keys.get(entry.successor),
             "contested": entry.contested,
             "sourceDoubt": note_sources.caution(self.checks, entry),
-            "freshness": freshness,
+            "freshness": self.checks.worst(entry),
             "sinceImport": any(checked.since_import for checked in self.checks.of(entry)),
             "canGoStale": can_go_stale(entry),
             "concern": self.checks.concern(entry),
-            "stale": self.checks.concern(entry) == "high" and can_go_stale(entry),
             "citations": [self._citation(checked) for checked in self.checks.of(entry)],
         }
 
@@ -96,15 +97,11 @@ class NoteData:
             note = notes.load(self.brain, entry.path)
         except (OSError, Refused):
             return {"body": "", "links": [], "problem": "Its file could not be read."}
-        problem = note.header.problem
-        return {
-            "body": note.body,
-            "links": [self._link(entry.path, *link) for link in self._targets.get(entry.path, ())],
-            "problem": problem and "Its header cannot be read at line {}: {}".format(*problem),
-        }
+        links = [self._link(entry.path, *link) for link in self._targets.get(entry.path, ())]
+        return {"body": note.body, "links": links}
 
     def _citation(self, checked: Checked) -> dict[str, object]:
-        with_diff = checked.is_alarm and self._diffs_left > 0
+        with_diff = checked.concern is not None and self._diffs_left > 0
         self._diffs_left -= with_diff
         report = self.checks.report(checked, with_diff, in_full=with_diff)
         lines = report["diff"].rstrip("\n").split("\n") if report["diff"] else []

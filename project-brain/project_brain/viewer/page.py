@@ -16,8 +16,9 @@ _ASSETS = Path(__file__).with_name("assets")
 _STYLES = ("base", "parts", "overview", "notes", "charts")
 # They become one module, so each sees what the earlier ones declare.
 _SCRIPTS = (
-    "dom", "model", "route", "parts", "markdown-inline", "markdown", "stemmer", "search", "treemap",
-    "overview", "remedies", "note", "notes", "timeline", "code", "graph", "work", "place", "main",
+    "dom", "model", "route", "parts", "command", "markdown-inline", "markdown", "stemmer", "search",
+    "treemap", "overview", "remedies", "note", "notes", "timeline", "code", "graph", "work",
+    "rules", "place", "main",
 )  # fmt: skip
 _MARK = b"Made by `project-brain view`"
 

@@ -10,15 +10,19 @@ from project_brain.branches import rivals
 from project_brain.context.brief import compose
 from project_brain.git import changes
 from project_brain.health import score
+from project_brain.index import queries
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
+from project_brain.notes import monorepo
+from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import KINDS
 from project_brain.notes.starter_pages import STARTER_PAGES
-from project_brain.recall import forbidden, results
-from project_brain.viewer import blocker_data, branch_data, file_data, redaction, word_forms
+from project_brain.recall import forbidden, results, unchecked_rules
+from project_brain.sessions import served_notes
+from project_brain.viewer import branch_data, file_data, redaction, word_forms
 from project_brain.viewer.note_data import NoteData
 
-_BRIEF_PARTS = ("text", "handoffs", "next", "stalled", "blocked", "changed", "checkpoints")
+_BRIEF_PARTS = ("text", "handoffs", "stalled", "changed", "checkpoints", "other_blockers")
 
 
 def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
@@ -26,7 +30,7 @@ def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
     with Inspection(catalog) as inspection:
         shown = redaction.redacted(_gather(inspection, to_share))
     # From the redacted text, since a password may be a word like any other.
-    texts = (note[key] for note in shown["notes"] for key in ("title", "body"))
+    texts = (f"{note['title']} {note['body']} {note['fields']}" for note in shown["notes"])
     return {**shown, "words": word_forms.describe(texts)}
 
 
@@ -39,16 +43,14 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         private = {path for path, is_new in changes.status(repo) if is_new}
     # Only the full brief quotes the user's own unwrapped conversations.
     brief = compose.build(catalog, short=to_share, unnamed=private)
-    described = notes.describe_all()
     return {
         "project": os.path.basename(brain.root),
         "branch": brain.branch(),
         "commit": repo.head()[:7] if repo else "",
         "generated": clock.now(),
-        "notes": described,
+        "notes": notes.describe_all(),
         "isNew": all(entry.path in STARTER_PAGES for entry in entries),
-        "closedAs": {kind.name: kind.closed_as for kind in KINDS.values()},
-        "blockers": blocker_data.describe(catalog, notes.places),
+        "statuses": {kind.name: kind.statuses for kind in KINDS.values()},
         "pictures": notes.pictures,
         "brief": {part: brief.get(part, []) for part in _BRIEF_PARTS},
         "health": score.of(inspection),
@@ -60,6 +62,12 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
             [notes.places[breach.entry.path], breach.forbid, f"{breach.path}:{breach.line}"]
             for breach in forbidden.broken(inspection.freshness)
         ],
+        "enforced": [notes.places[e.path] for e in queries.rules_in_force(catalog, *RULE_NAMES)],
+        "unchecked": unchecked_rules.find(inspection.freshness),
+        "brainsAbove": [os.path.relpath(each.root, brain.root) for each in monorepo.above(brain)],
+        "stopCalls": brain.settings().get("stop_calls", True),
+        # How often someone overrode a rule is their own business.
+        "ruleUses": [] if to_share else served_notes.report(catalog)["rules"],
         "branches": branch_data.describe(catalog),
         **file_data.describe(inspection, entries, private),
         "warnings": results.skipped_warnings(catalog),

@@ -1,7 +1,9 @@
 // Code: the repository as a treemap, sized by churn and coloured by what the brain knows.
 
-const COVERAGE = { covered: "Covered", stale: "Stale", unknown: "Unknown" };
-const COVERAGE_TONES = { covered: "good", stale: "warn", unknown: "plain" };
+const COVERAGE = { covered: "Covered", stale: "Stale", inherited: "Folder's note only", unknown: "No note" };
+const COVERAGE_TONES = { covered: "good", stale: "warn", inherited: "info", unknown: "plain" };
+const WHY_NOT_COVERED = "A note that covers a folder or pattern, or protects a path, does reach an agent. " +
+  "But it cannot go stale with any one file, so the health score does not count it.";
 const QUIET_FILE_SIZE = 0.3; // A file with no recent commit still gets a tile.
 const FOLDER_HEADING = 20;
 const SMALLEST_OPEN_FOLDER = 56;
@@ -68,7 +70,7 @@ function tiles(children, area, chosen) {
         tiles(childrenOf(item.path, item.files), inner, chosen));
     }
     const state = coverageOf(item.files);
-    const title = `${item.path}: ${state}, ${plural(sum(item.files, (file) => file.commits), "commit")}`;
+    const title = `${item.path}: ${COVERAGE[state].toLowerCase()}, ${plural(sum(item.files, (file) => file.commits), "commit")}`;
     const isChosen = item.files.includes(chosen.file);
     return h(`a.tile.${state}`,
       { href, style, title, "aria-label": title, "aria-current": isChosen && "true" },
@@ -79,18 +81,19 @@ function tiles(children, area, chosen) {
 /** Anything stale shows; otherwise the state of most of the churn does. */
 function coverageOf(files) {
   if (files.some((file) => file.state === "stale")) return "stale";
-  const covered = sum(files.filter((file) => file.state === "covered"), sizeOf);
-  return covered * 2 >= sum(files, sizeOf) ? "covered" : "unknown";
+  const isMost = (...states) => 2 * sum(files.filter((file) => states.includes(file.state)), sizeOf) >= sum(files, sizeOf);
+  return isMost("covered") ? "covered" : isMost("covered", "inherited") ? "inherited" : "unknown";
 }
 
 function filePanel(file) {
+  const advice = ["To record what its code cannot say: ", command(`add gotcha "TITLE" --cite ${pathWord(file.path)}`)];
   return h("aside.card.panel",
     h("header", h("h2.path", file.path)),
-    h("p.facts", pill(file.state, COVERAGE_TONES[file.state]), plural(file.commits, "recent commit")),
+    h("p.facts", pill(COVERAGE[file.state].toLowerCase(), COVERAGE_TONES[file.state]), plural(file.commits, "recent commit")),
+    file.state === "inherited" && [h("p.muted", WHY_NOT_COVERED), h("p.muted", advice)],
     file.notes.length
       ? paged(file.notes, (note) => noteRow(note, { detail: snippet(note, []) }), 10)
-      : empty("No note covers this file", "To record what its code cannot say: ",
-          command(`add gotcha "TITLE" --cite ${shellWord(file.path)}`)));
+      : empty("No note covers this file", "Notes on the whole project are left out here. ", advice));
 }
 
 function folderPanel(folder) {
@@ -99,12 +102,13 @@ function folderPanel(folder) {
     h("a.row", { href: hrefTo("code", file.path, { in: folder }), "data-item": "" },
       h("span.title", baseName(file.path), " ", h("span.muted", `· ${plural(file.commits, "commit")}`)),
       h("span.detail", file.path.slice(folder.length, file.path.lastIndexOf("/") + 1)));
-  const list = (title, members, drawItem) =>
-    members.length > 0 && [h("header", h("h2", title)), paged(members, drawItem, 4)];
+  const list = (title, members, drawItem, why) =>
+    members.length > 0 && [h("header", h("h2", title)), why && h("p.muted", why), paged(members, drawItem, 4)];
   const inState = (state) => files.filter((file) => file.state === state);
   const lists = [
     list("Changed under a note", inState("stale"), fileRow),
     list("Busiest with no note", inState("unknown").filter((file) => file.isSource), fileRow),
+    list("With only a folder's note", inState("inherited").filter((file) => file.isSource), fileRow, WHY_NOT_COVERED),
     list("Notes on these files", unique(files.flatMap((file) => file.notes)), (note) => noteRow(note)),
   ];
   return h("aside.card.panel", lists.some(Boolean) ? lists : [

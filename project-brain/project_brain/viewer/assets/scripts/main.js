@@ -7,6 +7,7 @@ const VIEWS = new Map([
   ["code", codeView],
   ["graph", graphView],
   ["work", workView],
+  ["rules", rulesView],
 ]);
 const THEME_KEY = "project-brain-theme";
 const [main, searchBox] = [byId("main"), byId("search")];
@@ -47,6 +48,11 @@ function moveFocus(step) {
   items[Math.max(0, Math.min(items.length - 1, at + step))]?.focus();
 }
 
+function focusNextCommand() {
+  const buttons = allOf("main .copy").filter((button) => button.checkVisibility());
+  buttons[(buttons.indexOf(document.activeElement) + 1) % buttons.length]?.focus();
+}
+
 /** Storage can be forbidden, as in a sandboxed frame; the choice then lasts as long as the page. */
 function withStorage(use) {
   try {
@@ -73,6 +79,7 @@ const PAGE_KEYS = new Map([
   ["/", () => { searchBox.focus(); searchBox.select(); }],
   ["j", () => moveFocus(1)],
   ["k", () => moveFocus(-1)],
+  ["c", focusNextCommand],
   ["t", switchTheme],
   ["?", () => byId("keys").showModal()],
   ...[...VIEWS.keys()].map((_, at) => [String(at + 1), () => byId("tabs").children[at].click()]),

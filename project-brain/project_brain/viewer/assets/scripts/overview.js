@@ -26,7 +26,7 @@ function overviewView() {
 
 const startCard = () =>
   h("section.card.start", empty("This brain is new",
-    "Run ", h("code.command", "/project-brain:bootstrap"), " in your agent, and it records the reasons ",
+    "Run ", copyable("/project-brain:bootstrap"), " in your agent, and it records the reasons ",
     "that this repository's history and comments hold. To see those now: ", command("candidates --history")));
 
 function figures() {
@@ -39,14 +39,18 @@ function figures() {
   const open = groupBy(ofType(...WORK_TYPES).filter((note) => note.live), stageOf);
   const staged = (stage) => open.get(stage)?.length ?? 0;
   const accepted = ofType("decision").filter((note) => note.status === "accepted").length;
+  const rules = rulesInForce();
+  const broken = rules.filter((note) => note.breaches.length).length;
   const landed = brain.branches.filter((branch) => branch.state === "merged").length;
   return h("div.figures",
     figure(listHref({ type: "decision", status: "accepted" }), accepted,
       ["decision stands", "decisions stand"], `among ${plural(notes.filter(isListed).length, "note")}`),
+    rules.length > 0 && figure("#/rules", rules.length, ["rule in force", "rules in force"],
+      broken ? `${number(broken)} of them broken` : `${number(rules.filter(hasTriggers).length)} with a trigger`),
     figure(listHref({ code: "stale" }), stale, ["stale note", "stale notes"],
       `of ${number(citing)} that cite code`, stale ? "warn" : ""),
     figure("#/work", sum(STAGES, staged), ["open item", "open items"],
-      `${number(staged("In progress"))} in progress, ${number(staged("Blocked") + brain.blockers.length)} blocked`),
+      `${number(staged("In progress"))} in progress, ${number(staged("Blocked") + blockers.length)} blocked`),
     figure("#/timeline", branchesInFlight().length, ["branch in flight", "branches in flight"],
       `${number(landed)} landed`));
 }
@@ -63,13 +67,14 @@ function needingAttention() {
   add(live.filter((note) => note.status === "blocked").sort(byUrgency), (note) => ({ detail: blockedReason(note) }));
   add(notes.filter((note) => note.breaches.length), ({ breaches: [{ place, forbid }, ...more] }) =>
     ({ detail: [h("code", baseName(place)), " uses ", h("code", forbid), more.length > 0 && `, and ${number(more.length)} more`] }));
+  add(notes.filter((note) => note.unchecked.length), (note) => ({ detail: withCode(note.unchecked[0]) }));
   add(brain.rivals.map(([, later]) => notes[later]), (note) =>
     ({ detail: `Against “${note.rivals[0].title}”` }));
   add(live.filter((note) => note.type === "audit").sort(byUrgency), (note) => ({ detail: disputed(note) }));
   add(live.filter((note) => note.stale), (note) => ({ detail: h("code", staleCode(note).join(", ")) }));
   add(notes.filter((note) => note.contested), () => ({ detail: "Concurrent updates disagree" }));
   return [
-    ...brain.blockers.map((blocker) => () => blockerRow(blocker)),
+    ...blockers.map((blocker) => () => blockerRow(blocker)),
     ...[...reasons].map(([note, reason]) => () => noteRow(note, reason)),
   ];
 }
@@ -83,7 +88,8 @@ function attentionCard() {
 }
 
 function briefCard() {
-  const { handoffs, next, stalled, blocked, changed, checkpoints, text } = brain.brief;
+  const { handoffs, stalled, changed, checkpoints, text } = brain.brief;
+  const [next, blocked] = ["next", "blocked"].map((key) => handoffs.flatMap((handoff) => handoff[key]));
   const links = handoffs.flatMap(({ path }) => notesByName.get(path)?.links ?? []);
   const steps = (label, items, kind) =>
     items.length > 0 && h("div", h("h3.label", label), stepList(items, kind, links));
@@ -92,7 +98,7 @@ function briefCard() {
       h("p.facts", h("a", { href: hrefTo("notes", path) }, `Handoff of ${day(created)}`),
         [author, agent].filter(Boolean).join(" · ")));
   return card("The brief", brain.branch && h("span.branch.muted", brain.branch),
-    handoffs.length || next.length
+    handoffs.length
       ? h("div.brief", handoffs.map(done), steps("Blocked", blocked, "blocked"),
           steps("Next", next.filter((step) => !stalled.includes(step)), "next"),
           steps("Waiting for long", stalled, "next"),
@@ -134,11 +140,11 @@ function healthCard() {
 }
 
 function branchesCard() {
-  const drawBranch = ({ name, purpose, agent, activity }) =>
+  const drawBranch = ({ name, purpose, agent, activity, blocked }) =>
     h("a.row", { href: hrefTo("timeline", name), "data-item": "" },
       h("span.title.branch", name),
       purpose && h("span.detail", purpose),
-      h("span.facts", [day(activity), agent].filter(Boolean).join(" · ")));
+      h("span.facts", [day(activity), agent].filter(Boolean).join(" · "), blocked.length > 0 && pill("blocked", "bad")));
   const inFlight = branchesInFlight();
   return inFlight.length > 0 &&
     card("In flight", h("a", { href: "#/timeline" }, "Timeline"), paged(inFlight, drawBranch, 4));

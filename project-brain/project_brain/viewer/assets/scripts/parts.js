@@ -17,8 +17,8 @@ const kindLabel = (note) => h("span.kind", { "data-kind": note.type }, note.type
 /** A link's filter is for that list alone: a search that follows starts afresh. */
 const listHref = (filters) => hrefTo("notes", "", { ...filters, once: "1" });
 const noteLink = (note) => h("a", { href: noteHref(note) }, note.title);
-const command = (words) => h("code.command", `project-brain ${words}`);
-const shellWord = (text) => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+/** Our messages put code in backticks. */
+const withCode = (message) => message.split("`").map((piece, at) => (at % 2 ? h("code", piece) : piece));
 
 const statusPill = (note) => pill(note.status, STATUS_TONES.get(note.status));
 const levelPill = (note) => LEVEL_TONES.has(note.level) && pill(note.level, LEVEL_TONES.get(note.level));
@@ -29,6 +29,7 @@ function cautionPills(note) {
     note.concern === "low" ? pill("cited code edited") : note.freshness && note.freshness !== "fresh" &&
       pill(STATE_LABELS[note.freshness], note.canGoStale ? STATE_TONES[note.freshness] : "plain"),
     note.breaches.length > 0 && pill("rule broken", "bad"),
+    note.unchecked.length > 0 && pill("not checked", "warn"),
     note.rivals.length > 0 && (note.sureRivals.length ? pill("has a rival", "bad") : pill("possible rival", "warn")),
     disputesOf(note).length > 0 && pill("disputed", "bad"),
     note.sourceDoubt && pill("source differs", "warn"),
@@ -82,11 +83,11 @@ const pageHeading = (title, subtitle, ...tools) =>
 
 /** A summary is the start of a note's Markdown; in a row, its marks are noise. */
 function plainWords(markdown) {
-  return withoutTableMarks(markdown)
+  return withTitles(withoutTableMarks(markdown)
     .replace(/!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]/g, "$1")
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(/\[![\w-]+\]|\*\*|`|(?:^|\s)(?:#+|>|[-*] \[[ xX]\])(?=\s)/g, "")
-    .trim();
+    .trim());
 }
 
 /** A table's cells as a list. A passage may start or end in mid-row, and a summary is on one line. */
@@ -99,15 +100,33 @@ function withoutTableMarks(text) {
     .replace(/^(…?) · | · $/g, "$1");
 }
 
-const blockerRow = ({ note, reason, landed }) =>
-  noteRow(note, {
-    title: plainWords(reason),
-    detail: note.branch !== brain.branch && `Left by ${note.branch || "no branch"}${landed ? ", which has landed" : ""}`,
-    extra: pill("blocker", "bad"),
-  });
+function blockerRow({ note, reason, branch, created, ownSteps }) {
+  const [title, mark] = [plainWords(reason), pill("blocker", "bad")];
+  if (!note) {
+    return h("a.row", { href: hrefTo("timeline", branch), "data-item": "" },
+      h("span.title", title),
+      h("span.detail", `On ${branch}, which is in flight`),
+      h("span.facts", kindLabel({ type: "handoff" }), h("time", day(created)), mark));
+  }
+  const landed = branchCalled(branch).landed ? ", which has landed" : "";
+  return noteRow(note, { title, detail: !ownSteps && `Left by ${branch || "no branch"}${landed}`, extra: mark });
+}
 
 /** Why work is blocked: what its latest update says, or else its own text. */
-function blockedReason(note) {
-  const [update] = related(note.namedBy, "updates").sort((a, b) => notes.indexOf(a) - notes.indexOf(b));
-  return plainWords(update?.summary ?? "") || snippet(note, []);
+const blockedReason = (note) => plainWords(updatesOf(note)[0]?.summary ?? "") || snippet(note, []);
+
+/** Turn the ids of notes in some prose into links that bear their titles. */
+function linkingIds(element) {
+  element.normalize();
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  for (const text of texts.filter(({ parentElement }) => !parentElement.closest("a, code"))) {
+    for (const found of [...text.data.matchAll(NOTE_ID)].filter(noteWithId).reverse()) {
+      const id = text.splitText(found.index);
+      id.splitText(found[0].length);
+      id.replaceWith(noteLink(noteWithId(found)));
+    }
+  }
+  return element;
 }

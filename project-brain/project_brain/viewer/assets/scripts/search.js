@@ -9,7 +9,10 @@ const OTHER_FORM_WEIGHT = 0.8;
 const SHORT_FORM = 5;
 const knownScores = new Map();
 const wordForms = new Map(Object.entries(brain.words.forms));
-const foldedLetters = new Map();
+const foldedLetters = new Map([["“", '"'], ["”", '"'], ["‘", "'"], ["’", "'"]]);
+// What parts words in a sentence, and what clings to them. `c++`, `.env` and `--force` stay whole.
+const BETWEEN_WORDS = /[,;?!…—–，。？！、]+|(?<=\p{L})-(?=\p{L})/u;
+const AROUND_A_WORD = /^[([{<'`*«„¿¡]+|(?:'s)?[)\]}>'`*».:(]*$/g;
 
 /** Without case or accents, and of the same length, so that a match's place holds in the original. */
 function fold(text) {
@@ -25,17 +28,23 @@ function fold(text) {
 for (const note of notes) {
   const cited = note.citations.map((citation) => citation.cite);
   const header = [note.id, note.path, note.tags, cited, note.fields.map(([, values]) => values)];
+  // An update is not listed, so what it says is found on the note that it names.
+  const steps = ["blocked", "next"].flatMap((key) => fieldOf(note, key));
+  note.text = [note.body, ...steps, ...updatesOf(note).map((update) => update.body)].join("\n");
   note.folded = {
     title: fold(note.title),
     header: fold(header.flat(2).join("\n")),
-    body: fold(note.body),
+    body: fold(note.text),
   };
 }
 
 /** Words, and phrases in double quotes. Each has its `text`, and a `pattern` if it has other forms. */
 function termsOf(query = "") {
   const found = [...fold(query.normalize()).matchAll(/"([^"]+)"?|[^\s"]+/g)];
-  const terms = new Map(found.map(([typed, phrase]) => [typed, phrase ?? typed]));
+  const bare = found.flatMap(([typed, phrase]) => (phrase ? [[typed, phrase]]
+    : typed.split(BETWEEN_WORDS).map((word) => word.replace(AROUND_A_WORD, "")).filter(Boolean).map((word) => [word, word])));
+  // Punctuation that stands alone, such as `?.`, is what was asked for.
+  const terms = new Map(bare.length ? bare : found.map(([typed]) => [typed, typed]));
   return [...terms].slice(0, MOST_TERMS).map(([typed, text]) => ({ text, pattern: otherForms(typed) }));
 }
 
@@ -103,8 +112,8 @@ function highlight(text, terms) {
 
 /** The passage around the first match in the body, or else the note's summary. */
 function snippet(note, terms) {
-  if (note.body.trim() === note.title) return "";
-  const { body } = note.folded;
+  const start = withTitles(note.body.trim()) === note.title ? note.body.length : 0;
+  const [whole, body] = [note.text.slice(start), note.folded.body.slice(start)];
   const at = terms.flatMap(({ text, pattern }) => [body.indexOf(text), pattern ? body.search(pattern) : -1])
     .find((place) => place >= 0);
   if (at === undefined) {
@@ -112,7 +121,7 @@ function snippet(note, terms) {
     return repeatsTitle(summary, note) ? "" : summary.slice(0, 2 * SNIPPET_LENGTH);
   }
   const from = Math.max(0, at - SNIPPET_BEFORE);
-  const lead = note.body.slice(from, at);
-  const words = (from ? `…${lead.replace(/^\S*\s/, "")}` : lead) + note.body.substr(at, SNIPPET_LENGTH);
-  return highlight(plainWords(words) + (at + SNIPPET_LENGTH < note.body.length ? "…" : ""), terms);
+  const lead = whole.slice(from, at);
+  const words = (from ? `…${lead.replace(/^\S*\s/, "")}` : lead) + whole.substr(at, SNIPPET_LENGTH);
+  return highlight(plainWords(words) + (at + SNIPPET_LENGTH < whole.length ? "…" : ""), terms);
 }

@@ -30,7 +30,7 @@ function timelineView({ subject, params }) {
   const heading = pageHeading("Timeline", "What happened on each branch, oldest on the left.",
     h("ul.legend", EVENT_KINDS.map((kind) => h("li", h("i.marker", { "data-kind": kind }), capital(kind)))));
   const all = timelineEvents();
-  if (!all.length) {
+  if (!all.length && !branchesInFlight().length) {
     return h("div.page", heading, empty("Nothing has happened yet",
       "Handoffs and decisions appear here. End a conversation with ", h("code.command", "/wrap")));
   }
@@ -46,11 +46,14 @@ function timelineView({ subject, params }) {
   return h("div.page", heading,
     links.length > 0 && h("nav.legend", links),
     lanes([...shown].reverse(), subject),
+    blockers.filter((one) => subject && one.branch === subject).map(({ reason, note }) =>
+      h("p.callout.bad", "Blocked: ", note ? h("a", { href: noteHref(note) }, plainWords(reason)) : plainWords(reason),
+        !note && h("span.detail", "The next handoff on that branch clears it."))),
     subject && shown.some((event) => !event.note && event.kind !== "landing") &&
       h("p.callout.plain", "Unmerged notes are not in this page. To read them: ", command(`branches ${shellWord(subject)}`)),
     h("section.card", shown.length
       ? paged(shown, eventRow, 30)
-      : empty("No handoffs or decisions on this branch", "Work there, and end with ", h("code.command", "/wrap"))));
+      : empty(`No handoffs or decisions ${subject ? "on this branch" : "yet"}`, "Work there, and end with ", h("code.command", "/wrap"))));
 }
 
 /** Nothing for the page that is already open: a link there would seem dead. */
@@ -111,7 +114,10 @@ function laneName(name, subject) {
   };
   return h(attributes.href ? "a" : "div", attributes,
     h("span.title.branch", name || "no branch"),
-    h("span.facts", label && pill(...label), name && name === brain.branch && pill("checked out")));
+    h("span.facts", label && pill(...label),
+      name && name === brain.branch
+        ? pill("checked out")
+        : blockers.some((one) => one.branch === name) && pill("blocked", "bad")));
 }
 
 function laneChart(events, names, room) {

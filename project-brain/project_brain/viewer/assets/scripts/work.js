@@ -10,10 +10,10 @@ function stageOf(note) {
 function workView({ params }) {
   const all = ofType(...WORK_TYPES);
   const heading = (...tools) => pageHeading("Work", "Tasks, bugs and questions, most urgent first.", tools);
-  const blockers = brain.blockers.length > 0 && !params.type &&
-    h("div.blockers", card("Blockers in handoffs", null, paged(brain.blockers, blockerRow, 4)));
+  const inTheWay = blockers.length > 0 && !params.type &&
+    h("div.blockers", card("Blockers in handoffs", null, paged(blockers, blockerRow, 4)));
   if (!all.length) {
-    return h("div.page", heading(), blockers, empty("No tasks, bugs or questions yet",
+    return h("div.page", heading(), inTheWay, empty("No tasks, bugs or questions yet",
       "Agents file them as they work. To add one yourself: ", command('add task "TITLE"')));
   }
   const types = groupBy(all, (note) => note.type);
@@ -26,7 +26,7 @@ function workView({ params }) {
       choice("", "All", all.length),
       WORK_TYPES.filter((type) => types.has(type)).map((type) =>
         choice(type, capital(type), types.get(type).length)))),
-    blockers,
+    inTheWay,
     h("div.board", STAGES.map((stage) => workColumn(stage, stages.get(stage) ?? []))));
 }
 
