@@ -183,3 +183,20 @@ def test_rules_above_and_in_a_package_both_hold_there(agent):
     assert agent.propose("Bash", command="pip list") == ""
     reason = agent.propose("Bash", command="cd src && pip list && npm install")
     assert "Use uv" in reason and "Use pnpm" in reason
+
+
+def test_a_rule_that_the_brief_named_waits_for_its_own_trigger(project):
+    project.write("src/a.py", "x = 1\n")
+    first = ("--body", "The zebra linter is strict.", "--before", "git commit")
+    project.add("rule", "Run the zebra linter before committing", *first)
+    project.add(
+        "rule", "No eval", "--body", "It runs input.", "--cite", "src/", "--forbid", "eval("
+    )
+    project.commit()
+    briefed, unbriefed = Agent(project), Agent(project, "two")
+    briefed.hook("SessionStart")
+    for agent in (briefed, unbriefed):
+        said = agent.prompt("run the zebra linter before committing") + agent.shell("cat src/a.py")
+        assert ("is strict" in said, "It runs input." in said) == (agent is unbriefed,) * 2
+    assert "is strict" in briefed.propose("Bash", command="git commit")
+    assert "It runs input." in briefed.shell("echo 'eval(x)' >> src/a.py")

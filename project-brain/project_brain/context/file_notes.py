@@ -6,6 +6,7 @@ import os
 
 from project_brain.base.text import one_line
 from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup
+from project_brain.index import queries
 from project_brain.recall import by_file, moved_code
 
 TYPE_CHECKING = False
@@ -57,6 +58,9 @@ def _not_shown(context: HookContext, seen: LinesSeen) -> list[Entry]:
     # That the whole project includes this file is no reason to repeat a rule from the brief.
     wide = by_file.wide_scopes(context.catalog)
     closer = {e.n for e in by_file.about(context.catalog, [seen.path], (), arrived, wide)}
+    # Nor is a folder, for a rule that speaks up by itself when it is broken.
+    direct = queries.citing_files(context.catalog, [seen.path]) | {e.n for e in arrived}
+    closer -= {e.n for e in new if e.kind == "rule" and e.get_list("forbid")} - direct
     return [entry for entry in new if entry.n in closer or not context.has_title(entry)]
 
 

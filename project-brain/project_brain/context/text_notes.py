@@ -117,6 +117,10 @@ def called_for(context: HookContext, given: TextGiven) -> list[CandidateGroup]:
     if matches and not context.are_current([match.entry for match in matches]):
         matches = chosen(context.catalog, text, cwd, occasion)
     entries = [match.entry for match in matches if not context.has_nothing_new(match.entry)]
+    if occasion != "failure":
+        # One that the brief named comes with its command. Pushed now, it would not stop that.
+        on_commands = [e for e in entries if e.get_list("before") or e.get_list("forbid_command")]
+        entries = [e for e in entries if not (e in on_commands and context.has_title(e))]
 
     def wordings(entry: Entry) -> list[str]:
         from project_brain.recall import gist, results
