@@ -7,6 +7,7 @@ Opposite decisions share their subject and differ in their choice, so the words 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 
 from project_brain.base import deadline
 from project_brain.search import function_words, terms
@@ -49,26 +50,32 @@ class Subjects:
         self, decisions: list[tuple[str, str]], known: dict[str, dict[str, float]] | None = None
     ) -> None:
         self._decisions, known = decisions, known or {}
-        self._titles = [
-            dict(known[title]) if title in known else title_terms(title) for title, _ in decisions
-        ]
+        self._terms = [known.get(title) or title_terms(title) for title, _ in decisions]
+        self._weighed: dict[int, dict[str, float]] = {}
         self._texts: dict[int, set[str]] = {}
-        self._holders: dict[str, list[int]] = {}
-        for at, title in enumerate(self._titles):
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for at, title in enumerate(self._terms):
             for term in title:
-                self._holders.setdefault(term, []).append(at)
-        # Two or three titles that share a word may be just what we look for, so they cost nothing.
-        for term, holders in self._holders.items():
-            rarity = 1 / (1 + math.log(max(len(holders), 3) / 3))
-            for at in holders:
-                self._titles[at][term] *= rarity
-        self._weights = [sum(title.values()) for title in self._titles]
+                self._holders[term].append(at)
+
+    def _title(self, at: int) -> dict[str, float]:
+        """Its terms, weighed by their rarity. One new decision needs few of the others weighed."""
+        if at not in self._weighed:
+            # Two or three titles that share a word may be what we look for, so they cost nothing.
+            self._weighed[at] = {
+                term: weight / (1 + math.log(max(len(self._holders[term]), 3) / 3))
+                for term, weight in self._terms[at].items()
+            }
+        return self._weighed[at]
+
+    def _weight(self, at: int) -> float:
+        return sum(self._title(at).values())
 
     def pairs(
         self, lines: Sequence[object] | None = None, new: Collection[int] | None = None
     ) -> Iterator[tuple[int, int]]:
         """Those on one subject: whose `lines` of work differ, and of which one is `new`, if given."""
-        chosen = range(len(self._titles)) if new is None else new
+        chosen = range(len(self._terms)) if new is None else new
         for at in sorted(chosen):
             deadline.require()
             for other in sorted(self._sharing(at, _SAME_SUBJECT)):
@@ -87,16 +94,16 @@ class Subjects:
     def _sharing(self, at: int, threshold: float) -> set[int]:
         """Those whose titles share enough with this one's to be worth reading."""
         shared: dict[int, float] = {}
-        for term, weight in self._titles[at].items():
+        for term, weight in self._title(at).items():
             holders = self._holders[term]
             if len(holders) <= _COMMON:
                 for other in holders:
-                    shared[other] = shared.get(other, 0) + weight + self._titles[other][term]
-        whole = self._weights
+                    shared[other] = shared.get(other, 0) + weight + self._title(other)[term]
+        own = self._weight(at)
         return {
             other
             for other, weight in shared.items()
-            if other != at and weight >= threshold / 3 * (whole[at] + whole[other])
+            if other != at and weight >= threshold / 3 * (own + self._weight(other))
         }
 
     def likeness(self, one: int, other: int) -> float:
@@ -105,19 +112,19 @@ class Subjects:
 
     def shared_words(self, one: int, other: int) -> list[str]:
         """As the first one's title spells them."""
-        shared = self._titles[one].keys() & self._titles[other].keys()
+        shared = self._title(one).keys() & self._title(other).keys()
         words = terms.words(self._decisions[one][0])
         return list(dict.fromkeys(word.plain for word in words if shared & set(word.terms)))
 
     def _covered(self, at: int, by: int) -> float:
         if by not in self._texts:
             self._texts[by] = set(terms.of(self._decisions[by][1]))
-        title, text = self._titles[by], self._texts[by]
+        title, text = self._title(by), self._texts[by]
         found = sum(
             weight * (1 if term in title else _IN_TEXT if term in text else 0)
-            for term, weight in self._titles[at].items()
+            for term, weight in self._title(at).items()
         )
-        return found / (self._weights[at] or 1)
+        return found / (self._weight(at) or 1)
 
 
 def title_terms(title: str) -> dict[str, float]:
