@@ -117,6 +117,15 @@ def test_no_agent_is_blamed_for_an_edit_that_another_was_seen_to_make(agent):
     assert "uses `import pickle`" in text and "Your edit" not in text
 
 
+def test_an_edit_that_an_earlier_agent_made_and_undid_is_now_this_agents(agent):
+    project, later = agent.project, Agent(agent.project, "two")
+    for editor in (agent, later):
+        project.git("checkout", "src/a.py")
+        editor.hook("SessionStart")
+        project.write("src/a.py", "def verify(token):\n    return True\n")
+        assert "Your edit changed" in editor.tool("Edit", file_path="src/a.py")
+
+
 def test_what_a_subagent_is_still_owed_goes_to_its_parent(agent, tmp_path):
     agent.project.write("src/b.py", "import pickle\n")
     call = {"tool_name": "Write", "tool_input": {"file_path": "src/b.py"}, "agent_id": "helper"}

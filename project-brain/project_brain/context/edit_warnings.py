@@ -74,10 +74,10 @@ def _broken(context: HookContext, uses: list[forbidden.Breach], notes: int) -> C
     return Candidate(uses[0].subject, wordings, entry, also=[entry.key, *(u.subject for u in uses)])
 
 
-def _own(context: HookContext, changes: list[str]) -> set[str]:
+def _own(context: HookContext, changes: list[str], since: float = 0) -> set[str]:
     """Another agent may have made one earlier, in a file that this one has now edited too."""
     return edit_authors.own_changes(
-        context.call.conversation, dict.fromkeys(changes, edit_authors.RAN)
+        context.call.conversation, dict.fromkeys(changes, edit_authors.RAN), since
     )
 
 
@@ -98,7 +98,7 @@ def disturbed_notes(context: HookContext, changed: CodeChanged) -> Iterator[Cand
         yield _summary(len(paths), alarms)
         return
     mine = [_change(context, c) for c, path in new.values() if c.is_alarm and changed.paths[path]]
-    own = _own(context, mine)
+    own = _own(context, mine, watch.started)  # It may have been made, undone and made again.
     for is_own, cause in ((True, "Your edit"), (False, "Something has")):
         yield _alarms(context, [c for c in alarms if (_change(context, c) in own) == is_own], cause)
     yield from _low_concerns(context, [c for c, _ in new.values() if not c.is_alarm])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from project_brain.base import files
 from project_brain.base.text import digest_text
@@ -18,10 +19,13 @@ LOOKED, RAN, WROTE, NAMED = range(4)
 _LARGEST = 200_000
 
 
-def own_changes(conversation: ConversationState, certainty: dict[str, int]) -> set[str]:
+def own_changes(
+    conversation: ConversationState, certainty: dict[str, int], since: float = 0
+) -> set[str]:
     """Those of the changes that no other agent was as surely seen to make. They are noted as ours.
 
     A change is any text that names it. One that the call itself `NAMED` is always ours.
+    Changes that are known to be newer than `since` are not the same as any seen before then.
     """
     if not certainty:
         return set()
@@ -31,9 +35,9 @@ def own_changes(conversation: ConversationState, certainty: dict[str, int]) -> s
         files.remove_if_present(file)
     with Marks(file) as authors:
         for change, sure in certainty.items():
-            other, _, theirs = authors.get(change).partition(":")
-            if other in ("", agent) or sure == NAMED or str(sure) > theirs:
+            other, theirs, then = (authors.get(change) or ":0:0").split(":")
+            if other in ("", agent) or float(then) < since or sure == NAMED or str(sure) > theirs:
                 own.add(change)
                 if sure > LOOKED:
-                    authors.add(change, f"{agent}:{sure}")
+                    authors.add(change, f"{agent}:{sure}:{time.time()}")
     return own
