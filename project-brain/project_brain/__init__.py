@@ -2,7 +2,7 @@
 
 import sys
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # This file must parse on any Python, so that an old one gets a sentence and not a traceback.
 if sys.version_info < (3, 9):  # noqa: UP036
