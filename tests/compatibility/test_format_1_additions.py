@@ -35,7 +35,8 @@ def test_stamps_and_quotes_give_the_same_verdicts(frozen):
         **dict.fromkeys(fresh, ("fresh", None)),
         "compose.yml#services.queue": ("changed", "high"),
         "src/client.py#Client.wait": ("changed", "high"),
-        "src/client.py#Client.send": ("changed", "low"),
+        # This pin does not say what governs its quote, and there is no history to tell.
+        "src/client.py#Client.send": ("changed", "high"),
         "src/client.py#Client.close": ("changed", "low"),
         "src/client.py#Client.sign": ("gone", "low"),
     }

@@ -1,4 +1,4 @@
-"""What the real 0.1.0 left behind keeps working."""
+"""What the real 0.1.0 and 0.2.0 left behind keeps working."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ import pytest
 
 from project_brain import __version__
 from support import first_release, plugin
+from support.agent import Agent
 from support.mcp_client import McpClient
 from support.project import Project, hook_failure
 from support.tools import ROOT
@@ -16,12 +17,16 @@ from support.transcripts import Transcript
 SIGNER = (
     "def sign(key):\n    return key.sign(tries=3)\n\n\ndef verify(token):\n    return token.ok\n"
 )
+RELEASES = {"0.1.0": first_release.COMMIT, "0.2.0": first_release.SECOND}
+AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
+from_the_second = pytest.mark.parametrize("old", ["0.2.0"], indirect=True)
 
 
-@pytest.fixture
-def old(folder, home):
-    """A project that has only ever seen 0.1.0, installed where the host keeps plugins."""
-    installed = first_release.unpack(home / ".claude/plugins/cache/market/project-brain/0.1.0")
+@pytest.fixture(params=RELEASES)
+def old(request, folder, home):
+    """A project that has only ever seen one release, installed where the host keeps plugins."""
+    installed = home / ".claude/plugins/cache/market/project-brain" / request.param
+    first_release.unpack(installed, RELEASES[request.param])
     project = first_release.OnFirstRelease(folder.root, installed)
     project.git("init", "-q")
     project.json("init")
@@ -101,3 +106,114 @@ def test_its_git_hooks_and_setup_entries_start_the_new_version(old, home):
     new.json("uninstall", "--confirm")
     assert untouched.read_text() == '{"theme": "dark"}\n'
     assert not (home / ".codex/config.toml").exists()
+
+
+@from_the_second
+def test_amendments_stand_ins_quotes_rules_and_imports_keep_their_meaning(old):
+    old.write("legacy.py", "import pickle\n")
+    old.write("adr/0001-use-queues.md", "# 1. Use queues\n\n## Status\n\nAccepted\n")
+    old.write(
+        ".cursor/rules/types.mdc", "---\ndescription: Annotate\nglobs: '*.py'\n---\nAlways.\n"
+    )
+    old.commit()
+    old.add("decision", "Ask the token", "--cite", "signer.py#verify", "--quote", "token.ok")
+    old.add("decision", "No pickle", "--cite", "./", "--forbid", "import pickle")
+    old.add("decision", "One region")
+    old.add("decision", "Two regions", "--supersedes", "One region")
+    old.add("bug", "Login loops")
+    old.json("import", "adr", "--confirm")
+    old.json("import", ".cursor/rules", "--confirm")
+    old.commit()
+    amended = old.json("edit", "No pickle", "--amend", "--body", "It runs code.")["id"]
+    old.json("forget", "Two regions", "--confirm")
+    old.json(
+        "handoff", "Fixed", "--next", "Rotate", "--blocked", "No keys", "--closes", "Login loops"
+    )
+    old.commit()
+    before, files = answers(old), old.git("ls-files", "-s")
+
+    new = upgrade(old)
+    assert answers(new) == before
+    assert new.run("check").returncode == 0 and new.json("lint")["issues"] == []
+    brief = new.json("brief")
+    assert (brief["next"], brief["blocked"]) == (["Rotate"], ["No keys"])
+    new.json("import", "adr", "--confirm")
+    new.commit()
+    assert new.git("ls-files", "-s") == files
+
+    new.write("fresh.py", "import pickle\n")
+    new.write("signer.py", SIGNER.replace("    return token", "    return True\n    return token"))
+    report = new.json("check", exit_code=1)
+    assert [(use["id"], use["path"]) for use in report["broken"]] == [(amended, "fresh.py")]
+    assert report["citations"][0]["concern"] == "high"
+
+    new.json("import", ".cursor/rules", "--confirm")
+    assert new.titles("list", "--type", "rule") == ["Annotate"]
+    assert new.titles("list", "--type", "gotcha", "--status", "active") == []
+
+
+@from_the_second
+def test_a_conversation_goes_on_across_the_upgrade_and_its_counts_stay(old):
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(old.root / "signer.py")}}
+    old.write("other.py", "A = 1\n")
+    old.add("gotcha", "Not yet shown", "--cite", "other.py")
+    assert "Three tries" in old.context("PostToolUse", **read)
+    served = old.json("usage")["served"]
+
+    new = upgrade(old)
+    assert served and new.json("usage")["served"] == served
+    new.context("PostToolUse", **read)  # It may hear a note once more.
+    assert new.context("PostToolUse", **read) == ""
+    assert "Not yet shown" in Agent(new).tool("Read", file_path=str(new.root / "other.py"))
+
+
+@from_the_second
+def test_the_changelogs_steps_repair_notes_that_now_mean_something_else(old):
+    old.write("typed.py", "a = 1  # type: ignore\n")
+    old.add("decision", "Keep types", "--cite", "./", "--forbid", "type: ignore")
+    old.add("decision", "No eval", "--cite", "./", "--forbid", r"eval\(.*\)")
+    old.add("gotcha", "Own key", "--set", "before=make")
+    old.commit()
+    assert old.run("check").returncode == 0
+
+    new = upgrade(old)
+    report = new.json("check", exit_code=1)
+    assert len(report["broken"]) == len(report["unchecked"]) == 1
+    assert "Own key" in Agent(new).propose("Bash", command="make")
+    new.json("edit", "Keep types", "--amend", "--forbid", "type: ignore")
+    new.json("edit", "No eval", "--amend", "--unset", "forbid", "--forbid", "eval(")
+    new.json("edit", "Own key", "--amend", "--unset", "before")
+    assert new.json("check")["unchecked"] == []
+    assert Agent(new, "two").propose("Bash", command="make") == ""
+
+
+@from_the_second
+@pytest.mark.parametrize("is_set_up_again", [True, False])
+def test_doctor_asks_for_setup_and_uninstall_leaves_nothing_either_way(old, home, is_set_up_again):
+    def outdated():
+        checks = new.json("doctor")["checks"]
+        return {check["name"] for check in checks if "no rule can stop" in check["message"]}
+
+    def settings():
+        files = Project(home).snapshot().items()
+        return {path: text for path, text in files if not path.startswith(".claude/plugins/")}
+
+    Project(home).write(".claude/settings.json", '{"theme": "dark"}\n')
+    before, git_hooks = settings(), set(old.root.glob(".git/hooks/*"))
+    old.json("hook-install")
+    old.json("setup", *AGENTS, "--path")
+
+    new = upgrade(old)
+    assert outdated() == {f"hooks-{agent}" for agent in AGENTS}
+    if is_set_up_again:
+        new.json("setup", *AGENTS)
+        assert outdated() == set()
+        new.add("rule", "Use pnpm", "--forbid-command", "npm install")
+        (entry,) = json.loads((home / ".claude/settings.json").read_text())["hooks"]["PreToolUse"]
+        call = json.dumps({"tool_name": "Bash", "tool_input": {"command": "npm install"}})
+        reply = subprocess.check_output(
+            entry["hooks"][0]["command"], shell=True, cwd=new.root, input=call, text=True
+        )
+        assert json.loads(reply)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    new.json("uninstall", "--confirm")
+    assert settings() == before and set(new.root.glob(".git/hooks/*")) == git_hooks

@@ -1,0 +1,5 @@
+class Cart {
+  Cart.empty() : items = [];
+  final List<int> items;
+  int get size => items.length;
+}

@@ -1,0 +1,2 @@
+COLUMNS = ["id"]
+LABEL = "User"

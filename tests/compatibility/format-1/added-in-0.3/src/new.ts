@@ -1,0 +1,2 @@
+// @ts-ignore
+export const b = 2;

@@ -1,0 +1,2 @@
+// @ts-ignore
+export const a = 1;

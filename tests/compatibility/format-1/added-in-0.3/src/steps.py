@@ -1,0 +1,20 @@
+step(
+    "open",
+    "stock",
+    "close",
+)
+step(
+    "open",
+    "users",
+    "close",
+)
+step(
+    "open",
+    "orders",
+    "close",
+)
+step(
+    "open",
+    "items",
+    "close",
+)
