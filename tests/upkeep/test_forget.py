@@ -171,3 +171,11 @@ def test_the_notes_whose_own_words_repeat_the_title_are_named(project):
     wrong = project.add("gotcha", "Zebra is being bought")["id"]
     handoff = project.json("handoff", "Noted that zebra is\nbeing bought.")["path"]
     assert handoff in project.run("forget", wrong, "--confirm").stdout
+
+
+def test_the_version_that_stays_is_named_once(project):
+    versions = [project.add("gotcha", "First")["id"]]
+    for title in ("Second", "Third"):
+        project.commit()
+        versions.append(project.json("edit", versions[-1], "--amend", "--title", title)["id"])
+    assert project.run("forget", versions[1]).stdout.count("Its corrected version stays") == 1

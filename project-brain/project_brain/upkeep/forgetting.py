@@ -59,10 +59,10 @@ class Forgetting:
         self._follow_references(removed)
         self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping, *self._repeating)}
         self.retitled = dict(map(self._retitled, self._repeating))
-        corrections = (each for entry in self.notes for each in versions.later(catalog, entry))
+        later = {each.key: each for entry in self.notes for each in versions.later(catalog, entry)}
         self.corrections = [
             each
-            for each in corrections
+            for each in later.values()
             if not (each.path in self._gone or versions.is_stand_in(each))
         ]
         graph = LinkGraph(catalog)
