@@ -51,3 +51,14 @@ def test_a_package_is_held_to_the_rules_above_it_and_not_to_its_neighbours(monor
 def test_a_brain_that_cannot_be_opened_fails_by_name(monorepo):
     monorepo.write("quiet/.brain/brain.json", "{")
     assert monorepo.error("check", exit_code=1)["message"].startswith("In quiet/: ")
+
+
+def test_an_uncommitted_edit_in_a_package_is_reported_from_the_root(monorepo):
+    monorepo.json("add", "gotcha", "Stays one", "--cite", "a.ts", cwd="quiet")
+    monorepo.commit()
+    monorepo.write("quiet/a.ts", "export const a = 2\n")
+    (changed,) = [
+        each for each in monorepo.json("check", exit_code=1)["citations"] if each["concern"]
+    ]
+    assert (changed["cite"], changed["uncommitted"]) == ("quiet/a.ts", True)
+    assert "Stays one" in monorepo.run("review", "--base", "main").stdout

@@ -57,7 +57,7 @@ def _moved(value: Any, folder: str, key: str = "") -> Any:
         return [{**item, "brain": folder} if isinstance(item, dict) else item for item in items]
     if isinstance(value, dict):
         return {name: _moved(item, folder, name) for name, item in value.items()}
-    return folder + value if key in _PATHS and value else value
+    return folder + value if key in _PATHS and value and isinstance(value, str) else value
 
 
 def _joined(first: Any, second: Any, key: str = "") -> Any:
