@@ -7,15 +7,15 @@ import shutil
 from support.tools import FULL, INSTALLER_ENV, TOOLS, install, unavailable
 
 
-def program(name):
-    """The path of a program whose package has the same name."""
+def program(name, package=""):
+    """The path of a program. Its package has the same name unless one is given."""
     if not _find(name) and FULL:
         TOOLS.mkdir(parents=True, exist_ok=True)
         with open(TOOLS / "apt.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not _find(name):
                 _apt("update")
-                _apt("install", "--no-install-recommends", name)
+                _apt("install", "--no-install-recommends", package or name)
     return _find(name) or unavailable(f"needs {name} on PATH; FULL=1 installs it")
 
 
