@@ -1,0 +1,2 @@
+def close_account(customers, customer_id):
+    del customers[customer_id]
