@@ -303,3 +303,44 @@ def test_a_passage_that_holds_no_text_is_refused(project, call, passage):
     project.write("CLAUDE.md", GUIDE)
     with pytest.raises(BrainError, match=r"FILE:12|outside"):
         call("add", kind="rule", title="A", set={"passage": passage})
+
+
+@pytest.mark.parametrize(("theirs", "merged"), [("spaces", "dots"), ("dots", "spaces")])
+def test_two_branches_that_each_import_again_come_to_one_note(
+    project, rule, imported, call, live, theirs, merged
+):
+    for branch, text, added in (
+        ("theirs", theirs, ("--forbid-command", "npm")),
+        ("ours", "spaces", ("--tag", "ours")),
+    ):
+        project.git("checkout", "-qb", branch, "main")
+        project.edit("Tabs", "--amend", *added)
+        imported({"tabs.md": RULE.replace("with tabs", f"with {text}")}, RULES)
+        project.commit()
+    project.git("merge", "-q", "-X", "ours", "-m", "Merge", "theirs")
+    imported({"tabs.md": RULE.replace("with tabs", f"with {merged}")}, RULES)
+    (note,) = live("rule")
+    header = call("read", note=note["id"])["frontmatter"]
+    assert (note["summary"], header["forbid_command"]) == (f"Indent with {merged}.", ["npm"])
+    assert sorted(header["tags"]) == ["ours", "style"]
+    assert imported({}, RULES)["notes"] == project.json("lint")["issues"] == []
+
+
+def test_two_first_imports_of_different_texts_come_to_one_note(project, imported, live):
+    for branch in ("theirs", "ours"):
+        project.git("checkout", "-qb", branch, "main")
+        imported({"0001-a.md": adr("A", more=branch)})
+        project.commit()
+    project.git("merge", "-q", "-X", "ours", "-m", "Merge", "theirs")
+    imported({})
+    assert [note["summary"] for note in live("decision")] == ["We do A. ours"]
+    assert imported({})["notes"] == project.json("lint")["issues"] == []
+
+
+def test_an_untitled_agents_file_takes_nothing_from_one_that_has_gone(project, call, live):
+    project.write("a/AGENTS.md", "Use cents.")
+    call("import", path=".", confirm=True)
+    (project.root / "a/AGENTS.md").unlink()
+    project.write("b/AGENTS.md", "Keep times in UTC.")
+    (note,) = call("import", path=".", confirm=True)["notes"]
+    assert (note["title"], note["replaces"], len(live("rule"))) == ("b/AGENTS.md", None, 1)

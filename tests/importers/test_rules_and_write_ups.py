@@ -180,3 +180,9 @@ def test_init_points_at_the_instruction_files(project):
     project.write("CLAUDE.md", "@docs/style.md")
     assert project.json("init")["instructions"] == ["CLAUDE.md", "api/AGENTS.md", "docs/style.md"]
     assert "rules and notes of CLAUDE.md" in project.run("init").stdout
+
+
+@pytest.mark.parametrize(("folder", "kind"), [(".clinerules", "page"), (".claude/rules", "rule")])
+def test_an_empty_list_of_paths_switches_off_only_clines_rule(imported, folder, kind):
+    (note,) = imported({"a.md": "---\npaths: []\n---\nUse tabs."}, folder)["notes"]
+    assert note["type"] == kind

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 
 from project_brain.base import files
 from project_brain.base.text import digest_text
@@ -85,6 +86,7 @@ class EarlierImports:
                     self._claim(piece, found.pop(0), is_moved=compared is _TEXT)
             claimed = {piece.earlier.key for piece in pieces if piece.earlier}
             self.unclaimed = [entry for entry in self.unclaimed if entry.key not in claimed]
+        self._add_rivals(pieces)
         lost = {e: _phrases(self._checks.text(e)) for e in self.unclaimed if self._is_gone(e)}
         for piece in (piece for piece in pieces if lost and not (piece.earlier or piece.key)):
             own = _phrases(f"{piece.title}\n{piece.text}")
@@ -95,6 +97,23 @@ class EarlierImports:
                 piece.earlier = found[0]
                 del lost[found[0]]
                 self.unclaimed.remove(found[0])
+
+    def _add_rivals(self, pieces: list[Piece]) -> None:
+        """Two branches that each imported a source leave two latest versions of its note."""
+        places = Counter(piece.fingerprint[_PLACE] for piece in pieces)
+        alone = {p.fingerprint[_PLACE]: p for p in pieces if places[p.fingerprint[_PLACE]] == 1}
+        for entry in list(self.unclaimed):
+            piece = alone.get(self._place(entry))
+            if piece is None or piece.earlier is None or piece.is_native:
+                continue
+            if piece.entry and not versions.amended_by(entry):
+                continue  # A log may once have had two entries under one heading.
+            self.unclaimed.remove(entry)
+            if entry.live:
+                piece.is_new, piece.key = True, ""
+            if piece.earlier.successor == entry.key:
+                piece.earlier, entry = entry, piece.earlier
+            piece.rivals.append(entry)
 
     def _claim(self, piece: Piece, entry: Entry, is_moved: bool) -> None:
         piece.earlier = entry

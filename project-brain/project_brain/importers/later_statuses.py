@@ -70,7 +70,7 @@ def apply(
     kept = [
         pin for entry in gone if keep for pin in source_pins.accepting(Freshness(catalog), entry)
     ]
-    for pins, why in ((earlier.pins, "Its source has moved."), (kept, "It stands alone.")):
+    for pins, why in ((earlier.pins, "Its source is followed."), (kept, "It stands alone.")):
         entries = catalog.having("key", (pin.note for pin in pins))
         report += [
             {"id": e.key, "title": e.title, "status": e.status, "reason": why} for e in entries

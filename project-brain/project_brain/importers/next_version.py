@@ -65,12 +65,14 @@ def complete(
     restated: set[str],
 ) -> None:
     """Add to `fields`, from which `new` was made. The sources of the `restated` notes came too."""
-    earlier = [*earlier_versions(catalog, old), old.key]
+    chains = ([*earlier_versions(catalog, each), each.key] for each in (*piece.rivals, old))
+    earlier = list(dict.fromkeys(key for chain in chains for key in chain))
     fields["supersedes"] = [*fields.get("supersedes", ()), *earlier]
     if versions.is_stand_in(old):
         return
-    closed = catalog.having("key", [old.key] if old.get(versions.AMENDS) else earlier)
-    after = {*fields.get("after", ()), old.key, *new_record.latest_status_records(catalog, closed)}
+    latest = [each.key for each in (old, *piece.rivals)]
+    closed = catalog.having("key", latest if old.get(versions.AMENDS) else earlier)
+    after = {*fields.get("after", ()), *latest, *new_record.latest_status_records(catalog, closed)}
     given = _given(catalog, old)
     fields.update(
         _header(catalog, old, new, given),
@@ -82,6 +84,11 @@ def complete(
         was=new_record.page_statuses(closed),
         after=sorted(after),
     )
+    for rival in piece.rivals:
+        for key, value in _header(catalog, rival, new, _given(catalog, rival)).items():
+            ours = fields.setdefault(key, value)
+            if isinstance(ours, list):
+                fields[key] = [*{**_items(key, value), **_items(key, ours)}.values()]
     if old.successor not in restated:
         piece.later_status = piece.later_status or _status(catalog, old, new, given)
     if new.status == "rejected" != old.written_status and any(map(old.get_list, RULE_NAMES)):

@@ -51,6 +51,8 @@ class Piece:
     key: str = ""
     is_new: bool = True
     earlier: Entry | None = None
+    # What other branches made of the same source, which its next version also replaces.
+    rivals: list[Entry] = field(default_factory=list)
 
     @property
     def is_record(self) -> bool:
@@ -59,7 +61,7 @@ class Piece:
     @property
     def is_native(self) -> bool:
         """Another brain's record, which keeps its id and its header."""
-        return self.is_record and self.key == self.document.get("id")
+        return self.is_record and "" != self.key == self.document.get("id")
 
     def relate(self, key: str, other: Piece) -> None:
         if other is not self and other not in self.related.setdefault(key, []):

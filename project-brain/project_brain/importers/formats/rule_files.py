@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 
 from project_brain.base import braces, files
@@ -54,6 +55,8 @@ def _convert(document: ImportedFile) -> Piece:
     opening = sections.sections(document.body.lstrip())[:1]
     headings = [section.title for section in opening if (section.level, section.start) == (1, 0)]
     named = re.sub(r"[-_.]+", " ", document.stem.removesuffix(".instructions")).strip()
+    if place.path in STANDING:
+        named = posixpath.normpath(f"{package}/{place.path}")
     given = (document.get("title"), *headings, document.get("description"), named)
     piece.title = one_line(labels.plain(next(filter(None, given), "")), 100)
     globs = _globs(document, place)
@@ -88,10 +91,10 @@ def _report_imports(document: ImportedFile) -> None:
 
 def _globs(document: ImportedFile, place: Place) -> list[str] | None:
     """Empty for a rule that the agent looks up by its description. None if only the user does."""
-    mode, globs = (
-        (document.get("trigger") or document.get("inclusion")).lower(),
-        _written_globs(document),
-    )
+    mode = (document.get("trigger") or document.get("inclusion")).lower()
+    globs = _written_globs(document)
+    if place.path == ".clinerules" and document.field("paths") == []:
+        return None  # Cline's way to switch a rule off.
     if mode in ("always", "always_on") or document.get("alwaysApply").lower() == "true":
         return ["**"]
     if mode in ("manual", "auto", "model_decision"):
