@@ -344,3 +344,42 @@ def test_an_untitled_agents_file_takes_nothing_from_one_that_has_gone(project, c
     project.write("b/AGENTS.md", "Keep times in UTC.")
     (note,) = call("import", path=".", confirm=True)["notes"]
     assert (note["title"], note["replaces"], len(live("rule"))) == ("b/AGENTS.md", None, 1)
+
+
+def test_an_entry_whose_heading_grows_is_still_one_note(imported, live):
+    log = (
+        "## 2021-03-24 Use queues{}\n\nPolling is too slow for orders.\n\n## 2021-03-25 Use cron\n"
+    )
+    imported({"decisions.md": log.format("")}, "docs")
+    imported({"decisions.md": log.format(" everywhere")}, "docs")
+    assert sorted(n["title"] for n in live("decision")) == ["Use cron", "Use queues everywhere"]
+
+
+def test_a_rule_that_is_renamed_and_edited_keeps_the_teams_rules(project, imported, call, live):
+    text = "# {}\n\nValidate each input before use.\nLog each error with its {}.\nReturn JSON.\n"
+    imported({"api.md": text.format("API", "id")}, RULES)
+    project.edit("API", "--forbid-command", "curl")
+    (project.root / RULES / "api.md").unlink()
+    imported({"http.md": text.format("HTTP", "request id")}, RULES)
+    (note,) = live("rule")
+    assert call("read", note=note["id"])["frontmatter"]["forbid_command"] == ["curl"]
+    (project.root / RULES / "http.md").unlink()
+    assert f"The rules of {note['id']} end" in call("import", path=RULES)["warnings"][0]
+
+
+def test_a_deleted_decision_replaces_nothing_in_another_folder(project, call, live):
+    project.write("adr/0001-a.md", adr("A"))
+    project.write("api/adr/0002-c.md", adr("C", "Accepted\nSupersedes: [A](../../adr/0001-a.md)"))
+    call("import", path="api/adr", confirm=True)
+    (project.root / "api/adr/0002-c.md").unlink()
+    for path in ("api/adr", "adr"):
+        call("import", path=path, confirm=True)
+    assert [n["title"] for n in live("decision")] == ["A"]
+
+
+def test_another_brains_decision_is_reported_with_its_own_date(project, call):
+    project.write("other/.brain/brain.json", project.read(".brain/brain.json"))
+    header = "---\nid: abcdefghjkmn\ntype: decision\ntitle: Bun\ncreated: 2021-03-24\n---\n"
+    project.write("other/.brain/records/decision/bun.md", header)
+    report = call("import", path="other/.brain")
+    assert (report["notes"][0]["created"][:10], report["warnings"]) == ("2021-03-24", [])

@@ -140,7 +140,7 @@ def _complete(piece: Piece) -> None:
         own = Note(document.stem + ".md", document.text.encode("utf-8", "replace"))
         piece.title = labels.plain(own.title_and_summary()[0])
     piece.title = one_line(piece.title.encode("utf-8", "replace").decode(), 300) or "Untitled"
-    if not piece.created and not piece.entry and piece.kind != "decision":
+    if not piece.created and not piece.entry and (piece.kind != "decision" or piece.is_native):
         named = document.stem if dates.span(document.stem) else ""
         piece.created = document.date(
             *map(document.get, _DATE_KEYS), named, document.get("updated")

@@ -20,18 +20,19 @@ from project_brain.recall.freshness import Freshness
 from project_brain.recall.note_sources import IMPORT_KEY, RELEASED
 
 _PLACE, _TEXT = slice(16), slice(17, None)  # The halves of an import's key.
-_LEAST_SHARED = 0.8
+# Of their phrases, for a file to count as renamed. Decisions share much of a template.
+_LEAST_SHARED, _LEAST_SHARED_BY_DECISIONS = 0.5, 0.8
 
 
 class EarlierImports:
     """`unclaimed` holds the latest version of each imported note that no piece has matched."""
 
-    def __init__(self, catalog: Catalog, source: SourceFolder) -> None:
+    def __init__(self, catalog: Catalog, source: SourceFolder, pieces: list[Piece]) -> None:
         self._catalog, self._source, self._checks = catalog, source, Freshness(catalog)
         imported = catalog.notes(with_header_key(IMPORT_KEY), "live")
         replaced = {key for entry in imported for key in earlier_versions(catalog, entry)}
         self.unclaimed = [entry for entry in imported if entry.key not in replaced]
-        self._documents = {document.file: document for document in source.documents}
+        self._wholes = {piece.document.file: piece for piece in pieces if not piece.entry}
         self._sources = {e: s for e in self.unclaimed for s in note_sources.of(catalog, e)[:1]}
         self.pins: list[Pin] = []  # For the notes whose text is the same, at a new place.
 
@@ -52,8 +53,9 @@ class EarlierImports:
 
     def _is_gone(self, entry: Entry) -> bool:
         file, heading = self.file_of(entry), entry.get("imported_from").partition("#")[2]
-        if file in self._documents:
-            return squeezed(heading) not in squeezed(self._documents[file].text)
+        if whole := self._wholes.get(file):
+            # Those that are still entries have been claimed, so only the rest can hold it.
+            return squeezed(heading) not in squeezed(whole.text)
         source = self._sources.get(entry)
         is_off_disk = source and self._checks.checker.tree.is_left_out(source.path)
         return bool(file) and not os.path.lexists(file) and not is_off_disk
@@ -90,9 +92,8 @@ class EarlierImports:
         lost = {e: _phrases(self._checks.text(e)) for e in self.unclaimed if self._is_gone(e)}
         for piece in (piece for piece in pieces if lost and not (piece.earlier or piece.key)):
             own = _phrases(f"{piece.title}\n{piece.text}")
-            alike = [
-                e for e, its in lost.items() if len(own & its) > _LEAST_SHARED * len(own | its)
-            ]
+            least = _LEAST_SHARED_BY_DECISIONS if piece.kind == "decision" else _LEAST_SHARED
+            alike = [e for e, its in lost.items() if len(own & its) > least * len(own | its)]
             if len(found := alike or [e for e in lost if e.title == piece.title]) == 1:
                 piece.earlier = found[0]
                 del lost[found[0]]

@@ -25,6 +25,7 @@ from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import RawCopies, Relinker
 from project_brain.importers.rendering import Renderer
 from project_brain.importers.source_folder import SourceFolder, squeezed
+from project_brain.index.current_status import NOT_IN_FORCE
 from project_brain.notes.note import Note
 from project_brain.writing.note_writer import Writer
 
@@ -87,7 +88,7 @@ def _convert(
     _choose_project(writer, source, project)
     by_format = formats.convert(source.remaining)
     converted = [piece for pieces in by_format.values() for piece in pieces]
-    earlier = EarlierImports(writer.catalog, source)
+    earlier = EarlierImports(writer.catalog, source, converted)
     if not (converted or source.oversized or has_copies or earlier.gone()):
         if not os.path.exists(source.path):
             raise Missing("no-folder", f"{source.path} does not exist. Check the path.")
@@ -157,7 +158,7 @@ def _described(writer: Writer, notes: dict[Piece, Note]) -> list[dict[str, Any]]
     replaced = {
         older
         for piece, note in notes.items()
-        if note.status not in later_statuses.NOT_IN_FORCE
+        if note.status not in NOT_IN_FORCE
         for older in piece.related.get("supersedes", ())
     }
     return [

@@ -11,14 +11,14 @@ from project_brain.importers.earlier_imports import EarlierImports, earlier_vers
 from project_brain.importers.piece import Piece
 from project_brain.importers.rendering import REPLACES_FILES
 from project_brain.index.catalog import Catalog
+from project_brain.index.current_status import NOT_IN_FORCE
 from project_brain.index.entry import Entry
+from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import kind_of
 from project_brain.notes.note import Note
 from project_brain.recall.freshness import Freshness
 from project_brain.writing import source_pins, update_status
 from project_brain.writing.note_writer import Writer
-
-NOT_IN_FORCE = ("proposed", "rejected")
 
 
 def supersede_across_imports(
@@ -55,10 +55,15 @@ def apply(
     changes: list[tuple[Entry, str, str]] = []
     for entry in () if keep else gone:
         # One that is only superseded would go on replacing others.
-        replaces = {*entry.get_list("supersedes")} - {*earlier_versions(catalog, entry)}
+        named = {*entry.get_list("supersedes"), *entry.get_list(REPLACES_FILES)}
+        replaces = named - {*earlier_versions(catalog, entry)}
         kind = kind_of(entry.kind)
         closed = "dropped" if replaces or "dropped" in kind.statuses else kind.closed_as
         changes.append((entry, closed, "Its source has gone."))
+        if any(map(entry.get_list, RULE_NAMES)):
+            writer.warnings.append(
+                f"The rules of {entry.key} end with its source. --keep would leave them in force."
+            )
     for piece, entry in ((p, p.earlier) for p in pieces if p.earlier and not p.is_new):
         if back := not entry.live and next_version.status_before_closing(catalog, entry):
             changes.append((entry, back, "Its source is back."))

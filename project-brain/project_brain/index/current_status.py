@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 STATUS_RELATIONS = ("updates", "supersedes", "closes")
 # A replacement that is only proposed, or was turned down, replaces nothing.
-_NOT_IN_FORCE = ("proposed", "rejected", "draft", "dropped")
+NOT_IN_FORCE = ("proposed", "rejected", "draft", "dropped")
 
 
 def references(catalog: Catalog) -> set[Reference]:
@@ -142,7 +142,7 @@ class _Statuses:
         self._amended.update(dict.fromkeys(note.keys, note))
 
     def is_in_force(self, entry: Entry) -> bool:
-        return self.of(entry, superseding=False)[0] not in _NOT_IN_FORCE
+        return self.of(entry, superseding=False)[0] not in NOT_IN_FORCE
 
     def of(self, target: Entry, superseding: bool = True) -> tuple[str, str, bool]:
         """The status, the successor's key, and whether concurrent records disagree."""
