@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
-from project_brain.base import files
-from project_brain.base.errors import Missing, WrongCall
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
-from project_brain.codemap import comment_reasons, commit_reasons, reason
+from project_brain.codemap import comment_reasons, commit_reasons, reason, survey
 from project_brain.codemap.reason import ProjectCode, Reason
 from project_brain.git.repo import optional
 from project_brain.index import queries
@@ -18,7 +15,10 @@ from project_brain.index.catalog import Catalog
 
 def find(catalog: Catalog, place: str, limit: int) -> tuple[list[Reason], int]:
     """Up to `limit` under a file or folder, commits first, and how many there may be in all."""
-    brain, under = catalog.brain, _from_root(catalog.brain.root, place)
+    brain, under = (
+        catalog.brain,
+        survey.scope_of(catalog.brain, place, "--history", may_be_file=True),
+    )
     checker = Checker(brain.root, brain.repo)
     code = ProjectCode(checker.tree)
     paths = [path for path in checker.paths() if path.startswith(under) and reason.is_code(path)]
@@ -59,14 +59,3 @@ def _is_recorded(catalog: Catalog, cite: str) -> bool:
         for entry in queries.live_notes_on(catalog, path)
         for _, stored, _ in queries.citations_of(catalog, entry.n, path)
     )
-
-
-def _from_root(root: str, place: str) -> str:
-    real = os.path.realpath(place)
-    if not files.is_within(root, real):
-        raise WrongCall("outside", f"{place} is outside the project. Name a folder or file in it.")
-    if not os.path.exists(real):
-        raise Missing(
-            "no-folder", f"{place} does not exist. With --history, name a folder or file."
-        )
-    return "" if real == root else files.relative(real, root) + ("/" if os.path.isdir(real) else "")

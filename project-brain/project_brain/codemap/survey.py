@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from project_brain.base import files, progress
+from project_brain.base.errors import Missing, WrongCall
 from project_brain.base.text import decode, digest
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
@@ -100,6 +101,18 @@ class CodeSurvey:
         if is_named_as_code:
             self.skipped.append(f"Skipped {path}: {problem}.")
         return None
+
+
+def scope_of(brain: Brain, place: str, option: str, may_be_file: bool = False) -> str:
+    """How the paths start that are in the folder, or are the file, which was given to `option`."""
+    real, what = os.path.realpath(place), "a folder or file" if may_be_file else "a folder"
+    if not files.is_within(brain.root, real):
+        raise WrongCall("outside", f"{place} is outside the project. Give {option} {what} in it.")
+    if not (os.path.exists if may_be_file else os.path.isdir)(real):
+        raise Missing("no-folder", f"{place} is not {what}. Check the path given to {option}.")
+    return (
+        "" if real == brain.root else files.relative(real, brain.root) + "/" * os.path.isdir(real)
+    )
 
 
 def is_test(path: str) -> bool:

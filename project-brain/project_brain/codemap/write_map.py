@@ -6,10 +6,10 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from project_brain.base import files
-from project_brain.base.errors import Missing, WrongCall
+from project_brain.base.errors import WrongCall
 from project_brain.codemap import graphify_graph, imports, pages
 from project_brain.codemap.module_summary import Atlas
-from project_brain.codemap.survey import CodeSurvey
+from project_brain.codemap.survey import CodeSurvey, scope_of
 from project_brain.notes.scan import GENERATED_MARK
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
     if most < 1:
         raise WrongCall("bad-argument", "--max-modules must be at least 1.")
     brain = catalog.brain
-    scope = _scope(brain, folder)
+    scope = scope_of(brain, folder, "--path")
     survey = CodeSurvey(brain, scope, force)
     edges, graph = (
         imports.edges(survey, with_types=False),
@@ -47,15 +47,6 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
         "unnoted": [_unnoted(atlas, path) for path in atlas.unnoted()],
         "warnings": [*survey.skipped[:10], *graph.warnings],
     }
-
-
-def _scope(brain: Brain, folder: str) -> str:
-    real = os.path.realpath(folder)
-    if not files.is_within(brain.root, real):
-        raise WrongCall("outside", f"{folder} is outside the project. Give --path a folder in it.")
-    if not os.path.isdir(real):
-        raise Missing("no-folder", f"{folder} is not a folder. Check the path given to --path.")
-    return "" if real == brain.root else files.relative(real, brain.root) + "/"
 
 
 def _module(atlas: Atlas, module: str, shown: str) -> dict[str, Any]:

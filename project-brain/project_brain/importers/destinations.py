@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, takewhile
 
 from project_brain.base import files
 from project_brain.base.text import digest_text, fold, one_line
@@ -22,7 +23,7 @@ from project_brain.recall.note_sources import file_stamp
 
 # Agents load files of these names as instructions, from whichever folder they are in.
 _INSTRUCTIONS = ("claude", "agents", "gemini")
-_DATE_KEYS = ("created", "date", "created at", "date created")
+_DATE_KEYS = ("created", "date", "created at", "date created", "date solved", "solved")
 
 
 class FreePaths:
@@ -55,10 +56,12 @@ class FreePaths:
         stem = names.page_stem(stem) + ("-imported" if fold(stem) in _INSTRUCTIONS else "")
         return posixpath.join(folder, stem + re.sub(r"[^\w.]", "", extension).rstrip("."))
 
-    def free(self, wanted: str) -> str:
+    def _numbered(self, wanted: str) -> Iterator[str]:
         stem, extension = posixpath.splitext(self.spelt(wanted))
-        paths = (f"{stem}{f'-{n}' if n > 1 else ''}{extension}" for n in count(1))
-        return self._take(next(path for path in paths if fold(path) not in self._spelling))
+        return (f"{stem}{f'-{n}' if n > 1 else ''}{extension}" for n in count(1))
+
+    def free(self, wanted: str) -> str:
+        return self._take(next(p for p in self._numbered(wanted) if fold(p) not in self._spelling))
 
     def _in_raw(self, path: str) -> str:
         return f"raw/{self.name}/{path.removeprefix('raw/')}"
@@ -69,15 +72,11 @@ class FreePaths:
     def for_raw(self, path: str, data: bytes) -> tuple[str, bool]:
         """Where a file's copy goes, and whether it is yet to be written."""
         wanted = self._in_raw(path)
-        stem, extension = posixpath.splitext(self.spelt(wanted))
-        for n in count(1):
-            taken = self._spelling.get(fold(f"{stem}{f'-{n}' if n > 1 else ''}{extension}"))
-            if taken is None:
-                break
-            if (
-                os.path.isfile(self.brain.file(taken))
-                and files.read_bytes(self.brain.file(taken)) == data
-            ):
+        for taken in takewhile(
+            bool, (self._spelling.get(fold(p), "") for p in self._numbered(wanted))
+        ):
+            file = self.brain.file(taken)
+            if os.path.isfile(file) and files.read_bytes(file) == data:
                 return taken, False
         return self.free(wanted), True
 
@@ -116,20 +115,14 @@ def _identify(catalog: Catalog, piece: Piece) -> None:
     else:
         origin, where = f"{document.source.name}/{document.path}", document.file
     entry = "#" + one_line(labels.plain(piece.entry), 100) if piece.entry else ""
-    header = (
-        repr(piece.fields.get("default"))
-        if piece.entry
-        else document.text[: document.header.body_start]
-    )
+    body_start = document.header.body_start
+    header = repr(piece.fields.get("default")) if piece.entry else document.text[:body_start]
     stamp = file_stamp(document.path, f"{header} {piece.text}")
     piece.origin = (origin + entry).encode("utf-8", "replace").decode()
     piece.fingerprint = f"{digest_text(where + entry)}-{stamp}"
     if piece.origin == where + entry:
-        stamp = (
-            Passages(document.text).stamp(*(document.header.body_start + at for at in piece.span))
-            if entry
-            else stamp
-        )
+        if entry:
+            stamp = Passages(document.text).stamp(*(body_start + at for at in piece.span))
         piece.source = f"{origin} @ {stamp}"
 
 

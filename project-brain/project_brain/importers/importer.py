@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Container
+from contextlib import nullcontext
 from typing import Any
 
 from project_brain.base import files, progress, state_paths
@@ -29,7 +30,7 @@ from project_brain.index.current_status import NOT_IN_FORCE
 from project_brain.notes.note import Note
 from project_brain.writing.note_writer import Writer
 
-_EXAMPLES = 3
+_LISTS = ("notes", "updated", "copied", "skipped", "broken_links")
 
 
 def run(
@@ -49,26 +50,14 @@ def run(
     if is_own and brain.is_personal:
         raise Refused("in-place", f"{path} is in the vault already. Try `list --in personal`.")
 
-    def work() -> dict[str, Any]:
+    # Or two imports at once would each find that nothing is there yet.
+    lock = files.Lock(brain.cache_file(state_paths.IMPORT_LOCK), 300) if confirm else nullcontext()
+    with lock:
         if is_own and os.path.exists(path):
-            return _cite_in_place(writer, path, confirm)
-        return _convert(writer, SourceFolder(path, date_order, brain), project, confirm, keep)
-
-    if confirm:
-        # Or two imports at once would each find that nothing is there yet.
-        with files.Lock(brain.cache_file(state_paths.IMPORT_LOCK), timeout=300):
-            found = work()
-    else:
-        found = work()
-    nothing: dict[str, Any] = {
-        "notes": [],
-        "present": 0,
-        "updated": [],
-        "copied": [],
-        "skipped": [],
-        "broken_links": [],
-    }
-    return {"source": path, "dry_run": not confirm, **nothing, **found, **writer.outcome()}
+            found = _cite_in_place(writer, path, confirm)
+        else:
+            found = _convert(writer, SourceFolder(path, date_order, brain), project, confirm, keep)
+    return {"source": path, "dry_run": not confirm, **found, **writer.outcome()}
 
 
 def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
@@ -76,7 +65,8 @@ def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
     pins = inline_citations.pins(writer, code, path)
     written = inline_citations.record(writer, pins) if pins and confirm else {}
     writer.warnings += _lost_anchors(code)
-    return {"formats": ["project-brain"], "citations": len(pins), **written}
+    empty: dict[str, list[str]] = {key: [] for key in _LISTS}
+    return {**empty, "present": 0, "formats": ["project-brain"], "citations": len(pins), **written}
 
 
 def _convert(
@@ -92,12 +82,9 @@ def _convert(
     if not (converted or source.oversized or has_copies or earlier.gone()):
         if not os.path.exists(source.path):
             raise Missing("no-folder", f"{source.path} does not exist. Check the path.")
-        unread = "".join(
-            f" {path}: {why}." for path, why in list(_left_out(source).items())[:_EXAMPLES]
-        )
-        raise Missing(
-            "nothing-to-import", f"There is no Markdown to import in {source.folder}.{unread}"
-        )
+        unread = some([f"{path}: {why}" for path, why in _left_out(source).items()])
+        problem = f"There is no Markdown to import in {source.folder}."
+        raise Missing("nothing-to-import", f"{problem} {unread}." if unread else problem)
     pieces = [piece for piece in converted if not piece.is_raw]
     places = destinations.FreePaths(writer.catalog, source)
     destinations.place(writer.catalog, places, earlier, pieces)
@@ -203,8 +190,5 @@ def _cautions(
 
 def _lost_anchors(code: NamedCode | None) -> list[str]:
     lost = list(dict.fromkeys(code.lost)) if code else []
-    if not lost:
-        return []
-    return [
-        f"The code of {plural(len(lost), 'inline citation')} was not found: {some(lost)}. See `check`."
-    ]
+    problem = f"The code of {plural(len(lost), 'inline citation')} was not found"
+    return [f"{problem}: {some(lost)}. See `check`."] if lost else []

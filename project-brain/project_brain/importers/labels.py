@@ -46,12 +46,7 @@ class TableRow:
 
 def shown(text: str) -> str:
     """With code blocks and comments blanked out; inline code stays, as in Status: `done`."""
-    pieces, position = [], 0
-    for start, end, kind in prose.hidden_spans(text):
-        if kind != "span":
-            pieces += [text[position:start], prose.blank(text[start:end])]
-            position = end
-    return ("".join(pieces) + text[position:]).replace("\xa0", " ")
+    return prose.visible(text, keep="span").replace("\xa0", " ")
 
 
 def plain(text: str) -> str:

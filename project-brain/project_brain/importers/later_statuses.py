@@ -69,17 +69,15 @@ def apply(
             changes.append((entry, back, "Its source is back."))
         elif piece.later_status and entry.status == entry.written_status:
             changes.append((entry, piece.later_status, "Its source says so."))
-    report = [
-        {"id": e.key, "title": e.title, "status": to, "reason": why} for e, to, why in changes
-    ]
     kept = [
         pin for entry in gone if keep for pin in source_pins.accepting(Freshness(catalog), entry)
     ]
-    for pins, why in ((earlier.pins, "Its source is followed."), (kept, "It stands alone.")):
-        entries = catalog.having("key", (pin.note for pin in pins))
-        report += [
-            {"id": e.key, "title": e.title, "status": e.status, "reason": why} for e in entries
-        ]
+    reported = changes + [
+        (entry, entry.status, why)
+        for pins, why in ((earlier.pins, "Its source is followed."), (kept, "It stands alone."))
+        for entry in catalog.having("key", (pin.note for pin in pins))
+    ]
+    report = [{"id": e.key, "title": e.title, "status": s, "reason": why} for e, s, why in reported]
     if not confirm:
         return report
     later = {note.key: piece.later_status for piece, note in written.items() if piece.later_status}

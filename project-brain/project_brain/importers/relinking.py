@@ -126,10 +126,7 @@ class Relinker:
         close = text.index("]]", link.end)
         rest = text[link.end : close]
         if "|" not in rest and not link.embed:
-            in_table = (
-                text[text.rfind("\n", 0, link.start) + 1 : link.start].lstrip().startswith("|")
-            )
-            rest += ("\\|" if in_table else "|") + text[link.start : close]
+            rest += links.alias_mark(text, link) + text[link.start : close]
         return path.removesuffix(".md") + rest, close
 
     def _destination(self, piece: Piece, link: links.Link) -> str | None:
@@ -150,14 +147,9 @@ class Relinker:
         entries = (part for part in page.parts if wanted and anchor_key(part.entry) == wanted)
         return next(entries, within or page).path
 
-    def _on_disk(self, piece: Piece, link: links.Link) -> str:
-        target = link.target.replace("\0", "").replace("\\", "/")
-        base = self._brain.root if target.startswith("/") else os.path.dirname(piece.document.file)
-        return os.path.normpath(os.path.join(base, target.lstrip("/")))
-
     def _file_beside(self, piece: Piece, link: links.Link) -> str | None:
         """One with no extension, or a picture beside a file that is imported alone."""
-        file = os.path.realpath(self._on_disk(piece, link))
+        file = os.path.realpath(piece.document.on_disk(link.target))
         is_inside = files.is_within(self._source.folder, file) and os.path.isfile(file)
         path = files.relative(file, self._source.folder) if is_inside else ""
         return path if path in self._others or path.lower().endswith(_MEDIA) else None
@@ -171,7 +163,7 @@ class Relinker:
 
     def _project_file(self, piece: Piece, link: links.Link) -> str | None:
         """Code and other documents stay where they are; a source's own pictures are copied."""
-        file, root = self._on_disk(piece, link), self._brain.root
+        file, root = piece.document.on_disk(link.target), self._brain.root
         if not files.is_within(root, file):
             # Notes kept outside the project, such as a copy of its memory bank, link to it too.
             bare = posixpath.normpath("/" + link.target.replace("\0", "")).lstrip("/")

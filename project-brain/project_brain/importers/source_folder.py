@@ -95,6 +95,12 @@ class ImportedFile:
                 break
         return ""
 
+    def on_disk(self, target: str) -> str:
+        """Where a link in it leads. One that starts with a slash starts at the project's root."""
+        target = target.replace("\0", "").replace("\\", "/")
+        base = self.source.project_root if target.startswith("/") else os.path.dirname(self.file)
+        return os.path.normpath(os.path.join(base, target.lstrip("/")))
+
     def warn(self, message: str) -> None:
         self.source.warnings.append(f"{self.path}: {message}.")
 
@@ -107,6 +113,7 @@ class SourceFolder:
         self.project_root = os.path.realpath(into.root if into else os.sep)
         self.folder = path if os.path.isdir(path) else os.path.dirname(path)
         self.name = os.path.basename(self.folder)
+        self._base = self.folder.replace(os.sep, "/").rstrip("/") + "/"
         self.documents: list[ImportedFile] = []
         self.others: list[str] = []
         self.oversized: list[str] = []
@@ -182,17 +189,15 @@ class SourceFolder:
     def resolve(self, target: str, document: ImportedFile, is_wiki: bool = True) -> str | None:
         """The file that a link means, also when it starts from a vault that holds the source."""
         inside, outside = self._resolvers
-        base = self.folder.replace(os.sep, "/").rstrip("/") + "/"
         found = inside.resolve(target, document.path, is_wiki) or outside.resolve(
-            target.lstrip("/"), base + document.path, is_wiki
+            target.lstrip("/"), self._base + document.path, is_wiki
         )
-        return found.removeprefix(base) if found else None
+        return found.removeprefix(self._base) if found else None
 
     @cached_property
     def _resolvers(self) -> tuple[Resolver, Resolver]:
         paths = [*(document.path for document in self.documents), *self.others, *self.oversized]
-        base = self.folder.replace(os.sep, "/").rstrip("/") + "/"
-        return Resolver(paths), Resolver(base + path for path in paths)
+        return Resolver(paths), Resolver(self._base + path for path in paths)
 
     def age(self, document: ImportedFile) -> tuple[str, str]:
         """For a document that gives no date: a date, and where it is from."""

@@ -73,8 +73,7 @@ def _relink(draft: Draft, resolver: Resolver, source: str, meant: dict[str, str]
             continue
         close = text.index("]]", link.end)
         if "|" not in text[link.end : close] and not link.embed and "/" not in link.target:
-            in_table = text[text.rfind("\n", 0, link.start) + 1 :].lstrip(" >").startswith("|")
-            draft.replace(close, close, ("\\|" if in_table else "|") + link.target)
+            draft.replace(close, close, links.alias_mark(text, link) + link.target)
         draft.replace(link.start, link.end, resolver.shortest_name(path, source))
 
 

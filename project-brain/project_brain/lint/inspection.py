@@ -128,8 +128,12 @@ class Inspection:
         return history.commits_per_file(self.brain.repo) if self.brain.repo else {}
 
     @cached_property
+    def present_paths(self) -> set[str]:
+        return _tails(self.freshness.checker.paths())
+
+    @cached_property
     def former_paths(self) -> set[str]:
-        return tails(self.churn)
+        return _tails(self.churn)
 
     def exists(self, path: str) -> bool:
         """Whether the project has this path. What lies beyond a link is not ours to judge."""
@@ -170,7 +174,7 @@ class Inspection:
         return text.count("\n", 0, offset) + 1
 
 
-def tails(paths: Iterable[str]) -> set[str]:
+def _tails(paths: Iterable[str]) -> set[str]:
     """Each file and folder under every name that prose uses: `a/b/c`, `b/c` and `c`."""
     found: set[str] = set()
     seen: set[str] = set()

@@ -71,6 +71,12 @@ def relative(path: str, source: str) -> str:
     return quote(posixpath.relpath("/" + path, "/" + posixpath.dirname(source)))
 
 
+def alias_mark(text: str, link: Link) -> str:
+    """What goes before the text of a wikilink. In a table a bare pipe would end the cell."""
+    line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
+    return "\\|" if line.lstrip(" \t>").startswith("|") else "|"
+
+
 def _quoted_wikilinks(value: object) -> set[str]:
     if isinstance(value, str):
         return {match[0] for match in _WIKILINK.finditer(value)}

@@ -48,10 +48,10 @@ def hidden_spans(text: str, start: int = 0) -> list[tuple[int, int, str]]:
     return spans
 
 
-def visible(text: str, start: int = 0) -> str:
-    """The text with code, comments and all before `start` blanked out."""
+def visible(text: str, start: int = 0, keep: str = "") -> str:
+    """The text with code, comments and all before `start` blanked out, but for one kind to `keep`."""
     pieces, position = [blank(text[:start])], start
-    for begin, end, _ in hidden_spans(text, start):
+    for begin, end, _ in (span for span in hidden_spans(text, start) if span[2] != keep):
         pieces += [text[position:begin], blank(text[begin:end])]
         position = end
     return "".join(pieces) + text[position:]

@@ -128,12 +128,7 @@ class Supersession:
 
 def _linked_file(piece: Piece, reference: re.Match[str]) -> str:
     target = unquote(reference["target"] or reference["file"] or "").partition("#")[0]
-    base = (
-        piece.document.source.project_root
-        if target[:1] == "/"
-        else os.path.dirname(piece.document.file)
-    )
-    file = os.path.normpath(os.path.join(base, target.lstrip("/")))
+    file = piece.document.on_disk(target)
     return file if os.path.isfile(file) else ""
 
 

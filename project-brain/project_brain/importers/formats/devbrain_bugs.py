@@ -20,6 +20,7 @@ _GROUPS = (
     ("resolved|fixed|closed", "bug", "resolved"),
     ("active|open|known|bugs|issues", "bug", "open"),
 )
+_CLOSED_AS = {"done": "resolved", "dropped": "dropped"}
 
 
 def read(document: ImportedFile, decided: list[Piece]) -> list[Piece]:
@@ -35,7 +36,7 @@ def read(document: ImportedFile, decided: list[Piece]) -> list[Piece]:
 
 
 def _entries(log: logs.Log, group: Section, kind: str) -> list[Piece]:
-    inner = logs.outermost([s for s in log.sections if group.start < s.start < group.end])
+    inner = logs.outermost(log.within(group))
     pieces = _listed(log, group.body_start, inner[0].start if inner else group.end, kind)
     for section in inner:
         if squeezed(section.title).removesuffix("severity").removesuffix("priority") in LEVELS:
@@ -73,14 +74,8 @@ def _describe(piece: Piece, status: str) -> None:
         piece.entry if dates.span(piece.entry) else "",
         labels.first(text, "resolved|fixed"),
     )
-    piece.fields.update(
-        status="resolved"
-        if struck or stated == "done"
-        else "dropped"
-        if stated == "dropped"
-        else status,
-        branch=labels.plain(labels.first(text, "branch")),
-    )
+    piece.fields["status"] = "resolved" if struck else _CLOSED_AS.get(stated, status)
+    piece.fields["branch"] = labels.plain(labels.first(text, "branch"))
     if piece.kind == "bug":
         piece.fields.setdefault("severity", statuses.level(labels.first(text, "severity|priority")))
     if text.startswith("#"):
@@ -89,16 +84,10 @@ def _describe(piece: Piece, status: str) -> None:
 
 
 def _link_to_decision(drift: Piece, decided: list[Piece]) -> None:
-    """It names the decision's heading or title, or a part of one."""
-    named = [
+    """Its heading links to the decision's heading or title."""
+    named = {
         squeezed(name.rpartition("#")[2]) for name in re.findall(r"\[\[(.+?)\]\]", drift.entry)
-    ]
-    text = squeezed(drift.text)
-    for found in (
-        [d for d in decided if squeezed(d.entry) in named or squeezed(d.title) in named],
-        [d for d in decided if any(len(name) > 7 and name in squeezed(d.entry) for name in named)],
-        [d for d in decided if len(squeezed(d.title)) > 7 and squeezed(d.title) in text],
-    ):
-        if len(found) == 1:
-            drift.relate("violates", found[0])
-            return
+    }
+    found = [each for each in decided if named & {squeezed(each.entry), squeezed(each.title)}]
+    if len(found) == 1:
+        drift.relate("violates", found[0])

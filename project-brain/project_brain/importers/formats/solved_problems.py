@@ -15,7 +15,6 @@ _CAUSE = "(?:root )?causes?(?: analysis)?"
 _FIX = "(?:working |final )?(?:solution|fix)|resolution|guidance"
 _LESSON = "(?:key )?(?:lesson|insight|takeaway|learning)s?(?: learn(?:ed|t))?|rule"
 _QUOTED = (_LESSON, _FIX, r"prevention(?: \w+)?", _CAUSE, _PROBLEM)
-_DATE_KEYS = ("created", "date", "date solved", "solved")
 
 
 def read(documents: list[ImportedFile]) -> list[Piece]:
@@ -39,13 +38,11 @@ def _has_header(document: ImportedFile) -> bool:
 
 def _convert(document: ImportedFile) -> Piece:
     text = labels.shown(document.body)
-    if any(
-        len([*labels.values(text, names)]) > 1 for names in (_LESSON, _PROBLEM)
-    ) and not _has_header(document):
+    repeats = (len([*labels.values(text, names)]) > 1 for names in (_LESSON, _PROBLEM))
+    if any(repeats) and not _has_header(document):
         document.warn("it holds several lessons, so it is a page. The bootstrap skill reads those")
         return whole(document, "page")
     piece = whole(document, "gotcha")
-    piece.created = document.date(*map(document.get, _DATE_KEYS))
     if statuses.of_decision(document.get("status")) in ("superseded", "rejected"):
         piece.fields["status"] = "retired"
     if not document.get("summary"):

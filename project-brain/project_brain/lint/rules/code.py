@@ -13,7 +13,7 @@ from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation, typed
 from project_brain.index import queries
 from project_brain.index.entry import Entry
-from project_brain.lint.inspection import Inspection, tails
+from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import ERROR, INFO, WARNING, Issue
 from project_brain.recall import note_sources
 from project_brain.recall.freshness import EDITED, Checked
@@ -144,11 +144,8 @@ def _is_current(inspection: Inspection, path: str) -> bool:
 
 def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
     """Those that are missing and once existed, or that name a file in a folder of this project."""
-    if not mentioned:
-        return set()
     brain = inspection.brain
-    present = tails(inspection.freshness.checker.paths())
-    missing = {path for path in mentioned if path.rstrip("/") not in present}
+    missing = {path for path in mentioned if path.rstrip("/") not in inspection.present_paths}
     gone = {
         path
         for path in missing

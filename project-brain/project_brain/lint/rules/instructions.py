@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 
 from project_brain.hosts import instruction_files
-from project_brain.lint.inspection import Inspection, tails
+from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import INFO, Issue
 from project_brain.markdown import frontmatter, links, prose
 
@@ -35,10 +35,9 @@ def check(inspection: Inspection) -> Iterator[Issue]:
         return
     paths = inspection.freshness.checker.paths()
     texts = instruction_files.read_all(inspection.brain.root, paths, paths)
-    present = tails(paths) if texts else set()
     for file, text in texts.items():
         folder = posixpath.dirname(file)
-        for offset, path in (*_linked(inspection, file, text), *_named(inspection, text, present)):
+        for offset, path in (*_linked(inspection, file, text), *_named(inspection, text)):
             if not inspection.ignored({path, posixpath.join(folder, path)}):
                 now = " or ".join(_new_places(path, paths))
                 remedy = f"Perhaps it is now {now}." if now else "Correct or remove it."
@@ -60,22 +59,23 @@ def _linked(inspection: Inspection, file: str, text: str) -> Iterator[tuple[int,
                 yield offset, path
 
 
-def _named(inspection: Inspection, text: str, present: set[str]) -> Iterator[tuple[int, str]]:
+def _named(inspection: Inspection, text: str) -> Iterator[tuple[int, str]]:
     """Paths in backticks that exist neither at the root nor below it."""
     for offset, span in prose.code_spans(text):
         path = match[1] if (match := _PATH.fullmatch(span)) else ""
-        if not path or path.rstrip("/") in present or _PLACEHOLDER.search(path):
+        if not path or path.rstrip("/") in inspection.present_paths or _PLACEHOLDER.search(path):
             continue
         before, after = text[:offset].rpartition("\n")[2], text[offset:].partition("\n")[0]
         sentence = re.split(r"(?<!e\.g)\. ", before)[-1] + after.partition(". ")[0]
         if after.startswith(f"`{span}`](") or _MAY_BE_ABSENT.search(re.sub("`.*?`", "", sentence)):
             continue
-        if _was_meant_here(inspection, path, present) and not inspection.exists(path):
+        if _was_meant_here(inspection, path) and not inspection.exists(path):
             yield offset, path
 
 
-def _was_meant_here(inspection: Inspection, path: str, present: set[str]) -> bool:
+def _was_meant_here(inspection: Inspection, path: str) -> bool:
     """Whether it was here, has a namesake, or would stand among files of its sort."""
+    present = inspection.present_paths
 
     def has(glob: str) -> bool:
         return any(map(re.compile(_pattern(glob)).fullmatch, present))
