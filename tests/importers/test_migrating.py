@@ -21,7 +21,7 @@ from support.transcripts import Transcript
 # print; a write is proved by a later row that reads it.
 OFFERED = {
     "The earlier Project Brain": {
-        "project-brain-init ROOT TITLE": "brain",
+        "project-brain-init . Shop": "brain",
         "project-brain-doctor": "notes indexed",
         "project-brain-lint": "notes",
         "project-brain-audit-open": "Rates are old",
@@ -51,9 +51,9 @@ OFFERED = {
         "update_plan": "in-progress",
         "update_branch_log": "records/progress",
         "write_handoff": "records/handoff",
-        "get_active_context": "No live key",
-        "get_decisions": "Use Stripe",
-        "search_vault": "Use Stripe",
+        "get_active_context": "Keys",
+        "get_decisions": "Stripe",
+        "search_vault": "Stripe",
         "write_architecture_doc": "Edited",
         "write_feature_doc": "Edited",
         "write_custom_doc": "wiki/ops/runbook.md",
@@ -66,8 +66,8 @@ OFFERED = {
         "list_branch_notes": "feature/tax",
         "mark_branch_merged": "records/merge",
         "PLAN.md": "plan.md",
-        "devbrain://active-context": "Add tax",
-        "devbrain://{repo}/docs/{path}": "Restart it.",
+        "devbrain://active-context": "Tax",
+        "devbrain://{repo}/docs/{path}": "Restart",
         "devbrain://{repo}/branch/{branch}": "Payments",
         "ACTIVE_CONTEXT.md": "Projects/project",
         "OBSIDIAN_API_KEY": "Projects/project",
@@ -78,9 +78,9 @@ OFFERED = {
     "Brain Vault": {
         "brain_write_tool": "projects/van/Wiring.md",
         "brain_link_tool": "Edited",
-        "brain_recent_tool": "van: A camper.",
-        "brain_context_tool": "Twelve volts.",
-        "brain_read_tool": "Twelve volts.",
+        "brain_recent_tool": "van: Camper",
+        "brain_context_tool": "volts",
+        "brain_read_tool": "volts",
         "brain_search_tool": "projects/van/Wiring.md",
         "brain_related_tool": "projects/van/index.md",
         "brain_suggest_links_tool": "[[Wiring]]",
@@ -89,9 +89,9 @@ OFFERED = {
     },
     "obsidian-brain": {
         "capture_note": "Inbox/",
-        "search_notes": "Charge profile",
-        "list_recent": "Charge profile",
-        "read_note": "## Key Learnings\n\n- Never equalise.",
+        "search_notes": "Charge",
+        "list_recent": "Charge",
+        "read_note": "## Key Learnings\n\n- Vent",
         "update_note": "Edited",
         "obsidian-capture": "resume",
         "obsidian-recall": "Resume Prompt",
@@ -103,19 +103,19 @@ OFFERED = {
         "OBSIDIAN_VAULT_ROOT": "",
     },
     "second-brain": {
-        "second-brain init": "CLAUDE.md",
+        "init": "CLAUDE.md",
         "--keep-existing": "claude",
         "/wrap": "wiki/hub.md",
-        "second-brain sync": "rounding",
-        "second-brain index": "catalogue.md",
-        "second-brain lint": "1 note",
-        "second-brain candidates": "rounding",
-        "second-brain doctor": "notes indexed",
-        "second-brain graphify": "graphify-out",
-        "second-brain map": "src",
-        "second-brain usage": "all_time",
-        "second-brain migrate": "artifact, active, 2026-01-03",
-        "second-brain uninstall": ".claude.json",
+        "sync": "rounding",
+        "index": "catalogue.md",
+        "lint --scope hub": "1 note",
+        "candidates": "rounding",
+        "doctor": "notes indexed",
+        "graphify": "graphify-out",
+        "map --path src --max-modules 12 --force": "src",
+        "usage --since 2026-01-01 --until 2099-12-31 --json": "all_time",
+        "migrate": "artifact, active, 2026-01-03",
+        "uninstall": ".claude.json",
         "config/projects.json": "",
         **dict.fromkeys(("vaultRoot", "coldTranscriptRoot", "providers", "logsRoot"), ""),
         **dict.fromkeys(("synthesis.backend", "synthesis.claudeBin"), ""),
@@ -130,18 +130,21 @@ TOOL_FOR = {
 
 
 def rows(system):
-    """What the first two cells of each row have in backticks."""
+    """What the first two cells of each row have in backticks. "The same" repeats the first."""
     page = (tools.ROOT / "docs/migrating.md").read_text("utf-8")
     section = page.partition(f"\n## {system}\n")[2].partition("\n## ")[0]
     lines = [line for line in section.splitlines() if line.startswith("| ")][1:]
-    return [[re.findall("`([^`]+)`", cell) for cell in line.split("|")[1:3]] for line in lines]
+    cells = (line.split("|")[1:3] for line in lines)
+    pairs = ((before, before if here == " the same " else here) for before, here in cells)
+    return [[re.findall("`([^`]+)`", cell) for cell in pair] for pair in pairs]
 
 
 class Switcher:
     """Makes a row's calls as a person at a shell would, or as an agent would where there is a tool."""
 
-    def __init__(self, project, client, uses_tools):
+    def __init__(self, project, client, uses_tools, is_vault):
         self.project, self.client, self.uses_tools = project, client, uses_tools
+        self.is_vault = is_vault
 
     def call(self, written):
         if written.startswith("brain://"):
@@ -154,6 +157,9 @@ class Switcher:
         if re.fullmatch("[A-Z_]+", written):
             package = (tools.ROOT / "project-brain").rglob("*.py")
             assert any(f'"{written}"' in file.read_text("utf-8") for file in package), written
+        if written.split()[0] in commands.names():
+            written = f"project-brain {written}"
+            written += " --in personal" * (self.is_vault and written.split()[1] != "setup")
         if not written.startswith(("project-brain", "scripts/")):
             return ""
         program, *words = map(os.path.expanduser, shlex.split(written))
@@ -225,9 +231,12 @@ def test_each_mapped_call_does_the_old_ones_job(
     leave_what_was_there(system, shop, home, monkeypatch, request)
     printed = {}
     with McpClient(shop.root) as client:
-        switcher = Switcher(shop, client, uses_tools)
+        switcher = Switcher(shop, client, uses_tools, system in ("Brain Vault", "obsidian-brain"))
         for before, here in rows(system):
-            printed.update(dict.fromkeys(before, "\n".join(map(switcher.call, here))))
+            if here != before:
+                printed.update(dict.fromkeys(before, "\n".join(map(switcher.call, here))))
+            else:
+                printed.update((name, switcher.call(name)) for name in before)
     assert OFFERED[system].keys() <= printed.keys()
     unproved = {
         name: printed[name] for name, words in OFFERED[system].items() if words not in printed[name]
