@@ -103,7 +103,7 @@ class EarlierImports:
         """Two branches that each imported a source leave two latest versions of its note."""
         places = Counter(piece.fingerprint[_PLACE] for piece in pieces)
         alone = {p.fingerprint[_PLACE]: p for p in pieces if places[p.fingerprint[_PLACE]] == 1}
-        for entry in list(self.unclaimed):
+        for entry in [entry for entry in self.unclaimed if not versions.is_stand_in(entry)]:
             piece = alone.get(self._place(entry))
             if piece is None or piece.earlier is None or piece.is_native:
                 continue
