@@ -107,7 +107,7 @@ class EarlierImports:
             piece = alone.get(self._place(entry))
             if piece is None or piece.earlier is None or piece.is_native:
                 continue
-            if piece.entry and not versions.amended_by(entry):
+            if piece.entry and not versions.amended_keys(entry):
                 continue  # A log may once have had two entries under one heading.
             self.unclaimed.remove(entry)
             if entry.live:
