@@ -1,7 +1,8 @@
 - id: project-brain
   name: Project Brain
   description: Refuse a commit that breaks a rule in .brain/, or leaves one unmet.
-  entry: bin/project-brain check --staged
+  # On Windows, pre-commit could not find the /bin/sh that starts bin/project-brain.
+  entry: project-brain/project_brain/launch.py check --staged
   args: [--fail-on, rules]
   language: script
   pass_filenames: false

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Run project-brain with the first Python that works. A name on PATH proves nothing: Windows ships
 # a python3 that only advertises the Store, and a version manager's may be missing or too old.
-launcher="${0%/*}/../bin/project-brain"
+launcher="${project_brain_command:-${0%/*}/../bin/project-brain}"
 
 # Returns only if this Python cannot run us.
 run() {

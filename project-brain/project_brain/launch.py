@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Start the newest copy of the program that is still installed.
 
 This script is copied to the user's data folder and outlives the version that put it there, so it

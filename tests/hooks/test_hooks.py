@@ -88,6 +88,10 @@ def test_a_python3_that_does_not_run_is_passed_over(project, tmp_path, shims, go
     assert "No handoff yet" in project.context(env=env)
     with McpClient(project.root, server_command(ROOT), env) as client:
         assert "No handoff yet" in client.call("brief")
+    env["PATH"] += os.pathsep + os.defpath
+    (tmp_path / "project-brain-lint").symlink_to(ROOT / "bin" / "project-brain-lint")
+    assert "No handoff yet" in project.shell("project-brain", "brief", env=env)
+    assert "issues" in project.shell("project-brain-lint", "--json", folder=tmp_path, env=env)
 
 
 @pytest.mark.parametrize(("event", "tells"), [("SessionStart", True), ("PreToolUse", False)])
