@@ -261,3 +261,21 @@ def test_setup_upgrades_what_the_first_release_installed(noted, user, tmp_path):
         assert "Stopped at" in str(fire(user, file, "SessionStart", cwd=str(noted.root)))
     noted.json("uninstall", "--confirm")
     assert user.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "events", "payload"),
+    [
+        ("cursor", CURSOR, ("preCompact", "postToolUse"), {"cursor_version": "3"}),
+        ("vscode", COPILOT, ("PreCompact", "PostToolUse"), {"timestamp": "now"}),
+    ],
+)
+def test_an_editor_is_briefed_again_after_compaction(noted, user, agent, file, events, payload):
+    noted.json("setup", agent)
+    payload = {**payload, "session_id": "s", "cwd": str(noted.root)}
+    call = {"tool_name": "Read", "tool_input": {"file_path": str(noted.root / "a.py")}, **payload}
+    assert "Never call it twice" in str(fire(user, file, events[1], **call))
+    assert fire(user, file, events[0], **payload) == {}
+    again = str(fire(user, file, events[1], **call))
+    assert "Stopped at the lexer" in again and "Never call it twice" in again
+    assert fire(user, file, events[1], **call) == {}

@@ -196,6 +196,27 @@ def test_headless_gemini_keeps_the_first_prompt_and_one_brief_on_resuming(noted,
     assert [resumed.count(text) for text in (PROMPT, "Left by hand", ON_PROMPT)] == [1, 1, 1]
 
 
+def test_copilot_is_briefed_again_after_compaction(noted, tmp_path):
+    copilot = Copilot(tmp_path / "copilot")
+    output(copilot, noted, LAUNCHER, "setup", "copilot")
+    copilot.env["COPILOT_PROVIDER_MAX_PROMPT_TOKENS"] = "30000"
+    long = step("bash", command="seq 100000 102500", description="d")
+    requests = copilot.converse(noted.root, PROMPT, [long] * 6).requests
+    messages = [message for request in requests for message in json.loads(request)["messages"]]
+    assert "tool" in [message["role"] for message in messages if "Left by hand" in str(message)]
+
+
+def test_gemini_is_briefed_again_after_compaction(noted, tmp_path):
+    gemini = Gemini(tmp_path / "gemini")
+    output(gemini, noted, LAUNCHER, "setup", "gemini")
+    long = step("run_shell_command", command="seq 100000 102500")
+    gemini.converse(noted.root, PROMPT, [long])
+    short = step("run_shell_command", command="true")
+    steps = [{**short, "input tokens": 900_000}, short, short]
+    requests = gemini.converse(noted.root, "Go on", steps, "--resume", "latest").requests
+    assert [request.count("Left by hand") for request in requests] == [1, 0, 1, 1]
+
+
 def test_claude_code_gets_the_whole_loop_without_the_plugin_and_only_once_with_it(
     project, tmp_path
 ):

@@ -102,7 +102,7 @@ def gemini_reply(step):
     return {
         "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
         "usageMetadata": {
-            "promptTokenCount": INPUT,
+            "promptTokenCount": step.get("input tokens", INPUT),
             "cachedContentTokenCount": CACHED,
             "candidatesTokenCount": OUTPUT,
             "totalTokenCount": INPUT + OUTPUT,

@@ -91,16 +91,16 @@ def _answer(event: HookEvent, host: str, payload: str) -> HookAnswer | None:
         handoffs_seen.mark_turn(brain, event.session, event.moment in ("turn_end", "session_end"))
     if brain and event.is_journalled and event.moment != "before_tool":
         _journal(brain, event, payload)
+    can_carry_brief = event.moment in ("prompt", "after_tool") and event.takes_context
+    if brain and can_carry_brief and host in hook_caller.BRIEFED_LATER and not event.subagent:
+        return _with_postponed_brief(brain, event, host)
     if event.moment in ("before_tool", "after_tool"):
         return _tool_call(brain, event)
     if brain is None:
         return pipeline.answer(event) if event.moment == "prompt" else _why_no_brain(event)
     if event.moment in ("session_start", "subagent_start"):
         return _brief_once(brain, event, host)
-    if event.moment == "prompt":
-        is_briefed_now = host in hook_caller.BRIEFED_WITH_PROMPT
-        return _prompt_with_brief(brain, event, host) if is_briefed_now else pipeline.answer(event)
-    return _handle(brain, event)
+    return pipeline.answer(event) if event.moment == "prompt" else _handle(brain, event)
 
 
 def _tool_call(brain: Brain | None, event: HookEvent) -> HookAnswer | None:
@@ -145,11 +145,13 @@ def _brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
     return answer
 
 
-def _prompt_with_brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
-    """The answer to a prompt, after the brief if the conversation is still waiting for that."""
+def _with_postponed_brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
+    """The answer to an event, after the brief if the conversation is waiting for that."""
     from project_brain.sessions import conversation_starts
 
     postponed = conversation_starts.swap(brain, event, "postponed", "")
+    if host == "gemini" and conversation_starts.was_compressed(brain, event):
+        postponed = "new"
     start = HookEvent("session_start", event.cwd, event.session)
     start.is_resumed = postponed == "resumed"
     brief = _brief(brain, start, host) if postponed else None

@@ -23,6 +23,7 @@ EVENTS: dict[str, Moment] = {
     "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
     "Stop": "turn_end",
+    "PreCompact": "compacting",
     "SessionEnd": "session_end",
 }
 TOOLS: payloads.Tools = {

@@ -20,6 +20,7 @@ EVENTS: dict[str, Moment] = {
     "postToolUseFailure": "after_tool",
     "afterAgentResponse": "turn_end",
     "stop": "turn_end",
+    "preCompact": "compacting",
     "sessionEnd": "session_end",
 }
 TOOLS: payloads.Tools = {

@@ -31,6 +31,8 @@ HOSTS = (*CLAUDE_FAMILY, "codex", "gemini", "copilot", "opencode", "cursor", "vs
 KEEP_THE_BRIEF = ("codex", "gemini")
 # Headless, Gemini glues a start's context to the front of the prompt, and drops both on resuming.
 BRIEFED_WITH_PROMPT = ("gemini",)
+# These start no session after compaction, so the brief goes with the next event that can carry it.
+BRIEFED_LATER = (*BRIEFED_WITH_PROMPT, "copilot", "cursor", "vscode")
 
 
 def dialect(host: str) -> HookDialect:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         "before_tool",
         "after_tool",
         "turn_end",
+        "compacting",
         "compacted",
         "session_end",
     ]

@@ -17,6 +17,7 @@ EVENTS: dict[str, Moment] = {
     "PreToolUse": "before_tool",
     "PostToolUse": "after_tool",
     "Stop": "turn_end",
+    "PreCompact": "compacting",
 }
 TOOLS: payloads.Tools = {
     **copilot_hooks.TOOLS,  # Before a call, its Copilot sessions cannot be told from its own.

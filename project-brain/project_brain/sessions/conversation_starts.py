@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # One host runs all of its hooks for an event within this time.
 _SAME_EVENT_SECONDS = 20
+_AFTER_COMPRESSION = b'"Got it. Thanks for the additional context!"'
 
 
 def _marks(brain: Brain, event: HookEvent) -> Marks:
@@ -49,6 +50,18 @@ def swap(brain: Brain, event: HookEvent, name: str, value: str) -> str | None:
             marks.add(name, value)
         return last
     return None
+
+
+def was_compressed(brain: Brain, event: HookEvent) -> bool:
+    """Whether Gemini's transcript has gained a compression since this moment last came.
+
+    No hook tells. A tool call may be a subagent's, which has no id, so the next prompt is told too.
+    """
+    with suppress(OSError, ValueError), open(event.transcript, "rb") as transcript:
+        read = swap(brain, event, f"read at {event.moment}", str(os.path.getsize(event.transcript)))
+        transcript.seek(int(read or 0))
+        return read is not None and _AFTER_COMPRESSION in transcript.read()
+    return False
 
 
 def record(brain: Brain, host: str) -> None:
