@@ -133,3 +133,15 @@ def test_merged_finds_the_files_and_pins_moved_code_only_when_asked(signed, how)
     assert (plain["files"], plain["fixed"]) == (["keys.py", "signer.py"], None)
     fixed = signed.json("merged", "move", "--force", "--fix")["fixed"]
     assert [pin["cite"] for pin in fixed["pinned"]] == ["keys.py#sign"]
+
+
+def test_a_package_is_reviewed_with_the_brains_above_it(project):
+    project.write("web/a.ts", "export const a = 1\n")
+    project.json("init", "web")
+    project.commit()
+    project.git("checkout", "-qb", "work")
+    project.add("rule", "No eval", "--cite", "./", "--forbid", "eval(")
+    project.write("web/b.ts", "eval(a)\n")
+    review = project.json("review", "--base", "main", cwd="web")
+    assert [(note["brain"], note["title"]) for note in review["added"]] == [("../", "No eval")]
+    assert [breach["path"] for breach in review["attention"]["broken"]] == ["../web/b.ts"]
