@@ -200,3 +200,13 @@ def test_a_rule_that_the_brief_named_waits_for_its_own_trigger(project):
         assert ("is strict" in said, "It runs input." in said) == (agent is unbriefed,) * 2
     assert "is strict" in briefed.propose("Bash", command="git commit")
     assert "It runs input." in briefed.shell("echo 'eval(x)' >> src/a.py")
+
+
+def test_a_protected_folder_is_followed_to_its_new_name(agent):
+    agent.project.commit()
+    assert agent.propose("Write", file_path="made/client.ts", content="") == ""
+    agent.project.git("mv", "gen", "made")
+    assert "Run make." in agent.propose("Write", file_path="made/client.ts", content="")
+    agent.project.commit()
+    agent.project.git("mv", "made", "built")
+    assert "Run make." in agent.propose("Write", file_path="built/new.ts", content="")

@@ -1,7 +1,7 @@
 """The rules that act on a call: `--forbid-command`, `--before` and `--protect`.
 
 They are asked about before every command and edit, so they are kept in a small file of their own,
-which is good for as long as the notes' folders and the rules' files stay as they were.
+which is good for as long as the rules' files, and the notes' and protected folders, stay as they were.
 """
 
 from __future__ import annotations
@@ -100,7 +100,8 @@ def load(brain: Brain, catalog: Callable[[], Catalog], is_urgent: bool = False) 
         catalog().rescan()
     compiled, watched = rule_compiler.compile_rules(catalog())
     stamps = _stamps(brain, watched)
-    if not catalog().unread and max(stamps) < (started - _SETTLED_SECONDS) * 1e9:
+    is_whole = not (catalog().unread or (brain.repo and brain.repo.unchecked))
+    if is_whole and max(stamps) < (started - _SETTLED_SECONDS) * 1e9:
         with suppress(OSError):  # A read-only checkout works them out each time.
             file = brain.cache_file(state_paths.CALL_RULES)
             jsonio.write_file(file, [watched, stamps, compiled], durable=False)

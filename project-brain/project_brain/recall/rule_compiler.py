@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from project_brain.base import deadline
 from project_brain.base.text import one_line, plural
 from project_brain.index import queries
 from project_brain.index.condition import RECORDS, of_kind, with_header_key
@@ -18,11 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from project_brain.index.catalog import Catalog
+    from project_brain.notes.brain import Brain
     from project_brain.recall.call_rules import Compiled
 
 KEYS = ("forbid_command", "before", "protect")
 # Up to this many, every record is watched, so that a key typed into any of them counts at once.
 _FEW_RECORDS = 300
+_SECONDS_TO_FOLLOW = 1.0
 # A rule that matches a third of these stops whatever an agent does.
 _EVERYDAY_COMMANDS = (
     "ls -la", "cat README.md", "grep -rn name src", "git status", "echo done", "make test",
@@ -33,7 +36,7 @@ _EVERYDAY_PATHS = ("a.txt", "Main.java", "one/two.py", "three/four/five.ts", "si
 
 
 def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
-    """The rules in force, and the paths in the brain whose change may change them."""
+    """The rules in force, and the paths from the brain whose change may change them."""
     requiring = bool(queries.rules_in_force(catalog, "requires"))
     rules: Compiled = {
         "forbid_command": [], "before": [], "protect": [], "fragments": ["commit"] * requiring,
@@ -61,10 +64,28 @@ def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
         rules["problems"].append(f"There was no time to read {plural(catalog.unread, 'note')}.")
     watched = RECORDS if catalog.count(RECORDS) <= _FEW_RECORDS else of_kind("rule")
     paths = catalog.paths(watched | with_header_key(*KEYS, "requires"))
+    for key, glob in list(rules["protect"]):
+        folder = re.split(r"[*?\[{]", glob)[0].rpartition("/")[0] + "/"
+        if folder != "/":
+            places = [folder, *_renamed(catalog.brain, folder)]
+            rules["protect"] += [(key, new + glob.removeprefix(folder)) for new in places[1:]]
+            paths += [f"../{place}" for place in places]
     walk = os.walk(os.path.join(catalog.brain.folder, "records"))
     folders = [os.path.relpath(folder, catalog.brain.folder) for folder, _, _ in walk]
     paths += [note["note"].removeprefix(catalog.brain.prefix) for note in unreadable]
     return rules, [*(folders or ["records"]), *paths]
+
+
+def _renamed(brain: Brain, folder: str) -> list[str]:
+    """The new name of a folder that is gone, if git's history soon tells."""
+    if os.path.isdir(os.path.join(brain.root, folder)):
+        return []
+    from project_brain.citations.checker import Checker
+    from project_brain.citations.citation import Citation
+
+    with deadline.instead(_SECONDS_TO_FOLLOW, is_extra=True):
+        now = Checker(brain.root, brain.repo).check(Citation(folder, is_scope=True)).now
+    return [now] if now else []
 
 
 def problems(texts: Callable[[str], list[str]]) -> list[tuple[str, str]]:
