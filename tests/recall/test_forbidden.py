@@ -88,7 +88,7 @@ def test_a_marker_is_found_in_comments(path, text, rule, lines):
     [
         r"console\.log", r"\beval\b", r"import\s+pickle", "^import os", "foo|bar", "(log|debug)",
         "console.*", "print(.*)", "[0-9]+", "https?://", "sk_live_", "REACT_APP_*", "AKIA", "*.only",
-        "process.env.SECRET_", "sk_live",
+        "process.env.SECRET_", "sk_live", "[Pp]assword", "/eval/i", "[[:digit:]]", "[abc]{2,}", "a(?=b)",
     ],
 )  # fmt: skip
 def test_a_pattern_or_half_a_word_never_matches(rule):
@@ -362,3 +362,8 @@ def test_a_rule_on_a_folder_of_prose_gets_a_warning(project):
     project.write("docs/a.md", "Text\n")
     added = project.add("rule", "Plain words", "--cite", "docs/", "--forbid", "utilize")
     assert "only prose" in added["warnings"][0]
+
+
+@pytest.mark.parametrize("marker", ["ignore_for_file", "ignore: unused", "DO NOT MERGE", "skipcq"])
+def test_the_markers_of_other_tools_live_in_comments_too(marker):
+    assert forbid_forms.is_comment_marker(marker)
