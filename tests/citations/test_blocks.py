@@ -395,9 +395,10 @@ def test_what_changes_a_block(tree, typed, old, new, state):
 def test_a_pin_from_0_2_keeps_its_meaning(tree, stored, old, new):
     pinned = Citation.read(stored)
     assert "name=" not in pinned.stored and Citation.read(pinned.stored).symbol == pinned.symbol
-    assert checker(tree).check(pinned).state == "fresh"
+    as_pinned = checker(tree).excerpt(pinned)
+    assert checker(tree).check(pinned, lambda: as_pinned).state == "fresh"
     tree.write(pinned.path, FILES[pinned.path].replace(old, new, 1))
-    assert checker(tree).check(pinned).state == "changed"
+    assert checker(tree).check(pinned, lambda: as_pinned).state == "changed"
 
 
 def test_a_route_follows_its_file_to_a_new_name(tree):

@@ -145,6 +145,8 @@ def test_in_every_language(cite, code):
         ("a.php#f", "<?php function f() { if ($a): y(); act(); endif; }", "($a)", "(!$a)"),
         ("a.sh#f", "f() {\n case $a in\n x) y ;;\n z) w\n act ;;\n esac\n}\n", "z)", "v)"),
         ("a.sh#f", "f() {\n if a\n b; then\n y\n act\n fi\n}\n", "b;", "! b;"),
+        ("A.java#A.f", "class A { void f() { checkState(a); y(); act(); } }", "(a)", "(!a)"),
+        ("A.cs#A.f", "class A { void f() { using var t = B(); y(); act(); } }", "B()", "C()"),
         ("A.java#A.f", "class A { @Secured(X) void f() { y(); act(); } }", "(X)", "(Y)"),
     ],
 )
@@ -236,3 +238,20 @@ def test_a_quote_pinned_by_the_last_release(project, tmp_path, has_history):
     assert concern_of(project)[0] == ("low" if has_history else "high")
     project.write("a.py", GUARDED.replace("not ", ""))
     assert concern_of(project)[0] == "high"
+
+
+@pytest.mark.parametrize("has_history", [True, False])
+def test_a_column_pinned_by_the_last_release_gains_its_indexes(project, tmp_path, has_history):
+    table, index = "CREATE TABLE t (a int, b int);\n", "CREATE UNIQUE INDEX i ON t (a);\n"
+    project.write("s.sql", table + index)
+    earlier = OnFirstRelease(project.root, unpack(tmp_path / "plugin", SECOND))
+    earlier.add("gotcha", "Xyzzy", "--cite", "s.sql#t.a")
+    if has_history:
+        project.commit()
+    project.write("s.sql", table.replace("b int", "b text") + index)
+    (found,) = project.json("check", "--fail-on", "never")["citations"]
+    assert found["state"] == ("fresh" if has_history else "changed")
+    project.write("s.sql", table)
+    project.commit()
+    (found,) = project.json("check", "--fix", exit_code=1)["citations"]
+    assert found["concern"] == "high" and "indexes" in found["reason"]

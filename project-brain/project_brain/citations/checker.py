@@ -113,7 +113,7 @@ class Checker:
     def check(self, citation: Citation, pinned: PinnedCode = lambda: None) -> Verdict:
         """`unchecked` if git fails or a hook runs out of time on the way.
 
-        `pinned` gives the code as it was, and is asked only about an edited range of 0.2.0.
+        `pinned` gives the code as it was, and is asked only about ranges and SQL of 0.2.0.
         """
         with optional(self.repo, WHERE_CODE_IS):
             try:
@@ -135,10 +135,15 @@ class Checker:
             stamps.get("file") == source.seal(citation) or stamps.get("text") == source.stamp
         ):
             return Verdict("fresh", stamp=stamps.get("text"), pin=lambda: citation)
-        from project_brain.citations.languages import SCHEMES
+        from project_brain.citations.languages import SCHEMES, SQL_WITHOUT_CONSTRAINTS
 
         if "text" in stamps or not SCHEMES.isdisjoint(stamps):
-            return self._compare(citation, source, pinned)
+            verdict = self._compare(citation, source, pinned)
+            if SQL_WITHOUT_CONSTRAINTS in stamps and verdict.state in ("fresh", "moved"):
+                old, new = pinned(), self._found[verdict]
+                if old is None or old.code() != new.code():
+                    return self._verdict("changed", citation, new)
+            return verdict
         return self._unpinned(citation, source)
 
     def _emptied(self, scope: Citation) -> Verdict:

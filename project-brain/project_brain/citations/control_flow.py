@@ -21,14 +21,17 @@ if TYPE_CHECKING:
 
 _EXITS = words(
     "return raise throw break continue goto guard panic exit Exit abort Fatal Fatalf Fatalln "
-    "assert Assert"
+    "assert Assert invariant raise_for_status Panic Panicf"
 )
 _MORE_EXITS = {
     "Ruby": words("next redo retry fail"),
     "Rust": words("? bail ensure unreachable assert_eq assert_ne"),
     "Kotlin": words("require requireNotNull check checkNotNull error"),
     "Swift": words("fatalError precondition preconditionFailure"),
-    "PHP": words("die"),
+    "Java": words("checkArgument checkState checkNotNull requireNonNull orElseThrow isTrue"),
+    # A `using` with no block holds to the end of the one that it is in.
+    "C#": words("using ThrowIf ThrowIfNull ThrowIfNullOrEmpty ThrowIfCancellationRequested"),
+    "PHP": words("die abort_if abort_unless throw_if throw_unless"),
     "Shell": words("die exec"),
     "": words("die error last next require revert"),
 }

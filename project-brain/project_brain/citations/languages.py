@@ -38,6 +38,8 @@ LANGUAGES = (
     LanguageRow("Markdown", "md1", "markdown:MARKDOWN", ".md .markdown .mdx"),
 )
 TEXT_SCHEME = "txt1"  # For any other text.
+# The scheme of 0.2.0, whose fingerprint leaves out what binds a table or column from elsewhere.
+SQL_WITHOUT_CONSTRAINTS = "sql1"
 SCHEMES = frozenset((TEXT_SCHEME, *(row.scheme for row in LANGUAGES)))
 _BY_ENDING = {ending: row for row in LANGUAGES for ending in row.endings}
 _BY_RUNNER = {runner: row for row in LANGUAGES for runner in row.runners}

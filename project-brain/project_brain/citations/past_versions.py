@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
-from project_brain.citations.languages import language_of
+from project_brain.citations.languages import SQL_WITHOUT_CONSTRAINTS, language_of
 from project_brain.citations.source_file import SourceFile
 from project_brain.git import file_versions, history
 
@@ -140,6 +140,8 @@ def _among(
         return stamps.get("file") != source.seal(citation) and stamps.get("text") != source.stamp
 
     for source in sorted(dict.fromkeys(sources), key=is_another):
+        if SQL_WITHOUT_CONSTRAINTS in stamps and is_another(source):
+            break  # It could match, and yet have other constraints.
         if not is_another(source) or (words <= source.word_marks and budget.covers(source)):
             found, is_same = locating.locate(source, citation)
             if is_same:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from project_brain.base.text import digest_text, one_line
 from project_brain.citations import decoration, quotes, renames
 from project_brain.citations.excerpt import Declared
+from project_brain.citations.languages import SQL_WITHOUT_CONSTRAINTS
 from project_brain.index import cache
 from project_brain.recall import analysed_code, concern
 from project_brain.recall.analysed_code import AnalysedCode, RestsStamp
@@ -29,9 +30,10 @@ def stamps_for(code: Excerpt, text: str, quoted: Sequence[str], has_quote: bool)
 
 
 def needs_history(stamps: dict[str, str]) -> bool:
-    """Whether a pin says too little, as any of 0.1.0 does, and one of 0.2.0 with a quote."""
+    """Whether a pin says too little, as any of 0.1.0 does, and one of 0.2.0 in SQL or with a quote."""
     pinned = RestsStamp.read(stamps.get(analysed_code.STAMP, ""))
-    return pinned is None or (quotes.STAMP in stamps and not pinned.flow)
+    is_partial = SQL_WITHOUT_CONSTRAINTS in stamps
+    return pinned is None or is_partial or (quotes.STAMP in stamps and not pinned.flow)
 
 
 class ConcernAssessor:
@@ -92,6 +94,8 @@ class ConcernAssessor:
             return Assessment(
                 "low", "only renamed" if found.place.symbol != citation.symbol else "only moved"
             )
+        if SQL_WITHOUT_CONSTRAINTS in citation.stamps and found.matches(citation.stamps):
+            return Assessment("high", "its constraints or indexes may have changed")
         if found.matches(citation.stamps) or (is_gone and not self._is_surely_it(found)):
             return Assessment(
                 "high",
@@ -111,7 +115,7 @@ class ConcernAssessor:
     def is_intact(self) -> bool:
         """Whether the declaration that was found differs only in name, place or visibility."""
         found, citation = self._found, self._citation
-        if not isinstance(found, Declared):
+        if not isinstance(found, Declared) or SQL_WITHOUT_CONSTRAINTS in citation.stamps:
             return False
         is_here = found.place.path == citation.path
         if self._checked.state == "changed":
