@@ -5,6 +5,8 @@ import pytest
 
 from project_brain.base import secrets
 from support import credentials
+from support.agent import Agent
+from support.mcp_client import McpClient
 
 # Built from parts, so that secret scanners do not take this file for a leak.
 CREDENTIALS = [
@@ -155,8 +157,13 @@ def test_the_value_alone_goes_from_each_usual_place(place):
 
 @pytest.mark.parametrize(
     "place",
-    ["Uid=sa;Pwd={@@};", "ENV DB_PASSWORD @@", "requirepass @@", "psql --password @@ -h db"],
-)
+    [
+        "Uid=sa;Pwd={@@};", "ENV DB_PASSWORD @@", "requirepass @@", "psql --password @@ -h db",
+        "ALTER ROLE app ENCRYPTED PASSWORD '@@'", "machine db.test login app password @@",
+        "<password>@@</password>", "define('DB_PASSWORD', '@@');", "keytool -storepass @@",
+        "openssl rsa -passin pass:@@", 'getConnection(url, "sa", "@@")', 'smtp.login("a@b.test", "@@")',
+    ],
+)  # fmt: skip
 def test_a_plain_word_goes_where_only_a_password_can_stand(place):
     assert "swordfish" not in secrets.redact(place.replace("@@", "swordfish"))[0]
 
@@ -329,3 +336,42 @@ def test_neither_a_handoff_nor_a_shared_page_names_an_untracked_file(project, tm
     project.git("add", "feature.py")
     project.git("commit", "-qm", "The work that the handoff saw")
     assert project.json("brief")["changed"] == ["resignation.txt"]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "postgres://app:p/@@@db/main",
+        '{"kty": "EC", "d": "@@@@"}',
+        "Private-Lines: 2\n@@@@\n@@@@\nPrivate-MAC: 1",
+    ],
+)
+def test_a_slash_in_a_urls_password_and_keys_in_other_formats(place):
+    assert VALUE not in secrets.redact(place.replace("@@", VALUE))[0]
+
+
+def test_a_credential_typed_into_a_note_reaches_no_agent(project):
+    project.write("db.py", "x = 1\n")
+    header = (
+        f"---\ntype: gotcha\ntitle: Staging {CREDENTIALS[0]}\ncites: [db.py]\npassword: {VALUE}\n"
+    )
+    text = f"{header}pinned: true\n---\nConnect with DB_PASS={VALUE} there.\n\nOkapi pw={VALUE}\n"
+    note = project.write(".brain/wiki/staging.md", text)
+    project.write(".brain/wiki/hub.md", "# Hub\n\nSee [[staging]].\n")
+    steps = f"---\ntype: handoff\nbranch: main\n---\nDone.\n\n## Next\n- Set DB_PASS={VALUE}\n"
+    project.write(".brain/records/handoff/2026-01-01-done.md", steps)
+    project.commit()
+    read = Agent(project, "two").tool("Read", file_path=str(project.root / "db.py"))
+    with McpClient(project.root) as client:
+        shown = [
+            project.context(),
+            read,
+            client.call("brief"),
+            client.call("read", note="staging"),
+            client.call("read", note="hub", linked=True),
+            client.call("search", query="okapi"),
+            client.call("search", paths=["db.py"]),
+        ]
+    for each in shown:
+        assert "[REDACTED:" in each and VALUE not in each and CREDENTIALS[0] not in each
+    assert "Do not write the marker back" in shown[3] and note.read_text() == text

@@ -29,6 +29,13 @@ _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|EU0EgUFJJ|PUEVOU1NI|FTkNSWVBU|QR1AgUFJJ)"
         r"[A-Za-z0-9+/=]{40,}(?:\s{1,40}[A-Za-z0-9+/=]{40,})*",
     ),
+    (
+        "private-key",
+        ("private-lines:",),
+        rf"Private-Lines: \d+((?:{_BETWEEN}{{1,20}}[A-Za-z0-9+/=]{{16,}})+)",
+    ),
+    # The private numbers of a JSON Web Key.
+    ("private-key", ('"kty"',), r'"(?:d|p|q|dp|dq|qi|k)": ?"([\w-]{22,})"'),
     ("private-key", ("age-secret-key-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
     # Before a date, it is the public part of a signed address.
     ("aws-key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b(?!(?:/|%2F)\d{8})"),

@@ -84,6 +84,7 @@ _NEXT_FIELD = re.compile(r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</")
 _SPACED = re.compile(r"[A-Za-z0-9!@#$%^&*_+=?~./-]+")
 
 _USER_AND = r"""["']?[\w.@$-]{0,60}:"""
+_QUOTED_USER = r"""["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""
 _ECHO = r"""(?:echo(?:[ ]-n)?|printf(?:[ ]['"]?%s['"]?)?)[ ]"""
 _CONNECTION_FIELD = r"\b(?:host|port|user|dbname)=[\w.-]{1,60}[ ]|:\d{2,5},"
 _STORES = r"(?:secrets?[ :](?:set|put|create|add)|(?:create|put|update)-secret)"
@@ -113,7 +114,18 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("password", (" / ",), True, r"(?i)(?:login|credentials|creds)\W{1,6}[\w.@-]{2,60}`?[ ]/[ ]"),
     ("password", ("redis-cli",), True, r"redis-cli[^\n|;]{0,120}?[ ]-a[ ]"),
     ("password", ("identified ",), True, r"(?i)identified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['\"])"),
-    ("password", ("auth",), True, r"""[Aa]uth(?:=[ ]?|[ ]=[ ])?\(["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""),
+    ("password", ("password '",), True, r"(?i)\b(?:user|role)[ ][^\n;]{1,100}?[ ]password[ ](?=')"),
+    ("password", ("password",), True, r"(?i)\blogin[ ]\S{1,80}\s{1,20}password[ ](?=\S{6,200}(?!.))"),
+    ("password", ("password>",), True, r"(?i)<\w{0,20}password>(?=[^<\s]{6,200}</)"),
+    ("password", ("define",), True, r"""define\([ ]?["']\w{0,40}PASSWORD["'],[ ]?(?=["'])"""),
+    ("password", ("storepass", "keypass", "pass:"), True, r" -(?:(?:store|key)pass |pass\w{0,4} pass:)"),
+    (
+        "password",
+        ("getconnection(", "login(", "credential("),
+        True,
+        rf"(?:getConnection\([^\n,]{{1,200}},[ ]?|(?:\.login|Credential)\(){_QUOTED_USER}",
+    ),
+    ("password", ("auth",), True, rf"[Aa]uth(?:=[ ]?|[ ]=[ ])?\({_QUOTED_USER}"),
 )  # fmt: skip
 # Connection strings with no `://`, and other forms that are known by what follows the password:
 # (lower-case text that must occur, a pattern whose group is the password)
@@ -126,6 +138,10 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         ("@",),
         r"(?<![\w./:-])(?!mailto|sips?:)[\w.-]{1,60}:([^\s/:\"'`<>]{6,200})"
         r"@(?!sha\d)[\w.-]{1,100}(?::\d{2,5}\b|/\w)",
+    ),
+    (  # With a slash, as base64 has it. Digits before that would be a port.
+        ("://",),
+        r"://[\w.-]{1,60}:(?!\d{1,5}/|[$<{%])([\w+=]{1,60}/[\w+=/]{1,100})@[\w.-]{1,100}(?::\d|/)",
     ),
     ((":1521",), r"(?<![\w./:-])\w{1,60}/([^\s/@\"'`]{6,200})@(?://)?[\w.-]{1,100}:1521"),
     (

@@ -33,6 +33,10 @@ _UNSHOWN = (
 )
 _MOST_LISTED = 20
 _BUDGET = 12_000
+_REDACTED = (
+    "The file holds what may be a credential, which is hidden here. `lint` names its line. "
+    "Do not write the marker back in its place."
+)
 
 
 def run(call: Call) -> Reply:
@@ -46,6 +50,7 @@ def run(call: Call) -> Reply:
     note = whole_note.read(call.catalog, entry, call["history"])
     usage_log.serve(call.brain, "read", [entry.key])
     call.warnings += encoding_warnings(note["path"], files.read_bytes(call.brain.file(entry.path)))
+    call.warnings += [_REDACTED] if entry.has_credential else []
     if call["offset"]:
         note["body"] = note["body"][call["offset"] :]
     if not call["linked"] and call["budget"] is None:

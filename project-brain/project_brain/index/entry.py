@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 COLUMNS = (
     "notes.n, notes.path, notes.hash, notes.key, notes.kind, notes.title, notes.summary, "
     "notes.written_status, notes.status, notes.live, notes.successor, notes.contested, "
-    "notes.created, notes.modified, notes.branch, notes.header"
+    "notes.created, notes.modified, notes.branch, notes.header, notes.has_credential"
 )
 
 
@@ -37,6 +37,7 @@ class Entry:
         self.modified: float = row[13]
         self.branch: str = row[14]
         self._header: str = row[15]
+        self.has_credential = bool(row[16])  # Then its title, summary and header are redacted.
         self._fields: dict[str, object] | None = None
         self._named: dict[str, object] | None = None
 

@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 
 
 def body(brain: Brain, entry: Entry) -> str | None:
-    """All that is below the header and the title. None if the file cannot be read just now."""
+    """All that is below the header and the title, redacted. None if the file cannot be read just now."""
     try:
         text = decode(files.read_bytes(brain.file(entry.path))).strip()
     except (OSError, Refused):
         return None
+    if entry.has_credential:
+        from project_brain.base.secrets import redacted
+
+        text = redacted(text)
     if entry.fields:
         text = text.partition("\n---")[2].partition("\n")[2].strip()
     first, _, rest = text.partition("\n")

@@ -7,8 +7,8 @@ import re
 from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
-from project_brain.markdown.fields import as_list, as_text, by_name
-from project_brain.notes.header_keys import RULE_NAMES
+from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
+from project_brain.notes.header_keys import RELATIONS, RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -21,6 +21,11 @@ _TEXT_KEYS = frontmatter.TEXT_KEYS.union(RULE_NAMES)
 _OPENING_LENGTH = 4000
 _PLAIN_TITLE = re.compile(r"# (\w[^\n#]*)\n+(?=\w)")
 _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
+
+# Every record has these, and their names alone would send it through the slow part of the search.
+_STAMPED_LINE = re.compile(r"\n(?:author|session): .*")
+# Redacted, these would no longer match the code, the command or the note that they name.
+_MATCHED = frozenset(("id", "cites", "about_code", "spared", *RELATIONS, *RULE_NAMES))
 
 
 class Note:
@@ -65,6 +70,18 @@ class Note:
         name = self.path.rpartition("/")[2]
         return (clock.parse(name[:10]) or "") if re.match(r"\d{4}-\d\d-\d\d", name) else ""
 
+    def redact(self) -> bool:
+        """Hide any credential in `body` and `fields`, and say whether there was one."""
+        from project_brain.base import secrets
+
+        if not secrets.find(_STAMPED_LINE.sub("", self.text)):
+            return False
+        self.body = secrets.redacted(self.body)
+        prose = {key: value for key, value in self.fields.items() if plain_key(key) not in _MATCHED}
+        self.fields = {**self.fields, **secrets.redacted(prose)}
+        self.named = by_name(self.fields)
+        return True
+
     def title_and_summary(self) -> tuple[str, str]:
         heading, paragraph = _opening(self.body[:_OPENING_LENGTH].lstrip("\n"))
         if self.kind == "audit" and heading in ("", "Comment"):
@@ -103,3 +120,10 @@ def _opening(body: str) -> tuple[str, str]:
 
 def load(brain: Brain, path: str) -> Note:
     return Note(path, files.read_bytes(brain.file(path)))
+
+
+def load_redacted(brain: Brain, path: str) -> Note:
+    """A note to show, and never to write back."""
+    loaded = load(brain, path)
+    loaded.redact()
+    return loaded

@@ -137,5 +137,5 @@ def _mention(survey: BranchSurvey, entry: Entry) -> BranchNote:
 
 
 def _merge(survey: BranchSurvey, record: Entry) -> MergeNote:
-    body = note.load(survey.source_of(record).brain, record.path).body
+    body = note.load_redacted(survey.source_of(record).brain, record.path).body
     return {**_mention(survey, record), "into": record.get("into"), "summary": body.strip()}

@@ -32,7 +32,7 @@ def of(catalog: Catalog, entry: Entry, links: list[Outgoing], budget: int) -> Li
     linked = [e for e in map(catalog.by_path, paths) if e and e.path != entry.path]
     linked.sort(key=lambda other: not other.live)
     brought = linked[: -(-budget // _LEAST_SHARE)]
-    bodies = [note.load(brain, other.path).body.strip("\n") for other in brought]
+    bodies = [note.load_redacted(brain, other.path).body.strip("\n") for other in brought]
     share = _fair_share([len(body) for body in bodies], budget)
     described: list[Result] = [
         {**result, "body": body[:share], "cut": max(len(body) - share, 0)}

@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 
 def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNote:
     brain, checks = catalog.brain, freshness.Freshness(catalog)
-    loaded = note.load(brain, entry.path)
+    loaded = note.load_redacted(brain, entry.path)
     problem = loaded.header.problem
     outgoing, backlinks = links_of(catalog, entry, loaded)
     described: WholeNote = {

@@ -32,7 +32,13 @@ def around(brain: Brain, entry: Entry, document: IndexedNote, position: int) -> 
     except OSError:
         return summary
     number = document.text.count("\n", 0, position)
-    lines = decode(data)[document.body_start :].split("\n", number + _FOLLOWING_LINES)
+    whole = decode(data)
+    body = whole[document.body_start :]
+    if entry.has_credential:
+        from project_brain.base.secrets import redact_within
+
+        body = redact_within(whole, document.body_start, len(whole))
+    lines = body.split("\n", number + _FOLLOWING_LINES)
     terms_before = position - document.text.rfind("\n", 0, position) - 1
     if number >= len(lines):
         header = searched_text.header_lines(entry.path, entry.fields)[number - len(lines) :]

@@ -38,7 +38,7 @@ def steps(brain: Brain, handoff: Entry, field: str) -> list[str]:
         return handoff.get_list(field)
     from project_brain.notes import note
 
-    return _steps_under_heading(note.load(brain, handoff.path).body, field)
+    return _steps_under_heading(note.load_redacted(brain, handoff.path).body, field)
 
 
 def _steps_under_heading(body: str, field: str) -> list[str]:

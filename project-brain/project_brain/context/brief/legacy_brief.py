@@ -20,7 +20,7 @@ def hand_kept(context: BriefContext) -> list[str]:
 
     lines = []
     for entry in entries:
-        blocks = commonmark.blocks(note.load(context.brain, entry.path).body)
+        blocks = commonmark.blocks(note.load_redacted(context.brain, entry.path).body)
         if entry.path == _NEXT_ACTIONS:
             noun, budget = "next steps", 700
             items = [block.text[4:] for block in blocks if block.text.startswith("[ ] ")]
