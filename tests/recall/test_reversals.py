@@ -171,6 +171,37 @@ def test_what_does_not_govern_a_line(cite, code):
     assert level(cite, code, "act", "1", "2") == "low"
 
 
+@pytest.mark.parametrize(
+    ("cite", "code"),
+    [
+        ("a.py#f", 'def f():\n  if a == "is on":\n    raise E("no way", "C1")\n  act()\n'),
+        ("a.py#f", 'def f():\n  if a == "is on": raise E("no way", "C1")\n  act()\n'),
+        ("a.js#f", 'function f() { if (a == "is on") throw new E("no way", "C1"); act() }'),
+        ("a.rb#f", 'def f\n  raise E.new("no way", "C1") if a == "is on"\n  act()\nend\n'),
+        (
+            "a.go#f",
+            'package a\nfunc f() {\n if a == "is on" {\n'
+            '  return fmt.Errorf("no way", "C1")\n }\n act()\n}',
+        ),
+    ],
+)
+def test_an_earlier_guard_may_reword_its_error(cite, code):
+    assert level(cite, code, "act()", "no way", "not allowed") == "low"
+    assert level(cite, code, "act()", "is on", "is off") == "high"
+    assert level(cite, code, "act()", "C1", "C2") == "high"
+    assert level(cite, code, "a ==", "no way", "not allowed") == "high"
+
+
+def test_a_sentence_that_a_guard_returns_is_no_error():
+    code = 'def f():\n  if a:\n    return "access denied"\n  act()\n'
+    assert level("a.py#f", code, "act()", "denied", "granted") == "high"
+
+
+def test_a_quoted_annotation_does_not_make_the_others_count():
+    code = "def f(timeout: int, name: str):\n  return g(timeout)\n"
+    assert level("a.py#f", code, "timeout: int", "str):", "bytes) -> None:") == "low"
+
+
 @pytest.mark.parametrize("guards", [1, 300])
 def test_a_function_of_any_length(guards):
     lines = (f"  if a{n}:\n    return\n  log({n})\n" for n in range(guards))

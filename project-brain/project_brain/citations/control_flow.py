@@ -9,7 +9,7 @@ from project_brain.citations.excerpt import Declared
 from project_brain.citations.statement_tree import first_word
 from project_brain.citations.syntax.declaration import TYPE_KINDS
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import DIRECTIVE
+from project_brain.citations.syntax.tokens import DIRECTIVE, STRING, STYLE_END
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ _MORE_EXITS = {
     "Shell": words("die exec"),
     "": words("die error last next require revert"),
 }
+_ERRORS = words("raise throw panic Errorf errors Err")
 _LOOPS = words("for foreach while until loop do repeat")
 _SWITCHES = words("switch match when case select")
 _CONDITIONS = words("if unless guard") | _SWITCHES
@@ -106,6 +107,19 @@ def _decorators(heading: list[Token]) -> list[Token]:
             return heading[:at]
         depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
     return heading
+
+
+def _without_message(heading: list[Token]) -> list[Token]:
+    """Without the sentences in an error that it raises or returns, which decide nothing."""
+    kept, is_error = [], False
+    for at, token in enumerate(heading):
+        can_start = not at or heading[0].text == "return" or heading[at - 1].text in (")", ":")
+        is_error = token.text not in _CONDITIONS and (
+            is_error or (can_start and token.text in _ERRORS)
+        )
+        if not (is_error and token.kind == STRING and " " in token.text.partition(STYLE_END)[2]):
+            kept.append(token)
+    return kept
 
 
 class _Walk:
@@ -193,7 +207,7 @@ class _Walk:
             is_result = is_result or _has([arm], _EXITS - {"guard"})
             is_operand = bool(after and self._language and not after.follows_block)
             inner = self._whole(arm.body or [], depth + 1) if is_result or is_operand else exits
-            steps += [Step(arm.heading, depth, self._can_exit(arm)), *inner]
+            steps += [Step(_without_message(arm.heading), depth, self._can_exit(arm)), *inner]
             needed = len(steps) if exits or is_result or self._can_exit(arm) else needed
         return steps[:needed]
 

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
+from itertools import groupby
 
 from project_brain.base.text import digest_text
 from project_brain.citations import control_flow, decoration, quotes, statements
@@ -125,8 +126,11 @@ class AnalysedCode:
             spoken = note.names | {name.lower() for name in note.names} & decoration.KEYWORDS
             bare, types = decoration.unannotated(tokens, self._language)
             annotations = {*tokens} - {*bare}
-            if not (note.is_about_types or any(map(self._is_quoted, annotations))):
-                tokens, self._types = bare, sorted((types - {"None", "A", "I"}) & note.names)
+            if not note.is_about_types:
+                runs = ([*run] for _, run in groupby(tokens, annotations.__contains__))
+                kept = (r for r in runs if r[0] not in annotations or any(map(self._is_quoted, r)))
+                tokens = [token for run in kept for token in run]
+                self._types = sorted((types - {"None", "A", "I"}) & note.names)
                 for quote, found in self.offsets.items():  # `n: int = 3` still has `n = 3`.
                     self.offsets[quote] = found or quotes.offsets(quote, excerpt, annotations)
             self._unannotated = decoration.unnamed(tokens, excerpt.place.symbol, spoken)
