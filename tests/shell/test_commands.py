@@ -77,6 +77,12 @@ def is_matched(rule, line):
         ('git commit -m "wip *"', "git commit -m 'wip on it'"),
         ("git commit fix:*", "git commit -m \"$(cat <<'E'\nfix: it's done\nE\n)\""),
         ("* --no-verify", "git push --no-verify"),
+        ("npm install", "bash -o errexit -O extglob -c 'corepack npm install'"),
+        ("pip install", "conda run -n tools pip install x"),
+        ("prisma migrate reset", "pnpm --filter db -s prisma migrate reset"),
+        ("manage.py flush", "uv run python3 -u ./manage.py flush"),
+        ("scripts/deploy.sh", "bash -x scripts/deploy.sh prod"),
+        ("rails db:migrate", "rbenv exec ruby bin/rails db:migrate"),
     ],
 )
 def test_a_rule_matches(rule, line):
@@ -95,6 +101,8 @@ def test_a_rule_matches(rule, line):
         ("npm", "command -v npm; which npm; python3 -c npm"),
         ("RAILS_ENV=production rails", "rails c"),
         ("rm a*a", "rm a"),
+        ("deploy.sh", "bash -n deploy.sh; bash -lc 'cat ./deploy.sh'; python3 lint.py deploy.sh"),
+        ("vitest", "pnpm add vitest; yarn why vitest"),
     ],
 )
 def test_a_rule_does_not_match(rule, line):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.shell import programs, runners
-from project_brain.shell.parser import UNKNOWN, resolved
+from project_brain.shell.parser import resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,10 +35,10 @@ class ShellLine:
     @property
     def edits_by_script(self) -> bool:
         """Whether it may change files by hand that `plain_writes` cannot tell."""
-        by_hand = filter(programs.is_text_tool, self.acting)
         return any(
-            programs.script_of(c) or UNKNOWN in "".join(programs.written_by(c) + c.outputs)
-            for c in by_hand
+            programs.script_of(c)
+            or not all(resolved(word, c.folder) for word in programs.written_by(c) + c.outputs)
+            for c in filter(programs.is_text_tool, self.acting)
         )
 
     def plain_writes(self) -> list[str]:

@@ -46,7 +46,7 @@ def resolved(word: str, folder: str) -> str:
     """The absolute path that a word names, or nothing if only running the line would tell."""
     if not word or UNKNOWN in word:
         return ""
-    path = os.path.join(folder, os.path.expanduser(word) if word.startswith("~/") else word)
+    path = os.path.join(folder, os.path.expanduser(word) if f"{word}/"[:2] == "~/" else word)
     return os.path.normpath(path) if os.path.isabs(path) else ""
 
 
@@ -55,11 +55,22 @@ def is_assignment(word: str) -> bool:
     return bool(equals) and name.removesuffix("+").isidentifier()
 
 
+def _known_output(command: SimpleCommand) -> str:
+    """For the substitutions by which agents give a commit's message, or find their folder."""
+    typed, folder = " ".join(command.words), command.folder
+    if typed == "git rev-parse --show-toplevel":
+        while folder and not os.path.exists(os.path.join(folder, ".git")):
+            folder = "" if os.path.dirname(folder) == folder else os.path.dirname(folder)
+        return folder
+    return {"pwd": folder, "cat": command.input.rstrip("\n")}.get(typed, "")
+
+
 class _Parser:
     def __init__(self, text: str, folder: str, variables: dict[str, str], depth: int) -> None:
         self.text, self.at = text, 0
         self.folder, self.variables, self.depth = folder, variables, depth
         self.found: list[SimpleCommand] = []
+        self._left: dict[str, list[str]] = {"cd": [], "pushd": []}  # For `cd -` and `popd`.
         # Here-documents start on the next line: each reader, its end mark, and if that was quoted.
         self._awaiting: list[tuple[SimpleCommand, str, bool]] = []
         self._tried: set[int] = set()  # Where `((` has turned out not to be arithmetic.
@@ -138,11 +149,12 @@ class _Parser:
         return False
 
     def _subshell(self) -> None:
-        folder, self.depth = self.folder, self.depth + 1
+        folder, left, self.depth = self.folder, self._left, self.depth + 1
+        self._left = {"cd": [], "pushd": []}
         if self.depth > _DEEPEST:
             self.at = len(self.text)
         self.commands(is_nested=True)
-        self.folder, self.depth = folder, self.depth - 1
+        self.folder, self._left, self.depth = folder, left, self.depth - 1
 
     def _redirect(self, command: SimpleCommand, redirect: str, word: str, typed: str) -> None:
         if redirect in _WRITES_OUTPUT:
@@ -170,9 +182,13 @@ class _Parser:
     def _end(self, command: SimpleCommand, operator: str) -> None:
         words = command.words
         command.folder, command.is_piped = self.folder, operator in ("|", "|&")
-        if words[:1] in (["cd"], ["pushd"], ["popd"]):
-            target = words[-1] if words[1:] else "-"
-            self.folder = "" if target == "-" else resolved(target, self.folder)
+        if words in (["cd", "-"], ["popd"]):
+            left = self._left["cd" if words[1:] else "pushd"]
+            self.folder, self._left["cd"] = left.pop() if left else "", [self.folder]
+        elif words[:1] in (["cd"], ["pushd"]):
+            self._left["cd"] = [self.folder]
+            self._left["pushd"] += [self.folder] * (words[0] == "pushd")
+            self.folder = resolved(words[-1] if words[1:] else "", self.folder)
         elif all(map(is_assignment, words[words[:1] == ["export"] :])):
             self.variables.update(word.partition("=")[::2] for word in words)
         if words or command.outputs:
@@ -247,12 +263,16 @@ class _Parser:
             self.at, known = self.at + 2, len(self.found)
             if not self._arithmetic():
                 self._subshell()
-            # How agents give a commit its message.
-            if [each.words for each in self.found[known:]] == [["cat"]] and self.found[-1].input:
-                return self.found[-1].input.rstrip("\n")
+            if len(self.found) == known + 1 and (output := _known_output(self.found[-1])):
+                return output
         elif name := re.compile(r"\$(?:(\w+)|\{(\w+)\}|[@*?!#$-])").match(text, start):
             self.at = name.end()
-            return self.variables.get(name[1] or name[2] or "", UNKNOWN + name[0])
+            values = {
+                "PWD": self.folder or UNKNOWN,
+                "HOME": os.path.expanduser("~"),
+                **self.variables,
+            }
+            return values.get(name[1] or name[2] or "", UNKNOWN + name[0])
         elif text.startswith("${", start):
             self.at += 2
             self._balanced("{", "}")

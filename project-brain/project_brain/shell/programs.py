@@ -29,7 +29,16 @@ _FORMATTERS = (
     "clang-format -i", "Set-Content", "Add-Content",
 )  # fmt: skip
 _REWRITING_OPTIONS = {"--write", "--fix", "--in-place", "--autocorrect"}
-_ONLY_LOOKS = {"--check", "--diff", "--dry-run", "--stat", "--help", "--version", "-check"}
+_ONLY_LOOKS = {
+    "--check",
+    "--diff",
+    "--dry-run",
+    "--stat",
+    "--help",
+    "--version",
+    "-check",
+    "--cached",
+}
 _PATCHED = r"(?m)^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?)([^\t\r\n]+)"
 _PATH = r"""(\w+|'[^'\n]+'|"[^"\n]+")"""
 _SCRIPT_WRITES = (
@@ -67,7 +76,8 @@ def written_by(command: ShellCommand) -> list[str]:
     if name_of(command) in _WRITERS:
         return _WRITERS[name_of(command)](command)
     is_formatter = command.program in _FORMATTERS or " ".join(command.words[:2]) in _FORMATTERS
-    if not (is_formatter or _REWRITING_OPTIONS.intersection(command.words)):
+    is_rewriting = is_formatter or _REWRITING_OPTIONS.intersection(command.words)
+    if not is_rewriting or name_of(command) in _LOOKERS:
         return []
     named = [word for word in operands(command) if os.path.isfile(resolved(word, command.folder))]
     return named or [UNKNOWN]
@@ -112,7 +122,7 @@ def has_flag(command: ShellCommand, letters: str, *names: str) -> bool:
 
 
 def _edited_in_place(command: ShellCommand) -> list[str]:
-    """For sed and perl, whose first operand is the program unless an option gives it."""
+    """For sed and its like, whose first operand is the program unless an option gives it."""
     in_place = r"-[0-9Eabnprsuwlz]*i.*|--in-place.*"
     if not any(re.fullmatch(in_place, word) for word in command.words):
         return []
@@ -130,9 +140,17 @@ def _edited_by_awk(command: ShellCommand) -> list[str]:
     return named or [UNKNOWN] if "inplace" in command.words else []
 
 
+def _sources_then_target(command: ShellCommand) -> list[str]:
+    if command.program == "rsync":
+        return operands(command, ("-e", "--exclude", "--include", "--filter"))
+    pairs = zip(command.words, command.words[1:])
+    into = [f"{word}/" for option, word in pairs if option == "-t"]
+    return operands(command, ("-m", "-o", "-g", "-t")) + into
+
+
 def _copies(command: ShellCommand) -> list[str]:
     """The target of a copy or a move. In a folder, each source keeps its name."""
-    *sources, target = operands(command, ("-m", "-o", "-g")) or [""]
+    *sources, target = _sources_then_target(command) or [""]
     if not sources:
         return []
     if not (target.endswith("/") or os.path.isdir(resolved(target, command.folder))):
@@ -141,7 +159,7 @@ def _copies(command: ShellCommand) -> list[str]:
 
 
 def _moved(command: ShellCommand) -> list[str]:
-    return operands(command)[:-1] + _copies(command)
+    return _sources_then_target(command)[:-1] + _copies(command)
 
 
 def _patched(command: ShellCommand) -> list[str]:
@@ -154,14 +172,14 @@ def _sorted_into(command: ShellCommand) -> list[str]:
 
 
 _WRITERS: dict[str, Callable[[ShellCommand], list[str]]] = {
-    **dict.fromkeys(("sed", "gsed", "perl"), _edited_in_place),
+    **dict.fromkeys(("sed", "gsed", "perl", "ruby", "yq"), _edited_in_place),
     **dict.fromkeys(("awk", "gawk"), _edited_by_awk),
-    **dict.fromkeys(("tee", "sponge", "touch", "rm", "unlink", "git rm"), operands),
+    **dict.fromkeys(("tee", "sponge", "rm", "unlink", "git rm"), operands),
     **dict.fromkeys(("cp", "ln", "install", "rsync"), _copies),
     **dict.fromkeys(("mv", "git mv"), _moved),
     **dict.fromkeys(("patch", "apply_patch", "git apply"), _patched),
     "sort": _sorted_into,
-    "truncate": lambda command: operands(command, ("-s", "-r")),
+    **dict.fromkeys(("touch", "truncate"), lambda c: operands(c, ("-s", "-r", "-d", "-t"))),
     "dd": lambda command: [word[3:] for word in command.words if word.startswith("of=")],
     "find": lambda command: [UNKNOWN] * ("-delete" in command.words),
 }

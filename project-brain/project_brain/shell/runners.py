@@ -13,32 +13,34 @@ _RUNNERS = {
     "sudo": ("", "-u -g -h -p -C -D -U --user --group"),
     "doas": ("", "-u"),
     "env": ("", "-u -C --unset --chdir"),
-    "cross-env": ("", ""),
     "time": ("", "-f -o"),
     "timeout": ("", "-s -k --signal --kill-after"),
     "gtimeout": ("", "-s -k --signal --kill-after"),
     "xargs": ("", "-I -n -P -L -d -a -s -E -J --max-args --max-procs"),
     "nice": ("", "-n"),
-    "nohup": ("", ""),
+    "xvfb-run": ("", "-n -s"),
     "stdbuf": ("", "-i -o -e"),
     "watch": ("", "-n"),
-    "command": ("", ""),
     "exec": ("", "-a"),
     "python": ("-m", "-W -X"),
     "py": ("-m", "-W -X"),
     "uv": ("run", _UV),
     "uvx": ("", _UV),
     "poetry": ("run", "-C"),
-    "pipenv": ("run", ""),
+    "conda": ("run", "-n -p --name --prefix"),
     "pipx": ("run", "--spec"),
-    "pdm": ("run", ""),
     "npx": ("", _PACKAGES),
     "bunx": ("", _PACKAGES),
     "npm": ("exec x", _PACKAGES),
     "pnpm": ("exec dlx", _PACKAGES),
     "yarn": ("exec dlx", _PACKAGES),
-    "bundle": ("exec", ""),
+    "bun": ("x", _PACKAGES),
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "cross-env", "corepack"), ("", "")),
+    **dict.fromkeys(("pipenv", "pdm", "hatch", "rye"), ("run", "")),
+    **dict.fromkeys(("bundle", "rbenv", "pyenv", "asdf"), ("exec", "")),
 }
+# Their first operand may be a script or a package's program, which a rule can name as the program.
+_STARTERS = (*_SHELLS, "source", "python", "node", "ruby", "php", "pnpm", "yarn", "bun")
 # These take other words first, and then the command after `--`.
 _AFTER_DASHES = ("mise", "dotenv", "op", "doppler")
 _DEEPEST = 5
@@ -47,8 +49,8 @@ _DEEPEST = 5
 class ShellCommand(SimpleCommand):
     """A simple command whose `words` start at its program, which is given by its base name.
 
-    `runs` holds the words from each runner on, and last those from the program on. `typed` has
-    every word as it was typed, after those of any `bash -c` around it.
+    `runs` holds the words from each runner on, from the program on, and from its script on. `typed`
+    has every word as it was typed, after those of any `bash -c` around it.
     """
 
     def __init__(self, simple: SimpleCommand, around: list[str]) -> None:
@@ -63,6 +65,7 @@ class ShellCommand(SimpleCommand):
             words = words[1:] if is_assignment(words[0]) else _run_by(self.runs[-1])
         self.words = self.runs[-1] if self.runs else []
         self.program = self.words[0] if self.words else ""
+        self.runs += _started_by(self.words) if self.words and not _script(self) else []
         self.git_verb = self._read_git_options() if self.program == "git" else ""
 
     def _read_git_options(self) -> str:
@@ -120,6 +123,17 @@ def _run_by(words: list[str]) -> list[str]:
     return [] if verbs else rest[at + name.endswith("timeout") :]
 
 
+def _started_by(words: list[str]) -> list[list[str]]:
+    """The words from the script on, as in `python manage.py migrate` or `pnpm vitest run`."""
+    rest = words[1:] if words[0].rstrip("0123456789.") in _STARTERS else []
+    # After these options comes code, or a script that is only checked.
+    while rest and rest[0] not in ("-c", "-e", "-p", "-n", "-l", "--eval", "--check"):
+        if not rest[0].startswith("-"):
+            return [[program_name(rest[0]), *rest[1:]]]
+        rest = rest[2:] if rest[0] in _PACKAGES.split() else rest[1:]
+    return []
+
+
 def _script(command: ShellCommand) -> str:
     """The line of shell that it is given to run, as an argument or as its input."""
     arguments = command.words[1:]
@@ -127,7 +141,8 @@ def _script(command: ShellCommand) -> str:
         return " ".join(arguments)
     if command.program not in _SHELLS:
         return ""
-    operands = [word for word in arguments if word[:1] not in "-+" and word != "pipefail"]
+    settings = [b for a, b in zip(arguments, arguments[1:]) if a[:1] in "-+" and a[-1:] in "oO"]
+    operands = [word for word in arguments if word[:1] not in "-+" and word not in settings]
     if any(word[:1] == "-" and word[1:].isalpha() and "c" in word for word in arguments):
         return "".join(operands[:1])
     return "" if operands else command.input
