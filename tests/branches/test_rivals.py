@@ -261,6 +261,16 @@ def test_an_amended_decision_keeps_its_possible_rival_and_its_settlement(repo):
     assert rivals(repo) == []
 
 
+def test_enforced_rules_are_close_only_on_one_subject(project):
+    def closest(title, words):
+        found = project.add("rule", title, "--forbid-command", words)["closest"]
+        return [each["title"] for each in found]
+
+    closest("Run the tests and linters before a pull request", "gh pr create")
+    assert closest("Tests are written in Minitest", "rspec") == []
+    assert closest("Tests are written in RSpec", "rake test") == ["Tests are written in Minitest"]
+
+
 def test_the_closest_are_the_same_once_the_titles_of_a_large_brain_are_cached(repo):
     for number in range(120):
         header = f"---\ntype: decision\ntitle: Keep queue{'x' * number} short\n---\n"

@@ -30,11 +30,21 @@ _WORDS_NAMED = 4
 _READ_AFRESH = 100  # Titles. So few cost less than writing the cache again.
 
 
-def closest(catalog: Catalog, title: str, opening: str, without: set[str]) -> list[Entry]:
-    """The live decisions that a new one is most likely to repeat or contradict, closest first."""
+def closest(
+    catalog: Catalog, title: str, opening: str, without: set[str], is_enforced: bool
+) -> list[Entry]:
+    """The live decisions that a new one is most likely to repeat or contradict, closest first.
+
+    One that `is_enforced` says just what it governs, so a word in common with a rule is not enough.
+    """
     rows = [row for row in queries.decision_wordings(catalog) if row[0] not in without]
     said = _subjects(catalog, [*(row[1:] for row in rows), (title, opening)])
-    return [entry for at in said.closest(len(rows)) if (entry := catalog.by_key(rows[at][0]))]
+    return [
+        entry
+        for at in said.closest(len(rows))
+        if (entry := catalog.by_key(rows[at][0]))
+        if not (is_enforced and entry.is_rule) or said.is_one_subject(at, len(rows))
+    ]
 
 
 def _subjects(catalog: Catalog, decisions: list[tuple[str, str]]) -> Subjects:

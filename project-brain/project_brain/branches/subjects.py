@@ -82,8 +82,11 @@ class Subjects:
                 is_wanted = (other > at or other not in chosen) and not (
                     lines and lines[at] == lines[other]
                 )
-                if is_wanted and self.likeness(at, other) >= _SAME_SUBJECT:
+                if is_wanted and self.is_one_subject(at, other):
                     yield min(at, other), max(at, other)
+
+    def is_one_subject(self, one: int, other: int) -> bool:
+        return self.likeness(one, other) >= _SAME_SUBJECT
 
     def closest(self, at: int) -> list[int]:
         """The few that are most like this one, if any is like it at all."""

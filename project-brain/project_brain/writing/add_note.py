@@ -77,7 +77,9 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> Receipt:
     after = new_record.latest_status_records(writer.catalog, replaced)
     closest = []
     if kind.name in DECISION_KINDS:
-        closest = closest_decisions.find(writer.catalog, title, body, citations, replaced)
+        closest = closest_decisions.find(
+            writer.catalog, title, body, citations, replaced, bool(added)
+        )
         after += [entry.key for entry in closest if entry.is_record]  # So they are no rivals.
         after += citing.decisions_on(writer.catalog, citations + places)
     contents = _raw_copy(writer, request.raw, given) if request.raw else {}

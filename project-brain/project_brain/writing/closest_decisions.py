@@ -19,11 +19,17 @@ _NAMED = 3
 
 
 def find(
-    catalog: Catalog, title: str, body: str, citations: list[Citation], replaced: list[Entry]
+    catalog: Catalog,
+    title: str,
+    body: str,
+    citations: list[Citation],
+    replaced: list[Entry],
+    is_enforced: bool,
 ) -> list[Entry]:
     """Up to three live decisions: on the same subject, then on the same declaration or lines."""
     without = {entry.key for entry in replaced}
-    found = rivals_by_subject.closest(catalog, title, body.strip().partition("\n\n")[0], without)
+    opening = body.strip().partition("\n\n")[0]
+    found = rivals_by_subject.closest(catalog, title, opening, without, is_enforced)
     for citation in (each for each in citations if each.symbol or each.lines):
         found += [
             entry
