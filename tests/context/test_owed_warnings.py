@@ -117,6 +117,18 @@ def test_no_agent_is_blamed_for_an_edit_that_another_was_seen_to_make(agent):
     assert "uses `import pickle`" in text and "Your edit" not in text
 
 
+@pytest.mark.parametrize("command", ["echo 'import pickle' > src/b.py; make test", "make code"])
+def test_a_subagent_whose_command_ends_first_takes_neither_blame_nor_warning(agent, command):
+    author, other = (Agent(agent.project, subagent=name) for name in ("author", "other"))
+    for each in (author, other):
+        each.hook("SubagentStart")
+    agent.project.write("src/b.py", "import pickle\n")
+    assert "Your edit" not in report(other, "make lint")
+    text = report(author, command)
+    assert USES in text and ("Your edit" in text) == ("src/b.py" in command)
+    assert report(agent, "make") == ""
+
+
 def test_an_edit_that_an_earlier_agent_made_and_undid_is_now_this_agents(agent):
     project, later = agent.project, Agent(agent.project, "two")
     for editor in (agent, later):

@@ -228,7 +228,9 @@ def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     changed = _code(context, dict.fromkeys(changed))
     own = _own(context, {p: edit_authors.NAMED if p in edited else usual for p in changed})
     watch.accept([path for path in changed if path not in own])
-    owed["paths"].update({path: bool(line) or owed["paths"].get(path, False) for path in own})
+    # While a subagent's command ran, the others went on working.
+    is_sure = bool(edited or (line and not context.event.subagent))
+    owed["paths"].update({path: is_sure or owed["paths"].get(path, False) for path in own})
     if line and len(own) <= MANY_FILES:
         yield from (LinesSeen(path, _no_line, is_edited=True) for path in own)
 

@@ -36,7 +36,9 @@ def own_changes(
     with Marks(file) as authors:
         for change, sure in certainty.items():
             other, theirs, then = (authors.get(change) or ":0:0").split(":")
-            if other in ("", agent) or float(then) < since or sure == NAMED or str(sure) > theirs:
+            # Of two subagents that both only ran something, either may have made it.
+            wins_a_tie = sure == NAMED or (sure == RAN and bool(conversation.agent))
+            if other in ("", agent) or float(then) < since or sure + wins_a_tie > int(theirs):
                 own.add(change)
                 if sure > LOOKED:
                     authors.add(change, f"{agent}:{sure}:{time.time()}")
