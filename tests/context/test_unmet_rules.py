@@ -51,6 +51,32 @@ def test_only_what_the_commit_takes_counts(agent, command, is_stopped):
     assert (UNMET in agent.propose("Bash", command=command)) == is_stopped
 
 
+def test_a_merge_does_not_answer_for_the_other_branchs_work(agent):
+    project = agent.project
+    project.git("checkout", "-qb", "side")
+    project.commit()
+    project.git("checkout", "-q", "main")
+    agent.shell("git merge --no-ff --no-commit side")
+    assert (agent.hook("Stop"), agent.message) == ("", "")
+    assert agent.propose("Bash", command="git commit --no-edit") == ""
+
+
+def test_a_slow_hook_still_checks_the_commit(agent):
+    agent.env["PROJECT_BRAIN_HOOK_SECONDS"] = "0.001"
+    assert UNMET in agent.propose("Bash", command="git commit -am one")
+
+
+def test_an_excuse_is_no_override_and_leaves_no_open_item(agent):
+    project = agent.project
+    rule = agent.propose("Bash", command="git commit -am one").split("[")[1].split("]")[0]
+    line = f"project-brain add drift 'No column' --set violates={rule} && git commit -am one"
+    assert (agent.propose("Bash", command=line), agent.message) == ("", "")
+    project.add("drift", "No column", "--set", f"violates={rule}")
+    project.add("bug", "The code differs")
+    brief = Agent(project, "two").hook("SessionStart")
+    assert "The code differs" in brief and "No column" not in brief and "Left out" not in brief
+
+
 def test_an_amend_counts_what_the_commit_already_has(agent):
     agent.project.write("migrations/2.sql", "select 2;\n")
     agent.project.commit()

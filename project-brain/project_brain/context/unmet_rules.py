@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files
+from project_brain.base import deadline, files
 from project_brain.context import stops
 from project_brain.context.candidates import ALWAYS, CandidateGroup
 from project_brain.git import repo as git
+from project_brain.recall.call_rules import SECONDS_FOR_A_RULE, is_protected
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,18 +21,10 @@ if TYPE_CHECKING:
 _IF_IT_NEEDS_NONE = (
     "If this change needs none, `add` a drift that says why, with violates set to the rule's id."
 )
+_IF_IT_CAME_FIRST = "If an earlier commit of this branch has that change, commit again."
 _VALUED = (
-    "-F",
-    "-C",
-    "-c",
-    "-t",
-    "--message",
-    "--file",
-    "--author",
-    "--date",
-    "--fixup",
-    "--trailer",
-)
+    "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--fixup", "--trailer",
+)  # fmt: skip
 
 
 def before_commit(context: HookContext, run: CommandRun) -> list[CandidateGroup]:
@@ -41,26 +34,27 @@ def before_commit(context: HookContext, run: CommandRun) -> list[CandidateGroup]
         return []
     ours = [c for c in run.line.commands if c.git_verb in ("add", "commit") and _is_in(c, repo)]
     commits = [c for c in ours if c.git_verb == "commit" and "--dry-run" not in c.words]
-    if not commits:
+    if not commits or _is_merging(repo):
         return []
     from project_brain.recall import required_changes
-    from project_brain.recall.call_rules import is_protected
     from project_brain.recall.change import Change
 
     found: list[Candidate] = []
-    with git.optional(repo, "what the commit requires"):
+    seconds = max(deadline.seconds_left(), SECONDS_FOR_A_RULE / 2)
+    with deadline.instead(seconds, is_extra=True), git.optional(repo, "what the commit requires"):
         taken, head = _taken(context, ours), repo.head()
         old = repo.commit_id("HEAD^") if "--amend" in commits[0].words else head
         amended = Change(context.brain, old, head).paths if old else set()
         change = Change(context.brain, old or head, paths=taken | amended)
         about_to_change = context.relative(run.line.edited_files())
         for rule in required_changes.unmet_by(context.checks, change):
-            is_coming = any(
+            is_coming = f"violates={rule['id']}" in run.line.text or any(
                 is_protected(p, glob) for p in about_to_change for glob in rule["requires"]
             )
             if taken.intersection(rule["changed"]) and not is_coming:
                 found += _candidate(context, rule, f"commit on {head}")
-    return [CandidateGroup(found, footer=_IF_IT_NEEDS_NONE, voice="stop", share=ALWAYS)]
+    footer = f"{_IF_IT_NEEDS_NONE} {_IF_IT_CAME_FIRST}"
+    return [CandidateGroup(found, footer=footer, voice="stop", share=ALWAYS)]
 
 
 def after_commit(context: HookContext, committed: Committed) -> list[CandidateGroup]:
@@ -86,7 +80,8 @@ def left_uncommitted(context: HookContext, _: TurnEnded) -> list[CandidateGroup]
     with git.optional(repo, "what the changes require"):
         for rule in required_changes.unmet(context.catalog):
             times = (files.modified(os.path.join(root, path)) for path in rule["changed"])
-            if repo and any(not time or time >= context.watch.started for time in times):
+            is_recent = any(not time or time >= context.watch.started for time in times)
+            if repo and is_recent and not _is_merging(repo):
                 found = _candidate(context, rule, f"turn on {repo.head()}")
                 heading, line = "Still to do before a commit:", required_changes.sentence(rule)
                 for_person = f'{line} ("{rule["title"][:70]}")'
@@ -102,6 +97,11 @@ def _candidate(context: HookContext, rule: Unmet, occasion: str) -> list[Candida
     )
 
 
+def _is_merging(repo: git.Repo) -> bool:
+    """What then differs from HEAD is the other branch's work, which was judged there."""
+    return os.path.exists(os.path.join(repo.git_dir, "MERGE_HEAD"))
+
+
 def _is_in(command: ShellCommand, repo: git.Repo) -> bool:
     found = git.find(os.path.realpath(command.folder)) if command.folder else repo
     return bool(found and found.top == repo.top)
@@ -110,7 +110,6 @@ def _is_in(command: ShellCommand, repo: git.Repo) -> bool:
 def _taken(context: HookContext, commands: list[ShellCommand]) -> set[str]:
     """The changed files that a line's `git add` and `git commit` would commit."""
     from project_brain.git import changes
-    from project_brain.recall.call_rules import is_protected
     from project_brain.shell import programs
     from project_brain.shell.parser import resolved
 

@@ -30,6 +30,8 @@ LIVE = Filter("live = 1")  # As a comparison, it lets SQLite use the index of ki
 CITING = Filter("n IN (SELECT n FROM cites)")
 CITING_NOTHING = Filter("NOT EXISTS (SELECT 1 FROM cites WHERE cites.n = notes.n)")
 WITHOUT_HEADER = Filter("header = '{}'")  # Or with one that cannot be read.
+# A drift that excused one change from `--requires` leaves nothing to be done.
+SPENT_EXCUSES = Filter("""kind = 'drift' AND instr(header, '"requires @ ')""")
 RECORDS = Filter("path GLOB 'records/*'")
 
 

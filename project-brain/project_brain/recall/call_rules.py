@@ -10,7 +10,7 @@ import os
 import time
 from contextlib import suppress
 
-from project_brain.base import deadline, jsonio, state_paths
+from project_brain.base import deadline, files, jsonio, state_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,15 +32,15 @@ if TYPE_CHECKING:
 
 
 # A rule is worth waiting for, but the hosts end a hook after ten seconds.
-_SECONDS_FOR_A_COLD_INDEX = 6
+SECONDS_FOR_A_RULE = 6
 _SETTLED_SECONDS = 0.02  # A file's time moves in ticks, and two writes in one look like one.
 
 
 class CallRules:
     """`problems` says which rules cannot be checked, and why."""
 
-    def __init__(self, compiled: Compiled) -> None:
-        self._compiled = compiled
+    def __init__(self, compiled: Compiled, brain: Brain) -> None:
+        self._compiled, self._brain = compiled, brain
         self.protecting, self.requiring = bool(compiled["protect"]), compiled["requiring"]
         self.problems = compiled["problems"]
 
@@ -55,10 +55,18 @@ class CallRules:
         """For each note whose words some command of the line has, those words."""
         from project_brain.shell import word_patterns
 
+        root, top = self._brain.root, self._brain.repo.top if self._brain.repo else self._brain.root
+        # A package's rules do not follow the agent into the rest of the repository.
+        commands = [
+            command
+            for command in line.commands
+            for folder in [command.folder and os.path.realpath(command.folder)]
+            if not folder or files.is_within(root, folder) or not files.is_within(top, folder)
+        ]
         return {
             key: typed
             for key, typed, words, unless in self._compiled[header_key]
-            if any(word_patterns.applies(command, words, unless) for command in line.commands)
+            if any(word_patterns.applies(command, words, unless) for command in commands)
         }
 
     def on_paths(self, paths: Sequence[str]) -> dict[str, list[str]]:
@@ -66,17 +74,24 @@ class CallRules:
         found: dict[str, list[str]] = {}
         for key, glob in self._compiled["protect"]:
             for path in paths:
-                if is_protected(path, glob) and path not in found.get(key, ()):
+                is_around = path.endswith("/") and glob.startswith(path)
+                is_around = is_around and os.path.lexists(f"{self._brain.root}/{_fixed(glob)}")
+                if (is_around or is_protected(path, glob)) and path not in found.get(key, ()):
                     found.setdefault(key, []).append(path)
         return found
 
 
+def _fixed(glob: str) -> str:
+    """What stands before its first wildcard."""
+    return glob[: min((glob.index(mark) for mark in "*?[{" if mark in glob), default=len(glob))]
+
+
 def is_protected(path: str, glob: str) -> bool:
     """As a citation's glob is read, and whatever is in a folder that it matches."""
-    fixed = glob[: min((glob.index(mark) for mark in "*?[{" if mark in glob), default=len(glob))]
+    fixed = _fixed(glob)
     if fixed == glob:
         return f"{path}/".startswith(glob.rstrip("/") + "/")
-    if "/" in glob and not path.startswith(fixed):
+    if not path.startswith(fixed) if "/" in glob else path.startswith(".git/"):
         return False  # Most end here, with no pattern to compile.
     from project_brain.citations.citation import Citation
 
@@ -92,11 +107,11 @@ def load(brain: Brain, catalog: Callable[[], Catalog], is_urgent: bool = False) 
             os.path.join(brain.cache, state_paths.CALL_RULES)
         )
         if _stamps(brain, watched) == stamps:
-            return CallRules(compiled)
+            return CallRules(compiled, brain)
     from project_brain.recall import rule_compiler
 
     started, seconds = time.time(), deadline.seconds_left()
-    with deadline.instead(max(seconds, _SECONDS_FOR_A_COLD_INDEX * is_urgent), is_extra=is_urgent):
+    with deadline.instead(max(seconds, SECONDS_FOR_A_RULE * is_urgent), is_extra=is_urgent):
         catalog().rescan()
     compiled, watched = rule_compiler.compile_rules(catalog())
     stamps = _stamps(brain, watched)
@@ -105,7 +120,7 @@ def load(brain: Brain, catalog: Callable[[], Catalog], is_urgent: bool = False) 
         with suppress(OSError):  # A read-only checkout works them out each time.
             file = brain.cache_file(state_paths.CALL_RULES)
             jsonio.write_file(file, [watched, stamps, compiled], durable=False)
-    return CallRules(compiled)
+    return CallRules(compiled, brain)
 
 
 def _stamps(brain: Brain, paths: list[str]) -> list[int]:

@@ -8,6 +8,7 @@ from project_brain.base.text import one_line, some
 from project_brain.context.brief import note_order
 from project_brain.context.brief.brief_context import PARTS, BriefContext, part_of
 from project_brain.index import queries
+from project_brain.index.condition import LIVE, SPENT_EXCUSES
 
 TOPICS_CHARS = 300
 _TOPICS_NAMED = 8
@@ -21,6 +22,7 @@ def totals(context: BriefContext) -> Counter[str]:
     for source in context.sources:
         for kind, count in queries.live_notes_by_kind(source.catalog):
             found[part_of(kind)] += 0 if kind in note_order.NEVER_LISTED else count
+        found["open_items"] -= source.catalog.count(SPENT_EXCUSES & LIVE)
         found["other_notes"] -= len(note_order.untouched_starter_pages(source))
     return found
 

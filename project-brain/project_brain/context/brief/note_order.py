@@ -8,7 +8,7 @@ from project_brain.context.brief.brief_context import OPEN_KINDS
 from project_brain.context.brief.hub_links import linked_from
 from project_brain.git.repo import optional
 from project_brain.index import condition, note_text, queries
-from project_brain.index.condition import CITING_NOTHING, LIVE, of_kind, on_branch
+from project_brain.index.condition import CITING_NOTHING, LIVE, SPENT_EXCUSES, of_kind, on_branch
 from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import DECISION_KINDS, binds, level_rank
 from project_brain.notes.starter_pages import STARTER_PAGES
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
 NEVER_LISTED = ("handoff", "update", "merge")
-LISTABLE = LIVE & ~of_kind(*NEVER_LISTED)
+LISTABLE = LIVE & ~of_kind(*NEVER_LISTED) & ~SPENT_EXCUSES
 _PAST = ("progress", "artifact")
 _STANDING = (*DECISION_KINDS, "gotcha")
 _PAGES = LISTABLE & ~of_kind(*_STANDING, *OPEN_KINDS, *_PAST)
@@ -81,7 +81,7 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
 
     standing = [of_kind(kind) for kind in _STANDING]
     hub = catalog.notes(of_kind("hub") & LIVE, limit=1)
-    is_open = of_kind(*OPEN_KINDS) & LIVE
+    is_open = of_kind(*OPEN_KINDS) & LIVE & ~SPENT_EXCUSES
     is_side_branch = context.branch and context.branch not in context.owners.trunks
     yield rank(
         _most_pressing(context, source, is_open),

@@ -6,7 +6,7 @@ from project_brain.base.text import one_line, plural
 from project_brain.branches import rivals
 from project_brain.context.brief.brief_context import BriefContext, titled
 from project_brain.context.brief.handoff import unfinished
-from project_brain.index.condition import LIVE, of_kind, on_branch
+from project_brain.index.condition import LIVE, SPENT_EXCUSES, of_kind, on_branch
 from project_brain.sessions import already_shown
 from project_brain.writing import handoffs
 
@@ -20,7 +20,7 @@ _LANDINGS_SHOWN = 3
 # Only the newest wait for a turn, or a new clone would be told years of them.
 _LANDINGS_WAITING = 15
 _OPEN_ITEMS_SHOWN = 4
-_LEFT_OPEN = of_kind("bug", "task", "question", "drift", "plan") & LIVE
+_LEFT_OPEN = of_kind("bug", "task", "question", "drift", "plan") & LIVE & ~SPENT_EXCUSES
 
 
 def landed(context: BriefContext) -> list[str]:
