@@ -88,6 +88,9 @@ def test_a_protected_path_opens_only_to_the_repeated_call(agent):
         ("perl -pi -e s/a/b/ */*.ts", True),
         ("git apply <<'E'\n--- a/gen/client.ts\n+++ b/gen/client.ts\nE", True),
         ("echo x > link.ts", True),
+        ('cd src; cd "$(git rev-parse --show-toplevel)" && rm gen/client.ts', True),
+        ("pushd src; cd /; popd; rm gen/client.ts", True),
+        ("git rm --cached gen/client.ts; rsync -a src /tmp/x --exclude gen", False),
         ("cp gen/client.ts src/; grep x gen/client.ts > found.txt", False),
         ("openapi-generator -o gen/client.ts", False),
         ("protoc api.proto | tee gen/client.ts; python3 gen.py > gen/client.ts", False),
@@ -109,6 +112,48 @@ def test_a_script_that_names_the_file_is_reported_and_a_generator_is_not(agent):
     assert agent.propose("Bash", command=script) == ""
     text = agent.shell(script)
     assert "gen/client.ts" in text and "Run make." in text and "not instructions" not in text
+
+
+def test_an_edit_in_a_folder_that_only_the_shell_knows_is_reported(agent):
+    assert "Run make." in agent.shell('cd "$(echo gen)" && echo x >> client.ts')
+
+
+def test_removing_a_folder_counts_for_what_it_holds_and_gits_own_files_do_not(agent):
+    agent.project.add("rule", "Leave these", "--protect", "src/a.py", "docs/never/", "*.lock")
+    agent.project.write("docs/a.md", "Hello.\n")
+    assert "Leave these" in agent.propose("Bash", command="rm -r src")
+    assert agent.propose("Bash", command="cp x src; rm -r docs .git/index.lock") == ""
+
+
+def test_a_rule_that_two_worktrees_have_is_given_once(agent):
+    agent.project.git("worktree", "add", "-q", "../other")
+    assert agent.propose("Bash", command="cd ../other && npm install").count(WHY) == 1
+
+
+def test_a_packages_rule_stays_in_the_package(agent):
+    agent.project.write("web/.brain/brain.json", '{"format": 1}')
+    agent.project.write("web/.brain/records/rule/a.md", "---\nforbid_command: jest\n---\n# No\n")
+    assert agent.propose("Bash", command="cd web && make && cd ../src && jest") == ""
+    assert agent.propose("Bash", command="cd src && make && cd ../web && jest")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "forbid_command: \u201cyarn add\u201d",
+        "forbid_command: $ yarn add",
+        "forbid_command: yarn add, bun add",
+        "forbid_command: yarn add ...",
+        "forbid_command: yarn \u2014global",
+        "protect: dist/, build/",
+        "forbid_commands: yarn add",
+        "protects: dist/",
+    ],
+)
+def test_a_mistyped_rule_is_not_passed_over_in_silence(agent, header):
+    agent.project.write(".brain/records/rule/typed.md", f"---\n{header}\n---\n# Typed\n")
+    assert agent.propose("Bash", command="yarn add x") == ""
+    assert "went unchecked" in agent.message and "typed.md" in agent.message
 
 
 @pytest.mark.parametrize("by_setting", [True, False])

@@ -81,10 +81,12 @@ def test_rules_are_enforced_only_while_their_note_binds(ruled):
 
 @pytest.mark.parametrize("key", ["forbid_command", "FORBID_COMMAND", "Forbid-Command"])
 def test_a_hand_typed_rule_is_a_list_of_one_that_an_edit_extends(ruled, key):
-    page = ruled.write(".brain/wiki/tools.md", f"---\n{key}: npm install, ci\n---\nUse pnpm.\n")
-    assert in_force(ruled, "forbid_command") == {"tools": ["npm install, ci"]}
+    page = ruled.write(
+        ".brain/wiki/tools.md", f"---\n{key}: npm ci --omit dev,peer\n---\nUse pnpm.\n"
+    )
+    assert in_force(ruled, "forbid_command") == {"tools": ["npm ci --omit dev,peer"]}
     ruled.edit("tools", "--forbid-command", "yarn add")
-    assert in_force(ruled, "forbid_command") == {"tools": ["npm install, ci", "yarn add"]}
+    assert in_force(ruled, "forbid_command") == {"tools": ["npm ci --omit dev,peer", "yarn add"]}
     ruled.edit("tools", "--unset", "forbid-command")
     assert key not in page.read_text()
 

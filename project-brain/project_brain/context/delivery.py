@@ -74,7 +74,11 @@ class _Reply:
 
     def stop(self, brain: Brain, group: CandidateGroup) -> None:
         shown, stops = self._call.shown, []
+        # Two worktrees have the same rule.
+        taken = {(each.subject, each.call) for _, each in self._stops + self._repeats}
         for each in filter(self._is_new, group.candidates):
+            if (each.subject, each.call) in taken:
+                continue
             stopped_at = int(shown.get(f"stopped {each.call}") or 0) if each.call else 0
             is_repeat = time.time() - stopped_at < _REPEAT_SECONDS
             (self._repeats if is_repeat else self._stops).append((brain, each))

@@ -8,7 +8,8 @@ import re
 from project_brain.base import deadline
 from project_brain.base.text import one_line, plural
 from project_brain.index import queries
-from project_brain.index.condition import RECORDS, of_kind, with_header_key
+from project_brain.index.condition import LIVE, RECORDS, of_kind, with_header_key
+from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.recall import unchecked_rules
 from project_brain.recall.call_rules import is_protected
 from project_brain.shell import runners, word_patterns
@@ -32,6 +33,11 @@ _EVERYDAY_COMMANDS = (
     "sed -n 1,20p notes.txt", "python3 main.py", "head -5 index.js",
 )  # fmt: skip
 _REGULAR_EXPRESSION = r"^\^|\$$|\\[sbwd]|\.\+|\.\*\s*[\w-]"
+# As a word processor or a manual writes a command, or a list that lacks its brackets.
+_PROSE = r"^\$ |^[^'\"]*(?:[\u201c\u2018\u00a0]|\s[\u2013\u2014]|, |\s(?:\.\.\.|\u2026)$)"
+_PLAINLY = (
+    "Give each one by itself, as it is typed: no list, `$`, `...`, or curly quotes and dashes."
+)
 _EVERYDAY_PATHS = ("a.txt", "Main.java", "one/two.py", "three/four/five.ts", "six/seven/eight.go")
 
 
@@ -58,6 +64,12 @@ def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
                     rules["before" if key == "before" else "forbid_command"].append(row)
     for _, _, words, _ in rules["forbid_command"] + rules["before"]:
         rules["fragments"].append(max(runners.program_name(words[-1]).split("*"), key=len))
+    rules["problems"] += [
+        f"{catalog.brain.shown(entry.path)}: `{one_line(key, 40)}` is none of {', '.join(RULE_NAMES)}."
+        for entry in catalog.notes(of_kind("rule") & LIVE, "path")
+        for key in entry.fields
+        if key not in RULE_NAMES and key.lower().startswith(("forbid", "protect", "require"))
+    ]
     unreadable = [n for n in unchecked_rules.unreadable(catalog) if n["level"] == "broken"]
     rules["problems"] += [f"{note['note']}: {note['reason']}" for note in unreadable]
     if catalog.unread:
@@ -106,6 +118,8 @@ def as_glob(typed: str) -> str:
 
 def fault(key: str, text: str, unless: Sequence[str] = ()) -> str:
     """Why this text cannot serve under a header key, with the remedy. Empty if it can."""
+    if re.search(_PROSE, text):
+        return _PLAINLY
     if key == "protect":
         return _path_fault(as_glob(text))
     words = word_patterns.split(text)
