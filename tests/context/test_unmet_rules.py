@@ -1,8 +1,11 @@
 """`--requires` in the hooks: at a commit, and at the end of a turn without one."""
 
+import shutil
+
 import pytest
 
 from support.agent import Agent
+from support.project import hook_failure
 
 UNMET = "models/user.py changed, so migrations/ must change too"
 
@@ -59,6 +62,15 @@ def test_a_merge_does_not_answer_for_the_other_branchs_work(agent):
     agent.shell("git merge --no-ff --no-commit side")
     assert (agent.hook("Stop"), agent.message) == ("", "")
     assert agent.propose("Bash", command="git commit --no-edit") == ""
+
+
+def test_a_checkpoint_that_cannot_be_kept_costs_no_warning(agent, monkeypatch):
+    monkeypatch.setattr("support.agent.hook_failure", str)
+    cache = agent.project.root / ".brain/cache"
+    shutil.rmtree(cache / "checkpoints", ignore_errors=True)
+    (cache / "checkpoints").write_text("In the way.")
+    agent.hook("Stop", last_assistant_message="Done.")
+    assert UNMET in agent.message and "Error" in hook_failure()
 
 
 def test_a_slow_hook_still_checks_the_commit(agent):

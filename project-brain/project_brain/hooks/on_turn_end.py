@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import deadline
+from project_brain.base import deadline, state_paths
 from project_brain.context import pipeline
 from project_brain.hosts import events
 from project_brain.sessions import checkpoints
@@ -20,7 +20,12 @@ def handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
     answer = events.without_injected(event.text or "")
     if event.text is None and checkpoints.enabled(brain):
         answer = live_tail.last_answer(event.transcript)
-    keep(brain, event, "answer", answer)
+    try:
+        keep(brain, event, "answer", answer)
+    except OSError:  # The turn's warnings are still owed.
+        from project_brain.base import crash_log
+
+        crash_log.record(state_paths.HOOK_FAILURE, "hook at a turn's end")
     for_person = pipeline.answer(event)
     _index_for_the_next_prompt(brain)
     return for_person
