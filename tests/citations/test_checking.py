@@ -7,6 +7,7 @@ import pytest
 from project_brain.base.errors import Refused
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
+from project_brain.citations.excerpt import twin_mark
 
 SIGN = "def sign(value):\n    return digest(value, secret_key)\n"
 VERIFY = (
@@ -238,6 +239,15 @@ def test_the_last_of_many_pins_lists_the_same_twins_as_a_pin_made_alone(folder):
     assert checker.searcher._word_indexes
     assert len(alone.stamps["twins"].split(".")) == 2
     assert last.stored == alone.stored
+
+
+def test_a_reformatted_twin_is_listed_and_code_with_another_name_in_it_is_not_lexed(folder):
+    folder.write("src/a.py", SIGN.replace("value", "v, z, longest_word"))
+    folder.write("src/other.py", SIGN.replace("value", "v, q, longest_word"))
+    folder.write("src/twin.py", SIGN.replace("value", "\n  v,z, # why\n  longest_word"))
+    checker = Checker(str(folder.root), None)
+    assert checker.pin("src/a.py#sign").stamps["twins"] == twin_mark("src/twin.py", "sign")
+    assert not checker.tree.read("src/other.py")._is_outlined
 
 
 def test_nor_is_a_twin_in_a_namespace(folder, cite):

@@ -86,7 +86,7 @@ class Checker:
         pinned = Citation(place.path, place.symbol, place.lines, stamps=found.stamps())
         if place.symbol or place.lines:
             pinned.stamps["file"] = found.source.seal(pinned)
-        twins = self.searcher.twins(pinned, found.source)
+        twins = self.searcher.twins(pinned, found)
         if twins:
             pinned.stamps["twins"] = twins
         return pinned

@@ -48,6 +48,10 @@ class Excerpt:
     def line_ranges(self) -> list[tuple[int, int]]:
         return [(1, len(self.source.lines))]
 
+    def identifiers(self) -> set[str]:
+        """Names that any copy of this code spells just so."""
+        return set()
+
     def matches(self, stamps: dict[str, str]) -> bool:
         if stamps.get("text") == self.stamp:
             return True
@@ -94,6 +98,10 @@ class Declared(Excerpt):
 
     def line_ranges(self) -> list[tuple[int, int]]:
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
+
+    def identifiers(self) -> set[str]:
+        # A block's tokens are respelt: SQL's in lower case, and YAML's without their escapes.
+        return set() if self.is_block else set(filter(str.isidentifier, self.code()))
 
     def matches(self, stamps: dict[str, str]) -> bool:
         blocks = self.source.blocks if self.is_block else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
@@ -13,7 +14,7 @@ from project_brain.citations.word_index import WordIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Collection, Iterator, Sequence
 
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
@@ -36,6 +37,13 @@ def _twin_mark(found: Excerpt) -> str:
 
 def _key_words(citation: Citation) -> set[int]:
     return hints.numbers_in(citation.stamps.get("words", ""))
+
+
+def _spelt_name(citation: Citation) -> str:
+    """What a file must spell to hold the cited name: nothing for one such as `GET /` or `steps.0`."""
+    name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
+    is_made_up = BLOCK in citation.stamps and (language_of(citation.path) or name.isdecimal())
+    return "" if is_made_up else name
 
 
 def _file_name(path: str) -> str:
@@ -68,10 +76,11 @@ class Searcher:
         self._scans = 0
         self._word_indexes: dict[str, WordIndex] = {}
 
-    def twins(self, citation: Citation, source: SourceFile) -> str:
+    def twins(self, citation: Citation, pinned: Excerpt) -> str:
         """The stamp that lists the other places which already hold this code."""
+        source = pinned.source
         words = hints.words_marked(_key_words(citation), source.text)
-        others, is_complete = self._copies(citation, words)
+        others, is_complete = self._copies(citation, words, pinned.identifiers())
         own = source.outline.named(citation.symbol) if source.outline else []
         others += [f for f in locating.lookalikes(source, citation) if f.declarations != own]
         others.sort(key=lambda found: found.place.symbol != citation.symbol)
@@ -136,16 +145,15 @@ class Searcher:
             *(p for p in self._by_stem.get(_stem(path), ()) if _family(p) != _family(path)),
         ]
 
-    def _mentioning(self, citation: Citation, words: Sequence[str] = ()) -> Iterator[SourceFile]:
-        name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
-        # The file need not spell a name such as `GET /` or `steps.0`.
-        is_made_up = BLOCK in citation.stamps and (language_of(citation.path) or name.isdecimal())
-        return self.nearby(citation, "" if is_made_up else name, words)
-
-    def nearby(
-        self, citation: Citation, name: str, words: Sequence[str] = ()
-    ) -> Iterator[SourceFile]:
+    def nearby(self, citation: Citation, name: str) -> Iterator[SourceFile]:
         """The other files that have this text in them, or an opaque file's size. Nearest first."""
+        paths = self._nearest_first(citation, name)
+        return filter(None, (self._read_if_it_has(path, citation, name) for path in paths))
+
+    def _nearest_first(
+        self, citation: Citation, name: str, words: Sequence[str] = ()
+    ) -> Iterator[str]:
+        """The paths that `nearby` has to read, judging by their bytes or their size."""
         size, stem = citation.stamps.get("size"), _stem(citation.path)
         word = name.encode() if name.isascii() and not size else b""
         folders = tuple(citation.path[: at + 1] for at, c in enumerate(citation.path) if c == "/")
@@ -159,13 +167,12 @@ class Searcher:
                     if not at % 64:
                         deadline.require()
                     if self.tree.size(path) == size if size else self.tree.may_hold(path, word):
-                        source = (
-                            None
-                            if self.tree.is_left_out(path)
-                            else self.tree.read_if_possible(path)
-                        )
-                        if source and source.is_opaque == bool(size) and name in source.text:
-                            yield source
+                        yield path
+
+    def _read_if_it_has(self, path: str, citation: Citation, name: str) -> SourceFile | None:
+        source = None if self.tree.is_left_out(path) else self.tree.read_if_possible(path)
+        is_opaque = bool(citation.stamps.get("size"))
+        return source if source and source.is_opaque == is_opaque and name in source.text else None
 
     def _moved_intact(self, citation: Citation, twin_files: set[str]) -> SourceFile | None:
         """A file of the same name and lines, as when its folder was moved. No other can be more alike."""
@@ -180,21 +187,30 @@ class Searcher:
         sources = map(self.tree.read_if_possible, namesakes[:_MOST_NAMESAKES])
         return next((source for source in sources if source and source.sketch == like), None)
 
-    def _copies(self, citation: Citation, words: Sequence[str] = ()) -> tuple[list[Excerpt], bool]:
+    def _copies(
+        self, citation: Citation, words: Sequence[str] = (), identifiers: Collection[str] = ()
+    ) -> tuple[list[Excerpt], bool]:
         """The same code in other files, and whether every file could be searched.
 
-        Its key `words`, where they are known, rule a file out much sooner than their marks do.
+        Where they are known, its key `words` spare reading a file, and its `identifiers` lexing it.
         """
         found: list[Excerpt] = []
-        wanted = _key_words(citation)
+        wanted, name = _key_words(citation), _spelt_name(citation)
+        searches = [re.compile(word.encode() + rb"\b").search for word in words]
         scanned = lexed = 0
-        for source in self._mentioning(citation, words):
+        for path in self._nearest_first(citation, name, words):
             if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
                 return found, False
-            scanned += len(source.text)
-            if all(word in source.text for word in words) and wanted <= source.word_marks:
-                lexed += len(source.text)
-                found += locating.copies(source, citation)
+            data = self.tree.peek(path) if words else None
+            if data and not all(search(data) for search in searches):
+                scanned += len(data)
+            elif source := self._read_if_it_has(path, citation, name):
+                scanned += len(source.text)
+                if wanted <= source.word_marks:
+                    # Counted even if spared: `follow` has only the marks, and must get as far.
+                    lexed += len(source.text)
+                    if all(map(source.text.__contains__, identifiers)):
+                        found += locating.copies(source, citation)
         return found, True
 
     def _in_renamed_file(self, citation: Citation, twins: set[str]) -> tuple[Excerpt | None, bool]:
@@ -202,7 +218,8 @@ class Searcher:
         like, twin_files = citation.stamps.get("like", ""), {twin[:4] for twin in twins}
         ranked, sketched = [], 0
         intact = self._moved_intact(citation, twin_files) if like else None
-        for source in [intact] if intact else self._mentioning(citation) if like else ():
+        mentioning = self.nearby(citation, _spelt_name(citation)) if like else ()
+        for source in [intact] if intact else mentioning:
             sketched += len(source.text)
             likeness = hints.rename_score(citation.path, like, source.path, source.sketch)
             if likeness and hints.mark(source.path) not in twin_files:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from project_brain.base import deadline
 from project_brain.citations import hints
 
@@ -13,20 +11,27 @@ if TYPE_CHECKING:
 
     from project_brain.citations.source_file import WorkingTree
 
+_GROUP = 100
+
 
 class WordIndex:
-    def __init__(self, tree: WorkingTree, paths: list[str]) -> None:
-        self._files: dict[bytes, list[str]] = defaultdict(list)
-        self._unread: list[str] = []
-        for path in paths:
-            deadline.require()
-            data = tree.peek(path)
-            if data is None:
-                self._unread.append(path)
-            for word in hints.words_in_bytes(data or b""):
-                self._files[word].append(path)
+    """Keeps the words of each group of files, which is far less work than a list for each word."""
 
-    def may_hold(self, words: Sequence[str]) -> set[str]:
-        """The files that have the rarest of these words, and those whose bytes cannot tell."""
-        rarest = min((self._files.get(word.encode(), []) for word in words), key=len)
-        return {*rarest, *self._unread}
+    def __init__(self, tree: WorkingTree, paths: list[str]) -> None:
+        self._groups: list[tuple[set[bytes], dict[str, bytes]]] = []
+        self._unread: list[str] = []
+        for start in range(0, len(paths), _GROUP):
+            deadline.require()
+            peeked = {path: tree.peek(path) for path in paths[start : start + _GROUP]}
+            self._unread += [path for path, data in peeked.items() if data is None]
+            files = {path: data for path, data in peeked.items() if data}
+            self._groups.append((hints.words_in_bytes(b" ".join(files.values())), files))
+
+    def may_hold(self, words: Sequence[str]) -> list[str]:
+        """The files that have all of these words, and those whose bytes cannot tell."""
+        wanted = {word.encode() for word in words}
+        likely = (files.items() for held, files in self._groups if wanted <= held)
+        found = [file for files in likely for file in files]
+        for word in wanted:
+            found = [(path, data) for path, data in found if word in data]
+        return [path for path, _ in found] + self._unread
