@@ -6,7 +6,6 @@ import os
 from contextlib import suppress
 
 from project_brain.base import state_paths
-from project_brain.base.text import digest_text
 from project_brain.index.condition import ANY, Filter
 from project_brain.index.database import Database, marks
 from project_brain.index.entry import COLUMNS, Entry
@@ -89,7 +88,7 @@ class Catalog(Database):
             return
         scan = Scan(self.brain)
         self.skipped, self._resolver = scan.skipped, None
-        signature = f"{digest_text('/'.join(scan.stamps))} {hash(tuple(scan.stamps.values()))}"
+        signature = scan.signature()
         disk_changed = self.meta("signature") != signature
 
         def catch_up() -> None:
