@@ -101,17 +101,16 @@ def confine(folder: str, name: str) -> str:
     parts = name.replace("\\", "/").split("/")
     drive = name[1:2] == ":" and name[0].isalpha()
     path = os.path.join(folder, *name.split("/"))
-    if (
-        drive
-        or "\0" in name
-        or not parts[0]
-        or ".." in parts
-        or not is_within(os.path.realpath(folder), os.path.realpath(path))
-    ):
+    if drive or "\0" in name or not parts[0] or ".." in parts or _is_linked_out(folder, path):
         raise Refused(
             "outside", f"{name!r} leads outside {folder}. Use a path inside it, with no link out."
         )
     return path
+
+
+def _is_linked_out(folder: str, path: str) -> bool:
+    real = os.path.realpath(path)
+    return not (is_within(folder, real) or is_within(os.path.realpath(folder), real))
 
 
 class Lock:
