@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base import jsonio
-from project_brain.markdown.fields import as_list, as_text, by_name
+from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
 from project_brain.notes.header_keys import RULE_NAMES
 
 TYPE_CHECKING = False
@@ -49,6 +49,10 @@ class Entry:
         return self._fields
 
     @property
+    def has_header(self) -> bool:
+        return self._header != "{}"
+
+    @property
     def is_record(self) -> bool:
         return self.path.startswith("records/")
 
@@ -64,6 +68,8 @@ class Entry:
 
     def _value(self, key: str) -> object:
         if self._named is None:
+            if f'"{plain_key(key)}":' not in plain_key(self._header):
+                return None  # Most keys are absent, and loading `json` is a tenth of a search.
             self._named = by_name(self.fields)
         return self._named.get(key)
 

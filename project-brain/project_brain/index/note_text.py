@@ -24,7 +24,7 @@ def body(brain: Brain, entry: Entry) -> str | None:
         from project_brain.base.secrets import redacted
 
         text = redacted(text)
-    if entry.fields:
+    if entry.has_header:
         text = text.partition("\n---")[2].partition("\n")[2].strip()
     first, _, rest = text.partition("\n")
     return rest.strip() if first.strip() == f"# {entry.title}" else text

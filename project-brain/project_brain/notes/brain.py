@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 FOLDER = ".brain"
 SETTINGS = "brain.json"
+FIRST_SETTINGS = b'{\n  "format": %d\n}\n' % FORMAT
 # The earlier Project Brain wrote no settings file; any one of these marks its brains.
 _EARLIER_FILES = ("CLAUDE.md", "wiki/index.md", "tasks/next-actions.md")
 
@@ -45,6 +46,8 @@ class Brain:
     def settings(self) -> dict[str, Any]:
         name = self.shown(SETTINGS)
         data = files.read_if_present(os.path.join(self.folder, SETTINGS))
+        if data == FIRST_SETTINGS:
+            return {"format": FORMAT}  # Most stay as `init` wrote them, and need no `json` loaded.
         remedy = f'Restore it from git, or make it read {{"format": {FORMAT}}}.'
         try:
             settings = {} if data is None else jsonio.loads(decode(data))

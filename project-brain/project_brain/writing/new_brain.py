@@ -12,7 +12,7 @@ from project_brain.git import changes
 from project_brain.git import repo as git
 from project_brain.git.repo import optional
 from project_brain.notes import brain as brains
-from project_brain.notes.brain import FORMAT, SETTINGS, Brain
+from project_brain.notes.brain import FIRST_SETTINGS, SETTINGS, Brain
 from project_brain.notes.starter_pages import STARTER_PAGES
 from project_brain.writing import new_record
 
@@ -94,7 +94,7 @@ def _fold_bookkeeping(brain: Brain) -> bool:
 def _starter_files(project: str) -> dict[str, bytes]:
     """A new brain's files, with no date, name or id, so that two people's never conflict."""
     contents = {
-        SETTINGS: b'{\n  "format": %d\n}\n' % FORMAT,
+        SETTINGS: FIRST_SETTINGS,
         "CLAUDE.md": _GUIDE.encode(),
         ".graphifyignore": b"*\n",
     }
