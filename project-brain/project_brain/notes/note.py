@@ -8,7 +8,7 @@ from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
-from project_brain.notes.header_keys import RELATIONS, RULE_NAMES
+from project_brain.notes.header_keys import KEYS, RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -22,10 +22,10 @@ _OPENING_LENGTH = 4000
 _PLAIN_TITLE = re.compile(r"# (\w[^\n#]*)\n+(?=\w)")
 _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 
-# Every record has these, and their names alone would send it through the slow part of the search.
-_STAMPED_LINE = re.compile(r"\n(?:author|session): .*")
+# Fingerprints look random, and the two names would send every record through the slow search.
+_STAMPS = re.compile(r"\n(?:author|session): .*| @ [a-z\d]+=.*")
 # Redacted, these would no longer match the code, the command or the note that they name.
-_MATCHED = frozenset(("id", "cites", "about_code", "spared", *RELATIONS, *RULE_NAMES))
+_MATCHED = {"id", "branch", "import_gave", *KEYS} - {"next", "blocked", "sources", "aliases"}
 
 
 class Note:
@@ -74,7 +74,7 @@ class Note:
         """Hide any credential in `body` and `fields`, and say whether there was one."""
         from project_brain.base import secrets
 
-        if not secrets.find(_STAMPED_LINE.sub("", self.text)):
+        if not secrets.find(_STAMPS.sub("", self.text[: self.header.body_start]) + self.body):
             return False
         self.body = secrets.redacted(self.body)
         prose = {key: value for key, value in self.fields.items() if plain_key(key) not in _MATCHED}
