@@ -320,6 +320,7 @@ def test_the_viewers_page_holds_no_credential_that_was_typed_by_hand(project, tm
     page = (tmp_path / "page.html").read_text()
     assert [word for word in (VALUE, CREDENTIALS[0], "opensesame") if word in page] == []
     assert "token: Uint8Array" in page
+    assert project.json("read", "db")["frontmatter"]["default"] == secrets.marker("secret")
 
 
 def test_neither_a_handoff_nor_a_shared_page_names_an_untracked_file(project, tmp_path):

@@ -34,5 +34,5 @@ def read_file(path: str) -> Any:
     return None if data is None else json.loads(data)
 
 
-def write_file(path: str, value: object, indent: int | None = None, durable: bool = True) -> None:
-    files.write_atomic(path, to_bytes(value, indent), durable=durable)
+def write_file(path: str, value: object, durable: bool = True) -> None:
+    files.write_atomic(path, to_bytes(value), durable=durable)

@@ -20,10 +20,6 @@ from project_brain.commands._shared import (
 from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import CAPTURES, KINDS, Kind
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _ON_CODE = ("cite", "quote", "about", *RULE_NAMES, "task", "raw")
 
 

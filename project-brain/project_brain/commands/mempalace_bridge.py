@@ -3,10 +3,6 @@ from __future__ import annotations
 from project_brain.base.errors import BrainError, WrongCall
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 
 def run(call: Call) -> Reply:
     import json

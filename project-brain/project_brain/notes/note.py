@@ -8,7 +8,7 @@ from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
-from project_brain.notes.header_keys import KEYS, RULE_NAMES
+from project_brain.notes.header_keys import RELATIONS, RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -25,7 +25,10 @@ _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 # Fingerprints look random, and the two names would send every record through the slow search.
 _STAMPS = re.compile(r"\n(?:author|session): .*| @ [a-z\d]+=.*")
 # Redacted, these would no longer match the code, the command or the note that they name.
-_MATCHED = {"id", "branch", "import_gave", *KEYS} - {"next", "blocked", "sources", "aliases"}
+_MATCHED = frozenset((
+    "id", "branch", "cites", "about_code", "except_code", "spared", "pins", "passage", "after",
+    "amends", "imported_from", "import_key", "import_gave", *RELATIONS, *RULE_NAMES,
+))  # fmt: skip
 
 
 class Note:
@@ -74,7 +77,13 @@ class Note:
         """Hide any credential in `body` and `fields`, and say whether there was one."""
         from project_brain.base import secrets
 
-        if not secrets.find(_STAMPS.sub("", self.text[: self.header.body_start]) + self.body):
+        header = _STAMPS.sub("", self.text[: self.header.body_start])
+        if self.kind == "config" and secrets.is_secret_setting(
+            self.title_and_summary()[0], self.get("default")
+        ):
+            defaults = (key for key in self.fields if plain_key(key) == "default")
+            self.fields = {**self.fields, **dict.fromkeys(defaults, secrets.marker("secret"))}
+        elif not secrets.find(header + self.body):
             return False
         self.body = secrets.redacted(self.body)
         prose = {key: value for key, value in self.fields.items() if plain_key(key) not in _MATCHED}

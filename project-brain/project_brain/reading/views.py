@@ -87,16 +87,10 @@ def _bugs(catalog: Catalog, link: LinkTo) -> str:
     return table(("Item", "Kind", "Severity", "Status", "Date"), rows)
 
 
-def has_secret_default(entry: Entry) -> bool:
-    """The tool never stores one, but a person can type one in."""
-    return entry.kind == "config" and secrets.is_secret_setting(entry.title, entry.get("default"))
-
-
 def _config(catalog: Catalog, link: LinkTo) -> str:
     def row(entry: Entry) -> list[str]:
-        value_type, default, required = _cells(entry, "value_type", "default", "required")
-        default = escape(secrets.marker("secret")) if has_secret_default(entry) else default
-        return [link(entry), value_type, default, required, escape(entry.summary)]
+        cells = _cells(entry, "value_type", "default", "required")
+        return [link(entry), *cells, escape(entry.summary)]
 
     rows = map(row, catalog.notes(of_kind("config") & LIVE, "title"))
     return table(("Variable", "Type", "Default", "Required", "Purpose"), rows)

@@ -5,10 +5,6 @@ from __future__ import annotations
 from project_brain.citations.citation import Citation
 from project_brain.markdown.fields import as_list
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 # Every record has these, or they hold ids and hashes, so they would match without meaning to.
 _BOOKKEEPING = frozenset((
     "title", "type", "status", "created", "date", "updated", "modified", "branch", "commit",

@@ -9,10 +9,6 @@ from project_brain.base.text import unix_newlines
 from project_brain.markdown import sections
 from project_brain.markdown.fields import as_list
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _RESUME = "Resume Prompt"
 # Each heading in order, and the names that it goes by, in letters alone.
 _SECTIONS = {

@@ -12,9 +12,5 @@ def redacted(snapshot: dict[str, Any]) -> dict[str, Any]:
     shown: dict[str, Any] = redactor.clean({**snapshot, "pictures": {}})
     for note in shown["notes"]:
         for field in note["fields"]:
-            key, values = field
-            is_default = note["type"] == "config" and key.lower() == "default"
-            if is_default and secrets.is_secret_setting(note["title"], " ".join(values)):
-                values = [secrets.marker("secret")]
-            field[1] = redactor.clean(values, key)
+            field[1] = redactor.clean(field[1], name=field[0])
     return {**shown, "pictures": snapshot["pictures"]}

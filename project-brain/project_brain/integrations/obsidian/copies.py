@@ -107,7 +107,7 @@ class VaultCopies:
         text, rewrites = self.places.relink(decode(data), entry.path)
         cautions = self._cautions(entry)
         state = [digest(data), entry.status, *cautions]
-        if views.has_secret_default(entry):
+        if entry.has_credential and entry.get("default") == secrets.marker("secret"):
             text = _with_field(text, "default", secrets.marker("secret"))
             self.redacted.add(place)
         if entry.status != entry.written_status:
