@@ -376,3 +376,11 @@ def test_a_credential_typed_into_a_note_reaches_no_agent(project):
     for each in shown:
         assert "[REDACTED:" in each and VALUE not in each and CREDENTIALS[0] not in each
     assert "Do not write the marker back" in shown[3] and note.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Fix login page password validation", "The user sees a password 'strength' meter"],
+)
+def test_a_sentence_with_the_words_of_netrc_or_sql_is_kept(sentence):
+    assert secrets.find(sentence) == []
