@@ -63,6 +63,21 @@ def test_what_can_never_be_checked_is_said_to_be_unchecked_once(agent, tmp_path)
     assert "".join(said).count("could not check src/b.py") == 1 and said[-1] == ""
 
 
+def test_a_crash_that_lasts_is_told_to_the_person_when_the_turn_ends(agent, monkeypatch):
+    monkeypatch.setattr("support.agent.hook_failure", str)
+    agent.project.write(".git/project-brain/conversations/id-one/owed-1.", "[1]")
+    assert agent.shell("echo 'import pickle' > src/b.py") == ""
+    assert agent.hook("Stop") == "" and "went unchecked" in agent.message
+
+
+def test_without_git_a_programs_change_in_a_cited_folder_is_seen(agent):
+    shutil.rmtree(agent.project.root / ".git")
+    agent.hook("SessionStart")
+    assert report(agent, "make") == ""
+    agent.project.write("src/b.py", "import pickle\n")
+    assert USES in report(agent, "make")
+
+
 def test_a_cold_index_only_delays_a_warning(agent):
     project = agent.project
     for number in range(700):

@@ -42,6 +42,11 @@ def run(words: list[str], folder: str = "") -> None:
         if attempt.failure and event.moment == "before_tool":
             line = f"Project Brain: rules went unchecked for this call. {attempt.failure}"
             answer = HookAnswer(line * event.takes_context, message=line)
+        elif attempt.has_crashed and event.moment == "turn_end":
+            # The hooks after calls leave what they crash on to the next, and this is the last.
+            answer = HookAnswer(
+                message=f"Project Brain: this turn went unchecked. {attempt.failure}"
+            )
         if answer:
             if os.environ.get("PROJECT_BRAIN_QUIET", "") not in ("", "0"):
                 answer.message = ""
@@ -54,15 +59,17 @@ class _Logged:
     """Swallows any failure, and logs it for `doctor`. `failure` then says what it was."""
 
     def __init__(self, words: list[str]) -> None:
-        self._words, self.failure = words, ""
+        self._words, self.failure, self.has_crashed = words, "", False
 
     def __enter__(self) -> _Logged:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         if error is not None:
-            is_ours = isinstance(error, BrainError)
-            self.failure = str(error) if is_ours else "`project-brain doctor` has the cause."
+            self.has_crashed = not isinstance(error, BrainError)
+            self.failure = (
+                "`project-brain doctor` has the cause." if self.has_crashed else str(error)
+            )
             if not isinstance(error, deadline.OutOfTime):
                 from project_brain.base import crash_log
 

@@ -1,6 +1,6 @@
 """What has changed on disk since an agent last looked, and whether git or the user did it.
 
-Cited files are compared by their size and times, and git is asked about the rest only where a
+Cited files are compared by their size and times, and the rest are looked for only where a
 note covers a whole folder.
 """
 
@@ -120,6 +120,10 @@ class DiskWatch:
         if not verbs:
             return []
         everywhere = everywhere or queries.any_scope_among(self._catalog, _RAISED_BY_EDITS)
+        if repo is None and everywhere:
+            from project_brain.recall.freshness import Freshness
+
+            return self.changed([*touched, *Freshness(self._catalog).checker.paths()])
         if repo is None or not (touched or everywhere or self.has_git_moved):
             return touched
         is_only_git = all(verb and verb not in _EDITING for verb in verbs)
