@@ -78,7 +78,7 @@ def add(writer: Writer, kind: Kind, request: WriteRequest) -> Receipt:
     closest = []
     if kind.name in DECISION_KINDS:
         closest = closest_decisions.find(
-            writer.catalog, title, body, citations, replaced, bool(added)
+            writer.catalog, title, body, citations, replaced, bool(added or forbid)
         )
         after += [entry.key for entry in closest if entry.is_record]  # So they are no rivals.
         after += citing.decisions_on(writer.catalog, citations + places)
