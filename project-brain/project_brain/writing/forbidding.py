@@ -7,7 +7,7 @@ import re
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, plural, some
-from project_brain.citations import forbid_forms, forbidden_uses
+from project_brain.citations import forbidden_uses
 from project_brain.citations.citation import Citation
 from project_brain.git import changes
 from project_brain.index import queries
@@ -18,7 +18,6 @@ from project_brain.recall.forbidden import RULES_KEY, SPARED_KEY
 from project_brain.recall.freshness import Freshness
 from project_brain.recall.required_changes import EXCUSE
 from project_brain.recall.rule_reach import Reach
-from project_brain.writing import requiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +40,8 @@ def cleaned(kind: Kind, typed: Sequence[str]) -> list[str]:
         raise WrongCall("bad-argument", f"A {kind.name} forbids nothing. Add a decision instead.")
     rules = {}
     for text in typed:
+        from project_brain.citations import forbid_forms  # Its patterns are slow to compile.
+
         rule = " ".join(text.split())
         if rule.count("`") == 2 and rule[0] == rule[-1] == "`":
             rule = rule[1:-1].strip()  # Markdown's habit.
@@ -205,6 +206,8 @@ def _excused(writer: Writer, violated: str, citations: Sequence[Citation]) -> li
     reach, breaches = Reach(checks.checker, citations), forbidden.broken(checks, among=[entry])
     # A line is reported once, however many uses it has.
     lines = {(b.forbid, b.path, b.line): b.use for b in breaches if reach.holds(b.use)}
+    from project_brain.writing import requiring
+
     entries = requiring.excused(writer, entry, citations)
     for rule in dict.fromkeys(rule for rule, _, _ in lines):
         uses = [

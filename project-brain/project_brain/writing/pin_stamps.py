@@ -7,7 +7,6 @@ from project_brain.base.secrets import redact, redact_within
 from project_brain.base.text import one_line
 from project_brain.citations import quotes, statements
 from project_brain.citations.citation import Citation
-from project_brain.recall import concern, concern_assessor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,6 +67,8 @@ def with_rests_stamp(
 
     With `has_quote`, the note has one in another citation.
     """
+    from project_brain.recall import concern_assessor
+
     excerpt = checker.excerpt(pin)
     if excerpt is None:
         return pin
@@ -102,6 +103,8 @@ def pinned_again(
 
 
 def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> list[str]:
+    from project_brain.recall import concern
+
     code = checked.checks.checker.excerpt(pin)
     if code is None or quotes.places(quote, code):
         return [quote]

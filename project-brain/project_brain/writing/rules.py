@@ -10,11 +10,10 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line, some
 from project_brain.notes.header_keys import RULE_KEYS
 from project_brain.notes.kinds import binds
-from project_brain.writing import call_rule_trials, requiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
 
     from project_brain.citations.citation import Citation
     from project_brain.index.entry import Entry
@@ -55,22 +54,19 @@ class ProposedRules:
         return {key: self.texts(key) for key in self.added}
 
 
-# Each runs before anything is written, and gives lines for the receipt. It may raise to refuse
-# the write, or put the texts in `added` into the form in which they are stored.
-_TRIALS: tuple[Callable[[ProposedRules], list[str]], ...] = (
-    call_rule_trials.on_commands,
-    call_rule_trials.on_paths,
-    requiring.trial,
-)
-
-
 def tried(rules: ProposedRules, written_status: str, status: str) -> list[str]:
     """Run the trials on a note that has rules, and return what they say."""
     if rules.added and not binds(written_status, status):
         flags = some([_KEYS[key].flag for key in rules.added])
         rules.writer.warnings.append(f"The note is {status}, and so does not enforce {flags}.")
-    has_rules = any(map(rules.texts, _KEYS))
-    return [line for trial in _TRIALS for line in trial(rules)] if has_rules else []
+    if not any(map(rules.texts, _KEYS)):
+        return []
+    from project_brain.writing import call_rule_trials, requiring
+
+    # Each runs before anything is written, and gives lines for the receipt. It may raise to refuse
+    # the write, or put the texts in `added` into the form in which they are stored.
+    trials = (call_rule_trials.on_commands, call_rule_trials.on_paths, requiring.trial)
+    return [line for trial in trials for line in trial(rules)]
 
 
 def cleaned(kind: Kind, typed: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
