@@ -14,7 +14,7 @@ from project_brain.citations.word_index import WordIndex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterator, Sequence
 
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
@@ -44,6 +44,11 @@ def _spelt_name(citation: Citation) -> str:
     name = max(citation.symbol.rpartition(".")[2].split(), key=len, default="")
     is_made_up = BLOCK in citation.stamps and (language_of(citation.path) or name.isdecimal())
     return "" if is_made_up else name
+
+
+def _whole_word_search(word: str) -> Callable[[bytes], object]:
+    # The word comes first, since `re` skips quickly only to a literal start.
+    return re.compile(rf"{word}\b(?<!\w{word})".encode()).search
 
 
 def _file_name(path: str) -> str:
@@ -192,11 +197,12 @@ class Searcher:
     ) -> tuple[list[Excerpt], bool]:
         """The same code in other files, and whether every file could be searched.
 
-        Where they are known, its key `words` spare reading a file, and its `identifiers` lexing it.
+        Where they are known, its key `words` and its `identifiers` rule a file out by its bytes.
         """
         found: list[Excerpt] = []
         wanted, name = _key_words(citation), _spelt_name(citation)
-        searches = [re.compile(word.encode() + rb"\b").search for word in words]
+        searches = list(map(_whole_word_search, words))
+        spelt = [identifier.encode() for identifier in identifiers if identifier.isascii()]
         scanned = lexed = 0
         for path in self._nearest_first(citation, name, words):
             if scanned > _MOST_SCANNED or lexed > _MOST_LEXED:
@@ -204,13 +210,14 @@ class Searcher:
             data = self.tree.peek(path) if words else None
             if data and not all(search(data) for search in searches):
                 scanned += len(data)
+            elif data and len(words) == len(wanted) and not all(map(data.__contains__, spelt)):
+                # Counted as lexed: `follow` knows only the key words, and must get as far.
+                scanned, lexed = scanned + len(data), lexed + len(data)
             elif source := self._read_if_it_has(path, citation, name):
                 scanned += len(source.text)
                 if wanted <= source.word_marks:
-                    # Counted even if spared: `follow` has only the marks, and must get as far.
                     lexed += len(source.text)
-                    if all(map(source.text.__contains__, identifiers)):
-                        found += locating.copies(source, citation)
+                    found += locating.copies(source, citation)
         return found, True
 
     def _in_renamed_file(self, citation: Citation, twins: set[str]) -> tuple[Excerpt | None, bool]:

@@ -9,6 +9,7 @@ from project_brain.commands._declaration import Arg, Call, Operation, Reply
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.branches.rivals import Rivalry
+    from project_brain.citations.checker import Checker
     from project_brain.recall.change import Change
     from project_brain.recall.forbidden import Breach
     from project_brain.recall.freshness import Checked, Freshness
@@ -56,10 +57,10 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
     from project_brain.writing import check_and_confirm
 
     change = _change(call)
-    checks, citations = _look(call, change, package)
+    checks, citations = _look(call, change, package, change.checker_after() if change else None)
     fixed = check_and_confirm.fix(call.writer(), citations) if call["fix"] else None
     if fixed:
-        checks, citations = _look(call, change, package)
+        checks, citations = _look(call, change, package, checks.checker)  # The code is as it was.
     is_merge = call["base"] and not package
     contradictions = rivals.after_merging(call.catalog, call["base"]) if is_merge else []
     breaches, unmet, passed_over = _rules(call, checks, change, package)
@@ -138,15 +139,14 @@ def _level(call: Call, finding: str) -> str:
     return level if call["format"] == "github" else ""
 
 
-def _look(call: Call, change: Change | None, package: str) -> tuple[Freshness, list[Checked]]:
+def _look(
+    call: Call, change: Change | None, package: str, checker: Checker | None
+) -> tuple[Freshness, list[Checked]]:
     from project_brain.citations.checker import WHERE_CODE_IS
     from project_brain.recall.freshness import Freshness
     from project_brain.writing import check_and_confirm
 
-    checks, repo = (
-        Freshness(call.catalog, change.checker_after() if change else None),
-        call.brain.repo,
-    )
+    checks, repo = Freshness(call.catalog, checker), call.brain.repo
     found = [] if package else check_and_confirm.check(checks, call.notes(call["notes"]), change)
     if repo and WHERE_CODE_IS in repo.unchecked:
         raise repo.unchecked[WHERE_CODE_IS]  # CI must not pass because git failed.
