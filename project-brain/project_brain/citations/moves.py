@@ -83,9 +83,10 @@ class Searcher:
 
     def twins(self, citation: Citation, pinned: Excerpt) -> str:
         """The stamp that lists the other places which already hold this code."""
-        source = pinned.source
-        words = hints.words_marked(_key_words(citation), source.text)
-        others, is_complete = self._copies(citation, words, pinned.identifiers())
+        source, identifiers = pinned.source, pinned.identifiers()
+        # The fewer the words, the rarer it is that two share a mark, and both go unused.
+        words = hints.words_marked(_key_words(citation), " ".join(identifiers) or source.text)
+        others, is_complete = self._copies(citation, words, identifiers)
         own = source.outline.named(citation.symbol) if source.outline else []
         others += [f for f in locating.lookalikes(source, citation) if f.declarations != own]
         others.sort(key=lambda found: found.place.symbol != citation.symbol)
