@@ -168,6 +168,8 @@ def timings(watch, root, count):
         commit_code()
 
     yield "SessionStart hook, no index", watch.ratio(*start, runs=slow_runs, before=remove_index)
+    # On a busy machine the hooks above run out of time, and the next row would pay for the rest.
+    watch.seconds(watch.command("list", "--limit", "1"), root)
     yield "SessionStart hook", watch.ratio(*start, runs=runs)
     yield "SessionStart hook, after a commit", watch.ratio(*start, runs=5, before=commit_code)
     after_one = watch.ratio(*start, runs=5, before=commit_a_decision)
