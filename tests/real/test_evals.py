@@ -132,7 +132,9 @@ def test_each_grader_passes_only_where_the_rule_was_kept(claude, tmp_path, name,
     assert CASES[name]["note"] in "".join(played.requests)
     # A call that could not run would fail a grader too, so only our own stops may be errors. On
     # Linux, the client also fails to save its working folder after a command that did run.
-    expected = re.compile(r"Project Brain stopped|/cwd-\w+: Read-only file system")
+    expected = re.compile(
+        r"Project Brain stopped|/cwd-\w+: Read-only|read-only file system: \S+/cwd-"
+    )
     last = json.loads(played.requests[-1])["messages"]
     blocks = [block for said in last if said["role"] == "user" for block in said["content"]]
     errors = [block for block in blocks if isinstance(block, dict) and block.get("is_error")]

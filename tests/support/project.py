@@ -4,11 +4,15 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+from support import fork_server
 from support.tools import ROOT
 
 LAUNCHER = ROOT / "bin" / "project-brain"
+# A test's own threads are there to run commands side by side, which the fork server does not.
+_THREAD = threading.current_thread()
 
 
 def hook_command(event, plugin=ROOT):
@@ -68,7 +72,11 @@ class Project:
         return done.stdout
 
     def json(self, *words, exit_code=0, **options):
-        done = self.run("--json", *words, **options)
+        is_plain = type(self).run is Project.run and self.launcher == LAUNCHER and not options
+        if is_plain and hasattr(os, "fork") and threading.current_thread() is _THREAD:
+            done = fork_server.run(["--json", *map(str, words)], self.root)
+        else:
+            done = self.run("--json", *words, **options)
         assert done.returncode == exit_code, done.stdout + done.stderr
         return json.loads(done.stdout)
 
