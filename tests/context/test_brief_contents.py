@@ -176,3 +176,11 @@ def test_stops_fire_after_the_brief_gave_only_their_titles(project, brief):
     assert "It locks" in agent.propose("Bash", command="make migrate")
     assert "Use pnpm" in agent.propose("Bash", command="npm install")
     assert "generated" in agent.propose("Write", file_path="gen/a.ts", content="")
+
+
+def test_a_brain_of_a_few_notes_gives_the_text_of_those_that_cite_nothing(project):
+    project.add("decision", "Use queues", "--body", "Billing cannot wait.")
+    assert "Billing cannot wait." in project.context()
+    for title in ("Clocks drift", "Ports clash", "Disks fill"):
+        project.add("gotcha", title)
+    assert "Billing cannot wait." not in project.context(session_id="two")

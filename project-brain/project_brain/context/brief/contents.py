@@ -18,6 +18,7 @@ _PINNED_SHARE, _PINNED_AND_RULES_SHARE = 0.6, 0.75
 _AROUND_A_TITLE = len("-  [123456789012]\n")
 _TEXT_LENGTH = 200
 _MOST_WITH_TEXT = 3
+_PLACES = ("cites", "about_code")
 _ROOM_FOR_HEADINGS = sum(len(f"## {heading}\n") for heading in PARTS.values())
 
 
@@ -65,7 +66,11 @@ def titles(context: BriefContext, room: int, room_for_rest: int) -> list[str]:
 def _add_text(context: BriefContext, kept: list[NoteItem], room: int) -> None:
     """With room to spare, to the few that are on the files being worked on."""
     by_name = {item.name: item for item in kept if item.entry.kind in ("decision", "gotcha")}
-    needed = (by_name[each.name] for each in context.on_files if each.name in by_name)
+    needed = [by_name[each.name] for each in context.on_files if each.name in by_name]
+    if len(kept) <= _MOST_WITH_TEXT:
+        # No file will bring one that cites nothing, and so few cost less than a `read` of each.
+        uncited = (i for i in by_name.values() if not any(map(i.entry.get_list, _PLACES)))
+        needed += [item for item in uncited if item not in needed]
     for item in islice(needed, _MOST_WITH_TEXT):
         room += fence.size(item.line) - fence.size(item.word(_TEXT_LENGTH))
         if room < 0:
