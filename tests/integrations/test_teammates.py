@@ -185,7 +185,9 @@ def test_the_blocks_command_lists_the_rules_in_force_and_tells_a_superseded_reco
     project.json("update", amended, "--status", "accepted")
     project.commit()
     project.json("edit", amended, "--amend", "--title", "Corrected")
-    project.json("update", agreed, back, "--status", "accepted")
+    last = project.json("update", agreed, back, "--status", "accepted")["path"]
+    # Its writer's clock was behind.
+    project.write(last, re.sub(r'created: "\d{4}', 'created: "2001', project.read(last)))
     project.write(
         ".brain/records/rule/by hand.md", "\ufeff---\r\nType: rule\r\ntitle: By hand\r\n---\r\n"
     )

@@ -34,8 +34,10 @@ This prints the rules in force. Read them first. Without the last `grep`, it giv
 
 ```sh
 grep -ra '' .brain/records | awk -F: '
+  function saw(a, b) { return h[b, "id"] != "" && index(h[a, "after"], h[b, "id"]) }
   function set(key, to, time) { for (i = split(h[f, key], ids, "[,-]"); to && i; i--)
-    if (ids[i] && time >= at[ids[i]]) { at[ids[i]] = time; s[ids[i]] = to } }
+    if ((t = ids[i]) && (at[t] != "z" && saw(f, by[t]) || time >= at[t] && !saw(by[t], f))) {
+      at[t] = time; s[t] = to; by[t] = f } }
   function status() { x = s[h[f, "id"]]; x = x ? x : h[f, "status"]; return x ? x : "accepted" }
   { f = $1; v = substr($0, length(f) + 2); gsub(/[][" \r]/, "", v) } v ~ /---$/ { n[f]++; next }
   n[f] == 1 { if (sub(/^[A-Za-z_]+:/, "", v)) k = tolower($2); h[f, k] = h[f, k] v }
