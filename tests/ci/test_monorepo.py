@@ -62,3 +62,11 @@ def test_an_uncommitted_edit_in_a_package_is_reported_from_the_root(monorepo):
     ]
     assert (changed["cite"], changed["uncommitted"]) == ("quiet/a.ts", True)
     assert "Stays one" in monorepo.run("review", "--base", "main").stdout
+
+
+@pytest.mark.parametrize("words", [["check"], ["check", "--staged"], ["review", "--base", "main"]])
+def test_the_repository_is_listed_once(ruled, tmp_path, words):
+    ruled.write("new.py", "x = 1\n")
+    ruled.git("add", "new.py")
+    ruled.json(*words, env={"GIT_TRACE": str(tmp_path / "trace")})
+    assert (tmp_path / "trace").read_text().count(" -co --exclude-standard ") == 1

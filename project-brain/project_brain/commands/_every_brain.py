@@ -6,6 +6,7 @@ import os
 
 from project_brain.base.errors import BrainError
 from project_brain.commands._declaration import Call, Reply
+from project_brain.git import repo as git
 from project_brain.notes import brain, monorepo
 
 TYPE_CHECKING = False
@@ -26,7 +27,8 @@ def run(call: Call, on_one: Callable[[Call, str], Reply], with_above: bool = Fal
     """
     own = brain.find(call.cwd)
     root = own.root if own else os.path.realpath(call.cwd)
-    others = monorepo.below(root) if os.path.isdir(root) else []
+    repo = call.brain.repo if own else git.find(root)
+    others = monorepo.below(repo) if repo and os.path.isdir(root) else []
     replies = [on_one(call, "")] if own or not others else []
     for other in (*others, *(monorepo.above(own) if own and with_above else ())):
         folder = os.path.relpath(other.root, root).replace(os.sep, "/") + "/"

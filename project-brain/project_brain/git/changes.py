@@ -69,8 +69,16 @@ def project_files(repo: Repo) -> list[str]:
 
 def project_files_on_disk(repo: Repo) -> dict[str, bool]:
     """The same, each with False if git leaves it off the disk, as a sparse checkout does."""
+    if repo.listed_files is not None:
+        return repo.listed_files
     entries = repo.paths("ls-files", "-z", "-t", "-co", "--exclude-standard", *OUTSIDE_BRAIN)
     return {entry[2:]: entry[0] != "S" for entry in entries}
+
+
+def list_once(repo: Repo) -> dict[str, bool]:
+    """The same, kept as the answer for the rest of a command that changes no code."""
+    repo.listed_files = project_files_on_disk(repo)
+    return repo.listed_files
 
 
 def ignoring_rules(repo: Repo, paths: list[str]) -> dict[str, str]:

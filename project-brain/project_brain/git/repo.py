@@ -42,6 +42,7 @@ class Repo:
         self.top = top
         self.git_dir = git_dir
         self.unchecked: dict[str, BrainError] = {}
+        self.listed_files: dict[str, bool] | None = None  # See `changes.list_once`.
         self._layout = layout
         self._refs: dict[str, tuple[str, str]] | None = None
         self._symbolic_head = ""

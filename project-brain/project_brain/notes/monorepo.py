@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base.files import relative
-from project_brain.git import repo as git
+from project_brain.git.repo import Repo
 from project_brain.notes.brain import FOLDER, Brain, find, is_brain
 
 
@@ -22,12 +22,11 @@ def way(start: Brain, end: Brain) -> str:
     return "" if start.root == end.root else relative(end.root, start.root) + "/"
 
 
-def below(folder: str) -> list[Brain]:
-    """The brains in a folder's subfolders, by path, less those that git ignores and submodules'."""
+def below(repo: Repo) -> list[Brain]:
+    """The brains in subfolders of the project, by path, less those that git ignores and submodules'."""
     from project_brain.git import changes
 
-    repo, mark = git.find(folder), f"/{FOLDER}/"
-    files = changes.project_files(repo) if repo else []
-    packages = sorted({path.partition(mark)[0] for path in files if mark in path})
-    roots = (os.path.join(folder, *package.split("/")) for package in packages)
+    mark = f"/{FOLDER}/"
+    packages = sorted({path.partition(mark)[0] for path in changes.list_once(repo) if mark in path})
+    roots = (os.path.join(repo.folder, *package.split("/")) for package in packages)
     return [Brain(root) for root in roots if is_brain(os.path.join(root, FOLDER))]
