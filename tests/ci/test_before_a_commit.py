@@ -80,3 +80,38 @@ def test_a_first_commit_and_a_package_are_judged_too(folder):
         folder.write("web/a.py", "x = 1\n")
         assert folder.json("check", "--staged", exit_code=1)["broken"][0]["path"] == "web/a.py"
         folder.commit()
+
+
+@pytest.fixture
+def behind(ruled):
+    """On a branch, while main has a change of someone else's that leaves a rule unmet."""
+    ruled.write("models.py", GROWN)
+    ruled.commit()
+    ruled.git("checkout", "-qb", "work", "HEAD^")
+    ruled.write("mine.py", "x = 1\n")
+    ruled.commit()
+    return ruled
+
+
+@pytest.mark.parametrize("hook", ["pre-commit", "pre-merge-commit"])
+def test_a_merge_is_not_blocked_for_what_it_brings_in(behind, hook):
+    with_plain_hook(behind, None)
+    (behind.root / ".git/hooks/pre-commit").rename(behind.root / ".git/hooks" / hook)
+    if hook == "pre-commit":
+        behind.git("merge", "--no-commit", "main")
+        behind.git("commit", "--no-edit")
+    else:
+        behind.git("merge", "--no-edit", "main")
+    assert behind.git("rev-parse", "HEAD^2") == behind.git("rev-parse", "main")
+
+
+@pytest.mark.parametrize("words", [["--staged"], []])
+def test_in_a_merge_with_the_base_only_the_branchs_own_work_is_judged(behind, words):
+    behind.git("merge", "--no-commit", "main")
+    assert behind.json("check", "--base", "main", *words)["unmet"] == []
+    behind.write("models.py", GROWN + "    age = 3\n")
+    behind.write("mine.py", "eval(a)\n")
+    behind.git("add", "-A")
+    found = behind.json("check", "--base", "main", *words, exit_code=1)
+    assert [each["changed"] for each in found["unmet"]] == [["models.py"]]
+    assert behind.json("check", "--staged", exit_code=1)["broken"][0]["path"] == "mine.py"

@@ -117,11 +117,14 @@ def _rules(
     call: Call, checks: Freshness, change: Change | None, package: str
 ) -> tuple[list[Breach], list[Unmet], list[Unchecked]]:
     from project_brain.base.files import relative
+    from project_brain.git.staged import being_merged
     from project_brain.recall import forbidden, required_changes, unchecked_rules
 
     touched, named = change.files if change else None, call.notes(call["notes"])
     inside = relative(package, call.brain.root) + "/" if package else ""
     breaches = forbidden.broken(checks, touched, named)
+    if call.brain.repo and being_merged(call.brain.repo) and not call["base"]:
+        change = None  # What differs from HEAD is the other branch's work, which was judged there.
     unmet = required_changes.unmet_by(checks, change, named) if change else []
     passed_over = unchecked_rules.find(checks, touched)
     if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):

@@ -15,6 +15,16 @@ def index_of_commit(repo: Repo) -> str:
     return index if files.is_within(os.path.realpath(repo.git_dir), index) else ""
 
 
+def being_merged(repo: Repo) -> list[str]:
+    """The commits that an unfinished merge brings in."""
+    heads = (
+        (files.read_if_present(os.path.join(repo.git_dir, "MERGE_HEAD")) or b"").decode().split()
+    )
+    # Git runs `pre-merge-commit` before it writes that file, and names them in the environment.
+    named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    return heads or (named if index_of_commit(repo) else [])
+
+
 def tree(repo: Repo) -> str:
     """The id of a tree of the staged files."""
     index = index_of_commit(repo) or os.path.join(repo.git_dir, "index")

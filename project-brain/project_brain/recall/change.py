@@ -72,8 +72,9 @@ def since(brain: Brain, base: str, paths: Collection[str] | None = None) -> Chan
             f"Git does not know {base!r} here. Name a branch that it has ({trunks or 'none'}), "
             "or fetch it first (in CI: `git fetch origin BRANCH`).",
         )
+    tips = [repo.head(), *staged.being_merged(repo)]
     # A shallow clone may have no common ancestor; the two trees' difference is a safe superset.
-    return Change(brain, refs.merge_base(repo, commit, [repo.head()]) or commit, paths=paths)
+    return Change(brain, refs.merge_base(repo, commit, tips) or commit, paths=paths)
 
 
 def to_be_committed(brain: Brain, base: str = "") -> Change | None:
