@@ -102,6 +102,18 @@ def test_with_no_base_it_checks_everything(ruled, tmp_path, name, before):
     assert code == 1 and "::error file=old.py" in log
 
 
+def test_a_passing_log_says_which_rules_were_checked(ruled, tmp_path):
+    ruled.git("checkout", "-qb", "work")
+    ruled.write("new.py", "x = 1\n")
+    ruled.commit()
+    code, log, _ = run_action(ruled, tmp_path, "pull_request", "refs/heads/work", {}, "main")
+    assert (code, log) == (0, "Checked 2 rules on code: none is broken or unmet.\n")
+    assert ruled.json("check")["rules_checked"] == 1, "--requires needs a change to judge"
+    assert ruled.json("check", "Three retries")["rules_checked"] == 0
+    ruled.write("new.py", "eval(a)\n")
+    assert "none is broken" not in ruled.run("check").stdout
+
+
 def test_the_tenth_annotation_lists_the_rest(ruled):
     for n in range(13):
         ruled.write(f"f{n:02}.py", "eval(a)\n")

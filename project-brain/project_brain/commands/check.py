@@ -41,7 +41,10 @@ def run(call: Call) -> Reply:
         return _check(inner, folder, call.brain.root if folder.startswith("../") else "")
 
     reply = _check(call) if call["notes"] else _every_brain.run(call, on_one, with_above=True)
-    lines = reply.text.split("\n")
+    lines = reply.text.split("\n") if reply.text else []
+    if reply.data["rules_checked"] and not (reply.data["broken"] or reply.data["unmet"]):
+        checked = plural(reply.data["rules_checked"], "rule")
+        lines.insert(0, f"Checked {checked} on code: none is broken or unmet.")
     lines = _github.within_limit(lines) if call["format"] == "github" else lines
     # It ends up in CI's logs, with the words of commits and of notes that were typed by hand.
     text, data = secrets.redacted(["\n".join(lines) or "No citations to check.", reply.data])
@@ -63,7 +66,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
         checks, citations = _look(call, change, package, checks.checker)  # The code is as it was.
     is_merge = call["base"] and not package
     contradictions = rivals.after_merging(call.catalog, call["base"]) if is_merge else []
-    breaches, unmet, passed_over = _rules(call, checks, change, package)
+    breaches, unmet, passed_over, rules_checked = _rules(call, checks, change, package)
     failing = {c for c in citations if check_and_confirm.fails(c, call["fail_on"])}
     work = Worklist(citations)
     lines = _check_text.summary(citations, work.notes)
@@ -93,6 +96,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
         "broken": [breach.report() for breach in breaches],
         "unmet": unmet,
         "unchecked": passed_over,
+        "rules_checked": rules_checked,
         "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
         "next_offset": None if is_whole else following,
@@ -115,9 +119,11 @@ def _change(call: Call) -> Change | None:
 
 def _rules(
     call: Call, checks: Freshness, change: Change | None, package: str
-) -> tuple[list[Breach], list[Unmet], list[Unchecked]]:
+) -> tuple[list[Breach], list[Unmet], list[Unchecked], int]:
+    """The rules that are broken, unmet and passed over, and how many were checked in full."""
     from project_brain.base.files import relative
     from project_brain.git.staged import being_merged
+    from project_brain.index import queries
     from project_brain.recall import forbidden, required_changes, unchecked_rules
 
     touched, named = change.files if change else None, call.notes(call["notes"])
@@ -129,10 +135,14 @@ def _rules(
     passed_over = unchecked_rules.find(checks, touched)
     if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):
         raise failure
+    keys = ("forbid", "requires") if change else ("forbid",)
+    in_force = {entry.key for entry in queries.rules_in_force(call.catalog, *keys)}
+    wanted = {entry.key for entry in named}
     return (
         [breach for breach in breaches if breach.path.startswith(inside)],
         [rule for rule in unmet if any(path.startswith(inside) for path in rule["changed"])],
-        [each for each in passed_over if not named or each["id"] in {e.key for e in named}],
+        [each for each in passed_over if not named or each["id"] in wanted],
+        len((in_force & wanted if named else in_force) - {each["id"] for each in passed_over}),
     )
 
 
@@ -235,7 +245,7 @@ OPERATION = Operation(
             tool=False,
         ),
     ),
-    keys=("citations", "rivals", "broken", "unmet", "unchecked", "next_offset"),
+    keys=("citations", "rivals", "broken", "unmet", "unchecked", "rules_checked", "next_offset"),
     details="High concerns come first, then low ones with the oldest drift first. A named note gets "
     "its whole diff. Exits 1 if a live note's code is changed or gone, or a rule is broken, cannot be "
     "checked or, with --base, is unmet, unless --fail-on says otherwise. Closed notes and "
