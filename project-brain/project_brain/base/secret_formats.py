@@ -78,10 +78,28 @@ _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
 )
 
 
+_HINTS = [hint for _, hints, _ in _FORMATS for hint in hints]
+# A key has marks around it. Any other hint is inside its token: a run of these characters.
+_KEY_HINTS = ("private key", "private-lines:", '"kty"')
+_IN_TOKENS = b"abcdefghijklmnopqrstuvwxyz0123456789_-+/=.:"
+_SHAPES = bytes(ord("x" if byte in _IN_TOKENS else " ") for byte in range(256))
+_SHORTEST_TOKEN = b"x" * 16
+
+
 def find(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
     """The start, end and kind of each."""
-    for kind, hints, pattern in _FORMATS:
-        if any(hint in lowered for hint in hints):
+    runs = " ".join(_long_runs(lowered))
+    present = {*filter(runs.__contains__, _HINTS), *filter(lowered.__contains__, _KEY_HINTS)}
+    for kind, hints, pattern in _FORMATS if present else ():
+        if not present.isdisjoint(hints):
             # In ASCII, so that a token ends where Chinese text begins with no space.
             for match in re.finditer(pattern, text, re.ASCII):
                 yield (*match.span(match.lastindex or 0), kind)
+
+
+def _long_runs(lowered: str) -> Iterator[str]:
+    """What is long enough to be a token. It is a small part of most text."""
+    shape, end = lowered.encode("ascii", "replace").translate(_SHAPES) + b" ", 0
+    while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = shape.index(b" ", start)
+        yield lowered[start:end]

@@ -21,9 +21,8 @@ if TYPE_CHECKING:
 _FOREIGN = (
     "密码|密碼|口令|密钥|秘钥|パスワード|비밀번호|пароль|kennwort|contraseña|senha|wachtwoord|hasło"
 )
-_HINT = re.compile(
-    rf"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}"
-)
+# The name of a credential holds one of these.
+_NAME_HINTS = f"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}".split("|")
 _PASSWORD_WORD = re.compile(rf".*(?:passw(?:or)?[dt]|passphrase|passcode|{_FOREIGN})s?|pwd?|psk")
 _SECRET_WORD = re.compile(
     r".*(?:secret|token|(?:api|access|secret|private|master|auth|app)key)s?|credentials?|creds"
@@ -88,24 +87,34 @@ _QUOTED_USER = r"""["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""
 _ECHO = r"""(?:echo(?:[ ]-n)?|printf(?:[ ]['"]?%s['"]?)?)[ ]"""
 _CONNECTION_FIELD = r"\b(?:host|port|user|dbname)=[\w.-]{1,60}[ ]|:\d{2,5},"
 _STORES = r"(?:secrets?[ :](?:set|put|create|add)|(?:create|put|update)-secret)"
+_STORING = (
+    *(
+        f"{noun}{joint}{verb}"
+        for noun in ("secret", "secrets")
+        for joint in " :"
+        for verb in ("set", "put", "create", "add")
+    ),
+    "-secret",
+)
+_ORACLE_USER = r"""["']?[\w$#]{1,60}/"?([^\s/@"'`]{3,200})"""
 # (kind, lower-case text that must occur, whether it is a password, what comes before the value)
 _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("token", ("bearer ",), False, r"(?i)\bbearer[ ]{1,4}"),
     ("password", ("curl", "wget", "http "), True, rf"\s(?:-u[ ]?|--user[ =]|-a[ ]){_USER_AND}"),
-    ("password", ("mysql", "mariadb"), True, r"(?:mysql|mariadb)[^\n|;]{0,120}?[ ]-p(?![ ])"),
+    ("password", (" -p",), True, r"(?:mysql|mariadb)[^\n|;]{0,120}?[ ]-p(?![ ])"),
     (
         "password",
-        ("sshpass", " login", "mongo", "sqlcmd", "mosquitto"),
+        (" -p",),
         True,
         r"(?:sshpass|[ ]login|mongo|sqlcmd|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
     ),
     ("password", ("-stdin",), True, rf"{_ECHO}(?=\S{{6,200}}[ ]\|[^\n]{{0,120}}-stdin)"),
     # A command that stores a secret, whatever the secret is called.
-    ("secret", ("secret",), True, rf"{_STORES}[^\n|;]{{0,160}}?[ ](?:{_VALUE_OPTION}|<<<[ ]?)"),
-    ("secret", ("secret",), True, rf"{_ECHO}(?=\S{{6,200}}[ ]?\|[^\n]{{0,60}}{_STORES})"),
-    ("secret", ("secret", "kv put"), False, rf"(?:{_STORES}|kv[ ]put[ ]\S{{1,80}})[ ]\w{{1,60}}="),
+    ("secret", _STORING, True, rf"{_STORES}[^\n|;]{{0,160}}?[ ](?:{_VALUE_OPTION}|<<<[ ]?)"),
+    ("secret", _STORING, True, rf"{_ECHO}(?=\S{{6,200}}[ ]?\|[^\n]{{0,60}}{_STORES})"),
+    ("secret", (*_STORING, "kv put"), False, rf"(?:{_STORES}|kv[ ]put[ ]\S{{1,80}})[ ]\w{{1,60}}="),
     ("secret", ("--from-literal",), False, r"secret[ ]generic[^\n|;]{0,160}?--from-literal[ =][\w.-]{1,60}="),
-    ("secret", ("secret",), True, r"(?:user-secrets[ ]set|config[ ]set[ ]--secret)[ ]\S{1,80}[ ]"),
+    ("secret", ("-secret",), True, r"(?:user-secrets[ ]set|config[ ]set[ ]--secret)[ ]\S{1,80}[ ]"),
     ("password", ("htpasswd",), True, r"htpasswd[ ]-\w{0,4}b\w{0,4}[ ](?:\S{0,80}[/.]\S{1,80}[ ])?\S{1,60} "),
     ("password", ("smbclient",), True, r"smbclient[^\n|;]{0,160}?-U[ ]?[\w.\\/-]{1,60}%"),
     ("password", ("password=",), True, rf"(?:{_CONNECTION_FIELD}|[?&])password="),
@@ -117,7 +126,7 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("password", ("password '",), True, r"(?i)\b(?:create|alter) [^\n;]{1,100}? password (?=')"),
     ("password", ("machine ",), True, r"machine \S{1,80}\s{1,20}login \S{1,80}\s{1,20}password "),
     ("password", ("password>",), True, r"(?i)<\w{0,20}password>(?=[^<\s]{6,200}</)"),
-    ("password", ("define",), True, r"""define\([ ]?["']\w{0,40}PASSWORD["'],[ ]?(?=["'])"""),
+    ("password", ("define(",), True, r"""define\([ ]?["']\w{0,40}PASSWORD["'],[ ]?(?=["'])"""),
     ("password", ("storepass", "keypass", "pass:"), True, r" -(?:(?:store|key)pass |pass\w{0,4} pass:)"),
     (
         "password",
@@ -125,7 +134,7 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
         True,
         rf"(?:getConnection\([^\n,]{{1,200}},[ ]?|(?:\.login|Credential)\(){_QUOTED_USER}",
     ),
-    ("password", ("auth",), True, rf"[Aa]uth(?:=[ ]?|[ ]=[ ])?\({_QUOTED_USER}"),
+    ("password", ("auth(", "auth=", "auth = "), True, rf"[Aa]uth(?:=[ ]?|[ ]=[ ])?\({_QUOTED_USER}"),
 )  # fmt: skip
 # Connection strings with no `://`, and other forms that are known by what follows the password:
 # (lower-case text that must occur, a pattern whose group is the password)
@@ -145,17 +154,17 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
     ),
     ((":1521",), r"(?<![\w./:-])\w{1,60}/([^\s/@\"'`]{6,200})@(?://)?[\w.-]{1,100}:1521"),
     (
-        ("oracle", "sqlplus", "sqlldr", "expdp", "impdp"),
-        r"(?i)(?:(?:sqlplus|sqlldr|expdp|impdp)(?:[ ]-\w{1,9}){0,3}[ ](?:userid=)?"
-        r"|oracle:\w{3,4}:|oracle\w{0,20}=)[\"']?[\w$#]{1,60}/\"?([^\s/@\"'`]{3,200})",
+        ("sqlplus", "sqlldr", "expdp", "impdp"),
+        r"(?i)(?:sqlplus|sqlldr|expdp|impdp)(?:[ ]-\w{1,9}){0,3}[ ](?:userid=)?" + _ORACLE_USER,
     ),
+    (("oracle",), r"[Oo](?i:racle)(?::\w{3,4}:|\w{0,20}=)" + _ORACLE_USER),
     (  # .pgpass
         (":5432:", ":*:"),
         r"(?<![\w.*:-])[\w.*-]{1,100}:(?:5432|\*)(?::[\w.*-]{1,60}){2}:([^\s\"'`]{3,200})",
     ),
     (("pwd={", "password={"), r"(?i);[ ]?(?:pwd|password)=\{([^\s{}]{6,200})\}"),  # ODBC
     (
-        ("name",),
+        ("value:", 'value":'),
         r"""(?:-[ ]|\{\s{0,40}")value"?:[ ]?["']?([^\s"']{6,200})["']?,?[\s+-]{1,40}"""
         r""""?name"?:[ ]?"?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b""",
     ),
@@ -163,27 +172,55 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
 _IN_URL = re.compile(r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])")
 
 
+_HINTS = {
+    *_NAME_HINTS,
+    *(hint for hints, _ in _ENCLOSED for hint in hints),
+    *(hint for _, hints, _, _ in _COMMANDS for hint in hints),
+}
+# Most text lacks these, which spares a search for each hint that holds one.
+_STEMS = ("pass", "pw", "secret", "cred", "auth", "login", "sql", "pdp", "value", "@", "(", "*")
+
+
+def _by_stem() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for hint in _HINTS:
+        own = hint if hint.isascii() else max(hint)  # A single letter is the quickest to find.
+        groups.setdefault(next((stem for stem in _STEMS if stem in hint), own), []).append(hint)
+    return groups
+
+
+_HINTS_BY_STEM = _by_stem()
+
+
 def find(text: str, lowered: str) -> Iterator[Judged]:
     """The values that are, or may be, credentials. `lowered` has the same offsets as `text`."""
-    yield from _in_urls(text)
+    stems = filter(lowered.__contains__, _HINTS_BY_STEM)
+    present = {hint for stem in stems for hint in _HINTS_BY_STEM[stem] if hint in lowered}
+    yield from _in_urls(text) if "@" in present else ()
     for hints, pattern in _ENCLOSED:
-        if any(hint in lowered for hint in hints):
+        if not present.isdisjoint(hints):
             for match in re.finditer(pattern, text):
                 if (verdict := _judge(match[1], "literal", True)) != "ordinary":
                     yield (*match.span(1), "password", verdict)
     for kind, hints, is_password, before in _COMMANDS:
-        if any(hint in lowered for hint in hints):
+        if not present.isdisjoint(hints):
             for match in re.finditer(before, text):
                 found = _value_at(text, match.end(), "literal", is_password)
                 if found:
                     yield found[0], found[1], kind, found[2]
+    yield from _after_names(text, lowered, present.intersection(_NAME_HINTS))
+
+
+def _after_names(text: str, lowered: str, hints: set[str]) -> Iterator[Judged]:
     position, harmless = 0, set()
-    while hint := _HINT.search(lowered, position):
-        position = _end_of(_NAME_END, text, hint.end()) if hint[0] != "sig=" else hint.end() - 1
+    for start, end in sorted(m.span() for h in hints for m in _compiled(h).finditer(lowered)):
+        if start < position:
+            continue
+        position = end - 1 if lowered[end - 1] == "=" else _end_of(_NAME_END, text, end)
         # Logs repeat themselves, and so does hostile text.
-        lead = min(hint.start(), 66)
-        passage = lead, hash(text[hint.start() - lead : position + 600])
-        named = None if passage in harmless else _after_name(text, hint.start(), position)
+        lead = min(start, 66)
+        passage = lead, hash(text[start - lead : position + 600])
+        named = None if passage in harmless else _after_name(text, start, position)
         if named is None:
             harmless.add(passage)
         else:
