@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -54,6 +55,28 @@ def test_a_running_server_follows_a_save_by_rename_and_a_reset(wiki):
         project.git("reset", "--hard", "HEAD~1")
         assert "page.md" not in client.call("search", query="zebra")
         assert "page.md" in client.call("search", query="otter")
+
+
+def test_folders_that_come_go_or_are_renamed_are_followed(wiki):
+    for name in ("top", "é/near", "é/deep/far", "é0/beside"):
+        wiki.write(name, "kiwi")
+    pages = wiki.project.root / ".brain/wiki"
+
+    def found():
+        time.sleep(0.06)  # Newer files are read again whatever their folder's signature.
+        return sorted(hit.entry.path[5:-3] for hit in wiki.find("kiwi").hits)
+
+    assert found() == ["top", "é/deep/far", "é/near", "é0/beside"]
+    (pages / "é/near.md").unlink()
+    assert found() == ["top", "é/deep/far", "é0/beside"]
+    (pages / "é").rename(pages / "other")
+    assert found() == ["other/deep/far", "top", "é0/beside"]
+    (pages / "other").rename(pages / "é")
+    assert found() == ["top", "é/deep/far", "é0/beside"]
+    # The folder is then just as it was at the last scan, and the catalog is not.
+    (wiki.project.root / wiki.project.add("page", "Kiwi")["path"]).unlink()
+    shutil.rmtree(pages / "é")
+    assert found() == ["top", "é0/beside"]
 
 
 def test_only_changed_notes_are_read_again(wiki, parsed):

@@ -22,7 +22,9 @@ _FOREIGN = (
     "密码|密碼|口令|密钥|秘钥|パスワード|비밀번호|пароль|kennwort|contraseña|senha|wachtwoord|hasło"
 )
 # The name of a credential holds one of these.
-_NAME_HINTS = f"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}".split("|")
+_NAME_HINTS = (
+    f"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}".split("|")
+)
 _PASSWORD_WORD = re.compile(rf".*(?:passw(?:or)?[dt]|passphrase|passcode|{_FOREIGN})s?|pwd?|psk")
 _SECRET_WORD = re.compile(
     r".*(?:secret|token|(?:api|access|secret|private|master|auth|app)key)s?|credentials?|creds"

@@ -28,7 +28,7 @@ _BANK = {"projectbrief", "productcontext", "activecontext", "systempatterns", "t
 def importable(brain: Brain) -> list[dict[str, str]]:
     """The `path` and `what` of each, less those that notes were already imported from."""
     found = {**_named_by_adr_tools(brain.root), **_in_project(brain), **_outside(brain)}
-    paths = scan.Scan(brain).stamps
+    paths = scan.Scan(brain).paths()
     pages = [note.load(brain, path) for path in paths if os.access(brain.file(path), os.R_OK)]
     origins = [page.get("imported_from") for page in pages if page.get(IMPORT_KEY)]
     listed = []

@@ -9,11 +9,11 @@ from project_brain.base import state_paths
 from project_brain.index.condition import ANY, Filter
 from project_brain.index.database import Database, marks
 from project_brain.index.entry import COLUMNS, Entry
-from project_brain.notes.scan import Scan
+from project_brain.notes.scan import Scan, folder_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection, Iterable, Mapping
     from typing import Literal
 
     from project_brain.notes.brain import Brain
@@ -66,6 +66,8 @@ class Catalog(Database):
         "CREATE TABLE labels (n INTEGER, field TEXT, value TEXT)",
         "CREATE INDEX labels_n ON labels (n)",
         "CREATE INDEX labels_value ON labels (field, value)",
+        # What each folder held when its notes were last all read; empty if they need another look.
+        "CREATE TABLE folders (prefix BLOB PRIMARY KEY, signature TEXT)",
         # The latest paths to change, each with the generation that its change ended.
         "CREATE TABLE changes (generation TEXT, path TEXT)",
     )
@@ -88,19 +90,31 @@ class Catalog(Database):
             return
         scan = Scan(self.brain)
         self.skipped, self._resolver = scan.skipped, None
-        signature = scan.signature()
-        disk_changed = self.meta("signature") != signature
+        signatures = scan.signatures()
 
         def catch_up() -> None:
-            if disk_changed and self.meta("signature") != signature:
+            if folders := self._folders_unlike(signatures):
                 from project_brain.index import indexing
 
-                complete = indexing.match_scan(self, scan.stamps)
-                self.set_meta("signature", signature if complete else "")
+                if indexing.match_scan(self, scan, folders):
+                    self._sign({prefix: signatures.get(prefix) for prefix in folders})
+                else:
+                    self._sign(dict.fromkeys(folders, ""))
             self.set_meta("head", "" if self.unread else head)
 
-        if disk_changed or head_moved:
+        if head_moved or self._folders_unlike(signatures):
             self.write(catch_up)
+
+    def _folders_unlike(self, signatures: dict[str, str]) -> set[str]:
+        """The folders that have come, gone or changed since they were last read."""
+        rows = self.rows("SELECT prefix, signature FROM folders WHERE signature IS NOT NULL")
+        known = {os.fsdecode(prefix): signature for prefix, signature in rows}
+        return {prefix for prefix, _ in known.items() ^ signatures.items()}
+
+    def _sign(self, signatures: Mapping[str, str | None]) -> None:
+        """Record each folder's signature, or None for one that has gone."""
+        rows = [(os.fsencode(prefix), signature) for prefix, signature in signatures.items()]
+        self.connection.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
 
     def rescan(self) -> None:
         self._trusting = False
@@ -112,7 +126,7 @@ class Catalog(Database):
 
         def reread() -> None:
             indexing.reread(self, paths)
-            self.set_meta("signature", "")
+            self._sign(dict.fromkeys(map(folder_of, paths), ""))
 
         self._resolver = None
         self.write(reread)

@@ -21,14 +21,24 @@ _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _ALWAYS_READ = 500  # However slow the machine, each hook gets this far.
 _SECONDS_TO_ANSWER = 0.45
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
+# No UTF-8 text holds the byte FF, so it ends the range of paths.
+_STAMPS_IN_FOLDER = """
+    SELECT path, stamp FROM notes
+    WHERE path > CAST(:at AS TEXT) AND path < CAST(:at || x'ff' AS TEXT)
+    AND NOT instr(substr(path, length(CAST(:at AS TEXT)) + 1), '/')"""
 
 
-def match_scan(catalog: Catalog, stamps: dict[str, int]) -> bool:
-    """Make the catalog match a scan. True if no file needs another look."""
-    known = dict(catalog.connection.execute("SELECT path, stamp FROM notes"))
-    changed = [path for path, stamp in stamps.items() if known.pop(path, None) != stamp]
+def match_scan(catalog: Catalog, found: scan.Scan, folders: set[str]) -> bool:
+    """Make the catalog match a scan in these folders. True if no file needs another look."""
+    known: dict[str, int] = {}
+    changed = []
+    for prefix in folders:
+        known.update(catalog.connection.execute(_STAMPS_IN_FOLDER, {"at": os.fsencode(prefix)}))
+        for name, stamp in found.folders.get(prefix, {}).items():
+            if known.pop(prefix + name, None) != stamp:
+                changed.append(prefix + name)
     # What the scan missed is looked at again: another process may have added it since.
-    over_limit = len(stamps) >= scan.MAX_NOTES
+    over_limit = found.count() >= scan.MAX_NOTES
     removed = [path for path in known if over_limit or not _is_listed(catalog, path)]
     return reread(catalog, changed, removed) and len(removed) == len(known)
 

@@ -253,7 +253,7 @@ def _copy(brain: Brain, name: str, holders: Holders) -> UnmergedNotes:
 
 
 def _refresh(brain: Brain, repo: Repo, folder: str, before: Holders, holders: Holders) -> None:
-    for path in scan.Scan(Brain(brain.root, folder)).stamps.keys() - holders.keys():
+    for path in set(scan.Scan(Brain(brain.root, folder)).paths()).difference(holders):
         files.remove_if_present(os.path.join(folder, path))
     stale = {
         path: held for path, held in holders.items() if not held[2] or before.get(path) != held

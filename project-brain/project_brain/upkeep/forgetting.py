@@ -203,7 +203,7 @@ class Forgetting:
     def still_named_in(self) -> list[str]:
         """The files that will go on holding a title, in words that someone wrote or in a link."""
         brain, new = self.catalog.brain, {**self.stand_ins, **self.retitled, **self.pages}
-        staying = {*scan.Scan(brain).stamps, *new} - self._gone
+        staying = {*scan.Scan(brain).paths(), *new} - self._gone
         return [
             path
             for path in sorted(staying)
