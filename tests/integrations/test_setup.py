@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from project_brain.base.text import decode
-from project_brain.integrations import setup as agents
+from project_brain.integrations.setup import setup_status
 from support.mcp_client import McpClient
 from support.project import LAUNCHER
 from support.tools import ROOT
@@ -64,7 +64,7 @@ def session_start(user, project):
 
 
 def status():
-    return {row["agent"]: row["state"] for row in agents.status()}
+    return {host.name: state for host, state, _ in setup_status.of_every_agent()}
 
 
 def test_on_a_new_machine_uninstall_leaves_no_file_or_folder(project, home):

@@ -8,14 +8,13 @@ from typing import TypedDict, TypeVar
 
 from project_brain.git.runner import GitFailed
 from project_brain.health import score
-from project_brain.health.doctor import contents, integrations, machine
-from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.health.doctor import agents, contents, integrations, machine
+from project_brain.health.doctor.finding import ERROR, MINOR, MISSING, WARNING, Finding
 from project_brain.index.catalog import Catalog
 from project_brain.lint.inspection import Inspection
 from project_brain.notes.brain import Brain
 
 _NEXT_STEPS = 3
-_NOT_CHECKED = "Not checked"
 _PART_NAMES = {
     "git-hooks": "git hooks",
     "agents": "a coding agent",
@@ -38,51 +37,45 @@ class Checkup(score.Score):
 
 
 def examine(brain: Brain) -> Checkup:
-    found: list[Check | None] = [
-        contents.settings(brain),
-        _asking_git("lost-notes", contents.lost, brain),
-    ]
+    settings = contents.settings(brain)
+    found = {"brain": settings, "lost-notes": _asking_git(contents.lost, brain)}
     measured: score.Score = {"score": 0, "parts": [], "next": []}
-    if found[0] and found[0].status != ERROR:
+    if settings.level != ERROR:
         with closing(Catalog(brain)) as catalog, Inspection(catalog) as inspection:
-            found += [
-                contents.index(catalog),
-                _asking_git("notes", contents.notes, inspection),
-                contents.encodings(inspection),
-                contents.open_audits(catalog),
-                _asking_git("uncommitted", contents.uncommitted, inspection),
-            ]
+            found |= {
+                "index": contents.index(catalog),
+                "notes": _asking_git(contents.notes, inspection),
+                "encoding": contents.encodings(inspection),
+                "audits": contents.open_audits(catalog),
+                "uncommitted": _asking_git(contents.uncommitted, inspection),
+            }
             try:
                 measured = score.of(inspection)
             except GitFailed as failure:
-                found.append(_not_checked("score", failure))
-    found += [
-        machine.python(),
-        machine.sqlite(),
-        machine.git(brain),
-        machine.hooks(),
-        machine.crash(),
-        _asking_git("git-hooks", machine.repository_hooks, brain),
-        *integrations.agent_registrations(brain),
-        integrations.mempalace(brain),
-        integrations.graph(brain),
-        _asking_git("obsidian", integrations.obsidian, brain),
-    ]
-    checks = [check for check in found if check]
+                found["score"] = _not_checked(failure)
+    found |= {
+        "python": machine.python(),
+        "sqlite": machine.sqlite(),
+        "git": machine.git(brain),
+        "hooks": machine.hooks(),
+        "crash": machine.crash(),
+        "git-hooks": _asking_git(machine.repository_hooks, brain),
+        **agents.findings(brain),
+        "mempalace": integrations.mempalace(brain),
+        "graphify": integrations.graph(brain),
+        "obsidian": _asking_git(integrations.obsidian, brain),
+    }
     return {
-        "checks": [
-            {"name": c.name, "status": c.status, "message": c.message, "missing": _is_missing(c)}
-            for c in checks
-        ],
+        "checks": [_report(name, finding) for name, finding in found.items() if finding],
         **measured,
-        "next": _next_steps([c for c in checks if not _is_missing(c)], measured["next"]),
+        "next": _next_steps(list(filter(None, found.values())), measured["next"]),
     }
 
 
-def _is_missing(check: Check) -> bool:
-    """An optional part that was never set up, as opposed to one that is broken."""
-    is_part = check.name in _PART_NAMES or check.name.startswith("agent")
-    return is_part and check.optional and not check.finding.startswith(_NOT_CHECKED)
+def _report(name: str, finding: Finding) -> CheckReport:
+    level, message = finding
+    status = WARNING if level in (MINOR, MISSING) else level
+    return {"name": name, "status": status, "message": message, "missing": level == MISSING}
 
 
 def folded(checks: list[CheckReport]) -> list[CheckReport]:
@@ -101,26 +94,22 @@ def folded(checks: list[CheckReport]) -> list[CheckReport]:
     return [*(check for check in checks if not check["missing"]), warning]
 
 
-def _asking_git(name: str, probe: Callable[[T], Check | None], subject: T) -> Check | None:
+def _asking_git(probe: Callable[[T], Finding | None], subject: T) -> Finding | None:
     try:
         return probe(subject)
     except GitFailed as failure:
-        return _not_checked(name, failure)
+        return _not_checked(failure)
 
 
-def _not_checked(name: str, failure: GitFailed) -> Check:
-    """The `git` check gives the remedy, so these are no next steps of their own."""
-    return Check(
-        name, WARNING, f"{_NOT_CHECKED}, since git failed: {failure.cause}.", optional=True
-    )
+def _not_checked(failure: GitFailed) -> Finding:
+    """The `git` check gives the remedy, so these can wait."""
+    return Finding(MINOR, f"Not checked, since git failed: {failure.cause}.")
 
 
-def _next_steps(checks: list[Check], for_the_score: list[str]) -> list[str]:
+def _next_steps(findings: list[Finding], for_the_score: list[str]) -> list[str]:
     """What is broken, then what would teach the brain most, then what can wait."""
-    failing = sorted((c for c in checks if c.status != OK), key=lambda c: c.status != ERROR)
-    steps = [
-        *(check.message for check in failing if not check.optional),
-        *for_the_score,
-        *(check.message for check in failing if check.optional),
-    ]
-    return steps[:_NEXT_STEPS]
+
+    def at(level: str) -> list[str]:
+        return [finding.message for finding in findings if finding.level == level]
+
+    return [*at(ERROR), *at(WARNING), *for_the_score, *at(MINOR)][:_NEXT_STEPS]

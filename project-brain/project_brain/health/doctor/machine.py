@@ -12,7 +12,7 @@ from project_brain import __version__
 from project_brain.base import clock, files, installation, process, state_paths
 from project_brain.base.text import decode, one_line
 from project_brain.git import refs, runner
-from project_brain.health.doctor.check import ERROR, OK, WARNING, Check
+from project_brain.health.doctor.finding import ERROR, MISSING, OK, WARNING, Finding
 from project_brain.integrations.git_hooks import hook_files
 from project_brain.notes.brain import Brain
 
@@ -20,49 +20,48 @@ from project_brain.notes.brain import Brain
 _RECENT_DAYS = 7
 
 
-def python() -> Check:
-    return Check("python", OK, f"Python {platform.python_version()} at {sys.executable}.")
+def python() -> Finding:
+    return Finding(OK, f"Python {platform.python_version()} at {sys.executable}.")
 
 
-def sqlite() -> Check:
-    return Check("sqlite", OK, f"SQLite {sqlite3.sqlite_version}.")
+def sqlite() -> Finding:
+    return Finding(OK, f"SQLite {sqlite3.sqlite_version}.")
 
 
-def git(brain: Brain) -> Check:
+def git(brain: Brain) -> Finding:
     lacking = "so notes follow no branch and changed code shows no diff."
     try:
         version = runner.version()
     except runner.GitFailed as failure:
-        return Check("git", WARNING, f"Git does not run, {lacking}", failure.remedy)
+        return Finding(WARNING, f"Git does not run, {lacking} {failure.remedy}")
     if brain.repo is None:
-        return Check("git", WARNING, f"This is no git repository, {lacking}", "Run `git init`.")
+        return Finding(WARNING, f"This is no git repository, {lacking} Run `git init`.")
     try:
         refs.require_working(brain.repo)
     except runner.GitFailed as failure:
-        finding = f"Git refuses to work in {brain.root} ({failure.cause}), {lacking}"
-        return Check("git", WARNING, finding, failure.remedy)
-    return Check("git", OK, f"{version}, on {brain.branch() or 'a detached HEAD'}.")
+        found = f"Git refuses to work in {brain.root} ({failure.cause}), {lacking}"
+        return Finding(WARNING, f"{found} {failure.remedy}")
+    return Finding(OK, f"{version}, on {brain.branch() or 'a detached HEAD'}.")
 
 
-def hooks() -> Check:
+def hooks() -> Finding:
     """The agent's hooks exit 0 whatever happens, so this is where a failure shows."""
     plugin = installation.plugin_root()
     if plugin:
         shell = _git_bash() if sys.platform == "win32" else "sh"
         if not shell:
-            finding = (
+            found = (
                 "The plugin's hooks need Git Bash. Its server, and the hooks from setup, do not."
             )
             remedy = "Install Git for Windows, or use `project-brain setup claude` and no plugin."
-            return Check("hooks", WARNING, finding, remedy)
+            return Finding(WARNING, f"{found} {remedy}")
         command = [shell, os.path.join(plugin, "hooks", "run.sh").replace(os.sep, "/"), "--version"]
         if __version__ not in process.probe(command, dict(os.environ), runner.TIMEOUT):
             remedy = "Put sh, and Python 3.9 or newer as python3 or python, on PATH."
-            return Check("hooks", ERROR, "The plugin's hooks cannot start.", remedy)
+            return Finding(ERROR, f"The plugin's hooks cannot start. {remedy}")
     working = "The plugin's hooks can start, and none" if plugin else "No hook"
-    return _last_failure("hooks", state_paths.HOOK_FAILURE, "A hook") or Check(
-        "hooks", OK, f"{working} has logged a failure."
-    )
+    failure = _last_failure(state_paths.HOOK_FAILURE, "A hook")
+    return failure or Finding(OK, f"{working} has logged a failure.")
 
 
 def _git_bash() -> str:
@@ -73,29 +72,27 @@ def _git_bash() -> str:
     return next((file for file in candidates if file and os.path.isfile(file)), "")
 
 
-def crash() -> Check | None:
-    return _last_failure("crash", state_paths.CRASH, "A command")
+def crash() -> Finding | None:
+    return _last_failure(state_paths.CRASH, "A command")
 
 
-def _last_failure(name: str, log: str, what: str) -> Check | None:
+def _last_failure(log: str, what: str) -> Finding | None:
     file = state_paths.in_user_state(log)
     lines = decode(files.read_if_present(file) or b"").strip().split("\n")
     if not lines[0]:
         return None
     when = clock.from_seconds(os.path.getmtime(file))
     said = ": ".join(dict.fromkeys((lines[0].removeprefix(when).strip(), lines[-1])))
-    finding = f"{what} last failed at {clock.minute(when)}: {one_line(said, 300)}."
+    found = f"{what} last failed at {clock.minute(when)}: {one_line(said, 300)}."
     if clock.age_in_days(when) > _RECENT_DAYS:
-        return Check(name, OK, finding)
-    return Check(name, WARNING, finding, f"Read {file}, and delete it once that is dealt with.")
+        return Finding(OK, found)
+    return Finding(WARNING, f"{found} Read {file}, and delete it once that is dealt with.")
 
 
-def repository_hooks(brain: Brain) -> Check:
+def repository_hooks(brain: Brain) -> Finding:
     status, remedy = hook_files.status(brain), "Run `project-brain hook-install`."
     if status["problems"]:
-        return Check("git-hooks", WARNING, " ".join(status["problems"]), remedy)
+        return Finding(WARNING, " ".join([*status["problems"], remedy]))
     if not status["installed"]:
-        return Check(
-            "git-hooks", WARNING, "The git hooks are not installed.", remedy, optional=True
-        )
-    return Check("git-hooks", OK, f"Git runs our {', '.join(status['hooks'])}.")
+        return Finding(MISSING, f"The git hooks are not installed. {remedy}")
+    return Finding(OK, f"Git runs our {', '.join(status['hooks'])}.")

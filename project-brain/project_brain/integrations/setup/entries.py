@@ -40,8 +40,9 @@ def _environment() -> dict[str, str]:
     return {name: os.environ[name] for name in _VARIABLES if os.environ.get(name)}
 
 
-def server(host: Host, root: str, trusted: bool = False) -> Part:
-    entry, where = server_entry(host, root, trusted), [host.servers_key, SERVER_NAME]
+def server(host: Host, entry: dict[str, Any] | None = None) -> Part:
+    """With no `entry`, it only says where to look."""
+    where = [host.servers_key, SERVER_NAME]
     return Part(install_record.SERVER, host.servers, host.servers_format, entry, where)
 
 
@@ -84,7 +85,7 @@ def _hook_entries(host_name: str) -> dict[str, dict[str, Any]]:
         dialect = hook_caller.dialect(host_name)
         return {e: dialect.settings_entry(e, hook_command(host_name, e)) for e in dialect.EVENTS}
     found = {}  # The plugin's hooks, run through the launcher.
-    for event, groups in jsonio.loads(_text(installation.hooks_file()))["hooks"].items():
+    for event, groups in jsonio.read_file(installation.hooks_file())["hooks"].items():
         matchers = "|".join(group["matcher"] for group in groups if "matcher" in group)
         hook = {**groups[0]["hooks"][0], "command": hook_command(host_name, event)}
         found[event] = {**({"matcher": matchers} if matchers else {}), "hooks": [hook]}
@@ -108,7 +109,7 @@ def skills(host: Host) -> list[Part]:
     if host.settings:
         return [_skill(host, "wrap", "wrap", _skill_text("wrap"))]
     found = []
-    for name in sorted(os.listdir(installation.skills_folder())) if host.skills else []:
+    for name in sorted(os.listdir(installation.skills_folder())) if host.hooks else []:
         text = _skill_text(name)
         if text and "\ndisable-model-invocation: true" not in text:
             text = re.sub(r"^argument-hint:.*\n|\n+\$ARGUMENTS$", "", text, flags=re.M)
@@ -135,21 +136,16 @@ def _launcher_line() -> str:
 
 def permission(host: Host, through_plugin: bool) -> Part:
     rule = f"mcp__{'plugin_project-brain_' if through_plugin else ''}{SERVER_NAME}"
-    return Part(
-        install_record.PERMISSION, host.settings, "json-item", rule, ["permissions", "allow", rule]
-    )
+    where = ["permissions", "allow", rule]
+    return Part(install_record.PERMISSION, host.settings, "json-item", rule, where)
 
 
 def commands(folder: str) -> list[Part]:
     def script(*words: str) -> Part:
         call = " ".join([_for_shell(launcher.path()), *words])
         file = os.path.join(folder, "-".join(["project-brain", *words]))
-        return Part(
-            install_record.COMMAND,
-            file,
-            "file",
-            f'#!/bin/sh\n{launch.SIGNATURE}\nexec {call} "$@"\n',
-        )
+        text = f'#!/bin/sh\n{launch.SIGNATURE}\nexec {call} "$@"\n'
+        return Part(install_record.COMMAND, file, "file", text)
 
     return [script(), *map(script, _COMMANDS)]
 

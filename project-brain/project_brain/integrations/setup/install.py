@@ -12,6 +12,7 @@ from project_brain.hosts import approvals, instruction_files, registry
 from project_brain.hosts.registry import SERVER_NAME, THIS_PROJECT, Host
 from project_brain.integrations import launcher
 from project_brain.integrations.setup import entries, install_record, instructions
+from project_brain.integrations.setup.install_record import Part
 from project_brain.integrations.setup.plan import SetupPlan
 
 EXTRAS = "setup"  # Stands for the agent of the commands and schemas, which have none.
@@ -94,7 +95,8 @@ class _Setup:
             self.advice.append(f"{host.title}: {obstacle}")
 
     def _install_loop(self, host: Host, trusted: bool) -> None:
-        servers = [entries.server(host, self.request.root, trusted)] if host.servers else []
+        entry = entries.server_entry(host, self.request.root, trusted)
+        servers = [entries.server(host, entry)] if host.servers else []
         hooks_and_skills = [*entries.hooks(host), *entries.skills(host)]
         loop = [*servers, *hooks_and_skills]
         if host.settings:  # Unreadable settings could hide the plugin.
@@ -115,9 +117,7 @@ class _Setup:
         if trusted and host.settings:
             self.plan.add(entries.permission(host, bool(plugin)), host.name)
 
-    def _retire(
-        self, host: Host, loop: list[install_record.Part], wanted: list[install_record.Part]
-    ) -> None:
+    def _retire(self, host: Host, loop: list[Part], wanted: list[Part]) -> None:
         """Remove what an earlier setup put in these places, and is no longer needed."""
         places = {(part.kind, part.file) for part in loop}
         for part in self.plan.ledger.parts(host.name):
@@ -127,7 +127,7 @@ class _Setup:
             if is_here and not any(part.file == w.file and part.is_in_place_of(w) for w in wanted):
                 self.plan.remove(part, host.name)
 
-    def _register(self, host: Host, server: install_record.Part) -> None:
+    def _register(self, host: Host, server: Part) -> None:
         edit = self.plan.edit(server)
         present = edit.value(server)
         ours = any(map(server.is_in_place_of, edit.record.parts))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from project_brain.base.errors import Refused
 from project_brain.hosts import approvals, registry
@@ -13,23 +14,18 @@ from project_brain.integrations.setup import entries, install_record
 from project_brain.integrations.setup.plan import SetupPlan
 
 
-def status(root: str = "") -> list[dict[str, str]]:
-    """`agent`, `title`, `state` and `message` for each agent that is installed or was set up.
+def of_every_agent(root: str = "") -> Iterator[tuple[Host, str, str]]:
+    """Each agent that is installed or was set up, with its state and a message.
 
     The state is connected, not-connected, duplicated (by the plugin and by setup) or broken.
     """
-    found = []
     for host in registry.known():
         try:
             judged = _state_of(host, root)
         except Refused as error:
             judged = ("broken", error.message) if host.is_installed() else None
         if judged:
-            state, message = judged
-            found.append(
-                {"agent": host.name, "title": host.title, "state": state, "message": message}
-            )
-    return found
+            yield host, *judged
 
 
 def _state_of(host: Host, root: str) -> tuple[str, str] | None:
@@ -40,7 +36,7 @@ def _state_of(host: Host, root: str) -> tuple[str, str] | None:
     if not (host.servers or host.hooks):
         return "not-connected", f"Its settings cannot be checked. {remedy}"
     if host.servers:
-        server = entries.server(host, root)
+        server = entries.server(host)
         registered = entries.starts_our_server(plan.edit(server).value(server))
     else:
         registered = os.path.isfile(host.hooks)  # OpenCode's plugin registers it.

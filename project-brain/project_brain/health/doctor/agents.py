@@ -1,51 +1,60 @@
-"""Whether each connected agent's hooks fire here. Settings cannot show that; a started conversation can."""
+"""Whether each coding agent is connected, and whether its hooks fire in this project."""
 
 from __future__ import annotations
 
 import os
 
 from project_brain.base import clock, files
-from project_brain.health.doctor.check import OK, WARNING, Check
+from project_brain.health.doctor.finding import MINOR, MISSING, OK, WARNING, Finding
 from project_brain.hosts import approvals, hook_caller, registry
 from project_brain.hosts.events import mappings, string
 from project_brain.hosts.registry import Host
+from project_brain.integrations.setup import setup_status
 from project_brain.notes.brain import Brain
 from project_brain.sessions import conversation_starts
 
 _PLUGIN = "project-brain@project-brain"
+_LEVELS = {"connected": OK, "not-connected": MISSING, "duplicated": WARNING, "broken": WARNING}
 
 
-def check(brain: Brain, agent: str) -> Check | None:
-    host = registry.named(agent)
-    if not host.hooks:
-        return None
-    status, said, is_optional = _judge(brain, host)
-    return Check(f"hooks-{agent}", status, f"{host.title}: {said}", optional=is_optional)
+def findings(brain: Brain) -> dict[str, Finding]:
+    """By the check's name, for each agent that is installed or was set up."""
+    found = {}
+    for host, state, message in setup_status.of_every_agent(brain.root):
+        found[f"agent-{host.name}"] = Finding(_LEVELS[state], f"{host.title}: {message}")
+        if state == "connected" and host.hooks:
+            level, message = _hooks(brain, host)
+            found[f"hooks-{host.name}"] = Finding(level, f"{host.title}: {message}")
+    message = "No coding agent was found. Run `project-brain setup AGENT`."
+    return found or {"agents": Finding(MISSING, message)}
 
 
-def _judge(brain: Brain, host: Host) -> tuple[str, str, bool]:
+def _hooks(brain: Brain, host: Host) -> Finding:
+    """Settings cannot show that hooks fire; a conversation that was started can."""
     started = conversation_starts.latest(brain)
     fired = started.get(host.name, 0)
     plugin = host.plugin_settings(brain.root)
     if plugin and host.name in hook_caller.CLAUDE_FAMILY:  # One plugin serves both.
         fired = max(fired, started.get("claude", 0))
     remedy = f"Run `project-brain setup {host.name}`."
-    if not (plugin or fired or _has_our_hooks(host)):
-        return WARNING, f"It has none of our hooks, so no note is pushed to it. {remedy}", False
     file = host.plugin_hooks(brain.root) if plugin else host.hooks
     is_there = os.path.isfile(file) if plugin else _has_our_hooks(host)
+    if not (plugin or fired or is_there):
+        return Finding(WARNING, f"It has none of our hooks, so no note is pushed to it. {remedy}")
     if is_there and _lacks_hook_before_calls(host, file):
         if plugin:
             update = "marketplace upgrade" if host.name == "codex" else f"update {_PLUGIN}"
             remedy = f"Run `{host.name} plugin {update}`."
-        finding = f"{file} lacks our hook before commands and edits, so no rule can stop one."
-        return WARNING, f"{finding} {remedy}", False
+        found = f"{file} lacks our hook before commands and edits, so no rule can stop one."
+        return Finding(WARNING, f"{found} {remedy}")
     if obstacle := approvals.outstanding(host, brain.root):
-        return WARNING, obstacle, False
+        return Finding(WARNING, obstacle)
     if fired:
-        return OK, f"The hooks fire, last in a conversation of {clock.from_seconds(fired)}.", False
+        return Finding(
+            OK, f"The hooks fire, last in a conversation of {clock.from_seconds(fired)}."
+        )
     remedy = "Start a conversation here; if this stays, it does not run them."
-    return WARNING, f"No hook has fired in this project yet. {remedy}", True
+    return Finding(MINOR, f"No hook has fired in this project yet. {remedy}")
 
 
 def _has_our_hooks(host: Host) -> bool:
