@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
-import threading
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Any
 
 from project_brain import __version__
-from project_brain.base import files, jsonio
-from project_brain.hosts import events, gemini_hooks
+from project_brain.base import files
+from project_brain.base.json_rpc import NoReply, RpcProcess
+from project_brain.hosts import gemini_hooks
 from project_brain.hosts.events import mapping, mappings, string
 from project_brain.hosts.registry import SERVER_NAME, Host, setting
 
-if TYPE_CHECKING:
-    from project_brain.hosts.events import Row
-
-_SECONDS = 15
+_REPLY_SECONDS, _EXIT_SECONDS = 15, 2
 # Settings that list MCP servers, and whether ours has to be on the list in order to start.
 _SERVER_LISTS = {
     "mcp.allowed": True,
@@ -113,38 +108,26 @@ def _codex(host: Host, root: str) -> str:
     return f"These hooks are switched off: {_names(off)}. Use /hooks in Codex." if off else ""
 
 
-def _names(hooks: list[Row]) -> str:
+def _names(hooks: list[dict[str, Any]]) -> str:
     return ", ".join(sorted(string(hook.get("eventName")) for hook in hooks))
 
 
-def _ask_codex(root: str) -> list[Row] | None:
+def _ask_codex(root: str) -> list[dict[str, Any]] | None:
     """Its hooks, or None if it cannot be asked. Only Codex can tell whether an approval holds."""
     program = shutil.which("codex")
     if not program:
         return None
     client = {"name": "project-brain", "version": __version__}
-    requests = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
-    ]
-    pipe, replies = subprocess.PIPE, list["Row"]()
-    with suppress(OSError, subprocess.TimeoutExpired):
-        codex = subprocess.Popen(
-            [program, "app-server"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0
-        )
-        assert codex.stdin and codex.stdout
-        rows = filter(None, map(events.parse, codex.stdout))
-        answer = (row for row in rows if row.get("id") == 2)
-        reader = threading.Thread(target=lambda: replies.append(next(answer, {})), daemon=True)
+    try:
+        codex = RpcProcess([program, "app-server"], None, _REPLY_SECONDS)
         try:
-            reader.start()
-            codex.stdin.write(b"".join(map(jsonio.to_bytes, requests)))
-            reader.join(_SECONDS)
-            codex.stdin.close()  # It ends with its input.
-            codex.wait(2)
+            codex.request("initialize", {"clientInfo": client})
+            reply = codex.request("hooks/list", {"cwds": [root]})
         finally:
-            codex.kill()
-    found = mappings(mapping(replies[0].get("result")).get("data")) if replies else []
+            codex.stop(_EXIT_SECONDS)
+    except (OSError, NoReply):
+        return None
+    found = mappings(mapping(reply.get("result")).get("data"))
     return mappings(found[0].get("hooks")) if found else None
 
 

@@ -10,7 +10,7 @@ import re
 
 from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused
-from project_brain.base.text import decode, digest_text
+from project_brain.base.text import digest_text
 from project_brain.notes.brain import Brain
 
 # Another checkout's mining can take minutes.
@@ -39,12 +39,9 @@ class MinedRecord:
         self.wing = ""
         self.needs: dict[str, list[str]] = {}
         self.digests: dict[str, str] = {}
-        data = files.read_if_present(self.file)
-        if data is None:
-            return
         try:
-            stored = jsonio.loads(decode(data))
-            if not self._is_copied(stored):
+            stored = jsonio.read_file(self.file)
+            if stored is not None and not self._is_copied(stored):
                 self.wing, self.digests = str(stored["wing"]), dict(stored["digests"])
                 self.needs = {
                     checkout: list(digests)
