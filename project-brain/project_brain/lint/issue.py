@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 
 
-class Issue:
+class Issue(NamedTuple):
     """`path` starts from the brain. `repair` is what `--fix` needs, if the remedy is mechanical."""
 
-    __slots__ = ("category", "line", "path", "problem", "remedy", "repair", "severity")
-
-    def __init__(
-        self,
-        severity: str,
-        category: str,
-        path: str,
-        line: int,
-        problem: str,
-        remedy: str,
-        repair: tuple[str, ...] = (),
-    ) -> None:
-        self.severity = severity
-        self.category = category
-        self.path = path
-        self.line = line
-        self.problem = problem
-        self.remedy = remedy
-        self.repair = repair
+    severity: str
+    category: str
+    path: str
+    line: int
+    problem: str
+    remedy: str
+    repair: tuple[str, ...] = ()
 
     @property
     def message(self) -> str:

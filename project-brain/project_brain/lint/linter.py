@@ -39,16 +39,18 @@ def issues_in(inspection: Inspection) -> list[Issue]:
     imported = {entry.path for entry in inspection.having("imported_from")}
     leaking = {issue.path for issue in issues if issue.category == "credential"}
     history = set(filter(inspection.is_history, {issue.path for issue in issues}))
-    for issue in issues:
+
+    def in_context(issue: Issue) -> Issue:
         if issue.path in history and issue.category not in _NEVER_EXCUSED:
-            issue.severity = INFO
+            issue = issue._replace(severity=INFO)
         elif issue.category in _LINK_FAULTS and issue.path in imported:
-            issue.severity = WARNING  # It was probably broken where the note came from.
+            issue = issue._replace(severity=WARNING)  # It was probably broken at its source.
         if issue.repair and issue.repair[0] == "relink" and inspection.is_frozen(issue.path):
-            issue.repair = ()
-            issue.remedy += " Do that by hand: --fix leaves committed records alone."
-        if issue.path in leaking:
-            issue.problem = redact(issue.problem)[0]
+            by_hand = " Do that by hand: --fix leaves committed records alone."
+            issue = issue._replace(repair=(), remedy=issue.remedy + by_hand)
+        return issue._replace(problem=redact(issue.problem)[0]) if issue.path in leaking else issue
+
+    issues = list(map(in_context, issues))
     return sorted(issues, key=lambda i: (SEVERITIES.index(i.severity), i.path, i.line, i.problem))
 
 

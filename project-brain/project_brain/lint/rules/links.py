@@ -57,9 +57,8 @@ def _unless_local(inspection: Inspection, issues: list[tuple[str, Issue]]) -> It
     in_project = {path for path, _ in issues if not path.startswith(("../", f"{FOLDER}/"))}
     ignored = inspection.ignored(in_project)
     for path, issue in issues:
-        if path in ignored or path.startswith("../"):
-            issue.severity = WARNING
-        yield issue
+        is_local = path in ignored or path.startswith("../")
+        yield issue._replace(severity=WARNING) if is_local else issue
 
 
 def _loosely(name: str) -> str:
