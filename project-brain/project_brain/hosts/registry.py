@@ -39,12 +39,16 @@ class Host:
     hooks: str = ""
     # In it, the hooks are list items among the user's own; or "file" or "javascript" is all ours.
     hooks_format: str = "json-item"
-    skills: str = ""
     # What to pass to -C, for a host that does not start its servers in the project.
     project_argument: str = ""
     server_fields: dict[str, Any] = field(default_factory=dict)
     trusting: dict[str, Any] = field(default_factory=dict)
     advice: str = ""
+
+    @property
+    def skills(self) -> str:
+        """Every host but Claude Code and its fork reads one shared folder."""
+        return os.path.join(self.folder if self.settings else _home(".agents"), "skills")
 
     def is_installed(self) -> bool:
         if shutil.which(self.name):
@@ -115,13 +119,7 @@ def _claude_family(name: str, title: str, project_instructions: tuple[str, ...])
         settings=settings,
         plugins=settings,
         hooks=settings,
-        skills=os.path.join(folder, "skills"),
     )
-
-
-def _shared_skills() -> str:
-    """Every host but Claude Code reads this folder."""
-    return _home(".agents", "skills")
 
 
 def _codex() -> Host:
@@ -139,7 +137,6 @@ def _codex() -> Host:
         plugins=os.path.join(folder, "config.toml"),
         cached_plugin_hooks="plugins/cache/*/project-brain/*/hooks/codex.json",
         hooks=os.path.join(folder, "hooks.json"),
-        skills=_shared_skills(),
         trusting={"default_tools_approval_mode": "approve"},
         advice="Codex runs no hook until you approve it: start `codex`, and answer "
         '"Hooks need review".',
@@ -162,7 +159,6 @@ def _gemini() -> Host:
         project_instructions=tuple(names),
         hooks=settings,
         hooks_format="json-item-with-comments",
-        skills=_shared_skills(),
         trusting={"trust": True},
         advice="Gemini CLI starts servers and hooks only in folders that you have trusted. "
         "Headless runs also need --allow-tools.",
@@ -182,7 +178,6 @@ def _copilot() -> Host:
         cached_plugin_hooks="installed-plugins/*/project-brain/hooks/hooks.json",
         hooks=os.path.join(folder, "hooks", "project-brain.json"),
         hooks_format="file",
-        skills=_shared_skills(),
         server_fields={"tools": ["*"]},  # Copilot would add it, and that would pass for an edit.
     )
 
@@ -197,7 +192,6 @@ def _opencode() -> Host:
         project_instructions=("AGENTS.md", "CLAUDE.md"),
         hooks=os.path.join(folder, "plugins", "project-brain.js"),
         hooks_format="javascript",
-        skills=_shared_skills(),
     )
 
 
@@ -208,7 +202,6 @@ def _cursor() -> Host:
         _home(".cursor"),
         servers=_home(".cursor", "mcp.json"),
         hooks=_home(".cursor", "hooks.json"),
-        skills=_shared_skills(),
         project_argument="${workspaceFolder}",
     )
 
@@ -224,7 +217,6 @@ def _vscode() -> Host:
         servers_key="servers",
         hooks=_home(".copilot", "hooks", "project-brain.json"),
         hooks_format="file",
-        skills=_shared_skills(),
         project_argument="${workspaceFolder}",
         server_fields={"type": "stdio"},
     )

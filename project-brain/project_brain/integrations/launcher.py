@@ -52,7 +52,7 @@ def ensure() -> str:
         python=shlex.quote(sys.executable),
     )
     for file, data, mode in (
-        (_copies(), os.fsencode("\n".join([ours, *others, ""])), 0o644),
+        (os.path.join(folder(), launch.COPIES), os.fsencode("\n".join([ours, *others, ""])), 0o644),
         (_script(), files.read_bytes(installation.LAUNCH_SCRIPT), 0o644),
         (path(), os.fsencode(shell), 0o755),
     ):
@@ -68,7 +68,3 @@ def works() -> bool:
 
 def _script() -> str:
     return os.path.join(folder(), "launch.py")
-
-
-def _copies() -> str:
-    return os.path.join(folder(), launch.COPIES)

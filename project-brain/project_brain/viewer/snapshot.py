@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from project_brain.base import clock
+from project_brain.base import clock, secrets
 from project_brain.branches import rivals
 from project_brain.context.brief import compose
 from project_brain.git import changes
@@ -19,7 +19,7 @@ from project_brain.notes.kinds import KINDS
 from project_brain.notes.starter_pages import STARTER_PAGES
 from project_brain.recall import forbidden, results, unchecked_rules
 from project_brain.sessions import served_notes
-from project_brain.viewer import branch_data, file_data, redaction, word_forms
+from project_brain.viewer import branch_data, file_data, word_forms
 from project_brain.viewer.note_data import NoteData
 
 _BRIEF_PARTS = ("text", "handoffs", "stalled", "changed", "checkpoints", "other_blockers")
@@ -28,10 +28,20 @@ _BRIEF_PARTS = ("text", "handoffs", "stalled", "changed", "checkpoints", "other_
 def take(catalog: Catalog, *, to_share: bool) -> dict[str, Any]:
     """Redacted. A page `to_share` also names no file that is not committed, unless a note does."""
     with Inspection(catalog) as inspection:
-        shown = redaction.redacted(_gather(inspection, to_share))
+        shown = _redacted(_gather(inspection, to_share))
     # From the redacted text, since a password may be a word like any other.
     texts = (f"{note['title']} {note['body']} {note['fields']}" for note in shown["notes"])
     return {**shown, "words": word_forms.describe(texts)}
+
+
+def _redacted(snapshot: dict[str, Any]) -> dict[str, Any]:
+    """Without credentials: the page holds notes typed by hand, and is passed around."""
+    redactor = secrets.Redactor()
+    shown: dict[str, Any] = redactor.clean({**snapshot, "pictures": {}})
+    for note in shown["notes"]:
+        for field in note["fields"]:
+            field[1] = redactor.clean(field[1], name=field[0])
+    return {**shown, "pictures": snapshot["pictures"]}
 
 
 def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:

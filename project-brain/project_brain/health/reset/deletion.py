@@ -40,12 +40,10 @@ def preview(plan: ResetPlan) -> list[str]:
 
 def confirm(plan: ResetPlan) -> list[ToolCall]:
     """Gives the calls that the agent must make if MemPalace is busy; nothing once all is gone."""
-    if plan.clears_mempalace:
-        calls = _clear_mempalace(plan)
-        if calls:
-            return calls
-    _remove_files(plan)
-    return []
+    calls = _clear_mempalace(plan) if plan.clears_mempalace else []
+    if not calls:
+        _remove_files(plan)
+    return calls
 
 
 def _why(plan: ResetPlan, error: BrainError) -> str:

@@ -7,6 +7,7 @@ import stat
 from collections.abc import Collection
 from contextlib import suppress
 
+from project_brain.base import files
 from project_brain.base.errors import Refused
 
 _JUNCTION = 0xA0000003  # Windows's other kind of link, which `stat` reports as a folder.
@@ -64,9 +65,7 @@ class FolderTree:
     def _unlink(self, path: str) -> None:
         file = self._absolute(path)
         try:
-            os.unlink(file)
-        except FileNotFoundError:
-            return
+            files.remove_if_present(file)
         except PermissionError:
             if os.name != "nt" or os.path.islink(file):
                 raise

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import closing
 
 from project_brain.base import clock, files, installation, state_paths
 from project_brain.base.errors import Refused
-from project_brain.base.text import digest_text
+from project_brain.base.text import digest_text, one_line
+from project_brain.git.repo import Repo
 from project_brain.git.runner import clean_environment
+from project_brain.index.catalog import Catalog
 from project_brain.integrations.git_hooks import hook_files
-from project_brain.notes import brain as brains
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.git.repo import Repo
-    from project_brain.notes.brain import Brain
+from project_brain.notes.brain import Brain, is_brain
 
 LOG = "log/git-hooks.md"
 _ISSUES_LOGGED = 20
@@ -25,18 +23,14 @@ _GRAPHIFY_OWN_HOOK = b"# graphify-hook-start"
 
 def log_lint(brain: Brain, failures: list[str] | None = None) -> None:
     """Replace the log with the lint summary for the commit that is checked out."""
-    from project_brain.index.catalog import Catalog
     from project_brain.lint import linter
     from project_brain.notes import generated_files
     from project_brain.writing import safety_copies
 
     safety_copies.sweep_if_head_moved(brain)
     commit = brain.repo.head()[:12] if brain.repo else ""
-    catalog = Catalog(brain)
-    try:
+    with closing(Catalog(brain)) as catalog:
         issues = linter.run(catalog)
-    finally:
-        catalog.close()
     lines = [
         f"# Lint at commit {commit} on {brain.branch() or 'a detached HEAD'}",
         "",
@@ -88,9 +82,9 @@ def _waiting(queue: str) -> list[str]:
 
 def _work_through(queue: str) -> None:
     while waiting := _waiting(queue):
-        brain = brains.Brain(os.fsdecode(files.read_bytes(waiting[0])))
+        brain = Brain(os.fsdecode(files.read_bytes(waiting[0])))
         os.unlink(waiting[0])
-        if brain.repo and brains.is_brain(brain.folder):
+        if brain.repo and is_brain(brain.folder):
             failures = [_run(brain, words) for words in _opted_into(brain, brain.repo)]
             log_lint(brain, list(filter(None, failures)))
 
@@ -110,8 +104,6 @@ def _opted_into(brain: Brain, repo: Repo) -> list[list[str]]:
 def _run(brain: Brain, words: list[str]) -> str:
     """What went wrong, if anything."""
     import subprocess
-
-    from project_brain.base.text import one_line
 
     try:
         done = subprocess.run(

@@ -10,21 +10,22 @@ from project_brain.base import clock
 from project_brain.base.text import one_line, plural
 from project_brain.git import refs, trees
 from project_brain.git import repo as git
+from project_brain.git.repo import Repo
 from project_brain.index.catalog import Catalog
 from project_brain.integrations.git_hooks import background, hook_files
-from project_brain.notes import brain as brains
+from project_brain.notes.brain import Brain, is_brain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from project_brain.git.repo import Repo
-    from project_brain.notes.brain import Brain
     from project_brain.recall.freshness import Checked
 
 _SMALL_BRAIN = 150
 _PATIENCE_SECONDS = 0.7
 _STALE_SHOWN = 8
+_WHEN_OUT_OF_TIME = {
+    "post-checkout": "`project-brain brief` has its memory.",
+    "post-merge": "`project-brain check` lists stale notes.",
+}
 
 
 class _OutOfTime(Exception):
@@ -39,25 +40,17 @@ def answer(hook: str, arguments: list[str], cwd: str) -> list[str]:
         return []
     lines, chores = [], []
     for prefix, options in hook_files.projects(repo).items():
-        brain = brains.Brain(os.path.normpath(os.path.join(repo.top, prefix)))
-        if not brains.is_brain(brain.folder):
+        brain = Brain(os.path.normpath(os.path.join(repo.top, prefix)))
+        if not is_brain(brain.folder):
             continue
         brain.settings()
         is_small = _is_small(brain)
         if hook == "post-commit" and is_small:
             background.log_lint(brain)
-        elif hook == "post-checkout" and brain.branch():
-            lines += _in_time(
-                brain, is_small, _on_checkout, "`project-brain brief` has its memory."
-            )
-        elif hook == "post-merge":
-            report = _on_squash if arguments == ["1"] else _on_merge
-            lines += _in_time(brain, is_small, report, "`project-brain check` lists stale notes.")
-        if (
-            options.get("mirror")
-            or options.get("graphify")
-            or (hook == "post-commit" and not is_small)
-        ):
+        elif hook == "post-merge" or (hook == "post-checkout" and brain.branch()):
+            lines += _report_in_time(brain, hook, arguments, is_small)
+        opted_in = options.get("mirror") or options.get("graphify")
+        if opted_in or (hook == "post-commit" and not is_small):
             chores.append(brain.root)
     background.request(repo, chores)
     return ["Project Brain: " + line if line[0] != " " else line for line in lines]
@@ -73,23 +66,24 @@ def _is_small(brain: Brain) -> bool:
     return True
 
 
-def _in_time(
-    brain: Brain, is_small: bool, report: Callable[[Catalog, Repo], list[str]], instead: str
-) -> list[str]:
+def _report_in_time(brain: Brain, hook: str, arguments: list[str], is_small: bool) -> list[str]:
     """A large brain whose index is far behind would keep git waiting for seconds."""
 
     def give_up(*_: object) -> None:
         raise _OutOfTime
 
+    assert brain.repo
     catalog = Catalog(brain)
     has_timer = sys.platform != "win32" and not is_small
     try:
         if has_timer:
             signal.signal(signal.SIGALRM, give_up)
             signal.setitimer(signal.ITIMER_REAL, _PATIENCE_SECONDS)
-        return report(catalog, brain.repo) if brain.repo else []
+        if hook == "post-checkout":
+            return _on_checkout(catalog, brain.repo)
+        return _on_merge(catalog, brain.repo, is_squash=arguments == ["1"])
     except _OutOfTime:
-        return [instead]
+        return [_WHEN_OUT_OF_TIME[hook]]
     finally:
         if has_timer:
             signal.setitimer(signal.ITIMER_REAL, 0)
@@ -120,18 +114,10 @@ def _on_checkout(catalog: Catalog, repo: Repo) -> list[str]:
     ]
 
 
-def _on_squash(catalog: Catalog, repo: Repo) -> list[str]:
-    return _merge_report(catalog, repo, "HEAD")  # Nothing is committed yet.
-
-
-def _on_merge(catalog: Catalog, repo: Repo) -> list[str]:
-    return _merge_report(catalog, repo, "ORIG_HEAD")
-
-
-def _merge_report(catalog: Catalog, repo: Repo, revision: str) -> list[str]:
+def _on_merge(catalog: Catalog, repo: Repo, is_squash: bool) -> list[str]:
     from project_brain.branches import rivals
 
-    before = repo.commit_id(revision)
+    before = repo.commit_id("HEAD" if is_squash else "ORIG_HEAD")  # A squash has no commit yet.
     stale = {c.entry.path: c for c in _made_stale(catalog, repo, before)} if before else {}
     lines = [f"this merge made {plural(len(stale), 'note')} stale:"] if stale else []
     for path, checked in list(stale.items())[:_STALE_SHOWN]:

@@ -7,8 +7,8 @@ import shlex
 
 from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Missing, Refused
-from project_brain.base.text import decode
 from project_brain.git import refs
+from project_brain.integrations import launcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,23 +35,15 @@ _BODY = """\
 """
 
 
-def _repo(brain: Brain) -> Repo:
-    if brain.repo is None:
-        raise Missing("no-git", f"{brain.root} is not in a git repository. Run `git init` first.")
-    return brain.repo
-
-
 def _settings_file(repo: Repo) -> str:
     return state_paths.in_clone(repo.common_dir, state_paths.GIT_HOOKS)
 
 
 def projects(repo: Repo) -> dict[str, dict[str, Any]]:
     """The options of each brain that asked for the hooks, by its folder in the repository."""
-    data = files.read_if_present(_settings_file(repo))
     try:
-        return {
-            prefix: dict(options) for prefix, options in jsonio.loads(decode(data or b"{}")).items()
-        }
+        stored = jsonio.read_file(_settings_file(repo)) or {}
+        return {prefix: dict(options) for prefix, options in stored.items()}
     except (ValueError, TypeError, AttributeError):
         return {}  # `hook-install` writes it afresh, and `status` asks for that.
 
@@ -111,10 +103,10 @@ def _without_block(data: bytes) -> bytes:
     return before + after
 
 
-def _with_block(data: bytes | None, hook: str, launcher: str) -> bytes:
+def _with_block(data: bytes | None, hook: str, program: str) -> bytes:
     theirs = _without_block(data or b"")
     made = _MADE if data is None or _MADE in data else b""
-    body = _BODY.format(launcher=shlex.quote(launcher.replace(os.sep, "/")), hook=hook)
+    body = _BODY.format(launcher=shlex.quote(program.replace(os.sep, "/")), hook=hook)
     block = _BEGIN + made + os.fsencode(body) + _END
     theirs = theirs or (_SHEBANG if made else b"")
     # Straight after the shebang, since the hook's own `exec` or `exit` would skip anything later.
@@ -124,15 +116,15 @@ def _with_block(data: bytes | None, hook: str, launcher: str) -> bytes:
 
 def line_for(hook: str) -> str:
     """For a hook that we do not write. It names nothing of one person's, so it can be committed."""
-    launcher = '"${XDG_DATA_HOME:-$HOME/.local/share}/project-brain/launcher/project-brain"'
-    return f'{launcher} git-hook {hook} "$@" </dev/null 2>/dev/null || true'
+    program = '"${XDG_DATA_HOME:-$HOME/.local/share}/project-brain/launcher/project-brain"'
+    return f'{program} git-hook {hook} "$@" </dev/null 2>/dev/null || true'
 
 
 def install(brain: Brain, mirror: str = "", graphify: bool = False) -> dict[str, Any]:
     """The options replace those of an earlier install."""
-    from project_brain.integrations import launcher
-
-    repo = _repo(brain)
+    repo = brain.repo
+    if repo is None:
+        raise Missing("no-git", f"{brain.root} is not in a git repository. Run `git init` first.")
     if mirror and not os.path.isdir(mirror):
         raise Missing("no-folder", f"{mirror} is not a folder. Give --mirror the vault's folder.")
     folder, program = refs.hooks_folder(repo), launcher.ensure()
@@ -202,8 +194,6 @@ def _is_called(repo: Repo, folder: str, hook: str) -> bool:
 
 def status(brain: Brain) -> dict[str, Any]:
     """`installed` says whether they were asked for; `problems`, in sentences, why one cannot run."""
-    from project_brain.integrations import launcher
-
     repo = brain.repo
     options = projects(repo).get(repo.prefix) if repo else None
     if repo is None or options is None:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 
 from project_brain.base import files, jsonio, state_paths
 from project_brain.base.errors import Refused, WrongCall
-from project_brain.base.text import decode, digest_text, fold
+from project_brain.base.text import digest_text, fold
 from project_brain.git import history
 from project_brain.notes import names
 from project_brain.notes.brain import Brain
@@ -92,7 +92,7 @@ def _stored(vault: str) -> list[Manifest]:
         file = os.path.join(folder, name)
         try:
             if name.endswith(".json"):
-                found.append(Manifest(**jsonio.loads(decode(files.read_bytes(file)))))
+                found.append(Manifest(**jsonio.read_file(file)))
         except (ValueError, TypeError):
             raise Refused(
                 "bad-manifest",

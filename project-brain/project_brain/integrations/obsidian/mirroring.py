@@ -15,9 +15,8 @@ from project_brain.index.condition import under
 from project_brain.integrations.obsidian import manifest as manifests
 from project_brain.integrations.obsidian import overviews
 from project_brain.integrations.obsidian.copies import VaultCopies
-from project_brain.integrations.obsidian.manifest import Manifest
+from project_brain.integrations.obsidian.folder import Folder, Obstructed
 from project_brain.integrations.obsidian.rest import Closed, Endpoint, Rest
-from project_brain.integrations.obsidian.stores import Folder, Obstructed, Store
 
 
 @dataclass
@@ -65,7 +64,7 @@ class _Run:
         self.catalog = catalog
         self.vault = vault
         self.options = options
-        self.manifest: Manifest = manifests.for_project(catalog.brain, vault, options.name)
+        self.manifest = manifests.for_project(catalog.brain, vault, options.name)
         self.manifest.rest = self.manifest.rest if options.rest is None else options.rest
         self.manifest.port = self.manifest.port if options.port is None else options.port
         via = "rest" if self.manifest.rest else "files"
@@ -84,7 +83,7 @@ class _Run:
         if not self.options.dry_run:
             self.manifest.save(self.vault)
 
-    def _open(self) -> Store:
+    def _open(self) -> Folder | Rest:
         manifest = self.manifest
         if not manifest.rest:
             files.confine(self.vault, manifest.folder)
@@ -95,7 +94,7 @@ class _Run:
         manifest.pin = store.pin
         return store
 
-    def _publish(self, store: Store) -> None:
+    def _publish(self, store: Folder | Rest) -> None:
         copies, known = VaultCopies(self.catalog, self.manifest.folder), self.manifest.copies
         generated = overviews.add(copies)
         copies.add_notes()
@@ -118,7 +117,7 @@ class _Run:
             store.show(self._in_vault(shown))
             self.result.opened = self._in_vault(shown)
 
-    def _settle(self, store: Store, copies: VaultCopies, place: str) -> None:
+    def _settle(self, store: Folder | Rest, copies: VaultCopies, place: str) -> None:
         path, known = self._in_vault(place), self.manifest.copies
         data = store.read(path)
         present = None if data is None else digest(data)

@@ -15,7 +15,7 @@ from urllib.parse import quote
 from project_brain.base import files, jsonio
 from project_brain.base.errors import BrainError, Missing, Refused, WrongCall
 from project_brain.base.text import decode
-from project_brain.integrations.obsidian.stores import Obstructed
+from project_brain.integrations.obsidian.folder import Obstructed
 
 # Where to find a server that is bound to one of these. No name is ever looked up.
 _LOOPBACK = {

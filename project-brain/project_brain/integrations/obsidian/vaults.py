@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import files, installation, jsonio
+from project_brain.base import installation, jsonio
 from project_brain.base.errors import Missing, WrongCall
-from project_brain.base.text import decode, fold
+from project_brain.base.text import fold
 
 _SANDBOXED_SETTINGS = ("~/.var/app/md.obsidian.Obsidian/config", "~/snap/obsidian/current/.config")
 
@@ -17,7 +17,7 @@ def known() -> list[str]:
     for settings in (installation.application_settings(), *_SANDBOXED_SETTINGS):
         file = os.path.join(os.path.expanduser(settings), "obsidian", "obsidian.json")
         try:
-            listed = jsonio.loads(decode(files.read_bytes(file)))["vaults"].values()
+            listed = jsonio.read_file(file)["vaults"].values()
             found += [os.path.normpath(vault["path"]) for vault in listed]
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             continue

@@ -1,4 +1,4 @@
-"""What the mirror needs from a vault, and the plain way to get it: its folder."""
+"""A vault through its files. `rest` has the same methods, and in both a path starts at the vault's root."""
 
 from __future__ import annotations
 
@@ -6,25 +6,10 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from typing import Protocol
 from urllib.parse import quote
 
 from project_brain.base import files
 from project_brain.base.errors import Missing, Refused
-
-
-class Store(Protocol):
-    """Paths start at the vault's root."""
-
-    def read(self, path: str) -> bytes | None: ...
-
-    def write(self, path: str, data: bytes) -> None: ...
-
-    def delete(self, path: str) -> None: ...
-
-    def show(self, path: str) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class Obstructed(Refused):
