@@ -176,5 +176,5 @@ def _for_shell(word: str) -> str:
 
 def _is_tracked(file: str) -> bool:
     folder, name = os.path.split(os.path.realpath(file))
-    repo = git.find(folder)
+    repo = git.find(folder) if os.path.isdir(folder) else None
     return bool(repo and changes.is_tracked(repo, name))
