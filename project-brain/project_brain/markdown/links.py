@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
     rf"^ {{0,3}}\[(?!\^)([^\[\]\n]{{1,200}})\]:[ \t]*{_DESTINATION}{_TITLE}$", re.M
 )
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
+_TABLE_RULE = r"(?m)^[> ]*(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$"
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
@@ -74,7 +75,14 @@ def relative(path: str, source: str) -> str:
 def alias_mark(text: str, link: Link) -> str:
     """What goes before the text of a wikilink. In a table a bare pipe would end the cell."""
     line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
-    return "\\|" if line.lstrip(" \t>").startswith("|") else "|"
+    return "\\|" if line.lstrip(" \t>").startswith("|") or _in_table(text, link.start) else "|"
+
+
+def _in_table(text: str, position: int) -> bool:
+    """Whether a table's rule is on the next line, or above with no blank line between."""
+    start = text.rfind("\n\n", 0, position) + 1
+    end = text.find("\n", text.find("\n", position) + 1 or len(text))
+    return bool(re.search(_TABLE_RULE, text[start : end if end >= 0 else None]))
 
 
 def _quoted_wikilinks(value: object) -> set[str]:

@@ -16,7 +16,6 @@ from project_brain.notes import names
 from project_brain.reading import views
 
 _UNLINKABLE = re.compile(r"[#^\[\]|]|%%")
-_TABLE_RULE = re.compile(r"^[> ]*(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$", re.M)
 
 # A link's target, whether it is a wikilink, and the address that it was given.
 Rewrite = tuple[str, bool, str]
@@ -98,12 +97,5 @@ def _ending_that_keeps_the_words(link: links.Link, text: str) -> str:
     anchor = text[link.end : text.index("]]", link.end)]
     if link.embed or "|" in anchor:
         return ""
-    pipe = "\\|" if _in_table(text, link.start) else "|"
-    return anchor + pipe + " > ".join(filter(None, (link.target, link.anchor)))
-
-
-def _in_table(text: str, position: int) -> bool:
-    """Whether a table's rule is on the next line, or above with no blank line between."""
-    start = text.rfind("\n\n", 0, position) + 1
-    end = text.find("\n", text.find("\n", position) + 1 or len(text))
-    return bool(_TABLE_RULE.search(text, start, end if end >= 0 else len(text)))
+    words = " > ".join(filter(None, (link.target, link.anchor)))
+    return anchor + links.alias_mark(text, link) + words
