@@ -224,15 +224,11 @@ def _vscode() -> Host:
 
 def _claude_desktop_folder() -> str:
     """Windows gives the MSIX package a copy of the settings folder, which hides the usual one."""
-    usual, local = (
-        os.path.join(installation.application_settings(), "Claude"),
-        _chosen("LOCALAPPDATA"),
-    )
+    local = _chosen("LOCALAPPDATA")
     packages = glob.glob(os.path.join(glob.escape(local), "Packages", "Claude_*")) if local else []
-    copies = [
-        os.path.join(package, "LocalCache", "Roaming", "Claude") for package in sorted(packages)
-    ]
-    return next(filter(os.path.isdir, [*copies, usual]), [*copies, usual][0])
+    parents = [os.path.join(package, "LocalCache", "Roaming") for package in sorted(packages)]
+    folders = [os.path.join(p, "Claude") for p in (*parents, installation.application_settings())]
+    return next(filter(os.path.isdir, folders), folders[0])
 
 
 def _claude_desktop() -> Host:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from project_brain.base import jsonio, secrets, state_paths
 from project_brain.index.database import marks
@@ -78,20 +79,19 @@ class Facts(DerivedIndex):
 
     def anchors(self, path: str) -> dict[str, str] | None:
         """The places that a link can name, by `anchor_key`. None for a file that is no note."""
-        rows = self.rows(
-            "SELECT anchors FROM shapes JOIN documents USING (d) WHERE path = ?", (path,)
-        )
-        return dict(jsonio.loads(rows[0][0])) if rows else None
+        stored = self._shape(path, "anchors")
+        return dict(jsonio.loads(stored)) if stored else None
 
     def not_in_utf8(self) -> list[str]:
         query = "SELECT path FROM shapes JOIN documents USING (d) WHERE codec != 'utf-8' ORDER BY 1"
         return [path for (path,) in self.rows(query)]
 
     def body_length(self, path: str) -> int:
-        rows = self.rows(
-            "SELECT length FROM shapes JOIN documents USING (d) WHERE path = ?", (path,)
-        )
-        return int(rows[0][0]) if rows else 0
+        return int(self._shape(path, "length") or 0)
+
+    def _shape(self, path: str, column: str) -> Any:
+        query = f"SELECT {column} FROM shapes JOIN documents USING (d) WHERE path = ?"
+        return next((value for (value,) in self.rows(query, (path,))), None)
 
 
 def _masked(content: str) -> str:
