@@ -158,3 +158,17 @@ def test_a_file_that_holds_only_a_version_is_not_the_first_to_need_a_note(projec
         project.write("src/version.py", f"VERSION = {version}\n")
         project.commit()
     assert "about src/signer.py, src/version.py" in " ".join(project.json("doctor")["next"])
+
+
+def test_settings_in_a_repository_that_git_refuses_do_not_end_the_checkup(project, home):
+    Project(home).git("init", "-q")
+    project.json("setup", "codex")
+    refusing = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    assert checks(project, env=refusing)["agent-codex"]["status"] == "ok"
+
+
+def test_a_brain_that_was_added_in_spite_of_a_rule_is_not_called_ignored(project):
+    project.write(".gitignore", ".brain/\n")
+    assert checks(project)["uncommitted"]["status"] == "ok"
+    project.git("rm", "-rq", "--cached", ".brain")
+    assert "ignores the brain (.gitignore:1:.brain/)" in checks(project)["uncommitted"]["message"]

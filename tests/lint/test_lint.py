@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from support.project import Project
 from support.tools import shared_data
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -430,3 +431,38 @@ def test_fix_leaves_alone_what_it_cannot_be_sure_of(project):
     result = project.json("lint", "--fix", exit_code=1)
     assert (result["fixed"], result["counts"]["error"]) == ([], 2)
     assert "code fence" in result["warnings"][0] and project.git("status", "--porcelain") == ""
+
+
+def test_a_path_that_git_will_not_look_up_does_not_end_the_run(project, tmp_path):
+    library = Project(tmp_path / "library")
+    library.git("init", "-q")
+    library.write("pay.py", "x = 1\n")
+    library.commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib")
+    project.write("src/a.py", "x = 1\n")
+    project.write("out/a.py", "x = 1\n")
+    project.write(".gitignore", "/built\n*.log\n!kept.log\n")
+    (project.root / "alias").symlink_to("src")
+    (project.root / "built").symlink_to("out")
+    lines = (
+        "`lib/gone.py`",
+        "`alias/gone.py`",
+        "[a](../../:!a.py)",
+        "`built/gone.py` `src/run.log`",
+        "`src/kept.log`",
+        "`lib/pay.py`",
+    )
+    page(project, "p", "\n".join(lines))
+    project.commit()
+    elsewhere = ["warning missing-path p.md:2", "warning missing-path p.md:5"]
+    link = "error broken-link p.md:3"
+    assert found(project) == [link, "warning missing-path p.md:1", *elsewhere]
+    project.git("submodule", "deinit", "-q", "lib")
+    assert found(project) == [link, *elsewhere]
+
+
+def test_a_repaired_link_keeps_its_cell_in_a_table_with_no_outer_pipes(project):
+    page(project, "keys", "---\ntitle: Rotating keys\n---\nText.")
+    page(project, "p", "What | Where\n--- | ---\nKeys | [[Rotating keys]]\n")
+    project.json("lint", "--fix")
+    assert "Keys | [[keys\\|Rotating keys]]" in project.read(".brain/wiki/p.md")

@@ -82,13 +82,36 @@ def list_once(repo: Repo) -> dict[str, bool]:
 
 
 def ignoring_rules(repo: Repo, paths: list[str]) -> dict[str, str]:
-    """For each path that git would ignore, the rule that does it."""
-    rules = {}
-    for line in (repo.ask("check-ignore", "-v", "--", *paths) or "").split("\n"):
-        rule, _, path = line.partition("\t")
-        if path and ":!" not in rule:
-            rules[path] = rule
-    return rules
+    """For each path that git would ignore, the rule that does it. A path need not exist."""
+    from project_brain.git.runner import GitFailed
+
+    # With `./` first, a leading colon is no pathspec magic.
+    asked = {path: "./" + _up_to_link(repo, path) for path in paths if "\0" not in path}
+    names = "".join(f"{name}\0" for name in asked.values()).encode("utf-8", "replace")
+    try:
+        # With the index, git refuses any path in a submodule.
+        output = repo.run("check-ignore", "--no-index", "-vz", "--stdin", stdin=names)
+    except GitFailed as failure:
+        if failure.status == 1:  # It ignores none.
+            return {}
+        raise
+    fields = as_paths(output)
+    matches = (fields[at : at + 4] for at in range(0, len(fields), 4))
+    rules = {name: f"{file}:{line}:{glob}" for file, line, glob, name in matches if glob[0] != "!"}
+    # No rule holds for a file that git tracks, or for a folder that has one.
+    tops = {literal(name.split("/")[1]) for name in rules}
+    kept = [f"./{file}/" for file in repo.paths("ls-files", "-z", "--", *tops)] if tops else []
+    return {
+        path: rules[name]
+        for path, name in asked.items()
+        if name in rules and not any(file.startswith(name.rstrip("/") + "/") for file in kept)
+    }
+
+
+def _up_to_link(repo: Repo, path: str) -> str:
+    """The path, or the first link in it: git refuses to look beyond one."""
+    folders = (path[:at] for at, mark in enumerate(path) if mark == "/")
+    return next((f for f in folders if os.path.islink(os.path.join(repo.folder, f))), path)
 
 
 def is_tracked(repo: Repo, path: str) -> bool:

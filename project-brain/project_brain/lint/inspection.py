@@ -20,8 +20,6 @@ from project_brain.notes import scan
 from project_brain.notes.link_resolver import Resolver
 from project_brain.recall.freshness import Freshness, can_go_stale
 
-_PATHS_IN_A_CALL = 500
-
 
 class Inspection:
     """`scope` holds the paths to report on, or is None for the whole brain."""
@@ -115,13 +113,13 @@ class Inspection:
         parts = (part for folder in folders for part in folder.split("/"))
         return {".", "..", *map(fold, parts), *self.names_in_root}
 
-    def ignored(self, paths: set[str]) -> set[str]:
-        """Those of these paths, from the project's root, that git would ignore."""
-        repo, asked = self.brain.repo, sorted(paths)
-        batches = (
-            asked[at : at + _PATHS_IN_A_CALL] for at in range(0, len(asked), _PATHS_IN_A_CALL)
-        )
-        return {path for batch in batches if repo for path in changes.ignoring_rules(repo, batch)}
+    def may_be_elsewhere(self, paths: set[str]) -> set[str]:
+        """Those that another checkout may have: git ignores them, or their submodule is not here."""
+        repo = self.brain.repo
+        if not (repo and paths):
+            return set()
+        in_submodules = filter(self.freshness.checker.tree.is_in_absent_submodule, paths)
+        return {*changes.ignoring_rules(repo, sorted(paths)), *in_submodules}
 
     @cached_property
     def churn(self) -> dict[str, int]:

@@ -86,12 +86,13 @@ def _sources(inspection: Inspection) -> Iterator[Issue]:
         for source in entry.get_list("sources")
         if not _source_exists(inspection, source, entry.path) and not _is_cited(entry, source)
     ]
-    ignored = inspection.ignored({path for _, _, path in missing if not path.startswith("../")})
+    in_project = {path for _, _, path in missing if not path.startswith("../")}
+    excused = inspection.may_be_elsewhere(in_project)
     for note, source, path in missing:
         # `Node.js` and `docs.rs/x.html` have the form of a path, and are none.
         top, slash, _ = path.partition("/")
         is_path = (slash and "." not in top[1:]) or path in inspection.churn or path.endswith(".md")
-        if path not in ignored and (is_path or not _NAME_OF_A_THING.match(path)):
+        if path not in excused and (is_path or not _NAME_OF_A_THING.match(path)):
             line = inspection.line_of(note, source, "sources:")
             problem = f"The source {source} does not exist."
             remedy = "Correct the path, or check that the note still holds and remove it."
@@ -154,7 +155,7 @@ def _gone(inspection: Inspection, mentioned: set[str]) -> set[str]:
         and not inspection.exists(brain.shown(path))
         and not inspection.resolver.candidates(path)
     }
-    return gone - inspection.ignored(gone)
+    return gone - inspection.may_be_elsewhere(gone)
 
 
 def _is_in_a_folder_of(root: str, path: str) -> bool:

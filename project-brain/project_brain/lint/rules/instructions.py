@@ -38,7 +38,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
     for file, text in texts.items():
         folder = posixpath.dirname(file)
         for offset, path in (*_linked(inspection, file, text), *_named(inspection, text)):
-            if not inspection.ignored({path, posixpath.join(folder, path)}):
+            if not inspection.may_be_elsewhere({path, posixpath.join(folder, path)}):
                 now = " or ".join(_new_places(path, paths))
                 remedy = f"Perhaps it is now {now}." if now else "Correct or remove it."
                 line, problem = text.count("\n", 0, offset) + 1, f"`{path}` does not exist."

@@ -55,9 +55,9 @@ def check(inspection: Inspection) -> Iterator[Issue]:
 def _unless_local(inspection: Inspection, issues: list[tuple[str, Issue]]) -> Iterator[Issue]:
     """What git ignores, or what lies outside the project, may be there on the writer's machine."""
     in_project = {path for path, _ in issues if not path.startswith(("../", f"{FOLDER}/"))}
-    ignored = inspection.ignored(in_project)
+    excused = inspection.may_be_elsewhere(in_project)
     for path, issue in issues:
-        is_local = path in ignored or path.startswith("../")
+        is_local = path in excused or path.startswith("../")
         yield issue._replace(severity=WARNING) if is_local else issue
 
 
