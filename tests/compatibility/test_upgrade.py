@@ -153,6 +153,28 @@ def test_amendments_stand_ins_quotes_rules_and_imports_keep_their_meaning(old):
 
 
 @from_the_second
+def test_what_an_import_once_read_in_prose_outlasts_edits_to_its_source(old):
+    texts = {
+        "0001-a.md": "# A\n\nStatus: Accepted\n",
+        "0002-b.md": "# B\n\nStatus: Accepted\n\n## Context\n\nThis decision supersedes ADR-1.\n",
+        "0003-c.md": "# C\n\n![](https://example.com/badge/status-rejected-red)\n",
+        "decisionLog.md": "[2025-07-07 12:41:08] - Queues\n\nPolls lag.\n",
+    }
+    for name, text in texts.items():
+        old.write(f"adr/{name}", text)
+    old.json("import", "adr", "--confirm")
+    old.commit()
+
+    new = upgrade(old)
+    for name in (None, *texts, *texts):
+        if name:
+            new.write(f"adr/{name}", new.read(f"adr/{name}") + "\n## More\n\nText.\n")
+        new.json("import", "adr", "--confirm")
+        live = new.titles("list", "--type", "decision", "--status", "accepted", "proposed")
+        assert sorted(live) == ["B", "Queues", "Three tries"], name
+
+
+@from_the_second
 def test_a_conversation_goes_on_across_the_upgrade_and_its_counts_stay(old):
     read = {"tool_name": "Read", "tool_input": {"file_path": str(old.root / "signer.py")}}
     old.write("other.py", "A = 1\n")

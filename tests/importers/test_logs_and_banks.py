@@ -8,9 +8,7 @@ OPENING = "# Decision Log\n\n2025-06-20 20:55:45 - Log of updates made.\n\n*\n\n
 @pytest.mark.parametrize(
     ("name", "entry"),
     [
-        ("decisionLog.md", "---\n### Decision (Code)\n[{day} 12:41:08] - [{title}]\n\n{why}\n"),
-        ("decisionLog.md", "## Decision\n\n* [{day}] - {title}\n\n## Rationale\n\n{why}\n"),
-        ("decisionLog.md", "\\[{day} 09:19:54\\] - {title}\n{why}\n"),
+        ("decisionLog.md", "## [{day} 12:41:08] - {title}\n\n{why}\n"),
         (
             "decisions.md",
             "## {title}\n\nDate: {day}\n\n### Context\n\n{why}\n\n### Decision\n\nGo.\n",
@@ -40,6 +38,7 @@ def test_each_entry_of_a_log_is_a_decision_with_its_own_reasons(imported, call, 
     "text",
     [
         "## Decision\n\n*\n\n## Rationale\n\n*\n",
+        "### Decision (Code)\n[2025-07-07 12:41:08] - Queues\n\nPolls lag.\n",
         "## Decision\n\n* [2025-07-07] - Queues\n* [2025-07-08] - Redis\n\n## Rationale\n\n* Lag.\n",
         "## Context\n\nLag.\n\n## Decision\n\nQueues.\n\n## Context\n\nCost.\n\n## Decision\n\nRedis.",
     ],
@@ -47,6 +46,7 @@ def test_each_entry_of_a_log_is_a_decision_with_its_own_reasons(imported, call, 
 def test_a_log_whose_entries_cannot_be_told_apart_stays_a_page(imported, text):
     report = imported({"decisionLog.md": OPENING + text}, "memory-bank")
     assert [note["type"] for note in report["notes"]] == ["page"]
+    assert "bootstrap" in report["warnings"][0]
 
 
 def test_a_table_of_decisions_is_split_unless_it_links_to_them(imported):

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 
 from project_brain.base import clock
-from project_brain.importers import translations
 
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in clock.MONTHS) + r"|sept)\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -19,7 +18,6 @@ _WHOLE = re.compile(
     rf"|{_DAY}[- /]*(?:of )?{_MONTH}[-, /]*(?:\d{{4}}|(?P<short>\d\d))"
     rf"|\b{_MONTH}[- ]*{_DAY}(?P<clock> \d\d:\d\d:\d\d(?: [a-z]{{3,4}})?)?[-, ]+\d{{4}}"
     rf"|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
-    rf"|(?P<day>\d\d?)(?:\.|er|º)? (?:de )?(?P<month>{'|'.join(translations.MONTHS)})[.,]? (?:del? )?\d{{4}}"
     r"|(?P<packed>(?:19|20)\d\d[01]\d[0-3]\d)(?:T?\d{4}(?:\d\d)?Z?)?)(?!\d|\.\d)",
     re.I,
 )
@@ -33,9 +31,9 @@ def span(text: str) -> tuple[int, int] | None:
     return match.span() if match else None
 
 
-def as_digits(text: str) -> str:
-    """With each character of a whole date as a zero, so that a month is not taken for a word."""
-    return _WHOLE.sub(lambda date: "0" * len(date[0]), text)
+def removed(text: str) -> str:
+    """The text without its whole dates."""
+    return _WHOLE.sub("", text)
 
 
 def is_all_of(line: str) -> bool:
@@ -69,9 +67,6 @@ def read(text: str, order: str = "") -> str | None:
         return clock.parse(f"1 {month[1]}" if month[1] else f"{month[2]}-01") if month else None
     if match["mark"]:
         return _numeric(match, order)
-    if match["month"]:
-        number = translations.MONTHS.get(match["month"].lower())
-        return clock.parse(f"{match[0][-4:]}-{number}-{match['day']}")
     if match["short"]:
         return clock.parse(f"{match[0][:-2]} {_full_year(match['short'])}")
     if match["spaced"]:

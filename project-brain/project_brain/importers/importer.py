@@ -11,21 +11,14 @@ from typing import Any
 from project_brain.base import files, progress, state_paths
 from project_brain.base.errors import Missing, Refused
 from project_brain.base.text import plural, some
-from project_brain.importers import (
-    destinations,
-    formats,
-    inline_citations,
-    later_statuses,
-    mirrored_copies,
-    note_ids,
-    vault_projects,
-)
+from project_brain.importers import destinations, formats, later_statuses, note_ids, selection
 from project_brain.importers.earlier_imports import EarlierImports
+from project_brain.importers.inline_citations import cite_in_place
 from project_brain.importers.named_code import NamedCode
 from project_brain.importers.piece import Piece
 from project_brain.importers.relinking import RawCopies, Relinker
 from project_brain.importers.rendering import Renderer
-from project_brain.importers.source_folder import SourceFolder, squeezed
+from project_brain.importers.source_folder import SourceFolder
 from project_brain.index.current_status import NOT_IN_FORCE
 from project_brain.notes.note import Note
 from project_brain.writing.note_writer import Writer
@@ -54,28 +47,19 @@ def run(
     lock = files.Lock(brain.cache_file(state_paths.IMPORT_LOCK), 300) if confirm else nullcontext()
     with lock:
         if is_own and os.path.exists(path):
-            found = _cite_in_place(writer, path, confirm)
+            found = {**{key: [] for key in _LISTS}, **cite_in_place(writer, path, confirm)}
         else:
             found = _convert(writer, SourceFolder(path, date_order, brain), project, confirm, keep)
     return {"source": path, "dry_run": not confirm, **found, **writer.outcome()}
-
-
-def _cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
-    code = NamedCode(writer.brain, set())
-    pins = inline_citations.pins(writer, code, path)
-    written = inline_citations.record(writer, pins) if pins and confirm else {}
-    writer.warnings += _lost_anchors(code)
-    empty: dict[str, list[str]] = {key: [] for key in _LISTS}
-    return {**empty, "present": 0, "formats": ["project-brain"], "citations": len(pins), **written}
 
 
 def _convert(
     writer: Writer, source: SourceFolder, project: str, confirm: bool, keep: bool
 ) -> dict[str, Any]:
     brain = writer.brain
-    mirrored_copies.leave_out(brain, source)
+    selection.leave_out_mirrored(brain, source)
     has_copies = len(source.remaining) < len(source.documents)
-    _choose_project(writer, source, project)
+    selection.keep_to_project(brain, source, project)
     by_format = formats.convert(source.remaining)
     converted = [piece for pieces in by_format.values() for piece in pieces]
     earlier = EarlierImports(writer.catalog, source, converted)
@@ -107,7 +91,8 @@ def _convert(
     notes = {piece: Note(piece.path, contents[piece.path]) for piece in new}
     updated = later_statuses.apply(writer, earlier, pieces, notes, confirm, keep)
     if new:
-        writer.warnings += _cautions(writer, source, list(by_format), new) + _lost_anchors(code)
+        writer.warnings += _cautions(writer, source, list(by_format), new)
+        writer.warnings += code.warnings() if code else []
     skipped = _left_out(source, set(filter(places.has_copy_of, source.others)))
     return {
         "formats": list(by_format),
@@ -124,21 +109,6 @@ def _convert(
 def _left_out(source: SourceFolder, copied: Container[str] = ()) -> dict[str, str]:
     uncopied = [path for path in source.others if path not in copied]
     return {**dict.fromkeys(uncopied, "it is not Markdown"), **source.skipped}
-
-
-def _choose_project(writer: Writer, source: SourceFolder, project: str) -> None:
-    """Keep to one project, if it is named or has this project's name."""
-    held = vault_projects.names(source)
-    own = os.path.basename(writer.brain.root)
-    if not project and len(held) > 1 and not writer.brain.is_personal:
-        if squeezed(own) in map(squeezed, held):
-            project = own
-        else:
-            source.warnings.append(
-                f"It holds {len(held)} projects ({some(held)}); --project NAME imports only one."
-            )
-    if project:
-        vault_projects.narrow(source, project)
 
 
 def _described(writer: Writer, notes: dict[Piece, Note]) -> list[dict[str, Any]]:
@@ -186,9 +156,3 @@ def _cautions(
             "they are committed. --in personal keeps them out of it."
         )
     return lines
-
-
-def _lost_anchors(code: NamedCode | None) -> list[str]:
-    lost = list(dict.fromkeys(code.lost)) if code else []
-    problem = f"The code of {plural(len(lost), 'inline citation')} was not found"
-    return [f"{problem}: {some(lost)}. See `check`."] if lost else []

@@ -17,9 +17,9 @@ from project_brain.writing import new_record
 from project_brain.writing.note_writer import Writer
 
 
-def pins(writer: Writer, code: NamedCode, path: str) -> list[Pin]:
-    """For each inline citation under `path` that its page does not have yet."""
-    brain, found = writer.brain, []
+def cite_in_place(writer: Writer, path: str, confirm: bool) -> dict[str, Any]:
+    """Pin each inline citation under `path` that its page does not have yet."""
+    brain, code, pins = writer.brain, NamedCode(writer.brain, set()), []
     for entry in writer.catalog.notes(~RECORDS, "path"):
         if not files.is_within(path, os.path.realpath(brain.file(entry.path))):
             continue
@@ -27,11 +27,11 @@ def pins(writer: Writer, code: NamedCode, path: str) -> list[Pin]:
         origins = queries.citations_as_written(writer.catalog, entry.n)
         has = {Citation.read(origin, brain.root).written for origin in origins}
         for written, citation in code.inline(text, without=has).items():
-            found.append(Pin(entry.key, written, citation.stored))
-    return found
-
-
-def record(writer: Writer, new: list[Pin]) -> dict[str, Any]:
-    title = f"Imported {plural(len(new), 'inline citation')}"
-    fields = {"adds_citations": True, "pins": [str(pin) for pin in new]}
-    return {**new_record.write_record(writer, "update", title, fields)}
+            pins.append(str(Pin(entry.key, written, citation.stored)))
+    report = {"present": 0, "formats": ["project-brain"], "citations": len(pins)}
+    if pins and confirm:
+        title = f"Imported {plural(len(pins), 'inline citation')}"
+        fields = {"adds_citations": True, "pins": pins}
+        report.update(new_record.write_record(writer, "update", title, fields))
+    writer.warnings += code.warnings()
+    return report

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from project_brain.base.text import one_line
 from project_brain.importers.source_folder import squeezed
@@ -13,6 +14,8 @@ from project_brain.markdown import prose
 _HEADING = re.compile(r" {0,3}#{1,6}(?!#)")
 _RULE = re.compile(r" {0,3}(?:-{3,}|={3,}|\*{3,}) *$")
 _ANOTHER_LABEL = re.compile(r"[-*+> ]{0,6}(?:\*\*|__)[^*_\n]{1,40}(?::(?:\*\*|__)|(?:\*\*|__):)")
+# A label in an indented or listed line belongs to the passage above it.
+_ENDS_PASSAGE = re.compile(rf"{_HEADING.pattern}|{_RULE.pattern}|(?!. ){_ANOTHER_LABEL.pattern}")
 _NEXT_ON_LINE = re.compile(r"\s(?:[|·•]|\*\*[^*\n]{1,30}(?::\*\*|\*\*:))|<br")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+")
 _DIVIDER = re.compile(r"\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$")
@@ -108,17 +111,7 @@ def passage(text: str, names: str) -> str:
     if start is None:
         return next((value.text for value in values(text, names) if value.is_heading), "")
     own, *rest = text[start.end() :].split("\n")
-    lines = [own]
-    for line in rest:
-        if (
-            _HEADING.match(line)
-            or _RULE.match(line)
-            or _ANOTHER_LABEL.match(line)
-            and line[1] != " "
-        ):
-            break
-        lines.append(line)
-    return "\n".join(lines).strip()
+    return "\n".join([own, *takewhile(lambda line: not _ENDS_PASSAGE.match(line), rest)]).strip()
 
 
 def item_spans(text: str) -> list[tuple[int, int]]:

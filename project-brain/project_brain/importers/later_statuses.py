@@ -32,6 +32,10 @@ def supersede_across_imports(
     in_force = (entry for entry in others.values() if entry.status not in NOT_IN_FORCE)
     claimed = {path for entry in in_force for path in entry.get_list(REPLACES_FILES)}
     for piece in pieces:
+        # Earlier releases read such sentences, and what they retired stays retired.
+        for older in piece.may_replace:
+            if piece.earlier and older.earlier and older.earlier.successor == piece.earlier.key:
+                piece.relate("supersedes", older)
         if piece.is_new and piece.origin in claimed:
             piece.later_status = "superseded"
         if piece.earlier and not piece.is_new and piece.earlier.status not in NOT_IN_FORCE:

@@ -43,11 +43,8 @@ class Log:
         return outermost([s for s in self.sections if s.level > 1 or not has_title])
 
     def within(self, section: Section) -> list[Section]:
-        first, stop = (
-            bisect_right(self._starts, section.start),
-            bisect_left(self._starts, section.end),
-        )
-        return self.sections[first:stop]
+        first = bisect_right(self._starts, section.start)
+        return self.sections[first : bisect_left(self._starts, section.end)]
 
     def headings_over(self, offset: int) -> list[str]:
         """Those of the sections that hold what starts here."""

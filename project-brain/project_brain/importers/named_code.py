@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Container
-from functools import cached_property
+from functools import cache, cached_property
 
 from project_brain.base import files
 from project_brain.base.errors import BrainError
-from project_brain.base.text import decode
+from project_brain.base.text import decode, plural, some
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation, typed
 from project_brain.importers import labels
@@ -22,7 +22,6 @@ from project_brain.writing.pin_stamps import with_rests_stamp
 _INLINE = re.compile(
     r"""\{\{\s*src:?\s+([^{}"“\n]{1,500}?)\s*(?:["“](.{0,500}?)["”])?\s*\}\}""", re.I
 )
-_NAME = re.compile(r"([^\W\d][\w$]*(?:(?:\.|::|#)[\w$]+)*)(?:\(.*\))?")
 
 
 class NamedCode:
@@ -32,9 +31,8 @@ class NamedCode:
         self._brain = brain
         self._checker = Checker(brain.root, brain.repo)
         self._ignored = ignored
-        self._pinned: dict[str, Citation | None] = {}
-        self._is_used: dict[str, bool] = {}
-        self.lost: list[str] = []
+        self._pin, self.has_file = cache(self._try_pin), cache(self._has_file)
+        self._lost: list[str] = []
 
     @cached_property
     def _files(self) -> set[str]:
@@ -43,55 +41,45 @@ class NamedCode:
 
     def named_in(self, text: str) -> list[Citation]:
         found = list(self.inline(text).values())
-        paragraphs: dict[int, list[str]] = {}
-        for offset, span in prose.code_spans(text):
-            paragraphs.setdefault(text.rfind("\n\n", 0, offset), []).append(span)
-        for spans in paragraphs.values():
-            for span in spans:
-                found += self._backticked(span, spans)
+        found += filter(None, (self._backticked(span) for _, span in prose.code_spans(text)))
         pins = {citation.written: citation for citation in reversed(found)}
-        return [with_rests_stamp(self._checker, p, text) if p.stamps else p for p in pins.values()][
-            ::-1
+        stamped = [
+            with_rests_stamp(self._checker, p, text) if p.stamps else p for p in pins.values()
         ]
+        return stamped[::-1]
 
-    def _backticked(self, span: str, beside: list[str]) -> list[Citation]:
+    def _backticked(self, span: str) -> Citation | None:
         if not span.isprintable() or len(span) > 300 or not span.strip("./"):
-            return []
+            return None
         citation = typed(re.sub(r"(:\d+):\d+$", r"\1", span.partition("::")[0]), self._brain.root)
         if citation.is_scope:
             # A bare `test` or `build` is more often a word than that folder.
             is_folder = "/" in span and citation.path.endswith("/")
-            return [citation] if is_folder and any(map(citation.covers, self._files)) else []
+            return citation if is_folder and any(map(citation.covers, self._files)) else None
         if citation.path not in self._files:
-            return []
-        wanted = [citation.written]
-        if citation.lines:
-            # Those were the lines on the day of writing. A name beside them still holds.
-            names = (name[1] for other in beside if (name := _NAME.fullmatch(other)))
-            wanted = [f"{citation.path}#{name}" for name in names]
-        pins = list(filter(None, map(self._pin, wanted)))
-        return pins or list(filter(None, [self._pin(citation.path)]))
+            return None
+        # Any lines were those of the day of writing.
+        return (None if citation.lines else self._pin(citation.written)) or self._pin(citation.path)
 
     def listed_in(self, document: ImportedFile) -> list[str]:
         """The files and folders that its header gives as values, as in `files: [main.py, web/]`."""
         words = (word for value in document.fields.values() for word in as_list(value))
         places = (typed(word, self._brain.root) for word in words if "/" in word or "." in word)
-        return [place.written for place in places if self.has_any([place.written])]
+        return [place.written for place in places if self.has_file(place.written)]
 
-    def has_any(self, scopes: list[str]) -> bool:
-        for scope in {*scopes} - self._is_used.keys():
-            self._is_used[scope] = any(
-                map(typed(scope, self._brain.root).covers, self._checker.paths())
-            )
-        return any(map(self._is_used.get, scopes))
+    def _has_file(self, scope: str) -> bool:
+        return any(map(typed(scope, self._brain.root).covers, self._checker.paths()))
 
-    def _pin(self, written: str) -> Citation | None:
-        if written not in self._pinned:
-            try:
-                self._pinned[written] = self._checker.pin(written)
-            except BrainError:
-                self._pinned[written] = None
-        return self._pinned[written]
+    def _try_pin(self, written: str) -> Citation | None:
+        try:
+            return self._checker.pin(written)
+        except BrainError:
+            return None
+
+    def warnings(self) -> list[str]:
+        lost = list(dict.fromkeys(self._lost))
+        problem = f"The code of {plural(len(lost), 'inline citation')} was not found"
+        return [f"{problem}: {some(lost)}. See `check`."] if lost else []
 
     def inline(self, text: str, without: Container[str] = ()) -> dict[str, Citation]:
         """Each `{{src path:10-20 "anchor"}}`, as written. One whose anchor is lost gets no stamp."""
@@ -103,7 +91,7 @@ class NamedCode:
             anchored = self._anchored(citation, match[2] or "")
             pinned = self._pin(anchored.written) if anchored else None
             if pinned is None:
-                self.lost.append(citation.written)
+                self._lost.append(citation.written)
             if not os.path.isabs(citation.path) and ".." not in citation.path.split("/"):
                 found[citation.written] = pinned or citation
         return found
@@ -114,9 +102,8 @@ class NamedCode:
         if not wanted or citation.is_scope:
             return citation
         try:
-            lines = decode(files.read_bytes(files.confine(self._brain.root, citation.path))).split(
-                "\n"
-            )
+            file = files.confine(self._brain.root, citation.path)
+            lines = decode(files.read_bytes(file)).split("\n")
         except (OSError, BrainError):
             return None
         first, last = citation.lines or (1, len(lines))

@@ -74,6 +74,9 @@ def complete(
     closed = catalog.having("key", latest if old.get(versions.AMENDS) else earlier)
     after = {*fields.get("after", ()), *latest, *new_record.latest_status_records(catalog, closed)}
     given = _given(catalog, old)
+    # Earlier releases read a status in prose. One that is not understood now stays as they read it.
+    if piece.doubt and not old.get(GIVEN) and (not old.live or new.status == "proposed"):
+        given = given - {_mark("status", old.written_status)} | {_mark("status", new.status)}
     fields.update(
         _header(catalog, old, new, given),
         amends=earlier,

@@ -32,6 +32,10 @@ class Piece:
     is_raw: bool = False
     # False for a decision that says nothing of its status.
     has_status: bool = True
+    # A line that may give a decision another status, and was not understood.
+    doubt: str = ""
+    # The decisions that a sentence of its text may say that it replaces.
+    may_replace: list[Piece] = field(default_factory=list)
     # For each glob that a rule names, the scopes at which it is shown.
     scopes: dict[str, list[str]] = field(default_factory=dict)
     # False for a rule, which stays true when the code that it names changes.

@@ -7,7 +7,6 @@ label says what it is. Quoting nothing does less harm than quoting an option tha
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from project_brain.base.text import one_line
 from project_brain.importers import labels
@@ -25,35 +24,23 @@ _WEIGHS = re.compile(r"(?i)\b(?:options|alternatives|approaches|considered)\b|^\
 _CHOOSES = re.compile(r"(?i)\b(?:chose|chosen|selected|adopt\w*|decided? (?:to|on)|(?:we )?will)\b")
 
 
-def under(text: str, names: Sequence[str], outermost: bool = False) -> str | None:
-    """The opening of the first part that has one of these names; None if there is no such part.
-
-    With `outermost`, a part of another part does not count.
-    """
+def under(text: str, names: str) -> str | None:
+    """The opening of the first part whose name fits the pattern; None if there is no such part."""
     shown = labels.shown(text)
-    found = sections.sections(shown)
-    depth = 2 if found and found[0].end == len(shown) else 1  # Under the title, if it has one.
-    kept, pieces, position = [], [], 0
-    for section in found:
-        is_named = _has(section.title, names)
+    heading = re.compile(rf"(?i)[\W\d_]*(?:the |our )?(?:{names})(?: ?\([^()]*\))?\W*")
+    named, kept, position = [], [], 0
+    for at, section in enumerate(sections.sections(shown)):
         if section.start < position:
             continue
-        if is_named and not (outermost and len(section.trail) > depth):
-            kept.append(section)
-        elif is_named or (section is not found[0] and NOT_CHOSEN.search(section.title)):
-            pieces += [shown[position : section.start], "\n" * (section.end - section.start)]
+        if heading.fullmatch(section.title):
+            named.append(section)
+        elif at and NOT_CHOSEN.search(section.title):
+            kept += [shown[position : section.start], "\n" * (section.end - section.start)]
             position = section.end
-    shown = "".join(pieces) + shown[position:]
-    for name in names:
-        parts = [shown[s.body_start : s.end] for s in kept if _has(s.title, [name])]
-        if part := next(filter(str.strip, parts), "") or labels.passage(shown, name):
-            return opening(part)
-    return None
-
-
-def _has(title: str, names: Sequence[str]) -> bool:
-    pattern = rf"(?i)[\W\d_]*(?:the |our )?(?:{'|'.join(names)})(?: ?\([^()]*\))?\W*"
-    return re.fullmatch(pattern, title) is not None
+    shown = "".join(kept) + shown[position:]
+    parts = (shown[section.body_start : section.end] for section in named)
+    part = next(filter(str.strip, parts), "") or labels.passage(shown, names)
+    return opening(part) if part else None
 
 
 def opening(text: str) -> str:

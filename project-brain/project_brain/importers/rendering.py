@@ -88,7 +88,7 @@ class Renderer:
 
     def _places(self, code: NamedCode, piece: Piece, cited: list[Citation]) -> list[str]:
         """Where it is shown without being watched."""
-        if idle := [glob for glob, scopes in piece.scopes.items() if not code.has_any(scopes)]:
+        if idle := [g for g, scopes in piece.scopes.items() if not any(map(code.has_file, scopes))]:
             piece.document.warn(f"no file of this project matches the pattern {some(idle)}")
         scopes = [scope for each in piece.scopes.values() for scope in each]
         listed = code.listed_in(piece.document) if piece.kind == "gotcha" else []

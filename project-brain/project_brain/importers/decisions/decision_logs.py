@@ -17,13 +17,7 @@ _NAMES = (
     "designdecisions", "technicaldecisions",
 )  # fmt: skip
 _ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
-_TIMESTAMP = re.compile(
-    r"(?im)^(?:#+ +decision\b.*\n+)?"
-    r"(?P<entry>(?:[-*+] +|\d+\. +)?[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*)"
-)
 _FACTS = f"decision|{parsing.STATUS}"
-# Roo Code's template opens with this line, under the time at which it was made.
-_BOILERPLATE = "Log of updates made"
 
 # Where an entry starts and ends, and the line that names it.
 _Span = tuple[int, int, str]
@@ -39,15 +33,16 @@ def read(document: ImportedFile, every_section: bool = False) -> list[Piece]:
     log = Log(document)
     if _is_one_record(log):
         return []
-    spans = _sections(log, every_section) or (
-        _items(log) if every_section else _labelled(log) or _timestamped(log)
-    )
+    spans = _sections(log, every_section) or (_items(log) if every_section else _labelled(log))
     for start, end, entry in spans:
         if not _has_own_record(document, entry):
             parsing.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
     rows = [] if spans or _has_records_beside(document) else _rows(log)
     for row in rows:
         parsing.describe(log.cut_row(row, "decision", row.get("title", "decision")))
+    if document.name == "decisionlog" and not (spans or rows or _has_records_beside(document)):
+        document.warn("no heading marks its entries, so it is a page. The bootstrap skill reads it")
+        return log.pieces()
     return log.pieces() if spans or rows else []
 
 
@@ -125,21 +120,6 @@ def _labelled(log: Log) -> list[_Span]:
     return [(s.start, s.end, s.title) for s in found] if all(is_one) else []
 
 
-def _first_line(text: str) -> str:
-    return labels.item_text(text.strip()).partition("\n")[0]
-
-
 def _items(log: Log) -> list[_Span]:
     spans = labels.item_spans(labels.shown(log.text))
-    return [(start, end, _first_line(log.text[start:end])) for start, end in spans]
-
-
-def _timestamped(log: Log) -> list[_Span]:
-    """Roo Code's lines such as `[2025-07-30 09:19:54] - Use queues`, each with what follows it."""
-    text = labels.shown(log.text)
-    lines = [line for line in _TIMESTAMP.finditer(text) if _BOILERPLATE not in line[0]]
-    # Where one heading lists several, there is no telling which rationale is whose.
-    if len(lines) > len(re.findall(r"(?im)^#+ +rationale", text)) > 0:
-        return []
-    ends = [line.start() for line in lines[1:]] + [len(text)]
-    return [(line.start(), end, _first_line(line["entry"])) for line, end in zip(lines, ends)]
+    return [(a, b, labels.item_text(log.text[a:b]).partition("\n")[0]) for a, b in spans]

@@ -11,7 +11,6 @@ from project_brain.importers import dates, labels, quoting, statuses, translatio
 from project_brain.importers.decisions.outline import CONTENT, DecisionOutline
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import ImportedFile
-from project_brain.markdown.fields import as_list
 
 STATUS = rf"(?:(?:decision|adr|current) )?status(?: ?(?:/|&|and) ?\w+)?|state|{translations.words('status')}"
 _EVENT = "accept(?:ed|ance)|approv(?:ed|al)|propos(?:ed|al)|published|effective|written|recorded"
@@ -22,10 +21,6 @@ _DATE = (
 _EVENT_DATE = rf"(?:date )?(?:{_EVENT}|start)(?: on| at| date)?"
 _CHANGE_DATE = r"(?:last )?(?:updated|modified)(?: on| at)?"
 _HISTORY = r"change ?log|(?:revision |change )?history"
-# A date beside one of these words is not the day of the decision.
-_LATER = re.compile(
-    rf"(?i){statuses.SUPERSEDED}|deprecated|obsolete|amended|revis|review|expir|deadline|due|until"
-)
 PREFIX = r"m?adr|ad|dr|dec|(?:architectur\w+ )?decision(?: record)?"
 # A project may put its own letters around it, as in ACME-ADR-API-007.
 NAMED = rf"(?:(?-i:[A-Z]{{2,8}})-(?=adr))?(?:{PREFIX})(?:-(?-i:[A-Z]{{2,10}})(?=-\d))?"
@@ -34,31 +29,17 @@ _NUMBERING = re.compile(
     rf"(?i)^(?:\W{{0,3}}(?:{NAMED})[-_ #]{{0,2}}\d[\d.-]*[a-z]?(?=[:\]] | [-–—] )\]?|{_PREFIXED}"
     r"|\d{1,5}(?=[.:)] | [-–—] )\)?|0\d+\b|(?:adr|title|decision|[a-z ]*decision record)(?=:))"
 )
-# The headings and labels under which people say what they decided, the surest first.
+# The headings and labels under which people say what they decided.
 _DECIDED = (
     r"(?:final |proposed )?decisions?(?: outcome| made| taken| (?:and|&) \w+)?|outcome"
-    rf"|(?:chosen|selected) (?:option|solution|approach|design)|{translations.words('decision')}",
-)
-_DESCRIBED = (
-    "conclusion",
-    "what|proposal|(?:proposed )?solution|resolution",
-    "tl;? ?dr|summary|abstract",
-    "how|approach|design",
+    rf"|(?:chosen|selected) (?:option|solution|approach|design)|{translations.words('decision')}"
 )
 _FACT = re.compile(r"[-*+> ]*(?:\*\*|__)?\w[\w /-]{0,24}(?:\*\*|__)?:(?!//).*")
-_FLAG = "super[sc]eded|deprecated|obsolete|rejected|withdrawn|draft|proposed"
-# With no status of its own, one may be flagged in the title, a banner, a line or a tag.
-_FLAGGED = re.compile(
-    rf"(?im)^#+ +(?:.*[\[(]({_FLAG})(?: by .*)?[\])] *$|\[({_FLAG})\])|#status/(\w+)"
-    # "Rejected:" opens a list of options, and "Superseded:" one of older decisions.
-    rf"|^[^\w\n]{{0,12}}\*\*(?!(?:rejected|super[sc]eded)\**:)({_FLAG})[:.!]?\*\*(?!\s*\n\s*[-*+] )"
-    rf"|^[>*_ ]*({_FLAG})(?: on [^\n]{{6,20}})?[*_. ]*$(?!\s*[-*+] )"
-)
 _NO_TITLE = re.compile(
     rf"(?i)\W*(?:{STATUS}|title|context|m?adr|(?:.{{0,40}}architecture |[a-z ]*)decision record)?\W*"
 )
 _GROUP = re.compile(r"(?i)[\W\d]*\w+(?: (?:decisions|adrs))?\W*")
-_LONGEST_BYLINE = 80
+_OPENING = 1000  # Characters in which a banner, badge or tag may give a status.
 _SEPARATORS = " \t-–—:：.|·"
 
 
@@ -99,65 +80,40 @@ def bare_title(heading: str) -> str:
 
 def describe(piece: Piece, groups: Sequence[str] = ()) -> None:
     """Fill in a decision from its text, and from its header or the headings that it is under."""
-    text = labels.shown(piece.text)
-    outline = DecisionOutline(text)
+    outline = DecisionOutline(piece)
     header = None if piece.entry else piece.document
-    written = _given(piece, outline, STATUS)
-    piece.title = _title(piece, text)
-    piece.fields.update(_status(piece, written, outline, groups))
+    written = outline.values(STATUS)
+    piece.title = _title(piece, labels.shown(piece.text))
+    piece.fields.update(_status(piece, written, groups))
+    piece.doubt = piece.doubt or _doubt(piece, written, outline)
     if not (header and (header.get("summary") or header.get("description"))):
         piece.fields["summary"] = _gist(piece, outline)
     piece.created = _date(piece, outline, written, groups)
-
-
-def _given(piece: Piece, outline: DecisionOutline, names: str) -> list[str]:
-    """What the header says under a label, and then the text."""
-    keyed = [
-        ", ".join(as_list(value))
-        for key, value in ({} if piece.entry else piece.document.fields).items()
-        if re.fullmatch(names, re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", str(key)), re.I)
-    ]
-    return [value for value in keyed if value.strip()] + outline.values(names)
 
 
 def _date(
     piece: Piece, outline: DecisionOutline, statuses_written: list[str], groups: Sequence[str]
 ) -> str:
     """The day on which it was decided, or else the nearest thing to that."""
-
-    def earliest(text: str) -> str:
-        return min(filter(None, map(dates.read, text.split("\n"))), default="")
-
-    def own_dates(text: str) -> list[str]:
-        """Those that no word about a later event comes before, on their line."""
-        lines = (_LATER.split(line)[0] for line in _unlinked(text).split("\n"))
-        return list(filter(dates.span, lines))
-
-    stated, name = _given(piece, outline, _DATE), piece.entry or piece.document.stem
+    stated, name = outline.values(_DATE), piece.entry or piece.document.stem
     named = [name] if dates.span(name) else []
-    has_content = outline.content_start < len(outline.text)
-    preamble = own_dates(outline.text[: outline.content_start])
+    history = "\n".join(outline.values(_HISTORY)).split("\n")
+    stages = map(labels.plain, "\n".join(statuses_written).split("\n"))
     created = piece.document.date(
         *(named if piece.entry else []),
         *stated,
-        *sorted(own_dates("\n".join(statuses_written)), key=lambda line: dates.read(line) or ""),
+        *(line for line in stages if statuses.of_decision(line) not in (None, "superseded")),
         *named,
         *filter(dates.span, reversed(groups)),
-        *filter(dates.is_all_of, preamble),
-        *_given(piece, outline, _EVENT_DATE),
-        *_given(piece, outline, _CHANGE_DATE),
-        *map(earliest, outline.values(_HISTORY)),
-        *(line for line in preamble if has_content and len(line) < _LONGEST_BYLINE),
-        *(value for value in statuses_written if dates.span(_unlinked(value))),
+        *filter(dates.is_all_of, filter(None, outline.preamble.split("\n"))),
+        *outline.values(_EVENT_DATE),
+        *outline.values(_CHANGE_DATE),
+        min(filter(None, map(dates.read, history)), default=""),
     )
     unread = next((value for value in stated if re.search(r"\d", value)), "")
     if not created and unread and not dates.is_ambiguous(unread):
         piece.document.warn(f"{one_line(unread, 40)!r} is not a date; write it as 2026-12-25")
     return created
-
-
-def _unlinked(text: str) -> str:
-    return re.sub(r"\[[^\[\]]*\]\([^()]*\)|\[\[.*?\]\]|https?://\S+", "", text)
 
 
 def _title(piece: Piece, text: str) -> str:
@@ -178,19 +134,13 @@ def _title(piece: Piece, text: str) -> str:
     return labels.plain(piece.entry or document.stem)
 
 
-def _status(
-    piece: Piece, written: list[str], outline: DecisionOutline, groups: Sequence[str]
-) -> dict[str, str]:
+def _status(piece: Piece, written: list[str], groups: Sequence[str]) -> dict[str, str]:
     for value in written:
         if status := statuses.of_decision(value):
             said = one_line(labels.plain(value.partition("\n\n")[0]), 200)
             in_header = not piece.entry and piece.document.get("status")
             keep = not in_header and said.lower() != status
             return {"status": status, **({"original_status": said} if keep else {})}
-    under_title = next((section.start for section in outline.sections[1:]), 500)
-    flag = _FLAGGED.search(outline.text, 0, min(under_title, 500))
-    if flag and (status := statuses.of_decision(flag[flag.lastindex or 0])):
-        return {"status": status}
     if piece.entry.startswith("~~"):
         return {"status": "superseded"}
     filed_under = [group for group in groups if _GROUP.fullmatch(group)]
@@ -199,38 +149,27 @@ def _status(
             statuses.of_decision, filed_under if piece.entry else piece.document.folders[1:]
         ):
             return {"status": status}
-    stated = [piece.document.get("status")] if not piece.entry else []
-    stated += [v.text for v in labels.values(outline.text, STATUS) if v.is_heading]
-    stated.append(labels.first(outline.text[: outline.content_start], STATUS))
-    unknown = next((value for value in stated if re.search(r"[^\W\d]", value)), "")
-    if not unknown or re.match(
-        r"(?i)\W*(?:this (?:\w+ )?)?(?:super[sc]edes|replaces|amends)", unknown
-    ):
-        piece.has_status = bool(written)
-        return {"status": "accepted"}
-    piece.document.warn(
-        f"the status {one_line(unknown, 40)!r} is not one that we know, so it is imported as "
-        "proposed. `update` changes it"
-    )
-    return {"status": "proposed"}
+    piece.has_status = bool(written)
+    unknown = (v for v in written if not re.match(rf"(?i)\W*(?:{statuses.REPLACES}|amends)", v))
+    piece.doubt = next(unknown, "")
+    return {"status": "proposed" if piece.doubt else "accepted"}
+
+
+def _doubt(piece: Piece, written: list[str], outline: DecisionOutline) -> str:
+    """A line of its status or its opening that may say that it has ended."""
+    opening = outline.preamble[:_OPENING].strip().split("\n")
+    lines = "\n".join(written).split("\n") + opening[bool(written) :]
+    return next(filter(statuses.hints_at_an_end, lines), "")
 
 
 def _gist(piece: Piece, outline: DecisionOutline) -> str:
-    """What was decided, in its own words; or why, where the title has said what."""
+    """What was decided, in its own words. Empty unless it is labelled so, or is all that there is."""
     gist = quoting.under(piece.text, _DECIDED)
-    if gist is None:
-        gist = quoting.under(piece.text, _DESCRIBED, outermost=True)
     if gist is None and not outline.sections[1:]:  # A few lines, with no parts to choose between.
         lines = labels.shown(piece.text).strip().split("\n")
         prose = takewhile(lambda line: not _FACT.fullmatch(line), dropwhile(_is_preamble, lines))
         gist = quoting.opening("\n".join(prose))
-    if not gist or gist.rstrip(".") == piece.title.rstrip("."):
-        return (
-            quoting.under(piece.text, ["rationale|why|reasons?"]) or ""
-            if gist or piece.entry
-            else ""
-        )
-    return gist
+    return gist if gist and gist.rstrip(".") != piece.title.rstrip(".") else ""
 
 
 def _is_preamble(line: str) -> bool:

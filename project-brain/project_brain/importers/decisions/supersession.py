@@ -1,4 +1,7 @@
-"""Which decisions replace which, as either of the two says it."""
+"""Which decisions replace which, where either of the two says so and says no more.
+
+What a sentence means is left to a reader: it retires nothing, and the import names it.
+"""
 
 from __future__ import annotations
 
@@ -8,22 +11,26 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from project_brain.base.text import one_line
-from project_brain.importers import labels, statuses, translations
+from project_brain.importers import dates, labels, statuses, translations
 from project_brain.importers.decisions import parsing
 from project_brain.importers.decisions.outline import DecisionOutline
 from project_brain.importers.piece import Piece
 from project_brain.importers.source_folder import squeezed
-from project_brain.importers.statuses import PARTLY, REPLACES, SUPERSEDED
-from project_brain.markdown.fields import as_list
+from project_brain.importers.statuses import A_DECISION, IN_PART, REPLACES, SUPERSEDED
+from project_brain.notes.kinds import is_live
 
-# What stands between "superseded" and the name of the successor.
-_BY = re.compile(
-    r"(?i)[*_]*(?: (?:on |in |\()?[\w ,/.-]{3,20}\d\)?)?[-_ ]*(?:by|with|in favou?r of)\b"
+_CLAIM = re.compile(
+    rf"(?im)^(?:[-*+>] )?[*_]*(?:(?:{statuses.ACCEPTED})\W+)?(?:(?P<replaces>{REPLACES})"
+    rf"|(?:{SUPERSEDED}|deprecated)(?:[*_]* (?:on |\()?[\w ,/.-]{{3,20}}\d\)?)?[-_*,( ]+"
+    r"(?:by|with|see|in favou?r of))\b(?P<tail>.*)"
 )
-_RELATIONS = re.compile(
-    rf"(?i)status|link|relat|reference|note|more information|history|metadata|{SUPERSEDED}|{REPLACES}"
-    rf"|{translations.words('status')}"
+_MENTION = re.compile(
+    rf"(?i)\b(?:(?P<is_replaced>super[sc]ee?ded|replaced by)|{REPLACES}|super[sc]eding"
+    rf"|{translations.words('accepted')})\b\W*.*"  # In another language, whatever follows a status.
 )
+_NAMES_ONE = re.compile(rf"(?i)super[sc]ee?d\w+\W+(?:\w+ ){{0,3}}(?:\[|{parsing.NAMED})")
+_REMEDY = "The bootstrap skill reads such lines, or use `update`"
+_RELATIONS = re.compile(r"(?i)link|relat|reference|note|more information|history|metadata")
 _REFERENCE = re.compile(
     r"(?:[\s:：*_`\"'“”(|,&+–—→>-]"
     r"|\b(?:and|see|the|later|new(?:er)?|in|adrs?|decisions?|records?)\b(?![-_ #№]{0,3}\d)(?![-.]\w))*"
@@ -32,19 +39,6 @@ _REFERENCE = re.compile(
     rf"|\[?(?:(?:{parsing.NAMED}|adrs|d)[-_ #№]{{0,3}}|#|(?![1-9]\d* (?!and\b)(?-i:[a-z])))"
     r"(?P<number>\d{1,5})(?!\d|[-/.]\d)(?:[-_][\w-]{1,100})?\]?)",
     re.I,
-)
-
-_CLAIM = re.compile(rf"(?i)(?:\w+ )?\b(?:{REPLACES})\b(?:.|\n(?!\n)){{0,300}}")
-_SPEAKS_OF_IT = re.compile(
-    rf"(?i)(?:super[sc]ed\w+|replaced by)\W+(?:\w+ ){{0,3}}(?:\[|{parsing.NAMED})"
-)
-# What is said of one reference, before a list goes on to the next.
-_GLOSS = re.compile(r"[*_` ]*(?:\([^()]*\)|(?::| [-–—]) [^,.;\n]*)(?=,| and )")
-_A_PART = re.compile(
-    rf"(?i){PARTLY}|(?<!-)\b(?:only|part|except|regarding|with respect to|insofar)\b|§|^\W?['’]s\b"
-    r"|^\W*(?:(?:phase|decision|point|item|clause|rule|step|paragraph)s? |d)\d"
-    rf"|^\W*{statuses.CONDITION}"
-    r"|\b(?:remains? (?:in|valid|unchanged)|stands?\b|still (?:appl|hold))"
 )
 
 
@@ -59,50 +53,54 @@ class Supersession:
                 self._by_title.setdefault(name, []).append(piece)
 
     def link(self, piece: Piece) -> None:
+        outline = DecisionOutline(piece)
+        mentions = [(m, self._anywhere(m[0], piece)) for m in _MENTION.finditer(outline.text)]
         # A header has no room to say that only a part is replaced, so the text may narrow it.
-        in_part = {
-            other
-            for claim in _CLAIM.finditer(
-                labels.shown(piece.text) if piece.document.field("supersedes") else ""
-            )
-            for name in statuses.A_DECISION.finditer(claim[0])
-            for other, _ in self._named(name[0], piece)
-            if _outlives(other, _sentence(claim[0]).replace(name[0], ""))
-        }
-        for is_replaced, tail in _statements(piece):
-            named = [pair for pair in self._named(tail, piece) if pair[0] is not piece]
+        in_part = {o for line, named in mentions for o in named if _is_narrowed(line[0], named)}
+        unread = [claim for claim in _claims(outline) if not self._apply(piece, *claim, in_part)]
+        for line, named in mentions:
+            is_read = all(_replaces(piece, other) or _replaces(other, piece) for other in named)
+            if not is_read or (
+                not named and not piece.replaced_files and _NAMES_ONE.match(line[0])
+            ):
+                unread.append((bool(line["is_replaced"]), line[0]))
+                piece.may_replace += (other for other in named if other not in in_part)
+        piece.doubt = next((line for is_replaced, line in unread if is_replaced), piece.doubt)
+        if claim := next((line for is_replaced, line in unread if not is_replaced), ""):
+            piece.document.warn(f"nothing was retired on {one_line(claim, 60)!r}. {_REMEDY}")
+
+    def _apply(self, piece: Piece, is_replaced: bool, tail: str, in_part: set[Piece]) -> bool:
+        """False if the claim is not plain, or what it replaces cannot be found."""
+        named, rest = self._named(tail, piece)
+        is_plain = rest != tail and _says_no_more(rest, named)
+        if is_replaced and is_plain and piece not in named:
+            piece.fields["status"] = "superseded"
+        for other in named:
+            newer, older = (other, piece) if is_replaced else (piece, other)
+            is_sure = (is_plain and older not in in_part) or older.fields["status"] == "superseded"
+            if is_sure and not _replaces(older, newer):
+                newer.relate("supersedes", older)
+        if is_plain and not (named or is_replaced):
             reference = _REFERENCE.match(tail)
-            if is_replaced and (named or (reference and not self._meant(reference, piece))):
-                if _outlives(piece, _sentence(tail[reference.end() if reference else len(tail) :])):
-                    continue
-                piece.fields["status"] = "superseded"
-            if reference and not (named or is_replaced or _A_PART.search(_sentence(tail))):
-                self._replace_outside(piece, reference)
-            for other, said in named:
-                if not is_replaced and (_outlives(other, said) or other in in_part):
-                    continue
-                newer, older = (other, piece) if is_replaced else (piece, other)
-                if newer not in older.related.get("supersedes", ()):
-                    newer.relate("supersedes", older)
+            file = _linked_file(piece, reference) if reference else ""
+            piece.replaced_files += filter(None, [file])
+            return bool(file)
+        return is_plain or labels.is_nothing(tail) or any(_replaces(piece, o) for o in named)
 
-    def _replace_outside(self, piece: Piece, reference: re.Match[str]) -> None:
-        if file := _linked_file(piece, reference):
-            piece.replaced_files.append(file)
-        else:
-            name = one_line(reference[0], 60)
-            piece.document.warn(f"it supersedes {name}, which is not in this import and stays live")
+    def _anywhere(self, line: str, piece: Piece) -> list[Piece]:
+        """The other decisions that a line names."""
+        named = (self._named(name[0], piece)[0] for name in A_DECISION.finditer(line[:500]))
+        return [other for each in named for other in each if other is not piece]
 
-    def _named(self, tail: str, piece: Piece) -> list[tuple[Piece, str]]:
-        """The decisions named at the start of the text, each with what is then said of it."""
+    def _named(self, tail: str, piece: Piece) -> tuple[list[Piece], str]:
+        """The decisions named at the start of the text, and the rest of it."""
+        if titled := _nearest(self._by_title.get(squeezed(tail) or "-", []), piece):
+            return titled, ""
         found, position = [], 0
-        while match := _REFERENCE.match(tail, position):
-            gloss = _GLOSS.match(tail, match.end())
-            position = (gloss or match).end()
-            goes_on = gloss and _REFERENCE.match(tail, position)
-            said = gloss[0] if gloss and goes_on else _sentence(tail[match.end() :])
-            found += [(other, said) for other in self._meant(match, piece)]
-        titled = _nearest(self._by_title.get(squeezed(tail.partition("\n")[0]), []), piece)
-        return found or [(other, "") for other in titled]
+        while (match := _REFERENCE.match(tail, position)) and ", decision " not in match[0]:
+            found += self._meant(match, piece)
+            position = match.end()
+        return found, tail[position:]
 
     def _meant(self, match: re.Match[str], piece: Piece) -> list[Piece]:
         written = (match["wiki"] or "").partition("|")[0] or match["target"] or match["file"] or ""
@@ -132,10 +130,24 @@ def _linked_file(piece: Piece, reference: re.Match[str]) -> str:
     return file if os.path.isfile(file) else ""
 
 
-def _outlives(older: Piece, said: str) -> bool:
-    """Whether only a part of it is said to be replaced, and it does not say more itself."""
-    in_part = _A_PART.search(said.lower().replace(older.title.lower(), ""))
-    return bool(in_part) and older.fields["status"] != "superseded"
+def _replaces(newer: Piece, older: Piece) -> bool:
+    return older in newer.related.get("supersedes", ())
+
+
+def _without_titles(text: str, named: list[Piece]) -> str:
+    for other in named:
+        text = re.sub(re.escape(other.title), "", text, flags=re.I)
+    return text
+
+
+def _is_narrowed(text: str, named: list[Piece]) -> bool:
+    return re.search(IN_PART, A_DECISION.sub("", _without_titles(text, named)), re.I) is not None
+
+
+def _says_no_more(rest: str, named: list[Piece]) -> bool:
+    """Whether the sentence goes on with nothing but their titles and a date."""
+    sentence = re.split(r"\.[*_]*\s|[|·•]", _without_titles(rest, named))[0]
+    return squeezed(dates.removed(sentence)) in ("", "on")
 
 
 def _number(piece: Piece) -> int | None:
@@ -158,70 +170,29 @@ def _nearest(candidates: list[Piece], piece: Piece) -> list[Piece]:
     return []
 
 
-def _statements(piece: Piece) -> Iterator[tuple[bool, str]]:
+def _claims(outline: DecisionOutline) -> Iterator[tuple[bool, str]]:
     """Whether the decision is the one replaced, and the text that names the other."""
-    outline = _outline(labels.shown(piece.text))
-    is_retired = piece.fields["status"] == "superseded"
-    keyed = [(key, as_list(value)) for key, value in piece.document.fields.items()]
-    keyed = [] if piece.entry else keyed
-    for row in labels.rows(outline.text[: outline.content_start])[-1:]:
-        keyed += [(heading, [cell]) for heading, cell in row.cells.items()]
-    for key, items in keyed:
-        if re.fullmatch(rf"{REPLACES}|(?:{SUPERSEDED})by", squeezed(key)):
-            yield from ((squeezed(key).endswith("by"), item) for item in items)
-        elif squeezed(key) == "status":
-            yield from _in_text(_outline(", ".join(items)), is_retired)
-    yield from _in_text(outline, is_retired)
-
-
-def _outline(text: str) -> DecisionOutline:
-    return DecisionOutline(translations.relations_in_english(text))
-
-
-def _in_text(outline: DecisionOutline, is_retired: bool) -> Iterator[tuple[bool, str]]:
-    text = outline.text
-    for stage, match in statuses.statements(text):
-        end = match.start("rest")
-        by = _BY.match(text, end) if stage == "superseded" else None
-        # "Superseded ADR-3" can be read either way, so it counts only where the status has said which.
-        if not (stage == "replaces" or by or (stage == "superseded" and is_retired)):
-            continue
-        is_in_place = end < outline.content_start or any(
-            map(_RELATIONS.search, outline.headings_over(end))
-        )
-        if (is_in_place or "this" in match["lead"]) and not outline.is_about_something_else(end):
-            yield from (
-                (stage != "replaces", tail) for tail in _tails(text, by.end() if by else end)
-            )
-
-
-def _tails(text: str, start: int) -> list[str]:
-    """What follows a phrase, or each item of a list that does; less any that says "in part"."""
-    after = re.sub(r"^[ \t:*_#]*\s*", "", text[start : start + 1000]).partition("\n\n")[0]
-    spans = labels.item_spans(after)
-    items = (
-        [labels.item_text(after[a:b]) for a, b in spans] if spans and not spans[0][0] else [after]
+    for is_replaced, label in ((False, REPLACES), (True, f"(?:{SUPERSEDED})[ _-]by")):
+        for value in outline.values(label):
+            yield from ((is_replaced, labels.item_text(line)) for line in value.split("\n"))
+    stated = "\n".join(outline.values(parsing.STATUS))
+    in_text = (
+        claim
+        for claim in _CLAIM.finditer(outline.text)
+        if all(map(_RELATIONS.search, outline.headings_over(claim.start())))
+        and not outline.is_about_something_else(claim.start())
     )
-    return [item for item in items if not re.search(PARTLY, _qualifier(item), re.I)]
-
-
-def _sentence(text: str) -> str:
-    """Its first, less any links. A line goes on only into one that starts in lower case."""
-    linkless = re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", text)
-    return re.split(r"\.\s|\n(?! *[a-z(§])|[|·•]|\b(?:because|since|which)\b", linkless)[0]
-
-
-def _qualifier(tail: str) -> str:
-    linkless = re.sub(r"\[[^\[\]]*\](?:\([^()]*\))?", "", tail.partition("\n")[0])
-    return " ".join(re.split(r"[.;] ", linkless)[0].split()[:6])
+    for claim in (*_CLAIM.finditer(stated), *in_text):
+        yield not claim["replaces"], claim["tail"]
 
 
 def link(pieces: list[Piece]) -> None:
+    """Relate them, and warn of each line that may end a decision and was not understood."""
     supersession = Supersession(pieces)
     for piece in pieces:
         supersession.link(piece)
-    linked = {older for piece in pieces for older in piece.related.get("supersedes", ())}
-    for piece in (p for p in pieces if p not in linked and p.fields["status"] == "accepted"):
-        is_applied = piece.related.get("supersedes") or piece.replaced_files
-        if not is_applied and _SPEAKS_OF_IT.search(piece.text, 0, 2000):
-            piece.document.warn("nothing was retired on what it says of superseding; `update` can")
+    replaced = {older for piece in pieces for older in piece.related.get("supersedes", ())}
+    for piece in pieces:
+        if piece.doubt and piece not in replaced and is_live(piece.fields["status"]):
+            said = one_line(piece.doubt, 60)
+            piece.document.warn(f"the status in {said!r} was not understood. {_REMEDY}")

@@ -44,7 +44,7 @@ def is_decision(document: ImportedFile) -> bool:
         return False
     text = labels.shown(document.body)
     decides = _has_heading(text, f"decision|{translations.words('decision')}")
-    has_context = _has_heading(text, f"context|{translations.words('context')}")
+    has_context = _has_heading(text, "context")
     has_status = bool(document.get("status") or labels.first(text, parsing.STATUS))
     if any(map(FOLDER.fullmatch, document.folders)):
         return numbered or decides or has_status or (dates.span(document.stem) or (1,))[0] == 0

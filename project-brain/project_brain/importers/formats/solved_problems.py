@@ -46,7 +46,7 @@ def _convert(document: ImportedFile) -> Piece:
     if statuses.of_decision(document.get("status")) in ("superseded", "rejected"):
         piece.fields["status"] = "retired"
     if not document.get("summary"):
-        quotes = [quoting.under(document.body, [names]) or "" for names in _QUOTED]
+        quotes = [quoting.under(document.body, names) or "" for names in _QUOTED]
         # One that ends in a colon leads on to code, which a push has no room for.
         complete = [quote for quote in quotes if quote and not quote.endswith(":")]
         piece.fields["summary"] = next(iter(complete), document.get("description"))
