@@ -5,6 +5,7 @@ import os
 import pytest
 
 from project_brain.base.errors import Refused
+from project_brain.citations import moves
 from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
 from project_brain.citations.excerpt import twin_mark
@@ -226,7 +227,7 @@ def test_citing_does_not_index_files_that_cannot_hold_a_twin(folder):
     folder.write("src/b.py", "def sign(value):\n    return value\n")
     checker = Checker(str(folder.root), None)
     checker.pin("src/a.py#sign")
-    assert checker.tree.read("src/b.py")._word_marks is None
+    assert "word_marks" not in vars(checker.tree.read("src/b.py"))
 
 
 def test_the_last_of_many_pins_lists_the_same_twins_as_a_pin_made_alone(folder):
@@ -241,13 +242,25 @@ def test_the_last_of_many_pins_lists_the_same_twins_as_a_pin_made_alone(folder):
     assert last.stored == alone.stored
 
 
+def test_announced_pins_list_the_same_twins_however_far_a_scan_would_get(folder, monkeypatch):
+    folder.write("src/a.py", MODULE)
+    folder.write("src/namesake.py", "def sign(other):\n    return other\n")
+    folder.write("far/twin.py", SIGN)
+    monkeypatch.setattr(moves, "_MOST_SCANNED", 1)
+    assert Checker(str(folder.root), None).pin("src/a.py#sign").stamps["twins"].endswith("more")
+    checker = Checker(str(folder.root), None)
+    checker.searcher.expect_pins(10)
+    twins = {checker.pin("src/a.py#sign").stamps["twins"] for _ in range(10)}
+    assert len(twins) == 1 and twin_mark("far/twin.py", "sign") in twins.pop()
+
+
 def test_a_reformatted_twin_is_listed_and_code_with_another_name_in_it_is_not_lexed(folder):
     folder.write("src/a.py", SIGN.replace("value", "v, z, longest_word"))
     folder.write("src/other.py", SIGN.replace("value", "v, q, longest_word"))
     folder.write("src/twin.py", SIGN.replace("value", "\n  v,z, # why\n  longest_word"))
     checker = Checker(str(folder.root), None)
     assert checker.pin("src/a.py#sign").stamps["twins"] == twin_mark("src/twin.py", "sign")
-    assert not checker.tree.read("src/other.py")._is_outlined
+    assert "outline" not in vars(checker.tree.read("src/other.py"))
 
 
 def test_nor_is_a_twin_in_a_namespace(folder, cite):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from project_brain.citations.checker import Checker
+from project_brain.git import repo
 from support.project import Project
 
 
@@ -32,6 +34,14 @@ def test_the_commit_that_changed_the_code_is_named(project, cite):
     project.commit("Triple")
     commit(project, "After", 3, 2)
     assert finding(project) == (DIFF, "Triple")
+
+
+def test_a_committed_version_that_is_on_disk_too_is_not_lexed_again(project):
+    commit(project, "Start", 2)
+    commit(project, "Triple", 3)
+    checker = Checker(str(project.root), repo.find(str(project.root)))
+    assert checker.past.version("HEAD", "a.py") is checker.tree.read("a.py")
+    assert checker.past.version("HEAD^", "a.py").text == module(2)
 
 
 def test_code_that_was_cited_before_it_was_committed(project):

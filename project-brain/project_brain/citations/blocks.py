@@ -61,8 +61,11 @@ class Blocks(Outline):
         self.scheme = scheme
         self._text = text
         self._tokens, found = reading
-        self._is_normalised = True
+        self.tokens = self._tokens  # A reader gives them normalised.
         self._index(found)
+        # Only a script's declarations are the same under a new name. A key or a route is not.
+        if language not in ("component", "notebook"):
+            self.bodies = {}
         self._by_alias: dict[str, list[Declaration]] = {}
         for block in self.everything:
             for alias in set(block.aliases) if isinstance(block, NamedBlock) else ():
@@ -112,10 +115,6 @@ class Blocks(Outline):
 
     def text(self, declarations: list[Declaration]) -> str:
         return "\n".join([*_contexts(declarations), super().text(declarations)])
-
-    def bodies(self) -> dict[str, list[str]]:
-        """Only a script's declarations are the same under a new name. A key or a route is not."""
-        return super().bodies() if self.language in ("component", "notebook") else {}
 
 
 def _names(block: Declaration) -> list[str]:

@@ -6,6 +6,7 @@ A citation of an untouched file is settled here. Lexing and searching are import
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from project_brain.base import files
 from project_brain.base.deadline import OutOfTime
@@ -40,9 +41,6 @@ class Checker:
         self.tree = WorkingTree(root, repo, overlay or {})
         self._scopes: dict[str, bool] = {}
         self._moved_scopes: dict[str, Citation | None] = {}
-        self._found: dict[Verdict, Excerpt] = {}
-        self._searcher: Searcher | None = None
-        self._past: FileHistory | None = None
 
     def paths(self) -> list[str]:
         """The project's files."""
@@ -98,17 +96,17 @@ class Checker:
         source = None if pin.is_scope else self.tree.read_if_possible(pin.path)
         return locate(source, pin)[0] if source and not source.is_opaque else None
 
-    def found(self, verdict: Verdict) -> Excerpt | None:
-        """The code that a check came upon. None if it found none, or had no need to look."""
-        return self._found.get(verdict)
-
-    @property
+    @cached_property
     def searcher(self) -> Searcher:
-        if self._searcher is None:
-            from project_brain.citations.moves import Searcher
+        from project_brain.citations.moves import Searcher
 
-            self._searcher = Searcher(self.tree)
-        return self._searcher
+        return Searcher(self.tree)
+
+    @cached_property
+    def past(self) -> FileHistory | None:
+        from project_brain.citations.past_versions import FileHistory
+
+        return FileHistory(self.repo, self.tree) if self.repo else None
 
     def check(self, citation: Citation, pinned: PinnedCode = lambda: None) -> Verdict:
         """`unchecked` if git fails or a hook runs out of time on the way.
@@ -140,8 +138,8 @@ class Checker:
         if "text" in stamps or not SCHEMES.isdisjoint(stamps):
             verdict = self._compare(citation, source, pinned)
             if SQL_WITHOUT_CONSTRAINTS in stamps and verdict.state in ("fresh", "moved"):
-                old, new = pinned(), self._found[verdict]
-                if old is None or old.code() != new.code():
+                old, new = pinned(), verdict.found
+                if old is None or new is None or old.code() != new.code():
                     return self._verdict("changed", citation, new)
             return verdict
         return self._unpinned(citation, source)
@@ -186,15 +184,12 @@ class Checker:
         return self._verdict("unchecked" if found else "gone", citation, found)
 
     def _verdict(self, state: State, citation: Citation, found: Excerpt | None) -> Verdict:
-        now = found.place.written if found and found.place.written != citation.written else None
         if found is None:
             return Verdict(state)
+        now = found.place.written if found.place.written != citation.written else None
         if state == "gone":  # Only a guess: good for a diff, but not to be pinned.
-            verdict = Verdict(state, now)
-        else:
-            verdict = Verdict(state, now, found.stamp, lambda: self._pin(found))
-        self._found[verdict] = found
-        return verdict
+            return Verdict(state, now, found=found)
+        return Verdict(state, now, found.stamp, lambda: self._pin(found), found)
 
     def _is_in_use(self, scope: Citation) -> bool:
         if scope.path not in self._scopes:
@@ -210,11 +205,3 @@ class Checker:
     def _is_folder(self, path: str) -> bool:
         folder = os.path.realpath(os.path.join(self.root, path))
         return files.is_within(os.path.realpath(self.root), folder) and os.path.isdir(folder)
-
-    @property
-    def past(self) -> FileHistory | None:
-        if self._past is None and self.repo:
-            from project_brain.citations.past_versions import FileHistory
-
-            self._past = FileHistory(self.repo)
-        return self._past

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import digest_text
 from project_brain.citations import hints
 from project_brain.citations.citation import BLOCK, Citation
 from project_brain.citations.languages import TEXT_SCHEME
@@ -45,6 +44,9 @@ class Excerpt:
         code = forms(self.source.outline.tokens) if self.source.outline else []
         return code or ["\n".join(plain_lines(self.source.lines)).strip("\n")]
 
+    def fingerprint(self) -> str:
+        return fingerprint(self.code())
+
     def line_ranges(self) -> list[tuple[int, int]]:
         return [(1, len(self.source.lines))]
 
@@ -55,7 +57,7 @@ class Excerpt:
     def matches(self, stamps: dict[str, str]) -> bool:
         if stamps.get("text") == self.stamp:
             return True
-        return self.scheme in stamps and stamps[self.scheme] == fingerprint(self.code())
+        return self.scheme in stamps and stamps[self.scheme] == self.fingerprint()
 
     def stamps(self) -> dict[str, str]:
         """The fingerprints, then the hints by which the code is found again."""
@@ -83,7 +85,7 @@ class Declared(Excerpt):
 
     @property
     def stamp(self) -> str:
-        return digest_text(self.outline.text(self.declarations))
+        return self.outline.stamp(self.place.symbol)
 
     @property
     def scheme(self) -> str:
@@ -95,6 +97,9 @@ class Declared(Excerpt):
 
     def code(self) -> list[str]:
         return self.outline.code(self.declarations)
+
+    def fingerprint(self) -> str:
+        return self.outline.fingerprint(self.place.symbol)
 
     def line_ranges(self) -> list[tuple[int, int]]:
         return sorted({lines for found in self.declarations for lines in self.outline.lines(found)})
@@ -113,7 +118,7 @@ class Declared(Excerpt):
         stamps, own = super().stamps(), self.declarations[0]
         body = self.outline.body(self.place.symbol)
         # A rename cannot be told from a deletion if another name already has this body.
-        alike = self.outline.bodies().get(body, ())
+        alike = self.outline.bodies.get(body, ())
         if all(name.rpartition(".")[2] == own.own_name for name in alike) and (
             alike or not self.is_block
         ):

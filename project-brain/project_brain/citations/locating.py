@@ -51,7 +51,7 @@ def lookalikes(source: SourceFile, citation: Citation) -> list[Declared]:
     body = citation.stamps.get("body")
     if outline is None:
         return []
-    names = outline.bodies().get(body, ()) if body else outline.namesakes(citation.symbol)
+    names = outline.bodies.get(body, ()) if body else outline.namesakes(citation.symbol)
     if BLOCK in citation.stamps:  # A block is not its own lookalike, by whichever name.
         names = [name for name in names if outline.named(name) != outline.named(citation.symbol)]
     found = (Declared(source, outline, name) for name in names)

@@ -81,6 +81,11 @@ class Searcher:
         self._scans = 0
         self._word_indexes: dict[str, WordIndex] = {}
 
+    def expect_pins(self, count: int) -> None:
+        """Announce pins, so that many use the index of words from the first, and none scans."""
+        if count > _SCANS_BEFORE_INDEX:
+            self._scans += count
+
     def twins(self, citation: Citation, pinned: Excerpt) -> str:
         """The stamp that lists the other places which already hold this code."""
         source, identifiers = pinned.source, pinned.identifiers()

@@ -7,7 +7,6 @@ from project_brain.citations.excerpt import Excerpt
 from project_brain.citations.formats import notebook
 from project_brain.citations.formats.block import Malformed
 from project_brain.citations.formats.table import NOTEBOOK
-from project_brain.citations.syntax.tokens import fingerprint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ class NotebookSource(Excerpt):
 
     @property
     def stamp(self) -> str:
-        return fingerprint(self.code())
+        return self.fingerprint()
 
     @property
     def scheme(self) -> str:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from itertools import accumulate
 
+from project_brain.base.text import digest_text
 from project_brain.citations.languages import language_of
 from project_brain.citations.source_file import MAX_LEXED
 from project_brain.citations.syntax import lexer
@@ -48,7 +50,6 @@ class Outline:
         self._text = text
         self._grammar = _grammar(row)
         self._tokens = lexer.lex(text, self._grammar)
-        self._is_normalised = False
         self._index(self._grammar.find(self._tokens, text))
 
     def _index(self, declarations: Sequence[Declaration]) -> None:
@@ -59,8 +60,9 @@ class Outline:
         self.packages = {p for d in found if d.kind == "package" for p in d.name.split(".")}
         self._by_name: dict[str, list[Declaration]] = {}
         self._by_short_name: dict[str, list[Declaration]] = {}
-        self._by_line: tuple[list[str], list[int], list[int]] | None = None
-        self._bodies: dict[str, list[str]] | None = None
+        # Each pin compares its code with every namesake, and one file may hold hundreds.
+        self._stamps: dict[str, str] = {}
+        self._fingerprints: dict[str, str] = {}
         for declaration in self.everything:
             declaration.first_line, declaration.last_line = self.lines(declaration)[-1]
             self._by_name.setdefault(declaration.name, []).append(declaration)
@@ -85,11 +87,10 @@ class Outline:
         own_name = name.rpartition(".")[2]
         return [other for other in self._by_name if other.rpartition(".")[2] == own_name]
 
-    @property
+    @cached_property
     def tokens(self) -> list[Token]:
-        if not self._is_normalised:
-            lexer.normalise(self._tokens, self._grammar)
-            self._is_normalised = True
+        """Normalised, which finding a name has no need of."""
+        lexer.normalise(self._tokens, self._grammar)
         return self._tokens
 
     def comments_within(self, token: Token) -> list[tuple[int, int]]:
@@ -118,30 +119,41 @@ class Outline:
             for first, last in declaration.spans
         )
 
+    def stamp(self, name: str) -> str:
+        """The hash of a name's source."""
+        if name not in self._stamps:
+            self._stamps[name] = digest_text(self.text(self.named(name)))
+        return self._stamps[name]
+
+    def fingerprint(self, name: str) -> str:
+        """The hash of a name's normalised tokens."""
+        if name not in self._fingerprints:
+            self._fingerprints[name] = fingerprint(self.code(self.named(name)))
+        return self._fingerprints[name]
+
     def body(self, name: str) -> str:
         """A short fingerprint that leaves out the declaration's name, and so survives a rename."""
         found = self.named(name)
         return fingerprint([form for form in self.code(found) if form != found[0].own_name])[:6]
 
+    @cached_property
     def bodies(self) -> dict[str, list[str]]:
         """The names that have each `body`. Members that depend on their position are left out."""
-        if self._bodies is None:
-            self._bodies = {}
-            for name, found in self._by_name.items():
-                if not found[0].is_positional:
-                    self._bodies.setdefault(self.body(name), []).append(name)
-        return self._bodies
+        bodies: dict[str, list[str]] = {}
+        for name, found in self._by_name.items():
+            if not found[0].is_positional:
+                bodies.setdefault(self.body(name), []).append(name)
+        return bodies
 
+    @cached_property
     def code_by_line(self) -> tuple[list[str], list[int], list[int]]:
         """The file's normalised tokens, the first line of each, and the last."""
-        if self._by_line is None:
-            lines = [self._lines_of(token, token) for token in self.tokens if token.form]
-            self._by_line = forms(self.tokens), [a for a, _ in lines], [b for _, b in lines]
-        return self._by_line
+        lines = [self._lines_of(token, token) for token in self.tokens if token.form]
+        return forms(self.tokens), [a for a, _ in lines], [b for _, b in lines]
 
     def code_on_lines(self, first: int, last: int) -> list[str]:
         """The normalised tokens of these lines; none if a token runs over either end."""
-        code, firsts, lasts = self.code_by_line()
+        code, firsts, lasts = self.code_by_line
         start, stop = bisect_left(firsts, first), bisect_right(firsts, last)
         if (start and lasts[start - 1] >= first) or (stop and lasts[stop - 1] > last):
             return []

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.source_file import WorkingTree
     from project_brain.git.file_versions import Revision
     from project_brain.git.repo import Repo
 
@@ -42,10 +43,14 @@ class LexingBudget:
 
 
 class FileHistory:
-    """A repository's earlier versions of files, each fetched and lexed once."""
+    """A repository's earlier versions of files, each fetched and lexed once.
 
-    def __init__(self, repo: Repo) -> None:
+    A version that `tree` holds too is the tree's own, which a check has lexed already.
+    """
+
+    def __init__(self, repo: Repo, tree: WorkingTree | None = None) -> None:
         self.repo = repo
+        self._tree = tree
         self._at: dict[tuple[str, str], SourceFile | None] = {}
         self._by_content: dict[tuple[str, bytes], SourceFile] = {}
         self._blobs: dict[tuple[str, str], SourceFile] = {}
@@ -94,7 +99,11 @@ class FileHistory:
 
     def _source(self, path: str, data: bytes) -> SourceFile:
         if (path, data) not in self._by_content:
-            self._by_content[path, data] = SourceFile(path, data)
+            source = SourceFile(path, data)
+            present = self._tree.read_if_possible(path) if self._tree else None
+            if present and present.size == source.size and present.stamp == source.stamp:
+                source = present
+            self._by_content[path, data] = source
         return self._by_content[path, data]
 
     def version(self, commit: str, path: str) -> SourceFile | None:

@@ -137,7 +137,7 @@ def copies(source: SourceFile, length: int, stamps: dict[str, str]) -> list[Line
     found = [Lines(source, at + 1, at + length) for at in starts]
     found = [lines for lines in found if lines.matches(stamps)]
     if token_count and source.outline and source.outline.scheme in stamps:
-        code, firsts, lasts = source.outline.code_by_line()
+        code, firsts, lasts = source.outline.code_by_line
         runs = _windows(code, token_count, token_total)
         places = ((firsts[at], lasts[at + token_count - 1]) for at in runs)
         for first, last in islice(places, _MOST_COPIES * 10):

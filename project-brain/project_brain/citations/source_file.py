@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from functools import cached_property
 
 from project_brain.base import deadline, files
 from project_brain.base.errors import Refused
@@ -39,65 +40,51 @@ class SourceFile:
         self.is_binary = self.is_binary or (codec not in ("utf-8", "cp1252") and "\ufffd" in text)
         self.text = "" if self.is_binary else unix_newlines(text.removeprefix(BOM))
         self.is_opaque = self.is_binary or len(self.text) > MAX_LEXED
-        self._stamp = digest(data) if self.is_binary else ""
-        self._lines: list[str] | None = None
-        self._outline: Outline | None = None
-        self._is_outlined = False
-        self._blocks: Blocks | None = None
-        self._has_read_blocks = False
-        self._sketch = ""
-        self._word_marks: set[int] | None = None
+        self._binary_stamp = digest(data) if self.is_binary else ""
 
-    @property
+    @cached_property
     def stamp(self) -> str:
-        self._stamp = self._stamp or digest_text(self.text)
-        return self._stamp
+        return self._binary_stamp or digest_text(self.text)
 
     def seal(self, citation: Citation) -> str:
         """Holds while the file is untouched, and nobody has edited the citation by hand."""
         text_stamp = None if BLOCK in citation.stamps else citation.stamps.get("text")
         return digest_text(f"{self.stamp} {citation.symbol} {citation.lines} {text_stamp}")[:12]
 
-    @property
+    @cached_property
     def lines(self) -> list[str]:
-        if self._lines is None:
-            self._lines = self.text.removesuffix("\n").split("\n") if self.text else []
-        return self._lines
+        return self.text.removesuffix("\n").split("\n") if self.text else []
 
-    @property
+    @cached_property
     def sketch(self) -> str:
-        if not self._sketch:
-            from project_brain.citations.hints import sketch
+        from project_brain.citations.hints import sketch
 
-            self._sketch = sketch(self.text)
-        return self._sketch
+        return sketch(self.text)
 
-    @property
+    @cached_property
     def word_marks(self) -> set[int]:
-        if self._word_marks is None:
-            from project_brain.citations.hints import word_marks
+        from project_brain.citations.hints import word_marks
 
-            self._word_marks = word_marks(self.text)
-        return self._word_marks
+        return word_marks(self.text)
 
-    @property
+    @cached_property
     def outline(self) -> Outline | None:
-        if not self._is_outlined and not self.is_opaque:
-            from project_brain.citations.outline import outline
+        if self.is_opaque:
+            return None
+        from project_brain.citations.outline import outline
 
-            deadline.require(len(self.text) / _LEXED_IN_A_SECOND)
-            self._outline, self._is_outlined = outline(self.path, self.text), True
-        return self._outline
+        deadline.require(len(self.text) / _LEXED_IN_A_SECOND)
+        return outline(self.path, self.text)
 
-    @property
+    @cached_property
     def blocks(self) -> Blocks | None:
         """What can be cited by name besides the declarations of `outline`."""
-        if not self._has_read_blocks and not self.is_opaque:
-            from project_brain.citations.blocks import blocks_of
+        if self.is_opaque:
+            return None
+        from project_brain.citations.blocks import blocks_of
 
-            deadline.require(2 * len(self.text) / _LEXED_IN_A_SECOND)
-            self._blocks, self._has_read_blocks = blocks_of(self), True
-        return self._blocks
+        deadline.require(2 * len(self.text) / _LEXED_IN_A_SECOND)
+        return blocks_of(self)
 
     def outline_for(self, stamps: dict[str, str], name: str = "") -> Outline | None:
         """The one in which a name with these stamps was found. With no stamps, the one that has it."""
@@ -126,8 +113,6 @@ class WorkingTree:
         }
         self._overlaid = list(overlay)
         self._safe_folders: set[str] = set()
-        self._paths: list[str] | None = None
-        self._on_disk: dict[str, bool] = {}
         self._peeked: dict[str, bytes | None] = dict.fromkeys(overlay)
 
     def read(self, path: str) -> SourceFile | None:
@@ -156,11 +141,9 @@ class WorkingTree:
 
     def is_left_out(self, path: str) -> bool:
         """Whether git tracks the file and keeps it off the disk."""
-        self.paths()
         return not self._on_disk.get(path, True)
 
     def is_in_absent_submodule(self, path: str) -> bool:
-        self.paths()
         for folder in (path[:at] for at, mark in enumerate(path) if mark == "/"):
             if folder in self._on_disk:  # Git lists a submodule as it does a file.
                 place = os.path.join(self.root, folder)
@@ -219,12 +202,17 @@ class WorkingTree:
 
     def paths(self) -> list[str]:
         """The project's files. Some that git tracks may have been deleted."""
-        if self._paths is None:
-            from project_brain.git.changes import project_files_on_disk
-
-            self._on_disk = project_files_on_disk(self.repo) if self.repo else {}
-            self._paths = list(dict.fromkeys([*(self._on_disk or self._walk()), *self._overlaid]))
         return self._paths
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return list(dict.fromkeys([*(self._on_disk or self._walk()), *self._overlaid]))
+
+    @cached_property
+    def _on_disk(self) -> dict[str, bool]:
+        from project_brain.git.changes import project_files_on_disk
+
+        return project_files_on_disk(self.repo) if self.repo else {}
 
     def _walk(self) -> list[str]:
         found = []

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def add_diff(report: CitationReport, checked: Checked, old: Excerpt) -> None:
-    new = checked.checks.checker.found(checked.verdict)
+    new = checked.verdict.found
     diff, ranks = CodeDiff(old, new), []
     if new and not (old.source.is_opaque or new.source.is_opaque):
         assessment = checked.assessor.assessment(old)
@@ -32,7 +32,7 @@ def add_commits(report: CitationReport, checked: Checked, old: Excerpt) -> None:
 
     checker, hint = checked.checks.checker, checked.pinned_by.get("commit")
     assert checker.past
-    new = checker.found(checked.verdict)
+    new = checked.verdict.found
     report["commits"] = touching_commits.since_pin(checker.past, checked.citation, old, new, hint)
     report["commit"] = report["commits"][-1] if report["commits"] else None
     report["uncommitted"] = touching_commits.is_uncommitted(checker.past, checked.citation, new)

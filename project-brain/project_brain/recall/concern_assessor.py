@@ -43,7 +43,7 @@ class ConcernAssessor:
         self._note = NoteWords(self._text)
         self._quoted = quotes.stored_in(checked.citation.stamps)
         self._has_quote = checked.checks.has_quote(checked.entry)
-        self._found = checked.checks.checker.found(checked.verdict)
+        self._found = checked.verdict.found
         self._stamps: dict[str, str] | None = None
         self._analysed: dict[Excerpt, AnalysedCode] = {}
 
@@ -65,7 +65,7 @@ class ConcernAssessor:
         name += " " + digest_text(self._text)
         stamps: dict[str, str] | None = cache.read(brain, name, self._has_quote)
         if stamps is None:
-            old = self._checked.pinned_code()
+            old = self._checked.pinned_code
             if old is None or old.source.is_opaque:
                 return {}
             stamps = stamps_for(old, self._text, self._quoted, self._has_quote)

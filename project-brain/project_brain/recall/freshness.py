@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import cached_property
 
 from project_brain.base import deadline
 from project_brain.base.text import one_line, some
@@ -60,43 +61,38 @@ class Checked:
         self.origin = origin
         self.citation = citation
         self.pin = pin
-        self._pinned_code: list[Excerpt | None] = []
         # An --about place only says where to show the note. Like a scope, it has no state.
         self.is_watched = origin not in entry.get_list(ABOUT_KEY)
         is_trigger = bool(entry.get_list("requires"))
         is_checked = self.is_watched or is_trigger
         self.verdict = (
-            checks.checker.check(citation, self.pinned_code) if is_checked else Verdict(None)
+            checks.checker.check(citation, lambda: self.pinned_code)
+            if is_checked
+            else Verdict(None)
         )
         # The code of a --requires rule is meant to change. It is only not to get lost.
         expected = "changed" if self.is_watched else "unchecked"
         if is_trigger and self.verdict.state == expected:
             self.verdict.state = None
         self.state = self.verdict.state
-        self._assessor: ConcernAssessor | None = None
-        self._assessment: Assessment | None = None
 
-    @property
+    @cached_property
     def assessor(self) -> ConcernAssessor:
-        if self._assessor is None:
-            from project_brain.recall.concern_assessor import ConcernAssessor
+        from project_brain.recall.concern_assessor import ConcernAssessor
 
-            self._assessor = ConcernAssessor(self)
-        return self._assessor
+        return ConcernAssessor(self)
 
-    @property
+    @cached_property
     def assessment(self) -> Assessment | None:
-        if self._assessment is None and self.state in STALE:
-            from project_brain.recall.concern import Assessment
+        if self.state not in STALE:
+            return None
+        from project_brain.recall.concern import Assessment
 
-            try:
-                deadline.require()
-                self._assessment = self.assessor.assessment()
-            except deadline.OutOfTime:
-                self._assessment = Assessment(
-                    "high", "there was no time to weigh the change; `check` does"
-                )
-        return self._assessment
+        try:
+            deadline.require()
+            return self.assessor.assessment()
+        except deadline.OutOfTime:
+            return Assessment("high", "there was no time to weigh the change; `check` does")
 
     @property
     def concern(self) -> Concern | None:
@@ -112,17 +108,14 @@ class Checked:
         """The record that made the pin in force, or the note itself."""
         return (self.checks.catalog.by_key(self.pin) if self.pin else None) or self.entry
 
+    @cached_property
     def pinned_code(self) -> Excerpt | None:
         """The code as it was pinned, if git still has it."""
-        if not self._pinned_code:
-            past, self._pinned_code = self.checks.checker.past, [None]
-            with (
-                optional(self.checks.catalog.brain.repo, HOW_CODE_CHANGED),
-                suppress(deadline.OutOfTime),
-            ):
-                if past and self.citation.stamps and not self.citation.is_scope:
-                    self._pinned_code = [past.pinned(self.citation, self.pinned_by.get("commit"))]
-        return self._pinned_code[0]
+        past = self.checks.checker.past
+        if past and self.citation.stamps and not self.citation.is_scope:
+            with optional(past.repo, HOW_CODE_CHANGED), suppress(deadline.OutOfTime):
+                return past.pinned(self.citation, self.pinned_by.get("commit"))
+        return None
 
     @property
     def is_alarm(self) -> bool:
@@ -188,7 +181,7 @@ class Freshness:
         """The report, with a diff if the concern is high. `in_full`, any has its diff and commits."""
         report = self._plain_report(checked)
         is_wanted = checked.state in STALE and (in_full or (with_diff and checked.is_alarm))
-        old = checked.pinned_code() if is_wanted else None
+        old = checked.pinned_code if is_wanted else None
         if old:
             from project_brain.recall import change_report
 

@@ -63,7 +63,7 @@ class Reach:
 
     def _follow(self, citation: Citation) -> Excerpt | None:
         verdict = self.checker.check(citation)
-        found = self.checker.found(verdict)
+        found = verdict.found
         if verdict.state == "gone":  # A guess is good enough only where the uses were recorded.
             return found if found and found.source.path == citation.path else None
         return found or self.checker.excerpt(citation)

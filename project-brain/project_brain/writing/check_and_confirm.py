@@ -15,7 +15,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.recall.change import Change
     from project_brain.writing.note_writer import Writer
@@ -55,12 +54,11 @@ def fails(checked: Checked, fail_on: str = "any") -> bool:
 
 def fix(writer: Writer, citations: list[Checked]) -> Receipt | None:
     """Follow moves and renames, and pin entries typed by hand. An edited body is left alone."""
-    pins = [(c, pin) for c in citations if is_fixable(c) and (pin := _at_present_place(c))]
-    if not pins:
-        return None
-    return _pin(
-        writer, f"Re-pinned {plural(len(pins), 'citation')}", _pinned_again(writer, pins, {})
-    )
+    fixable = list(filter(is_fixable, citations))
+    if fixable:
+        fixable[0].checks.checker.searcher.expect_pins(len(fixable))
+    pins = [(c, pin) for c in fixable if (pin := _at_present_place(c))]
+    return _pin(writer, f"Re-pinned {plural(len(pins), 'citation')}", pins, {}) if pins else None
 
 
 def _at_present_place(checked: Checked) -> Citation | None:
@@ -120,15 +118,7 @@ def confirm(
     placed = pin_stamps.place_quotes(checks.checker, [current for _, current in found], quote)
     needed = [(c, new) for c, new in found if c.state != "fresh" or new.written in placed] or found
     title = writer.clean(f"Confirmed: {update_status.subject(entries)}", is_copied=True)
-    return _pin(writer, title, _pinned_again(writer, needed, placed), body)
-
-
-def _pinned_again(
-    writer: Writer, pins: list[tuple[Checked, Citation]], placed: dict[str, list[str]]
-) -> list[tuple[Checked, Citation]]:
-    from project_brain.writing.pin_stamps import pinned_again
-
-    return [(c, pinned_again(writer, c, new, placed.get(new.written, ()))) for c, new in pins]
+    return _pin(writer, title, needed, placed, body)
 
 
 def _chosen(
@@ -168,19 +158,23 @@ def _chosen(
 
 
 def _pin(
-    writer: Writer, title: str, pins: list[tuple[Checked, Citation]], body: str = ""
+    writer: Writer,
+    title: str,
+    pins: list[tuple[Checked, Citation]],
+    quotes: dict[str, list[str]],
+    body: str = "",
 ) -> Receipt:
+    """Write the record of these new pins. `quotes` are the new ones, by their code's place."""
     from project_brain.writing import new_record
+    from project_brain.writing.pin_stamps import pinned_again
 
+    pins = [(c, pinned_again(writer, c, new, quotes.get(new.written, ()))) for c, new in pins]
+    in_force = (queries.pinning_records(writer.catalog, c.entry.n, c.origin) for c, _ in pins)
     fields = {
         "pins": list(dict.fromkeys(str(Pin(c.entry.key, c.origin, new.stored)) for c, new in pins)),
-        "after": [key for checked, _ in pins for key in _pins_in_force(writer.catalog, checked)],
+        "after": [key for keys in in_force for key in keys],
     }
     written = new_record.write_record(writer, "update", title, fields, writer.clean(body))
     shown = writer.brain.shown
     pinned = [{"note": shown(c.entry.path), "cite": new.written} for c, new in pins]
     return writer.receipt(written, {"pinned": pinned})
-
-
-def _pins_in_force(catalog: Catalog, checked: Checked) -> list[str]:
-    return queries.pinning_records(catalog, checked.entry.n, checked.origin)

@@ -108,7 +108,7 @@ def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> li
     code = checked.checks.checker.excerpt(pin)
     if code is None or quotes.places(quote, code):
         return [quote]
-    old, new = checked.pinned_code(), checked.assessor.analysed(code)
+    old, new = checked.pinned_code, checked.assessor.analysed(code)
     line = concern.successor_of_quote(quote, new, checked.assessor.analysed(old) if old else None)
     now = quotes.as_found(new.text_of(line), code) if line else ""
     now = now if len(now) <= quotes.MAX_LENGTH else ""
