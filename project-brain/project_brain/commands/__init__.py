@@ -7,6 +7,7 @@ The command line, the MCP schemas and the reference page are all made from these
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from project_brain.base.errors import WrongCall, did_you_mean
 
@@ -15,14 +16,10 @@ if TYPE_CHECKING:
     from project_brain.commands._declaration import Operation
 
 
-_found: dict[str, str] = {}
-
-
+@cache
 def _modules() -> dict[str, str]:
-    if not _found:
-        stems = (n[:-3] for n in os.listdir(os.path.dirname(__file__)) if n.endswith(".py"))
-        _found.update((s.rstrip("_").replace("_", "-"), s) for s in stems if s[0] != "_")
-    return _found
+    stems = (name[:-3] for name in os.listdir(os.path.dirname(__file__)) if name.endswith(".py"))
+    return {stem.rstrip("_").replace("_", "-"): stem for stem in stems if stem[0] != "_"}
 
 
 def names() -> list[str]:

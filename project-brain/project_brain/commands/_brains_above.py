@@ -8,13 +8,13 @@ from contextlib import suppress
 from project_brain.base import files
 from project_brain.base.errors import BrainError, Missing
 from project_brain.commands._declaration import Call, Reply
-from project_brain.commands._project_or_vault import merged, run_with
+from project_brain.commands._project_or_vault import merged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from project_brain.commands._project_or_vault import Run
+    from project_brain.commands._declaration import Run
     from project_brain.notes.brain import Brain
 
 
@@ -28,7 +28,7 @@ def with_results_above(run: Run) -> Run:
 
             paths = [_in_package(call, above, typed) for typed in call.arguments.get("paths", ())]
             try:
-                reply = run_with({"root": above.root, "paths": paths}, run, call)
+                reply = call.but({"root": above.root, "paths": paths}).answer(run)
             except BrainError as error:
                 own.warn([f"The notes in {way_up} were not searched. {error.message}"])
                 continue
@@ -67,7 +67,7 @@ def here_or_above(run: Run) -> Run:
 def _read_in(above: Brain, way_up: str, run: Run, call: Call, name: str) -> Reply:
     from project_brain.recall import results
 
-    reply = run_with({"root": above.root, "note": name}, run, call)
+    reply = call.but({"root": above.root, "note": name}).answer(run)
     note: Any = reply.data
     where = (
         f"This note's paths start from {above.root}. To change it, give that as `cwd`, or with -C."

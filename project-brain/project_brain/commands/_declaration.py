@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from project_brain.base.errors import BrainError, WrongCall, not_one_of
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.writing.note_writer import Writer
+
+    Run = Callable[["Call"], "Reply"]
 
 GROUPS = ("Daily", "Notes", "Team", "Health", "Set-up", "Integrations", "For hosts")
 
@@ -150,8 +153,6 @@ class Call:
         self.cwd = cwd
         self.agent = agent
         self.warnings: list[str] = []
-        self._brain: Brain | None = None
-        self._catalog: Catalog | None = None
 
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]
@@ -159,25 +160,21 @@ class Call:
     def path(self, typed: str) -> str:
         return os.path.abspath(os.path.join(self.cwd, os.path.expanduser(typed)))
 
-    @property
+    @cached_property
     def brain(self) -> Brain:
-        if self._brain is None and self.arguments.get("in") == "personal":
+        if self.arguments.get("in") == "personal":
             from project_brain.notes.vault import Vault
 
-            self._brain = Vault()
-        if self._brain is None:
-            from project_brain.notes import brain
+            return Vault()
+        from project_brain.notes import brain
 
-            self._brain = brain.require(self.path(self.arguments.get("root") or "."))
-        return self._brain
+        return brain.require(self.path(self.arguments.get("root") or "."))
 
-    @property
+    @cached_property
     def catalog(self) -> Catalog:
-        if self._catalog is None:
-            from project_brain.index.catalog import Catalog
+        from project_brain.index.catalog import Catalog
 
-            self._catalog = Catalog(self.brain)
-        return self._catalog
+        return Catalog(self.brain)
 
     def writer(self) -> Writer:
         from project_brain.writing.note_writer import Writer
@@ -205,15 +202,26 @@ class Call:
 
     def unchecked(self) -> list[str]:
         """A warning on what the call went without because git failed, if it did."""
-        if self._brain is None:
+        if "brain" not in vars(self):
             return []
         from project_brain.git.repo import unchecked_warnings
 
-        return unchecked_warnings(self._brain.repo)
+        return unchecked_warnings(self.brain.repo)
 
-    def close(self) -> None:
-        if self._catalog is not None:
-            self._catalog.close()
+    def but(self, arguments: Mapping[str, object], cwd: str = "") -> Call:
+        """A new call with some other arguments or another folder, which may mean another brain."""
+        return Call({**self.arguments, **arguments}, cwd or self.cwd, self.agent, self.wants_data)
+
+    def answer(self, run: Run) -> Reply:
+        """Run it, add its warnings to the reply, and close what it opened."""
+        try:
+            reply = run(self)
+            reply.warn(self.warnings)
+            reply.warn([said for said in self.unchecked() if said not in reply.text])
+            return reply
+        finally:
+            if "catalog" in vars(self):
+                self.catalog.close()
 
 
 class Operation:
@@ -226,7 +234,7 @@ class Operation:
         self,
         name: str,
         summary: str,
-        run: Callable[[Call], Reply] | None,
+        run: Run | None,
         *,
         group: str,
         example: str,
@@ -249,15 +257,10 @@ class Operation:
         assert self.run is not None
         call = Call({arg.name: arg.value_in(given) for arg in self.args}, cwd, agent, wants_data)
         try:
-            reply = self.run(call)
-            reply.warn(call.warnings)
-            reply.warn([said for said in call.unchecked() if said not in reply.text])
-            return reply
+            return call.answer(self.run)
         except OSError as error:
             where = f" ({error.filename})" if error.filename else ""
             raise BrainError(
                 "file-system",
                 f"{error.strerror or error}{where}. Check permissions and free space, then retry.",
             ) from error
-        finally:
-            call.close()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from project_brain.base.errors import BrainError
 from project_brain.commands._declaration import Call, Reply
@@ -20,27 +21,23 @@ _PATHS = frozenset(
 )
 
 
-def run(call: Call, on_one: Callable[[Call, str], Reply], with_above: bool = False) -> Reply:
-    """On the call's own brain, if it has one, then on those below it, and perhaps those above.
+def run(call: Call, on_one: Callable[[str, Call], Reply]) -> Reply:
+    """On the call's own brain, if it has one, then on those below it, and those above.
 
-    `on_one` is also given the brain's folder as seen from the first, such as `web/` or `../`.
+    `on_one` is first given the brain's folder as seen from the first, such as `web/` or `../`.
     """
     own = brain.find(call.cwd)
     root = own.root if own else os.path.realpath(call.cwd)
     repo = call.brain.repo if own else git.find(root)
     others = monorepo.below(repo) if repo and os.path.isdir(root) else []
-    replies = [on_one(call, "")] if own or not others else []
-    for other in (*others, *(monorepo.above(own) if own and with_above else ())):
+    replies = [on_one("", call)] if own or not others else []
+    for other in (*others, *(monorepo.above(own) if own else ())):
         folder = os.path.relpath(other.root, root).replace(os.sep, "/") + "/"
-        inner = Call(call.arguments, other.root, call.agent, call.wants_data)
         try:
-            reply = on_one(inner, folder)
-            reply.warn([said for said in inner.unchecked() if said not in reply.text])
+            reply = call.but({}, other.root).answer(partial(on_one, folder))
         except BrainError as error:
             error.message = f"In {folder}: {error.message}"
             raise
-        finally:
-            inner.close()
         warnings = [f"In {folder}: {warning}" for warning in reply.warnings]
         replies.append(
             Reply({**_moved(reply.data, folder), "warnings": warnings}, reply.text, reply.exit_code)

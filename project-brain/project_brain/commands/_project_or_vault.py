@@ -10,11 +10,8 @@ from project_brain.commands._declaration import Arg, Call, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
+    from project_brain.commands._declaration import Run
     from project_brain.recall.results import Result
-
-    Run = Callable[[Call], Reply]
 
 _HELP = "personal is the vault"
 IN = Arg("in", _HELP, metavar="PLACE", choices=("project", "personal"))
@@ -31,18 +28,7 @@ def _places(call: Call) -> list[str]:
 
 def _run_in(place: str, run: Run, call: Call) -> Reply:
     without = _mirrored(call) if (call["in"], place) == ("all", "personal") else []
-    return run_with({"in": place, "without": without}, run, call)
-
-
-def run_with(arguments: dict[str, object], run: Run, call: Call) -> Reply:
-    """Run the call again with some other arguments, which may name another brain."""
-    there = Call({**call.arguments, **arguments}, call.cwd, call.agent)
-    try:
-        reply = run(there)
-        reply.warn([*there.warnings, *there.unchecked()])
-        return reply
-    finally:
-        there.close()
+    return call.but({"in": place, "without": without}).answer(run)
 
 
 def _mirrored(call: Call) -> list[str]:

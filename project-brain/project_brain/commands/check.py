@@ -37,10 +37,10 @@ def run(call: Call) -> Reply:
     if call["limit"] == 0:
         raise WrongCall("bad-argument", "--limit is at least 1.")
 
-    def on_one(inner: Call, folder: str) -> Reply:
+    def on_one(folder: str, inner: Call) -> Reply:
         return _check(inner, folder, call.brain.root if folder.startswith("../") else "")
 
-    reply = _check(call) if call["notes"] else _every_brain.run(call, on_one, with_above=True)
+    reply = _check(call) if call["notes"] else _every_brain.run(call, on_one)
     lines = reply.text.split("\n") if reply.text else []
     if reply.data["rules_checked"] and not (reply.data["broken"] or reply.data["unmet"]):
         checked = plural(reply.data["rules_checked"], "rule")

@@ -9,12 +9,10 @@ if TYPE_CHECKING:
 
 
 def run(call: Call) -> Reply:
-    from project_brain.index.catalog import Catalog
     from project_brain.writing import restore_notes
-    from project_brain.writing.note_writer import Writer
 
-    brain = restore_notes.brain_for(call.cwd)
-    copies = restore_notes.chosen(brain, call["notes"])
+    call.brain = restore_notes.brain_for(call.cwd)
+    copies = restore_notes.chosen(call.brain, call["notes"])
     lost = [restore_notes.describe(copy) for copy in copies]
     data: dict[str, list[LostNote]] = {"lost": lost, "restored": [], "discarded": []}
     if not copies:
@@ -25,11 +23,8 @@ def run(call: Call) -> Reply:
         for copy in copies:
             copy.discard()
         return Reply({**data, "discarded": lost}, _listing("Discarded", lost))
-    writer = Writer(Catalog(brain), call.agent)
-    try:
-        data["restored"] = restore_notes.restore(writer, copies)
-    finally:
-        writer.catalog.close()
+    writer = call.writer()
+    data["restored"] = restore_notes.restore(writer, copies)
     return Reply({**data, **writer.outcome()}, _listing("Restored", data["restored"]))
 
 

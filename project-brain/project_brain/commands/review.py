@@ -26,12 +26,12 @@ _RULE_LABELS = {
 def run(call: Call) -> Reply:
     from project_brain.commands import _every_brain
 
-    reply = _every_brain.run(call, _review, with_above=True)
+    reply = _every_brain.run(call, _review)
     reply.text = reply.text or "No note changes, and nothing needs attention."
     return reply
 
 
-def _review(call: Call, folder: str) -> Reply:
+def _review(folder: str, call: Call) -> Reply:
     """One brain. Another than the call's own that has nothing to say gives no text."""
     from project_brain.base import secrets
     from project_brain.commands import _attention_text, _report_text
