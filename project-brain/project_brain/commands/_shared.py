@@ -68,6 +68,17 @@ def refuse(call: Call, names: Iterable[str], message: str) -> None:
         raise WrongCall("bad-argument", message.format("--" + name.replace("_", "-")))
 
 
+def tried_on_recent_commands(call: Call, key: str) -> list[str]:
+    """Lines for the receipt of a write that has given a note rules on commands."""
+    is_given = call["forbid_command"] or call["before"] or call["unless"]
+    entry = call.catalog.by_key(key) if is_given else None
+    if entry is None:
+        return []
+    from project_brain.sessions import recent_commands
+
+    return recent_commands.trial(call.brain, entry)
+
+
 def saved(receipt: Receipt, what: str, *more: str) -> Reply:
     """The reply to a write. It names the checkout and branch, so that a stray write shows."""
     identity = "" if f"/{receipt['path']}".endswith("/" + receipt["id"]) else f" [{receipt['id']}]"

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
-from project_brain.commands._command_rules import tried_on_recent_commands
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN
 from project_brain.commands._shared import (
@@ -16,6 +15,7 @@ from project_brain.commands._shared import (
     body_of,
     refuse,
     saved,
+    tried_on_recent_commands,
 )
 from project_brain.notes.header_keys import RULE_NAMES
 

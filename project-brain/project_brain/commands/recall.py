@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line
-from project_brain.commands import _command_rules
 from project_brain.commands._brains_above import with_results_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
@@ -12,7 +11,7 @@ _NEAR_MISSES = 3
 
 
 def run(call: Call) -> Reply:
-    trials = (("prompt", with_results_above(_for_prompt)), ("command", _command_rules.dry_run))
+    trials = (("prompt", with_results_above(_for_prompt)), ("command", _for_command))
     for trial, answer in trials:
         if call.arguments.get(trial) is not None:
             others = {"paths", "impact", "prompt", "command", *(arg.name for arg in FILTERS)}
@@ -61,6 +60,23 @@ def _for_prompt(call: Call) -> Reply:
             f"\nHeld back ({match.margin:+.1f}): {one_line(match.entry.title, 80)} ({why})"
         )
     return reply
+
+
+def _for_command(call: Call) -> Reply:
+    """The notes that would stop a command, found as the hook finds them."""
+    from project_brain.context import pipeline
+    from project_brain.hosts.hook_event import HookEvent, ToolUse
+    from project_brain.recall import results
+
+    event = HookEvent("before_tool", call.cwd, "")
+    event.tool = ToolUse("shell")
+    event.tool.command = call["command"]
+    found: dict[str, results.Result] = {}
+    with pipeline.dry_run(event) as (stops, warnings):
+        for context, entry, why in stops:
+            result = found.setdefault(entry.key, results.describe(context.checks, entry))
+            result["snippet"], result["why"] = result["summary"], [*result.get("why", ()), why]
+    return listed(call.catalog, list(found.values()), "Nothing would stop that command.", warnings)
 
 
 OPERATION = Operation(

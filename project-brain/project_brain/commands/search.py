@@ -1,15 +1,21 @@
 from __future__ import annotations
 
+from project_brain.base import clock
 from project_brain.commands._brains_above import with_results_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, across
 from project_brain.commands._shared import FILTERS, listed
-from project_brain.commands._transcripts import TRANSCRIPTS, or_transcripts
 
 _LIMIT = 10
 
 
 def run(call: Call) -> Reply:
+    if call["transcripts"]:
+        return _in_transcripts(call)
+    return across(with_results_above(_in_notes))(call)
+
+
+def _in_notes(call: Call) -> Reply:
     from project_brain.index import filters
     from project_brain.reading import search_results
     from project_brain.search import engine
@@ -34,10 +40,27 @@ def run(call: Call) -> Reply:
     return reply
 
 
+def _in_transcripts(call: Call) -> Reply:
+    from project_brain.sessions.transcripts import transcript_search
+
+    found = transcript_search.search(
+        call.brain, " ".join(call["query"]), call["limit"], call.arguments
+    )
+    lines = []
+    for result in found:
+        about = (result["agent"], result["branch"], clock.day(result["created"] or ""))
+        lines.append(f"{result['path']}: {result['title']} ({', '.join(filter(None, about))})")
+        lines.append(f"  {result['role']}: {result['snippet']}")
+    warnings = [] if found else ["Only what `project-brain sync` has mirrored is searched."]
+    return Reply(
+        {"results": found, "warnings": warnings}, "\n".join(lines) or "No transcript matches."
+    )
+
+
 OPERATION = Operation(
     "search",
     "Find notes by a question, an identifier or an error message",
-    or_transcripts(across(with_results_above(run))),
+    run,
     group="Daily",
     example='search "why do old tokens still verify" --type decision',
     args=(
@@ -58,7 +81,7 @@ OPERATION = Operation(
         ),
         Arg("semantic", "also find by meaning, through MemPalace", "flag"),
         Arg("all_branches", "also unmerged notes of other branches and worktrees", "flag"),
-        TRANSCRIPTS,
+        Arg("transcripts", "search past conversations, not notes", "flag"),
         IN_ANY,
     ),
     keys=("results",),
