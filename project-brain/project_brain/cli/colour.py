@@ -17,7 +17,6 @@ _COMMON = (
 _HEADING = (r"^#{1,6} .*", "bold")
 _DIFF = ((r"^ {2}(?:  )?\+.*", "green"), (r"^ {2}(?:  )?-.*", "red"), (r"^ {4}@@.*", "dim"))
 RULES = {
-    "": _COMMON,
     "help": ((r"^[A-Z][\w -]{1,15}:(?=$| project-brain)", "bold"), (r"^  \S+", "cyan"), *_COMMON),
     "brief": (_HEADING, (r"^</?project-brain-notes>$", "dim"), (r"^Blocked:$", "red"), *_COMMON),
     "branches": (_HEADING, *_COMMON),

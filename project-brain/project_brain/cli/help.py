@@ -20,8 +20,7 @@ _LONGEST_LABEL = 24
 def grouped() -> dict[str, list[Operation]]:
     names = sorted(commands.names(), key=lambda name: (*_ORDER, name).index(name))
     loaded = [commands.load(name) for name in names]
-    groups = {group: [op for op in loaded if op.group == group] for group in GROUPS}
-    return {group: members for group, members in groups.items() if members}
+    return {group: [op for op in loaded if op.group == group] for group in GROUPS}
 
 
 def spelling(arg: Arg) -> str:

@@ -38,11 +38,7 @@ def run(words: list[str]) -> int:
 
 def _as_typed(word: str) -> str:
     """Arguments are UTF-8 even where the locale says that they are ASCII."""
-    return (
-        word
-        if word.isascii()
-        else word.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
-    )
+    return word.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
 
 
 def _dispatch(line: CommandLine) -> Reply:

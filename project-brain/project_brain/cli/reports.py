@@ -56,10 +56,11 @@ def checks(screen: Screen, reply: Reply, given: dict[str, object]) -> list[str]:
         Column("Part"),
         Column("Points", figures=True),
         Column("", spare=True),
-        Column("Why", wraps=True),
+        Column("Why", main=True, wraps=True),
     ]
+    columns = [Column("Status"), Column("Check"), Column("Detail", main=True, wraps=True)]
     lines = [
-        *table(screen, [Column("Status"), Column("Check"), Column("Detail", wraps=True)], checked),
+        *table(screen, columns, checked),
         "",
         screen.paint(f"Health score: {report['score']} of 100", "bold"),
         *table(screen, scored, parts),
@@ -84,35 +85,20 @@ def usage(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
     lines = []
     for block, period in zip(reply.prose, periods):
         lines += tint(screen, "\n  ".join(block), "usage")
-        lines += [*_models(screen, reply.data[period]["models"]), ""]
+        lines += [*_models(screen, reply.data[period]), ""]
     for title, *notes in reply.prose[len(periods) :]:
         lines += paragraph(screen, title, "bold" if notes else "")
         lines += [*(line for note in notes for line in paragraph(screen, note, indent=2)), ""]
     return lines[:-1]
 
 
-def _models(screen: Screen, models: dict[str, dict[str, Any]]) -> list[str]:
-    from project_brain.hosts.events import TOKEN_KINDS
+def _models(screen: Screen, totals: dict[str, Any]) -> list[str]:
+    from project_brain.commands.usage import HEADINGS, model_rows
 
-    counted = ("messages", *TOKEN_KINDS)
-    columns = [
-        Column("Model", main=True),
-        *(
-            Column(
-                key.removesuffix("_tokens").replace("_", " "), figures=True, spare="cache" in key
-            )
-            for key in counted
-        ),
-        Column("Cost", figures=True),
-    ]
-    rows = [
-        Row(
-            model,
-            *(f"{used[key]:,}" for key in counted),
-            "-" if used["cost_usd"] is None else f"${used['cost_usd']:,.2f}",
-        )
-        for model, used in models.items()
-    ]
+    model, *figures = HEADINGS
+    columns = [Column(model, main=True)]
+    columns += [Column(heading, figures=True, spare="Cache" in heading) for heading in figures]
+    rows = [Row(*cells) for cells in model_rows(totals)]
     inset = Screen(screen.width - 2, screen.has_colour)
     return ["  " + line for line in table(inset, columns, rows)] if rows else []
 
@@ -147,7 +133,7 @@ def audits(screen: Screen, reply: Reply, _: dict[str, object]) -> list[str]:
         Column("Severity"),
         Column("ID"),
         Column("Filed", spare=True),
-        Column("Correction", wraps=True),
+        Column("Correction", main=True, wraps=True),
     ]
     rows = [
         Row(

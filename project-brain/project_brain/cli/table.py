@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from project_brain.base.text import one_line
 from project_brain.cli.screen import Screen, cells, clip, wrap
 
@@ -10,23 +12,14 @@ _COMFORTABLE = 36  # What the main column keeps while any other can still make w
 _SMALLEST = 6
 
 
-class Column:
+class Column(NamedTuple):
     """The `main` one takes the room that is left, and `wraps` or is cut. `spare` ones go first."""
 
-    def __init__(
-        self,
-        heading: str,
-        *,
-        main: bool = False,
-        wraps: bool = False,
-        spare: bool = False,
-        figures: bool = False,
-    ) -> None:
-        self.heading = heading
-        self.main = main or wraps
-        self.wraps = wraps
-        self.spare = spare
-        self.figures = figures
+    heading: str
+    main: bool = False
+    wraps: bool = False
+    spare: bool = False
+    figures: bool = False
 
 
 class Row:

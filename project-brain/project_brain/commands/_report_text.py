@@ -5,6 +5,13 @@ from __future__ import annotations
 import re
 
 from project_brain.base.text import one_line, printable
+from project_brain.commands._shared import at_most
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
 
 # `@name` and `#12` would notify people and link issues. A word joiner keeps them text.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|[@#](?=\w)|:(?=\w+:)")
@@ -31,6 +38,12 @@ class PlainReport:
 
     def heading(self, text: str) -> None:
         self.lines += ["", text]
+
+    def under(self, heading: str, items: list[Item]) -> list[Item]:
+        """Write the heading if there are items, and return them."""
+        if items:
+            self.heading(heading)
+        return items
 
     def say(self, text: str) -> None:
         self.lines.append(text)
@@ -114,5 +127,4 @@ def _fence(text: str, shortest: int) -> str:
 
 def _cut(text: str, most: int, width: int) -> list[str]:
     lines = [line[:width] + "…" * (len(line) > width) for line in printable(text).splitlines()]
-    more = len(lines) - most
-    return lines[:most] + [f"… {more:,} more lines"] * (more > 0)
+    return at_most(most, lines, "… {:,} more lines")

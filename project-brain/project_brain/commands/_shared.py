@@ -79,6 +79,11 @@ def tried_on_recent_commands(call: Call, key: str) -> list[str]:
     return recent_commands.trial(call.brain, entry)
 
 
+def at_most(most: int, lines: list[str], rest: str) -> list[str]:
+    """The first lines, then `rest` if there are more. It has `{}` for their number."""
+    return [*lines[:most], rest.format(len(lines) - most)] if lines[most:] else lines
+
+
 def saved(receipt: Receipt, what: str, *more: str) -> Reply:
     """The reply to a write. It names the checkout and branch, so that a stray write shows."""
     identity = "" if f"/{receipt['path']}".endswith("/" + receipt["id"]) else f" [{receipt['id']}]"

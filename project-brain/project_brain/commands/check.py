@@ -11,10 +11,7 @@ if TYPE_CHECKING:
     from project_brain.branches.rivals import Rivalry
     from project_brain.citations.checker import Checker
     from project_brain.recall.change import Change
-    from project_brain.recall.forbidden import Breach
     from project_brain.recall.freshness import Checked, Freshness
-    from project_brain.recall.required_changes import Unmet
-    from project_brain.recall.unchecked_rules import Unchecked
     from project_brain.recall.worklist import Worklist
 
 _NOTES_SHOWN = 20
@@ -54,7 +51,7 @@ def run(call: Call) -> Reply:
 def _check(call: Call, folder: str = "", package: str = "") -> Reply:
     """One brain. Of one that lies above the `package` in which we run, only its rules on that."""
     from project_brain.branches import rivals
-    from project_brain.commands import _broken_rules, _check_text
+    from project_brain.commands import _check_rules, _check_text
     from project_brain.recall import results
     from project_brain.recall.worklist import Worklist
     from project_brain.writing import check_and_confirm
@@ -66,7 +63,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
         checks, citations = _look(call, change, package, checks.checker)  # The code is as it was.
     is_merge = call["base"] and not package
     contradictions = rivals.after_merging(call.catalog, call["base"]) if is_merge else []
-    breaches, unmet, passed_over, rules_checked = _rules(call, checks, change, package)
+    rules = _check_rules.check(call, checks, change, package, _FATAL[call["fail_on"]])
     failing = {c for c in citations if check_and_confirm.fails(c, call["fail_on"])}
     work = Worklist(citations)
     lines = _check_text.summary(citations, work.notes)
@@ -77,12 +74,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
     if fixed:
         lines.append(f"Re-pinned {plural(len(fixed['pinned']), 'citation')} in {fixed['path']}:")
         lines += [f"  {pin['cite']}" for pin in fixed["pinned"][:_PINS_SHOWN]]
-    if call["format"] == "github":
-        lines += _broken_rules.as_annotations(call.brain, breaches, _level(call, "broken"))
-    else:
-        lines += _broken_rules.as_text(call.brain, breaches)
-    lines += [_broken_rules.unmet(call.catalog, rule, _level(call, "unmet")) for rule in unmet]
-    lines += [_broken_rules.unchecked(call.brain, e, _level(call, e["level"])) for e in passed_over]
+    lines += [rules.text] if rules.text else []
     lines += [_rivalry(call, rivalry) for rivalry in contradictions]
     page, following = _page(call, work, failing, lines)
     if folder and lines:
@@ -93,10 +85,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
         "citations": [
             {**work.report(c), "fails": c in failing} for c in (citations if is_whole else page)
         ],
-        "broken": [breach.report() for breach in breaches],
-        "unmet": unmet,
-        "unchecked": passed_over,
-        "rules_checked": rules_checked,
+        **rules.data,
         "rivals": [rivalry.describe(call.brain.prefix) for rivalry in contradictions],
         "fixed": fixed,
         "next_offset": None if is_whole else following,
@@ -105,8 +94,7 @@ def _check(call: Call, folder: str = "", package: str = "") -> Reply:
             *results.skipped_warnings(call.catalog),
         ],
     }
-    found = {key for key in ("broken", "unmet") if data[key]} | {e["level"] for e in passed_over}
-    return Reply(data, "\n".join(lines), int(bool(failing or found & _FATAL[call["fail_on"]])))
+    return Reply(data, "\n".join(lines), 1 if failing else rules.exit_code)
 
 
 def _change(call: Call) -> Change | None:
@@ -115,41 +103,6 @@ def _change(call: Call) -> Change | None:
     if call["staged"]:
         return change.to_be_committed(call.brain, call["base"] or "")
     return change.since(call.brain, call["base"]) if call["base"] else None
-
-
-def _rules(
-    call: Call, checks: Freshness, change: Change | None, package: str
-) -> tuple[list[Breach], list[Unmet], list[Unchecked], int]:
-    """The rules that are broken, unmet and passed over, and how many were checked in full."""
-    from project_brain.base.files import relative
-    from project_brain.git.staged import being_merged
-    from project_brain.index import queries
-    from project_brain.recall import forbidden, required_changes, unchecked_rules
-
-    touched, named = change.files if change else None, call.notes(call["notes"])
-    inside = relative(package, call.brain.root) + "/" if package else ""
-    breaches = forbidden.broken(checks, touched, named)
-    if call.brain.repo and being_merged(call.brain.repo) and not call["base"]:
-        change = None  # What differs from HEAD is the other branch's work, which was judged there.
-    unmet = required_changes.unmet_by(checks, change, named) if change else []
-    passed_over = unchecked_rules.find(checks, touched)
-    if call.brain.repo and (failure := call.brain.repo.unchecked.get(forbidden.FORBIDDEN_CODE)):
-        raise failure
-    keys = ("forbid", "requires") if change else ("forbid",)
-    in_force = {entry.key for entry in queries.rules_in_force(call.catalog, *keys)}
-    wanted = {entry.key for entry in named}
-    return (
-        [breach for breach in breaches if breach.path.startswith(inside)],
-        [rule for rule in unmet if any(path.startswith(inside) for path in rule["changed"])],
-        [each for each in passed_over if not named or each["id"] in wanted],
-        len((in_force & wanted if named else in_force) - {each["id"] for each in passed_over}),
-    )
-
-
-def _level(call: Call, finding: str) -> str:
-    """An annotation's level. Empty in the text format."""
-    level = "error" if finding in _FATAL[call["fail_on"]] else "warning"
-    return level if call["format"] == "github" else ""
 
 
 def _look(

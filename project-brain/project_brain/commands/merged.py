@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from project_brain.upkeep.landed_work import FollowUp
 
 _LISTED = 12
+_LEFT = {
+    "next": "It left these, which the brief no longer shows. Add a task for any that still matter:",
+    "blocked": "These blockers stay in the brief until you `update` its handoff to retired:",
+}
 
 
 def run(call: Call) -> Reply:
@@ -23,16 +27,9 @@ def run(call: Call) -> Reply:
         call.writer(), call["branch"], summary, call["into"] or "", call["force"]
     )
     reply, out = saved(receipt, f"Recorded the merge of {receipt['merged']}"), PlainReport()
-    if left := receipt["next"]:
-        out.heading(
-            "It left these, which the brief no longer shows. Add a task for any that still matter:"
-        )
-    for step in left:
-        out.item(out.words(step))
-    if receipt["blocked"]:
-        out.heading("These blockers stay in the brief until you `update` its handoff to retired:")
-    for step in receipt["blocked"]:
-        out.item(out.words(step))
+    for field, heading in _LEFT.items():
+        for step in out.under(heading, reply.data[field]):
+            out.item(out.words(step))
     repo = call.brain.repo
     # The record is written, so a failure from here on must not look as if it were not.
     with optional(repo, "what the merge leaves to settle"):
@@ -70,9 +67,7 @@ def _follow_up(out: PlainReport, work: FollowUp) -> None:
         ("Still in force on those files. Does the merged code go against any?", work["standing"]),
         ("Open, the branch's own and those on its files first. Did it finish any?", work["open"]),
     ):
-        if notes:
-            out.heading(heading)
-        for each in notes[:_LISTED]:
+        for each in out.under(heading, notes[:_LISTED]):
             said = f": {out.words(each['summary'], 160)}" if each["summary"] else ""
             out.item(f"{each['type']} {out.title(each['title'])} [{out.code(each['id'])}]{said}")
         if notes[_LISTED:]:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from project_brain.base import clock, files
 from project_brain.base.errors import Missing
-from project_brain.base.text import encoding_warnings, one_line
+from project_brain.base.text import encoding_warnings, one_line, some
 from project_brain.commands._brains_above import here_or_above
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
 from project_brain.commands._project_or_vault import IN_ANY, first_found
@@ -84,12 +84,7 @@ def as_text(note: WholeNote) -> str:
             f"{clock.day(other['created'])} {other['type']} [{other['id']}]{status}, {other['title']}{said}"
         )
     if note["backlinks"]:
-        more = len(note["backlinks"]) - _MOST_LISTED
-        lines.append(
-            "linked from: "
-            + ", ".join(note["backlinks"][:_MOST_LISTED])
-            + (f" and {more} more" if more > 0 else "")
-        )
+        lines.append(f"linked from: {some(note['backlinks'], _MOST_LISTED)}")
     if "history" in note:
         commits = [
             f"  {clock.day(c['date'])} {c['commit']} {c['author']}: {c['subject']}"

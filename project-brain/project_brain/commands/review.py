@@ -94,9 +94,7 @@ def _named(out: PlainReport, note: Mention, with_status: bool = True) -> str:
 
 
 def _added(out: PlainReport, review: Review) -> None:
-    if review["added"]:
-        out.heading("New")
-    for note in review["added"]:
+    for note in out.under("New", review["added"]):
         out.item(_named(out, note))
         out.quote(_LABELLED_LINK.sub(r"[[\1]]", note["text"]))
         for label, places in (
@@ -114,9 +112,7 @@ def _added(out: PlainReport, review: Review) -> None:
 
 
 def _changed(out: PlainReport, review: Review) -> None:
-    if review["changed"]:
-        out.heading("Edited")
-    for note in review["changed"]:
+    for note in out.under("Edited", review["changed"]):
         out.item(_named(out, note))
         if note["amends"]:
             out.detail(f"Corrects {out.code('[' + note['amends'] + ']')}")
@@ -126,17 +122,13 @@ def _changed(out: PlainReport, review: Review) -> None:
 
 
 def _updated(out: PlainReport, review: Review) -> None:
-    if review["updated"]:
-        out.heading("Status")
-    for note in review["updated"]:
+    for note in out.under("Status", review["updated"]):
         reason = f": {out.words(note['reason'], 400)}" if note["reason"] else ""
         out.item(f"{_named(out, note, False)} is now {out.words(note['status'])}{reason}")
 
 
 def _confirmed(out: PlainReport, review: Review) -> None:
-    if review["confirmed"]:
-        out.heading("Confirmed as still true")
-    for each in review["confirmed"]:
+    for each in out.under("Confirmed as still true", review["confirmed"]):
         moved = f", moved from {out.code(each['was'])}" if each["was"] else ""
         by = f", by {out.words(each['author'])}" if each["author"] else ""
         against = {None: "Git no longer has the code to compare.", "": "Its code is the same."}
@@ -159,9 +151,7 @@ def _removed(out: PlainReport, review: Review) -> None:
 
 
 def _handoffs(out: PlainReport, review: Review) -> None:
-    if review["handoffs"]:
-        out.heading("Handoff")
-    for handoff in review["handoffs"]:
+    for handoff in out.under("Handoff", review["handoffs"]):
         out.item(out.words(handoff["summary"], 600))
         for label, steps in (("Blocked", handoff["blocked"]), ("Next", handoff["next"])):
             for step in steps[:10]:

@@ -3,6 +3,7 @@ from __future__ import annotations
 from project_brain.base import clock
 from project_brain.base.text import plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._shared import at_most
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,9 +59,8 @@ def run(call: Call) -> Reply:
 
 
 def _listed(items: list[str]) -> list[str]:
-    more = len(items) - _LISTED
-    rest = [f"  … and {more:,} more (--json lists all)"] if more > 0 else []
-    return [f"  {item}" for item in items[:_LISTED]] + rest
+    lines = [f"  {item}" for item in items]
+    return at_most(_LISTED, lines, "  … and {:,} more (--json lists all)")
 
 
 def _suggestions(suggested: list[Suggestion]) -> list[str]:

@@ -4,6 +4,7 @@ from project_brain.base import clock
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import one_line, plural
 from project_brain.commands._declaration import Arg, Call, Operation, Reply
+from project_brain.commands._shared import at_most
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from project_brain.sessions.served_notes import NoteUse, Served
 
 _NOTES_LISTED = 10
-_HEADINGS = ("Model", "Messages", "Input", "Output", "Cache read", "Cache write", "Cost")
+HEADINGS = ("Model", "Messages", "Input", "Output", "Cache read", "Cache write", "Cost")
 
 
 def run(call: Call) -> Reply:
@@ -54,18 +55,11 @@ def _rules(notes: Served) -> list[list[str]]:
 def _notes(notes: Served) -> list[list[str]]:
     if not notes["counted_since"]:
         return [["No note has been served in this clone yet."]]
-    titles = {
-        f"Served in this clone, counting since {clock.day(notes['counted_since'])}": notes[
-            "served"
-        ],
-        "Never served": notes["never_served"],
-    }
+    served = f"Served in this clone, counting since {clock.day(notes['counted_since'])}"
     parts = []
-    for title, listed in titles.items():
-        lines = [f"{title}: {plural(len(listed), 'note')}", *map(_note, listed[:_NOTES_LISTED])]
-        if listed[_NOTES_LISTED:]:
-            lines.append(f"{len(listed) - _NOTES_LISTED:,} more; --json lists them all.")
-        parts.append(lines)
+    for title, listed in ((served, notes["served"]), ("Never served", notes["never_served"])):
+        lines = at_most(_NOTES_LISTED, [*map(_note, listed)], "{:,} more; --json lists them all.")
+        parts.append([f"{title}: {plural(len(listed), 'note')}", *lines])
     return parts
 
 
@@ -83,18 +77,23 @@ def _period(title: str, totals: dict[str, Any]) -> list[str]:
     ]
 
 
-def _models(totals: dict[str, Any]) -> list[str]:
+def model_rows(totals: dict[str, Any]) -> list[tuple[str, ...]]:
+    """The cells of a period's table, in the order of `HEADINGS`."""
     from project_brain.hosts.events import TOKEN_KINDS
 
-    rows = [
+    return [
         (
-            one_line(model, 40),
+            model,
             *(f"{used[name]:,}" for name in ("messages", *TOKEN_KINDS)),
             "-" if used["cost_usd"] is None else f"${used['cost_usd']:,.2f}",
         )
         for model, used in totals["models"].items()
     ]
-    table = [_HEADINGS, *rows] if rows else []
+
+
+def _models(totals: dict[str, Any]) -> list[str]:
+    rows = [(one_line(model, 40), *figures) for model, *figures in model_rows(totals)]
+    table = [HEADINGS, *rows] if rows else []
     widths = [max(map(len, column)) for column in zip(*table)]
     return [
         "  ".join([model.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
