@@ -15,7 +15,7 @@ from project_brain.markdown.frontmatter import read as read_header
 from project_brain.notes import note
 from project_brain.notes.header_keys import RELATIONS
 from project_brain.recall import freshness, results
-from project_brain.writing import edit_note
+from project_brain.writing import title_links
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[st
         for name in names if entry.path not in linked else ():
             phrase = _phrase(name)
             if len(phrase.strip()) >= _SHORTEST_MENTION and phrase in mentioned:
-                link = edit_note.wikilink(catalog, entry, source)
+                link = title_links.wikilink(catalog, entry, source)
                 suggestions.append(
                     {"path": catalog.brain.shown(entry.path), "mention": name, "link": link}
                 )

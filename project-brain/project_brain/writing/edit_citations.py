@@ -16,46 +16,39 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
     from project_brain.notes.note import Note
     from project_brain.writing.note_writer import Writer
-
-
-class CitationEdits:
-    """What --cite, --quote, --about and --uncite asked for."""
-
-    def __init__(
-        self,
-        pinned: list[Citation],
-        quoted: Sequence[str],
-        places: list[Citation],
-        removed: Sequence[str],
-    ) -> None:
-        self.pinned = pinned
-        self.quoted = quoted
-        self.places = places
-        self.removed = removed
+    from project_brain.writing.request import WriteRequest
 
 
 def fields(
-    writer: Writer, checker: Checker, entry: Entry, note: Note, asked: CitationEdits
-) -> list[tuple[str, list[str]]]:
-    """The header keys that change, with their new entries. `note` has the edited text."""
+    writer: Writer,
+    checker: Checker,
+    entry: Entry,
+    note: Note,
+    request: WriteRequest,
+    pinned: list[Citation],
+    places: list[Citation],
+) -> dict[str, list[str]]:
+    """The entries of both header keys. `note` has the edited text.
+
+    `pinned` and `places` are the request's --cite and --about, found in the code.
+    """
     cites, about = (
         {Citation.read(text, writer.brain.root).written: text for text in note.get_list(key)}
         for key in ("cites", ABOUT_KEY)
     )
-    for written in asked.removed:
+    for written in request.uncite:
         if not any([cites.pop(written, None), about.pop(written, None)]):
             cited = ", ".join([*cites, *about]) or "nothing"
             raise WrongCall("not-cited", f"The note does not cite {written!r}. It cites: {cited}.")
     # A place is watched or it is not, so naming it one way takes it from the other list.
-    for place in asked.places:
+    for place in places:
         cites.pop(place.written, None)
         about[place.written] = place.written
-    for pin in asked.pinned:
+    for pin in pinned:
         about.pop(pin.written, None)
-    if asked.pinned or asked.quoted:
-        cites.update(_pins(writer, checker, entry, note, asked, cites))
-    lists = (("cites", [*cites.values()]), (ABOUT_KEY, [*about.values()]))
-    return [(key, entries) for key, entries in lists if entries != note.get_list(key)]
+    if pinned or request.quote:
+        cites.update(_pins(writer, checker, entry, note, pinned, request.quote, cites))
+    return {"cites": [*cites.values()], ABOUT_KEY: [*about.values()]}
 
 
 def _pins(
@@ -63,16 +56,17 @@ def _pins(
     checker: Checker,
     entry: Entry,
     note: Note,
-    asked: CitationEdits,
+    pinned: list[Citation],
+    new_quotes: Sequence[str],
     kept: dict[str, str],
 ) -> dict[str, str]:
     """The new entries, each under the place of the one that it replaces."""
     by_origin = {checked.origin: checked for checked in Freshness(writer.catalog).of(entry)}
     present = {place: by_origin[origin] for place, origin in kept.items() if origin in by_origin}
-    new = {pin.written: pin for pin in asked.pinned}
-    pins = {place: c.verdict.current for place, c in present.items() if asked.quoted}
+    new = {pin.written: pin for pin in pinned}
+    pins = {place: c.verdict.current for place, c in present.items() if new_quotes}
     candidates = {place: pin for place, pin in {**pins, **new}.items() if pin}
-    placed = pin_stamps.place_quotes(checker, [*candidates.values()], asked.quoted)
+    placed = pin_stamps.place_quotes(checker, [*candidates.values()], new_quotes)
     has_quote = bool(placed) or any(quotes.stored_in(c.citation.stamps) for c in present.values())
     entries = {}
     for place, pin in candidates.items():

@@ -79,18 +79,16 @@ def edit(writer: Writer, entry: Entry, request: WriteRequest) -> Receipt:
             sections.write(draft, request.section, text, request.append)
         for target in linked:
             add_link(writer.catalog, draft, entry, target)
+        # Citations come after the text, since a pin records the lines of which the note speaks.
+        note = Note(entry.path, draft.to_bytes())
         if pinned or request.quote or places or request.uncite:
-            # After the text, since a pin records the lines of which the note speaks.
-            edited_note = Note(entry.path, draft.to_bytes())
-            asked = edit_citations.CitationEdits(pinned, request.quote, places, request.uncite)
-            for key, entries in edit_citations.fields(writer, checker, entry, edited_note, asked):
-                frontmatter.set_field(draft, key, entries or None)
+            cites = edit_citations.fields(writer, checker, entry, note, request, pinned, places)
+            note = _with_lists(draft, note, cites)
         if forbid or pinned or places or request.uncite or changes:
-            edited_note = Note(entry.path, draft.to_bytes())
-            for key, entries in forbidding.after_edit(writer, checker, entry, edited_note, forbid):
-                frontmatter.set_field(draft, key, entries or None)
+            spared = forbidding.after_edit(writer, checker, entry, note, forbid)
+            note = _with_lists(draft, note, spared)
         if added or request.uncite or changes.keys() & RULE_NAMES:
-            trial = _change_rules(writer, entry, draft, added, cwd)
+            trial = _change_rules(writer, entry, draft, note, added, cwd)
         new = draft.to_bytes()
         if entry.kind == "hub" and len(new) > len(old):
             validation.check_hub_size(Note(entry.path, new).body)
@@ -135,20 +133,24 @@ def _unchanged_bytes(writer: Writer, entry: Entry, expected_hash: str | None) ->
     return data
 
 
+def _with_lists(draft: Draft, note: Note, lists: dict[str, list[str]]) -> Note:
+    """Set those that differ from the draft's `note`, and return the note that it then holds."""
+    for key, entries in lists.items():
+        if entries != note.get_list(key):
+            frontmatter.set_field(draft, key, entries or None)
+    return Note(note.path, draft.to_bytes())
+
+
 def _change_rules(
-    writer: Writer, entry: Entry, draft: Draft, added: dict[str, list[str]], cwd: str
+    writer: Writer, entry: Entry, draft: Draft, note: Note, added: dict[str, list[str]], cwd: str
 ) -> list[str]:
     """Try the rules of a draft that has the rest of the edit, and add the new ones to it."""
-    note = Note(entry.path, draft.to_bytes())
     kept = {key: note.get_list(key) for key in RULE_NAMES}
     stored = (*note.get_list("cites"), *note.get_list(ABOUT_KEY))
     places = [Citation.read(text, writer.brain.root) for text in stored]
     proposed = rules.ProposedRules(writer, added, kept, places, cwd)
-    status = entry.status if note.status == entry.written_status else note.status
-    trial = rules.tried(proposed, note.status, status)
-    for key, texts in proposed.header().items():
-        if texts != kept[key]:
-            frontmatter.set_field(draft, key, texts)
+    trial = rules.tried(proposed, note.status, rules.status_after_edit(entry, note))
+    _with_lists(draft, note, proposed.header())
     return trial
 
 
@@ -184,18 +186,12 @@ def _retitle(draft: Draft, note: Note, title: str) -> None:
         frontmatter.set_field(draft, "title", title)
 
 
-def wikilink(catalog: Catalog, target: Entry, source: str = "") -> str:
-    name = catalog.resolver().shortest_name(target.path, source)
-    label = " ".join(target.title.translate(str.maketrans("[]|", "() ")).split())
-    return f"[[{name}]]" if label == name else f"[[{name}|{label}]]"
-
-
 def add_link(catalog: Catalog, draft: Draft, source: Entry, target: Entry) -> None:
     header = frontmatter.read(draft.text)
     for link in links.find(draft.text, header):
         if catalog.resolver().resolve(link.target, source.path, link.is_wiki) == target.path:
             return
-    item = "- " + wikilink(catalog, target, source.path)
+    item = "- " + title_links.wikilink(catalog, target, source.path)
     titles = [section.title for section in sections.sections(draft.text, header.body_start)]
     heading = next(
         (t for t in titles if t.lower() in _LINK_HEADINGS and titles.count(t) == 1), None

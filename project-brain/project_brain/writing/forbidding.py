@@ -18,6 +18,7 @@ from project_brain.recall.forbidden import RULES_KEY, SPARED_KEY
 from project_brain.recall.freshness import Freshness
 from project_brain.recall.required_changes import EXCUSE
 from project_brain.recall.rule_reach import Reach
+from project_brain.writing.rules import status_after_edit, without_backticks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,9 +43,7 @@ def cleaned(kind: Kind, typed: Sequence[str]) -> list[str]:
     for text in typed:
         from project_brain.citations import forbid_forms  # Its patterns are slow to compile.
 
-        rule = " ".join(text.split())
-        if rule.count("`") == 2 and rule[0] == rule[-1] == "`":
-            rule = rule[1:-1].strip()  # Markdown's habit.
+        rule = without_backticks(" ".join(text.split()))
         if not forbidden_uses.tokens(rule) or len(rule) > _LONGEST:
             raise WrongCall(
                 "bad-forbid",
@@ -91,21 +90,17 @@ def for_new_note(
 
 def after_edit(
     writer: Writer, checker: Checker, entry: Entry, note: Note, added: Sequence[str]
-) -> list[tuple[str, list[str]]]:
-    """The header keys that must change too. `note` has the rest of the edit."""
+) -> dict[str, list[str]]:
+    """The header keys that follow from an edit. `note` has the rest of the edit."""
     rules, spared = note.get_list(RULES_KEY), note.get_list(SPARED_KEY)
-    fields: dict[str, list[str]] = {}
     is_recited = note.get_list("cites") != entry.get_list("cites")
     if added or (rules and is_recited):
         reach = Reach(checker, _in_force(writer, entry, note.get_list("cites")))
         earlier = Reach(checker, _in_force(writer, entry, entry.get_list("cites")))
         fields = _fields(writer, reach, added, rules, spared, earlier)
-        _warn_if_idle(
-            writer,
-            note.status,
-            entry.status if note.status == entry.written_status else note.status,
-        )
-    elif entry.kind == "drift" and is_recited:
+        _warn_if_idle(writer, note.status, status_after_edit(entry, note))
+        return fields
+    if entry.kind == "drift" and is_recited:
         citations = _in_force(writer, entry, note.get_list("cites"))
         paths = (text.rpartition(" @ ")[0] for text in spared)
         kept = [
@@ -113,10 +108,8 @@ def after_edit(
             for text, path in zip(spared, paths)
             if text.startswith(EXCUSE) or any(c.covers(path) for c in citations)
         ]
-        fields = {SPARED_KEY: kept + _excused(writer, note.get("violates"), citations)}
-    elif entry.get_list(RULES_KEY) and not rules:
-        fields = {SPARED_KEY: []}
-    return [(key, entries) for key, entries in fields.items() if entries != note.get_list(key)]
+        return {SPARED_KEY: kept + _excused(writer, note.get("violates"), citations)}
+    return {SPARED_KEY: []} if entry.get_list(RULES_KEY) and not rules else {}
 
 
 def _in_force(writer: Writer, entry: Entry, cites: list[str]) -> list[Citation]:

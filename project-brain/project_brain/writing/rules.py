@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from project_brain.citations.citation import Citation
     from project_brain.index.entry import Entry
     from project_brain.notes.kinds import Kind
+    from project_brain.notes.note import Note
     from project_brain.writing.note_writer import Writer
 
 _KEYS = {key.name: key for key in RULE_KEYS if key.name != "forbid"}
@@ -54,6 +55,11 @@ class ProposedRules:
         return {key: self.texts(key) for key in self.added}
 
 
+def status_after_edit(entry: Entry, edited: Note) -> str:
+    """The status that records gave it stands, unless the edit sets another."""
+    return entry.status if edited.status == entry.written_status else edited.status
+
+
 def tried(rules: ProposedRules, written_status: str, status: str) -> list[str]:
     """Run the trials on a note that has rules, and return what they say."""
     if rules.added and not binds(written_status, status):
@@ -77,10 +83,13 @@ def cleaned(kind: Kind, typed: Mapping[str, Sequence[str]]) -> dict[str, list[st
     return {key.name: [_cleaned(key.flag, text) for text in typed[key.name]] for key in given}
 
 
+def without_backticks(text: str) -> str:
+    """Those that Markdown's habit puts around the whole of it."""
+    return text[1:-1].strip() if text.count("`") == 2 and text[0] == text[-1] == "`" else text
+
+
 def _cleaned(flag: str, typed: str) -> str:
-    text = typed.strip()
-    if text.count("`") == 2 and text[0] == text[-1] == "`":
-        text = text[1:-1].strip()  # Markdown's habit.
+    text = without_backticks(typed.strip())
     if not 0 < len(text) <= _LONGEST or len(text.splitlines()) > 1:
         raise WrongCall(
             "bad-rule",

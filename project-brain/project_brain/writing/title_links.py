@@ -7,7 +7,16 @@ from project_brain.index import lookup, versions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.index.catalog import Catalog
+    from project_brain.index.entry import Entry
     from project_brain.writing.note_writer import Writer
+
+
+def wikilink(catalog: Catalog, target: Entry, source: str = "") -> str:
+    """A link to the note from the one at `source`, labelled with its title."""
+    name = catalog.resolver().shortest_name(target.path, source)
+    label = " ".join(target.title.translate(str.maketrans("[]|", "() ")).split())
+    return f"[[{name}]]" if label == name else f"[[{name}|{label}]]"
 
 
 def resolved(writer: Writer, body: str, source: str = "") -> str:
