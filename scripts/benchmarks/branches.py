@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks import _brains
-from benchmarks._timing import Stopwatch
+from benchmarks._timing import Stopwatch, children_cpu
 from project_brain.base import files
 
 TARGETS = {1000: 8, 10000: 15}
@@ -73,11 +73,14 @@ class Scene:
             self.git("commit", "-q", "-m", "Work")
             time.sleep(0.1)
 
+        # A hook indexes only what it has time for. `speed` measures that; here it is done first.
+        watch.seconds(watch.command("brief"), self.root)
         self.report("SessionStart on main", start, target, payload)
+        self.report("  after a new note and a commit", start, target, payload, work)
         self.git("switch", "-qc", "feature")
         watch.seconds(watch.command("handoff", "Begun", "--next", "Go on"), self.root)
         self.report("SessionStart on a branch", start, target, payload)
-        self.report("SessionStart after a new note and a commit", start, target, payload, work)
+        self.report("  after a new note and a commit", start, target, payload, work)
         self.report("add", watch.command("add", "gotcha", "A trap"), target)
         first = watch.seconds(watch.command("branches"), self.root)
         self.report(
@@ -98,11 +101,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--notes", type=int, nargs="+", default=list(TARGETS))
     parser.add_argument("--branches", type=int, default=200)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     options = parser.parse_args()
+    clock = children_cpu if options.cpu else time.perf_counter
     for notes in options.notes:
         with tempfile.TemporaryDirectory() as scratch:
             print(f"{notes:,} notes, {options.branches} old branches, {WORKTREES} other worktrees")
-            scene = Scene(Stopwatch(scratch), Path(scratch, "project"), notes, options.branches)
+            watch = Stopwatch(scratch, clock)
+            scene = Scene(watch, Path(scratch, "project"), notes, options.branches)
             scene.measure(TARGETS.get(notes))
 
 

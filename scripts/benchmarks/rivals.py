@@ -44,7 +44,7 @@ def main():
     }
     print(f"{'':24}{'raised':>12}{'false pairs':>16}{'named by add':>14}{'needless':>10}")
     for name, decisions in sets.items():
-        said = subjects.Subjects([(title, text) for _, title, text in decisions])
+        said = subjects.Subjects.of([(title, text) for _, title, text in decisions])
         everything = list(combinations(range(len(decisions)), 2))
         true = {(a, b) for a, b in everything if decisions[a][0] == decisions[b][0]}
         raised = set(said.pairs())

@@ -17,9 +17,9 @@ from project_brain.branches.subjects import Subjects
     ],
 )
 def test_a_subject_is_what_was_decided_about_and_not_what_was_chosen(one, other, is_same):
-    assert list(Subjects([(one, ""), (other, "")]).pairs()) == ([(0, 1)] if is_same else [])
+    assert list(Subjects.of([(one, ""), (other, "")]).pairs()) == ([(0, 1)] if is_same else [])
 
 
 def test_a_word_that_many_titles_hold_is_no_subject():
     titles = [f"Widget {noun}" for noun in "colour size price weight shape name age owner".split()]
-    assert list(Subjects([(title, "") for title in titles]).pairs()) == []
+    assert list(Subjects.of([(title, "") for title in titles]).pairs()) == []

@@ -62,4 +62,4 @@ def test_only_such_words_make_rivals():
         "Die Rechnungen werden nicht in der Nacht verschickt",
         "Die Sitzungen werden in der Datenbank gespeichert",
     )
-    assert list(Subjects([(title, "") for title in titles]).pairs()) == [(0, 2)]
+    assert list(Subjects.of([(title, "") for title in titles]).pairs()) == [(0, 2)]

@@ -7,7 +7,7 @@ checkout, and merges bring other branches' handoffs along. Git tells these apart
 from __future__ import annotations
 
 from project_brain.base import clock, jsonio
-from project_brain.git import changes, history, reflog, refs, trees
+from project_brain.git import changes, history, objects, reflog, refs, trees
 from project_brain.git.repo import optional
 from project_brain.index import cache, queries
 from project_brain.markdown.fields import as_list
@@ -102,30 +102,29 @@ def _latest_handoffs(catalog: Catalog) -> tuple[list[Entry], set[str], set[str]]
     and the keys of those whose blockers were taken over too.
     """
     version = queries.handoffs_version(catalog)
-    paths, taken_over, cleared = cache.remembered(
-        catalog.brain, "latest handoffs", version, lambda: _follow_handoffs(catalog)
+    keys, taken_over, cleared = cache.remembered(
+        catalog.brain, "keys of latest handoffs", version, lambda: _follow_handoffs(catalog)
     )
-    entries = sorted(catalog.having("path", paths), key=lambda e: (e.created, e.key), reverse=True)
+    entries = [entry for entry in catalog.having("key", keys) if entry.kind == "handoff"]
+    entries.sort(key=lambda entry: (entry.created, entry.key), reverse=True)
     return entries, set(taken_over), set(cleared)
 
 
 def _follow_handoffs(catalog: Catalog) -> list[list[str]]:
     """A brain may have thousands, so their headers are read in one go."""
     rows = queries.handoff_headers(catalog)
-    labels = {key: branch for _, key, kind, branch, _ in rows if kind == "handoff"}
+    labels = {key: branch for key, kind, branch, _ in rows if kind == "handoff"}
+    headers = jsonio.loads(f"[{','.join(header for *_, header in rows)}]")
     followed, taken_over, cleared = set(), set(), set()
-    for row, fields in zip(rows, jsonio.loads(f"[{','.join(row[4] for row in rows)}]")):
-        for key in as_list(fields["after"]) if "after" in fields and row[1] in labels else ():
+    for (key, _, branch, _), fields in zip(rows, headers):
+        for earlier in as_list(fields.get("after")) if key in labels else ():
             # `after` also orders two branches' handoffs that close the same task.
-            if labels.get(key) in ("", row[3]) or labels.get(key) in as_list(
-                fields.get("renamed_from")
-            ):
-                followed.add(key)
+            if labels.get(earlier) in ("", branch, *as_list(fields.get("renamed_from"))):
+                followed.add(earlier)
         if "landed" in fields:
             taken_over.update(as_list(fields["landed"]))
             cleared.update({*as_list(fields["landed"])} - {*as_list(fields.get("still_blocked"))})
-    latest = labels.keys() - followed or labels.keys()
-    return [[row[0] for row in rows if row[1] in latest], [*taken_over], [*cleared]]
+    return [[*(labels.keys() - followed or labels)], [*taken_over], [*cleared]]
 
 
 def _paths(entries: list[Entry]) -> list[str]:
@@ -148,14 +147,25 @@ class _Sorter:
         self.birth = life.start.new if life.start and self.branch != self.default else ""
         shared = [] if self.is_trunk else [tip for tips in trunks.values() for tip in tips]
         self.base = refs.merge_base(repo, self.head, shared)
+        self._trees: dict[str, str] = {}  # For each commit, the id of its folder of handoffs.
         commits = [self.head, self.base, self.birth, *shared] if self.handoffs else ["", "", ""]
         self.committed, self.in_base, self.at_birth, *on_trunks = self._handoffs_in(commits)
         self.on_trunk = set[str]().union(*on_trunks)
 
     def _handoffs_in(self, commits: list[str]) -> list[set[str]]:
-        prefix = self.catalog.brain.prefix
-        listings = trees.names(self.repo, commits, prefix + "records/handoff/")
-        return [{path.removeprefix(prefix) for path in listing} for listing in listings]
+        """Which of `handoffs` each commit has. Kept by the folder's id, which few commits change."""
+        brain, paths = self.catalog.brain, _paths(self.handoffs)
+        folder = brain.shown("records/handoff/")
+        new = [commit for commit in {*commits} - self._trees.keys() if commit]
+        self._trees.update(zip(new, objects.ids(self.repo, [(c, folder) for c in new], "tree")))
+        known = cache.read(brain, "handoffs by tree", paths) or {}
+        found = {commit: known.get(self._trees.get(commit)) for commit in commits if commit}
+        unknown = [commit for commit, held in found.items() if held is None]
+        for commit, names in zip(unknown, trees.names(self.repo, unknown, folder)):
+            found[commit] = [path for path in paths if brain.shown(path) in names]
+        if listed := {self._trees[c]: found[c] for c in unknown if self._trees[c]}:
+            cache.store(brain, "handoffs by tree", {**known, **listed}, paths)
+        return [set(found.get(commit) or ()) for commit in commits]
 
     def _passed(self, handoffs: list[Entry], tip: str) -> list[Entry]:
         """Those that were on a tip's main line before its latest work. No clock is asked."""
@@ -182,12 +192,21 @@ class _Sorter:
         """Where only pull requests reach a trunk, nobody can replace its handoff."""
         if not self.is_trunk or len(arrived) < _LANDINGS_PAST_A_TRUNK:
             return []
-        passed = []
-        for handoff in self._passed(own, self.head):
-            written = history.last_change(self.repo, self.catalog.brain.shown(handoff.path))
-            later = {*_paths(arrived)} - self._handoffs_in([written])[0]
-            passed += [handoff] if len(later) >= _LANDINGS_PAST_A_TRUNK else []
-        return passed
+        brain = self.catalog.brain
+
+        def landings_since(handoff: Entry) -> int:
+            written = history.last_change(self.repo, brain.shown(handoff.path))
+            return len({*_paths(arrived)} - self._handoffs_in([written])[0])
+
+        # Finding the commit of an old handoff walks all the history since.
+        counts = cache.remembered(
+            brain,
+            "landings since handoffs",
+            (_paths(own), _paths(arrived), self._trees[self.head]),
+            lambda: list(map(landings_since, own)),
+        )
+        overtaken = [h for h, count in zip(own, counts) if count >= _LANDINGS_PAST_A_TRUNK]
+        return self._passed(overtaken, self.head)
 
     def facts(self) -> HandoffFacts:
         named = [h for h in self.handoffs if self._bears_name(h)]

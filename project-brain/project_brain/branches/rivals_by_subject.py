@@ -6,13 +6,12 @@ from functools import lru_cache
 
 from project_brain.base import deadline
 from project_brain.base.text import digest_text
-from project_brain.git import committed_files
+from project_brain.git import objects
 from project_brain.index import cache, queries
-from project_brain.index.condition import LIVE, of_kind
-from project_brain.notes.kinds import DECISION_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import TypedDict
 
     from project_brain.branches.subjects import Subjects
@@ -30,6 +29,50 @@ _WORDS_NAMED = 4
 _READ_AFRESH = 100  # Titles. So few cost less than writing the cache again.
 
 
+class _Decisions:
+    """The live decisions of some catalogs by position, oldest first. Most are never read."""
+
+    def __init__(self, catalogs: list[Catalog], without: set[str]) -> None:
+        self._catalogs = catalogs
+        self._entries: dict[str, Entry] = {}
+        rows = (row for catalog in catalogs for row in queries.live_decisions(catalog))
+        self.rows = list({row[0]: row for row in rows if row[0] not in without}.values())
+
+    def read(self, keys: Iterable[str]) -> None:
+        """Fetch many at once, which is quicker than as each is needed."""
+        wanted = [key for key in keys if key not in self._entries]
+        for catalog in self._catalogs:
+            self._entries.update((entry.key, entry) for entry in catalog.having("key", wanted))
+
+    def entry(self, key: str) -> Entry:
+        self.read([key])
+        return self._entries[key]
+
+    def at(self, position: int) -> Entry:
+        return self.entry(self.rows[position][0])
+
+    def subjects(self, *new: tuple[str, str]) -> Subjects:
+        """Of these, and then of any `new` ones, each given as its title and opening."""
+        from project_brain.branches.subjects import Subjects, title_terms
+
+        # Splitting and stemming a few thousand titles would be a third of an `add`.
+        brain, name = self._catalogs[0].brain, "terms of titles"
+        known = cache.read(brain, name) or {}
+        versions = {key: f"{key} {hashed}" for key, hashed, _ in self.rows}
+        unknown = [key for key, version in versions.items() if version not in known]
+        self.read(unknown)
+        known.update((versions[key], title_terms(self.entry(key).title)) for key in unknown)
+        titles = [known[version] for version in versions.values()]
+        if len(unknown) > _READ_AFRESH:
+            cache.store(brain, name, dict(zip(versions.values(), titles)))
+
+        def wording(at: int) -> tuple[str, str]:
+            is_new = at >= len(self.rows)
+            return new[at - len(self.rows)] if is_new else (self.at(at).title, self.at(at).summary)
+
+        return Subjects(titles + [title_terms(title) for title, _ in new], wording)
+
+
 def closest(
     catalog: Catalog, title: str, opening: str, without: set[str], is_enforced: bool
 ) -> list[Entry]:
@@ -37,25 +80,17 @@ def closest(
 
     One that `is_enforced` says just what it governs, so a word in common with a rule is not enough.
     """
-    rows = [row for row in queries.decision_wordings(catalog) if row[0] not in without]
-    said = _subjects(catalog, [*(row[1:] for row in rows), (title, opening)])
-    return [
-        entry
-        for at in said.closest(len(rows))
-        if (entry := catalog.by_key(rows[at][0]))
-        if not (is_enforced and entry.is_rule) or said.is_one_subject(at, len(rows))
-    ]
 
+    def work() -> list[Entry]:
+        decisions = _Decisions([catalog], without)
+        said, new = decisions.subjects((title, opening)), len(decisions.rows)
+        return [
+            decisions.at(at)
+            for at in said.closest(new)
+            if not (is_enforced and decisions.at(at).is_rule) or said.is_one_subject(at, new)
+        ]
 
-def _subjects(catalog: Catalog, decisions: list[tuple[str, str]]) -> Subjects:
-    """Splitting and stemming a few thousand titles would be a third of an `add`."""
-    from project_brain.branches.subjects import Subjects, title_terms
-
-    known = cache.read(catalog.brain, "terms of titles") or {}
-    if sum(title not in known for title, _ in decisions) > _READ_AFRESH:
-        known = {title: known.get(title) or title_terms(title) for title, _ in decisions}
-        cache.store(catalog.brain, "terms of titles", known)
-    return Subjects(decisions, known)
+    return catalog.read(work)
 
 
 def pairs(catalogs: list[Catalog], closed: set[str]) -> list[list[str]]:
@@ -80,33 +115,30 @@ def _pairs(
     catalogs: list[Catalog], closed: set[str], before: _Found | None
 ) -> tuple[str, list[list[str]]]:
     """The hashes of the decisions that were compared, and the pairs among them."""
-    live = {
-        entry.key: entry
-        for catalog in catalogs
-        for entry in catalog.notes(of_kind(*DECISION_KINDS) & LIVE, "oldest")
-        if entry.key not in closed
-    }
+    decisions = _Decisions(catalogs, closed)
 
     @lru_cache(None)
-    def line_of(entry: Entry) -> tuple[str, ...]:
+    def line_of(key: str) -> tuple[str, ...]:
         """Only on demand: reading thousands of headers would be a tenth of the brief's time."""
-        return _line_of_work(_first_version(catalogs, entry))
+        return _line_of_work(_first_version(catalogs, decisions.entry(key)))
 
+    decisions.read(key for key, _, branch in decisions.rows if not (before and branch))
     # One typed by hand belongs to no branch.
-    decisions = [entry for entry in live.values() if entry.branch or line_of(entry)]
-    hashes = " ".join(entry.hash for entry in decisions)
-    if not before and len(set(map(line_of, decisions))) < 2:
+    decisions.rows = [row for row in decisions.rows if row[2] or line_of(row[0])]
+    keys = [key for key, _, _ in decisions.rows]
+    hashes = " ".join(version for _, version, _ in decisions.rows)
+    if not before and len(set(map(line_of, keys))) < 2:
         return hashes, []
     compared = set(before["hashes"].split() if before else ())
-    old = {entry.key for entry in decisions if entry.hash in compared}
+    old = {key for key, version, _ in decisions.rows if version in compared}
     kept = [pair for pair in (before["pairs"] if before else ()) if old.issuperset(pair[:2])]
-    new = {at for at, entry in enumerate(decisions) if entry.key not in old}
-    said = _subjects(catalogs[0], [(entry.title, entry.summary) for entry in decisions])
+    new = {at for at, key in enumerate(keys) if key not in old}
+    said = decisions.subjects()
     found = [
-        (decisions[a], decisions[b], ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
-        for a, b in said.pairs(None if before else [*map(line_of, decisions)], new)
-        if len({line_of(decisions[a]), line_of(decisions[b])} - {()}) == 2
-        if not _names(decisions[a], decisions[b]) and not _names(decisions[b], decisions[a])
+        (decisions.at(a), decisions.at(b), ", ".join(said.shared_words(a, b)[:_WORDS_NAMED]))
+        for a, b in said.pairs(None if before else [*map(line_of, keys)], new)
+        if len({line_of(keys[a]), line_of(keys[b])} - {()}) == 2
+        if not _are_linked(decisions.at(a), decisions.at(b))
     ]
     views = [(_first_version(catalogs, a), _first_version(catalogs, b)) for a, b, _ in found]
     in_view = _were_in_view(catalogs[0], views)
@@ -129,9 +161,13 @@ def _line_of_work(entry: Entry) -> tuple[str, ...]:
     return (entry.key,) if entry.get("commit") else ()  # Each detached worktree is on its own.
 
 
-def _names(entry: Entry, other: Entry) -> bool:
-    named = {*entry.get_list("after"), *entry.get_list("supersedes")}
-    return not named.isdisjoint((other.key, *other.get_list("amends")))
+def _are_linked(one: Entry, other: Entry) -> bool:
+    """Whether either names a version of the other as coming before it."""
+    return any(
+        {*later.get_list("after"), *later.get_list("supersedes")}
+        & {earlier.key, *earlier.get_list("amends")}
+        for later, earlier in ((one, other), (other, one))
+    )
 
 
 def _were_in_view(catalog: Catalog, pairs: list[tuple[Entry, Entry]]) -> list[bool]:
@@ -145,5 +181,5 @@ def _were_in_view(catalog: Catalog, pairs: list[tuple[Entry, Entry]]) -> list[bo
         for writer, other in (pair, pair[::-1])
         for commit in [writer.get("commit")]
     ]
-    held = committed_files.held(brain.repo, places)
+    held = objects.held(brain.repo, places)
     return [one or other for one, other in zip(held[::2], held[1::2])]

@@ -15,7 +15,7 @@ from project_brain.search.english import STOP_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterator, Sequence
 
 _SAME_SUBJECT = 0.5
 _CLOSE = 0.3
@@ -41,22 +41,27 @@ _COMMON = 40
 
 
 class Subjects:
-    """The decisions of one brain, each as its title and its opening. They are known by position.
+    """The decisions of one brain, known by position.
 
-    `known` has the `title_terms` of any titles that were read before.
+    `titles` has the `title_terms` of each. `wording` gives one's title and opening, and is asked
+    only about the few that share words.
     """
 
     def __init__(
-        self, decisions: list[tuple[str, str]], known: dict[str, dict[str, float]] | None = None
+        self, titles: list[dict[str, float]], wording: Callable[[int], tuple[str, str]]
     ) -> None:
-        self._decisions, known = decisions, known or {}
-        self._terms = [known.get(title) or title_terms(title) for title, _ in decisions]
+        self._terms, self._wording = titles, wording
         self._weighed: dict[int, dict[str, float]] = {}
         self._texts: dict[int, set[str]] = {}
         self._holders: dict[str, list[int]] = defaultdict(list)
         for at, title in enumerate(self._terms):
             for term in title:
                 self._holders[term].append(at)
+
+    @classmethod
+    def of(cls, decisions: list[tuple[str, str]]) -> Subjects:
+        """From each decision's title and opening."""
+        return cls([title_terms(title) for title, _ in decisions], decisions.__getitem__)
 
     def _title(self, at: int) -> dict[str, float]:
         """Its terms, weighed by their rarity. One new decision needs few of the others weighed."""
@@ -116,12 +121,12 @@ class Subjects:
     def shared_words(self, one: int, other: int) -> list[str]:
         """As the first one's title spells them."""
         shared = self._title(one).keys() & self._title(other).keys()
-        words = terms.words(self._decisions[one][0])
+        words = terms.words(self._wording(one)[0])
         return list(dict.fromkeys(word.plain for word in words if shared & set(word.terms)))
 
     def _covered(self, at: int, by: int) -> float:
         if by not in self._texts:
-            self._texts[by] = set(terms.of(self._decisions[by][1]))
+            self._texts[by] = set(terms.of(self._wording(by)[1]))
         title, text = self._title(by), self._texts[by]
         found = sum(
             weight * (1 if term in title else _IN_TEXT if term in text else 0)

@@ -8,25 +8,39 @@ from project_brain.base import deadline
 from project_brain.git.history import OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo, as_paths
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from project_brain.git.runner import Running
+
+_STATUS = ("status", "--porcelain", "-z", "-uall", "--no-renames")
 # A hook is short and changes no code, so it asks once.
 _asked_in_this_hook: dict[tuple[str, tuple[str, ...]], bytes] = {}
 
 
-def uncommitted(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[str]:
+def start_status(repo: Repo) -> Running:
+    """Have git look for uncommitted files during other work. Pass it to `uncommitted` after."""
+    return repo.start(*_STATUS, *OUTSIDE_BRAIN)
+
+
+def uncommitted(
+    repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN, started: Running | None = None
+) -> list[str]:
     """Modified, staged, deleted and untracked files. A nested worktree or clone is none of them."""
-    return [path for path, _ in status(repo, pathspec)]
+    return [path for path, _ in status_codes(repo, pathspec, started)]
 
 
-def status(repo: Repo, pathspec: tuple[str, ...] = OUTSIDE_BRAIN) -> list[tuple[str, bool]]:
+def status(repo: Repo) -> list[tuple[str, bool]]:
     """The same, each with whether it is new: untracked, or only staged."""
-    return [(path, "?" in code or "A" in code) for path, code in status_codes(repo, pathspec)]
+    return [(path, "?" in code or "A" in code) for path, code in status_codes(repo, OUTSIDE_BRAIN)]
 
 
-def status_codes(repo: Repo, pathspec: tuple[str, ...]) -> list[tuple[str, str]]:
+def status_codes(
+    repo: Repo, pathspec: tuple[str, ...], started: Running | None = None
+) -> list[tuple[str, str]]:
     """The same, each with git's two letters: for the index, and for the working tree."""
-    output = _asked_in_this_hook.get((repo.folder, pathspec))
+    output = started.output() if started else _asked_in_this_hook.get((repo.folder, pathspec))
     if output is None:
-        output = repo.run("status", "--porcelain", "-z", "-uall", "--no-renames", *pathspec)
+        output = repo.run(*_STATUS, *pathspec)
     if deadline.is_set():
         _asked_in_this_hook[repo.folder, pathspec] = output
     entries = (entry for entry in as_paths(output) if entry[-1] != "/")

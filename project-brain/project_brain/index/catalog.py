@@ -52,7 +52,10 @@ class Catalog(Database):
             created TEXT, modified REAL, branch TEXT, title TEXT, summary TEXT, header TEXT,
             has_credential INTEGER)""",
         "CREATE INDEX notes_key ON notes (key)",
-        "CREATE INDEX notes_kind ON notes (kind, live, created)",
+        # With its last three columns, the brief can tell what has changed without reading rows.
+        "CREATE INDEX notes_kind ON notes (kind, live, created, branch, key, hash)",
+        # A join that needs only these columns reads a twentieth of the pages.
+        "CREATE INDEX notes_n ON notes (n, live, kind, key, hash)",
         "CREATE INDEX notes_stamp ON notes (path, stamp)",
         # One note naming another: `target` as written, and the `key` that it turned out to mean.
         "CREATE TABLE refs (n INTEGER, relation TEXT, target TEXT, key TEXT)",

@@ -51,6 +51,11 @@ def on_branch(*branches: str) -> Filter:
     return Filter(f"branch IN ({marks(len(branches))})", branches)
 
 
+def live_on_side_branch(branch: str) -> Filter:
+    """For a branch that has few of the notes: an index finds them, and no other row is read."""
+    return Filter("n IN (SELECT n FROM notes WHERE branch = ? AND live)", (branch,))
+
+
 def at(paths: Collection[str]) -> Filter:
     """At most 900 paths: an older SQLite binds no more than 999 values."""
     return Filter(f"notes.path IN ({marks(len(paths))})", list(paths))

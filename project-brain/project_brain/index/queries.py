@@ -15,16 +15,18 @@ if TYPE_CHECKING:
     from project_brain.index.entry import Entry
 
 _IN_FORCE = "NOT scope AND NOT replaced"
+# SQLite would sooner find a row by its number than use this smaller index.
+_NOTE_VERSIONS = "notes INDEXED BY notes_n"
 _IS_DECISION = f"kind IN {DECISION_KINDS}"
 # A claim on code is a citation as first written, since `after` was worked out from those.
 _PARTIES = f"""
     SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
-    FROM cites CROSS JOIN notes USING (n) WHERE {_IS_DECISION} AND NOT scope
+    FROM cites CROSS JOIN {_NOTE_VERSIONS} USING (n) WHERE {_IS_DECISION} AND NOT scope
     UNION ALL
     SELECT 1, coalesce(refs.key, target), notes.key, hash,
         CASE WHEN live AND {_IS_DECISION} AND relation = 'supersedes' THEN '' END
-    FROM refs CROSS JOIN notes USING (n) WHERE relation IN ('supersedes', 'updates', 'closes')
-    AND coalesce(refs.key, target) IN (
+    FROM refs CROSS JOIN {_NOTE_VERSIONS} USING (n)
+    WHERE relation IN ('supersedes', 'updates', 'closes') AND coalesce(refs.key, target) IN (
         SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
     )
 """
@@ -81,8 +83,8 @@ def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
 def note_versions_by_file(catalog: Catalog) -> list[tuple[str, str]]:
     """Each file that live notes cite, with text that changes when those notes or their pins do."""
     return catalog.rows(
-        "SELECT cites.path, group_concat(hash || pin) FROM cites CROSS JOIN notes USING (n) "
-        "WHERE scope = 0 AND NOT replaced AND live GROUP BY cites.path"
+        f"SELECT cites.path, group_concat(hash || pin) FROM cites CROSS JOIN {_NOTE_VERSIONS} "
+        "USING (n) WHERE scope = 0 AND NOT replaced AND live GROUP BY cites.path"
     )
 
 
@@ -161,8 +163,8 @@ def naming_absent_notes(catalog: Catalog) -> list[Entry]:
 def updates_by_target(catalog: Catalog) -> list[tuple[str, str]]:
     """The key of each updated note, with the key of the update."""
     return catalog.rows(
-        "SELECT coalesce(refs.key, target), notes.key FROM refs JOIN notes USING (n) "
-        "WHERE relation = 'updates'"
+        f"SELECT coalesce(refs.key, target), notes.key FROM refs CROSS JOIN {_NOTE_VERSIONS} "
+        "USING (n) WHERE relation = 'updates'"
     )
 
 
@@ -171,10 +173,10 @@ def rival_parties(catalog: Catalog) -> list[tuple[bool, str, str, str, str | Non
     return catalog.rows(_PARTIES)
 
 
-def decision_wordings(catalog: Catalog) -> list[tuple[str, str, str]]:
-    """The key, title and opening of every live decision, oldest first."""
+def live_decisions(catalog: Catalog) -> list[tuple[str, str, str]]:
+    """The key, hash and branch of each, oldest first. An index answers it."""
     return catalog.rows(
-        f"SELECT key, title, summary FROM notes WHERE {_IS_DECISION} AND live ORDER BY created, key"
+        f"SELECT key, hash, branch FROM notes WHERE {_IS_DECISION} AND live ORDER BY created, key"
     )
 
 
@@ -184,16 +186,16 @@ def decisions_version(catalog: Catalog) -> str:
     return catalog.rows(sql)[0][0] or ""
 
 
-def handoff_headers(catalog: Catalog) -> list[tuple[str, str, str, str, str]]:
-    """The path, key, kind, branch and JSON header of every handoff and merge record."""
+def handoff_headers(catalog: Catalog) -> list[tuple[str, str, str, str]]:
+    """The key, kind, branch and JSON header of every handoff and merge record."""
     return catalog.rows(
-        "SELECT path, key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
+        "SELECT key, kind, branch, header FROM notes WHERE kind IN ('handoff', 'merge')"
     )
 
 
 def handoffs_version(catalog: Catalog) -> str:
     """Text that changes when the handoffs and merge records do."""
-    sql = "SELECT group_concat(path || hash) FROM notes WHERE kind IN ('handoff', 'merge')"
+    sql = "SELECT group_concat(key || hash) FROM notes WHERE kind IN ('handoff', 'merge')"
     return catalog.rows(sql)[0][0] or ""
 
 
@@ -257,10 +259,10 @@ def paths_created_between(catalog: Catalog, start: str, end: str, days_after: in
 
 def removal_stamp(catalog: Catalog, up_to: int) -> tuple[int, str, int]:
     """A value that changes when a note leaves the catalog, and not when one follows row `up_to`."""
-    last, path, count = catalog.rows(
-        "SELECT max(n), path, count(*) FROM notes WHERE n <= ?", (up_to,)
-    )[0]
-    return last, path, count
+    # Counting every row is far quicker than counting most of them.
+    count = "(SELECT count(*) FROM notes) - (SELECT count(*) FROM notes WHERE n > ?1)"
+    sql = f"SELECT n, path, {count} FROM notes WHERE n <= ?1 ORDER BY n DESC LIMIT 1"
+    return next(iter(catalog.rows(sql, (up_to,))), (0, "", 0))
 
 
 def damage(catalog: Catalog) -> str:

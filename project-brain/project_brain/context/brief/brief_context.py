@@ -55,11 +55,15 @@ class BriefContext:
         self.session = session
         self.is_short = is_short
         self.branch = self.brain.branch()
+        repo, status = self.brain.repo, None
+        with optional(repo, "uncommitted files"):
+            status = changes.start_status(repo) if repo else None
+        # Git works while the notes are scanned.
         self.sources = [NoteSource(catalog, self.brain, is_short)]
         self.checks = self.sources[0].checks
         self.dirty: list[str] = []
-        with optional(self.brain.repo, "uncommitted files"):
-            dirty = changes.uncommitted(self.brain.repo) if self.brain.repo else []
+        with optional(repo, "uncommitted files"):
+            dirty = changes.uncommitted(repo, started=status) if repo and status else []
             self.dirty = [path for path in dirty if path not in unnamed]
         self.owners = HandoffOwners(catalog, by_name_if_git_fails=True)
         self.handoffs = [h for h in self.owners.own if h.live and not h.get("forgot")]

@@ -20,7 +20,7 @@ def totals(context: BriefContext) -> Counter[str]:
     """How many notes each part would list if it had room."""
     found = Counter(dict.fromkeys(PARTS, 0))
     for source in context.sources:
-        for kind, count in queries.live_notes_by_kind(source.catalog):
+        for kind, count in source.live_by_kind:
             found[part_of(kind)] += 0 if kind in note_order.NEVER_LISTED else count
         found["open_items"] -= source.catalog.count(SPENT_EXCUSES & LIVE)
         found["other_notes"] -= len(note_order.untouched_starter_pages(source))

@@ -35,6 +35,7 @@ class NoteSource:
         self.catalog, self.brain = catalog, catalog.brain
         self.package = monorepo.way(self.brain, home)
         self.way_up = monorepo.way(home, self.brain)
+        self.live_by_kind = queries.live_notes_by_kind(catalog)
         self.checks = Freshness(catalog)
         name = f"notes of {'short ' * is_short}briefs {self.package}".strip()
         self.cache = FreshnessCache(self.brain, name)

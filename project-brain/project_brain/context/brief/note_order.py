@@ -6,9 +6,10 @@ from itertools import chain, zip_longest
 
 from project_brain.context.brief.brief_context import OPEN_KINDS
 from project_brain.context.brief.hub_links import linked_from
+from project_brain.context.brief.note_items import NoteItem
 from project_brain.git.repo import optional
 from project_brain.index import condition, note_text, queries
-from project_brain.index.condition import CITING_NOTHING, LIVE, SPENT_EXCUSES, of_kind, on_branch
+from project_brain.index.condition import CITING_NOTHING, LIVE, SPENT_EXCUSES, of_kind
 from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.notes.kinds import DECISION_KINDS, binds, level_rank
 from project_brain.notes.starter_pages import STARTER_PAGES
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from project_brain.context.brief.brief_context import BriefContext
-    from project_brain.context.brief.note_items import NoteItem, NoteSource
+    from project_brain.context.brief.note_items import NoteSource
     from project_brain.index.entry import Entry
 
 NEVER_LISTED = ("handoff", "update", "merge")
@@ -29,6 +30,7 @@ _STANDING = (*DECISION_KINDS, "gotcha")
 _PAGES = LISTABLE & ~of_kind(*_STANDING, *OPEN_KINDS, *_PAST)
 _LEADING_OPEN_ITEMS = 10
 _SHORTEST_LINE = 25
+_FETCHED_FIRST = 50
 
 
 def pinned(source: NoteSource) -> list[NoteItem]:
@@ -73,11 +75,18 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
     empty = {page.n for page in untouched_starter_pages(source)}
 
     def rank(*lists: Iterable[Entry]) -> Iterable[NoteItem]:
-        listable = ((e for e in each if e.kind not in NEVER_LISTED) for each in lists)
-        return _in_turns(*(source.items(e for e in each if e.n not in empty) for each in listable))
+        listable = (
+            (NoteItem(source, e) for e in each if e.kind not in NEVER_LISTED and e.n not in empty)
+            for each in lists
+        )
+        return _in_turns(*listable)
 
-    def newest(matching: condition.Filter) -> list[Entry]:
-        return catalog.notes(matching & LIVE, limit=limit)
+    def newest(matching: condition.Filter) -> Iterator[Entry]:
+        """The lists take turns, so most never get past their first few."""
+        first = catalog.notes(matching & LIVE, limit=_FETCHED_FIRST)
+        yield from first[:limit]
+        if len(first) == _FETCHED_FIRST:
+            yield from catalog.notes(matching & LIVE, limit=limit)[_FETCHED_FIRST:]
 
     standing = [of_kind(kind) for kind in _STANDING]
     hub = catalog.notes(of_kind("hub") & LIVE, limit=1)
@@ -86,7 +95,7 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
     yield rank(
         _most_pressing(context, source, is_open),
         _on_files_in_play(context, source),
-        newest(LISTABLE & on_branch(context.branch)) if is_side_branch else (),
+        newest(LISTABLE & condition.live_on_side_branch(context.branch)) if is_side_branch else (),
         hub,
         _links_of(source, hub[0]) if hub else (),
         *(newest(kind & CITING_NOTHING) for kind in standing),
