@@ -12,8 +12,10 @@ from project_brain.base.text import one_line
 from project_brain.citations.citation import Citation
 from project_brain.citations.comments import HASH_LANGUAGES
 from project_brain.citations.languages import language_of
+from project_brain.citations.source_file import WorkingTree
 from project_brain.codemap import reason
-from project_brain.codemap.reason import ProjectCode, Reason
+from project_brain.codemap.package_roots import text_of
+from project_brain.codemap.reason import Reason
 
 _WORTH_A_LOOK = 1.5
 _MARKER_WEIGHT = 2
@@ -42,10 +44,10 @@ class Comment(NamedTuple):
     text: str
 
 
-def ranked(code: ProjectCode, paths: list[str]) -> list[Comment]:
+def ranked(tree: WorkingTree, paths: list[str]) -> list[Comment]:
     scored: dict[str, tuple[float, Comment]] = {}
     for path in progress.track("Reading comments", paths):
-        text = code.text(path)
+        text = text_of(tree, path)
         if len(text) > _LONGEST_FILE or _GENERATED.search(text[:300]):
             continue
         for comment in _comments(path, text):
@@ -78,12 +80,13 @@ def _comments(path: str, text: str) -> Iterator[Comment]:
             yield Comment(path, number, number, one_line(line[beside.end() :]))
 
 
-def placed(code: ProjectCode, comment: Comment) -> Reason:
+def placed(tree: WorkingTree, comment: Comment) -> Reason:
     path = comment.path
     named = (
-        code.declaration_at(path, line, _LONGEST_CITED) for line in (comment.subject, comment.line)
+        reason.declaration_at(tree, path, line, _LONGEST_CITED)
+        for line in (comment.subject, comment.line)
     )
-    following = code.text(path).split("\n")[comment.subject - 1 :][:_LINES_CITED]
+    following = text_of(tree, path).split("\n")[comment.subject - 1 :][:_LINES_CITED]
     count = len(list(takewhile(str.strip, following)))
     lines = Citation(path, lines=(comment.subject, comment.subject + count - 1)).written
     return {

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
+from project_brain.citations.source_file import WorkingTree
 from project_brain.codemap import reason
-from project_brain.codemap.reason import ProjectCode, Reason
+from project_brain.codemap.package_roots import text_of
+from project_brain.codemap.reason import Reason
 from project_brain.git import messages
 from project_brain.git.messages import CommitMessage, Hunk
 from project_brain.git.repo import Repo
@@ -56,7 +58,7 @@ def ranked(repo: Repo, under: str) -> list[CommitMessage]:
 
 
 def placed(
-    repo: Repo, code: ProjectCode, leads: list[CommitMessage], under: str
+    repo: Repo, tree: WorkingTree, leads: list[CommitMessage], under: str
 ) -> Iterator[Reason | None]:
     """For each, its reason with the code to cite, or None if that code has gone."""
     for start in range(0, len(leads), _BATCH):
@@ -65,7 +67,7 @@ def placed(
         for message in batch:
             files = {p: h for p, h in changes.get(message.commit, {}).items() if reason.is_code(p)}
             wanted = {path: hunks for path, hunks in files.items() if path.startswith(under)}
-            cite = _surviving(code, wanted) if len(files) <= _MOST_FILES else []
+            cite = _surviving(tree, wanted) if len(files) <= _MOST_FILES else []
             yield _describe(message, cite) if cite else None
 
 
@@ -81,21 +83,21 @@ def _describe(message: CommitMessage, cite: list[str]) -> Reason:
     }
 
 
-def _surviving(code: ProjectCode, files: dict[str, list[Hunk]]) -> list[str]:
+def _surviving(tree: WorkingTree, files: dict[str, list[Hunk]]) -> list[str]:
     """The declarations that hold most of a commit's lines today. For a removal, those beside it."""
     votes: Counter[str] = Counter()
     sought = kept = 0
     for path, hunks in files.items():
         places: dict[str, list[int]] = {}
-        for number, line in enumerate(code.text(path).split("\n"), 1):
+        for number, line in enumerate(text_of(tree, path).split("\n"), 1):
             places.setdefault(line.strip(), []).append(number)
         for line in (each for hunk in hunks for each in hunk.added or hunk.around):
             if len(line) >= _TELLING_LINE:
                 found = places.get(line, [])
                 sought, kept = sought + 1, kept + bool(found)
                 if len(found) == 1:
-                    votes[code.declaration_at(path, found[0]) or path] += 1
+                    votes[reason.declaration_at(tree, path, found[0]) or path] += 1
     if kept * 3 < sought:
         return []
     named = [place for place, _ in votes.most_common() if place not in files]
-    return (named or list(votes) or [path for path in files if code.text(path)])[:_CITED]
+    return (named or list(votes) or [path for path in files if text_of(tree, path)])[:_CITED]

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 from project_brain.base import files, process, state_paths
@@ -69,31 +68,23 @@ def _build(brain: Brain, program: str, out: str, tracked: bool) -> dict[str, Any
     staging = brain.cache_file(state_paths.GRAPHIFY_STAGING)
     shutil.rmtree(staging, ignore_errors=True)
     os.makedirs(staging)
-    try:
+    with ExitStack() as undo:
+        undo.callback(shutil.rmtree, staging, ignore_errors=True)
         cache = os.path.join(out, _PARSE_CACHE)
         if os.path.isdir(cache):
             shutil.copytree(cache, os.path.join(staging, _PARSE_CACHE), symlinks=True)
-        with _notes_hidden(brain):
-            _run(program, brain.root, staging)
+        # Graphify would index the notes as documents. An earlier brain lacks the file that stops it.
+        ignore = os.path.join(brain.folder, ".graphifyignore")
+        if not os.path.lexists(ignore):
+            files.write_atomic(ignore, b"*\n")
+            undo.callback(files.remove_if_present, ignore)
+        _run(program, brain.root, staging)
         try:
             nodes, links = graphify_graph.parse(os.path.join(staging, GRAPH))
         except (FileNotFoundError, ValueError, RecursionError):
             raise _failure(f"it left no readable {GRAPH}") from None
         _swap(staging, out, tracked)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
     return {"path": f"{OUT}/{GRAPH}", "nodes": len(nodes), "links": len(links)}
-
-
-@contextmanager
-def _notes_hidden(brain: Brain) -> Iterator[None]:
-    """Graphify would index the notes as documents. An earlier brain lacks the file that stops it."""
-    ignore = os.path.join(brain.folder, ".graphifyignore")
-    with ExitStack() as undo:
-        if not os.path.lexists(ignore):
-            files.write_atomic(ignore, b"*\n")
-            undo.callback(files.remove_if_present, ignore)
-        yield
 
 
 def _run(program: str, root: str, staging: str) -> None:

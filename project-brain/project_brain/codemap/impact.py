@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from project_brain.citations.citation import Citation
-from project_brain.codemap import graphify_graph
+from project_brain.codemap import graphify_graph, imports, survey
+from project_brain.index.catalog import Catalog
+from project_brain.index.entry import Entry
 from project_brain.recall import by_file
-
-if TYPE_CHECKING:
-    from project_brain.codemap.imports import Edges
-    from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
 
 # Two steps see through a file that only re-exports. More would reach most of any project.
 _STEPS = 2
@@ -25,8 +21,6 @@ def notes(
     graph = graphify_graph.read(catalog.brain.root, guesses=True)
     edges, warnings = graph.edges, graph.warnings
     if not graph.exists:
-        from project_brain.codemap import imports, survey
-
         edges = imports.edges(survey.CodeSurvey(catalog.brain))
         warnings = warnings or [
             "There is no Graphify graph, so only import statements were followed. "
@@ -40,7 +34,7 @@ def notes(
     return [pair for n, pair in found.items() if n not in known], warnings
 
 
-def _dependents(edges: Edges, paths: Sequence[str]) -> list[str]:
+def _dependents(edges: imports.Edges, paths: Sequence[str]) -> list[str]:
     asked = [Citation(path, is_scope=path.endswith("/")) for path in paths]
     used = {target for targets in edges.values() for target in targets}
     reached = {target for target in used if any(citation.covers(target) for citation in asked)}

@@ -182,7 +182,7 @@ def named_in(path: str, text: str, outline: Outline) -> list[str]:
 
 def edges(survey: CodeSurvey, with_types: bool = True) -> Edges:
     """Python's imports for types alone often point against the real ones, and turn a chart over."""
-    layout = Layout(survey.brain.root, survey.paths)
+    layout = Layout(survey.tree, survey.paths)
     found: Edges = {}
     for path, source in survey.sources.items():
         rule = _rule(path, source.language)

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from project_brain.citations.citation import Citation
 from project_brain.codemap import modules
+from project_brain.codemap.imports import Edges
 from project_brain.codemap.survey import CodeSurvey, is_test
 from project_brain.git import history
 from project_brain.index import queries
-
-if TYPE_CHECKING:
-    from project_brain.codemap.imports import Edges
-    from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
+from project_brain.index.catalog import Catalog
+from project_brain.index.entry import Entry
 
 _UNNOTED_SHOWN = 10
 

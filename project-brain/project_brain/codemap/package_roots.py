@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from project_brain.base import files, jsonio
-from project_brain.base.errors import Refused
-from project_brain.base.text import decode
+from project_brain.base import jsonio
+from project_brain.citations.source_file import WorkingTree
 
 _SCRIPT_CONFIGS = ("tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json")
 _STRING = r'("(?:\\.|[^"\\])*")'
@@ -22,9 +21,15 @@ def ancestors(path: str) -> list[str]:
     return ["/".join(parts[:length]) for length in range(len(parts) - 1, -1, -1)]
 
 
+def text_of(tree: WorkingTree, path: str) -> str:
+    """Empty for a file that is binary, absent or unreadable."""
+    source = tree.read_if_possible(path)
+    return source.text if source else ""
+
+
 class Layout:
-    def __init__(self, root: str, paths: list[str]) -> None:
-        self._root = root
+    def __init__(self, tree: WorkingTree, paths: list[str]) -> None:
+        self._tree = tree
         self._paths = set(paths)
         self._by_name: dict[str, list[str]] = {}
         self._by_folder: dict[str, list[str]] = {}
@@ -65,7 +70,10 @@ class Layout:
     def go_modules(self) -> list[tuple[str, str]]:
         """Each module's name and folder, longest name first."""
         manifests = self._by_name.get("go.mod", ())
-        named = ((re.search(r"(?m)^module\s+(\S+)", self._text(path)), path) for path in manifests)
+        named = (
+            (re.search(r"(?m)^module\s+(\S+)", text_of(self._tree, path)), path)
+            for path in manifests
+        )
         return sorted(((m[1], posixpath.dirname(path)) for m, path in named if m), reverse=True)
 
     def script_aliases(self, importer: str, name: str) -> Iterator[str]:
@@ -104,15 +112,9 @@ class Layout:
         manifests = sorted(self._by_name.get("package.json", ()), key=len, reverse=True)
         return {str(self._json(path).get("name")): posixpath.dirname(path) for path in manifests}
 
-    def _text(self, path: str) -> str:
-        try:
-            return decode(files.read_bytes(files.confine(self._root, path)))
-        except (OSError, Refused):
-            return ""
-
     def _json(self, path: str) -> dict[str, object]:
         """These files allow comments and trailing commas."""
-        text = self._text(path)
+        text = text_of(self._tree, path)
         for extra in (r"//[^\n]*|/\*[\s\S]*?\*/", r",(?=\s*[}\]])"):
             text = re.sub(f"{_STRING}|{extra}", lambda match: match[1] or "", text)
         try:

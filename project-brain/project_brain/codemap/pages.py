@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from project_brain.base.text import digest_text, plural
 from project_brain.codemap import diagram
+from project_brain.codemap.module_summary import Atlas
 from project_brain.codemap.survey import is_test
 from project_brain.git.history import RECENT_COMMITS
 from project_brain.reading.views import escape, table
-
-if TYPE_CHECKING:
-    from project_brain.codemap.module_summary import Atlas
 
 OVERVIEW = "index.md"
 _FILES_SHOWN = 40
@@ -129,12 +126,7 @@ def _more(count: int) -> str:
 
 
 def _main(atlas: Atlas, path: str) -> str:
-    """Public before private, then the longest; a member has to be much longer to count as much."""
-    declared = sorted(
-        () if is_test(path) else atlas.sources[path].declarations,
-        key=lambda d: ("._" in f".{d.name}", -d.length / 3 ** d.name.count("."), d.line),
-    )
-    names = list(dict.fromkeys(declaration.name for declaration in declared))
+    names = [] if is_test(path) else atlas.sources[path].declarations
     left = len(names) - _DECLARATIONS_SHOWN
     return ", ".join(
         [*map(_code, names[:_DECLARATIONS_SHOWN]), *([f"+{left}"] if left > 0 else [])]

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import Literal, TypedDict
 
 from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.citations.languages import language_of
-from project_brain.citations.outline import outline
+from project_brain.citations.source_file import WorkingTree
 from project_brain.codemap.survey import is_own, is_test
-
-if TYPE_CHECKING:
-    from project_brain.citations.source_file import WorkingTree
-    from project_brain.citations.syntax.declaration import Declaration
 
 _TEXT_LENGTH = 300
 # Each wording with its weight. A text scores once for each that it has.
@@ -78,28 +74,15 @@ def is_code(path: str) -> bool:
     return language_of(path) is not None or bool(_SETTINGS.search(path))
 
 
-class ProjectCode:
-    """The working tree's source files, and what to cite for a line of one."""
-
-    def __init__(self, tree: WorkingTree) -> None:
-        self._tree = tree
-        self._declarations: dict[str, list[Declaration]] = {}
-
-    def text(self, path: str) -> str:
-        source = self._tree.read_if_possible(path)
-        return source.text if source else ""
-
-    def declaration_at(self, path: str, line: int, longest: int = 0) -> str:
-        """The innermost one, as a citation. Empty if the line is in none, or in a longer one."""
-        if path not in self._declarations:
-            found = outline(path, self.text(path))
-            self._declarations[path] = [
-                d
-                for d in (found.everything if found else ())
-                if not d.is_local or d.kind == "function"
-            ]
-        holding = [d for d in self._declarations[path] if d.first_line <= line <= d.last_line]
-        inner = min(holding, key=lambda d: d.last_line - d.first_line, default=None)
-        if inner is None or 0 < longest < inner.last_line - inner.first_line:
-            return ""
-        return f"{path}#{inner.name}"
+def declaration_at(tree: WorkingTree, path: str, line: int, longest: int = 0) -> str:
+    """The innermost one, as a citation. Empty if the line is in none, or in a longer one."""
+    source = tree.read_if_possible(path)
+    holding = (
+        d
+        for d in (source.outline.everything if source and source.outline else ())
+        if d.first_line <= line <= d.last_line and (not d.is_local or d.kind == "function")
+    )
+    inner = min(holding, key=lambda d: d.last_line - d.first_line, default=None)
+    if inner is None or 0 < longest < inner.last_line - inner.first_line:
+        return ""
+    return f"{path}#{inner.name}"

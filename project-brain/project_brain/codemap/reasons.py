@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from project_brain.citations.checker import Checker
 from project_brain.citations.citation import Citation
+from project_brain.citations.source_file import WorkingTree
 from project_brain.codemap import comment_reasons, commit_reasons, reason, survey
-from project_brain.codemap.reason import ProjectCode, Reason
+from project_brain.codemap.reason import Reason
 from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.index.catalog import Catalog
@@ -15,21 +15,18 @@ from project_brain.index.catalog import Catalog
 
 def find(catalog: Catalog, place: str, limit: int) -> tuple[list[Reason], int]:
     """Up to `limit` under a file or folder, commits first, and how many there may be in all."""
-    brain, under = (
-        catalog.brain,
-        survey.scope_of(catalog.brain, place, "--history", may_be_file=True),
-    )
-    checker = Checker(brain.root, brain.repo)
-    code = ProjectCode(checker.tree)
-    paths = [path for path in checker.paths() if path.startswith(under) and reason.is_code(path)]
-    comments = comment_reasons.ranked(code, paths)
-    placed = (comment_reasons.placed(code, comment) for comment in comments)
+    brain = catalog.brain
+    under = survey.scope_of(brain, place, "--history", may_be_file=True)
+    tree = WorkingTree(brain.root, brain.repo, {})
+    paths = [path for path in tree.paths() if path.startswith(under) and reason.is_code(path)]
+    comments = comment_reasons.ranked(tree, paths)
+    placed = (comment_reasons.placed(tree, comment) for comment in comments)
     commented, total = _first_new(catalog, placed, len(comments), limit)
     committed: list[Reason] = []
     with optional(brain.repo, "reasons in commits"):
         if brain.repo:
             commits = commit_reasons.ranked(brain.repo, under)
-            in_code = commit_reasons.placed(brain.repo, code, commits, under)
+            in_code = commit_reasons.placed(brain.repo, tree, commits, under)
             committed, count = _first_new(catalog, in_code, len(commits), limit)
             total += count
     # Half each, unless one sort has too few.

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from project_brain.base import files, progress
 from project_brain.base.errors import Missing, WrongCall
 from project_brain.base.text import decode, digest
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
-from project_brain.citations.source_file import MAX_LEXED
+from project_brain.citations.source_file import MAX_LEXED, WorkingTree
+from project_brain.citations.syntax.declaration import Declaration
 from project_brain.codemap import imports
 from project_brain.git import changes
 from project_brain.index import cache
+from project_brain.notes.brain import Brain
 
-if TYPE_CHECKING:
-    from project_brain.notes.brain import Brain
-
-_CACHE = "code map"
+_CACHE = "code survey"
 _OTHERS_CODE = frozenset(("node_modules", "vendor", "third_party", "site-packages", "graphify-out"))
-_BUILT = frozenset(("dist", "build", "target", "venv", "__pycache__"))
+_HIDDEN_OR_BUILT = re.compile(r"(?:^|/)(?:\.[^/]*|dist|build|target)/")
 _BUNDLE = re.compile(r"(?:^|/)dist/.*\.(?:[mc]?js|d\.[mc]?ts|map|css)$")
 _NOT_CODE = re.compile(r"\.(?:mdx?|markdown|min\.js)$", re.I)
 _TEST = re.compile(
@@ -30,18 +29,11 @@ _TEST = re.compile(
 )
 
 
-class MappedDeclaration(NamedTuple):
-    name: str
-    kind: str
-    line: int
-    length: int
-
-
 class MappedFile(NamedTuple):
     stamp: str
     language: str
     lines: int
-    declarations: list[MappedDeclaration]
+    declarations: list[str]  # Their names, the main ones first.
     imports: list[str]
 
 
@@ -49,8 +41,9 @@ class CodeSurvey:
     """`paths` are all of the project's files; `sources` are the code under `scope`."""
 
     def __init__(self, brain: Brain, scope: str = "", force: bool = False) -> None:
-        self.brain = brain
-        self.paths = _project_paths(brain)
+        self.tree = WorkingTree(brain.root, brain.repo, {})
+        paths = changes.project_files(brain.repo) if brain.repo else _unbuilt(self.tree.paths())
+        self.paths = sorted({path for path in paths if is_own(path) and path.isprintable()})
         self.sources: dict[str, MappedFile] = {}
         self.lexed = 0
         self.skipped: list[str] = []
@@ -75,15 +68,12 @@ class CodeSurvey:
             return known
         self.lexed += 1
         found = outline(path, text)
-        declarations = [
-            MappedDeclaration(d.name, d.kind, d.first_line, d.last_line - d.first_line + 1)
-            for d in (found.declarations if found else ())
-        ]
+        names = _main_first(found.declarations) if found else []
         named = imports.named_in(path, text, found) if found else []
-        return MappedFile(stamp, language.name, len(text.splitlines()), declarations, named)
+        return MappedFile(stamp, language.name, len(text.splitlines()), names, named)
 
     def _contents(self, path: str) -> bytes | None:
-        file = os.path.join(self.brain.root, path)
+        file = os.path.join(self.tree.root, path)
         is_named_as_code = language_of(path) is not None
         may_be_script = not os.path.splitext(path)[1]
         if (
@@ -124,28 +114,25 @@ def is_own(path: str) -> bool:
     return _OTHERS_CODE.isdisjoint(path.split("/")) and not _BUNDLE.search(path)
 
 
-def _project_paths(brain: Brain) -> list[str]:
-    paths = changes.project_files(brain.repo) if brain.repo else _walk(brain.root)
-    return sorted({path for path in paths if is_own(path) and path.isprintable()})
-
-
-def _walk(root: str) -> list[str]:
+def _unbuilt(paths: list[str]) -> list[str]:
     """With no git to say what is ignored, go by the usual names."""
-    found = []
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = [s for s in subfolders if s[0] != "." and s not in _OTHERS_CODE | _BUILT]
-        found += [files.relative(os.path.join(folder, name), root) for name in names]
-    return found
+    return [path for path in paths if not _HIDDEN_OR_BUILT.search(path)]
+
+
+def _main_first(declarations: list[Declaration]) -> list[str]:
+    """Public before private, then the longest; a member has to be much longer to count as much."""
+
+    def rank(d: Declaration) -> tuple[bool, float, int]:
+        weight = (d.last_line - d.first_line + 1) / 3 ** d.name.count(".")
+        return "._" in f".{d.name}", -weight, d.first_line
+
+    return list(dict.fromkeys(d.name for d in sorted(declarations, key=rank)))
 
 
 def _load(brain: Brain) -> dict[str, MappedFile]:
     try:
-        stored = cache.read(brain, _CACHE) or {}
         return {
-            path: MappedFile(
-                stamp, language, lines, [MappedDeclaration(*d) for d in declarations], named
-            )
-            for path, (stamp, language, lines, declarations, named) in dict(stored).items()
+            path: MappedFile(*row) for path, row in dict(cache.read(brain, _CACHE) or {}).items()
         }
     except (ValueError, TypeError):
         return {}  # Damaged: it is only a cache.

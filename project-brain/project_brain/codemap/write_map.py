@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from project_brain.base import files
 from project_brain.base.errors import WrongCall
 from project_brain.codemap import graphify_graph, imports, pages
 from project_brain.codemap.module_summary import Atlas
 from project_brain.codemap.survey import CodeSurvey, scope_of
+from project_brain.index.catalog import Catalog
+from project_brain.notes.brain import Brain
 from project_brain.notes.scan import GENERATED_MARK
-
-if TYPE_CHECKING:
-    from project_brain.index.catalog import Catalog
-    from project_brain.notes.brain import Brain
 
 
 def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any]:
@@ -24,10 +22,8 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
     brain = catalog.brain
     scope = scope_of(brain, folder, "--path")
     survey = CodeSurvey(brain, scope, force)
-    edges, graph = (
-        imports.edges(survey, with_types=False),
-        graphify_graph.read(brain.root, guesses=False),
-    )
+    edges = imports.edges(survey, with_types=False)
+    graph = graphify_graph.read(brain.root, guesses=False)
     for source, targets in graph.edges.items():
         edges.setdefault(source, set()).update(targets)
     atlas = Atlas(catalog, survey, edges, scope, most)

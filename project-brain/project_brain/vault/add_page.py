@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from itertools import count
 
 from project_brain.base import clock
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import fold
 from project_brain.index import lookup
+from project_brain.index.catalog import Catalog
 from project_brain.markdown.fields import as_text
 from project_brain.notes import names, vault
+from project_brain.notes.brain import Brain
 from project_brain.notes.kinds import CAPTURES, Kind
 from project_brain.vault import area_rules, captures, projects
 from project_brain.writing import add_note, new_record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from project_brain.index.catalog import Catalog
-    from project_brain.notes.brain import Brain
-    from project_brain.writing.note_writer import Writer
-    from project_brain.writing.receipt import Receipt
+from project_brain.writing.note_writer import Writer
+from project_brain.writing.receipt import Receipt
 
 _FOLDERS = {"concept": "concepts", "person": "people"}
 _OF_A_BRANCH = ("handoff", "merge", "update")

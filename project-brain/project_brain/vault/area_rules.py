@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import fold
 from project_brain.index import queries
+from project_brain.index.catalog import Catalog
+from project_brain.index.entry import Entry
 from project_brain.markdown.fields import as_words
 from project_brain.notes.brain import SETTINGS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
 
 SOURCE = "project-brain"
 _AGENT_SOURCES = (SOURCE, "claude")  # obsidian-brain marks its notes with the second.

@@ -8,6 +8,7 @@ from project_brain.base.errors import WrongCall
 from project_brain.base.text import unix_newlines
 from project_brain.markdown import sections
 from project_brain.markdown.fields import as_list
+from project_brain.writing.validation import as_items
 
 _RESUME = "Resume Prompt"
 # Each heading in order, and the names that it goes by, in letters alone.
@@ -21,9 +22,9 @@ _SECTIONS = {
 _LISTS = ("Key Learnings", "Ideas / Follow-ups")
 
 
-def _heading_for(name: str) -> str | None:
+def _heading_for(name: str) -> str:
     letters = re.sub("[^a-z]", "", name.lower())
-    return next((heading for heading, names in _SECTIONS.items() if letters in names), None)
+    return next((heading for heading, names in _SECTIONS.items() if letters in names), "")
 
 
 def split_fields(fields: dict[str, object]) -> tuple[dict[str, object], dict[str, object]]:
@@ -35,7 +36,7 @@ def split_fields(fields: dict[str, object]) -> tuple[dict[str, object], dict[str
 def body(title: str, text: str, parts: dict[str, object]) -> str:
     opening, found = _written_sections(title, unix_newlines(text))
     for key, value in parts.items():
-        heading = _heading_for(key) or key
+        heading = _heading_for(key)
         found.setdefault(heading, []).append(_as_markdown(heading, value))
     found.setdefault("Context" if "Summary" in found else "Summary", []).insert(0, opening)
     filled = {name: "\n\n".join(filter(None, texts)) for name, texts in found.items()}
@@ -56,17 +57,15 @@ def _written_sections(title: str, text: str) -> tuple[str, dict[str, list[str]]]
     ends = [section.start for section in ours] + [len(text)]
     found: dict[str, list[str]] = {}
     for section, end in zip(ours, ends[1:]):
-        heading = _heading_for(section.title) or section.title
+        heading = _heading_for(section.title)
         found.setdefault(heading, []).append(text[section.body_start : end].strip("\n").rstrip())
     return text[: ends[0]].strip("\n").rstrip(), found
 
 
 def _as_markdown(heading: str, value: object) -> str:
     if isinstance(value, str) and value.lstrip().startswith('["'):
-        from project_brain.writing.validation import as_items
-
         value = as_items(value)
-    names = [heading, *_SECTIONS.get(heading, ())]
+    names = [heading, *_SECTIONS[heading]]
     items = list(filter(None, (sections.without_heading(item, names) for item in as_list(value))))
     if heading not in _LISTS:
         return "\n\n".join(items)

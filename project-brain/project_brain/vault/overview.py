@@ -74,9 +74,8 @@ def brief(catalog: Catalog) -> dict[str, Any]:
         lines.append("## Projects (`read` one with `linked`)")
         newest = sorted(indexes, key=lambda index: -index.modified)[:_MOST_IN_BRIEF]
         lines += [one_line(f"- {projects.name_of(i)}: {i.summary or i.title}", 160) for i in newest]
-        lines += (
-            [f"- and {len(indexes) - len(newest):,} more"] if len(indexes) > len(newest) else []
-        )
+        if len(indexes) > len(newest):
+            lines.append(f"- and {len(indexes) - len(newest):,} more")
     if recent:
         lines += ["## Latest", results.as_text(recent)]
     return {"text": "\n".join(lines), "projects": names, "areas": areas, "recent": recent}

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from project_brain.base.text import fold
+from project_brain.index.catalog import Catalog
 from project_brain.index.condition import under, with_header_key
+from project_brain.index.entry import Entry
 from project_brain.notes import names
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
 
 
 def is_index(path: str) -> bool:

@@ -6,14 +6,11 @@ import os
 
 from project_brain.base import files, jsonio
 from project_brain.base.errors import Refused
+from project_brain.index.catalog import Catalog
 from project_brain.notes import brain as brains
 from project_brain.notes import vault
 from project_brain.vault import area_rules, overview
 from project_brain.writing.note_writer import Writer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.index.catalog import Catalog
 
 
 class VaultWriter(Writer):
