@@ -45,6 +45,15 @@ def test_a_dead_path_is_reported_by_its_line_with_its_likely_place(project, dead
     assert "::notice file=AGENTS.md,line=1" in project.run("lint", "--format", "github").stdout
 
 
+def test_a_file_that_git_saw_renamed_is_named_as_it_is_now(project, dead):
+    project.write("core/old.py", "def run():\n    return 1\n")
+    project.write("AGENTS.md", "Start at `core/old.py`.")
+    project.commit()
+    project.git("mv", "core/old.py", "core/main.py")
+    project.commit()
+    assert dead() == [("AGENTS.md", 1, "Perhaps it is now core/main.py.")]
+
+
 def test_what_need_not_exist_is_passed_over(project, dead):
     project.write(
         "CLAUDE.md",

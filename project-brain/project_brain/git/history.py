@@ -62,6 +62,14 @@ def last_change(repo: Repo, path: str) -> str:
     return commit if parents else ""
 
 
+def renamed_to(repo: Repo, path: str) -> str:
+    """The name that a file's last commit gave it, or nothing."""
+    commit = "" if repo.is_partial_clone() else last_change(repo, path)
+    diff = ("diff-tree", "-r", "-z", "-M", "--relative", "--name-status", "--diff-filter=R")
+    words = repo.paths(*diff, f"{commit}^", commit) if commit else []
+    return dict(zip(words[1::3], words[2::3])).get(path, "")
+
+
 def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
     """None if git lacks the commit, or the commit has no such file."""
     name = f"{commit}:./{path}"

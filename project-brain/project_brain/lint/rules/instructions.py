@@ -10,6 +10,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from project_brain.git import history
 from project_brain.hosts import instruction_files
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import INFO, Issue
@@ -39,7 +40,7 @@ def check(inspection: Inspection) -> Iterator[Issue]:
         folder = posixpath.dirname(file)
         for offset, path in (*_linked(inspection, file, text), *_named(inspection, text)):
             if not inspection.may_be_elsewhere({path, posixpath.join(folder, path)}):
-                now = " or ".join(_new_places(path, paths))
+                now = _renamed(inspection, path) or " or ".join(_new_places(path, paths))
                 remedy = f"Perhaps it is now {now}." if now else "Correct or remove it."
                 line, problem = text.count("\n", 0, offset) + 1, f"`{path}` does not exist."
                 yield Issue(INFO, "dead-reference", f"../{file}", line, problem, remedy)
@@ -95,6 +96,12 @@ def _was_meant_here(inspection: Inspection, path: str) -> bool:
 
 def _pattern(glob: str) -> str:
     return re.escape(glob).replace(r"\*", "[^/]*")
+
+
+def _renamed(inspection: Inspection, path: str) -> str:
+    repo = inspection.brain.repo
+    now = history.renamed_to(repo, path) if repo and path in inspection.churn else ""
+    return now if now and inspection.exists(now) else ""
 
 
 def _new_places(path: str, paths: list[str]) -> list[str]:
