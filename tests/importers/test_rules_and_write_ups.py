@@ -106,6 +106,11 @@ def test_rules_on_one_file_are_no_rivals_and_a_copy_has_its_own_folder(project, 
     assert call("lint")["issues"] == []
 
 
+def test_a_rules_scope_is_not_said_to_start_from_todays_code(project):
+    project.write("db/AGENTS.md", "Use cents.")
+    assert "today's code" not in project.run("import", "db/AGENTS.md").stdout
+
+
 def test_a_file_of_several_lessons_is_a_page(imported):
     report = imported({"a.md": "## A\n\n**Lesson:** a\n\n## B\n\n**Lesson:** b"}, "docs/lessons")
     assert ([n["type"] for n in report["notes"]], "bootstrap" in report["warnings"][0]) == (

@@ -53,7 +53,8 @@ def _totals(report: dict[str, Any]) -> list[str]:
     lines = [f"Left out, as {reason}: {some(paths)}." for reason, paths in reasons.items()]
     if report["broken_links"]:
         lines.append(f"Links that already led nowhere: {some(report['broken_links'])}.")
-    if report["citations"] and report["notes"]:
+    # A rule only has scopes, which are not checked against the code.
+    if report["citations"] and any(note["type"] != "rule" for note in report["notes"]):
         lines.append("Citations start from today's code, which an old note may not describe.")
     if report["present"]:
         lines.append(f"{plural(report['present'], 'note')} from an earlier import left as found.")
