@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from project_brain.base.text import fold
-from project_brain.citations.formats.block import Malformed, NamedBlock, label
+from project_brain.citations.formats.block import Malformed, NamedBlock, Reading, label
 from project_brain.citations.formats.table import format_of
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import Outline
+from project_brain.citations.source_file import SourceFile
+from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.lexer import TooDeep
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.source_file import SourceFile
-    from project_brain.citations.syntax.declaration import Declaration
 
 
 def blocks_of(source: SourceFile) -> Blocks | None:

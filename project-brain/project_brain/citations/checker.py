@@ -80,9 +80,8 @@ class Checker:
         return f"the file was not found.{hint}"
 
     def _pin(self, found: Excerpt) -> Citation:
-        place = found.place
-        pinned = Citation(place.path, place.symbol, place.lines, stamps=found.stamps())
-        if place.symbol or place.lines:
+        pinned = found.stamped()
+        if pinned.symbol or pinned.lines:
             pinned.stamps["file"] = found.source.seal(pinned)
         twins = self.searcher.twins(pinned, found)
         if twins:

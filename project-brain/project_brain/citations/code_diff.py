@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
 from project_brain.base.secrets import redact_within
 from project_brain.base.text import plural
 from project_brain.citations import statements
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.statements import Clause
+from project_brain.citations.excerpt import Excerpt
+from project_brain.citations.statements import Clause
 
 _MOST_COMPARED = 2000  # Lines: difflib is quadratic at worst.
 _SHORT_LINES = 6

@@ -50,6 +50,10 @@ class Excerpt:
     def line_ranges(self) -> list[tuple[int, int]]:
         return [(1, len(self.source.lines))]
 
+    def stamped(self) -> Citation:
+        """Its place with its own stamps, which is enough to find it in another version."""
+        return Citation(self.place.path, self.place.symbol, self.place.lines, stamps=self.stamps())
+
     def identifiers(self) -> set[str]:
         """Names that any copy of this code spells just so."""
         return set()

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from project_brain.citations import ranges
-from project_brain.citations.citation import BLOCK
+from project_brain.citations.citation import BLOCK, Citation
 from project_brain.citations.excerpt import Declared, Excerpt, declared, whole
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.citation import Citation
-    from project_brain.citations.source_file import SourceFile
+from project_brain.citations.source_file import SourceFile
 
 
 def locate(source: SourceFile, citation: Citation) -> tuple[Excerpt | None, bool]:

@@ -6,12 +6,8 @@ from collections import Counter
 
 from project_brain.citations import hints
 from project_brain.citations.citation import Citation
-from project_brain.citations.source_file import SourceFile
+from project_brain.citations.source_file import SourceFile, WorkingTree
 from project_brain.git import history, trees
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.source_file import WorkingTree
 
 _MOST_COMPARED = 5
 

@@ -7,10 +7,7 @@ from project_brain.citations.excerpt import Excerpt
 from project_brain.citations.formats import notebook
 from project_brain.citations.formats.block import Malformed
 from project_brain.citations.formats.table import NOTEBOOK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.source_file import SourceFile
+from project_brain.citations.source_file import SourceFile
 
 
 def of(source: SourceFile) -> Excerpt:

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from project_brain.base.text import digest_text
-from project_brain.citations.languages import language_of
+from project_brain.citations.languages import LanguageRow, language_of
 from project_brain.citations.source_file import MAX_LEXED
 from project_brain.citations.syntax import lexer
-from project_brain.citations.syntax.tokens import fingerprint, forms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from project_brain.citations.languages import LanguageRow
-    from project_brain.citations.syntax.declaration import Declaration
-    from project_brain.citations.syntax.language import Language
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.declaration import Declaration
+from project_brain.citations.syntax.language import Language
+from project_brain.citations.syntax.tokens import Token, fingerprint, forms
 
 
 def outline(path: str, text: str) -> Outline | None:

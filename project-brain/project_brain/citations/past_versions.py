@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from project_brain.base import deadline
 from project_brain.citations import hints, locating
+from project_brain.citations.citation import Citation
+from project_brain.citations.excerpt import Excerpt
 from project_brain.citations.languages import SQL_WITHOUT_CONSTRAINTS, language_of
-from project_brain.citations.source_file import SourceFile
+from project_brain.citations.source_file import SourceFile, WorkingTree
 from project_brain.git import file_versions, history
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from project_brain.citations.citation import Citation
-    from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.source_file import WorkingTree
-    from project_brain.git.file_versions import Revision
-    from project_brain.git.repo import Repo
+from project_brain.git.file_versions import Revision
+from project_brain.git.repo import Repo
 
 _MOST_COMMITS = 200
 _MOST_TOGETHER = 50

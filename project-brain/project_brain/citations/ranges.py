@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, islice
 
@@ -13,13 +14,8 @@ from project_brain.citations import hints
 from project_brain.citations.citation import Citation
 from project_brain.citations.excerpt import Excerpt, plain_lines
 from project_brain.citations.languages import TEXT_SCHEME
+from project_brain.citations.source_file import SourceFile
 from project_brain.citations.syntax.tokens import fingerprint
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.source_file import SourceFile
 
 OWN_LINES = "own"
 _MOST_COPIES = 200

@@ -12,17 +12,15 @@ from itertools import compress
 
 from project_brain.citations import comments, locating, ranges
 from project_brain.citations.citation import Citation
-from project_brain.citations.excerpt import Declared, plain_lines
+from project_brain.citations.excerpt import Declared, Excerpt, plain_lines
 from project_brain.citations.languages import language_of
 from project_brain.citations.outline import outline
-from project_brain.citations.past_versions import LexingBudget
+from project_brain.citations.past_versions import FileHistory, LexingBudget
+from project_brain.citations.source_file import SourceFile
 from project_brain.citations.syntax.tokens import forms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.citations.excerpt import Excerpt
-    from project_brain.citations.past_versions import FileHistory
-    from project_brain.citations.source_file import SourceFile
     from project_brain.git.history import Commit
 
 MOST = 20
@@ -40,9 +38,7 @@ def since_pin(
     budget = LexingBudget(past, _MOST_LEXED)
     extractors = [_CodeExtractor(old, ranges.with_own_lines(citation, old), budget)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
-        place = new.place
-        pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
-        extractors.append(_CodeExtractor(new, pin, budget))
+        extractors.append(_CodeExtractor(new, new.stamped(), budget))
     paths = list(dict.fromkeys(extractor.path for extractor in extractors))
     log = past.revisions(paths, f"{hint}..HEAD") if hint.isalnum() else []
     # Git lists nothing for a span whose start it lacks, too.
@@ -82,8 +78,7 @@ def is_uncommitted(past: FileHistory, citation: Citation, new: Excerpt | None) -
         return committed is None and new is not None
     if new is None:
         return locating.locate(committed, citation)[0] is not None
-    pin = Citation(place.path, place.symbol, place.lines, stamps=new.stamps())
-    return not locating.locate(committed, pin)[1]
+    return not locating.locate(committed, new.stamped())[1]
 
 
 def _text(excerpt: Excerpt) -> str:

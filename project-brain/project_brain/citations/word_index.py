@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from project_brain.base import deadline
 from project_brain.citations import hints
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from project_brain.citations.source_file import WorkingTree
+from project_brain.citations.source_file import WorkingTree
 
 _GROUP = 100
 

@@ -133,16 +133,15 @@ class Freshness:
 
     def __init__(self, catalog: Catalog, checker: Checker | None = None) -> None:
         self.catalog = catalog
-        self._checker = checker
+        if checker:
+            self.checker = checker
         self._checked: dict[tuple[str, str], list[Checked]] = {}
 
-    @property
+    @cached_property
     def checker(self) -> Checker:
-        if self._checker is None:
-            from project_brain.citations.checker import Checker
+        from project_brain.citations.checker import Checker
 
-            self._checker = Checker(self.catalog.brain.root, self.catalog.brain.repo)
-        return self._checker
+        return Checker(self.catalog.brain.root, self.catalog.brain.repo)
 
     def of(self, entry: Entry, path: str = "") -> list[Checked]:
         """A note's citations, or those of one file. Of concurrent pins, the best verdict counts."""

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from project_brain.citations.syntax.declaration import Declaration
+from project_brain.citations.syntax.tokens import Token
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from project_brain.citations.syntax.tokens import Token
-
-    Reading = tuple[list[Token], Sequence[Declaration]]
+Reading = tuple[list[Token], Sequence[Declaration]]
 
 MAX_DEPTH = 60
 

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from project_brain.citations.formats.block import Malformed
 from project_brain.citations.syntax import lexer, normalise
-from project_brain.citations.syntax.tokens import MARK, OPEN, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.language import Language
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.language import Language
+from project_brain.citations.syntax.tokens import MARK, OPEN, Token, outermost
 
 
 def lex_balanced(text: str, language: Language) -> list[Token]:

@@ -5,13 +5,17 @@ from __future__ import annotations
 from itertools import islice
 
 from project_brain.citations.formats.block import NamedBlock, label
+from project_brain.citations.outline import Outline
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import CLOSE, OPEN, STRING, STYLE_END, WORD, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.outline import Outline
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import (
+    CLOSE,
+    OPEN,
+    STRING,
+    STYLE_END,
+    WORD,
+    Token,
+    outermost,
+)
 
 _VERBS = words("get post put patch delete head options")
 _ROUTERS = _VERBS | words(

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from project_brain.citations.comments import keeping
-from project_brain.citations.formats.block import NamedBlock
+from project_brain.citations.formats.block import NamedBlock, Reading
 from project_brain.citations.syntax import javascript, lexer
-from project_brain.citations.syntax.tokens import WORD, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import WORD, Token, outermost
 
 _SCRIPT = re.compile(
     r"<!--[\s\S]*?(?:-->|\Z)"

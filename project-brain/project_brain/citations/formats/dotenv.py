@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import re
 
+from project_brain.citations.formats.block import Reading
 from project_brain.citations.formats.properties import settings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
 
 _QUOTED = r'"(?:[^"\\]|\\[\s\S])*"|' + r"'[^']*'|`[^`]*`"
 _SETTING = re.compile(

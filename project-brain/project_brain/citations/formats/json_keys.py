@@ -6,17 +6,13 @@ import json
 from contextlib import suppress
 
 from project_brain.citations.formats import key_tree
+from project_brain.citations.formats.block import Reading
 from project_brain.citations.formats.brackets import lex_balanced
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.language import Language, Quote
 from project_brain.citations.syntax.tokens import OPEN, STRING, STYLE_END, outermost
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
-
 _JSON = Language(
-    find=lambda tokens, text: [],
     quotes=(Quote("['\"]"),),
     normalisers=(normalise.trailing_commas(),),
 )

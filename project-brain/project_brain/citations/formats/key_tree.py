@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock, label
 from project_brain.citations.syntax.lexer import TooDeep
-from project_brain.citations.syntax.tokens import MARK, OPEN, STRING, STYLE_END, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import MARK, OPEN, STRING, STYLE_END, Token, outermost
 
 _NAMING_KEYS = ("name", "id")
 

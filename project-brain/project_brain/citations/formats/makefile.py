@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import re
 
-from project_brain.citations.formats.block import NamedBlock
+from project_brain.citations.formats.block import NamedBlock, Reading
 from project_brain.citations.syntax.tokens import ATOM, MARK, WORD, Token
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
 
 _LINE = re.compile(r"(?:[^\\\n]|\\[\s\S]?)+")
 _REFERENCE = re.compile(r"\$[({]|[(){}]")

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 
-from project_brain.citations.formats.block import Malformed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.syntax.declaration import Declaration
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.formats.block import Malformed, Reading
+from project_brain.citations.syntax.declaration import Declaration
+from project_brain.citations.syntax.tokens import Token
 
 _BETWEEN = re.compile(r"[\s,:]*")
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')

@@ -11,13 +11,9 @@ from itertools import accumulate
 
 from project_brain.citations import comments
 from project_brain.citations.excerpt import plain_lines
-from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock
+from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock, Reading
 from project_brain.citations.syntax.tokens import ATOM, Token
 from project_brain.markdown.prose import blank
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
 
 _KEYWORDS = (
     "def defp defmacro defmacrop defmodule defimpl defprotocol defn defn- defun define fn fun func "

@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from project_brain.citations.formats.block import NamedBlock, label
+from project_brain.citations.formats.block import NamedBlock, Reading, label
 from project_brain.citations.syntax.tokens import ATOM, Token
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from project_brain.citations.formats.block import Reading
 
 _SETTING = re.compile(
     r"(?m)^[ \t]*(?![#!])(?P<key>(?:[^\s=:\\]|\\.)+)[ \t]*[=:]?[ \t]*(?P<value>(?:.*\\\n)*.*)"

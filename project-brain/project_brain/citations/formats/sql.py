@@ -6,21 +6,16 @@ A table and a column also cover the constraints and indexes that bind them.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from project_brain.citations.formats import sql_statements
-from project_brain.citations.formats.block import NamedBlock
+from project_brain.citations.formats.block import NamedBlock, Reading
 from project_brain.citations.formats.key_tree import content
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import STRING, WORD, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import STRING, WORD, Token, outermost
 
 _BEFORE_NAME = words("if not exists only concurrently body")
+_BEFORE_ADDED = words("add column constraint if not exists")
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 _CONSTRAINTS = words("primary foreign unique check exclude like")
 _TABLE_ITEMS = _CONSTRAINTS | words("constraint key index fulltext spatial")
@@ -179,14 +174,7 @@ def _added(text: str, tokens: list[Token], start: int, last: int) -> Iterator[st
     """The columns and constraints that an ALTER TABLE adds."""
     for at in range(start, last):
         if tokens[at].form == "add":
-            while at < last and tokens[at].form in (
-                "add",
-                "column",
-                "constraint",
-                "if",
-                "not",
-                "exists",
-            ):
+            while at < last and tokens[at].form in _BEFORE_ADDED:
                 at += 1
             name, _ = _identifier(text, tokens, at)
             if name and tokens[at].form not in _CONSTRAINTS:

@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from project_brain.citations.syntax import lexer
 from project_brain.citations.syntax.language import ALPHANUMERIC, LETTER, Language, Quote, words
-from project_brain.citations.syntax.tokens import ATOM, STRING, WORD, forms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.lexer import Lexer, Run
+from project_brain.citations.syntax.tokens import ATOM, STRING, WORD, Token, forms
 
 _BATCH_END = "\x1e"  # Stands for GO, a lone slash, or the delimiter that a MySQL script chose.
 _BATCH_LINE = re.compile(r"(?im)^(?:[ \t]*go(?: \d+)?|/)[ \t]*$")
@@ -27,11 +22,11 @@ _KINDS = _ROUTINES | words(
 _CLOSED_BY_NAME = words("if loop while repeat for")
 
 
-def _read_dollar_quote(reader: Lexer, run: Run, found: re.Match[str]) -> int:
+def _read_dollar_quote(reader: Lexer, run: Run, start: int, end: int) -> int:
     """A routine's body is code, if it is in SQL."""
-    text, tag = reader.text, found["reader0"]
-    start, stop = found.start("reader0"), text.find(tag, found.end()) % (len(text) + 1)
-    end, body = min(stop + len(tag), len(text)), text[found.end() : stop]
+    text, tag = reader.text, reader.text[start:end]
+    stop = text.find(tag, end) % (len(text) + 1)
+    body, end = text[end:stop], min(stop + len(tag), len(text))
     header = text[max(0, start - 500) : start].rpartition(";")[2]
     around = f"{header} {text[end : end + 500].partition(';')[0]}"
     if run.back().text.lower() in ("as", "do") and not _OTHER_LANGUAGE.search(around):
@@ -42,16 +37,10 @@ def _read_dollar_quote(reader: Lexer, run: Run, found: re.Match[str]) -> int:
     return run.add(ATOM, "$$" + body, start, end)
 
 
-def _read_verbatim(reader: Lexer, run: Run, found: re.Match[str]) -> int:
-    assert found.lastgroup
-    return run.add(ATOM, found[found.lastgroup], *found.span(found.lastgroup))
-
-
 _NAME = rf"(?!\$){LETTER}{ALPHANUMERIC}*"
 _COMMENTS = r"--[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _IDENTIFIERS = (Quote("`", style="i", raw=True, doubles=True),)
 _STANDARD = Language(
-    find=lambda tokens, text: [],
     comments=_COMMENTS,
     directives=r"/\*\+[^*]*\*/",
     name=_NAME,
@@ -63,12 +52,11 @@ _STANDARD = Language(
     ),
     readers=(
         (r"\$(?:[A-Za-z_]\w*)?\$", _read_dollar_quote),
-        (r"(?i:from stdin;)\n[\s\S]*?(?:(?<=\n)\\\.|\Z)", _read_verbatim),  # A dump's rows.
-        (r"\\[a-z][^\n]*", _read_verbatim),  # A command to psql.
+        (r"(?i:from stdin;)\n[\s\S]*?(?:(?<=\n)\\\.|\Z)", lexer.read_verbatim),  # A dump's rows.
+        (r"\\[a-z][^\n]*", lexer.read_verbatim),  # A command to psql.
     ),
 )
 _MYSQL = Language(
-    find=lambda tokens, text: [],
     comments=rf"#[^\n]*|{_COMMENTS}",
     directives=r"/\*[!+][\s\S]*?(?:\*/|\Z)",
     name=_NAME,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 
-from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock
+from project_brain.citations.formats.block import MAX_DEPTH, NamedBlock, Reading
 from project_brain.citations.formats.brackets import lex_balanced, lines_of, span_of
 from project_brain.citations.formats.key_tree import content
 from project_brain.citations.syntax import normalise
@@ -15,33 +16,24 @@ from project_brain.citations.syntax.language import (
     Language,
     Quote,
 )
-from project_brain.citations.syntax.lexer import TooDeep
-from project_brain.citations.syntax.tokens import ATOM, STRING, WORD
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.lexer import Lexer, Run, TooDeep
+from project_brain.citations.syntax.tokens import ATOM, STRING, WORD, Token
 
 _ADDRESSES = {"resource": "", "variable": "var", "locals": "local"}
 
 
-def _read_heredoc(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+def _read_heredoc(lexer: Lexer, run: Run, start: int, end: int) -> int:
     from textwrap import dedent
 
-    opener, start = found["reader0"], found.start("reader0")
+    opener = lexer.text[start:end]
     closer = re.compile(rf"^[ \t]*{opener.strip('<-' + chr(10))}[ \t]*$", re.M)
-    closed = closer.search(lexer.text, found.end())
-    stop, end = closed.span() if closed else (len(lexer.text), len(lexer.text))
-    body = lexer.text[found.end() : stop]
-    return run.add(ATOM, "<<" + (dedent(body) if opener[2] == "-" else body), start, end)
+    closed = closer.search(lexer.text, end)
+    stop, after = closed.span() if closed else (len(lexer.text), len(lexer.text))
+    body = lexer.text[end:stop]
+    return run.add(ATOM, "<<" + (dedent(body) if opener[2] == "-" else body), start, after)
 
 
 _HCL = Language(
-    find=lambda tokens, text: [],
     quotes=(Quote('"', hole=r"[$%]\{", kept=r"\$\$\{|%%\{"),),
     comments=rf"#[^\n]*|{SLASH_COMMENTS}",
     name=rf"{LETTER}(?:{ALPHANUMERIC}|-)*",

@@ -3,20 +3,13 @@
 from __future__ import annotations
 
 from project_brain.citations.formats import key_tree
-from project_brain.citations.formats.block import Malformed
+from project_brain.citations.formats.block import Malformed, Reading
 from project_brain.citations.formats.brackets import lex_balanced, lines_of, span_of
 from project_brain.citations.formats.key_tree import Node
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.language import Language
-from project_brain.citations.syntax.tokens import STRING, STYLE_END, WORD
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import re
-
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.lexer import Lexer, Run
+from project_brain.citations.syntax.tokens import STRING, STYLE_END, WORD, Token
 
 _STRING = (
     r'"""(?:[^\\]|\\[\s\S])*?(?:"{3,5}|\Z)'
@@ -25,10 +18,9 @@ _STRING = (
 )
 
 
-def _read_string(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+def _read_string(lexer: Lexer, run: Run, start: int, end: int) -> int:
     """The kind of quote counts only where it decides what a backslash or a first newline means."""
-    start, end = found.span("reader0")
-    written = found["reader0"]
+    written = lexer.text[start:end]
     width = 3 if written[:3] == written[0] * 3 else 1
     content = written[width:-width]
     style = written[0] if "\\" in content else ""
@@ -36,8 +28,6 @@ def _read_string(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
 
 
 _TOML = Language(
-    find=lambda tokens, text: [],
-    quotes=(),
     comments=r"#[^\n]*",
     name=r"[A-Za-z0-9_-]+",
     readers=((_STRING, _read_string),),

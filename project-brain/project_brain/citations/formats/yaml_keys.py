@@ -5,16 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 
 from project_brain.citations.formats import key_tree
-from project_brain.citations.formats.block import NamedBlock
+from project_brain.citations.formats.block import NamedBlock, Reading
 from project_brain.citations.formats.brackets import require_balance
+from project_brain.citations.formats.key_tree import Node
 from project_brain.citations.formats.yaml_tokens import Scanner
-from project_brain.citations.syntax.tokens import MARK, OPEN, outermost, pair
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.formats.block import Reading
-    from project_brain.citations.formats.key_tree import Node
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import MARK, OPEN, Token, outermost, pair
 
 
 def read(text: str) -> Reading:

@@ -5,23 +5,15 @@ from __future__ import annotations
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NUMERAL, Language, Quote
+from project_brain.citations.syntax.lexer import Lexer, Run, read_verbatim
 from project_brain.citations.syntax.preprocessor import read_directive
 from project_brain.citations.syntax.statements import Cutter
-from project_brain.citations.syntax.tokens import ATOM
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import re
-
-    from project_brain.citations.syntax.lexer import Lexer, Run
 
 
-def _read_raw_string(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    opener = found[0].lstrip(" \t\f")
-    start, closer = found.end() - len(opener), ")" + opener.partition('"')[2][:-1] + '"'
-    at = lexer.text.find(closer, found.end())
-    end = at + len(closer) if at >= 0 else len(lexer.text)
-    return run.add(ATOM, lexer.text[start:end], start, end)
+def _read_raw_string(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    closer = ")" + lexer.text[start : end - 1].partition('"')[2] + '"'
+    at = lexer.text.find(closer, end)
+    return read_verbatim(lexer, run, start, at + len(closer) if at >= 0 else len(lexer.text))
 
 
 _ANYWHERE = "file member"

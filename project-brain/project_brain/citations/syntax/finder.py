@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import LETTER, words
 from project_brain.citations.syntax.statements import PEEK, SPACE, Cutter, Statement
-from project_brain.citations.syntax.tokens import DIRECTIVE, MARK, OPEN, WORD
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import DIRECTIVE, MARK, OPEN, WORD, Token
 
 _MAX_DEPTH = 60
 # Shorthand in rules. Each item of a skeleton is followed by one space.
@@ -131,13 +126,10 @@ class _DeclarationSearch:
             return
         block = _Block(place, start, parent, depth)
         for statement in self.cutter.cut(self.tokens, start, stop, place):
-            if place == "enum" and self._follows_semicolon(statement):
+            if place == "enum" and self.tokens[statement.first - 1].text == ";":
                 self.block("member", statement.first, stop, parent, depth)
                 return
             self._statement(block, statement)
-
-    def _follows_semicolon(self, statement: Statement) -> bool:
-        return self.tokens[statement.first - 1].text == ";"
 
     def _statement(self, block: _Block, statement: Statement) -> None:
         skeleton = self.cutter.skeleton(self.tokens, statement, statement.items)

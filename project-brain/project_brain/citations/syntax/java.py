@@ -6,10 +6,7 @@ from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote
 from project_brain.citations.syntax.statements import Cutter
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import Token
 
 
 def _lone_parameters(tokens: list[Token]) -> None:

@@ -55,8 +55,7 @@ def _is_condition(tokens: list[Token], opener: int) -> bool:
     return bool(before) and before[-1] in _HEADERS and before[0] not in (".", "?.")
 
 
-def _read_regex(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    start = found.end() - 1
+def _read_regex(lexer: Lexer, run: Run, start: int, end: int) -> int:
     if not _expects_operand(run) or lexer.is_hopeless("regex", start):
         return 0
     regex = _REGEX.match(lexer.text, start, start + _LONGEST_REGEX)
@@ -66,8 +65,8 @@ def _read_regex(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
     return run.add(ATOM, regex[0], start, regex.end())
 
 
-def _read_jsx(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    return jsx.read_element(lexer, run, found.end() - 1) if _expects_operand(run) else 0
+def _read_jsx(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    return jsx.read_element(lexer, run, start) if _expects_operand(run) else 0
 
 
 def _optional_semicolons(tokens: list[Token]) -> None:

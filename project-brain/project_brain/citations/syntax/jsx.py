@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 
 from project_brain.citations.syntax.language import LETTER
+from project_brain.citations.syntax.lexer import Lexer, Run
 from project_brain.citations.syntax.tokens import ATOM, STYLE_END
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
 
 _TAG = rf"{LETTER}[^\s<>/{{}}()=,;'\"]*"
 _OPENING = re.compile(

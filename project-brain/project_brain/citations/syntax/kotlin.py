@@ -10,10 +10,7 @@ from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.terminators import LineBreaks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import Token
 
 _LEAVES_HEADER = words("{ } ( ) class fun val var object interface")
 

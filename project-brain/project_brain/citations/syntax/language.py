@@ -4,15 +4,15 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
     from collections.abc import Callable, Sequence
 
     from project_brain.citations.syntax.declaration import Declaration
     from project_brain.citations.syntax.lexer import Lexer, Run
     from project_brain.citations.syntax.tokens import Token
 
-    # Reads a token that no pattern can. It adds it to the run and gives its end, or gives 0.
-    Reader = Callable[[Lexer, Run, re.Match[str]], int]
+    # Reads a token that no pattern can, given the offsets of what opens it. It adds the token to
+    # the run and gives its end, or gives 0.
+    Reader = Callable[[Lexer, Run, int, int], int]
     Layout = Callable[[list[Token], str], list[Token]]
     Normaliser = Callable[[list[Token]], None]
     Finder = Callable[[list[Token], str], list[Declaration]]
@@ -69,8 +69,8 @@ class Language:
     def __init__(
         self,
         *,
-        find: Finder,
-        quotes: Sequence[Quote],
+        find: Finder = lambda tokens, text: [],
+        quotes: Sequence[Quote] = (),
         comments: str = SLASH_COMMENTS,
         directives: str = "",
         operators: str = "",
@@ -90,4 +90,3 @@ class Language:
         self.readers = readers
         self.layout = layout
         self.normalisers = normalisers
-        self.pattern: re.Pattern[str] | None = None

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from project_brain.citations.syntax import tokens as kinds
-from project_brain.citations.syntax.language import OPERATORS
-from project_brain.citations.syntax.tokens import STYLE_END, Token, forms, padded, pair
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.language import Language, Quote
+from project_brain.citations.syntax.language import OPERATORS, Language, Quote
+from project_brain.citations.syntax.tokens import CLOSER_OF, STYLE_END, Token, forms, padded, pair
 
 _MAX_NESTING = 60
-_CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _HOLE_START, _HOLE_END = "\x02", "\x03"
 _PLAIN = {name: name for name in (kinds.WORD, kinds.MARK, kinds.NUMBER, kinds.DIRECTIVE)}
 
@@ -52,17 +48,23 @@ def normalise(tokens: list[Token], language: Language) -> None:
         normaliser(tokens)
 
 
-def read_nested_comment(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    depth, end = 1, len(lexer.text)
-    for mark in re.compile(r"/\*|\*/").finditer(lexer.text, found.end()):
+def read_verbatim(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    """Make an atom of the text as it is written."""
+    return run.add(kinds.ATOM, lexer.text[start:end], start, end)
+
+
+def read_nested_comment(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    depth, stop = 1, len(lexer.text)
+    for mark in re.compile(r"/\*|\*/").finditer(lexer.text, end):
         depth += 1 if mark[0] == "/*" else -1
         if not depth:
-            end = mark.end()
+            stop = mark.end()
             break
-    run.at_line_start = run.at_line_start or lexer.text.find("\n", found.end(), end) >= 0
-    return end
+    run.at_line_start = run.at_line_start or lexer.text.find("\n", end, stop) >= 0
+    return stop
 
 
+@cache
 def _pattern(language: Language) -> re.Pattern[str]:
     groups = [
         *((f"reader{at}", pattern) for at, (pattern, _) in enumerate(language.readers)),
@@ -86,7 +88,7 @@ class Lexer:
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language
-        self.pattern = language.pattern = language.pattern or _pattern(language)
+        self.pattern = _pattern(language)
         self.nesting = 0
         self.comments: list[tuple[int, int]] = []
         self.memo: dict[str, set[str]] = {}  # What readers work out once for a file.
@@ -134,15 +136,14 @@ class Lexer:
             elif group == "end":
                 return tokens, at
             elif group != "joint":
-                at = self._special(group, run, found)
+                at = self._special(group, run, start, at)
 
-    def _special(self, group: str, run: Run, found: re.Match[str]) -> int:
-        start, end = found.span(group)
+    def _special(self, group: str, run: Run, start: int, end: int) -> int:
         if group.startswith("quote"):
             quote = self.language.quotes[int(group[5:])]
-            content, end = self.string(quote, found[group], end)
+            content, end = self.string(quote, self.text[start:end], end)
             return run.add(kinds.STRING, content, start, end)
-        end = self.language.readers[int(group[6:])][1](self, run, found)
+        end = self.language.readers[int(group[6:])][1](self, run, start, end)
         return end or self._operator(run, start)
 
     def _operator(self, run: Run, start: int) -> int:
@@ -198,7 +199,7 @@ class Lexer:
             elif found.lastgroup == "nested":
                 depth += 1
             elif found.lastgroup == "hole":
-                piece, at = self.hole(at, _CLOSER_OF[piece[-1]], quote.formats)
+                piece, at = self.hole(at, CLOSER_OF[piece[-1]], quote.formats)
             elif found.lastgroup == "doubled":
                 piece = piece[0]
             elif piece in ("\\'", '\\"') and not style.count("r"):

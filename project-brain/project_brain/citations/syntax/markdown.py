@@ -6,13 +6,9 @@ import re
 
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import Language
+from project_brain.citations.syntax.lexer import Lexer, Run
 from project_brain.citations.syntax.tokens import ATOM, MARK, WORD, Token
-from project_brain.markdown.commonmark import blocks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.markdown.commonmark import Block
+from project_brain.markdown.commonmark import Block, blocks
 
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:[^\n]*\n)*?---[ \t]*(?:\n|\Z)")
 _HEADING = "heading"
@@ -20,7 +16,7 @@ _HEADING = "heading"
 _WORD = re.compile(r"\n(?= {0,8}[|>])|(?:`[^`\n]*`|[^ \t\n])+")
 
 
-def _read_document(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+def _read_document(lexer: Lexer, run: Run, start: int, end: int) -> int:
     text = lexer.text
     header = _FRONTMATTER.match(text)
     at = 0
@@ -73,4 +69,4 @@ def _find(tokens: list[Token], text: str) -> list[Declaration]:
     return found
 
 
-MARKDOWN = Language(find=_find, quotes=(), readers=((r"(?=[\s\S])", _read_document),))
+MARKDOWN = Language(find=_find, readers=((r"(?=[\s\S])", _read_document),))

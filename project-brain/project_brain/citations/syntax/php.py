@@ -7,18 +7,14 @@ import re
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote
+from project_brain.citations.syntax.lexer import Lexer, Run, read_verbatim
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.tokens import ATOM, MARK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
 
 _OPENING_TAG = re.compile(r"<\?(?:php\b|=|(?=\s))|\Z", re.ASCII | re.IGNORECASE)
 
 
-def _read_output(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    start = found.end() - 2 if found[0].endswith("?>") else 0
+def _read_output(lexer: Lexer, run: Run, start: int, end: int) -> int:
     tag = _OPENING_TAG.search(lexer.text, start)
     assert tag
     run.add(MARK, ";", start, start)
@@ -26,12 +22,11 @@ def _read_output(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
     return run.add(MARK, ";", tag.end(), tag.end())
 
 
-def _read_heredoc(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    start = found.end() - len(found[0].lstrip(" \t\f"))
-    label = found[0].strip(" \t\f\n<'\"")
-    closer = re.compile(rf"\n[ \t]*{label}\b|\Z", re.ASCII).search(lexer.text, found.end() - 1)
+def _read_heredoc(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    label = lexer.text[start:end].strip(" \t\f\n<'\"")
+    closer = re.compile(rf"\n[ \t]*{label}\b|\Z", re.ASCII).search(lexer.text, end - 1)
     assert closer
-    return run.add(ATOM, lexer.text[start : closer.end()], start, closer.end())
+    return read_verbatim(lexer, run, start, closer.end())
 
 
 _LEAD = r"(?:# BRACKETS|(?:public|protected|private|static|final|abstract|readonly|var) PARENS?)*"
@@ -61,7 +56,7 @@ PHP = Language(
         Quote("`", style="`r", multiline=True),
     ),
     readers=(
-        (r"\?>|(?<![\s\S])(?=[\s\S])|\A[ \t\f]+", _read_output),
+        (r"\?>|(?<![\s\S])(?=[\s\S])", _read_output),
         (r"""<<<[ \t]*['"]?\w+['"]?\n""", _read_heredoc),
     ),
     normalisers=(

@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 
 from project_brain.citations.syntax.language import ALPHANUMERIC, NUMERAL, OPERATORS, SLASH_COMMENTS
+from project_brain.citations.syntax.lexer import Lexer, Run
 from project_brain.citations.syntax.tokens import DIRECTIVE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
 
 _PIECE = re.compile(
     rf"""[ \t]*(?:(?P<skipped>\\\n|{SLASH_COMMENTS})|(?P<end>\n|\Z)"""
@@ -19,12 +16,11 @@ _PIECE = re.compile(
 )
 
 
-def read_directive(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+def read_directive(lexer: Lexer, run: Run, start: int, end: int) -> int:
     if not run.at_line_start:
         return 0
     pieces: list[str] = []
-    start = found.end() - 1
-    at = end = found.end()
+    at = end
     while True:
         piece = _PIECE.match(lexer.text, at)
         assert piece

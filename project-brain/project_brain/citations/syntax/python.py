@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.declaration import Declaration
 from project_brain.citations.syntax.language import NUMERAL, Language, Quote, words
@@ -16,10 +18,6 @@ from project_brain.citations.syntax.tokens import (
     Token,
     outermost,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _COMPOUND = words("async class def elif else except finally for if try while with")
 _NOT_A_TARGET = _COMPOUND | words("case lambda")

@@ -7,10 +7,12 @@ import re
 from project_brain.citations.syntax import heredocs, normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
+from project_brain.citations.syntax.lexer import Lexer, Run
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.tokens import (
     ATOM,
     CLOSE,
+    CLOSER_OF,
     LITERALS,
     MARK,
     OPEN,
@@ -21,15 +23,10 @@ from project_brain.citations.syntax.tokens import (
     terminator,
 )
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
-
 _BLOCKS = words("def class module case begin do for")
 _LOOPS = words("while until for")
 _CONDITIONALS = words("if unless while until")
 _BEFORE_OPERAND = _CONDITIONALS | words("and or not when in then else elsif case do begin ensure")
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _HOLE = r"#\{"
 _AMBIGUOUS = words("( [ - + * ** & :: : ?")
 
@@ -47,18 +44,17 @@ def _expects_operand(lexer: Lexer, run: Run, start: int) -> bool:
     return last.kind == WORD and last.text[0] not in "@$:" and is_argument
 
 
-def _read_literal(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
+def _read_literal(lexer: Lexer, run: Run, start: int, end: int) -> int:
     """A regular expression, a `%` literal or a `?c` character."""
-    opener = found[0].lstrip(" \t\f")
-    start = found.end() - len(opener)
+    opener = lexer.text[start:end]
     if not _expects_operand(lexer, run, start):
         return 0
     if opener[0] == "?":
-        return run.add(ATOM, opener, start, found.end())
-    closer = _CLOSERS.get(opener[-1], opener[-1])
+        return run.add(ATOM, opener, start, end)
+    closer = CLOSER_OF.get(opener[-1], opener[-1])
     hole = "" if opener[1:2] in ("q", "w", "i", "s") else _HOLE
     quote = Quote("", closer, style="r" + opener, multiline=True, hole=hole)
-    content, end = lexer.string(quote, "", found.end(), opener[-1] * (closer != opener[-1]))
+    content, end = lexer.string(quote, "", end, opener[-1] * (closer != opener[-1]))
     return run.add(ATOM, content, start, end)
 
 

@@ -7,11 +7,7 @@ from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
 from project_brain.citations.syntax.lexer import read_nested_comment
 from project_brain.citations.syntax.statements import Cutter
-from project_brain.citations.syntax.tokens import CLOSE, WORD, outermost
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import CLOSE, WORD, Token, outermost
 
 _ENDS_VALUE = words(", ; ) ] }")
 _BEFORE_CLOSURE = words("( [ { , ; = : => move async return")

@@ -7,12 +7,9 @@ import re
 from project_brain.citations.syntax import heredocs, normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import Language, Quote, words
+from project_brain.citations.syntax.lexer import Lexer, Run
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.tokens import CLOSE, MARK, OPEN, STRING, WORD, Token, terminator
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from project_brain.citations.syntax.lexer import Lexer, Run
 
 _PLAIN = r"""(?:[^\s|&;()<>'"`\\$]|\\[^\n]|\$(?![({']))"""
 _PIECES = rf"""{_PLAIN}+|\\\n(?=\S)|\$[({{']|['"`]"""
@@ -38,8 +35,8 @@ _BEFORE_CLOSER = words("; ;; ;& ;;& & } ) fi done esac ]]")
 _UNFINISHED = words("; ;; && || | |& (")
 
 
-def _read_word(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    end = _add_word(lexer, run, found.end(), _PIECE)
+def _read_word(lexer: Lexer, run: Run, start: int, end: int) -> int:
+    end = _add_word(lexer, run, start, _PIECE)
     blanks = _BLANKS.match(lexer.text, end)
     if end and blanks and run.back().text == "=~":
         return _add_word(lexer, run, blanks.end(), _REGEX_PIECE) or end
@@ -135,7 +132,6 @@ SHELL = Language(
     comments=r"#[^\n]*",
     directives=r"\A#![^\n]*",
     operators=r";;&?|;&|\|&|<<<|>>|[<>]&|&>>?|>\||<>|[<>]",
-    quotes=(),
     readers=(
         (r"\n", heredocs.read_bodies),
         (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from project_brain.citations.syntax.language import words
 from project_brain.citations.syntax.tokens import (
     ATOM,
@@ -10,14 +12,9 @@ from project_brain.citations.syntax.tokens import (
     STRING,
     STYLE_END,
     WORD,
+    Token,
     outermost,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from project_brain.citations.syntax.tokens import Token
 
 SPACE = "\x01"  # Stands for a space within one item of a skeleton.
 PEEK = "\0"  # Joins the first tokens inside a group to its opener.

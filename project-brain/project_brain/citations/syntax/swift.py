@@ -5,24 +5,11 @@ from __future__ import annotations
 from project_brain.citations.syntax import normalise
 from project_brain.citations.syntax.finder import Finder, Rule
 from project_brain.citations.syntax.language import NAME, Language, Quote, words
-from project_brain.citations.syntax.lexer import read_nested_comment
+from project_brain.citations.syntax.lexer import read_nested_comment, read_verbatim
 from project_brain.citations.syntax.preprocessor import read_directive
 from project_brain.citations.syntax.statements import Cutter
 from project_brain.citations.syntax.terminators import LineBreaks
-from project_brain.citations.syntax.tokens import ATOM
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import re
-
-    from project_brain.citations.syntax.lexer import Lexer, Run
-    from project_brain.citations.syntax.tokens import Token
-
-
-def _read_atom(lexer: Lexer, run: Run, found: re.Match[str]) -> int:
-    """A regular expression, or an operator that is being declared."""
-    atom = found[0].lstrip(" \t\f")
-    return run.add(ATOM, atom, found.end() - len(atom), found.end())
+from project_brain.citations.syntax.tokens import Token
 
 
 def _is_subtraction(tokens: list[Token], at: int) -> bool:
@@ -77,9 +64,10 @@ SWIFT = Language(
     ),
     readers=(
         (r"/\*", read_nested_comment),
-        (r"(?<=fix operator )[^\s:]+", _read_atom),
+        (r"(?<=fix operator )[^\s:]+", read_verbatim),  # An operator that is being declared.
         (r"#(?=(?:if|else|elseif|endif)\b)", read_directive),
-        (r"(?<![^\s(\[,:])/(?![\s/=),])(?:[^\\/\n]|\\.){1,500}(?<! )/(?![/*])", _read_atom),
+        # A regular expression.
+        (r"(?<![^\s(\[,:])/(?![\s/=),])(?:[^\\/\n]|\\.){1,500}(?<! )/(?![/*])", read_verbatim),
     ),
     layout=LineBreaks(
         unfinished="as is in else if guard while try await where case public private fileprivate "

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import CLOSE, MARK, OPEN, WORD, terminator
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from project_brain.citations.syntax.tokens import Token
+from project_brain.citations.syntax.tokens import CLOSE, MARK, OPEN, WORD, Token, terminator
 
 
 class LineBreaks:

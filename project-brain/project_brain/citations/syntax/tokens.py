@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import digest_text
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from project_brain.base.text import digest_text
 
 WORD = "word"
 NUMBER = "number"
@@ -22,6 +20,7 @@ LITERALS = (NUMBER, STRING, ATOM)
 # A string's text is a quote, its style, STYLE_END and its content, so it never equals a word.
 STYLE_END = "\x01"
 _REWOUND = 8
+CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 
 
