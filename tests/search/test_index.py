@@ -1,5 +1,6 @@
 """The indexes follow the disk, whatever happens to either."""
 
+import itertools
 import os
 import pty
 import random
@@ -130,6 +131,42 @@ def test_a_broken_index_rebuilds_itself(wiki, parsed, name, damage):
     assert wiki.names("otter") == ["page"]
     parsed.clear()
     assert wiki.names("otter") == ["page"] and not parsed
+
+
+@pytest.mark.parametrize("name", [Catalog.FILE, TextIndex.FILE])
+def test_a_running_server_outlives_whatever_happens_to_an_index(wiki, name):
+    with McpClient(wiki.project.root) as client:
+        assert "page" not in client.call("search", query="otter")
+        harms = [*DAMAGE.values(), lambda file: shutil.rmtree(file.parent)]
+        for number, (harm, is_first) in enumerate(itertools.product(harms, (True, False))):
+            harm(cache(wiki) / name)
+            wiki.write(f"page{number}", "otter")
+            if not is_first:
+                assert len(wiki.project.titles("search", "otter", "--limit", 99)) == number + 1
+            assert client.call("search", query="otter", limit=99).count(".md: ") == number + 1
+
+
+def test_a_running_server_sees_each_change_to_a_folder_that_had_settled(wiki):
+    file = wiki.write("deep/page", "otter")
+
+    def edit_in_place():
+        times = file.stat()
+        file.write_text("zebra\n")
+        os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+    with McpClient(wiki.project.root) as client:
+        for change, query, expected in (
+            (edit_in_place, "zebra", "deep/page.md"),
+            (lambda: wiki.write("deep/new", "camel"), "camel", "deep/new.md"),
+            (lambda: wiki.write("deep/er/far", "hyena"), "hyena", "deep/er/far.md"),
+            (lambda: file.write_text("zebra " * 400_000), "zebra", "over 2 MB"),
+            (lambda: file.write_text("koala"), "koala", "deep/page.md: page"),
+            (file.unlink, "koala", "No notes match"),
+        ):
+            time.sleep(0.06)
+            client.call("search", query="otter")
+            change()
+            assert expected in client.call("search", query=query)
 
 
 def test_search_needs_no_fts5(wiki):

@@ -50,7 +50,7 @@ class Catalog(Database):
             key TEXT, kind TEXT, written_status TEXT, status TEXT, live INTEGER,
             successor TEXT DEFAULT '', contested INTEGER DEFAULT 0,
             created TEXT, modified REAL, branch TEXT, title TEXT, summary TEXT, header TEXT,
-            has_credential INTEGER)""",
+            has_credential INTEGER, body_length INTEGER)""",
         "CREATE INDEX notes_key ON notes (key)",
         # With its last three columns, the brief can tell what has changed without reading rows.
         "CREATE INDEX notes_kind ON notes (kind, live, created, branch, key, hash)",

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from contextlib import contextmanager
 
 from project_brain.base import deadline, files
+from project_brain.notes import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any, TypeVar
 
     from project_brain.notes.brain import Brain
@@ -20,6 +22,43 @@ if TYPE_CHECKING:
 _BUSY_SECONDS = 10.0
 # Enough that a first indexing does not write the same pages again and again.
 _CACHE_KILOBYTES = 16_000
+_MOST_IDLE = 4
+# Inside `kept_open`: each file's idle connection, with the stamp that the file had when it was left.
+_idle: dict[str, tuple[sqlite3.Connection, int]] | None = None
+
+
+@contextmanager
+def kept_open() -> Iterator[None]:
+    """For a server: use connections again, since opening two would be a sixth of a query."""
+    global _idle
+    # Windows would let nobody remove the cache meanwhile.
+    idle = _idle = None if os.name == "nt" else {}
+    try:
+        yield
+    finally:
+        _idle = None
+        for connection, _ in (idle or {}).values():
+            connection.close()
+
+
+def _take_idle(file: str) -> sqlite3.Connection | None:
+    """The idle connection to a file, unless that has since been removed or written over."""
+    if not _idle or file not in _idle:
+        return None
+    connection, stamp = _idle.pop(file)
+    if stamp == scan.stamp_of(file):
+        return connection
+    connection.close()
+    return None
+
+
+def _leave_idle(file: str, connection: sqlite3.Connection) -> None:
+    if _idle is None or file in _idle or not (stamp := scan.stamp_of(file)):
+        connection.close()
+        return
+    _idle[file] = connection, stamp
+    if len(_idle) > _MOST_IDLE:
+        _idle.pop(next(iter(_idle)))[0].close()
 
 
 class Database:
@@ -31,6 +70,7 @@ class Database:
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
         self.in_memory = False
+        self._file = os.path.join(brain.cache, self.FILE)
         self._connection: sqlite3.Connection | None = None
         self._is_guarded = False
         self._file_is_sound = True
@@ -62,7 +102,7 @@ class Database:
                         self.refresh()
                     return work()
                 except (sqlite3.DatabaseError, OSError) as error:
-                    self.close()
+                    self.close(for_good=True)
                     if not self.in_memory:
                         rebuilt = not rebuilt and _is_damage(error) and self.discard()
                         self.in_memory = not rebuilt
@@ -100,13 +140,15 @@ class Database:
     def set_meta(self, name: str, value: str) -> None:
         self.connection.execute("REPLACE INTO meta VALUES (?, ?)", (name, value))
 
-    def close(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
+    def close(self, for_good: bool = False) -> None:
+        connection, self._connection = self._connection, None
+        if connection and (for_good or self.in_memory):
+            connection.close()
+        elif connection:
+            _leave_idle(self._file, connection)
 
     def discard(self) -> bool:
-        self.close()
+        self.close(for_good=True)
         try:
             for suffix in ("", "-wal", "-shm"):
                 files.remove_if_present(self.brain.cache_file(self.FILE + suffix))
@@ -116,6 +158,9 @@ class Database:
 
     def _connect(self) -> None:
         path = ":memory:" if self.in_memory else self.brain.cache_file(self.FILE)
+        self._connection = _take_idle(path)
+        if self._connection:
+            return
         patience = deadline.at_most(_BUSY_SECONDS)
         self._connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
         if self.in_memory and self._file_is_sound:
@@ -128,13 +173,13 @@ class Database:
 
     def _copy_file(self) -> None:
         """Start from the file that cannot be written, so that only changed notes are read."""
-        file = os.path.join(self.brain.cache, self.FILE)
-        is_linked = os.path.islink(self.brain.cache) or os.path.islink(file)
-        # With a log beside it, the file alone may be half written.
-        if is_linked or not os.path.isfile(file) or os.path.exists(file + "-wal"):
+        file = self._file
+        if os.path.islink(self.brain.cache) or os.path.islink(file) or not os.path.isfile(file):
             return
         escaped = file.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-        source = sqlite3.connect(f"file:{escaped}?mode=ro&immutable=1", uri=True)
+        # With a log beside it, the file alone may be half written.
+        is_whole = not os.path.exists(file + "-wal")
+        source = sqlite3.connect(f"file:{escaped}?mode=ro&immutable={is_whole:d}", uri=True)
         try:
             source.backup(self.connection)
         finally:

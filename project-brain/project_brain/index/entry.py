@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 COLUMNS = (
     "notes.n, notes.path, notes.hash, notes.key, notes.kind, notes.title, notes.summary, "
     "notes.written_status, notes.status, notes.live, notes.successor, notes.contested, "
-    "notes.created, notes.modified, notes.branch, notes.header, notes.has_credential"
+    "notes.created, notes.modified, notes.branch, notes.header, notes.has_credential, "
+    "notes.body_length"
 )
 
 
@@ -38,6 +39,7 @@ class Entry:
         self.branch: str = row[14]
         self._header: str = row[15]
         self.has_credential = bool(row[16])  # Then its title, summary and header are redacted.
+        self.body_length: int = row[17]
         self._fields: dict[str, object] | None = None
         self._named: dict[str, object] | None = None
 

@@ -166,12 +166,13 @@ def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
     status = note.status
     n = execute(
         """INSERT INTO notes (path, stamp, hash, key, kind, written_status, status, live, created,
-            modified, branch, title, summary, header, has_credential)
-            VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
+            modified, branch, title, summary, header, has_credential, body_length)
+            VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
         (
             note.path, stamp, note.hash, note.key, note.kind, status, status, is_live(status),
             note.created or clock.from_seconds(max(modified, 0)), modified, note.get("branch"),
             title, summary, jsonio.dumps(header_keys.normalised(note.fields)), has_credential,
+            len(note.body.strip()),
         ),
     ).lastrowid  # fmt: skip
     for relation in filter(note.named.__contains__, header_keys.RELATIONS):

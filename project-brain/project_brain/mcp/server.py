@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from project_brain.base import crash_log, jsonio
+from project_brain.index import database
 from project_brain.mcp.protocol import RpcError, Session
 
 TYPE_CHECKING = False
@@ -20,11 +21,12 @@ def serve(cwd: str) -> None:
     session = Session(cwd)
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        for line in _lines(sys.stdin.buffer):
-            reply = answer(session, line)
-            if reply:
-                output.write(jsonio.to_bytes(reply))
-                output.flush()
+        with database.kept_open():
+            for line in _lines(sys.stdin.buffer):
+                reply = answer(session, line)
+                if reply:
+                    output.write(jsonio.to_bytes(reply))
+                    output.flush()
     except (KeyboardInterrupt, BrokenPipeError):
         return  # Claude Code stops its servers with SIGINT.
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SHORT = 1000
 _IN_ALL = 4000
+_HEADING_MARKS = 100  # Room for the `#` and the blank lines around a title, which are not shown.
 # Their substance is in the header.
 _NEVER_WHOLE = ("config",)
 
@@ -23,6 +24,8 @@ def fill_in(catalog: Catalog, described: list[Result], entries: list[Entry]) -> 
     for result, entry in zip(described[:20], entries):
         if kind_of(entry.kind).is_event or entry.kind in _NEVER_WHOLE:
             continue
+        if entry.body_length - len(entry.title) > _SHORT + _HEADING_MARKS:
+            continue  # Known without reading it.
         body = note_text.body(catalog.brain, entry)
         if body and len(body) <= min(room, _SHORT):
             room -= len(body)

@@ -66,9 +66,9 @@ class TextIndex(DerivedIndex):
     def flush(self) -> None:
         self._pending().flush()
 
-    def close(self) -> None:
+    def close(self, for_good: bool = False) -> None:
         self._batch = None
-        super().close()
+        super().close(for_good)
 
     def _pending(self) -> Batch:
         if self._batch is None:
