@@ -56,6 +56,8 @@ def examine(text: str, doubts_stand_ins: bool = False) -> tuple[list[Span], list
             doubtful.append(span)
     for start, end, kind, verdict in secret_places.find(text, lowered):
         (certain if verdict == "secret" else doubtful).append((start, end, kind))
+    if not (certain or doubtful):
+        return [], []
     if any(word in lowered for word in (INSIST, "gitleaks:allow", "allowlist secret")):
         insisting = re.compile(_INSISTING)
         certain = [span for span in certain if not insisting.match(text, span[1])]

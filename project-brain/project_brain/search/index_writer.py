@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter, defaultdict
+from functools import reduce
 from itertools import chain
+from operator import iadd
+from sys import intern
 
 from project_brain.base.text import one_line
 from project_brain.search import searched_text, terms, word_positions
@@ -22,36 +25,44 @@ _REMEMBERED_CHUNKS = 120_000
 _SPELLING_LENGTHS = range(3, 31)
 
 
-class _Lexicon(dict[bytes, str]):
-    """Each chunk's sketch. Analysing a chunk once, not each time, is what makes indexing fast."""
+class _Lexicon(dict[bytes, list[str]]):
+    """Each chunk's terms. Analysing a chunk once, not each time, is what makes indexing fast."""
 
     def __init__(self) -> None:
-        self.terms: dict[bytes, tuple[str, ...]] = {}
         self.spellings: set[str] = set()
+        self._forget()
 
-    def __missing__(self, chunk: bytes) -> str:
-        found: list[str] = []
+    def _forget(self) -> None:
+        self.clear()
+        self[terms.LINE_BREAK] = ["\n"]
+        self._codes = {"\n": "\n"}
+
+    def __missing__(self, chunk: bytes) -> list[str]:
+        found = self[chunk] = []
         for word in terms.words_in(chunk):
-            found += word.terms
+            found += map(
+                intern, word.terms
+            )  # One object a term, so that counting compares no text.
             if word.plain.isalpha() and len(word.plain) in _SPELLING_LENGTHS:
                 self.spellings.add(word.plain)
-        self.terms[chunk] = tuple(found)
-        sketched = self[chunk] = "\n" if chunk == terms.LINE_BREAK else word_positions.of(found)
-        return sketched
+        for term in found:
+            if term not in self._codes:
+                self._codes[term] = word_positions.code(term)
+        return found
 
     def read(self, text: str) -> tuple[bytes, Counter[str]]:
         """A text's sketch, and how often it has each term."""
         if len(self) > _REMEMBERED_CHUNKS:
-            self.clear()
-            self.terms.clear()
-        chunks = terms.chunks(text)
-        sketched = "".join(map(self.__getitem__, chunks)).encode(word_positions.CODEC)
-        return sketched, Counter(chain.from_iterable(map(self.terms.__getitem__, chunks)))
+            self._forget()
+        in_order: list[str] = reduce(iadd, map(self.__getitem__, terms.chunks(text)), [])
+        counts = Counter(in_order)
+        del counts["\n"]
+        return "".join(map(self._codes.__getitem__, in_order)).encode(word_positions.CODEC), counts
 
 
 class _PostingsBlock:
     def __init__(self) -> None:
-        self.added: dict[str, list[bytes]] = defaultdict(list)
+        self.added: dict[str, bytearray] = defaultdict(bytearray)
         self.dropped: set[int] = set()
         self.dropped_terms: set[str] = set()
         self.notes = self.length = 0
@@ -89,7 +100,7 @@ class Batch:
             for count in set(counts.values())
         }
         for term, count in counts.items():
-            added[term].append(postings[count])
+            added[term] += postings[count]
 
     def drop(self, document: int) -> None:
         execute = self._connection.execute
@@ -115,7 +126,7 @@ class Batch:
                 (block.notes, block.length, number),
             )
             if is_new:
-                rows = [(number, term, b"".join(block.added[term])) for term in sorted(block.added)]
+                rows = [(number, term, block.added[term]) for term in sorted(block.added)]
                 self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
             else:
                 for term in sorted(block.dropped_terms.union(block.added)):
@@ -134,7 +145,7 @@ class Batch:
         if term in block.dropped_terms:
             staying = (p for p in zip(postings[::2], postings[1::2]) if p[0] not in block.dropped)
             postings = array("H", chain.from_iterable(staying))
-        postings.frombytes(b"".join(block.added[term]))
+        postings.frombytes(block.added[term])
         if postings:
             execute("REPLACE INTO postings VALUES (?, ?, ?)", (number, term, postings.tobytes()))
         else:

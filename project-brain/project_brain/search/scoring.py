@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import compress
 from math import log
 
@@ -30,25 +31,13 @@ def rarity(holding: int, notes: int) -> float:
     return log(1 + (max(notes - holding, 0) + 0.5) / (holding + 0.5))
 
 
-class _Impacts(dict[int, float]):
-    """What BM25 makes of each count and length. Far fewer of those occur than postings."""
+@lru_cache(maxsize=1)
+def _impacts(mean_length: float) -> list[float]:
+    """What BM25 makes of each shape, or 0 until that is needed. Far fewer occur than postings.
 
-    _latest: _Impacts | None = None
-
-    def __init__(self, mean_length: float) -> None:
-        self._mean_length = mean_length
-
-    @classmethod
-    def shared(cls, mean_length: float) -> _Impacts:
-        """The same table for a server's queries, until the notes change."""
-        if cls._latest is None or cls._latest._mean_length != mean_length:
-            cls._latest = cls(mean_length)
-        return cls._latest
-
-    def __missing__(self, shape: int) -> float:
-        count, length = unpack_shape(shape)
-        self[shape] = _saturated(count, _damping(length, self._mean_length))
-        return self[shape]
+    A server's queries share the table until the notes change.
+    """
+    return [0.0] * (1 << 16)
 
 
 class CloseScore:
@@ -103,7 +92,7 @@ class Scorer:
 
     def bm25(self) -> dict[int, float]:
         """The score of every note that has a term of the query."""
-        impacts, restricted = _Impacts.shared(self._mean_length), self._restricted
+        impacts, restricted = _impacts(self._mean_length), self._restricted
         blocks: dict[int, list[float]] = {}
         for term, weight in self._term_weights.items():
             for first, packed in self._postings[term]:
@@ -112,11 +101,17 @@ class Scorer:
                 if term in restricted:
                     postings = [p for p in postings if first + p[0] in restricted[term]]
                 for place, shape in postings:
-                    block[place] += weight * impacts[shape]
+                    block[place] += weight * (impacts[shape] or self._first_impact(shape))
         scores: dict[int, float] = {}
         for first, block in blocks.items():
             scores.update(compress(enumerate(block, first), block))
         return scores
+
+    def _first_impact(self, shape: int) -> float:
+        count, length = unpack_shape(shape)
+        impact = _saturated(count, _damping(length, self._mean_length))
+        _impacts(self._mean_length)[shape] = impact
+        return impact
 
     def _restrictions(self) -> dict[str, set[int]]:
         restricted: dict[str, set[int]] = {}
