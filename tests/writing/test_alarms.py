@@ -144,6 +144,23 @@ def test_a_confirmed_quote_follows_its_line(project, note):
     assert report(project)["reason"] == "`retries = 30` became `retries = 31`"
 
 
+@pytest.mark.parametrize(
+    ("was_there", "cited"), [(False, "a.py#_check"), (True, "a.py#remove")], ids=["moved", "twin"]
+)
+def test_a_confirmed_quote_follows_its_line_into_a_new_helper(project, was_there, cited):
+    guard = "    if not user.is_admin:\n        raise Forbidden\n"
+    helper = "def _check(user):\n" + guard
+    project.write("a.py", "def remove(user):\n" + guard + "    drop()\n" + helper * was_there)
+    quote = ("--quote", "if not user.is_admin")
+    note = project.add("gotcha", "Only admins remove", "--cite", "a.py#remove", *quote)
+    project.commit()
+    project.write("a.py", "def remove(user):\n    _check(user)\n    drop()\n" + helper)
+    assert report(project)["concern"] == "high"
+    assert [pin["cite"] for pin in project.json("confirm", note["id"])["pinned"]] == [cited]
+    project.write("a.py", project.read("a.py").replace("if not", "if"))
+    assert report(project)["concern"] == (None if was_there else "high")
+
+
 def test_several_lost_citations_take_their_new_places_in_order(project):
     project.write("a.py", "def a():\n    return 1\n\n\ndef b():\n    return 2\n")
     added = project.add("gotcha", "Both", "--cite", "a.py#a", "--cite", "a.py#b")

@@ -7,12 +7,14 @@ import re
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import one_line
 from project_brain.citations import statements
+from project_brain.citations.excerpt import Declared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from project_brain.citations.excerpt import Excerpt
+    from project_brain.citations.source_file import SourceFile
     from project_brain.citations.syntax.tokens import Token
 
 STAMP = "quote"
@@ -64,6 +66,15 @@ def _code_pieces(excerpt: Excerpt) -> list[tuple[str, int, int]]:
 def places(quote: str, excerpt: Excerpt) -> list[tuple[int, int]]:
     """The start and end of each place in the file where the code, not a comment, has the quote."""
     return _runs(quote, _code_pieces(excerpt))
+
+
+def functions_with(quotes: Sequence[str], source: SourceFile) -> set[str]:
+    """The names of the file's functions that hold all of these quotes."""
+    outline = source.outline
+    if outline is None:
+        return set()
+    names = {each.name for each in outline.declarations if each.kind in ("function", "method")}
+    return {n for n in names if all(places(q, Declared(source, outline, n)) for q in quotes)}
 
 
 def offsets(quote: str, excerpt: Excerpt, skipped: Collection[Token] = ()) -> set[int]:

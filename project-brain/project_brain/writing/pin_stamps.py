@@ -93,6 +93,12 @@ def pinned_again(
 ) -> Citation:
     """The new pin, with the `quoted` lines or else the old quotes, which follow an edited line."""
     checks = checked.checks
+    if not quoted and (helper := _split_off(checked, pin)):
+        writer.warnings.append(
+            f"{checked.entry.key}: its quoted code is now in {helper.written}, which it cites "
+            f"in place of {pin.written}."
+        )
+        pin = helper
     quoted = quoted or [
         kept
         for quote in quotes.stored_in(checked.citation.stamps)
@@ -100,6 +106,19 @@ def pinned_again(
     ]
     text, has_quote = checks.text(checked.entry), checks.has_quote(checked.entry)
     return with_rests_stamp(checks.checker, pin, text, quoted, has_quote)
+
+
+def _split_off(checked: Checked, pin: Citation) -> Citation | None:
+    """The one function of the file to which all of the quotes have moved from the cited code."""
+    checker, quoted = checked.checks.checker, quotes.stored_in(checked.citation.stamps)
+    code = checker.excerpt(pin) if quoted else None
+    if code is None or any(quotes.places(quote, code) for quote in quoted):
+        return None
+    old = checked.pinned_code()
+    if old is None or old.source.path != pin.path:
+        return None  # A line that was always there may look the same.
+    new = quotes.functions_with(quoted, code.source) - quotes.functions_with(quoted, old.source)
+    return checker.pin(f"{pin.path}#{new.pop()}") if len(new) == 1 else None
 
 
 def _followed(writer: Writer, checked: Checked, pin: Citation, quote: str) -> list[str]:
@@ -133,6 +152,6 @@ def quote_requests(checker: Checker, pins: Sequence[Citation], key: str) -> list
 
     return [
         f"{one_line(place, 150)} has {length:,} lines of code. If the note rests on one of them, "
-        f"quote it, so that edits elsewhere stay quiet: confirm {quote(key)} --quote 'THE LINE'. "
+        f"quote it, so that what decides that line is watched: confirm {quote(key)} --quote 'THE LINE'. "
         "If no edit there can make it false, give the place as --about instead."
     ]
