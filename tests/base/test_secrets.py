@@ -168,6 +168,21 @@ def test_a_plain_word_goes_where_only_a_password_can_stand(place):
     assert "swordfish" not in secrets.redact(place.replace("@@", "swordfish"))[0]
 
 
+@pytest.mark.parametrize("place", ['DB_PASSWORD="@@"', "password: '@@'", 'mysql -u ci -p"@@"'])
+@pytest.mark.parametrize("words", ["my dog has fleas", "Open Sesame 99", "Tr0ub4dor &3 x"])
+def test_a_quoted_password_of_several_words_goes_whole(place, words):
+    assert secrets.redact(place.replace("@@", words))[0].count("[REDACTED") == 1
+    line = place.replace("@@", words)
+    assert [line[start:end] for start, end, _ in secrets.find(line)] == [words]
+
+
+@pytest.mark.parametrize(
+    "words", ["Mot de passe", "is too short", "Shown once.", "<the real one>", "$(cat a b)"]
+)
+def test_a_message_about_a_password_is_kept(words):
+    assert secrets.find(f'password: "{words}"') == []
+
+
 def test_generated_credentials_are_caught():
     caught = [
         credentials.is_gone(value, secrets.redact(line)[0], line)

@@ -79,6 +79,7 @@ _NAME_END = re.compile(r"[A-Za-z0-9_-]{0,40}")
 _NAME_START = re.compile(r"[A-Za-z0-9_-]{0,50}(?:[ ][A-Za-z]{1,14})?")  # On reversed text.
 _SCHEME = re.compile(r"""(?i)(\\?["'`]?)(?:bearer|basic|token|bot|apikey|api-key|ssws|key)[ =]""")
 _QUOTED = re.compile(r"""(\\?["'`]|[“‘「])([^\s"'`”’」]{1,4096}?)(?:\\?["'`]|[”’」])""")
+_SEVERAL_WORDS = r"""(["'])([!#-&(-~]{1,30}(?:[ ][!#-&(-~]{1,30}){1,7})\1"""
 _BARE = re.compile(r"[!#-&(-\[\]-_a-~]{6,200}")
 _PLAIN = re.compile(r"[A-Za-z0-9_+/.~%-]*(?::[A-Za-z0-9_+/.~-]{8,})?={0,2}")
 _NEXT_FIELD = re.compile(r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</")
@@ -351,6 +352,10 @@ def _value_at(text: str, at: int, link: Link, is_password: bool) -> tuple[int, i
     if scheme:
         at, link, is_password = scheme.end(), "label" if link != "prose" else link, False
     quoted = _QUOTED.match(text, at)
+    if not quoted and is_password and link in ("literal", "label") and text[at : at + 1] in "\"'":
+        words = _compiled(_SEVERAL_WORDS).match(text, at)
+        if words and secret_values.may_be_passphrase(words[2]):
+            return (*words.span(2), "doubtful")
     if quoted:
         start, end = quoted.span(2)
         # Backticks mark code as often as they mark a value.

@@ -36,6 +36,7 @@ _TECHNICAL = re.compile(
     r"|admin$|root$|foo|bar$|enabled|disabled|hidden|include|omit|ntlm|wpa|tls|ssl"
     r"|^(?:boolean|number|unknown|[a-z]+ed)$"
 )
+_IN_MESSAGES = r"(?i)\b(?:must|should|cannot|not|too|least|your|enter|invalid|wrong|missing)\b"
 
 
 def is_placeholder(value: str) -> bool:
@@ -128,3 +129,12 @@ def _is_phrase(value: str) -> bool:
     return re.fullmatch(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9!]+)+", value) is not None and not (
         value.isupper() or _TECHNICAL.search(value)
     )
+
+
+def may_be_passphrase(words: str) -> bool:
+    """Whether several words in quotes may be a password, and are no message, label or code."""
+    if judge(words.partition(" ")[0], "literal", True) == "secret":
+        return True
+    is_message = re.fullmatch(r"[A-Z][A-Za-z ,-]*[.:!?]?", words) or re.search(_IN_MESSAGES, words)
+    is_plain = re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 !@#&*?-]{7,}", words) is not None
+    return is_plain and not (is_message or is_placeholder(words) or _TECHNICAL.search(words))

@@ -114,7 +114,7 @@ def _split_off(checked: Checked, pin: Citation) -> Citation | None:
     code = checker.excerpt(pin) if quoted else None
     if code is None or any(quotes.places(quote, code) for quote in quoted):
         return None
-    old = checked.pinned_code()
+    old = checked.pinned_code
     if old is None or old.source.path != pin.path:
         return None  # A line that was always there may look the same.
     new = quotes.functions_with(quoted, code.source) - quotes.functions_with(quoted, old.source)
