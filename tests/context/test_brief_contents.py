@@ -55,10 +55,10 @@ def test_a_larger_brain_has_every_rule_and_sixty_other_titles(project):
     assert sorted(ids(section(project.context("SubagentStart"), "Rules"))) == rules
 
 
-def test_each_title_can_be_read_and_only_live_notes_have_one(project):
+def test_each_title_can_be_read_and_closed_notes_have_none(project):
     for kind in ("rule", "decision", "gotcha", "task", "feature", "artifact", "hub"):
         project.add(kind, f"A {kind} of ours")
-    project.add("decision", "Turned down", "--set=status=rejected")
+    project.add("decision", "Out of date", "--set=status=superseded")
     project.add("rule", "Only suggested", "--set=status=proposed")
     project.write(".brain/wiki/architecture.md", "# Architecture\n\nThree services.\n")
     text = project.context()
@@ -66,6 +66,46 @@ def test_each_title_can_be_read_and_only_live_notes_have_one(project):
     assert len(titles) == 9 and {"Architecture", "A hub of ours"} < titles
     assert "- Only suggested (proposed)" in section(text, "Decisions")
     assert "`read` the [id] of any note above whose title bears on your task" in text
+
+
+def test_a_brief_without_titles_does_not_ask_for_one_to_be_read(project):
+    text = project.context()
+    assert "any note above" not in text and "`search`" in text
+
+
+def test_a_rejected_decision_is_named_as_rejected_and_is_no_rule(project):
+    project.write("a.py", "def keep(session):\n    return 1\n")
+    rejected = ("--set=status=rejected", "--cite", "a.py#keep")
+    first = project.add("decision", "Keep sesions in Redis", *rejected)["id"]
+    project.add("decision", "Install with npm", *rejected, "--forbid-command", "npm install")
+    proposal = project.add("decision", "Use GraphQL", "--set=status=proposed")["id"]
+    project.add("gotcha", "One more, so that the brain is not tiny")
+    project.commit()
+    project.json("edit", first, "--amend", "--title", "Keep sessions in Redis")
+    project.json("update", proposal, "--status", "rejected")
+    project.write("a.py", "")
+    project.commit()
+    brief = project.json("brief")
+    lines = section(brief["text"], "Decisions").splitlines()
+    assert sorted(re.sub(r" \[\w+\]", "", line) for line in lines) == [
+        "- Install with npm (rejected)",
+        "- Keep sessions in Redis (rejected)",
+        "- Use GraphQL (rejected)",
+    ]
+    assert {note["status"] for note in brief["decisions"]} == {"rejected"}
+    assert (brief["rules"], brief["omitted"]) == ([], {})
+
+
+def test_rejected_decisions_share_the_room_with_live_ones_and_are_counted(project):
+    for number in range(200):
+        title = f"Choice {number} has a title that is about as long as a real one"
+        record(
+            project, "decision", f"d{number}", title, status=("accepted", "rejected")[number % 2]
+        )
+    brief = project.json("brief")
+    statuses = [note["status"] for note in brief["decisions"]]
+    assert min(statuses.count("accepted"), statuses.count("rejected")) > 30
+    assert brief["omitted"] == {"decisions": 200 - len(statuses)}
 
 
 def test_rules_stand_under_a_line_that_asks_for_them_to_be_kept(project):

@@ -46,6 +46,7 @@ _MOST_CHARS = 9800
 # "1 of the decisions" is longer than "2 decisions", so listing more can lengthen the counts.
 _SLACK = 30
 _TITLES_WEIGHT = 0.001
+_TO_READ = "Before you act, `read` the [id] of any note above whose title bears on your task. "
 # Each with what is missing if git fails it, and its weight when the brief is too long. The titles
 # of the other notes follow, in the room that is left.
 _SECTIONS = (
@@ -121,12 +122,12 @@ def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, 
             sections.append((section(context), weight))
     totals, topics = left_out.totals(context), list[str]()
     count = sum(note_count(source.catalog) for source in context.sources)
-    last = (
-        "Before you act, `read` the [id] of any note above whose title bears on your task. "
+    to_search = (
         f"{plural(count, 'note')} in all: the brain's `search` tool finds them by words or by file."
     )
 
-    def fitted() -> str:
+    def fitted(has_titles: bool) -> str:
+        last = _TO_READ + to_search if has_titles else to_search
         while True:
             lines = [line for section_lines, _ in sections for line in section_lines]
             counts = left_out.counts_line(left_out.counts(context, totals))
@@ -136,14 +137,14 @@ def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, 
                 return text
             _shorten(context, sections)
 
-    room = context.room - _size(fitted()) - _SLACK
+    room = context.room - _size(fitted(has_titles=True)) - _SLACK
     # Checking the code of a hundred notes must leave a hook time to answer.
     with optional(repo, "the titles of notes"), deadline.instead(deadline.seconds_left() / 2):
         sections.append((contents.titles(context, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
         complaints += left_out.unchecked_line(context) if deadline.has_passed() else []
     if room > left_out.TOPICS_CHARS and left_out.counts(context, totals) != context.omitted:
         topics += left_out.topics_line(context)
-    return fitted(), left_out.counts(context, totals)
+    return fitted(bool(context.listed)), left_out.counts(context, totals)
 
 
 def _size(text: str) -> int:

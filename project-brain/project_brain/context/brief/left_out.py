@@ -9,6 +9,7 @@ from project_brain.context.brief import note_order
 from project_brain.context.brief.brief_context import PARTS, BriefContext, part_of
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, SPENT_EXCUSES
+from project_brain.notes.kinds import DECISION_KINDS
 
 TOPICS_CHARS = 300
 _TOPICS_NAMED = 8
@@ -22,6 +23,7 @@ def totals(context: BriefContext) -> Counter[str]:
     for source in context.sources:
         for kind, count in source.live_by_kind:
             found[part_of(kind)] += 0 if kind in note_order.NEVER_LISTED else count
+        found["decisions"] += source.catalog.count(note_order.REJECTED)
         found["open_items"] -= source.catalog.count(SPENT_EXCUSES & LIVE)
         found["other_notes"] -= len(note_order.untouched_starter_pages(source))
     return found
@@ -29,7 +31,8 @@ def totals(context: BriefContext) -> Counter[str]:
 
 def counts(context: BriefContext, in_all: Counter[str]) -> dict[str, int]:
     """A rule or a pinned note also counts under its kind."""
-    shown = Counter(part_of(i.entry.kind) for i in context.listed.values() if i.entry.live)
+    entries = (item.entry for item in context.listed.values())
+    shown = Counter(part_of(e.kind) for e in entries if e.live or e.kind in DECISION_KINDS)
     left = {PARTS[part].lower(): count for part, count in (in_all - shown).items()}
     for noun, items in (("rules", context.rules), ("pinned notes", context.pinned)):
         left[noun] = len(items) - len(context.listed_among(items))

@@ -8,7 +8,7 @@ from project_brain.citations.citation import Citation
 from project_brain.context.brief.freshness_cache import FreshnessCache
 from project_brain.index import note_text, queries
 from project_brain.notes import monorepo
-from project_brain.notes.kinds import kind_of
+from project_brain.notes.kinds import is_live, kind_of
 from project_brain.recall import gist, results
 from project_brain.recall.freshness import Freshness
 
@@ -109,7 +109,7 @@ def _title_line(note: Result) -> str:
     label = one_line(", ".join(filter(None, labels)), 60)
     alarm = next((each["state"] for each in note["doubts"] if each["concern"] == "high"), None)
     marks = (
-        alarm and f"CITED CODE {alarm.upper()}",
+        alarm and is_live(note["status"]) and f"CITED CODE {alarm.upper()}",
         note["disputed_by"] and "DISPUTED",
         note["contested"] and "STATUS CONTESTED",
         note["source_doubt"] and one_line(note["source_doubt"], 80),

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 NEVER_LISTED = ("handoff", "update", "merge")
 LISTABLE = LIVE & ~of_kind(*NEVER_LISTED) & ~SPENT_EXCUSES
+# No file brings one of these, and an agent that has not heard of it proposes it again.
+REJECTED = of_kind(*DECISION_KINDS) & ~LIVE & condition.with_status("rejected")
 _PAST = ("progress", "artifact")
 _STANDING = (*DECISION_KINDS, "gotcha")
 _PAGES = LISTABLE & ~of_kind(*_STANDING, *OPEN_KINDS, *_PAST)
@@ -64,7 +66,7 @@ def untouched_starter_pages(source: NoteSource) -> list[Entry]:
 
 
 def best_first(context: BriefContext) -> Iterator[NoteItem]:
-    """Every live note, some more than once. The brains take turns within each rank."""
+    """Every live or rejected note, some more than once. The brains take turns within each rank."""
     for ranks in zip(*(_ranks(context, source) for source in context.sources)):
         yield from _in_turns(*ranks)
 
@@ -99,6 +101,7 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
         hub,
         _links_of(source, hub[0]) if hub else (),
         *(newest(kind & CITING_NOTHING) for kind in standing),
+        catalog.notes(REJECTED, limit=limit),
     )
     uncited_open = catalog.notes(is_open & CITING_NOTHING, "pressing", limit)
     yield rank(newest(_PAGES & CITING_NOTHING), uncited_open)
