@@ -38,8 +38,7 @@ def resolved(writer: Writer, body: str, source: str = "") -> str:
             found, end = lookup.by_title(catalog, typed.strip()), link.start + len(typed)
         if len(found) == 1:
             if "|" not in body[end:close] and not link.embed:
-                in_table = body[body.rfind("\n", 0, link.start) + 1 :].lstrip(" >").startswith("|")
-                label = ("\\|" if in_table else "|") + typed
+                label = links.alias_mark(body, link) + typed
                 body = body[:close] + label + body[close:]
             name = resolver.shortest_name(versions.current(catalog, found[0]).path, source)
             body = body[: link.start] + name + body[end:]
