@@ -25,23 +25,23 @@ _FOREIGN = (
 _NAME_HINTS = (
     f"pass|pw|psk|secret|token|key|cred|auth|cookie|sess|login|sig=|令牌|{_FOREIGN}".split("|")
 )
-_PASSWORD_WORD = re.compile(rf".*(?:passw(?:or)?[dt]|passphrase|passcode|{_FOREIGN})s?|pwd?|psk")
-_SECRET_WORD = re.compile(
+_PASSWORD_WORD = rf".*(?:passw(?:or)?[dt]|passphrase|passcode|{_FOREIGN})s?|pwd?|psk"
+_SECRET_WORD = (
     r".*(?:secret|token|(?:api|access|secret|private|master|auth|app)key)s?|credentials?|creds"
     r"|auth|authorization|cookie|sessionid|sig|login|令牌"
 )
-_KINDS_OF_KEY = re.compile(
+_KINDS_OF_KEY = (
     r"api|access|secret|priv(?:ate)?|signing|enc(?:ryption)?|account|auth|master|licen[cs]e|app"
     r"|application|client|consumer|admin|service|role|subscription|deploy|hmac|shared|session|jwt"
     r"|aes|webhook|server|write|functions|storage|ssh|unseal|recovery"
 )
 # A name that starts or ends like this is about a credential, or about another kind of token.
-_NO_SECRET_BEFORE = re.compile(
+_NO_SECRET_BEFORE = (
     r"next|page|continuation|pagination|sync|idempotency|public|publishable|pub|cache|sort"
     r"|partition|primary|foreign|object|idempotent|hashed|gpg|site|task|change|lock"
     r"|block|starting|amz"
 )
-_NO_SECRET_AFTER = re.compile(
+_NO_SECRET_AFTER = (
     r"ids?|names?|arn|ref|url|uri|endpoint|path|file|dir|type|kind|version|hash|digest|sha\d*"
     r"|fingerprint|commit|fix|len|length|count|regexp?|re|pattern|chars|alphabet|algorithm|address"
 )
@@ -75,15 +75,15 @@ _LINKS: tuple[tuple[Link, str], ...] = (
     ("prose", rf"{_WRAP}{_REMARK}?{_IS}{_OPEN}"),
     ("prose", rf"{_WRAP}[ \t]{_OPEN}"),
 )  # fmt: skip
-_NAME_END = re.compile(r"[A-Za-z0-9_-]{0,40}")
-_NAME_START = re.compile(r"[A-Za-z0-9_-]{0,50}(?:[ ][A-Za-z]{1,14})?")  # On reversed text.
-_SCHEME = re.compile(r"""(?i)(\\?["'`]?)(?:bearer|basic|token|bot|apikey|api-key|ssws|key)[ =]""")
-_QUOTED = re.compile(r"""(\\?["'`]|[“‘「])([^\s"'`”’」]{1,4096}?)(?:\\?["'`]|[”’」])""")
+_NAME_END = r"[A-Za-z0-9_-]{0,40}"
+_NAME_START = r"[A-Za-z0-9_-]{0,50}(?:[ ][A-Za-z]{1,14})?"  # On reversed text.
+_SCHEME = r"""(?i)(\\?["'`]?)(?:bearer|basic|token|bot|apikey|api-key|ssws|key)[ =]"""
+_QUOTED = r"""(\\?["'`]|[“‘「])([^\s"'`”’」]{1,4096}?)(?:\\?["'`]|[”’」])"""
 _SEVERAL_WORDS = r"""(["'])([!#-&(-~]{1,30}(?:[ ][!#-&(-~]{1,30}){1,7})\1"""
-_BARE = re.compile(r"[!#-&(-\[\]-_a-~]{6,200}")
-_PLAIN = re.compile(r"[A-Za-z0-9_+/.~%-]*(?::[A-Za-z0-9_+/.~-]{8,})?={0,2}")
-_NEXT_FIELD = re.compile(r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</")
-_SPACED = re.compile(r"[A-Za-z0-9!@#$%^&*_+=?~./-]+")
+_BARE = r"[!#-&(-\[\]-_a-~]{6,200}"
+_PLAIN = r"[A-Za-z0-9_+/.~%-]*(?::[A-Za-z0-9_+/.~-]{8,})?={0,2}"
+_NEXT_FIELD = r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</"
+_SPACED = r"[A-Za-z0-9!@#$%^&*_+=?~./-]+"
 
 _USER_AND = r"""["']?[\w.@$-]{0,60}:"""
 _QUOTED_USER = r"""["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""
@@ -172,7 +172,7 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r""""?name"?:[ ]?"?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b""",
     ),
 )
-_IN_URL = re.compile(r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])")
+_IN_URL = r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])"
 
 
 _HINTS = {
@@ -231,13 +231,13 @@ def _after_names(text: str, lowered: str, hints: set[str]) -> Iterator[Judged]:
             position = named[1] if named[3] == "secret" else position
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
-    match = pattern.match(text, start)
+def _end_of(pattern: str, text: str, start: int = 0) -> int:
+    match = _compiled(pattern).match(text, start)
     return match.end() if match else start
 
 
 def _in_urls(text: str) -> Iterator[Judged]:
-    for match in _IN_URL.finditer(text):
+    for match in re.finditer(_IN_URL, text):
         value, has_user = match[2], match[1] is not None
         if has_user and re.match(r"[\w.-]+@sha\d+:", text[match.start(2) : match.end() + 9]):
             continue  # An image with its tag and digest.
@@ -255,18 +255,18 @@ def what_it_names(name: str) -> str:
     words = [word.lower() for word in found]
     for at in reversed(range(len(words))):
         word, before = words[at], words[at - 1] if at else ""
-        if _NO_SECRET_AFTER.fullmatch(word):
+        if re.fullmatch(_NO_SECRET_AFTER, word):
             return ""
         is_pass = word in ("pass", "passe") or re.fullmatch(
             r"(?:db|require|store|ssh|key)pass", word
         )
-        if is_pass or _PASSWORD_WORD.fullmatch(word):
+        if is_pass or re.fullmatch(_PASSWORD_WORD, word):
             return "" if before == "hashed" else "password"
-        if word in ("key", "keys") or _SECRET_WORD.fullmatch(word):
-            if _NO_SECRET_BEFORE.fullmatch(before):
+        if word in ("key", "keys") or re.fullmatch(_SECRET_WORD, word):
+            if re.fullmatch(_NO_SECRET_BEFORE, before):
                 return ""
             is_variable = bool(before) and name.isupper() and " " not in name
-            is_plain_key = word in ("key", "keys") and not _KINDS_OF_KEY.fullmatch(before)
+            is_plain_key = word in ("key", "keys") and not re.fullmatch(_KINDS_OF_KEY, before)
             return "key" if is_plain_key and not is_variable else "secret"
     return ""
 
@@ -348,10 +348,10 @@ _judge = lru_cache(maxsize=1024)(secret_values.judge)
 
 def _value_at(text: str, at: int, link: Link, is_password: bool) -> tuple[int, int, Verdict] | None:
     """The span of the value that starts here, unless it is ordinary."""
-    scheme = _SCHEME.match(text, at)
+    scheme = _compiled(_SCHEME).match(text, at)
     if scheme:
         at, link, is_password = scheme.end(), "label" if link != "prose" else link, False
-    quoted = _QUOTED.match(text, at)
+    quoted = _compiled(_QUOTED).match(text, at)
     if not quoted and is_password and link in ("literal", "label") and text[at : at + 1] in "\"'":
         words = _compiled(_SEVERAL_WORDS).match(text, at)
         if words and secret_values.may_be_passphrase(words[2]):
@@ -378,16 +378,16 @@ def _value_at(text: str, at: int, link: Link, is_password: bool) -> tuple[int, i
 
 def _bare_end(text: str, start: int, link: Link, is_password: bool) -> int:
     """Where an unquoted value ends: a password may hold the marks that end other values."""
-    run = _BARE.match(text, start)
+    run = _compiled(_BARE).match(text, start)
     if not run:
         return start
-    field = _NEXT_FIELD.search(run[0])
+    field = re.search(_NEXT_FIELD, run[0])
     value = run[0][: field.start() if field else None].rstrip(".,;:)]}>|").removesuffix("**")
     if len(run[0]) == 200 and not field:
         plain = _end_of(_PLAIN, run[0])
         is_long = plain == 200 and _judge(run[0], link, is_password) == "secret"
         return _end_of(_PLAIN, text, start) if is_long else start + plain
-    if _SPACED.fullmatch(value) or secret_values.is_placeholder(value):
+    if re.fullmatch(_SPACED, value) or secret_values.is_placeholder(value):
         return start + len(value)
     # Brackets and commas: a generator's choice if it stands alone, and otherwise code.
     stands_alone = not field and not text[run.end() : run.end() + 1].strip("\"'`").strip()

@@ -15,21 +15,22 @@ if TYPE_CHECKING:
     # a type or a remark follows as often), `password("x")`, or only `password x`.
     Link = Literal["literal", "label", "argument", "prose"]
 
+# Patterns are compiled on first use: most text has no value to judge.
 _JUDGED = 80  # Characters. More would add time and no certainty.
 _BITS_NEEDED = {"literal": 1, "label": 3, "argument": 4, "prose": 8}
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = (
     r"(?i)example|redacted|placeholder|change_?me|dummy|sample|your[_-]|x{5}|\*{3}|\.\.\."
     r"|^[$%#]?[{(<\[]\W*[a-z_][\w.:| -]*[})>\]]|^\{\{|^\$\{|^<%|^%[sdrv]\b|^[$%](?-i:[A-Z][A-Z0-9_]+)\b"
 )
-_COUNTING = re.compile(r"(?i)abcdef|1234567|abc123|a1b2c3|deadbeef|^(.{1,4})\1+$")
-_CODE_OR_PLACE = re.compile(
+_COUNTING = r"(?i)abcdef|1234567|abc123|a1b2c3|deadbeef|^(.{1,4})\1+$"
+_CODE_OR_PLACE = (
     r"\w+://|(?i:arn|urn|vault|sha\d+|md5):|sha\d+-|ENC\[|\$(?:2[aby]|argon2\w+|pbkdf2[\w-]*|\d)\$"
     r"|--[a-z]{2}|\[\^|\(\?|.*\\[wWdsS][*+|\]\\]"
     r"|[A-Za-z]:\\|.*\\(?:[xu][0-9a-fA-F]{2}|[nrt]$)|.*&#?\w+;|[~.]{1,2}/|0x[0-9a-fA-F]{1,16}$|v?\d+\.\d+(?![A-Za-z0-9]{8})|[\^~<>=]+\d+\.|\d{4}-\d\d-\d\d"
     r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,6}$|.*\.(?:pem|key|json|txt|ya?ml|p12|jks|env|[jt]s|py)$"
 )
 # A value with one of these is talk about credentials: an algorithm, a type, a stand-in.
-_TECHNICAL = re.compile(
+_TECHNICAL = (
     r"(?i)pass|pwd|secret|token|key|cred|auth|user|test|fake|mock|demo|hash|crypt|argon|pbkdf|sha-?\d"
     r"|md5|aes|rsa|hmac|25519|[ehpr]s\d{3}|base\d\d|utf|int\d|x509|pkcs|char|str|byte|text|field|value"
     r"|none|null|nil|true|false|undefined|required|optional|default|empty|prompt|postgres|mysql|guest"
@@ -40,12 +41,12 @@ _IN_MESSAGES = r"(?i)\b(?:must|should|cannot|not|too|least|your|enter|invalid|wr
 
 
 def is_placeholder(value: str) -> bool:
-    return _PLACEHOLDER.search(value[: _JUDGED * 3]) is not None
+    return re.search(_PLACEHOLDER, value[: _JUDGED * 3]) is not None
 
 
 def is_code_or_place(value: str) -> bool:
     """A path, an address, a version, a digest, an option, a pattern or a call."""
-    if _CODE_OR_PLACE.match(value):
+    if re.match(_CODE_OR_PLACE, value):
         return True
     call = re.match(r"[!&*$@]?([\w.:]{3,})[(\[<{]", value)
     if call and randomness.evidence(call[1]) < 0:
@@ -83,7 +84,7 @@ def judge(value: str, link: Link, is_password: bool) -> Verdict:
     if len(set(value)) == 1:
         return "ordinary"
     if _is_generated(value, link, is_password):
-        return "doubtful" if _COUNTING.search(value) else "secret"
+        return "doubtful" if re.search(_COUNTING, value) else "secret"
     return _judge_chosen(value, link, is_password)
 
 
@@ -95,7 +96,7 @@ def _is_generated(value: str, link: Link, is_password: bool) -> bool:
         return any(len(part) >= 16 and randomness.evidence(part) >= needed + 6 for part in parts)
     if len(value) < (8 if is_password else 10) or max(map(len, parts)) < 5:
         return False
-    if len(value) < 16 and (not is_password or _TECHNICAL.search(value)):
+    if len(value) < 16 and (not is_password or re.search(_TECHNICAL, value)):
         needed += 6
     return randomness.evidence(value) >= needed
 
@@ -108,13 +109,13 @@ def _judge_chosen(value: str, link: Link, is_password: bool) -> Verdict:
         return "doubtful" if is_password and link == "literal" and _is_phrase(value) else "ordinary"
     has_mark = re.search(r"[A-Za-z0-9][!@#$%^&*]", value) is not None
     if link in ("argument", "prose"):
-        is_likely = is_password and numbers and (has_mark or not _TECHNICAL.search(value))
+        is_likely = is_password and numbers and (has_mark or not re.search(_TECHNICAL, value))
         return "doubtful" if is_likely else "ordinary"
     if re.fullmatch(r"(?i)[a-z]*(?:password|secret|test)\d*!?", value):
         return "doubtful" if is_password and link == "literal" and numbers else "ordinary"
     if is_password and numbers and has_mark and len(value) >= 8:
         return "secret"
-    if _TECHNICAL.search(value):
+    if re.search(_TECHNICAL, value):
         return "doubtful" if is_password and link == "literal" and numbers else "ordinary"
     # A name in code seldom has two numbers in it; and in a literal, no name is expected.
     if len(value) >= 8 and numbers >= 3 - is_password - (is_password and link == "literal"):
@@ -127,7 +128,7 @@ def _judge_chosen(value: str, link: Link, is_password: bool) -> Verdict:
 def _is_phrase(value: str) -> bool:
     """Such as `correct-horse-battery`, which no rule can tell from the name of a vault's entry."""
     return re.fullmatch(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9!]+)+", value) is not None and not (
-        value.isupper() or _TECHNICAL.search(value)
+        value.isupper() or re.search(_TECHNICAL, value)
     )
 
 
@@ -137,4 +138,4 @@ def may_be_passphrase(words: str) -> bool:
         return True
     is_message = re.fullmatch(r"[A-Z][A-Za-z ,-]*[.:!?]?", words) or re.search(_IN_MESSAGES, words)
     is_plain = re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 !@#&*?-]{7,}", words) is not None
-    return is_plain and not (is_message or is_placeholder(words) or _TECHNICAL.search(words))
+    return is_plain and not (is_message or is_placeholder(words) or re.search(_TECHNICAL, words))

@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import NamedTuple
+else:
+    from types import SimpleNamespace
+
+    class NamedTuple(SimpleNamespace):
+        """As much of the real one as is used here. Loading that is a twentieth of an `add`."""
+
+        def _replace(self, **changes):
+            return type(self)(**{**vars(self), **changes})
 
 
 class WriteRequest(NamedTuple):
