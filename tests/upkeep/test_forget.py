@@ -1,4 +1,7 @@
+import pytest
+
 from support import team
+from support.mcp_client import McpClient
 from support.upkeep import confirm_edit, statuses
 
 
@@ -31,6 +34,24 @@ def test_a_preview_changes_nothing_and_the_removal_leaves_no_word_and_revives_no
     assert signed.json("lint")["issues"] == []
     assert "forgotten" in signed.error("read", wrong["id"])["message"]
     assert signed.json("restore")["lost"] == []
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_no_file_that_we_keep_has_a_forgotten_title_even_beside_a_server(signed, is_committed):
+    signed.add("decision", "One key")
+    words = ("--body", "Zebra, as in the [[index]].", "--cite", "signer.py#sign")
+    wrong = signed.add("rule", "Zebra keys", *words, "--forbid-command", "npm install")["id"]
+    if is_committed:
+        signed.commit()
+    signed.write(".brain/cache/catalog-4.sqlite", "What an earlier release knew of the zebra.")
+    with McpClient(signed.root) as client:
+        assert "Zebra" in client.call("search", query="zebra")
+        for command in ("brief", "index", "lint", "map", "view --no-open", f"read {wrong}"):
+            signed.run(*command.split())
+        signed.json("forget", wrong, "--confirm")
+        kept = [*signed.root.glob(".brain/**/*"), *signed.root.glob(".git/project-brain/**/*")]
+        assert [f for f in kept if f.is_file() and b"zebra" in f.read_bytes().lower()] == []
+        assert "One key" in client.call("search", query="keys")
 
 
 def test_a_proposal_that_is_forgotten_replaces_nothing_and_a_record_may_still_link_to_it(project):

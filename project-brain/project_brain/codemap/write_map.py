@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from project_brain.base import files
+from project_brain.base import files, state_paths
 from project_brain.base.errors import WrongCall
 from project_brain.codemap import graphify_graph, imports, pages
 from project_brain.codemap.module_summary import Atlas
@@ -27,7 +27,7 @@ def draw(catalog: Catalog, folder: str, most: int, force: bool) -> dict[str, Any
     for source, targets in graph.edges.items():
         edges.setdefault(source, set()).update(targets)
     atlas = Atlas(catalog, survey, edges, scope, most)
-    place = "map/" + (pages.slug(scope) + "/" if scope else "")
+    place = f"{state_paths.MAP}/" + (pages.slug(scope) + "/" if scope else "")
     to_brain = "../" * (place.count("/") + 1)
     texts = {pages.name_of(m): pages.module_page(atlas, m, to_brain) for m in atlas.members}
     texts[pages.OVERVIEW] = pages.overview(atlas, scope, graph.exists)

@@ -72,8 +72,8 @@ def _in_project(call: Call, kind: Kind, body: str, fields: dict[str, object]) ->
         )
         return saved(receipt, "Added handoff")
     request = WriteRequest(
-        call["title"],
-        body,
+        title=call["title"],
+        body=body,
         fields=fields,
         cite=call["cite"],
         quote=call["quote"],

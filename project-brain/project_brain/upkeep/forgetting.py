@@ -11,7 +11,7 @@ from project_brain.base.errors import Refused
 from project_brain.base.text import decode, digest, one_line
 from project_brain.context.brief import compose
 from project_brain.git import blob_ids, history, removals, trees
-from project_brain.index import queries, versions
+from project_brain.index import queries, traces, versions
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import with_header_key
 from project_brain.index.entry import Entry
@@ -236,3 +236,4 @@ class Forgetting:
         # Agents without hooks read the saved brief, which may quote the notes.
         if scan.is_generated(os.path.join(brain.folder, scan.BRIEF_FILE)):
             compose.save(brain, compose.build(writer.catalog)["text"])
+        traces.erase(writer.catalog)
