@@ -27,10 +27,11 @@ def _server():
     )
 
 
-def run(words, cwd):
+def run(words, cwd, clock_error=0):
     """As `subprocess.run` would, with no input. It takes one call at a time."""
     server = _server()
-    print(json.dumps([words, str(cwd), dict(os.environ)]), file=server.stdin, flush=True)
+    request = [words, str(cwd), dict(os.environ), clock_error]
+    print(json.dumps(request), file=server.stdin, flush=True)
     return subprocess.CompletedProcess(words, *json.loads(server.stdout.readline()))
 
 
@@ -47,7 +48,7 @@ def _serve():
         importlib.import_module(module.name)
     gc.freeze()
     for request in sys.stdin:
-        words, cwd, environment = json.loads(request)
+        words, cwd, environment, clock_error = json.loads(request)
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             if not (child := os.fork()):
                 try:
@@ -57,6 +58,8 @@ def _serve():
                     os.environ.clear()
                     os.environ.update(environment)
                     time.tzset()
+                    if clock_error:
+                        time.time = lambda now=time.time, error=clock_error: now() + error
                     signal.alarm(120)
                     sys.argv = [str(ROOT / "bin" / "project-brain"), *words]
                     main()

@@ -14,7 +14,7 @@ from project_brain.index import queries
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import of_kind
 from project_brain.notes.brain import Brain
-from support import forked_command
+from support import fork_server
 from support.project import LAUNCHER, Project
 from support.status_model import Claim, StatusModel
 
@@ -65,11 +65,11 @@ class Member(Project):
 
     def call(self, *words):
         if self.forks:
-            code, output = forked_command.run(["--json", *words], self.root, self.error)
-            assert code == 0, f"{words}: {output}"
-            return json.loads(output)
-        command = [sys.executable, "-I", "-S", "-c", _WITH_A_WRONG_CLOCK, str(self.error), LAUNCHER]
-        done = subprocess.run([*command, "--json", *words], cwd=self.root, capture_output=True)
+            done = fork_server.run(["--json", *words], self.root, self.error)
+        else:
+            python = [sys.executable, "-I", "-S", "-c", _WITH_A_WRONG_CLOCK, str(self.error)]
+            command = [*python, LAUNCHER, "--json", *words]
+            done = subprocess.run(command, cwd=self.root, capture_output=True)
         assert done.returncode == 0, f"{words}: {done.stdout} {done.stderr}"
         return json.loads(done.stdout)
 
