@@ -25,6 +25,7 @@ _HISTORY_ADVICE = (
 
 def run(call: Call) -> Reply:
     from project_brain.sessions import candidates
+    from project_brain.sessions.recurring_failures import FailureFinder
 
     if call["history"]:
         return _from_history(call)
@@ -40,13 +41,14 @@ def run(call: Call) -> Reply:
         said = [f"  {message['role']}: {message['text']}" for message in facts["messages"]]
         lines = [_as_text(facts, 0), *(["Last messages:", *said] if said else [])]
         return Reply({"candidates": [facts], "total": 1}, "\n".join(lines))
-    found = candidates.unwrapped(call.catalog)
+    finder = FailureFinder()
+    found = candidates.unwrapped(call.catalog, candidates.everything(call.brain, finder.watch))
     listed = [conversation.describe() for conversation in found[: call["limit"]]]
     lines = [_as_text(facts, 160) for facts in listed]
     if len(found) > len(listed):
         lines.append(f"{len(found) - len(listed):,} more: raise --limit.")
     lines.append(_ADVICE if found else "No conversation with real work is waiting for a wrap.")
-    failures = _failures(call)
+    failures = _unanswered(call, finder.recurring(call.brain))
     lines += [_FAILURES] if failures else []
     for failure in failures:
         lines.append(f"In {failure['conversations']:,} conversations: {failure['error']}")
@@ -55,17 +57,16 @@ def run(call: Call) -> Reply:
     return Reply(data, "\n".join(lines))
 
 
-def _failures(call: Call) -> list[Failure]:
+def _unanswered(call: Call, failures: list[Failure]) -> list[Failure]:
     """Less those that a note already answers, or a rule stops."""
     from project_brain.context import text_notes
     from project_brain.recall import call_rules
-    from project_brain.sessions import recurring_failures
     from project_brain.shell.line import ShellLine
 
     rules = call_rules.load(call.brain, lambda: call.catalog)
     return [
         failure
-        for failure in recurring_failures.find(call.brain)
+        for failure in failures
         if not text_notes.chosen(call.catalog, failure["error"], call.cwd, "failure")
         and not rules.on_line(ShellLine(failure["command"], call.cwd), "forbid_command")
     ][: call["limit"]]

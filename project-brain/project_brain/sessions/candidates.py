@@ -15,6 +15,7 @@ from project_brain.hosts import events
 from project_brain.index.condition import of_kind
 from project_brain.sessions import checkpoints, handoff_calls
 from project_brain.sessions.activity import Work
+from project_brain.sessions.awaiting_handoff import Wait, still_waiting
 from project_brain.sessions.transcripts import conversations
 from project_brain.sessions.transcripts.conversations import Transcript
 from project_brain.sessions.transcripts.location import Checkouts
@@ -70,7 +71,7 @@ class Conversation:
         ]
 
 
-def everything(brain: Brain) -> list[Conversation]:
+def everything(brain: Brain, watch: conversations.Watch | None = None) -> list[Conversation]:
     """Newest first. A checkpoint stands in for a transcript that is gone."""
     checkouts = Checkouts(brain)
     parts: dict[str, list[Transcript]] = {}
@@ -82,7 +83,8 @@ def everything(brain: Brain) -> list[Conversation]:
         if main.is_subagent:
             continue
         found[session] = Conversation(session, main.agent, main.path, Work(checkouts.root_of))
-        for event in heapq.merge(*map(_events, transcripts), key=lambda event: event["time"]):
+        streams = (_events(transcript, watch) for transcript in transcripts)
+        for event in heapq.merge(*streams, key=lambda event: event["time"]):
             found[session].absorb(event)
     for checkpoint in checkpoints.kept(brain):
         if checkpoint.session not in found and checkpoint.branches:
@@ -90,10 +92,10 @@ def everything(brain: Brain) -> list[Conversation]:
     return sorted(found.values(), key=lambda c: (c.ended, c.session), reverse=True)
 
 
-def _events(transcript: Transcript) -> Iterator[TranscriptEvent]:
+def _events(transcript: Transcript, watch: conversations.Watch | None) -> Iterator[TranscriptEvent]:
     """Of a subagent, only what it did: its words were not the user's or the answer."""
-    kinds = ("tool", "result")
-    return (e for e in transcript.standing() if not transcript.is_subagent or e["kind"] in kinds)
+    kinds, standing = ("tool", "result"), transcript.standing(watch)
+    return (event for event in standing if not transcript.is_subagent or event["kind"] in kinds)
 
 
 def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
@@ -104,20 +106,15 @@ def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
     return conversation
 
 
-def unwrapped(catalog: Catalog) -> list[Conversation]:
-    found = everything(catalog.brain)
+def unwrapped(catalog: Catalog, found: list[Conversation]) -> list[Conversation]:
+    """Those of all the conversations that did real work and still owe a handoff."""
     handoffs = handoff_calls.without_teammates(catalog.brain, catalog.notes(of_kind("handoff")))
-    waiting = {c.session: c for c in found if c.work.is_substantial and not c.work.wrap}
-    for handoff in handoff_calls.unclaimed(handoffs, (each.wraps for each in found)):
-        soonest = clock.from_seconds(clock.to_seconds(handoff.created) - _WRAP_BY_HAND_SECONDS)
-        just_ended = {
-            c.session: clock.to_seconds(c.ended)
-            for c in waiting.values()
-            if c.branch in ("", handoff.branch) and soonest <= c.ended <= handoff.created
-        }
-        waiting.pop(handoff_calls.last_alone(just_ended), None)
-    dismissed = _dismissed(catalog.brain)
-    return [c for c in waiting.values() if dismissed.get(c.session) != c.ended]
+    worked = (c for c in found if c.work.is_substantial)
+    ends = {c: clock.to_seconds(c.ended) if c.ended else 0 for c in worked}
+    waits = [Wait(c.session, c.work, ended, ended, c.branch) for c, ended in ends.items()]
+    waits = still_waiting(waits, handoffs, (c.wraps for c in found), _WRAP_BY_HAND_SECONDS)
+    waiting, dismissed = {wait.session for wait in waits}, _dismissed(catalog.brain)
+    return [c for c in found if c.session in waiting and dismissed.get(c.session) != c.ended]
 
 
 def named(found: list[Conversation], prefix: str) -> Conversation:

@@ -18,7 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from project_brain.hosts.events import TranscriptEvent
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
 
@@ -26,27 +25,24 @@ _MOST_COMMANDS, _MOST_BYTES = 1000, 40_000_000
 _EXAMPLES = 3
 
 
-def transcripts(
-    brain: Brain, most_bytes: int
-) -> Iterator[tuple[originals.TranscriptFile, list[TranscriptEvent]]]:
-    """The tool calls and results in the clients' own transcripts, the latest conversation first."""
+def latest_transcripts(brain: Brain, most_bytes: int) -> Iterator[originals.TranscriptFile]:
+    """The clients' own transcripts, the latest conversation first, until they come to this size."""
     sources = originals.find(location.Checkouts(brain))
     for source in sorted(sources, key=lambda source: -files.modified(source.path)):
         if most_bytes <= 0:
             return
-        with suppress(OSError):  # `sync` names the ones that cannot be read.
+        with suppress(OSError):
             most_bytes -= os.path.getsize(source.path)
-            events = originals.TranscriptReader(source, {})
-            yield source, [event for event in events if event["kind"] in ("tool", "result")]
+            yield source
 
 
 def recent(brain: Brain) -> list[str]:
     """They are data, and are never run."""
     found: dict[object, str] = {}  # A forked conversation repeats the calls of its origin.
-    for _, events in transcripts(brain, _MOST_BYTES):
-        found.update(
-            {(e["key"], e["time"], e["command"]): e["command"] for e in events if "command" in e}
-        )
+    for source in latest_transcripts(brain, _MOST_BYTES):
+        with suppress(OSError):  # `sync` names the ones that cannot be read.
+            calls = (e for e in originals.TranscriptReader(source, {}) if "command" in e)
+            found.update({(e["key"], e["time"], e["command"]): e["command"] for e in calls})
         if len(found) >= _MOST_COMMANDS:
             break
     return list(found.values())

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from project_brain.context.brief.brief_context import BriefContext
     from project_brain.context.brief.report import OfferedCheckpoint
     from project_brain.index.entry import Entry
-    from project_brain.sessions.activity import Work
+    from project_brain.sessions.awaiting_handoff import Wait
     from project_brain.sessions.checkpoints import Checkpoint
 
 _SHOWN = 3
@@ -33,30 +33,25 @@ def offer(context: BriefContext) -> list[str]:
     here = [c for c in stored if c.saved_on(branch)]
     if not here or not checkpoints.enabled(context.brain):
         return []
-    from project_brain.sessions.awaiting_handoff import AwaitingHandoff
+    from project_brain.sessions import awaiting_handoff
 
     since = min(checkpoint.last_active(branch) for checkpoint in here)
-    waiting = AwaitingHandoff(stored, branch, _handoffs_since(context, since))
-    works, recently = waiting.works, time.time() - _PASSED_DAYS * 86400
+    waits = awaiting_handoff.among_checkpoints(stored, branch, _handoffs_since(context, since))
+    recently = time.time() - _PASSED_DAYS * 86400
     unwrapped = [
-        c
-        for c in works
-        if c.session != context.session
-        and (c not in waiting.passed or c.saved_on(branch) > recently)
+        w for w in waits if w.session != context.session and (not w.passed or w.ended > recently)
     ]
-    unwrapped.sort(
-        key=lambda c: (not works[c].is_substantial, c in waiting.passed, -c.saved_on(branch))
-    )
+    unwrapped.sort(key=lambda wait: (not wait.work.is_substantial, wait.passed, -wait.ended))
     shown = unwrapped[:_SHOWN]
     if not shown:
         return []
-    claimed = {path for work in works.values() for path in work.edits}
-    described = [_describe(context, c, works[c], claimed, c in waiting.passed) for c in shown]
+    claimed = {path for wait in waits for path in wait.work.edits}
+    described = [_describe(context, wait, claimed) for wait in shown]
     context.parts["checkpoints"] = described
     whole = [facts for facts in described if not facts["passed"]]
     context.in_play.update((path, None) for facts in whole for path in facts["files"])
     context.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
-    _note_offer(context, shown)
+    _note_offer(context, [c for c in here if any(c.session == wait.session for wait in shown)])
     return [
         *(line for facts in whole for line in _lines(facts, len(whole))),
         *titled(_PASSED, [_mention(facts) for facts in described if facts["passed"]]),
@@ -86,10 +81,8 @@ def _note_offer(context: BriefContext, shown: list[Checkpoint]) -> None:
         return  # A read-only checkout still gets its brief.
 
 
-def _describe(
-    context: BriefContext, checkpoint: Checkpoint, work: Work, claimed: set[str], passed: bool
-) -> OfferedCheckpoint:
-    saved, kept = checkpoint.saved_on(context.branch), work.saved()
+def _describe(context: BriefContext, wait: Wait, claimed: set[str]) -> OfferedCheckpoint:
+    work, saved, kept = wait.work, wait.ended, wait.work.saved()
     # Shell commands and subagents change files too, and leave no trace but the time.
     began = min(clock.to_seconds(work.started), saved) - 2 if work.started else 0
     others = [
@@ -100,7 +93,7 @@ def _describe(
         and began < files.modified(os.path.join(context.brain.root, path)) <= saved
     ]
     return {
-        "session": checkpoint.session,
+        "session": wait.session,
         "saved": clock.from_seconds(saved),
         "goal": kept["goal"] or None,
         "latest": kept["latest"] or None,
@@ -108,7 +101,7 @@ def _describe(
         "answer": kept["answer"] or None,
         "files": list(work.edits),
         "uncommitted": others,
-        "passed": passed,
+        "passed": wait.passed,
     }
 
 

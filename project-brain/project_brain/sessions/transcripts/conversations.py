@@ -5,7 +5,7 @@ Reading them writes nothing, so `usage` and `candidates` work without `sync`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from project_brain.sessions.transcripts import location, originals, store
@@ -14,6 +14,9 @@ from project_brain.sessions.transcripts.rewinds import still_standing
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent
     from project_brain.notes.brain import Brain
+
+    # Passes on the events of an original that is read from its start, for a second use of them.
+    Watch = Callable[[originals.TranscriptReader], Iterator[TranscriptEvent]]
 
 
 class Transcript:
@@ -34,14 +37,16 @@ class Transcript:
         next(iter(reading), None)
         return reading.cursor()
 
-    def events(self) -> Iterator[TranscriptEvent]:
+    def events(self, watch: Watch | None = None) -> Iterator[TranscriptEvent]:
         yield from self.copy.events()
         if self.source:
-            yield from self.copy.lacks(originals.TranscriptReader(self.source, self.copy.cursor))
+            reader = originals.TranscriptReader(self.source, self.copy.cursor)
+            yield from watch(reader) if watch and not self.copy.cursor else self.copy.lacks(reader)
 
-    def standing(self) -> Iterable[TranscriptEvent]:
+    def standing(self, watch: Watch | None) -> Iterable[TranscriptEvent]:
         """Less the turns that were taken back, which only these clients' rows tell of."""
-        return still_standing(self.events()) if self.agent in ("codex", "gemini") else self.events()
+        events = self.events(watch)
+        return still_standing(events) if self.agent in ("codex", "gemini") else events
 
 
 def transcripts(brain: Brain, checkouts: location.Checkouts) -> list[Transcript]:
