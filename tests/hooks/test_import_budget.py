@@ -86,7 +86,21 @@ def test_a_silent_hook_neither_hashes_nor_starts_git(noted, payload):
     assert not output and modules & {"hashlib", "subprocess"} == set()
 
 
+@pytest.mark.parametrize(
+    "event, payload",
+    [
+        ("PreToolUse", {**shell("npm test"), "session_id": "ses_Mixed"}),
+        ("UserPromptSubmit", {"prompt": "Rename the helper that formats dates"}),
+        ("Stop", {"last_assistant_message": "Done."}),
+    ],
+)
+def test_nor_does_one_before_a_call_or_between_turns(noted, event, payload):
+    for _ in range(2):
+        modules, output = imported(noted, event, **payload)
+    assert not output and modules & {"hashlib", "subprocess"} == set()
+
+
 def test_a_folder_with_no_brain_opens_no_index(folder):
     modules, _ = imported(folder, "PostToolUse", **read("a.py"))
     assert "project_brain.hooks.dispatch" in modules
-    assert modules & {"sqlite3", "hashlib", "subprocess"} == set()
+    assert modules & {"sqlite3", "hashlib", "subprocess", "project_brain.context.pipeline"} == set()

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from project_brain.base.text import digest_text
 from project_brain.notes.brain import Brain
 from project_brain.sessions import checkpoints
 from support.transcripts import TOKEN, Transcript
@@ -322,6 +323,18 @@ def test_old_and_surplus_ones_are_pruned(project, talk):
         checkpoints.record(brain, str(number), "", "answer", "Done. " * 900)
     assert len(stored(project)) == checkpoints.KEPT_CONVERSATIONS
     assert len(brief(project)) < 2000
+
+
+def test_one_that_is_named_by_a_hash_as_in_0_2_0_is_carried_on(project, talk):
+    stop(project, talk)
+    [file] = stored(project)
+    goal = offered(project)[0]["goal"]
+    hashed = file.rename(file.with_name(f"{digest_text('one')}.json"))
+    stop(project, talk, answer="More.", transcript_path=None)
+    assert stored(project) == [hashed]
+    assert [(each["goal"], each["answer"]) for each in offered(project)] == [(goal, "More.")]
+    project.json("candidates", "--dismiss", "one")
+    assert stored(project) == []
 
 
 def test_a_setting_or_a_variable_turns_them_off(project, talk):

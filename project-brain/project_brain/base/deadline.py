@@ -23,23 +23,8 @@ def start(seconds: float) -> None:
     _ends = time.monotonic() + seconds
 
 
-class within:
-    """`with within(seconds):` holds part of a command to a hook's rules. A hook's own limit stays."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._outer = seconds, _ends
-
-    def __enter__(self) -> None:
-        if not is_set():
-            start(self._seconds)
-
-    def __exit__(self, *_: object) -> None:
-        global _ends
-        _ends = self._outer
-
-
 class instead:
-    """`with instead(seconds):` gives part of a hook its own limit. If `is_extra`, the rest loses no time."""
+    """`with instead(seconds):` gives some work its own limit. If `is_extra`, the rest loses no time."""
 
     def __init__(self, seconds: float, is_extra: bool = False) -> None:
         self._seconds, self._is_extra = seconds, is_extra

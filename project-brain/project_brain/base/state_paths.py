@@ -21,7 +21,6 @@ GRAPHIFY_STAGING = "graphify-staging"
 
 # In the cache too, for as long as a conversation or a write lasts.
 LANDINGS_SHOWN = "landings-told.json"
-HANDOFFS_SEEN = "handoffs-seen"
 CHECKPOINTS = "checkpoints"
 STARTS = "started"
 JOURNAL = "batch.json"

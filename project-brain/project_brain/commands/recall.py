@@ -64,7 +64,8 @@ def _for_prompt(call: Call) -> Reply:
 
 def _for_command(call: Call) -> Reply:
     """The notes that would stop a command, found as the hook finds them."""
-    from project_brain.context import pipeline
+    from project_brain.context import pipeline, triggers
+    from project_brain.context.hook_context import HookCall, HookContext
     from project_brain.hosts.hook_event import HookEvent, ToolUse
     from project_brain.recall import results
 
@@ -72,10 +73,15 @@ def _for_command(call: Call) -> Reply:
     event.tool = ToolUse("shell")
     event.tool.command = call["command"]
     found: dict[str, results.Result] = {}
-    with pipeline.dry_run(event) as (stops, warnings):
-        for context, entry, why in stops:
-            result = found.setdefault(entry.key, results.describe(context.checks, entry))
-            result["snippet"], result["why"] = result["summary"], [*result.get("why", ()), why]
+    with HookCall(event) as proposed:
+        contexts = [HookContext(proposed, brain) for brain in proposed.brains]
+        for context, group in pipeline.stops(contexts):
+            for entry, why in ((each.entry, each.why) for each in group.candidates if each.entry):
+                result = found.setdefault(entry.key, results.describe(context.checks, entry))
+                result["snippet"], result["why"] = result["summary"], [*result.get("why", ()), why]
+        warnings = [problem for context in contexts for problem in context.rules.problems]
+    if not all(map(triggers.stops_calls, contexts)):
+        warnings.append("Stops are turned off here, so a note only follows the call.")
     return listed(call.catalog, list(found.values()), "Nothing would stop that command.", warnings)
 
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Literal
 
+    from project_brain.context.hook_context import HookContext
     from project_brain.index.entry import Entry
 
     # Notes go inside the frame, and our own advice outside it. A stop refuses a proposed call,
@@ -83,6 +84,26 @@ def advice(subject: str, line: str, for_person: str = "") -> list[CandidateGroup
     """One line of our own."""
     said = [Candidate(subject, lambda: [line])]
     return [CandidateGroup(said, voice="advice", share=ALWAYS, for_person=for_person)]
+
+
+def note_wordings(
+    context: HookContext,
+    entry: Entry,
+    lengths: Sequence[int],
+    *,
+    with_diff: bool = False,
+    all_doubts: bool = False,
+) -> list[str]:
+    """A note and its first doubt, with its text cut to each length. Last, one with `all_doubts`."""
+    from project_brain.recall import gist, results
+
+    whole = results.describe(context.checks, entry, with_diff)
+    whole["summary"] = gist.of(context.brain, entry)
+    short: results.Result = {**whole, "doubts": whole["doubts"][:1]}
+    # Once the whole text fits, a greater length gives the same item.
+    enough = next((length for length in lengths if length >= len(whole["summary"])), lengths[-1])
+    items = [results.as_item(short, length) for length in lengths if length <= enough]
+    return [*items, results.as_item(whole, lengths[-1])] if all_doubts else items
 
 
 def named(entries: Sequence[Entry]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 
 from project_brain.base.deadline import OutOfTime
 from project_brain.context.candidates import ALWAYS, named
@@ -39,7 +38,7 @@ _WAY_ON = (
 def deliver(call: HookCall, groups: Iterable[tuple[Brain, CandidateGroup]]) -> HookAnswer | None:
     """Say what is new and fits. Each group is taken before the next is worked out."""
     reply = _Reply(call)
-    with suppress(OutOfTime):  # What has been worded so far is still worth saying.
+    try:
         for brain, group in groups:
             if group.voice == "stop" and call.is_proposed:
                 reply.stop(brain, group)
@@ -47,6 +46,8 @@ def deliver(call: HookCall, groups: Iterable[tuple[Brain, CandidateGroup]]) -> H
                 reply.add(brain, group)
             else:
                 reply.tell_person(group)
+    except OutOfTime:
+        pass  # What has been worded so far is still worth saying.
     return reply.answer()
 
 

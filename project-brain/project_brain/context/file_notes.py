@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from project_brain.base.text import one_line
-from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup
+from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup, note_wordings
 from project_brain.index import queries
 from project_brain.recall import by_file, moved_code
 
@@ -37,15 +38,7 @@ def on_lines(context: HookContext, seen: LinesSeen) -> list[CandidateGroup]:
 
 def candidate(context: HookContext, entry: Entry, with_diff: bool = True) -> Candidate:
     """A note with its text, and with all of its doubts if there is room."""
-
-    def wordings() -> list[str]:
-        from project_brain.recall import gist, results
-
-        whole = results.describe(context.checks, entry, with_diff)
-        whole["summary"] = gist.of(context.brain, entry)
-        short = results.as_item({**whole, "doubts": whole["doubts"][:1]}, 300)
-        return [short, results.as_item(whole, 300)]
-
+    wordings = partial(note_wordings, context, entry, [300], with_diff=with_diff, all_doubts=True)
     return Candidate(entry.key, wordings, entry)
 
 

@@ -2,48 +2,93 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+import os
 from functools import cached_property
 
 from project_brain.base import files
-from project_brain.git.repo import is_same_clone
+from project_brain.git import repo as git
+from project_brain.notes import brain as brains
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from project_brain.hosts.hook_event import HookEvent
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
+    from project_brain.notes.conversation_state import ConversationState
     from project_brain.recall.call_rules import CallRules
     from project_brain.recall.freshness import Freshness
     from project_brain.sessions.already_shown import AlreadyShown
-    from project_brain.sessions.conversation_state import ConversationState
     from project_brain.sessions.disk_watch import DiskWatch
     from project_brain.shell.line import ShellLine
     from project_brain.shell.shown_lines import Read
 
+_MOST_PLACES = 20
 
-class HookCall(ExitStack):
-    """One event, for all of the `brains` that it touches. Use it in a `with`.
 
-    `home` is the brain of the agent's working folder, and `line` its shell command, if any.
+class HookCall:
+    """One event, for all of the `brains` that it touches. What a `with` opens, it closes.
+
+    `home` is the nearest brain over the agent's working folder, and `own` the same unless that is
+    beyond the folder's repository. `line` is the shell command, if any.
     """
 
     def __init__(self, event: HookEvent) -> None:
-        super().__init__()
         self.event = event
         self.is_proposed = event.moment == "before_tool"
         # At a turn's end, a word to the model would force another turn.
         self.reaches_model = event.takes_context and event.moment != "turn_end"
-        self.brains: list[Brain] = []
-        self.home: Brain | None = None
+        self.catalogs: list[Catalog] = []
         self.line: ShellLine | None = None
         if event.tool.action == "shell":
             from project_brain.shell.line import ShellLine
 
             self.line = ShellLine(event.tool.command, event.cwd)
+        cwd = os.path.realpath(event.cwd)
+        repo = git.find(cwd)
+        here = self._brains_over(cwd, repo)
+        self.home = next(iter(here), None)
+        self.own = next((b for b in here if not repo or files.is_within(repo.top, b.root)), None)
+        found = {brain.root: brain for brain in here}
+        for brain in self._brains_reached(cwd):
+            is_inside = any(files.is_within(near.root, brain.root) for near in here)
+            if is_inside or files.is_within(brain.root, cwd) or git.is_same_clone(brain.repo, repo):
+                found.setdefault(brain.root, brain)
+        self.brains = list(found.values())
+
+    def _brains_over(self, folder: str, repo: git.Repo | None, below: str = "") -> list[Brain]:
+        """Nearest first. Beyond its own repository, only one in which this conversation began."""
+        found = []
+        for brain in brains.all_above(folder, below):
+            if repo and not files.is_within(repo.top, brain.root):
+                from project_brain.notes.conversation_state import is_known
+
+                if git.is_same_clone(brain.repo, repo) or not is_known(brain, self.event.session):
+                    continue
+            found.append(brain)
+        return found
+
+    def _brains_reached(self, cwd: str) -> Iterator[Brain]:
+        """Those over the files that the call names, short of the ones over the working folder."""
+        paths = [*self.event.tool.files, *(read.file for read in self.reads)]
+        folders = [os.path.dirname(path) for path in paths]
+        if self.line and self.line.acting:
+            folders += [command.folder for command in self.line.acting if command.folder]
+            folders += self.line.edited_files()
+        others = list(dict.fromkeys(folder for folder in folders if folder != self.event.cwd))
+        for folder in map(os.path.realpath, others[:_MOST_PLACES]):
+            yield from self._brains_over(folder, git.find(folder), below=cwd)
+
+    def __enter__(self) -> HookCall:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if "shown" in self.__dict__:
+            self.shown.__exit__(failure)
+        for catalog in self.catalogs:
+            catalog.close()
 
     @cached_property
     def reads(self) -> list[Read]:
@@ -58,19 +103,19 @@ class HookCall(ExitStack):
 
     @cached_property
     def conversation(self) -> ConversationState:
-        from project_brain.sessions import conversation_state
+        from project_brain.notes import conversation_state
 
-        session, brains = self.event.session, self.brains
+        session, (nearest, *others) = self.event.session, self.brains
         # From inside a submodule, it is still the conversation that began outside.
-        began = (b for b in reversed(brains[1:]) if conversation_state.is_known(b, session))
-        brain = next(began, brains[0])
+        began = (b for b in reversed(others) if conversation_state.is_known(b, session))
+        brain = next(began, nearest)
         return conversation_state.ConversationState(brain, session, self.event.subagent)
 
     @cached_property
     def shown(self) -> AlreadyShown:
         from project_brain.sessions import already_shown
 
-        return self.enter_context(already_shown.of(self.conversation))
+        return already_shown.of(self.conversation).__enter__()
 
 
 class HookContext:
@@ -85,7 +130,7 @@ class HookContext:
         from project_brain.index.catalog import Catalog
 
         catalog = Catalog(self.brain, trusting=True)
-        self.call.callback(catalog.close)
+        self.call.catalogs.append(catalog)
         return catalog
 
     @cached_property
@@ -144,7 +189,7 @@ class HookContext:
             other.repo.top
             for other in self.call.brains
             if other.repo and not files.is_within(other.repo.top, root)
-            if is_same_clone(other.repo, repo)
+            if git.is_same_clone(other.repo, repo)
         ]
         inside = (path for path in paths if files.is_within(root, path))
         own = (path for path in inside if not any(files.is_within(top, path) for top in inner))

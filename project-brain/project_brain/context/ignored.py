@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.citations.citation import Citation
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from project_brain.citations.citation import Citation
     from project_brain.notes.brain import Brain
 
 
@@ -33,6 +32,8 @@ def _setting(brain: Brain) -> list[str] | None:
 
 def _scopes(typed: str) -> list[Citation]:
     """As .gitignore reads it: a file or a folder, at any depth unless a slash comes before its end."""
+    from project_brain.citations.citation import Citation
+
     typed = typed.strip().replace("\\", "/")
     name = typed.removeprefix("./").strip("/")
     glob = name if "/" in typed.rstrip("/") else f"**/{name}"

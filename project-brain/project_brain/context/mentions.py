@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
 
-# A path, then perhaps `:12-40`, `#L12-40`, Python's `", line 12` or `#Name`.
+# A path, then perhaps `:12-40`, `#L12-40` or `#Name`.
 _PATH = (
     r"(?<![\w@./\\~-])(@\"?)?((?:\w:)?[\w./\\~-]{1,300})"
-    r"(?:(?::|#L|\", line )(\d{1,7})(?:-L?(\d{1,7}))?|#([\w.]*\w))?"
+    r"(?:(?::|#L)(\d{1,7})(?:-L?(\d{1,7}))?|#([\w.]*\w))?"
 )
 _FILE_IN_A_FOLDER = r"(?<![\w./\\~:-])[\w.~-]{0,99}[/\\][\w./\\~-]{0,300}\.[A-Za-z]{1,5}\b"
 # A text that names more files than this is a listing.
@@ -66,7 +66,7 @@ def _files(catalog: Catalog, text: str, cwd: str) -> dict[str, _Named]:
     named: dict[str, _Named] = {}
     by_name: dict[str, list[str]] = {}
     resolved: dict[str, tuple[str, bool]] = {}
-    for attached, typed, first, last, symbol in dict.fromkeys(re.findall(_PATH, text)):
+    for attached, typed, first, last, symbol in dict.fromkeys(_paths_in(text)):
         typed = typed.rstrip(".-").replace("\\", "/")
         # What starts with two slashes is a URL's end, and Windows would look for it on the network.
         if (
@@ -92,6 +92,13 @@ def _files(catalog: Catalog, text: str, cwd: str) -> dict[str, _Named]:
                     range(int(first), min(int(last or first), int(first) + 5000) + 1)
                 )
     return named
+
+
+def _paths_in(text: str) -> list[tuple[str, str, str, str, str]]:
+    """Any word matches the pattern, so it is spared those that have no mark of a path."""
+    words = text.replace('", line ', ":").split()  # As Python's stack traces give a line.
+    marked = " ".join(w for w in words if "." in w[:-1] or "/" in w or "\\" in w or "@" in w)
+    return re.findall(_PATH, marked) if marked else []
 
 
 def _resolve(root: str, cwd: str, typed: str, by_name: dict[str, list[str]]) -> tuple[str, bool]:

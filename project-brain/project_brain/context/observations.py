@@ -213,8 +213,6 @@ def _of_command(context: HookContext, line: ShellLine, owed: Owed) -> Iterator[O
 
 def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     """Find what commands have changed, and leave out what another agent was seen to change."""
-    from project_brain.sessions import edit_authors
-
     watch, line = context.watch, context.call.line
     line = line if line and line.acting else None
     edited = context.relative(absolute("", path) for path in line.edited_files()) if line else []
@@ -224,6 +222,10 @@ def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     if line and context.rules.protecting:
         named = [path for path in changed if is_scripted and _is_named_in(line.text, path)]
         yield FilesWritten(named + ([] if context.event.tool.failed else _written_by_hand(context)))
+    if not changed:
+        return
+    from project_brain.sessions import edit_authors
+
     usual = edit_authors.WROTE if edited else edit_authors.RAN if line else edit_authors.LOOKED
     changed = _code(context, dict.fromkeys(changed))
     own = _own(context, {p: edit_authors.NAMED if p in edited else usual for p in changed})

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from contextlib import contextmanager, suppress
 from itertools import chain
 
-from project_brain.base import deadline, files
+from project_brain.base import deadline, state_paths
 from project_brain.context import observations, triggers
-from project_brain.context.hook_context import HookCall, HookContext
+from project_brain.context.hook_context import HookContext
 from project_brain.git import repo as git
 from project_brain.notes import brain as brains
 
@@ -17,46 +16,31 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from project_brain.context.candidates import CandidateGroup
+    from project_brain.context.hook_context import HookCall
     from project_brain.context.observations import Observation
-    from project_brain.hosts.hook_event import HookAnswer, HookEvent
-    from project_brain.index.entry import Entry
-    from project_brain.notes.brain import Brain
+    from project_brain.hosts.hook_event import HookAnswer
     from project_brain.sessions.owed_checks import OwedChecks
 
 _MOST_TRIES = 3
-_MOST_PLACES = 20
 _QUICKLY_SCANNED = 2000
 
 
-def answer(event: HookEvent) -> HookAnswer | None:
+def answer(call: HookCall) -> HookAnswer | None:
     """For a prompt, a proposed or finished call, or a turn's end."""
-    with HookCall(event) as call:
-        _find_brains(call)
-        if not call.brains:
-            return None
+    with call:
         return _before(call) if call.is_proposed else _after(call)
 
 
-@contextmanager
-def dry_run(event: HookEvent) -> Iterator[tuple[list[tuple[HookContext, Entry, str]], list[str]]]:
-    """Each note that would stop a proposed call, with why; and what could not be checked."""
-    with HookCall(event) as call:
-        _find_brains(call)
-        contexts = [HookContext(call, brain) for brain in call.brains]
-        observed = [(c, each) for c in contexts for each in observations.of_proposed_call(c)]
-        found = [
-            (c, each) for c, group in triggers.candidates(observed) for each in group.candidates
-        ]
-        warnings = [problem for context in contexts for problem in context.rules.problems]
-        if not all(map(triggers.stops_calls, contexts)):
-            warnings.append("Stops are turned off here, so a note only follows the call.")
-        yield [(c, each.entry, each.why) for c, each in found if each.entry], warnings
+def stops(contexts: list[HookContext]) -> Iterator[tuple[HookContext, CandidateGroup]]:
+    """What would stop the proposed call. Nothing is recorded, so a dry run may ask too."""
+    observed = [(c, each) for c in contexts for each in observations.of_proposed_call(c)]
+    return triggers.candidates(observed)
 
 
 def _before(call: HookCall) -> HookAnswer | None:
     contexts = list(filter(triggers.stops_calls, (HookContext(call, b) for b in call.brains)))
-    observed = [(c, each) for c in contexts for each in observations.of_proposed_call(c)]
-    return _deliver(call, observed, (group for c in contexts for group in _rules_unchecked(c)))
+    unchecked = (group for context in contexts for group in _rules_unchecked(context))
+    return _deliver(call, chain(stops(contexts), unchecked))
 
 
 def _after(call: HookCall) -> HookAnswer | None:
@@ -73,26 +57,27 @@ def _after(call: HookCall) -> HookAnswer | None:
     for context in contexts:
         if event.moment == "prompt" and call.reaches_model:
             _refresh_briefly(context)
-        with suppress(deadline.OutOfTime):
+        try:
             found = observations.of_event(context, owed.of(context.brain.root), owed.save)
-            observed += [(context, each) for each in found]
+        except deadline.OutOfTime:
+            found = []  # What it has written down stays owed.
+        observed += [(context, each) for each in found]
         if not call.reaches_model and context.has_opened("watch") and _is_complete(context):
             context.watch.save()  # Before the triggers: the model has yet to hear what they find.
     unchecked = (group for c in contexts for group in _given_up(c, owed) + _rules_unchecked(c))
-    answer = _deliver(call, observed, unchecked)
+    answer = _deliver(call, chain(triggers.candidates(observed), unchecked))
     for context in contexts:
         _settle(context, owed)
     owed.save()
+    if event.moment == "turn_end":
+        _index_for_the_next_prompt(contexts[0])
     return answer
 
 
 def _deliver(
-    call: HookCall,
-    observed: list[tuple[HookContext, Observation]],
-    unchecked: Iterator[tuple[HookContext, CandidateGroup]],
+    call: HookCall, groups: Iterator[tuple[HookContext, CandidateGroup]]
 ) -> HookAnswer | None:
     """Most calls end here with no candidate, and never load what delivers one."""
-    groups = chain(triggers.candidates(observed), unchecked)
     found = ((context.brain, group) for context, group in groups if group.candidates)
     first = next(found, None)
     if first is None or (call.is_proposed and _is_second_copy(call)):
@@ -128,8 +113,10 @@ def _settle(context: HookContext, owed: OwedChecks) -> None:
     if debt["paths"] or debt["verbs"]:
         return
     if observations.is_users_prompt(context.event):
-        with suppress(deadline.OutOfTime):
+        try:
             context.watch.catch_up()  # What changed between turns, the user changed.
+        except deadline.OutOfTime:
+            pass
     if context.has_opened("watch"):
         context.watch.save()
 
@@ -169,32 +156,14 @@ def _refresh_briefly(context: HookContext) -> None:
             context.catalog.rescan()  # The user may have written a note since the last turn.
 
 
-def _find_brains(call: HookCall) -> None:
-    """Those of the working folder, and of the packages and worktrees that the call touches."""
-    event, cwd = call.event, os.path.realpath(call.event.cwd)
-    here = _brains_over(cwd, event.session)
-    paths = [*event.tool.files, *(read.file for read in call.reads)]
-    folders = [os.path.dirname(path) for path in paths]
-    if call.line and call.line.acting:
-        folders += [command.folder for command in call.line.acting if command.folder]
-        folders += call.line.edited_files()
-    found, repo = {brain.root: brain for brain in here}, git.find(cwd)
-    for folder in list(dict.fromkeys(f for f in folders if f != event.cwd))[:_MOST_PLACES]:
-        for brain in _brains_over(os.path.realpath(folder), event.session):
-            is_inside = any(files.is_within(near.root, brain.root) for near in here)
-            if is_inside or files.is_within(brain.root, cwd) or git.is_same_clone(brain.repo, repo):
-                found.setdefault(brain.root, brain)
-    call.brains, call.home = list(found.values()), next(iter(here), None)
+def _index_for_the_next_prompt(context: HookContext) -> None:
+    """A prompt never waits for a large index to be built. Here, the user is reading the answer."""
+    if not os.path.exists(os.path.join(context.brain.cache, state_paths.SEARCH_INDEX)):
+        return  # No prompt has wanted it.
+    from project_brain.search.index import TextIndex
 
-
-def _brains_over(folder: str, session: str) -> list[Brain]:
-    """Nearest first. Beyond its own repository, only one in which this conversation began."""
-    repo, found = git.find(folder), []
-    for brain in brains.all_above(folder):
-        if repo and not files.is_within(repo.top, brain.root):
-            from project_brain.sessions.conversation_state import is_known
-
-            if git.is_same_clone(brain.repo, repo) or not is_known(brain, session):
-                continue
-        found.append(brain)
-    return found
+    index = TextIndex(context.catalog, hurried=True)
+    try:
+        index.work_off(min(deadline.seconds_left(), 1.0) / 2)
+    finally:
+        index.close()

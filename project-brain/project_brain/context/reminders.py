@@ -25,23 +25,14 @@ _WHAT_TO_RECORD = (
 
 def at_third_prompt(context: HookContext, given: TextGiven) -> list[CandidateGroup]:
     """Most conversations that hold a lesson get this far."""
-    call = context.call
-    if given.occasion != "request" or context.event.subagent or context.brain is not call.brains[0]:
-        return []
-    return (
-        _remind(context, "you have recorded nothing yet")
-        if call.shown.count(_PROMPTS, 1) == 3
-        else []
-    )
+    is_request = given.occasion == "request" and _is_main_agent_at_home(context)
+    is_third = is_request and context.call.shown.count(_PROMPTS, 1) == 3
+    return _remind(context, "you have recorded nothing yet") if is_third else []
 
 
 def at_commit(context: HookContext, committed: Committed) -> list[CandidateGroup]:
     repo, call = context.brain.repo, context.call
-    if (
-        not (repo and committed.commits)
-        or context.event.subagent
-        or context.brain is not call.brains[0]
-    ):
+    if not (repo and committed.commits and _is_main_agent_at_home(context)):
         return []
     if _REMINDED in call.shown:
         return []
@@ -62,6 +53,10 @@ def at_host_memory(context: HookContext, _: HostMemoryWritten) -> list[Candidate
         "Project Brain: only this user's agents see that memory. Does it hold for the whole team? "
         "Then `add` it here too, as a rule if it is a way of working.",
     )
+
+
+def _is_main_agent_at_home(context: HookContext) -> bool:
+    return not context.event.subagent and context.brain is context.call.brains[0]
 
 
 def _remind(context: HookContext, occasion: str) -> list[CandidateGroup]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base.text import one_line, some
-from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, named
+from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, named, note_wordings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,13 +51,8 @@ def stop(
     entry = context.catalog.by_key(key)
 
     def wordings() -> list[str]:
-        from project_brain.recall import gist, results
-
         assert entry
-        described = results.describe(context.checks, entry, with_diff=False)
-        described["doubts"] = described["doubts"][:1]
-        described["summary"] = gist.of(context.brain, entry)
-        return [f"{results.as_item(described, length)}\n  {why}" for length in (120, 300, 600)]
+        return [f"{item}\n  {why}" for item in note_wordings(context, entry, (120, 300, 600))]
 
     subject, call = ("", f"{key} {call}") if call else (key, "")
     found = Candidate(subject, wordings, entry, also=[key], call=call, once_run=opens, why=why)

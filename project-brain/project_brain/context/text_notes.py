@@ -6,11 +6,11 @@ import re
 from functools import partial
 
 from project_brain.context import ignored, mentions
-from project_brain.context.candidates import Candidate, CandidateGroup
+from project_brain.context.candidates import Candidate, CandidateGroup, note_wordings
 from project_brain.index import note_text, queries
 from project_brain.index.condition import LIVE, of_kind, with_status
 from project_brain.recall import by_file
-from project_brain.search import passages, quoted_errors, relevance
+from project_brain.search import passages, relevance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +78,8 @@ def shows_trouble(output: str) -> bool:
 
 def _quoting(catalog: Catalog, output: str) -> list[Bearing]:
     """The notes that have an error's own words. A stack only says where, and names much that is sound."""
+    from project_brain.search import quoted_errors
+
     trouble, frame = re.compile(_TROUBLE), re.compile(_STACK_FRAME)
     lines = [line for line in output.split("\n") if line.strip()]
     lines = [
@@ -88,10 +90,8 @@ def _quoting(catalog: Catalog, output: str) -> list[Bearing]:
     ]
     telling = [*filter(trouble.search, lines[:-_LAST_LINES]), *lines[-_LAST_LINES:]]
     symptoms = passages.by_line([mentions.without_paths(line) for line in telling])
-    printed, newest = (
-        quoted_errors.Output(lines),
-        catalog.notes(_WITH_SYMPTOMS, limit=_SUMMARIES_READ),
-    )
+    printed = quoted_errors.Output(lines)
+    newest = catalog.notes(_WITH_SYMPTOMS, limit=_SUMMARIES_READ)
     quoting = [entry for entry in newest if printed.is_quoted_in(f"{entry.title}\n{entry.summary}")]
     found = relevance.matches(catalog, symptoms, _WITH_SYMPTOMS, quoting)
     for match in found:
@@ -123,13 +123,8 @@ def called_for(context: HookContext, given: TextGiven) -> list[CandidateGroup]:
         entries = [e for e in entries if not (e in on_commands and context.has_title(e))]
 
     def wordings(entry: Entry) -> list[str]:
-        from project_brain.recall import gist, results
-
-        described = results.describe(context.checks, entry, with_diff=False)
-        described["doubts"] = described["doubts"][:1]
-        described["summary"] = gist.of(context.brain, entry)
         longest = _BUDGET if entry is entries[-1] else 300
-        return [results.as_item(described, length) for length in range(60, longest + 1, 20)]
+        return note_wordings(context, entry, range(60, longest + 1, 20))
 
     found = [Candidate(entry.key, partial(wordings, entry), entry) for entry in entries]
     return [CandidateGroup(found, _HEADINGS[occasion], room=_BUDGET)]

@@ -1,1 +1,1 @@
-"""The host's hook events. Prompts and tool calls go to `context/pipeline.py`; none may fail."""
+"""The host's hook events. Start at `dispatch.py`; none may fail."""

@@ -1,4 +1,4 @@
-"""Turn a host's payload into an event, find its brain, and send it to the pipeline or its own module."""
+"""Turn a host's payload into an event, and send it to the brief, the checkpoint or the pipeline."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ import sys
 
 from project_brain.base import deadline, jsonio, state_paths
 from project_brain.base.errors import BrainError
-from project_brain.branches import handoffs_seen
-from project_brain.context import pipeline
+from project_brain.context.hook_context import HookCall
 from project_brain.hosts import hook_caller
 from project_brain.hosts.hook_event import HookAnswer, HookEvent
 from project_brain.notes import brain as brains
@@ -16,7 +15,6 @@ from project_brain.notes import brain as brains
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
-
 
 # After this long a hook answers with what it has.
 SECONDS = 1.0
@@ -38,7 +36,8 @@ def run(words: list[str], folder: str = "") -> None:
             return
         event.installation = " ".join([os.path.realpath(sys.argv[0]), *words])
         with _Logged(words) as attempt:
-            answer = _answer(event, host, text)
+            call = HookCall(event)
+            answer = _answer(call, host, text) if call.brains else _why_no_brain(event)
         if attempt.failure and event.moment == "before_tool":
             line = f"Project Brain: rules went unchecked for this call. {attempt.failure}"
             answer = HookAnswer(line * event.takes_context, message=line)
@@ -92,97 +91,71 @@ def _event_and_host(words: list[str]) -> tuple[str, str]:
     return name, host
 
 
-def _answer(event: HookEvent, host: str, payload: str) -> HookAnswer | None:
-    brain = brains.find(event.cwd)
+def _answer(call: HookCall, host: str, payload: str) -> HookAnswer | None:
+    """For an event that touches at least one brain."""
+    from project_brain.notes import conversation_state
+
+    event, brain, moment = call.event, call.own, call.event.moment
     if brain and not event.subagent:
-        handoffs_seen.mark_turn(brain, event.session, event.moment in ("turn_end", "session_end"))
-    if brain and event.is_journalled and event.moment != "before_tool":
-        _journal(brain, event, payload)
-    can_carry_brief = event.moment in ("prompt", "after_tool") and event.takes_context
-    if brain and can_carry_brief and host in hook_caller.BRIEFED_LATER and not event.subagent:
-        return _with_postponed_brief(brain, event, host)
-    if event.moment in ("before_tool", "after_tool"):
-        return _tool_call(brain, event)
-    if brain is None:
-        return pipeline.answer(event) if event.moment == "prompt" else _why_no_brain(event)
-    if event.moment in ("session_start", "subagent_start"):
-        return _brief_once(brain, event, host)
-    return pipeline.answer(event) if event.moment == "prompt" else _handle(brain, event)
-
-
-def _tool_call(brain: Brain | None, event: HookEvent) -> HookAnswer | None:
-    tool = event.tool
-    if event.moment == "before_tool" and tool.action == "brain":
+        conversation_state.mark_turn(brain, event.session, moment in ("turn_end", "session_end"))
+    if moment == "before_tool" and event.tool.action == "brain":
         # Our server stays in the launch folder, wherever the agent goes.
-        is_told = brain is None or tool.arguments.get("cwd")
-        return None if is_told else HookAnswer(arguments={**tool.arguments, "cwd": event.cwd})
-    return pipeline.answer(event)
+        is_told = brain is None or event.tool.arguments.get("cwd")
+        return None if is_told else HookAnswer(arguments={**event.tool.arguments, "cwd": event.cwd})
+    if moment == "before_tool":
+        return _pushed(call)
+    if brain is None:  # The agent may still reach into a package or a worktree that has one.
+        return _pushed(call) if moment in ("prompt", "after_tool") else _why_no_brain(event)
+    if event.is_journalled:
+        from project_brain.hooks import checkpointing
+
+        checkpointing.journal(brain, event, payload)
+    if moment not in ("prompt", "after_tool"):
+        return _at_start_or_end(call, brain, host)
+    if host in hook_caller.BRIEFED_LATER and event.takes_context and not event.subagent:
+        from project_brain.hooks import briefing
+
+        if brief := briefing.if_postponed(brain, event, host):
+            return _pushed_after(brief, call)
+    return _pushed(call)
 
 
-def _handle(brain: Brain, event: HookEvent) -> HookAnswer | None:
-    handler = __import__(f"project_brain.hooks.on_{event.moment}", fromlist=["_"])
-    answer: HookAnswer | None = handler.handle(brain, event)
-    return answer
+def _at_start_or_end(call: HookCall, brain: Brain, host: str) -> HookAnswer | None:
+    """Of a conversation, a subagent, a turn or a compaction."""
+    event = call.event
+    if event.moment in ("session_start", "subagent_start", "compacting"):
+        from project_brain.hooks import briefing
 
-
-def _brief_once(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
-    from project_brain.sessions import conversation_starts
-
-    if not conversation_starts.claim(brain, event, event.moment):
+        if event.moment != "compacting":
+            return briefing.at_start(brain, event, host)
+        briefing.postpone(brain, event)
         return None
-    conversation_starts.record(brain, host)
-    if host in hook_caller.BRIEFED_WITH_PROMPT and event.session:
-        state = "resumed" if event.is_resumed else "new"
-        if conversation_starts.swap(brain, event, "postponed", state) is not None:
-            return None
-    return _brief(brain, event, host)
+    from project_brain.hooks import checkpointing
+
+    if event.moment == "turn_end":
+        checkpointing.at_turn_end(brain, event)
+        return _pushed(call)
+    if event.moment == "compacted":
+        checkpointing.keep(brain, event, "summary", event.text or "")
+    else:
+        checkpointing.at_session_end(brain, event)
+    return None
 
 
-def _brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
-    from project_brain.base.text import digest_text
-    from project_brain.sessions import conversation_starts
+def _pushed(call: HookCall) -> HookAnswer | None:
+    from project_brain.context import pipeline
 
-    answer = _handle(brain, event)
-    if answer and answer.context:
-        if host in hook_caller.KEEP_THE_BRIEF:
-            brief = digest_text(answer.context)
-            if conversation_starts.swap(brain, event, "brief", brief) == brief and event.is_resumed:
-                return None
-        answer.context += hook_caller.skills_hint(host)
-    return answer
+    return pipeline.answer(call)
 
 
-def _with_postponed_brief(brain: Brain, event: HookEvent, host: str) -> HookAnswer | None:
-    """The answer to an event, after the brief if the conversation is waiting for that."""
-    from project_brain.sessions import conversation_starts
-
-    postponed = conversation_starts.swap(brain, event, "postponed", "")
-    if host == "gemini" and conversation_starts.was_compressed(brain, event):
-        postponed = "new"
-    start = HookEvent("session_start", event.cwd, event.session)
-    start.is_resumed = postponed == "resumed"
-    brief = _brief(brain, start, host) if postponed else None
-    if brief is None:
-        return pipeline.answer(event)
+def _pushed_after(brief: HookAnswer, call: HookCall) -> HookAnswer:
     _start_deadline()
     try:
-        notes = pipeline.answer(event) or HookAnswer()
+        notes = _pushed(call) or HookAnswer()
     except BrainError:  # Out of time, or settings whose fault the brief has just named.
         return brief
     context = f"{brief.context}\n{notes.context}".strip()
     return HookAnswer(context, message=f"{brief.message} {notes.message}".strip())
-
-
-def _journal(brain: Brain, event: HookEvent, payload: str) -> None:
-    from project_brain.base.text import digest_text
-    from project_brain.sessions import checkpoints, hook_journal
-
-    try:
-        if checkpoints.enabled(brain):
-            event.transcript = hook_journal.path(brain, event.session)
-            hook_journal.append(event.transcript, event, digest_text(payload))
-    except (OSError, BrainError):
-        return  # Notes are still worth pushing, and the turn's end reports what stops a checkpoint.
 
 
 def _why_no_brain(event: HookEvent) -> HookAnswer | None:

@@ -47,7 +47,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     if name not in EVENTS:
         return None
     event = payloads.event(EVENTS[name], payload, folder)
-    payloads.add_call(event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), "")
+    payloads.add_call(event, TOOLS, payload, "")
     if event.moment == "after_tool":
         _add_result(event, payload)
     if name == "PostToolUseFailure":

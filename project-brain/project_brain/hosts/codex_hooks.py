@@ -35,9 +35,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
         return None
     event, response = payloads.event(EVENTS[name], payload, folder), payload.get("tool_response")
     shown = "\n".join(texts(mapping(response).get("content", response)))
-    use = payloads.add_call(
-        event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown
-    )
+    use = payloads.add_call(event, TOOLS, payload, shown)
     if use.action == "shell":
         use.failed = None  # It gives no exit code.
     # Codex fails a hook that changes a call's arguments without also approving the call.

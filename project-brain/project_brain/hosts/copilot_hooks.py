@@ -52,9 +52,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     event.is_journalled = True
     event.takes_context = name != "PreToolUse"  # See `reply`.
     shown = string(mapping(payload.get("tool_result")).get("text_result_for_llm"))
-    use = payloads.add_call(
-        event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown
-    )
+    use = payloads.add_call(event, TOOLS, payload, shown)
     if isinstance(use.arguments.get("view_range"), list):
         use.lines = payloads.line_range(*use.arguments["view_range"][:2])
     elif use.action == "shell":

@@ -57,7 +57,8 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     shown = "\n".join(
         filter(None, map(string, streams if result else [payload.get("tool_output")]))
     )
-    use = payloads.add_call(event, TOOLS, tool, _object(payload.get("tool_input")), shown)
+    call = {"tool_name": tool, "tool_input": _object(payload.get("tool_input"))}
+    use = payloads.add_call(event, TOOLS, call, shown)
     if name == "postToolUseFailure" or result.get("isError"):
         payloads.fail(event, string(payload.get("error_message")))
     elif use.action == "shell":

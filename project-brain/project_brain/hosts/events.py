@@ -58,6 +58,7 @@ _INJECTED_TAGS = (
 )  # fmt: skip
 # Codex's editors and app list open tabs, selections and attachments above one of these.
 _REQUEST_HEADINGS = ("\n## My request for Codex:", "\n## My request:")
+_ATTACHED_FILES = "--- Content from referenced files ---"  # Gemini's, for @file.
 _PASTE_TAG = "pasted_content"
 # What clients put around the words of another agent or a background job, in a user's row.
 _RELAY_TAGS = (
@@ -186,9 +187,7 @@ def typed_words(text: str) -> str:
 
 
 def _without_editor_context(text: str) -> str:
-    text = text.partition("--- Content from referenced files ---")[
-        0
-    ].strip()  # Gemini's, for @file.
+    text = text.partition(_ATTACHED_FILES)[0].strip()
     first_line = text.partition("\n")[0].rstrip()
     if text.startswith("<") or (first_line.startswith("# ") and first_line.endswith(":")):
         for heading in _REQUEST_HEADINGS:

@@ -44,7 +44,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     event.takes_context = name != "BeforeTool"
     result = mapping(payload.get("tool_response"))
     shown = "\n".join(texts(result.get("llmContent")))
-    payloads.add_call(event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown)
+    payloads.add_call(event, TOOLS, payload, shown)
     if name == "BeforeAgent":  # Headless, other hooks' context is glued to the front of the prompt.
         event.text = without_injected(event.text or "")
     elif name == "AfterAgent":

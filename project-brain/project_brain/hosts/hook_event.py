@@ -8,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal
 
-    # Prompts and tool calls go to `context/pipeline.py`, and the rest to `hooks/on_<moment>.py`.
     Moment = Literal[
         "session_start",
         "subagent_start",

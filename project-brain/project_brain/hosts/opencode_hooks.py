@@ -42,7 +42,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     event.is_journalled = True
     event.takes_context = name != "BeforeTool"
     output, code = string(payload.get("output")), payload.get("exit")
-    use = payloads.add_call(event, TOOLS, payload.get("tool"), payload.get("args"), output)
+    use = payloads.add_call(event, TOOLS, payload, output)
     if payload.get("isError"):
         payloads.fail(event, output)
     elif use.action == "shell":

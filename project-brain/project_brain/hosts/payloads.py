@@ -20,6 +20,8 @@ _FIELDS = {
     "session": ("parent_agent_id", "conversation_id", "session_id", "sessionId", "session"),
     "subagent": ("agent_id", "subagent"),
     "text": ("last_assistant_message", "prompt_response", "prompt", "text"),
+    "tool": ("tool_name", "tool"),
+    "input": ("tool_input", "args"),
     "path": ("file_path", "filePath", "notebook_path", "path"),
     "patch": ("patchText", "input", "command"),
     "folder": ("dir_path", "workdir", "working_directory"),
@@ -45,12 +47,13 @@ def event(moment: Moment, payload: Row, folder: str) -> HookEvent:
     return found
 
 
-def add_call(event: HookEvent, tools: Tools, tool: object, given: object, output: str) -> ToolUse:
-    """Fill in and give `event.tool`, for a proposed or finished call. `given` is the tool's input.
+def add_call(event: HookEvent, tools: Tools, payload: Row, output: str) -> ToolUse:
+    """Fill in and give `event.tool`, for a proposed or finished call.
 
     A command with a working folder of its own moves `event.cwd` there.
     """
-    name, arguments = string(tool), {"input": given} if string(given) else mapping(given)
+    name, given = string(_field(payload, "tool")), _field(payload, "input")
+    arguments = {"input": given} if string(given) else mapping(given)
     by_prefix = (tools[key] for key in tools if key[-1] == "*" and name.startswith(key[:-1]))
     action = tools.get(name) or next(by_prefix, "other")
     paths = _paths(action, arguments) if action in ("read", "edit") else []

@@ -43,9 +43,7 @@ def event_of(name: str, payload: Row, folder: str) -> HookEvent | None:
     event.is_journalled = True
     event.takes_context = name != "UserPromptSubmit"
     shown = string(payload.get("tool_response"))
-    use = payloads.add_call(
-        event, TOOLS, payload.get("tool_name"), payload.get("tool_input"), shown
-    )
+    use = payloads.add_call(event, TOOLS, payload, shown)
     if use.action == "shell":
         use.failed = None  # It gives no exit code.
     # It ignores matchers, so most calls that it proposes are none of our business.

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from project_brain.base import state_paths
 from project_brain.index.condition import ANY, Filter
 from project_brain.index.database import Database, marks
-from project_brain.index.entry import COLUMNS, Entry
 from project_brain.notes.scan import Scan, folder_of
 
 TYPE_CHECKING = False
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping
     from typing import Literal
 
+    from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
     from project_brain.notes.link_resolver import Resolver
 
@@ -143,8 +142,10 @@ class Catalog(Database):
             for path in paths:
                 execute("INSERT INTO changes VALUES (?, ?)", (ended, path))
         self.set_meta("generation", os.urandom(8).hex())
-        with suppress(OSError):  # Its reader never opens the catalog, and so cannot compare.
+        try:  # Its reader never opens the catalog, and so cannot compare.
             os.unlink(os.path.join(self.brain.cache, state_paths.CALL_RULES))
+        except OSError:
+            return
 
     def _changes_kept(self) -> int:
         return int(self.rows("SELECT count(*) FROM changes")[0][0])
@@ -160,6 +161,8 @@ class Catalog(Database):
     def notes(
         self, matching: Filter = ANY, order: Order = "newest", limit: int = -1
     ) -> list[Entry]:
+        from project_brain.index.entry import COLUMNS, Entry  # Most hooks find no note.
+
         sql = f"SELECT {COLUMNS} FROM notes WHERE {matching.sql} ORDER BY {_ORDERS[order]} LIMIT ?"
         return [Entry(row) for row in self.rows(sql, (*matching.parameters, limit))]
 

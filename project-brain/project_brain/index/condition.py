@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from project_brain.index.database import marks
-from project_brain.notes.header_keys import INDEXED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +75,8 @@ def modified_since(seconds: float) -> Filter:
 
 def with_header_key(*keys: str) -> Filter:
     """The notes with any of these `header_keys.KEYS`. Unless all are indexed, it reads every row."""
+    from project_brain.notes.header_keys import INDEXED
+
     if INDEXED.issuperset(keys):
         labelled = f"SELECT n FROM labels WHERE field = 'key' AND value IN ({marks(len(keys))})"
         return Filter(f"notes.n IN ({labelled})", keys)

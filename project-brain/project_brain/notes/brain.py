@@ -111,11 +111,16 @@ def find(start: str) -> Brain | None:
         folder = parent
 
 
-def all_above(folder: str) -> list[Brain]:
-    """Every brain at or above a real path, nearest first, in whichever repository."""
+def all_above(folder: str, below: str = "") -> list[Brain]:
+    """Every brain at or above a real path, nearest first, in whichever repository.
+
+    The search ends if it comes to the folder `below`.
+    """
+    if folder == below:
+        return []
     found = [Brain(folder)] if is_brain(os.path.join(folder, FOLDER)) else []
     parent = os.path.dirname(folder)
-    return found if parent == folder else found + all_above(parent)
+    return found if parent == folder else found + all_above(parent, below)
 
 
 def left_out_of_checkout(start: str) -> Missing | None:

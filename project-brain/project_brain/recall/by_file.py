@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from project_brain.citations.citation import Citation
 from project_brain.index import queries
 
 TYPE_CHECKING = False
@@ -37,7 +36,7 @@ def about(
     closeness = dict.fromkeys(direct, _CITES_THE_FILE)
     covered: dict[int, list[str]] = {}
     for scope in set(queries.scopes(catalog)).difference(ignored_scopes):
-        if found := [*filter(Citation(scope, is_scope=True).covers, paths)]:
+        if found := _covered(scope, paths):
             for n in queries.citing_scope(catalog, scope):
                 closeness[n] = max(closeness.get(n, 0), len(scope.replace("*", "")))
                 covered.setdefault(n, []).extend(found)
@@ -52,7 +51,15 @@ def about(
     return sorted(entries, key=lambda e: (-closeness[e.n], rank.get(e.kind, len(rank))))
 
 
+def _covered(scope: str, paths: Sequence[str]) -> list[str]:
+    from project_brain.citations.citation import Citation
+
+    return list(filter(Citation(scope, is_scope=True).covers, paths))
+
+
 def _is_excepted(entry: Entry, path: str) -> bool:
+    from project_brain.citations.citation import Citation
+
     return any(Citation.read(scope).covers(path) for scope in entry.get_list("except_code"))
 
 
@@ -64,6 +71,5 @@ def wide_scopes(catalog: Catalog) -> list[str]:
     return [
         scope
         for scope in scopes
-        if not scope.strip("./*")
-        or sum(map(Citation(scope, is_scope=True).covers, sample)) * 2 > len(sample)
+        if not scope.strip("./*") or len(_covered(scope, sample)) * 2 > len(sample)
     ]

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
 
 from project_brain.base import deadline, files, jsonio, state_paths
 
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
 
 # A rule is worth waiting for, but the hosts end a hook after ten seconds.
 SECONDS_FOR_A_RULE = 6
-_SETTLED_SECONDS = 0.02  # A file's time moves in ticks, and two writes in one look like one.
 
 
 class CallRules:
@@ -102,34 +100,48 @@ def is_protected(path: str, glob: str) -> bool:
 
 def load(brain: Brain, catalog: Callable[[], Catalog], is_urgent: bool = False) -> CallRules:
     """The rules as the disk has them now. If `is_urgent`, a cold index is waited for."""
-    with suppress(OSError, ValueError, TypeError):
-        watched, stamps, compiled = jsonio.read_file(
-            os.path.join(brain.cache, state_paths.CALL_RULES)
-        )
-        if _stamps(brain, watched) == stamps:
+    try:
+        file = os.path.join(brain.cache, state_paths.CALL_RULES)
+        watched, stamps, compiled = jsonio.read_file(file)
+        if _stamps(_statuses(brain, watched)) == stamps:
             return CallRules(compiled, brain)
+    except (OSError, ValueError, TypeError):
+        pass  # It is missing or damaged.
+    return CallRules(_compile(catalog(), is_urgent), brain)
+
+
+def _compile(catalog: Catalog, is_urgent: bool) -> Compiled:
+    """Work the rules out, and keep them unless some may have been missed."""
+    from project_brain.notes import scan
     from project_brain.recall import rule_compiler
 
-    started, seconds = time.time(), deadline.seconds_left()
+    brain, started, seconds = catalog.brain, time.time(), deadline.seconds_left()
     with deadline.instead(max(seconds, SECONDS_FOR_A_RULE * is_urgent), is_extra=is_urgent):
-        catalog().rescan()
-    compiled, watched = rule_compiler.compile_rules(catalog())
-    stamps = _stamps(brain, watched)
-    is_whole = not (catalog().unread or (brain.repo and brain.repo.unchecked))
-    if is_whole and max(stamps) < (started - _SETTLED_SECONDS) * 1e9:
-        with suppress(OSError):  # A read-only checkout works them out each time.
+        catalog.rescan()
+    compiled, watched = rule_compiler.compile_rules(catalog)
+    statuses = _statuses(brain, watched)
+    stamps = _stamps(statuses)
+    is_whole = not (catalog.unread or (brain.repo and brain.repo.unchecked))
+    is_changing = any(scan.may_change_unseen(status, started) for status in statuses if status)
+    if is_whole and not is_changing and max(stamps) < started * 1e9:
+        try:
             file = brain.cache_file(state_paths.CALL_RULES)
             jsonio.write_file(file, [watched, stamps, compiled], durable=False)
-    return CallRules(compiled, brain)
+        except OSError:
+            pass  # A read-only checkout works them out each time.
+    return compiled
 
 
-def _stamps(brain: Brain, paths: list[str]) -> list[int]:
-    """When each last changed, in nanoseconds. 0 for one that is not there."""
-    found, folder = [], brain.folder
+def _statuses(brain: Brain, paths: list[str]) -> list[os.stat_result | None]:
+    found: list[os.stat_result | None] = []
     for path in paths:
         try:
-            status = os.stat(f"{folder}/{path}")
-            found.append(max(status.st_mtime_ns, status.st_ctime_ns))
+            found.append(os.stat(f"{brain.folder}/{path}"))
         except OSError:
-            found.append(0)
+            found.append(None)
     return found
+
+
+def _stamps(statuses: list[os.stat_result | None]) -> list[int]:
+    """When each file last changed, in nanoseconds. 0 for one that is not there."""
+    return [max(each.st_mtime_ns, each.st_ctime_ns) if each else 0 for each in statuses]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import cached_property
 
 from project_brain.base import deadline
@@ -113,6 +112,8 @@ class Checked:
         """The code as it was pinned, if git still has it."""
         past = self.checks.checker.past
         if past and self.citation.stamps and not self.citation.is_scope:
+            from contextlib import suppress
+
             with optional(past.repo, HOW_CODE_CHANGED), suppress(deadline.OutOfTime):
                 return past.pinned(self.citation, self.pinned_by.get("commit"))
         return None
@@ -182,6 +183,8 @@ class Freshness:
         is_wanted = checked.state in STALE and (in_full or (with_diff and checked.is_alarm))
         old = checked.pinned_code if is_wanted else None
         if old:
+            from contextlib import suppress
+
             from project_brain.recall import change_report
 
             with suppress(deadline.OutOfTime):

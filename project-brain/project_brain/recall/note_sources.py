@@ -5,13 +5,10 @@ A source is no citation. It says nothing of where the note applies, and fails no
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from project_brain.base.deadline import OutOfTime
 from project_brain.base.errors import Refused
 from project_brain.base.text import digest_text, fold
 from project_brain.git.repo import optional
-from project_brain.index import pins, record_order, versions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +42,8 @@ def of(catalog: Catalog, entry: Entry) -> list[Source]:
         found[key] = f"{origin} @ {key[17:]}" if is_file else origin.partition("#")[0]
     if not found or catalog.brain.is_personal:
         return []
+    from project_brain.index import pins, record_order, versions
+
     keys = [entry.key]
     for version in map(catalog.by_key, reversed(entry.get_list(versions.AMENDS))):
         if version is None or version.get(IMPORT_KEY) != key:
@@ -73,12 +72,15 @@ def out_of_step(checks: Freshness, entry: Entry) -> list[tuple[Source, str]]:
 
 
 def _state(tree: WorkingTree, source: Source) -> str:
-    with optional(tree.repo, "the sources of notes"), suppress(OSError, Refused, OutOfTime):
-        file = tree.read(source.path)
-        if file is None:
-            return "gone"
-        is_same = _holds(source, file.text) or _holds(source, as_imported(file.text)[0])
-        return "" if is_same else "changed"
+    with optional(tree.repo, "the sources of notes"):
+        try:
+            file = tree.read(source.path)
+            if file is None:
+                return "gone"
+            is_same = _holds(source, file.text) or _holds(source, as_imported(file.text)[0])
+            return "" if is_same else "changed"
+        except (OSError, Refused, OutOfTime):
+            pass
     return "not checked"
 
 

@@ -7,7 +7,6 @@ import os
 from project_brain.base import files
 from project_brain.base.text import one_line
 from project_brain.notes.brain import FOLDER
-from project_brain.sessions import skill_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +23,9 @@ _NEW_REQUEST_LENGTH = 20
 # With no edit, this much still counts: an investigation, or a design talked through.
 _MANY_TOOL_CALLS = 8
 _MANY_PROMPTS = 5
+# Whatever these skills have to keep is in the brain when they end, so no wrap is owed for them.
+_SKILLS = ("after-merge", "capture", "plan-feature", "recall", "refresh", "reset")
+_WRITES = ("add", "update", "edit", "check", "confirm", "merged", "reset")
 
 
 class Work:
@@ -73,7 +75,7 @@ class Work:
         kind = event["kind"]
         if kind == "prompt":
             self._before_prompt = self._fields()
-        if skill_runs.is_started_by(event):
+        if _starts_skill(event):
             self._go_back_to(self._before_prompt)
             self._in_skill = True
         elif kind == "rewind" or (kind == "tool" and any(map(self._is_source, event["files"]))):
@@ -81,7 +83,7 @@ class Work:
         elif kind == "prompt" and len(event["text"]) >= _NEW_REQUEST_LENGTH:
             self._before_skill = self._redacted() if self._in_skill else self._before_skill
             self._in_skill = False
-        elif kind == "tool" and self._before_skill and skill_runs.writes_notes(event):
+        elif kind == "tool" and self._before_skill and _writes_notes(event):
             self._in_skill = self._go_back_to(self._before_skill)
         return self._in_skill and not event.get("wraps") and kind != "result"
 
@@ -172,3 +174,30 @@ class Work:
             "prompts": self.prompts,
             "tool_calls": self.tool_calls,
         }
+
+
+def _starts_skill(event: TranscriptEvent) -> bool:
+    """A typed command, such as `/project-brain:refresh`, or the agent's own call of the skill."""
+    if event["kind"] == "prompt":
+        typed = event["text"][:100].split()[:1]
+        return any(word[0] in "/$" and _is_our_skill(word[1:]) for word in typed)
+    if event["kind"] != "tool" or "skill" not in event["tool"].lower():
+        return False
+    arguments = (line.partition(": ") for line in event["text"][:500].split("\n"))
+    return any(name in ("skill", "name") and _is_our_skill(value) for name, _, value in arguments)
+
+
+def _is_our_skill(command: str) -> bool:
+    for name in _SKILLS:
+        if command.endswith(name):
+            owner = command.removesuffix(name).removeprefix("/")
+            return not owner or "brain" in owner
+    return False
+
+
+def _writes_notes(event: TranscriptEvent) -> bool:
+    """A call of one of the brain's tools or commands with which such a skill ends."""
+    if "brain" in event["tool"]:
+        return event["tool"].endswith(_WRITES)
+    words = event["text"][:500].replace('"', " ").split()
+    return any(a.endswith("project-brain") and b in _WRITES for a, b in zip(words, words[1:]))

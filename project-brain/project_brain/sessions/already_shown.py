@@ -8,7 +8,7 @@ from project_brain.sessions.marks import Marks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
-    from project_brain.sessions.conversation_state import ConversationState
+    from project_brain.notes.conversation_state import ConversationState
 
 # A subject that starts with this is remembered through compaction.
 ONCE = "once "
@@ -54,8 +54,9 @@ class AlreadyShown(Marks):
         return "!" * subject.startswith(ONCE) + super().mark_of(subject)
 
     def count(self, subject: str, more: int = 0) -> int:
-        """Add to a counter, and return it."""
-        total = int(self.get(subject) or 0) + more
+        """Add to a counter, and return it. Its name is our own text, and so needs no hash."""
+        mark = "!" * subject.startswith(ONCE) + subject.replace(" ", "-")
+        total = int(self.values.get(mark) or 0) + more
         if more:
-            self.add(subject, str(total))
+            self.put(mark, str(total))
         return total

@@ -9,7 +9,7 @@ import os
 import time
 
 from project_brain.base import files, jsonio, state_paths
-from project_brain.base.text import digest_text
+from project_brain.notes.conversation_state import name_of
 from project_brain.sessions import handoff_calls, hook_journal
 
 TYPE_CHECKING = False
@@ -87,7 +87,7 @@ class Checkpoint:
 
     def save(self) -> None:
         stored = {key: value for key, value in vars(self).items() if key not in ("brain", "_works")}
-        file = self.brain.cache_file(_name(self.session))
+        file = _file(self.brain, self.session)
         is_new = not os.path.exists(file)
         files.write_atomic(file, jsonio.to_bytes({"format": _FORMAT, **stored}), mode=0o600)
         if is_new:
@@ -133,7 +133,7 @@ def _turn_begun(checkpoint: Checkpoint) -> float:
 
 
 def load(brain: Brain, session: str) -> Checkpoint:
-    return Checkpoint(brain, session, _read(brain.cache_file(_name(session))))
+    return Checkpoint(brain, session, _read(_file(brain, session)))
 
 
 def kept(brain: Brain) -> list[Checkpoint]:
@@ -143,11 +143,15 @@ def kept(brain: Brain) -> list[Checkpoint]:
 
 
 def remove(brain: Brain, session: str) -> None:
-    files.remove_if_present(brain.cache_file(_name(session)))
+    files.remove_if_present(_file(brain, session))
 
 
-def _name(session: str) -> str:
-    return f"{state_paths.CHECKPOINTS}/{digest_text(session)}.json"
+def _file(brain: Brain, session: str) -> str:
+    """Where its checkpoint is, or will be. One that 0.2.0 began has a hash for its name."""
+    file = brain.cache_file(f"{state_paths.CHECKPOINTS}/{name_of(session)}.json")
+    others = () if os.path.exists(file) else _files(brain)
+    hashed = (other for _, other in others if "-" not in os.path.basename(other))
+    return next((other for other in hashed if _read(other).get("session") == session), file)
 
 
 def _files(brain: Brain) -> list[tuple[float, str]]:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from project_brain.base import state_paths
 from project_brain.base.errors import BrainError
 from project_brain.base.text import digest_text
-from project_brain.sessions.conversation_state import ConversationState
+from project_brain.notes.conversation_state import ConversationState
 from project_brain.sessions.marks import Marks
 
 TYPE_CHECKING = False

@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
 
 from project_brain.base import deadline, files, jsonio
 from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind, with_header_key
-from project_brain.notes import scan
-from project_brain.recall import by_file, moved_code
-from project_brain.sessions import conversation_state
+from project_brain.notes import conversation_state, scan
+from project_brain.recall import moved_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +47,6 @@ _RESTORING = (
 )  # fmt: skip
 _EDITING = ("apply", "mv", "rm", "commit")  # A commit's hooks may run a formatter.
 POP = "stash pop"
-_RAISED_BY_EDITS = (LIVE & of_kind(*by_file.PUSHED_KINDS)) | with_header_key("forbid")
 
 
 def _is_new_work(move: Move) -> bool:
@@ -63,10 +60,8 @@ class DiskWatch:
     def __init__(
         self, catalog: Catalog, conversation: conversation_state.ConversationState
     ) -> None:
-        from zlib import crc32
-
         self._catalog, self._repo = catalog, catalog.brain.repo
-        self._file = conversation.file(f"disk-{crc32(os.fsencode(catalog.brain.root))}")
+        self._file = conversation.file(conversation_state.of_brain("disk", catalog.brain))
         self._now = time.time()
         self._head = self._repo.head() if self._repo else ""
         self._stash = self._repo.tip("refs/stash") if self._repo else ""
@@ -119,7 +114,7 @@ class DiskWatch:
         self._has_seen_all, self.has_run = True, self.has_run or "" in verbs
         if not verbs:
             return []
-        everywhere = everywhere or queries.any_scope_among(self._catalog, _RAISED_BY_EDITS)
+        everywhere = everywhere or self._watches_folders()
         if repo is None and everywhere:
             from project_brain.recall.freshness import Freshness
 
@@ -145,6 +140,15 @@ class DiskWatch:
                 self._state["stale"].pop(restored, None)
             return written
         return [] if is_mixed else touched
+
+    def _watches_folders(self) -> bool:
+        """Whether an edit to a file that no note names may still raise one."""
+        if not queries.scopes(self._catalog):
+            return False
+        from project_brain.recall.by_file import PUSHED_KINDS
+
+        raised = (LIVE & of_kind(*PUSHED_KINDS)) | with_header_key("forbid")
+        return queries.any_scope_among(self._catalog, raised)
 
     def catch_up(self, ask_git: bool = False) -> None:
         """Take all that has changed as it is, so that the agent is not later blamed for it."""
@@ -236,5 +240,7 @@ class DiskWatch:
             state["looked"], state["head"], state["stash"] = self._now, self._head, self._stash
         elif self.is_new:
             return
-        with suppress(OSError):  # The next look then starts from this one's predecessor.
+        try:
             jsonio.write_file(self._file, state, durable=False)
+        except OSError:
+            return  # The next look then starts from this one's predecessor.

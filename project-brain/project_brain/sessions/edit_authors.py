@@ -11,7 +11,7 @@ from project_brain.sessions.marks import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from project_brain.sessions.conversation_state import ConversationState
+    from project_brain.notes.conversation_state import ConversationState
 
 # How sure we are that an agent's call changed a file: it only looked, it ran something, it wrote
 # files without naming them, or it named this one.

@@ -34,8 +34,8 @@ class Marks:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if self._new and failure is None:
-            with open(self.file, "a", encoding="ascii") as file:
-                file.writelines(self._new)
+            with open(self.file, "ab") as file:
+                file.write("".join(self._new).encode())
         self._lock.__exit__()
 
     def mark_of(self, subject: str) -> str:
@@ -49,6 +49,8 @@ class Marks:
 
     def add(self, subject: str, value: str = "1") -> None:
         """An empty value forgets the subject."""
-        mark = self.mark_of(subject)
+        self.put(self.mark_of(subject), value)
+
+    def put(self, mark: str, value: str) -> None:
         self.values[mark] = value
         self._new.append(f"{mark}={value}\n")

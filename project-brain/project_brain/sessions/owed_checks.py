@@ -6,16 +6,15 @@ So a hook that runs out of time, crashes or cannot reach the model leaves them t
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from project_brain.base import files, jsonio
-from project_brain.sessions import conversation_state
+from project_brain.notes import conversation_state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from project_brain.sessions.conversation_state import ConversationState
+    from project_brain.notes.conversation_state import ConversationState
 
     class Owed(TypedDict):
         paths: dict[str, bool]  # Changed files, each with whether this agent changed it.
@@ -51,12 +50,14 @@ class OwedChecks:
         """Each hook writes a file of its own, so that parallel ones need no lock."""
         left = {root: owed for root, owed in self.by_root.items() if is_open(owed)}
         written = [self._conversation.file(f"owed-{os.urandom(4).hex()}")] if left else []
-        with suppress(OSError):  # On a full disk, the checks are still worth making now.
+        try:
             for file in written:
                 jsonio.write_file(file, left, durable=False)
             for file in self._files:
                 files.remove_if_present(file)
-            self._files = written
+        except OSError:
+            return  # On a full disk, the checks are still worth making now.
+        self._files = written
 
 
 def is_open(owed: Owed) -> bool:

@@ -25,7 +25,8 @@ def piled_up(context: BriefContext) -> list[str]:
     seconds = (
         min(_HOOK_SECONDS, deadline.seconds_left() / 2) if deadline.is_set() else _COMMAND_SECONDS
     )
-    with deadline.within(seconds * 3):  # Under a deadline, no history is searched.
+    # A command is given a deadline too, since under one no history is searched.
+    with deadline.instead(deadline.seconds_left() if deadline.is_set() else seconds * 3):
         keys, is_complete = _alarmed(context, time.monotonic() + seconds)
     context.parts["alarms"] = {"high": len(keys), "complete": is_complete}
     if len(keys) < _PILED_UP:

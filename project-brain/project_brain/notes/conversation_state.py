@@ -19,12 +19,25 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
 
 _KEPT_SECONDS = 14 * 86400
+# A turn that the user interrupts sends no word of its end.
+_LONGEST_SILENCE = 600
 
 
 def _file_name(name: str) -> str:
-    """A plain name is not hashed: loading `hashlib` would be a tenth of a silent hook."""
-    is_plain = len(name) < 200 and not name.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
-    return name if is_plain else digest_text(name)
+    """Only a long name is hashed: loading `hashlib` would be a tenth of a silent hook."""
+    is_plain = not name.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
+    spelt = name if is_plain else name.encode("utf-8", "replace").hex()
+    return spelt if len(spelt) < 200 else digest_text(name)
+
+
+def name_of(session: str) -> str:
+    """A conversation's name on disk."""
+    return f"id-{_file_name(session)}"
+
+
+def of_brain(name: str, brain: Brain) -> str:
+    """A file's name, for one of the several brains that a conversation may work in."""
+    return f"{name}-{hash(tuple(os.fsencode(brain.root))) % 2**32}"  # A string's hash would vary.
 
 
 def _in_project(brain: Brain) -> str:
@@ -37,7 +50,30 @@ def is_known(brain: Brain, session: str) -> bool:
     """Whether the hooks have already met this conversation in this repository."""
     if brain.repo is None and not os.path.isdir(brain.cache):
         return False
-    return os.path.isdir(os.path.join(_in_project(brain), _file_name(f"id-{session}")))
+    return os.path.isdir(os.path.join(_in_project(brain), name_of(session)))
+
+
+def turn_file(brain: Brain, session: str) -> str:
+    """The file whose time is that of the conversation's last sign of life in this brain."""
+    return os.path.join(_in_project(brain), name_of(session), of_brain("turn", brain))
+
+
+def mark_turn(brain: Brain, session: str, has_ended: bool) -> None:
+    """Record that a conversation is at work, or that it no longer is."""
+    at = time.time() - _LONGEST_SILENCE * has_ended
+    try:
+        os.utime(turn_file(brain, session), (at, at))
+    except OSError:
+        return  # It had no brief here, so nothing is known of what it has seen.
+
+
+def in_mid_turn(brain: Brain) -> list[str]:
+    """The `turn_file` of each conversation that is at work, the one last heard of first."""
+    folder, name = _in_project(brain), of_brain("turn", brain)
+    known = os.listdir(folder) if os.path.isdir(folder) else ()
+    heard = {file: files.modified(file) for file in (os.path.join(folder, k, name) for k in known)}
+    recent = [file for file, at in heard.items() if at > time.time() - _LONGEST_SILENCE]
+    return sorted(recent, key=heard.__getitem__, reverse=True)
 
 
 class ConversationState:
@@ -45,7 +81,7 @@ class ConversationState:
 
     def __init__(self, brain: Brain, session: str, agent: str = "") -> None:
         self.session, self.agent = session, agent
-        name = _file_name(f"id-{session}")
+        name = name_of(session)
         try:
             self.folder = os.path.join(_in_project(brain), name)
             os.makedirs(self.folder, exist_ok=True)
