@@ -414,9 +414,25 @@ def test_other_languages_give_the_same_status_and_date(convert, old, new):
     assert not first.document.source.warnings
 
 
-def test_a_month_in_another_language_is_reported(decision):
-    piece = decision("# A\n\nDatum: 8. März 2022\n")
-    assert (piece.created, "is not a date" in piece.document.source.warnings[0]) == ("", True)
+@pytest.mark.parametrize(
+    "months",
+    [
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+        "januari februari maart april mei juni juli augustus september oktober november december",
+        "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+        "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre "
+        "dicembre",
+        "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października "
+        "listopada grudnia",
+        "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+    ],
+)
+@pytest.mark.parametrize("form", ["8. {} 2022", "8 de {} de 2022", "le 8 {} 2022"])
+def test_a_month_in_another_language(decision, months, form):
+    read = [decision(f"# A\n\nDatum: {form.format(month)}\n").created for month in months.split()]
+    assert read == [f"2022-{number:02}-08T00:00:00Z" for number in range(1, 13)]
 
 
 def test_an_adr_in_another_language_is_told_by_its_shape(decision):

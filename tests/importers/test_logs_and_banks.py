@@ -8,6 +8,9 @@ OPENING = "# Decision Log\n\n2025-06-20 20:55:45 - Log of updates made.\n\n*\n\n
 @pytest.mark.parametrize(
     ("name", "entry"),
     [
+        ("decisionLog.md", "---\n### Decision (Code)\n[{day} 12:41:08] - [{title}]\n\n{why}\n"),
+        ("decisionLog.md", "## Decision\n\n* [{day}] - {title}\n\n## Rationale\n\n{why}\n"),
+        ("decisionLog.md", "\\[{day} 09:19:54\\] - {title}\n{why}\n"),
         ("decisionLog.md", "## [{day} 12:41:08] - {title}\n\n{why}\n"),
         (
             "decisions.md",
@@ -38,7 +41,6 @@ def test_each_entry_of_a_log_is_a_decision_with_its_own_reasons(imported, call, 
     "text",
     [
         "## Decision\n\n*\n\n## Rationale\n\n*\n",
-        "### Decision (Code)\n[2025-07-07 12:41:08] - Queues\n\nPolls lag.\n",
         "## Decision\n\n* [2025-07-07] - Queues\n* [2025-07-08] - Redis\n\n## Rationale\n\n* Lag.\n",
         "## Context\n\nLag.\n\n## Decision\n\nQueues.\n\n## Context\n\nCost.\n\n## Decision\n\nRedis.",
     ],

@@ -42,6 +42,8 @@ PLACES = (
     Place(".clinerules"),
     *map(Place, STANDING),
 )
+# Markdown with no ending to say so.
+DOTFILES = tuple(place.path for place in PLACES if re.fullmatch(r"\.\w+", place.path))
 _IN_PLACE = re.compile(
     rf"(?s)(|.*?/)({'|'.join(re.escape(place.path) for place in PLACES)})(?:/.*\.mdc?)?"
 )

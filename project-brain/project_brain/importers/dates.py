@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from project_brain.base import clock
+from project_brain.importers.translations import MONTHS
 
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in clock.MONTHS) + r"|sept)\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -20,6 +21,9 @@ _WHOLE = re.compile(
     rf"|\d{{4}}[-, ]+{_MONTH}[- ]*{_DAY}"
     r"|(?P<packed>(?:19|20)\d\d[01]\d[0-3]\d)(?:T?\d{4}(?:\d\d)?Z?)?)(?!\d|\.\d)",
     re.I,
+)
+_FOREIGN_MONTH = re.compile(
+    rf"(?i)(?<=\d)(?:\.|er|º)? (?:de )?(?:({')|('.join(MONTHS)}))[^\W\d]{{0,9}}[.,]? (?:del? )?(?=\d{{4}})"
 )
 _MONTH_ONLY = re.compile(rf"(\b{_MONTH},? \d{{4}})\b|(?<![\d/.-])(\d{{4}}[-/]\d\d)(?![\d/-])", re.I)
 _LOOKALIKES = str.maketrans("\u2010\u2011\u2012\u2013\u2212\xa0\u202f", "-----  ")
@@ -61,6 +65,7 @@ def order_in(texts: Iterable[str]) -> str:
 def read(text: str, order: str = "") -> str | None:
     """The first date in the text. A month with no day is its first day."""
     text = text[:400].translate(_LOOKALIKES)
+    text = _FOREIGN_MONTH.sub(lambda month: f" {clock.MONTHS[(month.lastindex or 1) - 1]} ", text)
     match = _WHOLE.search(text)
     if match is None:
         month = _MONTH_ONLY.search(text)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-
 from project_brain.importers import labels
 from project_brain.importers.piece import Piece, whole
 from project_brain.importers.source_folder import ImportedFile
@@ -16,7 +14,7 @@ class Log:
         self.document = document
         self.text = document.body
         self.sections = sections.sections(self.text)
-        self._starts = [section.start for section in self.sections]
+        self.trails = sections.Trails(self.sections)
         self._cut: list[Piece] = []
 
     def cut(self, start: int, end: int, kind: str, entry: str, text: str = "") -> Piece:
@@ -41,17 +39,6 @@ class Log:
         """The outermost sections under the document's title."""
         has_title = [section.level for section in self.sections].count(1) == 1
         return outermost([s for s in self.sections if s.level > 1 or not has_title])
-
-    def within(self, section: Section) -> list[Section]:
-        first = bisect_right(self._starts, section.start)
-        return self.sections[first : bisect_left(self._starts, section.end)]
-
-    def headings_over(self, offset: int) -> list[str]:
-        """Those of the sections that hold what starts here."""
-        at = bisect_right(self._starts, offset) - 1
-        if at < 0:
-            return []
-        return self.sections[at].trail[: -1 if self._starts[at] == offset else None]
 
     def pieces(self) -> list[Piece]:
         rest, kept, position = whole(self.document), [], 0

@@ -12,6 +12,7 @@ from project_brain.base import clock, files
 from project_brain.base.text import decode, encoding_warnings, fold, one_line
 from project_brain.git import history
 from project_brain.git import repo as git
+from project_brain.hosts import instruction_files
 from project_brain.importers import dates
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text
@@ -19,17 +20,7 @@ from project_brain.notes import brain, scan
 from project_brain.notes.link_resolver import Resolver
 from project_brain.recall.note_sources import as_imported
 
-MARKDOWN = (
-    ".md",
-    ".markdown",
-    ".mdown",
-    ".mkd",
-    ".mdx",
-    ".mdc",
-    ".cursorrules",
-    ".windsurfrules",
-    ".clinerules",
-)
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", *instruction_files.DOTFILES)
 DEPENDENCIES = ("node_modules", "site-packages", "__pycache__")
 # Leaves room in a note for the header that we add.
 _LARGEST_NOTE = scan.MAX_NOTE_BYTES - 64 * 1024

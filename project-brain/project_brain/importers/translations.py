@@ -119,6 +119,12 @@ _LANGUAGES = {
         superseded="(?:폐기|대체)됨?",
     ),
 }
+# How each month's name starts in those of them that have names for months.
+MONTHS = (
+    "jan|ene|gen|sty|янв", "f[eé][bv]|lut|фев", "m[aä]a?r|мар", "a[pbv]r|kwi|апр",
+    "ma[iyjg]|mei|ма[йя]", "jun|juin|giu|cze|июн", "jul|juil|lug|lip|июл", "a[ug][go]|août|sie|авг",
+    "se[pt]|wrz|сен", "o[ckut]t|paź|окт", "nov|lis|ноя", "d[eéi][cz]|gru|дек",
+)  # fmt: skip
 
 
 def words(column: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.text import fold
 from project_brain.markdown import commonmark, frontmatter
@@ -18,6 +20,7 @@ class Section:
         self.level = heading.level
         self.line = line
         self.trail = trail
+        self.parts: list[Section] = []  # The sections directly under it.
         self.start = heading.start
         self.body_start = heading.end
         self.end = end
@@ -36,8 +39,24 @@ def sections(text: str, start: int = 0) -> list[Section]:
         counted = heading.start
         trail = [section.title for section in enclosing] + [heading.text]
         found.append(Section(heading, line, trail, len(text)))
+        if enclosing:
+            enclosing[-1].parts.append(found[-1])
         enclosing.append(found[-1])
     return found
+
+
+class Trails:
+    """The titles of the sections around any offset of a text."""
+
+    def __init__(self, found: list[Section]) -> None:
+        self._found, self._starts = found, [section.start for section in found]
+
+    def over(self, offset: int) -> list[str]:
+        """Outermost first. A heading that starts at the offset is not over it."""
+        at = bisect_right(self._starts, offset) - 1
+        if at < 0:
+            return []
+        return self._found[at].trail[: -1 if self._starts[at] == offset else None]
 
 
 def _matching(candidates: list[Section], wanted: str) -> list[Section]:

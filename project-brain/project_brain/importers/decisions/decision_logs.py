@@ -17,6 +17,11 @@ _NAMES = (
     "designdecisions", "technicaldecisions",
 )  # fmt: skip
 _ADR_HEADING = re.compile(r"(?im)^#{1,4} +\W{0,3}adr[-_ #]{0,2}\d")
+# Roo Code's `[2025-07-30 09:19:54] - Use queues`, but not the line with which its template opens.
+_TIMESTAMPED = re.compile(
+    r"(?im)^(?:#+ +decision\b.*\n+)?(?!.*Log of updates made)"
+    r"(?:[-*+] +|\d+\. +)?(?P<entry>[*\\\[]{0,4}\d{4}-\d\d-\d\d\b.*[^\W\d]{2}.*)"
+)
 _FACTS = f"decision|{parsing.STATUS}"
 
 # Where an entry starts and ends, and the line that names it.
@@ -34,14 +39,17 @@ def read(document: ImportedFile, every_section: bool = False) -> list[Piece]:
     if _is_one_record(log):
         return []
     spans = _sections(log, every_section) or (_items(log) if every_section else _labelled(log))
+    spans = spans or _timestamped(log)
     for start, end, entry in spans:
         if not _has_own_record(document, entry):
-            parsing.describe(log.cut(start, end, "decision", entry), log.headings_over(start))
+            parsing.describe(log.cut(start, end, "decision", entry), log.trails.over(start))
     rows = [] if spans or _has_records_beside(document) else _rows(log)
     for row in rows:
         parsing.describe(log.cut_row(row, "decision", row.get("title", "decision")))
     if document.name == "decisionlog" and not (spans or rows or _has_records_beside(document)):
-        document.warn("no heading marks its entries, so it is a page. The bootstrap skill reads it")
+        document.warn(
+            "its entries cannot be told apart, so it is a page. The bootstrap skill reads it"
+        )
         return log.pieces()
     return log.pieces() if spans or rows else []
 
@@ -98,17 +106,14 @@ def _sections(log: Log, every_section: bool) -> list[_Span]:
         groups = {title for section in marked for title in section.trail[:-1]}
         plain = [entry for entry in entries if entry.title not in groups]
         marked = outermost(sorted(marked + plain, key=lambda section: section.start))
-    found = [entry for section in marked for entry in _of_one_day(log, section) or [section]]
+    found = [entry for section in marked for entry in _of_one_day(section) or [section]]
     return [(section.start, section.end, section.title) for section in found]
 
 
-def _of_one_day(log: Log, section: Section) -> list[Section]:
+def _of_one_day(section: Section) -> list[Section]:
     """The entries under a heading that is only a date."""
-    if not dates.is_all_of(section.title.strip("[]")):
-        return []
-    under = outermost(log.within(section))
-    is_one = any(CONTENT.fullmatch(part.title.strip("*: ")) for part in under)
-    return [] if is_one else under
+    is_one = any(CONTENT.fullmatch(part.title.strip("*: ")) for part in section.parts)
+    return section.parts if dates.is_all_of(section.title.strip("[]")) and not is_one else []
 
 
 def _labelled(log: Log) -> list[_Span]:
@@ -123,3 +128,13 @@ def _labelled(log: Log) -> list[_Span]:
 def _items(log: Log) -> list[_Span]:
     spans = labels.item_spans(labels.shown(log.text))
     return [(a, b, labels.item_text(log.text[a:b]).partition("\n")[0]) for a, b in spans]
+
+
+def _timestamped(log: Log) -> list[_Span]:
+    text = labels.shown(log.text)
+    lines = list(_TIMESTAMPED.finditer(text))
+    # Where one heading lists several, there is no telling which rationale is whose.
+    if len(lines) > len(re.findall(r"(?im)^#+ +rationale", text)) > 0:
+        return []
+    ends = [line.start() for line in lines[1:]] + [len(text)]
+    return [(line.start(), end, line["entry"].strip()) for line, end in zip(lines, ends)]

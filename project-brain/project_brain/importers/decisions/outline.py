@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 
 from project_brain.importers import labels, quoting, statuses, translations
 from project_brain.importers.piece import Piece
@@ -26,17 +25,15 @@ class DecisionOutline:
         self._header = {} if piece.entry else piece.document.fields
         self.text = text = _WRAP.sub(" ", labels.shown(piece.text))
         self.sections = sections.sections(text)
-        self._starts = [section.start for section in self.sections]
+        self._trails = sections.Trails(self.sections)
         content = (s.start for s in self.sections[1:] if CONTENT.match(s.title))
         self.content_start = next(content, len(text))
         self.preamble = text[: self.content_start]
 
     def headings_over(self, offset: int) -> list[str]:
         """Those of the sections around an offset, less the decision's title."""
-        at = bisect_right(self._starts, offset) - 1
-        if at < 1:
-            return []
-        return self.sections[at].trail[offset < self.sections[0].end :]
+        trail = self._trails.over(offset + 1)
+        return trail[1:] if trail and offset < self.sections[0].end else trail
 
     def is_about_something_else(self, offset: int) -> bool:
         """Whether it is under the heading of an option, or of another decision."""

@@ -36,9 +36,10 @@ def read(document: ImportedFile, decided: list[Piece]) -> list[Piece]:
 
 
 def _entries(log: logs.Log, group: Section, kind: str) -> list[Piece]:
-    inner = logs.outermost(log.within(group))
-    pieces = _listed(log, group.body_start, inner[0].start if inner else group.end, kind)
-    for section in inner:
+    pieces = _listed(
+        log, group.body_start, group.parts[0].start if group.parts else group.end, kind
+    )
+    for section in group.parts:
         if squeezed(section.title).removesuffix("severity").removesuffix("priority") in LEVELS:
             graded = _entries(log, section, kind)
             for piece in graded:
