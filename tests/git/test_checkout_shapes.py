@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from project_brain.git import repo as git
-from project_brain.git import unmerged_files
+from project_brain.git import trees, unmerged_files
+from project_brain.git.runner import NotDownloaded
 from support import conda
 from support.project import Project
 
@@ -101,6 +102,10 @@ def test_nothing_is_fetched_in_a_partial_clone(project, tmp_path, monkeypatch, n
     assert clone.json("read", "Verify first", "--history")["history"]
     clone.json("branches", "feat")
     clone.run("doctor")
+    repo = git.find(str(clone.root))
+    assert trees.contents(repo, "HEAD", ["a.py", "absent.py"]).keys() == {"a.py"}
+    with pytest.raises(NotDownloaded):
+        trees.contents(repo, "HEAD~", ["a.py"])
     assert not contacted.exists()
     clone.git("show", "HEAD~:a.py")
     assert contacted.exists()

@@ -188,7 +188,7 @@ class _Sorter:
         brain, targets = self.catalog.brain, {self.branch: [commit]}
         return not merge_state.assess(brain, handoff.branch, tips[0], handoff, targets).has_landed
 
-    def _passed_on_trunk(self, own: list[Entry], arrived: list[Entry]) -> list[Entry]:
+    def _overtaken_on_trunk(self, own: list[Entry], arrived: list[Entry]) -> list[Entry]:
         """Where only pull requests reach a trunk, nobody can replace its handoff."""
         if not self.is_trunk or len(arrived) < _LANDINGS_PAST_A_TRUNK:
             return []
@@ -205,8 +205,7 @@ class _Sorter:
             (_paths(own), _paths(arrived), self._trees[self.head]),
             lambda: list(map(landings_since, own)),
         )
-        overtaken = [h for h, count in zip(own, counts) if count >= _LANDINGS_PAST_A_TRUNK]
-        return self._passed(overtaken, self.head)
+        return [h for h, count in zip(own, counts) if count >= _LANDINGS_PAST_A_TRUNK]
 
     def facts(self) -> HandoffFacts:
         named = [h for h in self.handoffs if self._bears_name(h)]
@@ -219,7 +218,7 @@ class _Sorter:
         ]
         rest = [h for h in others if h not in parents]
         arrived = [h for h in rest if self._has_arrived(h)]
-        passed = [*self._passed(arrived, self.head), *self._passed_on_trunk(own, arrived)]
+        passed = self._passed(arrived + self._overtaken_on_trunk(own, arrived), self.head)
         passed += [] if own else self._passed(parents, self.base)
         gone_by = set(_paths(passed))
         changed = changes.between(self.repo, self.base) if self.base else []

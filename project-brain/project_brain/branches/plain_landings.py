@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from project_brain.base import clock
 from project_brain.branches.merge_state import CONFIRMED, MERGED, UNCONFIRMED, Landing
-from project_brain.git import history, objects, patches, reflog, trees
+from project_brain.git import history, patches, reflog, trees
 from project_brain.git.repo import Repo
 from project_brain.index.entry import Entry
 from project_brain.notes.brain import Brain
@@ -46,7 +46,7 @@ def find(
     works = dict(zip(spans, patches.of_pairs(repo, list(spans.values()))))
     squashed = _squashed(repo, works, arrivals, changed)
     contained = [name for name in arrivals if branches[name][0] and ends[name] not in forks]
-    has_record = objects.held(repo, [(ends[name], paths[name]) for name in contained])
+    has_record = history.have_files(repo, [(ends[name], paths[name]) for name in contained])
     merged = {name for name, has in zip(contained, has_record) if has and _had_commits(repo, name)}
     found = {}
     verdict: Verdict

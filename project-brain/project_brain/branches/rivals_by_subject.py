@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from project_brain.base import deadline
 from project_brain.base.text import digest_text
-from project_brain.git import objects
+from project_brain.git import history
 from project_brain.index import cache, queries
 
 TYPE_CHECKING = False
@@ -181,5 +181,5 @@ def _were_in_view(catalog: Catalog, pairs: list[tuple[Entry, Entry]]) -> list[bo
         for writer, other in (pair, pair[::-1])
         for commit in [writer.get("commit")]
     ]
-    held = objects.held(brain.repo, places)
+    held = history.have_files(brain.repo, places)
     return [one or other for one, other in zip(held[::2], held[1::2])]

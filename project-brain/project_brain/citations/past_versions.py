@@ -10,7 +10,7 @@ from project_brain.citations.citation import Citation
 from project_brain.citations.excerpt import Excerpt
 from project_brain.citations.languages import SQL_WITHOUT_CONSTRAINTS, language_of
 from project_brain.citations.source_file import SourceFile, WorkingTree
-from project_brain.git import file_versions, history
+from project_brain.git import file_versions, history, objects
 from project_brain.git.file_versions import Revision
 from project_brain.git.repo import Repo
 
@@ -125,7 +125,7 @@ class FileHistory:
     def _read(self, log: list[Revision]) -> None:
         named = {item for each in log for item in (*each.before.items(), *each.after.items())}
         wanted = sorted(named - self._blobs.keys())
-        contents = file_versions.contents(self.repo, [blob for _, blob in wanted])
+        contents = objects.blobs(self.repo, [blob for _, blob in wanted])
         for path, blob in wanted:
             if blob in contents:
                 self._blobs[path, blob] = self._source(path, contents[blob])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import deadline
-from project_brain.git.history import OUTSIDE_BRAIN, literal
+from project_brain.git.history import FILE_NAMES, OUTSIDE_BRAIN, literal
 from project_brain.git.repo import Repo, as_paths
 
 TYPE_CHECKING = False
@@ -53,14 +53,13 @@ def between(
     """Files that differ between two commits; None if git lacks one of them."""
     if old.startswith("-"):
         return None
-    diff = ("diff", "--name-only", "-z", "--no-renames", "--relative", old, new)
-    output = repo.run_on([old, new], *diff, *pathspec)
+    output = repo.run_on([old, new], "diff", *FILE_NAMES, old, new, *pathspec)
     return None if output is None else as_paths(output)
 
 
 def deleted(repo: Repo, folder: str) -> list[str]:
     """The files under a folder that HEAD has and the working tree lacks."""
-    diff = ("diff", "--name-only", "-z", "--no-renames", "--relative", "--diff-filter=D", "HEAD")
+    diff = ("diff", *FILE_NAMES, "--diff-filter=D", "HEAD")
     return as_paths(repo.run_on(["HEAD"], *diff, "--", literal(folder)) or b"")
 
 

@@ -1,9 +1,8 @@
-"""The versions that some files have had, listed in one call to git and read in another."""
+"""The versions that some files have had, listed in one call to git."""
 
 from __future__ import annotations
 
-from project_brain.base import clock
-from project_brain.git.history import literal
+from project_brain.git.history import COMMIT_FORMAT, as_commit, literal
 from project_brain.git.repo import Repo, as_text
 
 TYPE_CHECKING = False
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
     from project_brain.git.history import Commit
 
 _LOG = (
-    "log", "--ignore-missing", "--format=%x01%H%x1f%at%x1f%an%x1f%s", "--topo-order", "--raw", "-c",
+    "log", "--ignore-missing", f"--format=%x01{COMMIT_FORMAT}", "--topo-order", "--raw", "-c",
     "--root", "-z", "--no-abbrev", "--no-renames", "--no-follow", "--relative",
 )  # fmt: skip
 
@@ -42,15 +41,7 @@ def revisions(repo: Repo, paths: Sequence[str], most: int, *span: str) -> list[R
     fields = iter(as_text(log).split("\0"))
     for field in (field.lstrip("\n") for field in fields):
         if field.startswith("\x01"):
-            commit, seconds, author, subject = [*field[1:].split("\x1f"), "", ""][:4]
-            date = clock.from_seconds(int(seconds or 0))
-            row: Commit = {
-                "commit": commit[:12],
-                "date": date,
-                "author": author,
-                "subject": subject,
-            }
-            found.append(Revision(row))
+            found.append(Revision(as_commit(field[1:])))
         elif field.startswith(":") and found:
             # The modes, then the blobs, of each parent and the result; then the status.
             parts, listed, revision = field.split(), next(fields), found[-1]
@@ -62,21 +53,4 @@ def revisions(repo: Repo, paths: Sequence[str], most: int, *span: str) -> list[R
                 (revision.after, parts[-2]),
             ):
                 side.update({path: blob} if blob.strip("0") else {})
-    return found
-
-
-def contents(repo: Repo, blobs: Sequence[str]) -> dict[str, bytes]:
-    """Of those that are files: a submodule's commit is listed as a blob is."""
-    output = repo.run("cat-file", "--batch", stdin="\n".join(blobs).encode()) if blobs else b""
-    found, at = {}, 0
-    for blob in blobs:
-        start = output.index(b"\n", at) + 1
-        _, kind, *size = output[at:start].split()
-        at = start + int(size[0]) + 1 if size else start
-        if kind == b"blob":
-            found[blob] = output[start : at - 1]
-        elif not size and repo.is_partial_clone():
-            from project_brain.git.runner import NotDownloaded
-
-            raise NotDownloaded
     return found

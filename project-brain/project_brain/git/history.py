@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from project_brain.base import clock
+from project_brain.git import objects
 from project_brain.git.repo import Repo, as_paths, as_text
 
 TYPE_CHECKING = False
@@ -19,7 +22,9 @@ if TYPE_CHECKING:
 OUTSIDE_BRAIN = ("--", ".", ":(exclude).brain")
 RECENT_COMMITS = 500
 STAGED = ":0"
-_FORMAT = "--format=%H%x1f%at%x1f%an%x1f%s%x1e"
+COMMIT_FORMAT = "%H%x1f%at%x1f%an%x1f%s"
+# With a format that starts with %x01, these give what `with_files` reads.
+FILE_NAMES = ("--name-only", "-z", "--no-renames", "--relative")
 
 
 def literal(path: str) -> str:
@@ -31,21 +36,32 @@ def _log(repo: Repo, *arguments: str) -> bytes:
     return repo.run_on(["HEAD"], "log", "--ignore-missing", *arguments) or b""
 
 
+def as_commit(row: str) -> Commit:
+    """From a commit in `COMMIT_FORMAT`."""
+    commit, seconds, author, subject = [*row.strip().split("\x1f"), "", "", ""][:4]
+    date = clock.from_seconds(int(seconds) if seconds.isdecimal() else 0)
+    return {"commit": commit[:12], "date": date, "author": author, "subject": subject}
+
+
+def with_files(log: bytes) -> list[tuple[str, list[str]]]:
+    """Each commit in a log of `FILE_NAMES`: its formatted line, and the files that it changed."""
+    found: list[tuple[str, list[str]]] = []
+    for entry in (entry.removeprefix(b"\n") for entry in log.split(b"\0")):
+        if entry.startswith(b"\x01"):
+            found.append((as_text(entry[1:]), []))
+        elif entry:
+            found[-1][1].extend(as_paths(entry))
+    return found
+
+
+def _files_by_commit(repo: Repo, line: str, *arguments: str) -> list[tuple[str, list[str]]]:
+    return with_files(_log(repo, f"--format=%x01{line}", *FILE_NAMES, *arguments))
+
+
 def commits(repo: Repo, *arguments: str) -> list[Commit]:
     """`git log` with these arguments, newest first."""
-    rows = [
-        row.strip().split("\x1f") for row in as_text(_log(repo, _FORMAT, *arguments)).split("\x1e")
-    ]
-    return [
-        {
-            "commit": row[0][:12],
-            "date": clock.from_seconds(int(row[1])),
-            "author": row[2],
-            "subject": row[3] if len(row) > 3 else "",
-        }
-        for row in rows
-        if len(row) >= 3 and row[1].isdigit()
-    ]
+    rows = as_text(_log(repo, f"--format=%x00{COMMIT_FORMAT}", *arguments)).split("\0")
+    return list(map(as_commit, rows[1:]))
 
 
 def of_file(repo: Repo, path: str) -> list[Commit]:
@@ -72,18 +88,16 @@ def renamed_to(repo: Repo, path: str) -> str:
 
 def content_at(repo: Repo, commit: str, path: str) -> bytes | None:
     """None if git lacks the commit, or the commit has no such file."""
-    name = f"{commit}:./{path}"
+    name = objects.name_of(commit, path)
     if not name.isprintable() or ".." in path.split("/"):
         return None
-    header, _, rest = repo.run("cat-file", "--batch", stdin=name.encode()).partition(b"\n")
-    if header.split()[-2:-1] == [b"blob"] and rest:
-        return rest[:-1]
+    data = objects.read(repo, [name]).get(name)
     # A newer git calls a file "missing" when it only has not downloaded it.
-    if repo.is_partial_clone() and has_file(repo, commit, path):
+    if data is None and repo.is_partial_clone() and has_file(repo, commit, path):
         from project_brain.git.runner import NotDownloaded
 
         raise NotDownloaded
-    return None
+    return data
 
 
 def has_file(repo: Repo, commit: str, path: str) -> bool:
@@ -92,6 +106,13 @@ def has_file(repo: Repo, commit: str, path: str) -> bool:
         return bool(repo.run("ls-files", "--", literal(path)))
     listing = ("ls-tree", "--name-only", "--end-of-options", commit, "--", literal(path))
     return bool(repo.run_on([commit], *listing))
+
+
+def have_files(repo: Repo, places: list[tuple[str, str]]) -> list[bool]:
+    """Whether each commit has that file. Not so if git lacks the commit."""
+    if repo.is_partial_clone():  # It would take a file that it has not downloaded for missing.
+        return [has_file(repo, commit, path) for commit, path in places]
+    return list(map(bool, objects.ids(repo, places)))
 
 
 def is_committed(repo: Repo, path: str) -> bool:
@@ -142,13 +163,12 @@ class MainLineCommit:
 
 def main_line_by_path(repo: Repo, tip: str, since: str) -> dict[str, list[MainLineCommit]]:
     """The commits that changed each file on a tip's main line since a date, newest first."""
-    log = ("--first-parent", "-m", "--format=%x01%H %ct %P", "--name-only", "-z", "--no-renames")
+    log = ("--first-parent", "-m", f"--since={since}", tip, "--")
     found: dict[str, list[MainLineCommit]] = {}
-    for entry in as_paths(_log(repo, *log, "--relative", f"--since={since}", tip, "--")):
-        if entry.startswith("\x01"):
-            commit = MainLineCommit(*entry[1:].split())
-        else:
-            found.setdefault(entry.removeprefix("\n"), []).append(commit)
+    for line, paths in _files_by_commit(repo, "%H %ct %P", *log):
+        commit = MainLineCommit(*line.split())
+        for path in paths:
+            found.setdefault(path, []).append(commit)
     return found
 
 
@@ -185,32 +205,19 @@ def root_commit(repo: Repo) -> str:
 
 def first_commits(repo: Repo) -> dict[str, int]:
     """The time of the commit that added each path under the repository's `folder`."""
-    log = ("--format=%x01%at", "--name-only", "-z", "--no-renames", "--diff-filter=A")
-    added, seconds = {}, 0
-    for entry in as_paths(_log(repo, *log, "--relative", "--", ".")):
-        if entry.startswith("\x01"):
-            seconds = int(entry[1:])
-        else:
-            added[entry.removeprefix("\n")] = seconds
-    return added
+    log = _files_by_commit(repo, "%at", "--diff-filter=A", "--", ".")
+    return {path: int(seconds) for seconds, paths in log for path in paths}
 
 
 def recent_changes(repo: Repo) -> list[tuple[Commit, list[str]]]:
     """Recent commits that have one parent, newest first, each with the files that it changed."""
     log = (f"-{RECENT_COMMITS}", "--min-parents=1", "--max-parents=1")
-    listing = ("--format=%x01%H", "--name-only", "-z", "--no-renames", "--relative")
-    paths = {
-        names[0][:12]: [name.removeprefix("\n") for name in names[1:]]
-        for names in map(as_paths, _log(repo, *log, *listing).split(b"\x01")[1:])
-    }
-    return [(commit, paths.get(commit["commit"], [])) for commit in commits(repo, *log)]
+    rows = _files_by_commit(repo, COMMIT_FORMAT, *log)
+    return [(as_commit(row), paths) for row, paths in rows]
 
 
 def commits_per_file(repo: Repo) -> dict[str, int]:
     """How many recent commits touched each path, busiest first. Some paths may be gone."""
-    log = (f"-{RECENT_COMMITS}", "--format=", "--name-only", "-z", "--no-renames")
-    counts: dict[str, int] = {}
-    for entry in as_paths(_log(repo, *log, "--relative", *OUTSIDE_BRAIN)):
-        path = entry.lstrip("\n")
-        counts[path] = counts.get(path, 0) + 1
+    log = _files_by_commit(repo, "", f"-{RECENT_COMMITS}", *OUTSIDE_BRAIN)
+    counts = Counter(path for _, paths in log for path in paths)
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -5,25 +5,17 @@ from __future__ import annotations
 import os
 
 from project_brain.git import changes, refs, unmerged_files
-from project_brain.git.history import literal
-from project_brain.git.repo import Repo, as_paths
+from project_brain.git.history import FILE_NAMES, literal, with_files
+from project_brain.git.repo import Repo
 
-_DELETIONS = (
-    "log", "--stdin", "--source", "--format=%x01%S", "--name-only", "-z", "--no-renames",
-    "--relative", "--diff-filter=D", "--full-history",
-)  # fmt: skip
+_DELETIONS = ("log", "--stdin", "--source", "--format=%x01%S", "--diff-filter=D", "--full-history")
 
 
 def _deleted(repo: Repo, revisions: list[str], folder: str) -> dict[str, str]:
     """Each file that those commits deleted, with the revision that leads to the commit."""
     listed = "".join(f"{revision}\n" for revision in revisions).encode()
-    found, source = {}, ""
-    for entry in as_paths(repo.run(*_DELETIONS, "--", literal(folder), stdin=listed)):
-        if entry.lstrip("\n").startswith("\x01"):
-            source = entry.lstrip("\n\x01")
-        else:
-            found[entry.lstrip("\n")] = source
-    return found
+    log = repo.run(*_DELETIONS, *FILE_NAMES, "--", literal(folder), stdin=listed)
+    return {path: source for source, paths in with_files(log) for path in paths}
 
 
 def on_this_branch(repo: Repo | None, folder: str) -> set[str]:

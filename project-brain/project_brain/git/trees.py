@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
+from project_brain.git import objects
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
-from project_brain.git.runner import GitFailed
+from project_brain.git.runner import GitFailed, NotDownloaded
 
+LINK_MODE = "120000"
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
 
 
@@ -25,14 +25,18 @@ def names(repo: Repo, commits: list[str], folder: str) -> list[set[str]]:
     return [found.get(commit, set()) for commit in commits]
 
 
+def blob_ids(repo: Repo, commit: str, paths: list[str]) -> dict[str, str]:
+    """The blob of each of these files, and of each file under these folders."""
+    listing = ("ls-tree", "-r", "-z", commit, "--", *map(literal, paths))
+    entries = repo.paths(*listing) if commit and paths else []
+    rows = (entry.partition("\t") for entry in entries)
+    return {path: facts.rpartition(" ")[2] for facts, _, path in rows}
+
+
 def _changes(entries: list[str]) -> list[tuple[str, str, str]]:
     """The path, new mode and new blob of each change in `--raw` output."""
     rows = zip(entries[1::2], (entry.split(" ") for entry in entries[::2]))
     return [(path, facts[1], facts[3]) for path, facts in rows if len(facts) == 5]
-
-
-def _plain_files(entries: list[str]) -> dict[str, str]:
-    return {path: blob for path, mode, blob in _changes(entries) if mode != "120000"}
 
 
 def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, str]:
@@ -41,7 +45,8 @@ def changed(repo: Repo, span: str, folder: str, how: str = "AM") -> dict[str, st
     Empty if git lacks one end of the span, as once a rebased commit has been pruned.
     """
     diff = ("diff", *_RAW, f"--diff-filter={how}", span, "--", literal(folder))
-    return _plain_files(as_paths(repo.run_on(span.split(".."), *diff) or b""))
+    entries = as_paths(repo.run_on(span.split(".."), *diff) or b"")
+    return {path: blob for path, mode, blob in _changes(entries) if mode != LINK_MODE}
 
 
 def written(repo: Repo, revisions: list[str], folder: str) -> dict[str, set[str]]:
@@ -65,33 +70,11 @@ def stashed(repo: Repo, folder: str) -> dict[str, set[str]]:
     return written(repo, ["--no-walk", *commits], folder) if commits else {}
 
 
-def blobs(repo: Repo, ids: list[str]) -> dict[str, bytes]:
-    """The contents of those that git has."""
-    output = repo.run("cat-file", "--batch", stdin="\n".join(ids).encode()) if ids else b""
-    found, at = {}, 0
-    while at < len(output):
-        end = output.index(b"\n", at)
-        words, at = output[at:end].decode().split(), end + 1
-        if len(words) == 3:
-            found[words[0]] = output[at : at + int(words[2])]
-            at += int(words[2]) + 1
-    return found
-
-
 def contents(repo: Repo, commit: str, paths: list[str]) -> dict[str, bytes]:
-    """Those of these files that the commit has."""
-    named = [path for path in paths if "\n" not in path]
-    asked = os.fsencode("".join(f"{commit}:./{path}\n" for path in named))
-    rows = repo.run("cat-file", "--batch-check=%(objectname) %(objecttype)", stdin=asked)
-    ids = {p: row[:-5].decode() for p, row in zip(named, rows.splitlines()) if row[-5:] == b" blob"}
-    found = blobs(repo, list(ids.values()))
-    return {path: found[blob] for path, blob in ids.items() if blob in found}
-
-
-def is_among(data: bytes, blob_ids: set[str]) -> bool:
-    """Whether git would store `data` as one of these blobs, with either line ending."""
-    import hashlib
-
-    hasher = hashlib.sha256 if any(len(blob) == 64 for blob in blob_ids) else hashlib.sha1
-    forms = (data, data.replace(b"\r\n", b"\n"))
-    return any(hasher(b"blob %d\0%s" % (len(form), form)).hexdigest() in blob_ids for form in forms)
+    """Those of these files that the commit has. Raises if a partial clone lacks one."""
+    named = {objects.name_of(commit, path): path for path in paths}
+    found = {named[name]: data for name, data in objects.read(repo, list(named)).items()}
+    absent = {*paths} - found.keys()
+    if absent and repo.is_partial_clone() and absent & names(repo, [commit], ".")[0]:
+        raise NotDownloaded
+    return found

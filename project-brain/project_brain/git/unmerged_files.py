@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.git import trees
+from project_brain.git import objects, trees
 from project_brain.git.history import literal
 from project_brain.git.repo import Repo, as_paths
 from project_brain.git.runner import NotDownloaded
@@ -11,7 +11,6 @@ _LOG = (
     "log", "--stdin", "--format=%x01%H %P", "--raw", "-z", "-c", "--root", "--no-renames",
     "--relative", "--full-history", "--sparse",
 )  # fmt: skip
-_LINK = "120000"
 # For a file that the first branch to have it has deleted again.
 _MOST_OTHERS_TRIED = 20
 
@@ -52,7 +51,7 @@ def _unmerged_commits(
         elif words:
             # Modes, blobs and a status, with one more of each for every parent of a merge.
             path, mode = next(entries), words[len(words) // 2 - 1]
-            if not words[-1].strip("A") and mode != _LINK and path.isprintable():
+            if not words[-1].strip("A") and mode != trees.LINK_MODE and path.isprintable():
                 additions.setdefault(commit, []).append(path)
     return parents, additions
 
@@ -85,14 +84,10 @@ def _other_holders(
 
 
 def _held(repo: Repo, pairs: list[tuple[str, str]]) -> dict[str, tuple[str, str]]:
-    if not pairs:
-        return {}
-    names = "".join(f"{tip}:./{path}\n" for tip, path in pairs).encode()
-    rows = repo.run("cat-file", "--batch-check=%(objectname) %(objecttype)", stdin=names)
     found: dict[str, tuple[str, str]] = {}
-    for (tip, path), row in zip(pairs, rows.decode("utf-8", "replace").split("\n")):
-        if row.endswith(" blob"):
-            found.setdefault(path, (tip, row.partition(" ")[0]))
+    for (tip, path), blob in zip(pairs, objects.ids(repo, pairs)):
+        if blob:
+            found.setdefault(path, (tip, blob))
         elif repo.is_partial_clone():
             repo.unchecked.setdefault("some notes of other branches", NotDownloaded())
     return found

@@ -11,7 +11,7 @@ import sys
 
 from project_brain.base import files, state_paths
 from project_brain.base.errors import Refused
-from project_brain.git import refs, trees, unmerged_files
+from project_brain.git import objects, refs, trees, unmerged_files
 from project_brain.git.runner import NotDownloaded
 from project_brain.index import cache, queries
 from project_brain.index.catalog import Catalog
@@ -258,7 +258,7 @@ def _refresh(brain: Brain, repo: Repo, folder: str, before: Holders, holders: Ho
     stale = {
         path: held for path, held in holders.items() if not held[2] or before.get(path) != held
     }
-    blobs = trees.blobs(repo, [blob for _, worktree, blob in stale.values() if not worktree])
+    blobs = objects.blobs(repo, [blob for _, worktree, blob in stale.values() if not worktree])
     for path, (_, worktree, version) in stale.items():
         data = _read(os.path.join(worktree, brain.shown(path))) if worktree else blobs.get(version)
         if data is not None and len(data) <= scan.MAX_NOTE_BYTES:

@@ -98,13 +98,12 @@ def build(catalog: Catalog, base: str = "") -> Review:
         )
     uncommitted = changes.uncommitted(repo, ("--", brain.prefix))
     differing = [path for path in change.paths if path.startswith(brain.prefix)]
-    before = {
-        path.removeprefix(brain.prefix): data
-        for path, data in change.contents(fork, differing).items()
-    }
     paths = sorted(path.removeprefix(brain.prefix) for path in differing)
     present = sorted(catalog.having("path", paths), key=lambda entry: (entry.created, entry.path))
-    old = {path: Note(path, data) for path, data in before.items() if _is_note(path)}
+    before = change.contents(fork, [brain.shown(path) for path in paths if _is_note(path)])
+    old = {
+        path: Note(path, before[shown]) for path in paths if (shown := brain.shown(path)) in before
+    }
     story = _Story(catalog, present, old)
     checks, known = Freshness(catalog), {entry.path for entry in present} | old.keys()
     concerned = [*present, *catalog.having("key", (each["id"] for each in story.updated))]

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from contextlib import closing
 
 from project_brain.base import files
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode, digest, one_line
 from project_brain.context.brief import compose
-from project_brain.git import blob_ids, history, removals, trees
+from project_brain.git import history, objects, removals, trees
 from project_brain.index import queries, traces, versions
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import with_header_key
@@ -65,12 +66,9 @@ class Forgetting:
             for each in later.values()
             if not (each.path in self._gone or versions.is_stand_in(each))
         ]
-        graph = LinkGraph(catalog)
-        try:
+        with closing(LinkGraph(catalog)) as graph:
             self.pages, linked = self._unlinked(graph)
             self.adopted = self._adopt_orphans(graph)
-        finally:
-            graph.close()
         self.stand_ins = dict(
             stand_ins.compose(catalog, entry, entry.path in linked)
             for entry in self.notes
@@ -84,13 +82,9 @@ class Forgetting:
     def _is_in_history(self, path: str) -> bool:
         brain = self.catalog.brain
         assert brain.repo
-        shown, data = brain.shown(path), files.read_bytes(brain.file(path))
-        blobs = trees.written(brain.repo, ["HEAD", "--branches", "--remotes"], shown).get(
-            shown, set()
-        )
-        return (
-            trees.is_among(data, blobs) or blob_ids.once_filtered(brain.repo, shown, data) in blobs
-        )
+        shown = brain.shown(path)
+        written = trees.written(brain.repo, ["HEAD", "--branches", "--remotes"], shown)
+        return objects.is_stored(brain.repo, shown, files.read_bytes(brain.file(path)), written)
 
     def _follow_references(self, removed_elsewhere: dict[str, str]) -> None:
         catalog, keys = self.catalog, {entry.key for entry in self.notes}

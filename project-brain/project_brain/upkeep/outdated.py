@@ -7,7 +7,7 @@ known to have come before a winner, and then no record from another branch can m
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 
 from project_brain.index import pins, queries, record_order, versions
@@ -130,13 +130,17 @@ def _pins(
         yield _Contest(related, record_order.latest(related), may_return)
 
 
+def _handoffs_by_branch(records: list[Entry]) -> dict[str, list[Entry]]:
+    found: dict[str, list[Entry]] = {}
+    for record in records:
+        if record.kind == "handoff":
+            found.setdefault(record.branch, []).append(record)
+    return found
+
+
 def _handoffs(records: list[Entry], may_return: Callable[[str], bool]) -> Iterator[_Contest]:
-    handoffs = [record for record in records if record.kind == "handoff"]
-    labels = {handoff.key: handoff.branch for handoff in handoffs}
-    by_branch: dict[str, list[Entry]] = {}
-    for handoff in handoffs:
-        by_branch.setdefault(handoff.branch, []).append(handoff)
-    for branch, related in by_branch.items():
+    labels = {record.key: record.branch for record in records if record.kind == "handoff"}
+    for branch, related in _handoffs_by_branch(records).items():
 
         def must_be_seen(key: str, branch: str = branch) -> bool:
             # One from a detached HEAD has no label, and is replaced by any branch's that names it.
@@ -149,23 +153,15 @@ def _otherwise_needed(
     records: list[Entry], references: list[tuple[int, str, str | None]]
 ) -> set[str | None]:
     """What the brief, the branch notes and the search for rivals read in replaced records."""
-    needed: set[str | None] = set()
-    seen: set[str] = set()
-    by_branch: dict[str, list[Entry]] = {}
-    for record in records:
-        if record.key in seen:
-            needed.add(record.key)  # Two files have this id, which lint reports.
-        seen.add(record.key)
-        if record.kind == "handoff":
-            by_branch.setdefault(record.branch, []).append(record)
-            needed.update(record.get_list("earlier"))
-            needed.update([record.key] if record.get("landed") else ())
-    for handoffs in by_branch.values():
+    # Two files may have one id, which lint reports.
+    files_by_key = Counter(record.key for record in records)
+    needed: set[str | None] = {key for key, count in files_by_key.items() if count > 1}
+    for handoffs in _handoffs_by_branch(records).values():
+        needed.update(key for handoff in handoffs for key in handoff.get_list("earlier"))
+        needed.update(handoff.key for handoff in handoffs if handoff.get("landed"))
         stated = [handoff for handoff in handoffs if handoff.get("purpose")]
         needed.update(handoff.key for handoff in record_order.latest(stated, handoffs))
     # An update that names two decisions says that they are no rivals.
     decisions = {record.key for record in records if record.kind in DECISION_KINDS}
-    counts: dict[int, int] = {}
-    for n, relation, key in references:
-        counts[n] = counts.get(n, 0) + (relation == "updates" and key in decisions)
-    return needed | {record.key for record in records if counts.get(record.n, 0) > 1}
+    named = Counter(n for n, how, key in references if how == "updates" and key in decisions)
+    return needed | {record.key for record in records if named[record.n] > 1}

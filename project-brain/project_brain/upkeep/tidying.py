@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from contextlib import closing
 
 from project_brain.base import clock, files
 from project_brain.base.errors import WrongCall
@@ -56,11 +57,8 @@ class Tidying:
         deleted = elsewhere.removed() if elsewhere else {}
         removed = {path.removeprefix(brain.prefix): name for path, name in deleted.items()}
         self.left_to.update(removed[e.path] for e in old if e.path in removed)
-        graph = LinkGraph(catalog)
-        try:
+        with closing(LinkGraph(catalog)) as graph:
             offered = {e.path for e in old if e.path not in removed and not graph.backlinks(e)}
-        finally:
-            graph.close()
         present = {entry.key for entry in catalog.notes()}
         held = set(map(names.id_in, elsewhere.added() if elsewhere else ()))
         gone = set(map(names.id_in, removals.on_this_branch(repo, folder)))

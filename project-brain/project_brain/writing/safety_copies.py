@@ -7,7 +7,7 @@ import time
 
 from project_brain.base import deadline, files
 from project_brain.base.errors import BrainError
-from project_brain.git import blob_ids, history, refs, trees
+from project_brain.git import history, objects, refs, trees
 from project_brain.index import cache
 from project_brain.notes.brain import FOLDER, is_brain
 from project_brain.writing import copy_store
@@ -138,19 +138,19 @@ def _shelve_committed(repo: Repo, store: CopyStore, head: str) -> list[SafetyCop
     """Shelve the copies whose very text this commit has, and give the rest."""
     waiting, left, differing = store.waiting(), [], []
     paths = [copy.shown for copy in waiting] if len(waiting) <= _MOST_NAMED else [FOLDER]
-    committed = blob_ids.in_commit(repo, head, paths)
+    committed = trees.blob_ids(repo, head, paths)
     for copy in waiting:
         deadline.require()
         blob = committed.get(copy.shown)
         if not blob or (deadline.is_set() and os.path.getsize(copy.file) > _LARGEST_IN_A_HOOK):
             left.append(copy)
-        elif trees.is_among(ours := copy.data(), {blob}):
+        elif objects.is_among(ours := copy.data(), {blob}):
             store.shelve(copy, ours, ours)
         elif copy.path.startswith("raw/"):
             left.append(copy)
         else:
             differing.append((copy, ours, blob))
-    texts = trees.blobs(repo, [blob for _, _, blob in differing])
+    texts = objects.blobs(repo, [blob for _, _, blob in differing])
     for copy, ours, blob in differing:
         if blob in texts and _holds_all(store, copy, ours, texts[blob]):
             store.shelve(copy, ours, texts[blob])
@@ -165,17 +165,10 @@ def _clear_shelf(repo: Repo, store: CopyStore) -> int:
     old = store.shelved(time.time() - _DAYS_SHELVED * _DAY)
     tips = [tip for tips in refs.trunks(repo).values() for tip in tips] if old else []
     versions = trees.written(repo, tips, FOLDER) if tips else {}
-    safe = [copy for copy in old if _is_stored(repo, copy, copy.data(), versions)]
+    safe = [copy for copy in old if objects.is_stored(repo, copy.shown, copy.data(), versions)]
     for copy in safe:
         copy.discard()
     return len(safe)
-
-
-def _is_stored(repo: Repo, copy: SafetyCopy, ours: bytes, versions: dict[str, set[str]]) -> bool:
-    blobs = versions.get(copy.shown, set())
-    return bool(blobs) and (
-        trees.is_among(ours, blobs) or blob_ids.once_filtered(repo, copy.shown, ours) in blobs
-    )
 
 
 def lost(brain: Brain) -> list[SafetyCopy]:
@@ -196,7 +189,7 @@ def lost(brain: Brain) -> list[SafetyCopy]:
     anywhere = {blob for blobs in versions.values() for blob in blobs}  # It may have been renamed.
     found = []
     for copy, ours in missing:
-        if trees.is_among(ours, anywhere) or _is_stored(repo, copy, ours, versions):
+        if objects.is_among(ours, anywhere) or objects.is_stored(repo, copy.shown, ours, versions):
             if not copy.is_shelved:
                 store.shelve(copy, ours, ours)
         elif not _lives_on_in_git(repo, store, copy, ours, copy.shown in versions, stashed):
@@ -252,6 +245,6 @@ def _lives_on_in_git(
     later = _ANY_BRANCH + ([f"^{copy.head}"] if copy.head else [])
     versions = trees.written(repo, later, copy.shown) if was_committed else {}
     blobs = [*versions.get(copy.shown, ()), *stashed.get(copy.shown, ())]
-    return _is_stored(repo, copy, ours, stashed) or any(
-        _lives_on(repo, store, copy, ours, text) for text in trees.blobs(repo, blobs).values()
+    return objects.is_stored(repo, copy.shown, ours, stashed) or any(
+        _lives_on(repo, store, copy, ours, text) for text in objects.blobs(repo, blobs).values()
     )

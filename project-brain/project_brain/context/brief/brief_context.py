@@ -91,9 +91,12 @@ class BriefContext:
             if room < 0 and kept:
                 break
             kept.append(item)
-        if total > len(kept):
-            self.omitted[noun] = self.omitted.get(noun, 0) + total - len(kept)
+        self.omit(noun, total - len(kept))
         return kept
+
+    def omit(self, noun: str, count: int) -> None:
+        if count > 0:
+            self.omitted[noun] = self.omitted.get(noun, 0) + count
 
     def unlisted(self, items: Iterable[NoteItem]) -> Iterator[NoteItem]:
         """Each note once, unless the brief has it already."""

@@ -50,7 +50,7 @@ def offer(context: BriefContext) -> list[str]:
     context.parts["checkpoints"] = described
     whole = [facts for facts in described if not facts["passed"]]
     context.in_play.update((path, None) for facts in whole for path in facts["files"])
-    context.fit("checkpoints", (), len(unwrapped) - len(shown), 0)
+    context.omit("checkpoints", len(unwrapped) - len(shown))
     _note_offer(context, [c for c in here if any(c.session == wait.session for wait in shown)])
     return [
         *(line for facts in whole for line in _lines(facts, len(whole))),

@@ -169,7 +169,7 @@ def _shorten(context: BriefContext, sections: list[tuple[list[str], float]]) -> 
     dropped = lines.pop()
     note = next((n for n, each in context.listed.items() if each.line == dropped), None)
     if note is None:
-        context.omitted["further lines"] = context.omitted.get("further lines", 0) + 1
+        context.omit("further lines", 1)
     else:
         del context.listed[note]
     while lines and (lines[-1].startswith("## ") or lines[-1] in ("Next:", "Blocked:")):

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
     from project_brain.recall.freshness import Checked
 
-# A second edit within the file system's clock tick would leave a file's stamp as it is.
-
 
 class FreshnessCache:
     """Each answer lasts while its inputs and its files stay the same. Unused ones are dropped."""

@@ -43,7 +43,7 @@ def left_off(context: BriefContext) -> list[str]:
     shown = described[:_CONCURRENT_SHOWN]
     if described[1:]:
         notices.append(f"{len(described)} handoffs were written without seeing each other.")
-    context.fit("concurrent handoffs", (), len(described) - len(shown), 0)
+    context.omit("concurrent handoffs", len(described) - len(shown))
     for handoff, facts in zip(context.handoffs, shown):
         stalled = _stalled(context, handoff, facts["next"])
         context.stalled += stalled

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from project_brain.base import deadline
 from project_brain.base.errors import Refused
+from project_brain.git.repo import optional
 from project_brain.index import cache
 
 TYPE_CHECKING = False
@@ -17,12 +20,11 @@ _MOST_SUCCESSORS = 20
 
 def linked_from(catalog: Catalog, hub: Entry) -> list[Entry]:
     """Live notes, in the hub's order. A link to a superseded note stands for its successor."""
-    try:
-        paths = cache.remembered(
-            catalog.brain, "hub links", catalog.meta("generation"), lambda: _resolve(catalog, hub)
-        )
-    except (OSError, Refused):
-        return []  # It has gone since the scan.
+    brain, paths = catalog.brain, []
+    # The hub may have gone since the scan.
+    with optional(brain.repo, "the hub's links"), suppress(OSError, Refused):
+        generation = catalog.meta("generation")
+        paths = cache.remembered(brain, "hub links", generation, lambda: _resolve(catalog, hub))
     by_path = {entry.path: entry for entry in catalog.having("path", paths)}
     return [by_path[path] for path in paths if path in by_path]
 

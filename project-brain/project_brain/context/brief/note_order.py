@@ -7,7 +7,6 @@ from itertools import chain, zip_longest
 from project_brain.context.brief.brief_context import OPEN_KINDS
 from project_brain.context.brief.hub_links import linked_from
 from project_brain.context.brief.note_items import NoteItem
-from project_brain.git.repo import optional
 from project_brain.index import condition, note_text, queries
 from project_brain.index.condition import CITING_NOTHING, LIVE, SPENT_EXCUSES, of_kind
 from project_brain.notes.header_keys import RULE_NAMES
@@ -99,7 +98,7 @@ def _ranks(context: BriefContext, source: NoteSource) -> Iterator[Iterable[NoteI
         _on_files_in_play(context, source),
         newest(LISTABLE & condition.live_on_side_branch(context.branch)) if is_side_branch else (),
         hub,
-        _links_of(source, hub[0]) if hub else (),
+        linked_from(catalog, hub[0]) if hub else (),
         *(newest(kind & CITING_NOTHING) for kind in standing),
         catalog.notes(REJECTED, limit=limit),
     )
@@ -133,12 +132,6 @@ def _on_files_in_play(context: BriefContext, source: NoteSource) -> list[Entry]:
     found = by_file.about(catalog, paths, arrived=moved_here) if paths else []
     context.on_files += source.items(found)
     return found + (by_file.about(catalog, [package]) if package else [])
-
-
-def _links_of(source: NoteSource, hub: Entry) -> list[Entry]:
-    with optional(source.brain.repo, "the hub's links"):
-        return linked_from(source.catalog, hub)
-    return []
 
 
 def _in_turns(*lists: Iterable[NoteItem]) -> Iterator[NoteItem]:

@@ -94,7 +94,7 @@ def _latest_landings(context: BriefContext) -> list[str]:
             lines += [f"Only probable: {verdict.evidence}."] if how != "landed" else []
         elif facts["next"]:
             lines.append(f"Branch {name} {how} earlier with steps left [{facts['id'][:150]}].")
-    context.fit("landed branches", (), owners.count("arrived") - len(arrived), 0)
+    context.omit("landed branches", owners.count("arrived") - len(arrived))
     if context.session and not context.is_short and not now_told.keys() <= told.keys():
         already_shown.keep_landings(context.brain, {**told, **now_told})
     return lines
