@@ -28,6 +28,7 @@ _OPTIONS = (
 # A partial clone fetches what it lacks. The first stops that; the second does in a git before 2.45.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 REPAIR = "If the repository was moved, run `git worktree repair THIS-FOLDER` in its main checkout."
+_CUT_OFF = ("not a git repository: ", "gitfile does not point to a valid repository")
 _NOT_DOWNLOADED = ("lazy fetching disabled", "promisor remote", "transport '")
 
 
@@ -118,7 +119,7 @@ class Running:
         fatal = [line[7:] for line in lines if line.startswith(("fatal: ", "error: "))]
         reason = one_line(next(iter(fatal + lines), ""), 200).rstrip(".")
         remedy = f"Run `git status` in {self._folder}, and fix what it reports."
-        if "not a git repository: " in said:
+        if any(words in said for words in _CUT_OFF):
             remedy = REPAIR
         if "safe.directory" in said:
             remedy = "If you trust it, `git status` there prints the `safe.directory` line to run."
