@@ -36,3 +36,22 @@ def read_file(path: str) -> Any:
 
 def write_file(path: str, value: object, durable: bool = True) -> None:
     files.write_atomic(path, to_bytes(value), durable=durable)
+
+
+# For JSON that another program wrote: each gives an empty value in place of one of another type.
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def number(value: object) -> float:
+    return value if isinstance(value, (int, float)) and 0 < value < 1e15 else 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import partial
 
 from project_brain.base import clock, deadline
@@ -86,12 +85,14 @@ def disturbed_notes(context: HookContext, changed: CodeChanged) -> Iterator[Cand
     is_many = len(paths) > MANY_FILES
     waiting = sorted(set(watch.cited()).intersection(paths) if is_many else paths, reverse=True)
     disturbed: list[tuple[Checked, str]] = []
-    with suppress(deadline.OutOfTime):
+    try:
         while waiting:
             found = watch.disturbed(context.checks, waiting[-1], changed.before.get(waiting[-1]))
             disturbed += [(checked, waiting[-1]) for checked in found]
             waiting.pop()
             deadline.require(_SECONDS_TO_ANSWER if waiting else 0)
+    except deadline.OutOfTime:
+        pass  # The rest stays owed.
     new = {_subject(c): (c, path) for c, path in disturbed if _subject(c) not in context.call.shown}
     alarms = [checked for checked, _ in new.values() if checked.is_alarm]
     if is_many:

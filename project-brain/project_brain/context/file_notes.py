@@ -6,12 +6,12 @@ import os
 from functools import partial
 
 from project_brain.base.text import one_line
-from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup, note_wordings
 from project_brain.index import queries
 from project_brain.recall import by_file, moved_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.context.candidates import Candidate, CandidateGroup
     from project_brain.context.hook_context import HookContext
     from project_brain.context.observations import LinesSeen, Shown
     from project_brain.index.entry import Entry
@@ -25,7 +25,11 @@ def on_lines(context: HookContext, seen: LinesSeen) -> list[CandidateGroup]:
     new = _not_shown(context, seen)
     if new and not context.are_current(new):
         new = _not_shown(context, seen)
-    chosen = _in_view(context, seen.path, new, seen.shown) if new and seen.shown else new
+    if not new:
+        return []
+    from project_brain.context.candidates import FOR_READS, CandidateGroup
+
+    chosen = _in_view(context, seen.path, new, seen.shown) if seen.shown else new
     group = CandidateGroup(
         [candidate(context, entry) for entry in chosen],
         f"Notes on {one_line(seen.path, 150)}:",
@@ -38,6 +42,8 @@ def on_lines(context: HookContext, seen: LinesSeen) -> list[CandidateGroup]:
 
 def candidate(context: HookContext, entry: Entry, with_diff: bool = True) -> Candidate:
     """A note with its text, and with all of its doubts if there is room."""
+    from project_brain.context.candidates import Candidate, note_wordings
+
     wordings = partial(note_wordings, context, entry, [300], with_diff=with_diff, all_doubts=True)
     return Candidate(entry.key, wordings, entry)
 
@@ -82,6 +88,7 @@ def in_other_worktrees(context: HookContext, seen: LinesSeen) -> list[CandidateG
         new = [e for e in entries if f"unmerged {e.key}" not in context.call.shown][:_MOST_UNMERGED]
         if not new:
             return []
+        from project_brain.context.candidates import FOR_READS, Candidate, CandidateGroup
         from project_brain.recall import results
 
         items = [[results.as_item(result, 160)] for result in siblings.describe(new)]

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from project_brain.notes.conversation_state import ConversationState
     from project_brain.recall.call_rules import CallRules
     from project_brain.recall.freshness import Freshness
-    from project_brain.sessions.already_shown import AlreadyShown
     from project_brain.sessions.disk_watch import DiskWatch
+    from project_brain.sessions.marks import Marks
     from project_brain.shell.line import ShellLine
     from project_brain.shell.shown_lines import Read
 
@@ -47,8 +47,7 @@ class HookCall:
 
             self.line = ShellLine(event.tool.command, event.cwd)
         cwd = os.path.realpath(event.cwd)
-        repo = git.find(cwd)
-        here = self._brains_over(cwd, repo)
+        here, repo = self._brains_over(cwd), git.find(cwd)
         self.home = next(iter(here), None)
         self.own = next((b for b in here if not repo or files.is_within(repo.top, b.root)), None)
         found = {brain.root: brain for brain in here}
@@ -58,10 +57,11 @@ class HookCall:
                 found.setdefault(brain.root, brain)
         self.brains = list(found.values())
 
-    def _brains_over(self, folder: str, repo: git.Repo | None, below: str = "") -> list[Brain]:
+    def _brains_over(self, folder: str, below: str = "") -> list[Brain]:
         """Nearest first. Beyond its own repository, only one in which this conversation began."""
         found = []
         for brain in brains.all_above(folder, below):
+            repo = brain.repo if brain.root == folder else git.find(folder)
             if repo and not files.is_within(repo.top, brain.root):
                 from project_brain.notes.conversation_state import is_known
 
@@ -79,7 +79,7 @@ class HookCall:
             folders += self.line.edited_files()
         others = list(dict.fromkeys(folder for folder in folders if folder != self.event.cwd))
         for folder in map(os.path.realpath, others[:_MOST_PLACES]):
-            yield from self._brains_over(folder, git.find(folder), below=cwd)
+            yield from self._brains_over(folder, below=cwd)
 
     def __enter__(self) -> HookCall:
         return self
@@ -112,7 +112,7 @@ class HookCall:
         return conversation_state.ConversationState(brain, session, self.event.subagent)
 
     @cached_property
-    def shown(self) -> AlreadyShown:
+    def shown(self) -> Marks:
         from project_brain.sessions import already_shown
 
         return already_shown.of(self.conversation).__enter__()

@@ -137,7 +137,7 @@ def is_users_prompt(event: HookEvent) -> bool:
     """A message from a background task comes as a prompt too, perhaps in mid-turn."""
     from project_brain.hosts import events
 
-    return event.moment == "prompt" and bool(not event.text or events.typed_words(event.text))
+    return bool(not event.text or events.typed_words(event.text))
 
 
 def _of_tool(context: HookContext, owed: Owed) -> Iterator[Observation]:
@@ -272,10 +272,12 @@ def _is_host_memory(file: str) -> bool:
 
 def _code(context: HookContext, paths: Iterable[str]) -> list[str]:
     """Those that notes may be pushed for."""
+    outside = [path for path in paths if not path.startswith(context.brain.prefix)]
+    if not context.settings.get("ignore"):
+        return outside
     from project_brain.context import ignored
 
-    outside = [path for path in paths if not path.startswith(context.brain.prefix)]
-    return ignored.without_ignored(context.brain, outside) if outside else []
+    return ignored.without_ignored(context.brain, outside)
 
 
 def _edited_lines(before: str, now: list[str]) -> range:

@@ -112,7 +112,7 @@ def _settle(context: HookContext, owed: OwedChecks) -> None:
         debt["verbs"], debt["tries"] = [], 0
     if debt["paths"] or debt["verbs"]:
         return
-    if observations.is_users_prompt(context.event):
+    if context.event.moment == "prompt" and observations.is_users_prompt(context.event):
         try:
             context.watch.catch_up()  # What changed between turns, the user changed.
         except deadline.OutOfTime:

@@ -6,7 +6,7 @@ from project_brain.base import clock
 from project_brain.context.candidates import advice
 from project_brain.git.repo import optional
 from project_brain.index.condition import RECORDS, created_since, modified_since, of_kind
-from project_brain.sessions.already_shown import ONCE
+from project_brain.sessions.marks import ONCE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from project_brain.context.candidates import ALWAYS, Candidate, CandidateGroup, 
 from project_brain.index import note_text
 from project_brain.notes import fence
 from project_brain.recall import by_file
-from project_brain.sessions.already_shown import ONCE, TITLE
+from project_brain.sessions.already_shown import TITLE
+from project_brain.sessions.marks import ONCE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import Any
 from project_brain import __version__
 from project_brain.base import files
 from project_brain.base.json_rpc import NoReply, RpcProcess
+from project_brain.base.jsonio import mapping, mappings, string
 from project_brain.hosts import gemini_hooks
-from project_brain.hosts.events import mapping, mappings, string
 from project_brain.hosts.registry import SERVER_NAME, Host, setting
 
 _REPLY_SECONDS, _EXIT_SECONDS = 15, 2

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.base.jsonio import mapping, mappings, number, string
 from project_brain.hosts import events
-from project_brain.hosts.events import mapping, mappings, number, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

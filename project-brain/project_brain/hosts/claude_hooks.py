@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base.jsonio import mapping, number, string
 from project_brain.hosts import payloads
-from project_brain.hosts.events import mapping, number, string, texts
 from project_brain.hosts.hook_event import absolute
 
 TYPE_CHECKING = False
@@ -66,6 +66,8 @@ def _add_result(event: HookEvent, payload: Row) -> None:
     use, response = event.tool, payload.get("tool_response")
     result = mapping(response)
     if use.action == "brain":
+        from project_brain.hosts.events import texts
+
         use.output = "\n".join(texts(result.get("content", response)))
     elif use.action == "shell":
         streams = (response, result.get("stdout"), result.get("stderr"))

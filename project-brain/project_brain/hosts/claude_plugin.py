@@ -8,9 +8,9 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files, jsonio
+from project_brain.base.jsonio import mapping, mappings, string
 from project_brain.base.text import decode
 from project_brain.git import repo as git
-from project_brain.hosts.events import mapping, mappings, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 
+from project_brain.base.jsonio import mapping, mappings, number, string
 from project_brain.hosts import events
-from project_brain.hosts.events import mapping, mappings, number, string
 from project_brain.shell.programs import patched_files
 
 TYPE_CHECKING = False

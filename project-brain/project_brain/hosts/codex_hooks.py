@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from project_brain.base.jsonio import mapping
 from project_brain.hosts import claude_hooks, payloads
-from project_brain.hosts.events import mapping, texts
+from project_brain.hosts.events import texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

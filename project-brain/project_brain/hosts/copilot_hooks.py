@@ -7,8 +7,8 @@ import sys
 import time
 
 from project_brain.base import deadline
+from project_brain.base.jsonio import mapping, string
 from project_brain.hosts import events, payloads
-from project_brain.hosts.events import mapping, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

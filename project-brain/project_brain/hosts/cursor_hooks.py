@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base.jsonio import mapping, string
 from project_brain.hosts import events, payloads
-from project_brain.hosts.events import mapping, string, texts
+from project_brain.hosts.events import texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ Each kind of event has these keys besides the four that all have:
     tokens                    `model`, `tokens`, and `cost` if the client priced the message
     cost                      `totals` by model, running since the start that the key names
 
-Clients change their formats freely, so every value is read through a helper that expects anything.
+Clients change their formats freely, so every value is read through a `jsonio` helper that takes anything.
 """
 
 from __future__ import annotations
@@ -20,10 +20,12 @@ from __future__ import annotations
 import os
 
 from project_brain.base import jsonio
+from project_brain.base.jsonio import mappings, string
 from project_brain.notes.fence import TAG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any, Literal, TypedDict, Unpack
 
     EventKind = Literal["prompt", "answer", "summary", "tool", "result", "rewind", "tokens", "cost"]
@@ -82,22 +84,6 @@ def parse(line: bytes) -> Row | None:
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def mapping(value: object) -> Row:
-    return value if isinstance(value, dict) else {}
-
-
-def mappings(value: object) -> list[Row]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def number(value: object) -> float:
-    return value if isinstance(value, (int, float)) and 0 < value < 1e15 else 0
 
 
 def texts(content: object) -> list[str]:
@@ -214,6 +200,18 @@ def result(
 def rewind(state: ReaderState, key: object) -> TranscriptEvent:
     state["rewound"] = True
     return event(state, "rewind", string(key), text="")
+
+
+def still_standing(events: Iterable[TranscriptEvent]) -> list[TranscriptEvent]:
+    """The events without the turns that the user took back, whose tokens and costs are kept."""
+    kept: list[TranscriptEvent] = []
+    for event in events:
+        if event["kind"] != "rewind":
+            kept.append(event)
+            continue
+        start = next((at for at, e in enumerate(kept) if e["key"] == event["key"]), len(kept))
+        kept[start:] = [e for e in kept[start:] if e["kind"] in ("tokens", "cost")]
+    return kept
 
 
 def tokens(state: ReaderState, key: str, model: object, *counts: float) -> TranscriptEvent:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from project_brain.base.jsonio import mapping, mappings, number, string
 from project_brain.base.text import digest_text
 from project_brain.hosts import events
-from project_brain.hosts.events import mapping, mappings, number, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

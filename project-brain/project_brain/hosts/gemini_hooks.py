@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.base.jsonio import mapping, string
 from project_brain.hosts import claude_hooks, payloads
-from project_brain.hosts.events import mapping, string, texts, without_injected
+from project_brain.hosts.events import texts, without_injected
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

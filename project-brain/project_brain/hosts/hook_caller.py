@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.hosts.events import string
+from project_brain.base.jsonio import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base.jsonio import string
 from project_brain.hosts import payloads
-from project_brain.hosts.events import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

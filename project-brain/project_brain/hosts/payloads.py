@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.hosts.events import mapping, mappings, number, string
+from project_brain.base.jsonio import mapping, mappings, number, string
 from project_brain.hosts.hook_event import HookEvent, ToolUse, absolute
 
 TYPE_CHECKING = False

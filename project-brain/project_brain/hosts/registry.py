@@ -10,9 +10,9 @@ from typing import Any
 
 from project_brain.base import files, installation
 from project_brain.base.errors import not_one_of
+from project_brain.base.jsonio import mapping
 from project_brain.base.text import decode
 from project_brain.hosts.claude_plugin import ClaudePlugin
-from project_brain.hosts.events import mapping
 from project_brain.hosts.settings_files.base import Unreadable
 from project_brain.hosts.settings_files.formats import FORMATS
 

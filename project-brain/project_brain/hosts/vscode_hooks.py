@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from project_brain.base.jsonio import string
 from project_brain.hosts import claude_hooks, copilot_hooks, payloads
-from project_brain.hosts.events import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

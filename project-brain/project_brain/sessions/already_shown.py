@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.base import files, jsonio, state_paths
+from project_brain.base import jsonio, state_paths
 from project_brain.sessions.marks import Marks
 
 TYPE_CHECKING = False
@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from project_brain.notes.brain import Brain
     from project_brain.notes.conversation_state import ConversationState
 
-# A subject that starts with this is remembered through compaction.
-ONCE = "once "
 # Before a note's key: a brief has given the agent its title, and perhaps no more.
 TITLE = "title "
 _SHOWN = "shown"
@@ -32,31 +30,14 @@ def keep_landings(brain: Brain, shown: dict[str, str]) -> None:
         return
 
 
-def of(conversation: ConversationState) -> AlreadyShown:
-    return AlreadyShown(conversation.file(_SHOWN))
+def of(conversation: ConversationState) -> Marks:
+    """A note's key is the subject that says that the agent has its text."""
+    return Marks(conversation.file(_SHOWN))
 
 
 def forget(conversation: ConversationState) -> None:
     """Compaction drops what a conversation was told."""
     for file in conversation.files(_SHOWN, of_any_agent=True):
         if not file.endswith(".lock"):
-            with AlreadyShown(file) as shown:
-                kept = (
-                    f"{mark}={value}\n" for mark, value in shown.values.items() if mark[0] == "!"
-                )
-                files.write_atomic(file, "".join(kept).encode("ascii", "replace"), durable=False)
-
-
-class AlreadyShown(Marks):
-    """A note's key is the subject that says that the agent has its text."""
-
-    def mark_of(self, subject: str) -> str:
-        return "!" * subject.startswith(ONCE) + super().mark_of(subject)
-
-    def count(self, subject: str, more: int = 0) -> int:
-        """Add to a counter, and return it. Its name is our own text, and so needs no hash."""
-        mark = "!" * subject.startswith(ONCE) + subject.replace(" ", "-")
-        total = int(self.values.get(mark) or 0) + more
-        if more:
-            self.put(mark, str(total))
-        return total
+            with Marks(file) as shown:
+                shown.forget()

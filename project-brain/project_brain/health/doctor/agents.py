@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from project_brain.base import clock, files
+from project_brain.base.jsonio import mappings, string
 from project_brain.health.doctor.finding import MINOR, MISSING, OK, WARNING, Finding
 from project_brain.hosts import approvals, hook_caller, registry
-from project_brain.hosts.events import mappings, string
 from project_brain.hosts.registry import Host
 from project_brain.integrations.setup import setup_status
 from project_brain.notes.brain import Brain

@@ -11,8 +11,8 @@ from typing import Any
 
 from project_brain.base import files
 from project_brain.base.errors import Refused
+from project_brain.base.jsonio import mapping
 from project_brain.base.text import digest
-from project_brain.hosts.events import mapping
 from project_brain.hosts.settings_files.base import Unreadable
 from project_brain.hosts.settings_files.formats import FORMATS
 from project_brain.integrations.setup import install_record

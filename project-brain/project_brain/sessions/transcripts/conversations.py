@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from project_brain.hosts.events import still_standing
 from project_brain.sessions.transcripts import location, originals, store
-from project_brain.sessions.transcripts.rewinds import still_standing
 
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent

@@ -6,7 +6,6 @@ import os
 
 from project_brain.base import files
 from project_brain.hosts import claude, events
-from project_brain.sessions.transcripts.rewinds import still_standing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ def since(path: str, offset: int) -> tuple[list[TranscriptEvent], int]:
     rewinds = [event for event in found if event["kind"] == "rewind"]
     if rewinds:
         found, end = _events(path, 0)
-        found = [rewinds[0], *still_standing(found)]
+        found = [rewinds[0], *events.still_standing(found)]
     # The host gives us the last answer itself; these are remarks made on the way to it.
     return [event for event in found if event["kind"] != "answer"], end
 
@@ -39,7 +38,9 @@ def last_answer(path: str) -> str:
     """For a host that does not hand it to the Stop hook."""
     size = os.path.getsize(path) if os.path.isfile(path) else 0
     found, _ = _events(path, max(0, size - _TAIL_BYTES), with_answers=True)
-    return next((e["text"] for e in reversed(still_standing(found)) if e["kind"] == "answer"), "")
+    return next(
+        (e["text"] for e in reversed(events.still_standing(found)) if e["kind"] == "answer"), ""
+    )
 
 
 def _events(

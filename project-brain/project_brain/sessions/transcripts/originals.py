@@ -10,6 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from project_brain.base import files
+from project_brain.base.jsonio import mapping, string
 from project_brain.base.text import digest
 from project_brain.hosts import claude, codex, events, gemini
 from project_brain.sessions.transcripts.location import Checkouts
@@ -79,7 +80,7 @@ def _codex_sources() -> Iterator[TranscriptFile]:
 def _gemini_sources() -> Iterator[TranscriptFile]:
     home = os.path.join(_client_folder("GEMINI_CLI_HOME", ""), ".gemini")
     registry = events.parse(_contents(os.path.join(home, "projects.json"))) or {}
-    roots = {str(slug): root for root, slug in events.mapping(registry.get("projects")).items()}
+    roots = {str(slug): root for root, slug in mapping(registry.get("projects")).items()}
     for folder in sorted(glob.glob(os.path.join(glob.escape(home), "tmp", "*"))):
         marked = os.fsdecode(_contents(os.path.join(folder, ".project_root"))).strip()
         cwd = marked or roots.get(os.path.basename(folder), "")
@@ -100,7 +101,7 @@ def _first_cwd(path: str) -> str:
         with open(path, "rb") as file:
             for line in islice(whole_lines(file), _ROWS_BEFORE_CWD):
                 row = (events.parse(line) if line and b'"cwd"' in line else None) or {}
-                cwd = events.string(row.get("cwd") or events.mapping(row.get("payload")).get("cwd"))
+                cwd = string(row.get("cwd") or mapping(row.get("payload")).get("cwd"))
                 if cwd:
                     return cwd
     except OSError:

@@ -30,10 +30,8 @@ class _Tally:
                 event["text"], kinds = secrets.redact(event["text"])
                 self.redacted.update(kinds)
                 self.messages += 1
-            if event.get("files"):
-                event["files"] = [secrets.redact(path)[0] for path in event["files"]]
-            if event.get("midway"):
-                event["midway"] = [secrets.redact(path)[0] for path in event["midway"]]
+            for paths in (event.get("files", []), event.get("midway", [])):
+                paths[:] = [secrets.redact(path)[0] for path in paths]
             yield event
 
 

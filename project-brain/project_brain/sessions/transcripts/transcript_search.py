@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 from project_brain.base import progress
 from project_brain.base.errors import WrongCall
 from project_brain.base.text import fold, one_line
+from project_brain.hosts.events import still_standing
 from project_brain.index import filters
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.terms import is_unspaced, term
 from project_brain.sessions.transcripts import location, store
-from project_brain.sessions.transcripts.rewinds import still_standing
 
 if TYPE_CHECKING:
     from project_brain.hosts.events import TranscriptEvent
