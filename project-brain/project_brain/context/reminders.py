@@ -39,9 +39,8 @@ def at_commit(context: HookContext, committed: Committed) -> list[CandidateGroup
     from project_brain.git import changes
 
     with optional(repo, "the size of the commit"):
-        call.shown.count(
-            _LINES, sum(changes.lines_changed(repo, m.old, m.new) for m in committed.commits)
-        )
+        lines = sum(changes.lines_changed(repo, move.old, move.new) for move in committed.commits)
+        call.shown.count(_LINES, lines)
     is_real_work = call.shown.count(_LINES) >= _REAL_WORK
     return _remind(context, "you have committed and recorded nothing") if is_real_work else []
 

@@ -27,7 +27,7 @@ def _file_name(name: str) -> str:
     """Only a long name is hashed: loading `hashlib` would be a tenth of a silent hook."""
     is_plain = not name.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
     spelt = name if is_plain else name.encode("utf-8", "replace").hex()
-    return spelt if len(spelt) < 200 else digest_text(name)
+    return spelt if len(spelt) < 80 else digest_text(name)
 
 
 def name_of(session: str) -> str:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from project_brain.hosts.events import TranscriptEvent
 
+    # A conversation's calls that wrote a handoff: the time of each, by its key.
+    Calls = dict[str, str]
+
 _LENGTHS = {"goal": 500, "latest": 300, "answer": 800, "summary": 2000}
 _MOST_FILES = 50
 _MIDWAY = " midway"  # After the key of a call whose edit stands even if its last command fails.
@@ -174,6 +177,14 @@ class Work:
             "prompts": self.prompts,
             "tool_calls": self.tool_calls,
         }
+
+
+def track_wraps(calls: Calls, event: TranscriptEvent) -> None:
+    """Keep the time of each call that wrote a handoff, by which that is matched to its writer."""
+    if event.get("wraps") and event["time"]:
+        calls[event["key"]] = event["time"]
+    elif event.get("failed"):
+        calls.pop(event["key"], None)
 
 
 def _starts_skill(event: TranscriptEvent) -> bool:

@@ -7,16 +7,16 @@ was this work. In doubt the wait is `passed`: in the brief, worth a line and no 
 from __future__ import annotations
 
 from project_brain.base import clock
-from project_brain.sessions.handoff_calls import CALL_SECONDS
+from project_brain.sessions.checkpoints import CALL_SECONDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from project_brain.index.entry import Entry
-    from project_brain.sessions.activity import Work
+    from project_brain.notes.brain import Brain
+    from project_brain.sessions.activity import Calls, Work
     from project_brain.sessions.checkpoints import Checkpoint
-    from project_brain.sessions.handoff_calls import Calls
 
 _CLOCK_SLACK = 5
 # Conversations that ended this close together may have run side by side.
@@ -83,6 +83,12 @@ def among_checkpoints(stored: list[Checkpoint], branch: str, handoffs: list[Entr
     for checkpoint in (c for c in stored if handoffs and c.branch):
         checkpoint.work(checkpoint.branch)  # Its wrap may have come after its last Stop.
     return still_waiting(waits, handoffs, (checkpoint.wraps for checkpoint in stored))
+
+
+def without_teammates(brain: Brain, handoffs: list[Entry]) -> list[Entry]:
+    """One that was pulled says nothing of a conversation held on this machine."""
+    user = brain.repo.user_name() if brain.repo and handoffs else ""
+    return [handoff for handoff in handoffs if not user or handoff.get("author") in ("", user)]
 
 
 def _unclaimed(handoffs: list[Entry], calls: Iterable[Calls]) -> list[Entry]:

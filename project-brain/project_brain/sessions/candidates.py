@@ -13,9 +13,9 @@ from project_brain.base.secrets import redact
 from project_brain.base.text import one_line
 from project_brain.hosts import events
 from project_brain.index.condition import of_kind
-from project_brain.sessions import checkpoints, handoff_calls
-from project_brain.sessions.activity import Work
-from project_brain.sessions.awaiting_handoff import Wait, still_waiting
+from project_brain.sessions import checkpoints
+from project_brain.sessions.activity import Work, track_wraps
+from project_brain.sessions.awaiting_handoff import Wait, still_waiting, without_teammates
 from project_brain.sessions.transcripts import conversations
 from project_brain.sessions.transcripts.conversations import Transcript
 from project_brain.sessions.transcripts.location import Checkouts
@@ -44,7 +44,7 @@ class Conversation:
         self.work.absorb(event)
         self.branch = event["branch"] or self.branch
         self.ended = max(self.ended, event["time"])
-        handoff_calls.track(self.wraps, event)
+        track_wraps(self.wraps, event)
         if event["kind"] in ("prompt", "answer"):
             self.dialogue.append((event["kind"], event["text"][:5000]))
 
@@ -108,7 +108,7 @@ def _from_checkpoint(checkpoint: checkpoints.Checkpoint) -> Conversation:
 
 def unwrapped(catalog: Catalog, found: list[Conversation]) -> list[Conversation]:
     """Those of all the conversations that did real work and still owe a handoff."""
-    handoffs = handoff_calls.without_teammates(catalog.brain, catalog.notes(of_kind("handoff")))
+    handoffs = without_teammates(catalog.brain, catalog.notes(of_kind("handoff")))
     worked = (c for c in found if c.work.is_substantial)
     ends = {c: clock.to_seconds(c.ended) if c.ended else 0 for c in worked}
     waits = [Wait(c.session, c.work, ended, ended, c.branch) for c, ended in ends.items()]

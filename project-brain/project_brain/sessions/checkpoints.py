@@ -10,7 +10,7 @@ import time
 
 from project_brain.base import files, jsonio, state_paths
 from project_brain.notes.conversation_state import name_of
-from project_brain.sessions import handoff_calls, hook_journal
+from project_brain.sessions import hook_journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 KEPT_DAYS = 30
 KEPT_CONVERSATIONS = 40
+# From an agent's call to the record being written, with time for the user to allow it.
+CALL_SECONDS = 300
 _FORMAT = 1
 _MOST_EDITED = 200
 
@@ -65,7 +67,7 @@ class Checkpoint:
         return self._works[branch]
 
     def _caught_up(self, branch: str) -> Work:
-        from project_brain.sessions.activity import Work
+        from project_brain.sessions.activity import Work, track_wraps
         from project_brain.sessions.transcripts import live_tail
 
         root = self.brain.root
@@ -75,7 +77,7 @@ class Checkpoint:
             events, self.offset = reader.since(self.transcript, self.offset)
             for event in events:
                 work.absorb(event)
-                handoff_calls.track(self.wraps, event)
+                track_wraps(self.wraps, event)
             self.edited = list(dict.fromkeys([*work.edits, *self.edited]))[:_MOST_EDITED]
         return work
 
@@ -129,7 +131,7 @@ def _turn_begun(checkpoint: Checkpoint) -> float:
     if written:
         return max(previous, written)
     injected = files.modified(checkpoint.brain.clone_file(state_paths.INJECTED))
-    return max(previous, injected, time.time() - handoff_calls.CALL_SECONDS)
+    return max(previous, injected, time.time() - CALL_SECONDS)
 
 
 def load(brain: Brain, session: str) -> Checkpoint:

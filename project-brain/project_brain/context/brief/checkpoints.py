@@ -10,7 +10,7 @@ from project_brain.base.errors import Refused
 from project_brain.base.text import one_line, plural, some
 from project_brain.context.brief.brief_context import titled
 from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
-from project_brain.sessions import checkpoints, handoff_calls
+from project_brain.sessions import checkpoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def offer(context: BriefContext) -> list[str]:
     from project_brain.sessions import awaiting_handoff
 
     since = min(checkpoint.last_active(branch) for checkpoint in here)
-    waits = awaiting_handoff.among_checkpoints(stored, branch, _handoffs_since(context, since))
+    handoffs = awaiting_handoff.without_teammates(context.brain, _handoffs_since(context, since))
+    waits = awaiting_handoff.among_checkpoints(stored, branch, handoffs)
     recently = time.time() - _PASSED_DAYS * 86400
     unwrapped = [
         w for w in waits if w.session != context.session and (not w.passed or w.ended > recently)
@@ -59,13 +60,13 @@ def offer(context: BriefContext) -> list[str]:
 
 
 def _handoffs_since(context: BriefContext, seconds: float) -> list[Entry]:
-    """This user's, on this branch. The latest may bear an earlier name of it."""
-    since = clock.from_seconds(seconds - handoff_calls.CALL_SECONDS)
+    """Those on this branch. The latest may bear an earlier name of it."""
+    since = clock.from_seconds(seconds - checkpoints.CALL_SECONDS)
     named = context.catalog.notes(
         of_kind("handoff") & LIVE & on_branch(context.branch) & created_since(since)
     )
     recent = {h.key: h for h in (*named, *context.handoffs) if h.created >= since}
-    return handoff_calls.without_teammates(context.brain, list(recent.values()))
+    return list(recent.values())
 
 
 def _note_offer(context: BriefContext, shown: list[Checkpoint]) -> None:
