@@ -44,7 +44,7 @@ def compare(watch, scratch):
         for question in questions[:_COMMAND_LINE_QUESTIONS]
     ]
     _report("command-line search", 4, [[watch.seconds(c, root) for c in two] for two in commands])
-    _report("MCP query", 1, _mcp_queries(watch, root, questions))
+    _report("MCP query", 1.5, _mcp_queries(watch, root, questions))
 
 
 def _first_indexing(watch, root):

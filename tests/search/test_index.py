@@ -16,7 +16,7 @@ import pytest
 
 from project_brain.index.catalog import Catalog
 from project_brain.notes import brain, note
-from project_brain.search.engine import TextIndex
+from project_brain.search.index import TextIndex
 from support.mcp_client import McpClient
 from support.tools import ROOT
 

@@ -8,7 +8,7 @@ def run(call: Call) -> Reply:
     from project_brain.index.link_graph import LinkGraph
     from project_brain.reading import views
     from project_brain.recall import results
-    from project_brain.search.engine import TextIndex
+    from project_brain.search.index import TextIndex
 
     for index in (call.catalog, LinkGraph(call.catalog), TextIndex(call.catalog)):
         if call["rebuild"]:

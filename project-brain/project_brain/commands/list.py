@@ -12,14 +12,21 @@ def run(call: Call) -> Reply:
 
 
 def _list(call: Call) -> Reply:
+    from project_brain.base import clock
     from project_brain.index import filters
-    from project_brain.reading import note_list
+    from project_brain.index.condition import of_kind
+    from project_brain.recall import results
 
-    matching = filters.from_arguments(call.catalog, call.arguments)
-    found, total = note_list.newest(
-        call.catalog, matching, call["sort"], call["limit"], with_updates=bool(call["type"])
-    )
-    reply = listed(call.catalog, found, "No notes match.")
+    catalog = call.catalog
+    matching = filters.from_arguments(catalog, call.arguments)
+    if not call["type"]:
+        matching &= ~of_kind("update")
+    most = -1 if call["limit"] is None else call["limit"]
+    entries = catalog.notes(matching, "newest" if call["sort"] == "created" else "modified", most)
+    found, total = results.describe_all(catalog, entries), catalog.count(matching)
+    for result, entry in zip(found, entries):
+        result["modified"] = clock.from_seconds(max(entry.modified, 0))
+    reply = listed(catalog, found, "No notes match.")
     reply.data["total"] = total
     if total > len(found):
         reply.text += f"\n{total - len(found):,} more; raise the limit to see them."

@@ -12,7 +12,7 @@ from project_brain.notes.scan import Scan, folder_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping
-    from typing import Literal
+    from typing import Any, Literal
 
     from project_brain.index.entry import Entry
     from project_brain.notes.brain import Brain
@@ -35,6 +35,9 @@ _ORDERS: dict[Order, str] = {
         created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified""",
 }
 _CHANGES_KEPT = 500
+# In the order in which `Entry` takes them.
+_SELECT = """SELECT n, path, hash, key, kind, title, summary, written_status, status, live, successor,
+    contested, created, modified, branch, header, has_credential, body_length FROM notes"""
 
 
 class Catalog(Database):
@@ -136,7 +139,8 @@ class Catalog(Database):
     def mark_changed(self, paths: Collection[str]) -> None:
         """Indexes built from this one compare `generation` to learn that they are behind."""
         ended, execute = self.meta("generation"), self.connection.execute
-        if not ended or len(paths) + self._changes_kept() > _CHANGES_KEPT:
+        (kept,) = execute("SELECT count(*) FROM changes").fetchone()
+        if not ended or len(paths) + kept > _CHANGES_KEPT:
             execute("DELETE FROM changes")
         else:
             for path in paths:
@@ -146,9 +150,6 @@ class Catalog(Database):
             os.unlink(os.path.join(self.brain.cache, state_paths.CALL_RULES))
         except OSError:
             return
-
-    def _changes_kept(self) -> int:
-        return int(self.rows("SELECT count(*) FROM changes")[0][0])
 
     def changed_since(self, generation: str) -> list[tuple[str, str | None]]:
         """Each path with its hash, or None if it has gone. Empty if that is too long ago to say."""
@@ -161,10 +162,8 @@ class Catalog(Database):
     def notes(
         self, matching: Filter = ANY, order: Order = "newest", limit: int = -1
     ) -> list[Entry]:
-        from project_brain.index.entry import COLUMNS, Entry  # Most hooks find no note.
-
-        sql = f"SELECT {COLUMNS} FROM notes WHERE {matching.sql} ORDER BY {_ORDERS[order]} LIMIT ?"
-        return [Entry(row) for row in self.rows(sql, (*matching.parameters, limit))]
+        sql = f"{_SELECT} WHERE {matching.sql} ORDER BY {_ORDERS[order]} LIMIT ?"
+        return _entries(self.rows(sql, (*matching.parameters, limit)))
 
     def count(self, matching: Filter = ANY) -> int:
         sql = f"SELECT count(*) FROM notes WHERE {matching.sql}"
@@ -172,11 +171,8 @@ class Catalog(Database):
 
     def having(self, column: Literal["n", "key", "path"], values: Iterable[object]) -> list[Entry]:
         """The entries whose `column` is among `values`, however many those are."""
-        wanted, found = list(dict.fromkeys(values)), []
-        for start in range(0, len(wanted), 500):
-            batch = wanted[start : start + 500]
-            found += self.notes(Filter(f"{column} IN ({marks(len(batch))})", batch))
-        return found
+        sql = f"{_SELECT} WHERE {column} IN ({{}}) ORDER BY {_ORDERS['newest']}"
+        return _entries(self.rows_among(sql, values))
 
     def by_key(self, key: str) -> Entry | None:
         return next(iter(self.notes(Filter("key = ?", (key,)), "path")), None)
@@ -190,7 +186,7 @@ class Catalog(Database):
         return self.notes(Filter(f"n IN ({named})", (key, *relations)), "oldest")
 
     def resolver(self) -> Resolver:
-        """Resolves links to notes. `graph.file_resolver` covers attachments too."""
+        """Resolves links to notes. `link_graph.file_resolver` covers attachments too."""
         if self._resolver is None:
             from project_brain.notes.link_resolver import Resolver
 
@@ -207,3 +203,11 @@ class Catalog(Database):
                 "SELECT value, path FROM labels JOIN notes USING (n) WHERE field = 'moved_from'"
             )
         )
+
+
+def _entries(rows: list[tuple[Any, ...]]) -> list[Entry]:
+    if not rows:
+        return []  # Most hooks find no note, and need not load the class.
+    from project_brain.index.entry import Entry
+
+    return list(map(Entry, rows))

@@ -5,60 +5,24 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from contextlib import contextmanager
 
 from project_brain.base import deadline, files
-from project_brain.notes import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
+    from project_brain.index.idle_connections import IdleConnections
     from project_brain.notes.brain import Brain
 
     T = TypeVar("T")
+    Self = TypeVar("Self")
 
 _BUSY_SECONDS = 10.0
 # Enough that a first indexing does not write the same pages again and again.
 _CACHE_KILOBYTES = 16_000
-_MOST_IDLE = 4
-# Inside `kept_open`: each file's idle connection, with the stamp that the file had when it was left.
-_idle: dict[str, tuple[sqlite3.Connection, int]] | None = None
-
-
-@contextmanager
-def kept_open() -> Iterator[None]:
-    """For a server: use connections again, since opening two would be a sixth of a query."""
-    global _idle
-    # Windows would let nobody remove the cache meanwhile.
-    idle = _idle = None if os.name == "nt" else {}
-    try:
-        yield
-    finally:
-        _idle = None
-        for connection, _ in (idle or {}).values():
-            connection.close()
-
-
-def _take_idle(file: str) -> sqlite3.Connection | None:
-    """The idle connection to a file, unless that has since been removed or written over."""
-    if not _idle or file not in _idle:
-        return None
-    connection, stamp = _idle.pop(file)
-    if stamp == scan.stamp_of(file):
-        return connection
-    connection.close()
-    return None
-
-
-def _leave_idle(file: str, connection: sqlite3.Connection) -> None:
-    if _idle is None or file in _idle or not (stamp := scan.stamp_of(file)):
-        connection.close()
-        return
-    _idle[file] = connection, stamp
-    if len(_idle) > _MOST_IDLE:
-        _idle.pop(next(iter(_idle)))[0].close()
+_MOST_BOUND = 500  # Values to a statement. An older SQLite takes no more than 999.
 
 
 class Database:
@@ -66,6 +30,7 @@ class Database:
 
     FILE = ""
     SCHEMA: tuple[str, ...] = ()
+    idle: IdleConnections | None = None  # Only in a server.
 
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
@@ -74,6 +39,12 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._is_guarded = False
         self._file_is_sound = True
+
+    def __enter__(self: Self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def refresh(self) -> None:
         """Bring the contents up to date; called on opening and after a repair."""
@@ -87,6 +58,12 @@ class Database:
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         return self.guarded(lambda: self.connection.execute(sql, parameters).fetchall())
+
+    def rows_among(self, sql: str, values: Iterable[object]) -> list[Any]:
+        """The rows of a query that has `IN ({})`, for any number of values."""
+        wanted = list(dict.fromkeys(values))
+        batches = (wanted[at : at + _MOST_BOUND] for at in range(0, len(wanted), _MOST_BOUND))
+        return [row for batch in batches for row in self.rows(sql.format(marks(len(batch))), batch)]
 
     def guarded(self, work: Callable[[], T]) -> T:
         """Run `work`; on a fault, again on a rebuilt file, a copy in memory, and from nothing."""
@@ -115,23 +92,16 @@ class Database:
 
     def read(self, work: Callable[[], T]) -> T:
         """Run `work` on one snapshot, whatever other processes write meanwhile."""
-
-        def transaction() -> T:
-            self.connection.execute("BEGIN")
-            with self.connection:
-                return work()
-
-        return self.guarded(transaction)
+        return self.guarded(lambda: self._transaction("BEGIN", work))
 
     def write(self, work: Callable[[], T]) -> T:
         """One transaction. The write lock comes first: SQLite will not wait to upgrade to it."""
+        return self.guarded(lambda: self._transaction("BEGIN IMMEDIATE", work))
 
-        def transaction() -> T:
-            self.connection.execute("BEGIN IMMEDIATE")
-            with self.connection:
-                return work()
-
-        return self.guarded(transaction)
+    def _transaction(self, begin: str, work: Callable[[], T]) -> T:
+        self.connection.execute(begin)
+        with self.connection:
+            return work()
 
     def meta(self, name: str) -> str:
         found = self.rows("SELECT value FROM meta WHERE name = ?", (name,))
@@ -142,10 +112,10 @@ class Database:
 
     def close(self, for_good: bool = False) -> None:
         connection, self._connection = self._connection, None
-        if connection and (for_good or self.in_memory):
-            connection.close()
+        if connection and self.idle and not (for_good or self.in_memory):
+            self.idle.keep(self._file, connection)
         elif connection:
-            _leave_idle(self._file, connection)
+            connection.close()
 
     def discard(self) -> bool:
         self.close(for_good=True)
@@ -158,7 +128,7 @@ class Database:
 
     def _connect(self) -> None:
         path = ":memory:" if self.in_memory else self.brain.cache_file(self.FILE)
-        self._connection = _take_idle(path)
+        self._connection = self.idle.take(path) if self.idle else None
         if self._connection:
             return
         patience = deadline.at_most(_BUSY_SECONDS)

@@ -10,13 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-COLUMNS = (
-    "notes.n, notes.path, notes.hash, notes.key, notes.kind, notes.title, notes.summary, "
-    "notes.written_status, notes.status, notes.live, notes.successor, notes.contested, "
-    "notes.created, notes.modified, notes.branch, notes.header, notes.has_credential, "
-    "notes.body_length"
-)
-
 
 class Entry:
     """`key` is how records name it: a record's id, or a page's path. `status` is the present one."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from functools import cached_property
 
 from project_brain.base import files, state_paths
 from project_brain.base.text import fold
@@ -47,7 +48,10 @@ class LinkGraph(DerivedIndex):
         "CREATE INDEX links_d ON links (d)",
         "CREATE INDEX links_name ON links (name)",
     )
-    _resolver: Resolver | None = None
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return file_resolver(self.catalog)
 
     def add(self, document: int, note: Note) -> None:
         targets = {(link.target, link.is_wiki) for link in links.find(note.text, note.header)}
@@ -61,8 +65,6 @@ class LinkGraph(DerivedIndex):
 
     def destination(self, target: str, source: str, is_wiki: bool) -> str | None:
         """The path in the brain that a link leads to. Beyond Obsidian, `[[id]]` finds a record."""
-        if self._resolver is None:
-            self._resolver = file_resolver(self.catalog)
         path = self._resolver.resolve(target, source, is_wiki)
         record = self.catalog.by_key(target) if path is None and is_wiki else None
         return record.path if record else path

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from project_brain.index.condition import Filter, with_header_key
-from project_brain.index.database import marks
 from project_brain.notes.kinds import DECISION_KINDS, binds, kind_of
 
 TYPE_CHECKING = False
@@ -89,12 +88,8 @@ def note_versions_by_file(catalog: Catalog) -> list[tuple[str, str]]:
 
 
 def citing_files(catalog: Catalog, paths: Sequence[str]) -> set[int]:
-    found: set[int] = set()
-    for start in range(0, len(paths), 500):
-        batch = paths[start : start + 500]
-        sql = f"SELECT n FROM cites WHERE scope = 0 AND path IN ({marks(len(batch))}) AND NOT replaced"
-        found.update(n for (n,) in catalog.rows(sql, batch))
-    return found
+    sql = "SELECT n FROM cites WHERE scope = 0 AND path IN ({}) AND NOT replaced"
+    return {n for (n,) in catalog.rows_among(sql, paths)}
 
 
 def citing_inside(catalog: Catalog, folder: str) -> set[int]:

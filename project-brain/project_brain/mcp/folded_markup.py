@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from project_brain.markdown import prose
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
 
 _PREFIX = r"(?:\w{1,10}:|[|｜]\w{1,10}[|｜])?"
 _PARAMETER = rf"{_PREFIX}(?:parameter|param|arg_value)"

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import os
+import shlex
+from typing import Any
 
 from project_brain.base import installation
 from project_brain.base.errors import not_one_of
 from project_brain.base.files import read_bytes
 from project_brain.base.text import decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from project_brain.markdown import frontmatter
 
 _PLUGIN_COMMAND = '"${CLAUDE_PLUGIN_ROOT}/bin/project-brain"'
 _REQUEST = {"name": "request", "description": "Anything to add", "required": False}
 
 
 def _skills() -> dict[str, tuple[str, str]]:
-    from project_brain.markdown import frontmatter
-
     folder, found = installation.skills_folder(), {}
     for name in sorted(os.listdir(folder)):
         file = os.path.join(folder, name, "SKILL.md")
@@ -38,8 +35,6 @@ def listed() -> list[dict[str, Any]]:
 
 
 def get(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    import shlex
-
     skills = _skills()
     if name not in skills:
         raise not_one_of("prompt", name, skills)

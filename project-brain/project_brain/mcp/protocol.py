@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from project_brain import __version__
 from project_brain.base.errors import BrainError
 from project_brain.base.text import one_line
 from project_brain.commands._tools import schemas
 from project_brain.hosts import server_folder
 from project_brain.mcp import prompts, resources, tools
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 STATELESS_VERSION = "2026-07-28"
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")

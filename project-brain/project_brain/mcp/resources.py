@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+from urllib.parse import unquote
+
 from project_brain import commands
 from project_brain.base.errors import Missing
 from project_brain.base.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _MARKDOWN = "text/markdown"
 LISTED = [
@@ -38,8 +37,6 @@ _READERS = {"brief": ("brief", ""), "note": ("read", "note"), "branch": ("branch
 
 
 def read(uri: str, cwd: str) -> dict[str, Any]:
-    from urllib.parse import unquote
-
     kind, _, name = uri.removeprefix("brain://").partition("/")
     if not uri.startswith("brain://") or kind not in _READERS:
         raise Missing(

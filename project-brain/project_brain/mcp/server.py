@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 from project_brain.base import crash_log, jsonio
-from project_brain.index import database
+from project_brain.index.idle_connections import IdleConnections
 from project_brain.mcp.protocol import RpcError, Session
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any, BinaryIO
 
 MAX_MESSAGE_BYTES = 8 * 1024 * 1024
 _PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
@@ -21,7 +19,7 @@ def serve(cwd: str) -> None:
     session = Session(cwd)
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        with database.kept_open():
+        with IdleConnections():
             for line in _lines(sys.stdin.buffer):
                 reply = answer(session, line)
                 if reply:
@@ -45,8 +43,6 @@ def answer(session: Session, line: bytes) -> object:
     """The reply to one line, or None where none is due."""
     if len(line) > MAX_MESSAGE_BYTES:
         # Clients put the id near the start; without it, this one would wait for ever.
-        import re
-
         found = re.match(rb'[^{]*\{[^{]*?"id"\s*:\s*(?:(\d{1,15})|"([\w-]*)")', line[:200])
         identifier = found and (int(found[1]) if found[1] else found[2].decode())
         return _error(

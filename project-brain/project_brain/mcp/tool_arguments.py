@@ -7,16 +7,12 @@ would widen the command: `reset --wing ""` must not delete the default wing.
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from project_brain.base.errors import WrongCall, nearest, not_one_of
+from project_brain.commands._declaration import Arg
 from project_brain.notes.header_keys import RULE_NAMES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from project_brain.commands._declaration import Arg
 
 _SYNONYMS = {
     "type": "kind", "kind": "type", "fields": "set", "id": "note", "path": "note", "q": "query",

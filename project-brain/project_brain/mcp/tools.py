@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from project_brain import commands
 from project_brain.base import files
@@ -12,10 +13,6 @@ from project_brain.commands._tools import CONFIRM, CWD, TOOLS, arguments_of
 from project_brain.hosts import server_folder
 from project_brain.mcp import tool_arguments
 from project_brain.notes import brain as brains
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 # In UTF-8 bytes. Claude Code puts a reply of over 50,000 characters in a file, and shows only its
 # start. Other clients cut sooner: Copilot at 20 KB, and Codex at 40 KB of the reply as JSON.

@@ -36,15 +36,10 @@ def of(
     matching: Filter,
     all_branches: bool,
 ) -> list[Result]:
-    ours = _describe(catalog, found.hits)
+    entries = [hit.entry for hit in found.hits]
+    ours = _with_passages(results.describe_all(catalog, entries), found.hits)
+    short_notes.fill_in(catalog, ours, entries)
     return _with_unmerged(catalog, ours, query, limit, matching) if all_branches else ours
-
-
-def _describe(catalog: Catalog, hits: list[engine.Hit]) -> list[Result]:
-    entries = [hit.entry for hit in hits]
-    described = results.describe_all(catalog, entries)
-    short_notes.fill_in(catalog, described, entries)
-    return _with_passages(described, hits)
 
 
 def _with_passages(described: list[Result], hits: list[engine.Hit]) -> list[Result]:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from urllib.parse import quote
 
 from project_brain.base import clock, files, secrets
 from project_brain.base.text import one_line
 from project_brain.index import queries
+from project_brain.index.catalog import Catalog
 from project_brain.index.condition import LIVE, of_kind
+from project_brain.index.entry import Entry
 from project_brain.notes.kinds import DECISION_KINDS, level_rank
 from project_brain.notes.scan import GENERATED_MARK
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from project_brain.index.catalog import Catalog
-    from project_brain.index.entry import Entry
-
-    LinkTo = Callable[[Entry], str]
+LinkTo = Callable[[Entry], str]
 
 
 def escape(text: str, limit: int = 200) -> str:

@@ -28,11 +28,6 @@ if TYPE_CHECKING:
     from project_brain.recall.freshness import CitationReport
     from project_brain.recall.results import Mention, Result
 
-_SHORTEST_MENTION = 4
-
-
-if TYPE_CHECKING:
-
     class _OnRequest(TypedDict, total=False):
         history: list[Commit]
 
@@ -45,6 +40,9 @@ if TYPE_CHECKING:
         citations: list[CitationReport]
         named_by: list[Mention]
         problem: dict[str, object] | None
+
+
+_SHORTEST_MENTION = 4
 
 
 def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNote:
@@ -108,11 +106,10 @@ def only_elsewhere(catalog: Catalog, name: str) -> Missing | None:
 
 def links_of(catalog: Catalog, entry: Entry, loaded: note.Note) -> tuple[list[Outgoing], list[str]]:
     """A note's links, and the paths of the notes that link to any version of it."""
-    graph, own = LinkGraph(catalog), (entry, *versions.earlier(catalog, entry))
-    sources = {source.path for version in own for source in graph.backlinks(version)}
-    outgoing = graph.outgoing(loaded)
-    graph.close()
-    return outgoing, sorted(map(catalog.brain.shown, sources))
+    own = (entry, *versions.earlier(catalog, entry))
+    with LinkGraph(catalog) as graph:
+        sources = {source.path for version in own for source in graph.backlinks(version)}
+        return graph.outgoing(loaded), sorted(map(catalog.brain.shown, sources))
 
 
 def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[str, str]]:

@@ -67,7 +67,7 @@ def new_homes(catalog: Catalog) -> list[str]:
 
 def _git_state(catalog: Catalog) -> list[object]:
     repo = catalog.brain.repo
-    return [catalog.meta("head"), repo and _stamp(repo.git_dir, "index")]
+    return [catalog.meta("head"), repo and scan.stamp_of(os.path.join(repo.git_dir, "index"))]
 
 
 def notes_moved_into_for_hook(catalog: Catalog, path: str, edited: bool) -> list[Entry]:
@@ -89,13 +89,6 @@ def _has_changed(folder: str, since: float) -> bool:
         return True
     status = os.stat(folder)
     return status.st_mtime > since or scan.may_change_unseen(status, since)
-
-
-def _stamp(*parts: str) -> int:
-    try:
-        return scan.stamp(os.stat(os.path.join(*parts)))
-    except (OSError, ValueError):
-        return 0
 
 
 def _mentions(root: str, path: str, names: list[str]) -> bool:
@@ -129,7 +122,9 @@ def _survey(
     brain, checks = catalog.brain, Freshness(catalog)
     before = cache.read(brain, "cited files") or {}
     cited = queries.cited_files(catalog).items()
-    versions = {path: [_stamp(brain.root, path), notes] for path, notes in cited}
+    versions = {
+        path: [scan.stamp_of(os.path.join(brain.root, path)), notes] for path, notes in cited
+    }
     known = {
         path: before[path]
         for path in versions

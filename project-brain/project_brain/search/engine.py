@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from project_brain.search.index import IndexedNote
     from project_brain.search.rerank import Match
 
-__all__ = ["Found", "Hit", "TextIndex", "find"]
-
 _CLOSELY_READ = 20
 _MOST_RESPELT = 4
 # Beside words that are found, an unknown one is as likely to be a real word that no note uses.
@@ -55,12 +53,9 @@ def find(catalog: Catalog, query: str, limit: int, matching: Filter = ANY) -> Fo
     """The best notes for any text, among those that match the filter."""
     if not limit or not chunks(query):
         return Found([])
-    index = TextIndex(catalog)
-    field = rerank.Candidates(index, matching)
-    try:
+    with TextIndex(catalog) as index:
+        field = rerank.Candidates(index, matching)
         return index.read(lambda: _Search(index, Query(query), field).run(limit))
-    finally:
-        index.close()
 
 
 class _Search:
@@ -78,9 +73,8 @@ class _Search:
         successors = self._add_successors(matches)
         for match in matches:
             document = self.documents[match.document] = self.index.document(match.document)
-            reading = self.scorer.read(document)
-            match.score = self.scores[match.document] + reading.bonus
-            match.coverage, match.passage_start = reading.coverage, reading.passage_start
+            bonus, match.coverage, match.passage_start = self.scorer.read(document)
+            match.score = self.scores[match.document] + bonus
         best = rerank.order(matches, successors)[:limit]
         return Found(list(map(self._hit, best)), list(dict.fromkeys(self.notices)))
 

@@ -5,8 +5,10 @@ A brain of ten notes cannot teach that "fix" is common and "nonce" is not.
 
 from __future__ import annotations
 
+from project_brain.search.english import STOP_WORDS
+
 # How people talk. These are no evidence at all.
-TALK = """
+_TALK = """
     above across actually against ago ahead almost alone along already alright always anybody
     anymore anyone anything anyway around ask asked asking away back bad basically best better big
     bit came come comes coming continue cool couldnt course currently day definitely done down
@@ -25,7 +27,7 @@ TALK = """
 """.split()
 
 # What programmers do and handle, whatever the program.
-TRADE = """
+_TRADE = """
     able accept access action add added agent allow another api app application apply approach
     argument available avoid base based begin behavior below block branch break broken bug build
     call called caller case cause change changed check ci class clean cleanup clear click close code
@@ -50,3 +52,4 @@ TRADE = """
     keyerror nullpointerexception runtimeerror syntaxerror traceback typeerror typescript valueerror
     warn
 """.split()
+TALK, TRADE = STOP_WORDS.union(_TALK), frozenset(_TRADE)

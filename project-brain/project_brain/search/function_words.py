@@ -9,10 +9,9 @@ import re
 from math import log
 
 from project_brain.search import terms
-from project_brain.search.english import STOP_WORDS
 from project_brain.search.everyday_words import TALK, TRADE
 
-_ENGLISH = STOP_WORDS.union(TALK, TRADE)
+_ENGLISH = TALK | TRADE
 _FEWEST_WORDS = 4
 # By a word's length. Longer ones count in full.
 _WEIGHTS = (0.0, 0.0, 0.0, 0.0, 0.0, 0.45, 0.45)

@@ -11,7 +11,6 @@ from __future__ import annotations
 from math import log
 
 from project_brain.base import state_paths
-from project_brain.index.database import marks
 from project_brain.index.derived import DOCUMENTS, DerivedIndex
 from project_brain.search import word_positions
 
@@ -94,18 +93,11 @@ class TextIndex(DerivedIndex):
         return bool(self.rows(sql, (term,)))
 
     def paths(self, documents: Collection[int]) -> dict[int, str]:
-        sql = f"SELECT d, path FROM documents WHERE d IN ({marks(len(documents))})"
-        return dict(self.rows(sql, list(documents)))
+        return dict(self.rows_among("SELECT d, path FROM documents WHERE d IN ({})", documents))
 
     def numbers(self, paths: list[str]) -> list[int]:
-        found = []
-        for start in range(0, len(paths), 500):
-            batch = paths[start : start + 500]
-            among = f"path IN ({marks(len(batch))})"
-            found += self.rows(
-                f"SELECT d FROM documents JOIN sketches USING (d) WHERE {among}", batch
-            )
-        return [document for (document,) in found]
+        sql = "SELECT d FROM documents JOIN sketches USING (d) WHERE path IN ({})"
+        return [document for (document,) in self.rows_among(sql, paths)]
 
     def document(self, document: int) -> IndexedNote:
         return IndexedNote(

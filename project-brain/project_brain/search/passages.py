@@ -8,7 +8,6 @@ from project_brain.search import function_words, terms
 from project_brain.search.english import STOP_WORDS
 from project_brain.search.everyday_words import TALK
 
-_TALK = STOP_WORDS.union(TALK)
 # Up to this many characters, a text is about one thing. A longer one is read by the line.
 _ONE_PASSAGE = 400
 _MOST_PASSAGES = 300
@@ -44,9 +43,9 @@ class PromptPassage:
                 self.parts.update((pair, pair) for pair in word.wholes[1::2])
             elif word.wholes:
                 self.names[word.wholes[0]] = word.plain
-                self.parts.update((p, p) for p in word.parts if p[1:] and p not in _TALK)
+                self.parts.update((p, p) for p in word.parts if p[1:] and p not in TALK)
                 telling.append(word.wholes[0])
-            elif word.plain[1:] and (word.plain not in _TALK or word.terms[0] in self.as_code):
+            elif word.plain[1:] and (word.plain not in TALK or word.terms[0] in self.as_code):
                 self.words[word.terms[0]] = word.plain
                 telling.append(word.terms[0])
         self.parts = {part: part for part in self.parts if part not in self.words}

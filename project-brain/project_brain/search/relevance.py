@@ -38,8 +38,6 @@ _PART, _PAIR, _TITLE, _CITED_NAME, _QUOTED = 0.9, 0.5, 0.7, 0.9, 0.7
 _SAME_ERROR, _EVERY_WORD = 1.1, 0.3
 _QUOTED_WORDS = 4
 _CANDIDATES, _CLOSELY_READ, _CHARACTERS_READ = 200, 6, 4000
-_TRADE = frozenset(TRADE)
-_TALK = STOP_WORDS.union(TALK)
 
 
 class Bearing:
@@ -62,11 +60,8 @@ def matches(
     """The likeliest notes, and `also` these, each by the passage that suits it best."""
     if not passages:
         return list(map(Bearing, also))
-    index = TextIndex(catalog, hurried=deadline.is_set())
-    try:
+    with TextIndex(catalog, hurried=deadline.is_set()) as index:
         return index.read(lambda: _Weighing(index, passages).run(among, also))
-    finally:
-        index.close()
 
 
 class _NoteText:
@@ -76,7 +71,7 @@ class _NoteText:
         title = terms.words(entry.title)
         prose = title + terms.words(body)
         labels = [*(each.written for each in cited), *entry.get_list("tags")]
-        self.title = {part: w.plain for w in title if w.plain not in _TALK for part in w.parts}
+        self.title = {part: w.plain for w in title if w.plain not in TALK for part in w.parts}
         self.prose = {term for word in prose for term in word.terms}
         self.terms = self.prose.union(terms.of(" ".join(labels)))
         self.length, self.is_foreign = len(prose), function_words.is_foreign(prose)
@@ -114,7 +109,7 @@ class _Weighing:
     def _weight(self, term: str, spelling: str, length: float = 0) -> float:
         """`length` is the note's: a long one has many words by chance."""
         rarity = self._rarity(term) - log(max(length / _SHORT_NOTE, 1)) / 4
-        is_everyday = spelling in _TRADE or term in _TRADE or term + "e" in _TRADE
+        is_everyday = spelling in TRADE or term in TRADE or term + "e" in TRADE
         return max(0.0, min(rarity, 1) * _EVERYDAY if is_everyday else min(rarity, _RAREST))
 
     def _bar(self, passage: PromptPassage) -> float:
@@ -175,7 +170,7 @@ class _Weighing:
             return []
         spelt = {t: w for p in self._passages[:3] + self._passages[-3:] for t, w in p.words.items()}
         # A stem's last letter may not be the word's.
-        stems = [t if w.startswith(t) else t[:-1] for t, w in spelt.items() if w not in _TRADE]
+        stems = [t if w.startswith(t) else t[:-1] for t, w in spelt.items() if w not in TRADE]
         stems += [part for passage in self._passages[:3] for part in passage.parts]
         longest = sorted({stem for stem in stems if stem[2:]}, key=lambda s: (-len(s), s))[:8]
         return queries.holding_most(self._catalog, among, longest, _CLOSELY_READ)
@@ -232,12 +227,12 @@ class _Weighing:
             match.add(_QUOTED, "the same wording")
         # A name such as ValueError is in many an error that has nothing to do with the note.
         spelt = {**passage.words, **passage.names}
-        errors = [t for t in passage.errors & note.prose if t in spelt and spelt[t] not in _TRADE]
+        errors = [t for t in passage.errors & note.prose if t in spelt and spelt[t] not in TRADE]
         if errors:
             match.add(_SAME_ERROR, "the same error")
         if len(self._passages) == 1 and len(words) == len(spelt) > 1 and max(words.values()) > 0.5:
             match.add(_EVERY_WORD, "has every word")
-        is_named = any(term in note.prose and spelt[term] not in _TRADE for term in names)
+        is_named = any(term in note.prose and spelt[term] not in TRADE for term in names)
         match.is_quoted = bool(errors) or is_named or run >= _QUOTED_WORDS - 1
         return match
 

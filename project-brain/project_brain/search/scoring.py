@@ -40,15 +40,6 @@ def _impacts(mean_length: float) -> list[float]:
     return [0.0] * (1 << 16)
 
 
-class CloseScore:
-    """What a close look adds to a note's score, and the weight of the query in its best passage."""
-
-    def __init__(self, bonus: float, coverage: float, passage_start: int) -> None:
-        self.bonus = bonus
-        self.coverage = coverage
-        self.passage_start = passage_start
-
-
 class Scorer:
     def __init__(self, index: TextIndex, query: Query, discounts: dict[str, float]) -> None:
         self.notes, self._mean_length = index.size()
@@ -127,7 +118,8 @@ class Scorer:
         unwrapped = document.text.replace("\n", "")
         return [p for p in self._phrases if p in unwrapped or p in document.names]
 
-    def read(self, document: IndexedNote) -> CloseScore:
+    def read(self, document: IndexedNote) -> tuple[float, float, int]:
+        """What a close look adds to the score; the query's weight in the best passage; its start."""
         text, weights = document.text, self._weights
         places = word_positions.Positions(text)
         # A title is the context of every passage, so its terms need not be repeated there.
@@ -144,7 +136,7 @@ class Scorer:
             + _WORDING * sum(weight for pair, weight in self._wording.items() if pair in text)
             + _QUOTED * sum(map(self._weight, self.quotations_in(document)))
         )
-        return CloseScore(bonus, coverage, start)
+        return bonus, coverage, start
 
     def _passage_below_title(self, document: IndexedNote, places: list[list[int]]) -> int:
         """A page that opens with its title as a heading would otherwise have that as its snippet."""

@@ -7,6 +7,8 @@ without spaces, each character is a part and each adjacent pair a whole.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from project_brain.search.english import usual_form
 from project_brain.search.stemmer import stem
 
@@ -37,8 +39,6 @@ _PLAIN_LETTERS = {
     **str.maketrans("øØłŁđĐıðÐ’", "oOlLdDidD'"),
     **dict(zip(map(ord, "æÆœŒß"), ("ae", "AE", "oe", "OE", "ss"))),
 }
-_REMEMBERED_STEMS = 50_000
-_stems: dict[str, str] = {}
 
 
 class Word:
@@ -79,15 +79,11 @@ def words_in(chunk: bytes) -> list[Word]:
     return found
 
 
+@lru_cache(maxsize=50_000)
 def term(word: str) -> str:
     """The term for a word in lower case."""
-    known = _stems.get(word)
-    if known is None:
-        if len(_stems) > _REMEMBERED_STEMS:
-            _stems.clear()
-        is_english = word.isascii() and word.isalpha()
-        known = _stems[word] = stem(usual_form(word)) if is_english else word
-    return known[:_LONGEST_TERM]
+    is_english = word.isascii() and word.isalpha()
+    return (stem(usual_form(word)) if is_english else word)[:_LONGEST_TERM]
 
 
 def is_unspaced(character: str) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing
 from typing import TypedDict, TypeVar
 
 from project_brain.git.runner import GitFailed
@@ -41,7 +40,7 @@ def examine(brain: Brain) -> Checkup:
     found = {"brain": settings, "lost-notes": _asking_git(contents.lost, brain)}
     measured: score.Score = {"score": 0, "parts": [], "next": []}
     if settings.level != ERROR:
-        with closing(Catalog(brain)) as catalog, Inspection(catalog) as inspection:
+        with Catalog(brain) as catalog, Inspection(catalog) as inspection:
             found |= {
                 "index": contents.index(catalog),
                 "notes": _asking_git(contents.notes, inspection),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from contextlib import closing
 
 from project_brain.base import files
 from project_brain.importers.piece import Piece, whole
@@ -56,7 +55,7 @@ def _convert(document: ImportedFile, path: str) -> Piece:
 def _give_present_statuses(folder: str, pieces: dict[str, Piece]) -> None:
     """Where the records that decide one do not come along."""
     other = brain.Brain(os.path.dirname(folder), folder)
-    with tempfile.TemporaryDirectory() as other.cache, closing(Catalog(other)) as catalog:
+    with tempfile.TemporaryDirectory() as other.cache, Catalog(other) as catalog:
         for entry in catalog.notes():
             deciding = catalog.naming(entry.key, *STATUS_RELATIONS)
             if entry.path in pieces and any(record.path not in pieces for record in deciding):

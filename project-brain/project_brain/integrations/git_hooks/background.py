@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import closing
 
 from project_brain.base import clock, files, installation, state_paths
 from project_brain.base.errors import Refused
@@ -29,7 +28,7 @@ def log_lint(brain: Brain, failures: list[str] | None = None) -> None:
 
     safety_copies.sweep_if_head_moved(brain)
     commit = brain.repo.head()[:12] if brain.repo else ""
-    with closing(Catalog(brain)) as catalog:
+    with Catalog(brain) as catalog:
         issues = linter.run(catalog)
     lines = [
         f"# Lint at commit {commit} on {brain.branch() or 'a detached HEAD'}",
