@@ -152,7 +152,7 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r"@(?!sha\d)[\w.-]{1,100}(?::\d{2,5}\b|/\w)",
     ),
     (  # With a slash, as base64 has it. Digits before that would be a port.
-        ("://",),
+        ("@",),
         r"://[\w.-]{1,60}:(?!\d{1,5}/|[$<{%])([\w+=]{1,60}/[\w+=/]{1,100})@[\w.-]{1,100}(?::\d|/)",
     ),
     ((":1521",), r"(?<![\w./:-])\w{1,60}/([^\s/@\"'`]{6,200})@(?://)?[\w.-]{1,100}:1521"),
@@ -172,6 +172,7 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r""""?name"?:[ ]?"?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b""",
     ),
 )
+_BEFORE_AT = r":[^\s@:]{0,400}@"  # Not in a plain e-mail address, as most are.
 _IN_URL = r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])"
 
 
@@ -199,7 +200,10 @@ def find(text: str, lowered: str) -> Iterator[Judged]:
     """The values that are, or may be, credentials. `lowered` has the same offsets as `text`."""
     stems = filter(lowered.__contains__, _HINTS_BY_STEM)
     present = {hint for stem in stems for hint in _HINTS_BY_STEM[stem] if hint in lowered}
-    yield from _in_urls(text) if "@" in present else ()
+    if "@" in present and re.search(_BEFORE_AT, text):
+        yield from _in_urls(text)
+    else:
+        present.discard("@")
     for hints, pattern in _ENCLOSED:
         if not present.isdisjoint(hints):
             for match in re.finditer(pattern, text):

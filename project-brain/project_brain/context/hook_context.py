@@ -60,7 +60,7 @@ class HookCall:
     def _brains_over(self, folder: str, below: str = "") -> list[Brain]:
         """Nearest first. Beyond its own repository, only one in which this conversation began."""
         found = []
-        for brain in brains.all_above(folder, below):
+        for brain in brains.at_or_above(folder, below, in_any_repository=True):
             repo = brain.repo if brain.root == folder else git.find(folder)
             if repo and not files.is_within(repo.top, brain.root):
                 from project_brain.notes.conversation_state import is_known

@@ -162,8 +162,5 @@ def _index_for_the_next_prompt(context: HookContext) -> None:
         return  # No prompt has wanted it.
     from project_brain.search.index import TextIndex
 
-    index = TextIndex(context.catalog, hurried=True)
-    try:
+    with TextIndex(context.catalog, hurried=True) as index:
         index.work_off(min(deadline.seconds_left(), 1.0) / 2)
-    finally:
-        index.close()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from project_brain.context.observations import Occasion, TextGiven
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
-    from project_brain.search.relevance import Bearing
+    from project_brain.search.relevance import PromptMatch
 
 MOST_NOTES = 2
 _BUDGET = 620  # With its frame, about 750 characters.
@@ -44,12 +44,16 @@ _LAST_LINES = 5
 _SUMMARIES_READ = 500
 
 
-def chosen(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
+def chosen(
+    catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request"
+) -> list[PromptMatch]:
     """Best first. Those that a conversation has had still count, or a poorer one would step in."""
     return sure_of(weighed(catalog, text, cwd, occasion))
 
 
-def weighed(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request") -> list[Bearing]:
+def weighed(
+    catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request"
+) -> list[PromptMatch]:
     """Every note that was considered, best first."""
     if occasion == "failure":
         found = _quoting(catalog, text)
@@ -67,7 +71,7 @@ def weighed(catalog: Catalog, text: str, cwd: str, occasion: Occasion = "request
     return sorted((m for m in found if not _is_ignored(catalog, m)), key=lambda m: -m.margin)
 
 
-def sure_of(ranked: list[Bearing]) -> list[Bearing]:
+def sure_of(ranked: list[PromptMatch]) -> list[PromptMatch]:
     return [m for m in ranked[:MOST_NOTES] if m.margin >= max(0, ranked[0].margin - _LEAD)]
 
 
@@ -76,7 +80,7 @@ def shows_trouble(output: str) -> bool:
     return bool(re.search(_TROUBLE, output[-2000:]))
 
 
-def _quoting(catalog: Catalog, output: str) -> list[Bearing]:
+def _quoting(catalog: Catalog, output: str) -> list[PromptMatch]:
     """The notes that have an error's own words. A stack only says where, and names much that is sound."""
     from project_brain.search import quoted_errors
 
@@ -103,7 +107,7 @@ def _quoting(catalog: Catalog, output: str) -> list[Bearing]:
     return [match for match in found if match.is_quoted]
 
 
-def _is_ignored(catalog: Catalog, match: Bearing) -> bool:
+def _is_ignored(catalog: Catalog, match: PromptMatch) -> bool:
     from project_brain.citations.citation import Citation
 
     paths = [Citation.read(row[1]).path for row in queries.citations_of(catalog, match.entry.n)]

@@ -11,6 +11,7 @@ from project_brain.git import repo as git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 FORMAT = 1
@@ -101,26 +102,19 @@ def is_brain(folder: str) -> bool:
 
 def find(start: str) -> Brain | None:
     """The nearest brain at or above `start`, never beyond the repository's root."""
-    folder = os.path.realpath(start)
-    while True:
+    return next(at_or_above(os.path.realpath(start)), None)
+
+
+def at_or_above(folder: str, below: str = "", in_any_repository: bool = False) -> Iterator[Brain]:
+    """The brains over a real path, nearest first, up to its repository's root or short of `below`."""
+    while folder != below:
         if is_brain(os.path.join(folder, FOLDER)):
-            return Brain(folder)
+            yield Brain(folder)
         parent = os.path.dirname(folder)
-        if parent == folder or os.path.lexists(os.path.join(folder, ".git")):
-            return None
+        is_last = not in_any_repository and os.path.lexists(os.path.join(folder, ".git"))
+        if is_last or parent == folder:
+            return
         folder = parent
-
-
-def all_above(folder: str, below: str = "") -> list[Brain]:
-    """Every brain at or above a real path, nearest first, in whichever repository.
-
-    The search ends if it comes to the folder `below`.
-    """
-    if folder == below:
-        return []
-    found = [Brain(folder)] if is_brain(os.path.join(folder, FOLDER)) else []
-    parent = os.path.dirname(folder)
-    return found if parent == folder else found + all_above(parent, below)
 
 
 def left_out_of_checkout(start: str) -> Missing | None:

@@ -6,15 +6,14 @@ import os
 
 from project_brain.base.files import relative
 from project_brain.git.repo import Repo
-from project_brain.notes.brain import FOLDER, Brain, find, is_brain
+from project_brain.notes.brain import FOLDER, Brain, at_or_above, is_brain
 
 
 def above(brain: Brain) -> list[Brain]:
     """The brains of the folders that hold this one's, nearest first. It does not start git."""
     if brain.repo is None or not brain.repo.prefix or brain.is_personal:
         return []
-    outer = find(os.path.dirname(brain.root))
-    return [outer, *above(outer)] if outer else []
+    return list(at_or_above(os.path.dirname(brain.root)))
 
 
 def way(start: Brain, end: Brain) -> str:

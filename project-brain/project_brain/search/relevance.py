@@ -40,7 +40,7 @@ _QUOTED_WORDS = 4
 _CANDIDATES, _CLOSELY_READ, _CHARACTERS_READ = 200, 6, 4000
 
 
-class Bearing:
+class PromptMatch:
     """`margin` is the evidence less the bar. `reasons` say what the evidence is."""
 
     def __init__(self, entry: Entry, margin: float = -_BAR) -> None:
@@ -56,12 +56,12 @@ class Bearing:
 
 def matches(
     catalog: Catalog, passages: list[PromptPassage], among: Filter, also: list[Entry]
-) -> list[Bearing]:
+) -> list[PromptMatch]:
     """The likeliest notes, and `also` these, each by the passage that suits it best."""
     if not passages:
-        return list(map(Bearing, also))
+        return list(map(PromptMatch, also))
     with TextIndex(catalog, hurried=deadline.is_set()) as index:
-        return index.read(lambda: _Weighing(index, passages).run(among, also))
+        return index.read(lambda: _Matcher(index, passages).run(among, also))
 
 
 class _NoteText:
@@ -83,7 +83,7 @@ class _NoteText:
         self.cited_names = {word.terms[0] for word in terms.words(" ".join(names))}
 
 
-class _Weighing:
+class _Matcher:
     def __init__(self, index: TextIndex, passages: list[PromptPassage]) -> None:
         self._index, self._catalog, self._passages = index, index.catalog, passages
         self._indexed, self._mean_length = index.size()
@@ -93,7 +93,7 @@ class _Weighing:
         self._words_in_all = len({term for passage in passages for term in passage.words})
         self._bars: dict[PromptPassage, float] = {}
 
-    def run(self, among: Filter, also: list[Entry]) -> list[Bearing]:
+    def run(self, among: Filter, also: list[Entry]) -> list[PromptMatch]:
         candidates = [*self._by_index(among), *self._unindexed(among), *also]
         return [self._best(entry) for entry in {e.n: e for e in candidates}.values()]
 
@@ -175,11 +175,11 @@ class _Weighing:
         longest = sorted({stem for stem in stems if stem[2:]}, key=lambda s: (-len(s), s))[:8]
         return queries.holding_most(self._catalog, among, longest, _CLOSELY_READ)
 
-    def _best(self, entry: Entry) -> Bearing:
+    def _best(self, entry: Entry) -> PromptMatch:
         note = _NoteText(self._catalog, entry)
         sharing = (p for p in self._passages if not note.terms.isdisjoint(p.terms))
         found = (self._compare(entry, note, passage) for passage in sharing)
-        return max(found, key=lambda match: match.margin, default=Bearing(entry))
+        return max(found, key=lambda match: match.margin, default=PromptMatch(entry))
 
     def _without_function_words(
         self, words: dict[str, float], by_form: dict[str, float]
@@ -195,7 +195,7 @@ class _Weighing:
         }
         return {term: weight for term, weight in weighed.items() if weight > 0}
 
-    def _compare(self, entry: Entry, note: _NoteText, passage: PromptPassage) -> Bearing:
+    def _compare(self, entry: Entry, note: _NoteText, passage: PromptPassage) -> PromptMatch:
         def shared(spelt: dict[str, str]) -> dict[str, float]:
             return {
                 term: self._weight(term, word, 0 if term in note.title else note.length)
@@ -203,7 +203,7 @@ class _Weighing:
                 if term in note.terms
             }
 
-        match = Bearing(entry, -self._bar(passage))
+        match = PromptMatch(entry, -self._bar(passage))
         words, names, parts = map(shared, (passage.words, passage.names, passage.parts))
         if note.is_foreign and passage.foreign:
             words = self._without_function_words(words, passage.foreign)

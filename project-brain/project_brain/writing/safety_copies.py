@@ -201,13 +201,12 @@ def _unless_forgotten(brain: Brain, copies: list[SafetyCopy]) -> list[SafetyCopy
     """The copies less those of forgotten notes, whose removal a squash may have hidden."""
     if not copies or not is_brain(brain.folder):
         return copies
-    from contextlib import closing
 
     from project_brain.index import pins, versions
     from project_brain.index.catalog import Catalog
     from project_brain.notes.note import Note
 
-    with closing(Catalog(brain)) as catalog:
+    with Catalog(brain) as catalog:
         stand_ins = {entry.key: entry.path for entry in catalog.notes(versions.STAND_INS)}
 
     def is_forgotten(copy: SafetyCopy) -> bool:
