@@ -17,6 +17,7 @@ NEVER = {
     "project_brain." + package
     for package in "cli codemap commands health importers integrations lint mcp viewer".split()
 }
+NOT_IF_SILENT = {"contextlib", "hashlib", "subprocess"}
 
 
 def imported(project, event, **payload):
@@ -83,7 +84,7 @@ def test_a_read_that_has_no_notes_loads_neither_a_lexer_nor_a_way_to_start_git(n
 def test_a_silent_hook_neither_hashes_nor_starts_git(noted, payload):
     for _ in range(2):
         modules, output = imported(noted, "PostToolUse", **payload)
-    assert not output and modules & {"hashlib", "subprocess"} == set()
+    assert not output and modules & NOT_IF_SILENT == set()
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_a_silent_hook_neither_hashes_nor_starts_git(noted, payload):
 def test_nor_does_one_before_a_call_or_between_turns(noted, event, payload):
     for _ in range(2):
         modules, output = imported(noted, event, **payload)
-    assert not output and modules & {"hashlib", "subprocess"} == set()
+    assert not output and modules & NOT_IF_SILENT == set()
 
 
 def test_a_folder_with_no_brain_opens_no_index(folder):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from project_brain.index.condition import Filter, with_header_key
-from project_brain.notes.kinds import DECISION_KINDS, binds, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,23 +15,18 @@ if TYPE_CHECKING:
 _IN_FORCE = "NOT scope AND NOT replaced"
 # SQLite would sooner find a row by its number than use this smaller index.
 _NOTE_VERSIONS = "notes INDEXED BY notes_n"
-_IS_DECISION = f"kind IN {DECISION_KINDS}"
-# A claim on code is a citation as first written, since `after` was worked out from those.
-_PARTIES = f"""
-    SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
-    FROM cites CROSS JOIN {_NOTE_VERSIONS} USING (n) WHERE {_IS_DECISION} AND NOT scope
-    UNION ALL
-    SELECT 1, coalesce(refs.key, target), notes.key, hash,
-        CASE WHEN live AND {_IS_DECISION} AND relation = 'supersedes' THEN '' END
-    FROM refs CROSS JOIN {_NOTE_VERSIONS} USING (n)
-    WHERE relation IN ('supersedes', 'updates', 'closes') AND coalesce(refs.key, target) IN (
-        SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
-    )
-"""
+
+
+def _is_decision() -> str:
+    from project_brain.notes.kinds import DECISION_KINDS  # A silent hook never needs the kinds.
+
+    return f"kind IN {DECISION_KINDS}"
 
 
 def rules_in_force(catalog: Catalog, *keys: str) -> list[Entry]:
     """The notes that have any of these rule keys and are enforced, by path. An index finds them."""
+    from project_brain.notes.kinds import binds, kind_of
+
     return [
         entry
         for entry in catalog.notes(with_header_key(*keys), "path")
@@ -122,7 +116,7 @@ def live_notes_on(catalog: Catalog, path: str) -> list[Entry]:
 def decisions_ever_on(catalog: Catalog, path: str) -> list[Entry]:
     """The decisions that cite a file or once did, live or not."""
     citing = "SELECT n FROM cites WHERE scope IN (0, 1) AND path = ?"
-    return catalog.notes(Filter(f"+{_IS_DECISION} AND n IN ({citing})", (path,)))
+    return catalog.notes(Filter(f"+{_is_decision()} AND n IN ({citing})", (path,)))
 
 
 def updates_at(catalog: Catalog, among: Filter) -> list[Entry]:
@@ -165,19 +159,31 @@ def updates_by_target(catalog: Catalog) -> list[tuple[str, str]]:
 
 def rival_parties(catalog: Catalog) -> list[tuple[bool, str, str, str, str | None]]:
     """Records by what they cite or supersede: which of the two, that, key, hash, and any claim."""
-    return catalog.rows(_PARTIES)
+    # A claim on code is a citation as first written, since `after` was worked out from those.
+    parties = f"""
+        SELECT 0, cites.path, key, hash, CASE WHEN live AND pin = '' THEN origin END
+        FROM cites CROSS JOIN {_NOTE_VERSIONS} USING (n) WHERE {_is_decision()} AND NOT scope
+        UNION ALL
+        SELECT 1, coalesce(refs.key, target), notes.key, hash,
+            CASE WHEN live AND {_is_decision()} AND relation = 'supersedes' THEN '' END
+        FROM refs CROSS JOIN {_NOTE_VERSIONS} USING (n)
+        WHERE relation IN ('supersedes', 'updates', 'closes') AND coalesce(refs.key, target) IN (
+            SELECT coalesce(key, target) FROM refs WHERE relation = 'supersedes'
+        )
+    """
+    return catalog.rows(parties)
 
 
 def live_decisions(catalog: Catalog) -> list[tuple[str, str, str]]:
     """The key, hash and branch of each, oldest first. An index answers it."""
     return catalog.rows(
-        f"SELECT key, hash, branch FROM notes WHERE {_IS_DECISION} AND live ORDER BY created, key"
+        f"SELECT key, hash, branch FROM notes WHERE {_is_decision()} AND live ORDER BY created, key"
     )
 
 
 def decisions_version(catalog: Catalog) -> str:
     """Text that changes when the live decisions do."""
-    sql = f"SELECT group_concat(hash, '') FROM notes WHERE {_IS_DECISION} AND live"
+    sql = f"SELECT group_concat(hash, '') FROM notes WHERE {_is_decision()} AND live"
     return catalog.rows(sql)[0][0] or ""
 
 

@@ -29,4 +29,5 @@ def frame(text: str, has_rules: bool = False) -> str:
 
 def size(text: str) -> int:
     """As hosts count it once it is defused: in UTF-16 units."""
-    return len(defuse(text).encode("utf-16-le", "replace")) // 2
+    # Less the BOM. A codec that names its byte order would have to be imported.
+    return len(defuse(text).encode("utf-16", "replace")) // 2 - 1
