@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     Self = TypeVar("Self")
 
 _BUSY_SECONDS = 10.0
-# Enough that a first indexing does not write the same pages again and again.
-_CACHE_KILOBYTES = 16_000
+# A first indexing must not write the same pages again and again. A read sees most pages once,
+# and reusing a little memory costs it less than taking more.
+_WRITING_KILOBYTES, _READING_KILOBYTES = 16_000, 1000
 _MOST_BOUND = 500  # Values to a statement. An older SQLite takes no more than 999.
 
 
@@ -96,7 +97,17 @@ class Database:
 
     def write(self, work: Callable[[], T]) -> T:
         """One transaction. The write lock comes first: SQLite will not wait to upgrade to it."""
-        return self.guarded(lambda: self._transaction("BEGIN IMMEDIATE", work))
+
+        def with_large_cache() -> T:
+            self._limit_cache(_WRITING_KILOBYTES)
+            result = self._transaction("BEGIN IMMEDIATE", work)
+            self._limit_cache(_READING_KILOBYTES)
+            return result
+
+        return self.guarded(with_large_cache)
+
+    def _limit_cache(self, kilobytes: int) -> None:
+        self.connection.execute(f"PRAGMA cache_size = -{kilobytes}")
 
     def _transaction(self, begin: str, work: Callable[[], T]) -> T:
         self.connection.execute(begin)
@@ -136,7 +147,7 @@ class Database:
         if self.in_memory and self._file_is_sound:
             self._copy_file()
         self.connection.execute("PRAGMA synchronous = NORMAL")
-        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        self._limit_cache(_READING_KILOBYTES)
         if not self._has_schema():
             self._use_write_ahead_log()
             self.write(self._create_schema)
