@@ -196,6 +196,33 @@ def test_a_decision_that_the_team_replaced_stays_replaced(project, imported, liv
     assert [n["title"] for n in live("decision")] == ["Ours"]
 
 
+def test_a_replacement_that_the_team_recorded_between_imports_holds(imported, call, live):
+    imported({"0001-a.md": adr("A"), "0002-b.md": adr("B")})
+    call("update", notes=["A"], status="superseded", by="B")
+    for more in ("Typo.", "Mended."):
+        (note,) = imported({"0001-a.md": adr("A", more=more)})["notes"]
+        (newer,) = live("decision")
+        listed = {n["id"]: n["successor"] for n in call("list", type=["decision"])["results"]}
+        assert (newer["title"], listed[note["id"]]) == ("B", newer["path"])
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        {"0001-a.md": adr("A", more="It was superseded by ADR-2 in May.")},
+        {"0002-b.md": adr("B", more="So it supersedes ADR-1.")},
+    ],
+)
+def test_what_an_earlier_release_retired_on_a_sentence_stays_retired(
+    project, imported, live, sentence
+):
+    first = {"0001-a.md": adr("A"), "0002-b.md": adr("B", "Accepted. Supersedes ADR-1")}
+    for note in imported(first)["notes"]:  # As 0.2.0 wrote them.
+        project.write(note["path"], re.sub("import_gave: .*\n", "", project.read(note["path"])))
+    imported({"0002-b.md": adr("B"), **sentence})
+    assert [n["title"] for n in live("decision")] == ["B"]
+
+
 def test_a_claim_that_is_taken_back_replaces_nothing(imported, live):
     imported({"0001-a.md": adr("A"), "0002-b.md": adr("B", "Accepted. Supersedes ADR-1")})
     imported({"0002-b.md": adr("B")})

@@ -84,15 +84,17 @@ def apply(
     report = [{"id": e.key, "title": e.title, "status": s, "reason": why} for e, s, why in reported]
     if not confirm:
         return report
-    later = {note.key: piece.later_status for piece, note in written.items() if piece.later_status}
+    later = {note.key: piece for piece, note in written.items() if piece.later_status}
     for entry in catalog.having("key", later):
-        if entry.status != later[entry.key]:
-            changes.append((entry, later[entry.key], "It had this status before this import."))
-    groups: dict[tuple[str, str, str], list[Entry]] = {}
+        if entry.status != (status := later[entry.key].later_status):
+            changes.append((entry, status, "It had this status before this import."))
+    successors = {key: piece.earlier.successor for key, piece in later.items() if piece.earlier}
+    groups: dict[tuple[str, str, str, str], list[Entry]] = {}
     for entry, status, why in changes:
-        groups.setdefault((status, why, entry.status if entry in gone else ""), []).append(entry)
-    for (status, why, before), entries in groups.items():
-        update_status.write(writer, entries, status, why, before_source_went=before)
+        before = entry.status if entry in gone else ""
+        groups.setdefault((status, why, before, successors.get(entry.key, "")), []).append(entry)
+    for (status, why, before, by), entries in groups.items():
+        update_status.write(writer, entries, status, why, before_source_went=before, successor=by)
     if pins := earlier.pins + kept:
         source_pins.record(writer, f"Followed the sources of {plural(len(pins), 'note')}", pins)
     return report

@@ -92,7 +92,8 @@ def complete(
             ours = fields.setdefault(key, value)
             if isinstance(ours, list):
                 fields[key] = [*{**_items(key, value), **_items(key, ours)}.values()]
-    if old.successor not in restated:
+    is_replaced_here = any(r.get("successor") for r in catalog.naming(old.key, "updates"))
+    if is_replaced_here or old.successor not in restated:
         piece.later_status = piece.later_status or _status(catalog, old, new, given)
     if new.status == "rejected" != old.written_status and any(map(old.get_list, RULE_NAMES)):
         # Written as rejected, it would go on enforcing its rules.

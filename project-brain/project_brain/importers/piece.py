@@ -34,7 +34,7 @@ class Piece:
     has_status: bool = True
     # A line that may give a decision another status, and was not understood.
     doubt: str = ""
-    # The decisions that a sentence of its text may say that it replaces.
+    # The decisions that a sentence, of its text or theirs, may say that it replaces.
     may_replace: list[Piece] = field(default_factory=list)
     # For each glob that a rule names, the scopes at which it is shown.
     scopes: dict[str, list[str]] = field(default_factory=dict)

@@ -64,7 +64,9 @@ class Supersession:
                 not named and not piece.replaced_files and _NAMES_ONE.match(line[0])
             ):
                 unread.append((bool(line["is_replaced"]), line[0]))
-                piece.may_replace += (other for other in named if other not in in_part)
+                for other in (other for other in named if other not in in_part):
+                    piece.may_replace.append(other)
+                    other.may_replace.append(piece)
         piece.doubt = next((line for is_replaced, line in unread if is_replaced), piece.doubt)
         if claim := next((line for is_replaced, line in unread if not is_replaced), ""):
             piece.document.warn(f"nothing was retired on {one_line(claim, 60)!r}. {_REMEDY}")
