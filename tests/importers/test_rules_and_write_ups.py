@@ -42,6 +42,7 @@ def shown_at(project, call):
         (".claude/rules/a.md", "paths: [a.ts, app]", [TS, TSX]),
         (".claude/rules/a.md", "paths: [/a.ts, app/**, 'w*/app']", [TSX]),
         (".claude/rules/a.md", r"paths: ['web/app/\[id\]/**']", [TSX]),
+        (".claude/rules/a.md", "paths:\n\n  - db/**\n\n  # Entry\n  - main.py", [DB, MAIN]),
         (".cursor/rules/a.mdc", "globs: a.ts, main.py", [MAIN]),
         (
             ".kiro/steering/a.md",

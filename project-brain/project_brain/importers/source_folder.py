@@ -34,7 +34,7 @@ def squeezed(name: str) -> str:
 def _salvaged(yaml: str) -> dict[str, Any]:
     """A header that is not valid as a whole, entry by entry; often one colon is all that is wrong."""
     fields: dict[str, Any] = {}
-    for entry in re.finditer(r"(?m)^(\w[\w -]{0,60}):(.*(?:\n[ \t-].*)*)", yaml):
+    for entry in re.finditer(r"(?m)^(\w[\w -]{0,60}):(.*(?:\n+[ \t-].*)*)", yaml):
         valid = frontmatter.read(f"---\n{entry[0]}\n---\n").fields
         fields.update(valid or {entry[1]: one_line(entry[2])})
     return fields

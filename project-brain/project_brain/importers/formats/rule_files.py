@@ -18,7 +18,7 @@ from project_brain.markdown import sections
 from project_brain.notes.note import SUMMARY_LENGTH
 
 _SCOPE = re.compile(
-    r"(?im)^[\"']?(?:globs?|paths?|apply_?to|filematchpattern)[\"']? *:(.*(?:\n[ \t\-\]#].*)*)"
+    r"(?im)^[\"']?(?:globs?|paths?|apply_?to|filematchpattern)[\"']? *:(.*(?:\n+[ \t\-\]#].*)*)"
 )
 _EVERYTHING = ("*", "**", "**/*", "**/*.*", "*.*", ".", "")
 _LONGEST_GLOB = 300
