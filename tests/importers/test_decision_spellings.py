@@ -71,6 +71,8 @@ def test_the_status_is_found_wherever_it_is_put(decision, layout):
         ("Proposed → Accepted", "accepted"),
         ("Proposed 2020-01-02\n\nAccepted 2020-02-03", "accepted"),
         ("2020-01-02: accepted\n2021-01-02: deprecated", "superseded"),
+        ("- 2020-01-02 accepted\n- 2021-01-02 superseded by ADR-9", "superseded"),
+        ("- 2020-01-02 accepted\n- 2021-01-02 superseded by ADR-9 in part", "accepted"),
         ("Accepted (previously rejected)", "accepted"),
         ("Accepted\n\nRejected alternatives are below.", "accepted"),
         ("Accepted. Supersedes [Deprecated flags](0009-x.md)", "accepted"),
@@ -113,6 +115,13 @@ def test_a_status_is_read_as_its_author_meant_it(decision, written, status):
 )
 def test_a_plain_status_raises_no_doubt(decision, written):
     assert decision(f"# T\n\n## Status\n\n{written}{CONTENT}").document.source.warnings == []
+
+
+@pytest.mark.parametrize("written", ["Rejected for now", "Withdrawn, this was never built"])
+def test_a_rejection_that_may_be_limited_is_no_acceptance(decision, written):
+    piece = decision(f"# T\n\nStatus: {written}{CONTENT}")
+    assert piece.fields["status"] == "proposed"
+    assert repr(written) in piece.document.source.warnings[0]
 
 
 def test_an_unknown_status_is_proposed_and_reported(decision):

@@ -33,6 +33,7 @@ _DECISION = {
 }
 ACCEPTED = _DECISION["accepted"]
 _STAGE = re.compile("|".join(rf"(?P<{status}>{words})\b" for status, words in _DECISION.items()))
+_STAGE_END = re.compile(rf"(?: on)?(?:\W+by\W+{_ANOTHER})?\W*$")
 _ENDED = re.compile(rf"\b(?:{_DECISION['rejected']}|{_DECISION['superseded']})\b")
 # After such a word: it may hold only in part, or ("Superseded ADR-3") be said of another decision.
 _LIMITED = re.compile(
@@ -65,7 +66,7 @@ def _bare(line: str) -> str:
 def of_decision(written: str) -> str | None:
     """The status that the text opens with; of a list of stages, the latest."""
     lines = [line for line in written[:3000].split("\n") if _bare(line)]
-    stages = (line for line in lines if _STAGE.fullmatch(re.sub(r"( on)?\W*$", "", _bare(line))))
+    stages = (line for line in lines if _STAGE.fullmatch(_STAGE_END.sub("", _bare(line))))
     # A lone "Deprecated" with no date may be the heading of something else.
     listed = (line for line in stages if dates.read(line) or not hints_at_an_end(line))
     history = sorted(listed, key=lambda line: dates.read(line) or "")
@@ -73,7 +74,7 @@ def of_decision(written: str) -> str | None:
     stage = _STAGE.match(text)
     if stage and stage.lastgroup in ("rejected", "superseded"):
         if _LIMITED.search(text[stage.end() :].partition(". ")[0]):
-            return "accepted"
+            return "accepted" if stage.lastgroup == "superseded" else "proposed"
     return stage.lastgroup if stage else None
 
 
