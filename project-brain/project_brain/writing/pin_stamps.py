@@ -153,5 +153,5 @@ def quote_requests(checker: Checker, pins: Sequence[Citation], key: str) -> list
     return [
         f"{one_line(place, 150)} has {length:,} lines of code. If the note rests on one of them, "
         f"quote it, so that what decides that line is watched: confirm {quote(key)} --quote 'THE LINE'. "
-        "If no edit there can make it false, give the place as --about instead."
+        "If no edit there can make it false, and no --forbid holds there, use --about instead."
     ]
