@@ -6,7 +6,6 @@ import os
 import re
 
 from project_brain.base import files
-from project_brain.context import ignored
 from project_brain.index import queries
 from project_brain.recall import by_file
 
@@ -53,6 +52,10 @@ def without_paths(text: str) -> str:
 
 def notes(catalog: Catalog, text: str, cwd: str) -> list[NamedNote]:
     named = _files(catalog, text, cwd)
+    if not named:
+        return []
+    from project_brain.context import ignored
+
     paths = ignored.without_ignored(catalog.brain, named)
     if len(paths) > _MOST_FILES:
         paths = [path for path in paths if named[path].is_attached][:_MOST_FILES]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from project_brain.base import clock
 from project_brain.context.candidates import advice
 from project_brain.git.repo import optional
 from project_brain.index.condition import RECORDS, created_since, modified_since, of_kind
@@ -62,6 +61,8 @@ def _remind(context: HookContext, occasion: str) -> list[CandidateGroup]:
     """A checkout gives old records new files, and a confirmation says nothing new."""
     if _REMINDED in context.call.shown:
         return []
+    from project_brain.base import clock
+
     started = context.watch.started
     context.catalog.rescan()
     is_new = ~RECORDS | created_since(clock.from_seconds(started))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from project_brain.context import ignored, mentions
+from project_brain.context import mentions
 from project_brain.context.candidates import Candidate, CandidateGroup, note_wordings
 from project_brain.index import note_text, queries
 from project_brain.index.condition import LIVE, of_kind, with_status
@@ -68,7 +68,9 @@ def weighed(
             by_note[mention.entry.n].add(mention.evidence, mention.reason)
             if mention.is_sure:
                 by_note[mention.entry.n].margin = max(by_note[mention.entry.n].margin, 0)
-    return sorted((m for m in found if not _is_ignored(catalog, m)), key=lambda m: -m.margin)
+    if catalog.brain.settings().get("ignore"):
+        found = [match for match in found if not _is_ignored(catalog, match)]
+    return sorted(found, key=lambda match: -match.margin)
 
 
 def sure_of(ranked: list[PromptMatch]) -> list[PromptMatch]:
@@ -109,6 +111,7 @@ def _quoting(catalog: Catalog, output: str) -> list[PromptMatch]:
 
 def _is_ignored(catalog: Catalog, match: PromptMatch) -> bool:
     from project_brain.citations.citation import Citation
+    from project_brain.context import ignored
 
     paths = [Citation.read(row[1]).path for row in queries.citations_of(catalog, match.entry.n)]
     return bool(paths) and not ignored.without_ignored(catalog.brain, paths)

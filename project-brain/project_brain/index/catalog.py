@@ -166,7 +166,8 @@ class Catalog(Database):
         return _entries(self.rows(sql, (*matching.parameters, limit)))
 
     def count(self, matching: Filter = ANY) -> int:
-        sql = f"SELECT count(*) FROM notes WHERE {matching.sql}"
+        # With no WHERE at all, SQLite counts by the page and not by the row.
+        sql = "SELECT count(*) FROM notes" + ("" if matching is ANY else f" WHERE {matching.sql}")
         return int(self.rows(sql, matching.parameters)[0][0])
 
     def having(self, column: Literal["n", "key", "path"], values: Iterable[object]) -> list[Entry]:
