@@ -31,10 +31,7 @@ class _Listing:
 
     def notes_are_unchanged(self, descriptor: int) -> bool:
         try:
-            now = [
-                hash(_stamped(os.stat(name, dir_fd=descriptor, follow_symlinks=False)))
-                for name in self.stamps
-            ]
+            now = [hash(_stamped(os.lstat(name, dir_fd=descriptor))) for name in self.stamps]
         except OSError:
             return False
         return now == list(self.stamps.values())
