@@ -11,7 +11,7 @@ from project_brain.search.everyday_words import TALK
 # Up to this many characters, a text is about one thing. A longer one is read by the line.
 _ONE_PASSAGE = 400
 _MOST_PASSAGES = 300
-_SENTENCE_END = re.compile(r"(?<=[a-z)`][.?!]) ")
+_SENTENCE_END = r"(?<=[a-z)`][.?!]) "
 # In backticks, after a dot, called or assigned, in capitals, or capitalised in mid-sentence.
 _AS_CODE = re.compile(
     r"`[^`\n]{1,80}`|(?<=\.)[A-Za-z_]\w*|\b\w+(?=[(=])|\b[A-Z]{2,}\b|(?<=[a-z,] )[A-Z]\w+"
@@ -68,7 +68,7 @@ def by_line(lines: list[str]) -> list[PromptPassage]:
 
 
 def _pieces(line: str) -> list[str]:
-    sentences = [line] if len(line) <= _ONE_PASSAGE else _SENTENCE_END.split(line)
+    sentences = [line] if len(line) <= _ONE_PASSAGE else re.split(_SENTENCE_END, line)
     return [s[at : at + _ONE_PASSAGE] for s in sentences for at in range(0, len(s), _ONE_PASSAGE)]
 
 

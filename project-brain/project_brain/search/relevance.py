@@ -10,7 +10,6 @@ from __future__ import annotations
 from math import log
 
 from project_brain.base import deadline
-from project_brain.citations.citation import Citation
 from project_brain.index import note_text, queries
 from project_brain.index.condition import at
 from project_brain.search import function_words, terms
@@ -66,6 +65,8 @@ def matches(
 
 class _NoteText:
     def __init__(self, catalog: Catalog, entry: Entry) -> None:
+        from project_brain.citations.citation import Citation  # Most prompts come near no note.
+
         cited = [Citation.read(row[1]) for row in queries.citations_of(catalog, entry.n)]
         body = (note_text.body(catalog.brain, entry) or entry.summary)[:_CHARACTERS_READ]
         title = terms.words(entry.title)
