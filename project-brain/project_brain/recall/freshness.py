@@ -144,6 +144,15 @@ class Freshness:
 
         return Checker(self.catalog.brain.root, self.catalog.brain.repo)
 
+    @cached_property
+    def _disputed(self) -> set[str]:
+        return queries.disputed(self.catalog)
+
+    def open_audits(self, entry: Entry) -> list[str]:
+        """The keys of those that dispute a note, oldest first."""
+        naming = self.catalog.naming(entry.key, "target") if entry.key in self._disputed else []
+        return [audit.key for audit in naming if audit.kind == "audit" and audit.live]
+
     def of(self, entry: Entry, path: str = "") -> list[Checked]:
         """A note's citations, or those of one file. Of concurrent pins, the best verdict counts."""
         if self.catalog.brain.is_personal:

@@ -94,11 +94,7 @@ def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) 
         "contested": entry.contested,
         "source_doubt": note_sources.caution(checks, entry),
         "unmerged": False,
-        "disputed_by": [
-            audit.key
-            for audit in catalog.naming(entry.key, "target")
-            if audit.kind == "audit" and audit.live
-        ],
+        "disputed_by": checks.open_audits(entry),
     }
 
 

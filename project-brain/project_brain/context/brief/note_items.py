@@ -49,7 +49,7 @@ class NoteSource:
         has_source = entry.get("passage") or entry.get("imported_from")
         if not cited or has_source or any(citation.is_scope for citation in cited):
             return results.describe(self.checks, entry, with_diff)
-        audits = [audit.key for audit in self.catalog.naming(entry.key, "target") if audit.live]
+        audits = self.checks.open_audits(entry)
         inputs = (entry.path, entry.hash, entry.status, entry.successor, entry.contested)
         key = self.cache.key((inputs, audits, pins, with_diff), (each.path for each in cited))
         result: Result | None = self.cache.get(key)
