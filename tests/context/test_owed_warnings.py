@@ -112,6 +112,18 @@ def test_options_run_together_hide_no_edit(agent, line):
     assert USES in agent.shell(line)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        """awk 'BEGIN { print "import pickle" > "src/b.py" }'""",
+        "echo 'import json' | sed -n 's/json/pickle/w src/b.py'",
+        "uniq /dev/stdin src/b.py <<E\nimport pickle\nE",
+    ],
+)
+def test_a_program_that_usually_reads_hides_no_edit(agent, line):
+    assert USES in agent.shell(line)
+
+
 def test_a_conversation_goes_on_inside_a_nested_repository(agent):
     project = agent.project
     project.git("init", "-q", "deps/parser")
@@ -120,6 +132,18 @@ def test_a_conversation_goes_on_inside_a_nested_repository(agent):
     call = {"tool_input": {"command": "make -C ../.."}, **inside}
     assert USES in agent.hook("PostToolUse", **call)
     assert Agent(project, "begun-inside").hook("PostToolUse", **call) == ""
+
+
+def test_inside_a_nested_repository_briefs_and_checkpoints_go_on_too(agent):
+    project = agent.project
+    project.git("init", "-q", "deps/parser")
+    cwd = str(project.root / "deps/parser")
+    assert "Store JSON" in agent.hook("SessionStart", cwd=cwd, source="compact")
+    assert "Store JSON" in Agent(project, subagent="helper").hook("SubagentStart", cwd=cwd)
+    assert Agent(project, "begun-inside").hook("SessionStart", cwd=cwd) == ""
+    agent.hook("Stop", cwd=cwd, last_assistant_message="The lexer is half rewritten.")
+    (checkpoint,) = (project.root / ".brain/cache/checkpoints").iterdir()
+    assert "half rewritten" in checkpoint.read_text()
 
 
 def test_no_agent_is_blamed_for_an_edit_that_another_was_seen_to_make(agent):

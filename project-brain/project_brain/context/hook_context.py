@@ -31,8 +31,7 @@ _MOST_PLACES = 20
 class HookCall:
     """One event, for all of the `brains` that it touches. What a `with` opens, it closes.
 
-    `home` is the nearest brain over the agent's working folder, and `own` the same unless that is
-    beyond the folder's repository. `line` is the shell command, if any.
+    `home` is the nearest brain over the agent's working folder, and `line` its shell command, if any.
     """
 
     def __init__(self, event: HookEvent) -> None:
@@ -49,7 +48,6 @@ class HookCall:
         cwd = os.path.realpath(event.cwd)
         here, repo = self._brains_over(cwd), git.find(cwd)
         self.home = next(iter(here), None)
-        self.own = next((b for b in here if not repo or files.is_within(repo.top, b.root)), None)
         found = {brain.root: brain for brain in here}
         for brain in self._brains_reached(cwd):
             is_inside = any(files.is_within(near.root, brain.root) for near in here)

@@ -95,12 +95,12 @@ def _answer(call: HookCall, host: str, payload: str) -> HookAnswer | None:
     """For an event that touches at least one brain."""
     from project_brain.notes import conversation_state
 
-    event, brain, moment = call.event, call.own, call.event.moment
+    event, brain, moment = call.event, call.home, call.event.moment
     if brain and not event.subagent:
         conversation_state.mark_turn(brain, event.session, moment in ("turn_end", "session_end"))
     if moment == "before_tool" and event.tool.action == "brain":
         # Our server stays in the launch folder, wherever the agent goes.
-        is_told = brain is None or event.tool.arguments.get("cwd")
+        is_told = event.tool.arguments.get("cwd") or brains.find(event.cwd) is None
         return None if is_told else HookAnswer(arguments={**event.tool.arguments, "cwd": event.cwd})
     if moment == "before_tool":
         return _pushed(call)

@@ -57,7 +57,15 @@ def name_of(command: ShellCommand) -> str:
 def only_looks(command: ShellCommand) -> bool:
     """Whether the command is known to change no file."""
     is_known = command.is_wrapper or name_of(command) in _LOOKERS
-    return is_known and not (is_saved(command) or written_by(command))
+    return is_known and not (is_saved(command) or written_by(command) or _has_writing_step(command))
+
+
+def _has_writing_step(command: ShellCommand) -> bool:
+    """Whether the program given to sed or awk may itself write a file, as `print > "out"` does."""
+    text = " ".join(command.words)
+    if command.program == "sed":
+        return "w " in text and bool(re.search(r"[/|;{ \d$][gpI]*w ", text))
+    return command.program == "awk" and (">" in text.partition("print")[2] or "system(" in text)
 
 
 def is_saved(command: ShellCommand) -> bool:
@@ -179,6 +187,7 @@ _WRITERS: dict[str, Callable[[ShellCommand], list[str]]] = {
     **dict.fromkeys(("mv", "git mv"), _moved),
     **dict.fromkeys(("patch", "apply_patch", "git apply"), _patched),
     "sort": _sorted_into,
+    "uniq": lambda command: operands(command, ("-f", "-s", "-w"))[1:],
     **dict.fromkeys(("touch", "truncate"), lambda c: operands(c, ("-s", "-r", "-d", "-t"))),
     "dd": lambda command: [word[3:] for word in command.words if word.startswith("of=")],
     "find": lambda command: [UNKNOWN] * ("-delete" in command.words),
