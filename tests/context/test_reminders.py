@@ -22,6 +22,8 @@ def test_a_write_to_the_hosts_own_memory_brings_one_question(project, home):
     agent.prompt("carry on")
     assert agent.tool("Write", file_path="projects/key/memory/a.md") == ""
     assert "whole team" in agent.shell(f"mkdir -p {folder} && echo x > {folder}/b.md")
+    agent.prompt("carry on")
+    assert "whole team" in agent.tool("Write", file_path=str(folder / "tools/pnpm.md"))
 
 
 def test_the_person_sees_each_rule_that_is_recorded(project):

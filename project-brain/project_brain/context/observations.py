@@ -262,12 +262,12 @@ def _is_named_in(text: str, path: str) -> bool:
 
 def _is_host_memory(file: str) -> bool:
     """Claude Code keeps its own notes in `projects/KEY/memory/`, in the user's folder."""
-    *above, projects, _, memory, _ = ["", "", "", "", *file.split(os.sep)]
+    above, _, inside = file.rpartition(f"{os.sep}projects{os.sep}")
     config = os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.sep)
-    is_hosts = above[-1] in (".claude", ".openclaude") or (
+    is_hosts = os.path.basename(above) in (".claude", ".openclaude") or (
         config != os.sep and files.is_within(config, file)
     )
-    return (projects, memory) == ("projects", "memory") and is_hosts
+    return inside.split(os.sep)[1:-1][:1] == ["memory"] and is_hosts
 
 
 def _code(context: HookContext, paths: Iterable[str]) -> list[str]:
