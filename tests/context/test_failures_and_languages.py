@@ -15,6 +15,11 @@ LINT = (
         ("make lint 2>&1 | tail -20", LINT, True),
         ("make lint; echo done", LINT, True),
         ("make lint || true", LINT, True),
+        ("make lint; make test", LINT, True),
+        ("for part in a b; do make -C $part lint; done", LINT, True),
+        ("docker compose exec web sh -c 'make lint | tail'", LINT, True),
+        pytest.param("make lint | cat", LINT + "\nok shop/store 0.1s" * 200, True, id="long"),
+        ("make lint && make test", LINT, False),
         ("cat lint.log | tail", LINT, False),
         ("make lint | tail", "a.go:1:1: error: the interface returns nothing", False),
         ("make lint | tail", "$ golangci-lint run --fix\nerror: out of memory", False),
@@ -26,6 +31,16 @@ def test_a_hidden_exit_code_hides_no_quoted_error(project, command, output, is_p
     assert (
         "okapi" in Agent(project).tool("Bash", {"stdout": output}, command=command)
     ) == is_pushed
+
+
+@pytest.mark.parametrize(
+    ("output", "is_pushed"),
+    [("watch src: too many open files", True), ("too many errors to open these files", False)],
+)
+def test_an_error_in_everyday_words_must_be_quoted_word_for_word(project, output, is_pushed):
+    project.add("gotcha", "Raise the okapi limit", "--body", 'It says "too many open files".')
+    failure = {"tool_name": "Bash", "tool_input": {"command": "make"}, "error": output}
+    assert ("okapi" in Agent(project).hook("PostToolUseFailure", **failure)) == is_pushed
 
 
 NOTES = {

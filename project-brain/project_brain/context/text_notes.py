@@ -41,6 +41,7 @@ _TROUBLE = (
 # A line of a stack, or a task runner's echo of its command.
 _STACK_FRAME = r"(?:\[\S+\] )?[$>+] |\s*(?:File \"|at \S+ ?\(|from \S+:\d|#\d+ |Traceback )"
 _LAST_LINES = 5
+_OUTPUT_READ = 30_000  # A coverage table or a later command's output may follow the error.
 _SUMMARIES_READ = 500
 
 
@@ -79,7 +80,7 @@ def sure_of(ranked: list[PromptMatch]) -> list[PromptMatch]:
 
 def shows_trouble(output: str) -> bool:
     """For a command whose exit code the host, or a pipe, has hidden."""
-    return bool(re.search(_TROUBLE, output[-2000:]))
+    return bool(re.search(_TROUBLE, output[-_OUTPUT_READ:]))
 
 
 def _quoting(catalog: Catalog, output: str) -> list[PromptMatch]:

@@ -18,6 +18,10 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 
 
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "
+
+
 class Output:
     """The lines that a failed command printed."""
 
@@ -27,11 +31,18 @@ class Output:
         self._all = {word for line in self._lines for word in line}
 
     def is_quoted_in(self, note: str) -> bool:
-        """A quote's words must be in one line and in order. The error may have names between them."""
-        for found in re.findall(_QUOTE, note):
-            quote = _words(re.sub(_PLACEHOLDER, " ", "".join(found)))
-            is_telling = " " in "".join(found) and len(set(quote) - STOP_WORDS) >= _FEWEST_WORDS
-            if is_telling and self._all.issuperset(quote):
+        """A quote's words must be in one line and in order. The error may have names between them.
+
+        One that is half small words, as "too many open files" is, must be there word for word.
+        """
+        for found in map("".join, re.findall(_QUOTE, note)):
+            quote = _words(re.sub(_PLACEHOLDER, " ", found))
+            if " " not in found or len(quote) < _FEWEST_WORDS or not self._all.issuperset(quote):
+                continue
+            telling = len(set(quote) - STOP_WORDS)
+            if telling >= _FEWEST_WORDS:
                 if any(all(word in rest for word in quote) for rest in map(iter, self._lines)):
                     return True
+            elif telling > 1 and any(_spaced(quote) in _spaced(line) for line in self._lines):
+                return True
         return False

@@ -26,10 +26,11 @@ class ShellLine:
 
     @property
     def hides_failure(self) -> bool:
-        """Whether the exit code may not be that of what did the work, as after `| tail`."""
-        return (
-            any(command.is_piped for command in self.acting)
-            or self.commands[-1:] != self.acting[-1:]
+        """Whether the exit code may not be that of what did the work, as after `| tail` or `;`."""
+        return self.commands[-1:] != self.acting[-1:] or any(
+            # A pipe inside a word is for another shell, such as a container's.
+            command.is_piped or command.ending not in ("", "&&") or " | " in " ".join(command.words)
+            for command in self.acting
         )
 
     @property

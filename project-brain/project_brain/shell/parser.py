@@ -25,14 +25,15 @@ class SimpleCommand:
     """Its output goes to the files in `outputs`, or to the next command if it `is_piped`.
 
     It reads the file `source`, or its here-document, `input`. Its `folder` is where earlier `cd`s
-    lead, and is empty once that is unknown. `words` are as typed, less their quotes.
+    lead, and is empty once that is unknown. `words` are as typed, less their quotes, and `ending`
+    is the operator after them.
     """
 
     def __init__(self) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []
         self.is_piped = False
-        self.source = self.input = self.folder = ""
+        self.source = self.input = self.folder = self.ending = ""
 
 
 def parse(line: str, cwd: str) -> list[SimpleCommand]:
@@ -181,7 +182,8 @@ class _Parser:
 
     def _end(self, command: SimpleCommand, operator: str) -> None:
         words = command.words
-        command.folder, command.is_piped = self.folder, operator in ("|", "|&")
+        command.folder, command.ending = self.folder, operator
+        command.is_piped = operator in ("|", "|&")
         if words in (["cd", "-"], ["popd"]):
             left = self._left["cd" if words[1:] else "pushd"]
             self.folder, self._left["cd"] = left.pop() if left else "", [self.folder]
