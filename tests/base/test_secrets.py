@@ -162,10 +162,31 @@ def test_the_value_alone_goes_from_each_usual_place(place):
         "ALTER ROLE app ENCRYPTED PASSWORD '@@'", "machine db.test login app password @@",
         "<password>@@</password>", "define('DB_PASSWORD', '@@');", "keytool -storepass @@",
         "openssl rsa -passin pass:@@", 'getConnection(url, "sa", "@@")', 'smtp.login("a@b.test", "@@")',
+        "Server=db; Uid=sa; Pwd=@@;", "Password=@@;Server=db", "DSN=app:@@@db.internal",
+        "connect scott/@@@orcl", 'new PDO("mysql:host=db", "app", "@@")', "db:5433:shop:app:@@",
+        "cqlsh db -u app -p @@", 'ConvertTo-SecureString "@@" -AsPlainText', "The password is `@@`.",
+        "CREATE USER app IDENTIFIED BY @@;", "rabbitmqctl add_user app @@",
+        "mount -o username=app,password=@@", 'const password =\n  "@@";',
+        "kind: ConfigMap\n---\nkind: Secret\nstringData:\n  db: @@\n",
     ],
 )  # fmt: skip
 def test_a_plain_word_goes_where_only_a_password_can_stand(place):
-    assert "swordfish" not in secrets.redact(place.replace("@@", "swordfish"))[0]
+    assert "swordfish" not in secrets.redact(place.replace("@@", "swordfish", 1))[0]
+
+
+@pytest.mark.parametrize("place", ["amqp://app:{}@mq", "Server=db;Password={};", "DB_PASS={}"])
+@pytest.mark.parametrize("password", ["Blue.Horse.42", "Grünkohl9x", "k9#Lm2/xQ7$wP"])
+def test_a_password_with_marks_or_accents_goes_whole(place, password):
+    line = place.format(password)
+    assert [line[start:end] for start, end, _ in secrets.find(line)] == [password]
+
+
+@pytest.mark.parametrize(
+    "place", ["app:{}@db.internal", "scott/{}@orcl", "nats://{}@mq", '<p name="db.password">{}</p>']
+)
+def test_a_generated_value_goes_where_a_plain_word_could_be_a_name(place):
+    assert VALUE not in secrets.redact(place.format(VALUE))[0]
+    assert secrets.find(place.format("deployment-bot")) == []
 
 
 @pytest.mark.parametrize("place", ['DB_PASSWORD="@@"', "password: '@@'", 'mysql -u ci -p"@@"'])
@@ -281,7 +302,19 @@ def key(lines, each="{}"):
     return "".join(each.format(line) + "\n" for line in (edges[0], *lines, edges[1]))
 
 
-@pytest.mark.parametrize("each", ["+{}", "-    {}", "# {}", "// {}", '    "{}\\n" +', "  '{}',"])
+@pytest.mark.parametrize(
+    "each",
+    [
+        "+{}",
+        "-    {}",
+        "# {}",
+        "// {}",
+        '    "{}\\n" +',
+        "  '{}',",
+        "echo '{}' >> k",
+        'b.add("{}");',
+    ],
+)
 def test_a_key_is_known_whatever_marks_its_lines_carry(each):
     text = secrets.redact(key([*key_lines(1), "c2hvcnQ="], each))[0]
     assert [line for line in (*key_lines(1), "c2hvcnQ") if line[:7] in text] == []
@@ -340,6 +373,7 @@ def test_the_viewers_page_holds_no_credential_that_was_typed_by_hand(project, tm
 
 def test_neither_a_handoff_nor_a_shared_page_names_an_untracked_file(project, tmp_path):
     project.write("resignation.txt", "Dear all\n")
+    project.add("rule", "Keep it polite", "--cite", "**", "--forbid", "boss")
     project.write("feature.py", "x = 1\n")
     project.write("staged-by-mistake.csv", "a,b\n")
     project.git("add", "staged-by-mistake.csv")

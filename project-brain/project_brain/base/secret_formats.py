@@ -19,8 +19,10 @@ _FORMATS: tuple[tuple[str, tuple[str, ...], str], ...] = (
         ("private key",),
         r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
         rf"(?:{_BETWEEN}{{0,200}}"
-        r"(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}))+"
-        r"(?:[\s\w+/=>\"'`#*,;\\-]{0,200}?-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
+        r"(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80})"
+        # Or each line has a statement of its own, such as `echo` or `append`.
+        r"|[^\n]{0,60}\n[^\n]{0,60}?[A-Za-z0-9+/=]{44,})+"
+        r"(?:[\s\w+/=>\"'`#*,;\\().-]{0,200}?-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?",
     ),
     # The same in base64, as Kubernetes keeps it.
     (

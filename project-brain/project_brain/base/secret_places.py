@@ -63,11 +63,13 @@ _LINKS: tuple[tuple[Link, str], ...] = (
     ("label", rf"{_WRAP}[ \t]{{0,60}}(?::-|:=|\?=|=>|={{1,3}}|:(?!:)|：|＝|->|→){_OPEN}"),
     # On the next line, as YAML may have it, or in a fence.
     ("label", rf"{_WRAP}[:：]\**[ ]?(?:[|>]-?)?\r?\n(?:[ ]{{1,40}}|\n?```\w{{0,9}}\n)(?=\S{{8,200}}(?!.))"),
+    # Or as a formatter wraps a long assignment.
+    ("label", rf"{_WRAP}{_TYPE}?[ ]?=[ ]?[(\\]?\r?\n[ \t]{{1,60}}(?=[\"'])"),
     # `name: DB_PASSWORD` and then `value:`, in YAML, JSON, XML or Terraform.
     ("literal", rf"{_WRAP}[ {{,]{{0,3}}[\s+-]{{0,40}}[\"']?(?:[Vv]alue|default)[\"']?[ ]{{0,20}}[:=][ ]?"),
     # `secret set DEPLOY_TOKEN --body`, or `--name DB_PASSWORD --type SecureString --value`.
     ("literal", rf"{_WRAP}(?:[ ][^\s|;&]{{1,80}}){{0,6}}?[ ]{_VALUE_OPTION}"),
-    ("label", r">(?=[^<>\s]{6,200}</)"),
+    ("label", r"\"?>(?=[^<>\s]{6,200}</)"),
     ("label", rf"{_WRAP}[ ]{{0,40}}\|{_OPEN}(?=\S{{6,200}}[ ]{{0,60}}\|)"),
     # A setter's argument, a lookup's default.
     ("argument", r"""(?:\(|["'][\])]?(?:,|[ ]or|[ ]\|\||[ ]\?\?)|[ ]\|\||[ ]\?\?)[ ]?(?=["'])"""),
@@ -80,15 +82,17 @@ _NAME_START = r"[A-Za-z0-9_-]{0,50}(?:[ ][A-Za-z]{1,14})?"  # On reversed text.
 _SCHEME = r"""(?i)(\\?["'`]?)(?:bearer|basic|token|bot|apikey|api-key|ssws|key)[ =]"""
 _QUOTED = r"""(\\?["'`]|[“‘「])([^\s"'`”’」]{1,4096}?)(?:\\?["'`]|[”’」])"""
 _SEVERAL_WORDS = r"""(["'])([!#-&(-~]{1,30}(?:[ ][!#-&(-~]{1,30}){1,7})\1"""
-_BARE = r"[!#-&(-\[\]-_a-~]{6,200}"
+_BARE = r"[!#-&(-\[\]-_a-~À-ɏ]{6,200}"
 _PLAIN = r"[A-Za-z0-9_+/.~%-]*(?::[A-Za-z0-9_+/.~-]{8,})?={0,2}"
 _NEXT_FIELD = r"[;&,][A-Za-z_][A-Za-z_]+[=:]|</"
-_SPACED = r"[A-Za-z0-9!@#$%^&*_+=?~./-]+"
+_SPACED = r"[A-Za-zÀ-ɏ0-9!@#$%^&*_+=?~./-]+"
 
 _USER_AND = r"""["']?[\w.@$-]{0,60}:"""
 _QUOTED_USER = r"""["'][\w.@-]{1,60}["'],[ ]?(?=["'])"""
 _ECHO = r"""(?:echo(?:[ ]-n)?|printf(?:[ ]['"]?%s['"]?)?)[ ]"""
-_CONNECTION_FIELD = r"\b(?:host|port|user|dbname)=[\w.-]{1,60}[ ]|:\d{2,5},"
+_CONNECTION_FIELD = (
+    r"\b(?:host|port|user|dbname)=[\w.-]{1,60}[ ]|\busername=[\w.-]{1,60},|:\d{2,5},"
+)
 _STORES = r"(?:secrets?[ :](?:set|put|create|add)|(?:create|put|update)-secret)"
 _STORING = (
     *(
@@ -109,7 +113,7 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
         "password",
         (" -p",),
         True,
-        r"(?:sshpass|[ ]login|mongo|sqlcmd|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
+        r"(?:sshpass|[ ]login|mongo|sqlcmd|\bbcp[ ]|cqlsh|mosquitto)[^\n|;]{0,120}?[ ]-[pP][ ]?",
     ),
     ("password", ("-stdin",), True, rf"{_ECHO}(?=\S{{6,200}}[ ]\|[^\n]{{0,120}}-stdin)"),
     # A command that stores a secret, whatever the secret is called.
@@ -121,11 +125,17 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("password", ("htpasswd",), True, r"htpasswd[ ]-\w{0,4}b\w{0,4}[ ](?:\S{0,80}[/.]\S{1,80}[ ])?\S{1,60} "),
     ("password", ("smbclient",), True, r"smbclient[^\n|;]{0,160}?-U[ ]?[\w.\\/-]{1,60}%"),
     ("password", ("password=",), True, rf"(?:{_CONNECTION_FIELD}|[?&])password="),
+    ("password", ("password=", "pwd="), True, r"=[\w.-]{1,60};[ ](?:Password|Pwd)="),
+    ("password", ("password=", "pwd="), True, r"\b(?:Password|Pwd)=(?=[^\s;]{6,200};[ ]?[A-Z][\w ]{1,30}=)"),
+    ("password", ("password is ",), True, r"""(?i)\bpassword[ ]is[ ](?=["'`])"""),
+    ("password", ("-asplaintext",), True, r"""(?i)ConvertTo-SecureString[ ](?:-String[ ])?(?=["'])"""),
+    ("password", ("add_user ",), True, r"rabbitmqctl[ ]add_user[ ]\S{1,60}[ ]"),
     ("password", ("ldap",), True, r"ldap[a-z]{3,6}[ ][^\n|;]{0,160}?-w[ ]"),
     ("password", ("chpasswd",), True, rf"echo[ ]{_USER_AND}(?=\S{{6,200}}[ ]?\|[^\n]{{0,20}}chpasswd)"),
     ("password", (" / ",), True, r"(?i)(?:login|credentials|creds)\W{1,6}[\w.@-]{2,60}`?[ ]/[ ]"),
     ("password", ("redis-cli",), True, r"redis-cli[^\n|;]{0,120}?[ ]-a[ ]"),
     ("password", ("identified ",), True, r"(?i)identified[ ](?:with[ ]\w{1,40}[ ])?by[ ](?=['\"])"),
+    ("password", ("identified ",), True, r"\bUSER[ ]\S{1,60}[ ]IDENTIFIED[ ]BY[ ]"),
     ("password", ("password '",), True, r"(?i)\b(?:create|alter) [^\n;]{1,100}? password (?=')"),
     ("password", ("machine ",), True, r"machine \S{1,80}\s{1,20}login \S{1,80}\s{1,20}password "),
     ("password", ("password>",), True, r"(?i)<\w{0,20}password>(?=[^<\s]{6,200}</)"),
@@ -133,9 +143,10 @@ _COMMANDS: tuple[tuple[str, tuple[str, ...], bool, str], ...] = (
     ("password", ("storepass", "keypass", "pass:"), True, r" -(?:(?:store|key)pass |pass\w{0,4} pass:)"),
     (
         "password",
-        ("getconnection(", "login(", "credential("),
+        ("connection(", "connect(", "pdo(", "mysqli(", "sequelize(", "login(", "credential("),
         True,
-        rf"(?:getConnection\([^\n,]{{1,200}},[ ]?|(?:\.login|Credential)\(){_QUOTED_USER}",
+        r"(?:(?:getConnection|PDO|mysqli(?:_connect)?|DBI->connect|Sequelize)\([^\n,]{1,200},[ ]?"
+        rf"|(?:\.login|Credential)\(){_QUOTED_USER}",
     ),
     ("password", ("auth(", "auth=", "auth = "), True, rf"[Aa]uth(?:=[ ]?|[ ]=[ ])?\({_QUOTED_USER}"),
 )  # fmt: skip
@@ -151,9 +162,9 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r"(?<![\w./:-])(?!mailto|sips?:)[\w.-]{1,60}:([^\s/:\"'`<>]{6,200})"
         r"@(?!sha\d)[\w.-]{1,100}(?::\d{2,5}\b|/\w)",
     ),
-    (  # With a slash, as base64 has it. Digits before that would be a port.
+    (  # With a slash that nobody escaped. Digits before that would be a port.
         ("@",),
-        r"://[\w.-]{1,60}:(?!\d{1,5}/|[$<{%])([\w+=]{1,60}/[\w+=/]{1,100})@[\w.-]{1,100}(?::\d|/)",
+        r"://[\w.@%-]{0,60}:(?!\d{1,5}/|[$<{%])([^\s/@\"'`<>]{1,60}/[^\s@\"'`<>]{1,100})@(?!sha\d)\w",
     ),
     ((":1521",), r"(?<![\w./:-])\w{1,60}/([^\s/@\"'`]{6,200})@(?://)?[\w.-]{1,100}:1521"),
     (
@@ -161,9 +172,14 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r"(?i)(?:sqlplus|sqlldr|expdp|impdp)(?:[ ]-\w{1,9}){0,3}[ ](?:userid=)?" + _ORACLE_USER,
     ),
     (("oracle",), r"[Oo](?i:racle)(?::\w{3,4}:|\w{0,20}=)" + _ORACLE_USER),
+    (
+        ("@",),
+        r"(?i)(?:dsn[ ]?[=:][ ]?|\bconn(?:ect)?[ (]|rman[ ]target[ ])[\"']?\w{1,60}[:/]"
+        r"([^\s/:@\"'`<>]{6,200})@",
+    ),
     (  # .pgpass
-        (":5432:", ":*:"),
-        r"(?<![\w.*:-])[\w.*-]{1,100}:(?:5432|\*)(?::[\w.*-]{1,60}){2}:([^\s\"'`]{3,200})",
+        (":543", ":6432:", ":*:"),
+        r"(?<![\w.*:-])[\w.*-]{1,100}:(?:543\d|6432|\*)(?::[\w.*-]{1,60}){2}:([^\s\"'`]{3,200})",
     ),
     (("pwd={", "password={"), r"(?i);[ ]?(?:pwd|password)=\{([^\s{}]{6,200})\}"),  # ODBC
     (
@@ -172,8 +188,11 @@ _ENCLOSED: tuple[tuple[tuple[str, ...], str], ...] = (
         r""""?name"?:[ ]?"?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b""",
     ),
 )
-_BEFORE_AT = r":[^\s@:]{0,400}@"  # Not in a plain e-mail address, as most are.
+_BEFORE_AT = r":[^\s@:]{0,400}@|/[^\s@:/]{6,200}@"  # Not in a plain e-mail address, as most are.
 _IN_URL = r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])"
+# With no scheme or port, this may be an address or a package, so only a generated value counts.
+_BEFORE_HOST = r"(?<![\w./:-])(?!mailto|cid)\w{1,60}[:/]([^\s/:@\"'`<>]{12,200})@(?!sha\d)[A-Za-z/]"
+_SECRET_DATA = r"(?m)^(?:data|stringData):\r?\n(?:[ #].*\n?)+"
 
 
 _HINTS = {
@@ -204,6 +223,8 @@ def find(text: str, lowered: str) -> Iterator[Judged]:
         yield from _in_urls(text)
     else:
         present.discard("@")
+    if "secret" in present:
+        yield from _in_kubernetes_secrets(text)
     for hints, pattern in _ENCLOSED:
         if not present.isdisjoint(hints):
             for match in re.finditer(pattern, text):
@@ -245,11 +266,28 @@ def _in_urls(text: str) -> Iterator[Judged]:
         value, has_user = match[2], match[1] is not None
         if has_user and re.match(r"[\w.-]+@sha\d+:", text[match.start(2) : match.end() + 9]):
             continue  # An image with its tag and digest.
-        if not has_user and not text.endswith("https", 0, match.start()):
+        if not has_user and not text.endswith(
+            ("https", "redis", "rediss", "nats"), 0, match.start()
+        ):
             continue
         verdict = _judge(value, "literal" if has_user else "prose", has_user)
         if verdict == "secret" or (has_user and verdict == "doubtful"):
             yield (*match.span(2), "password" if has_user else "token", verdict)
+    for match in re.finditer(_BEFORE_HOST, text):
+        if not match[1].islower() and _judge(match[1], "prose", False) == "secret":
+            yield (*match.span(1), "password", "secret")
+
+
+def _in_kubernetes_secrets(text: str) -> Iterator[Judged]:
+    """The values in a manifest of `kind: Secret`, whatever they are called."""
+    start = 0
+    for document in text.split("\n---") if "kind: Secret" in text else ():
+        data = re.search(_SECRET_DATA, document)
+        if data and re.search(r"(?m)^kind: Secret\b", document):
+            for key in re.finditer(r"(?m)^ +[\w.-]+: +", data[0]):
+                if found := _value_at(text, start + data.start() + key.end(), "literal", True):
+                    yield found[0], found[1], "secret", found[2]
+        start += len(document) + len("\n---")
 
 
 @lru_cache(maxsize=1024)

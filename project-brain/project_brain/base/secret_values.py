@@ -77,8 +77,10 @@ def judge(value: str, link: Link, is_password: bool) -> Verdict:
     if len(value) < 6 or is_placeholder(value):
         return "ordinary"
     value = value[:_JUDGED]
-    if not value.isascii() or " " in value or is_code_or_place(value):
+    if " " in value or is_code_or_place(value):
         return "ordinary"
+    if not value.isascii():
+        return "doubtful" if is_password and link == "literal" and _is_mixed(value) else "ordinary"
     if value.isdigit():
         return "doubtful" if is_password and link in ("literal", "label") else "ordinary"
     if len(set(value)) == 1:
@@ -106,7 +108,8 @@ def _judge_chosen(value: str, link: Link, is_password: bool) -> Verdict:
     is_one_piece = re.fullmatch(r"[A-Za-z0-9!@#$%^&*+?]+", value) is not None
     numbers = len(re.findall(r"\d+", value))
     if not is_one_piece or not re.search(r"[A-Za-z]{2}", value):
-        return "doubtful" if is_password and link == "literal" and _is_phrase(value) else "ordinary"
+        is_likely = is_password and link == "literal" and (_is_phrase(value) or _is_mixed(value))
+        return "doubtful" if is_likely else "ordinary"
     has_mark = re.search(r"[A-Za-z0-9][!@#$%^&*]", value) is not None
     if link in ("argument", "prose"):
         is_likely = is_password and numbers and (has_mark or not re.search(_TECHNICAL, value))
@@ -129,6 +132,15 @@ def _is_phrase(value: str) -> bool:
     """Such as `correct-horse-battery`, which no rule can tell from the name of a vault's entry."""
     return re.fullmatch(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9!]+)+", value) is not None and not (
         value.isupper() or re.search(_TECHNICAL, value)
+    )
+
+
+def _is_mixed(value: str) -> bool:
+    """Such as `Blue.Horse.42`: capitals, small letters and digits, with marks or accents."""
+    return (
+        re.fullmatch(r"[!#-&*-/0-Z^_a-z~À-ɏ]{8,}", value) is not None
+        and all(any(map(test, value)) for test in (str.isupper, str.islower, str.isdigit))
+        and not re.search(_TECHNICAL, value)
     )
 
 

@@ -71,6 +71,7 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         "breaches": [
             [notes.places[breach.entry.path], breach.forbid, f"{breach.path}:{breach.line}"]
             for breach in forbidden.broken(inspection.freshness)
+            if breach.path not in private
         ],
         "enforced": [notes.places[e.path] for e in queries.rules_in_force(catalog, *RULE_NAMES)],
         "unchecked": unchecked_rules.find(inspection.freshness),
