@@ -73,6 +73,16 @@ def test_a_note_that_was_never_committed_goes_without_trace_and_is_not_lost(proj
     assert project.json("restore")["lost"] == []
 
 
+def test_a_staged_note_does_not_reach_the_next_commit(project):
+    note = project.add("gotcha", "Zorblax is being acquired")
+    project.write("a.py", "x = 1\n")
+    project.git("add", "-A")
+    project.json("forget", note["id"], "--confirm")
+    project.git("commit", "-qm", "The rest")
+    committed = project.git("show", "HEAD")
+    assert "a.py" in committed and "zorblax" not in committed.lower()
+
+
 def test_a_page_leaves_its_words_in_others_and_no_orphan(project):
     project.add("page", "Leaf", "--body", "A leaf.")
     project.add("page", "Wrong", "--body", "Leads to [[Leaf]].")

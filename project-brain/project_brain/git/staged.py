@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
+from project_brain.git import changes, history
 from project_brain.git.repo import Repo, as_text
 from project_brain.git.runner import Running
 
@@ -23,6 +24,14 @@ def being_merged(repo: Repo) -> list[str]:
     # Git runs `pre-merge-commit` before it writes that file, and names them in the environment.
     named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
     return heads or (named if index_of_commit(repo) else [])
+
+
+def drop(repo: Repo, paths: list[str]) -> None:
+    """Keep out of the next commit whatever was staged of these files, which have been deleted."""
+    pathspec = tuple(map(history.literal, paths))
+    staged = [path for path, code in changes.status_codes(repo, pathspec) if code[0] in "AM"]
+    if staged:
+        repo.run("update-index", "--remove", "--", *staged)
 
 
 def tree(repo: Repo) -> str:

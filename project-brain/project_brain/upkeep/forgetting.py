@@ -11,7 +11,7 @@ from project_brain.base import files
 from project_brain.base.errors import Refused
 from project_brain.base.text import decode, digest, one_line
 from project_brain.context.brief import compose
-from project_brain.git import history, objects, removals, trees
+from project_brain.git import history, objects, removals, staged, trees
 from project_brain.index import queries, traces, versions
 from project_brain.index.catalog import Catalog
 from project_brain.index.condition import with_header_key
@@ -231,3 +231,5 @@ class Forgetting:
         if scan.is_generated(os.path.join(brain.folder, scan.BRIEF_FILE)):
             compose.save(brain, compose.build(writer.catalog)["text"])
         traces.erase(writer.catalog)
+        if brain.repo:
+            staged.drop(brain.repo, [brain.shown(path) for path in removed])
