@@ -367,3 +367,12 @@ def test_a_rule_on_a_folder_of_prose_gets_a_warning(project):
 @pytest.mark.parametrize("marker", ["ignore_for_file", "ignore: unused", "DO NOT MERGE", "skipcq"])
 def test_the_markers_of_other_tools_live_in_comments_too(marker):
     assert forbid_forms.is_comment_marker(marker)
+
+
+def test_a_marker_typed_by_hand_with_its_colon_is_enforced(project):
+    project.write(
+        ".brain/wiki/Types.md", "---\ncites: src/\nforbid:\n  - type: ignore\n---\nFix it.\n"
+    )
+    project.write("src/a.py", "x = f()  # type: ignore\n")
+    broken = project.json("check", exit_code=1)["broken"]
+    assert [each["forbid"] for each in broken] == ["type: ignore"]

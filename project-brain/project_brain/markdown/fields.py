@@ -35,8 +35,17 @@ def as_text(value: object) -> str:
 def as_list(value: object) -> list[str]:
     if value is None:
         return []
-    items = value if isinstance(value, list) else [value]
+    items = map(_as_typed, value) if isinstance(value, list) else [value]
     return [text for item in items if (text := as_text(item))]
+
+
+def _as_typed(item: object) -> object:
+    """An item such as `- type: ignore`, which YAML takes for a map, as the text that was meant."""
+    if isinstance(item, dict) and len(item) == 1:
+        ((key, value),) = item.items()
+        if isinstance(value, (str, int, float)):
+            return f"{key}: {as_text(value)}"
+    return item
 
 
 def as_words(value: object) -> list[str]:
