@@ -49,6 +49,14 @@ def test_a_lookalike_does_not_stand_in_for_a_deleted_range(project, note):
     assert project.run("confirm", note["id"]).returncode
 
 
+def test_nor_does_the_neighbour_that_takes_its_place_in_a_series(project):
+    jobs = [f"- name: job{n}\n  image: py\n  retries: 3\n" for n in range(4)]
+    project.write("a.yml", "".join(jobs))
+    project.add("gotcha", "The third job is flaky", "--cite", "a.yml:7-9")
+    project.write("a.yml", "".join(jobs).replace(jobs[2], ""))
+    assert report_of(project)["state"] == "gone"
+
+
 PAGE = "def page(rows):\n    limit = 10\n    return sorted(rows)[:limit]\n\n\nx = 1\n"
 
 

@@ -273,7 +273,11 @@ def rewritten(source: SourceFile, citation: Citation) -> Lines | None:
         return Lines(source, max(1, first), min(max(last, bottom), len(source.lines)))
     if pairs:
         start, stop = pairs[0]
-        is_lookalike = own and pairs[1:] and not is_overwritten(source, citation, [])
+        # If it ends or starts as its neighbour does, that neighbour fits its frame once it is gone.
+        is_in_series = not kept and (ends[0] == ends[2] or ends[1] == ends[3])
+        is_lookalike = own and (
+            is_in_series or (pairs[1:] and not is_overwritten(source, citation, []))
+        )
         return Lines(source, *framed[0]) if stop > start and not is_lookalike else None
     if starts or stops:
         guesses = [(votes, numbers[gap]) for gap, votes in starts.items()]
