@@ -148,10 +148,36 @@ def test_in_every_language(cite, code):
         ("A.java#A.f", "class A { void f() { checkState(a); y(); act(); } }", "(a)", "(!a)"),
         ("A.cs#A.f", "class A { void f() { using var t = B(); y(); act(); } }", "B()", "C()"),
         ("A.java#A.f", "class A { @Secured(X) void f() { y(); act(); } }", "(X)", "(Y)"),
+        ("A.java#A.f", "class A { synchronized void f() { y(); act(); } }", "synchronized ", ""),
+        ("a.py#f", "def f():\n  if a:\n    os._exit(1)\n  y()\n  act()\n", "if a", "if not a"),
+        ("a.c#f", "int f() { if (a) die(); y(); act(); }", "(a)", "(!a)"),
+        ("a.cpp#f", "task f() { if (a) co_return; y(); act(); }", "(a)", "(!a)"),
+        ("a.ps1", "if ($a) {\n  Return\n}\ny\nact\n", "($a)", "(!$a)"),
+        ("a.sql", "IF a THEN\n  RETURN;\nEND IF;\nPERFORM act();\n", "IF a", "IF NOT a"),
+        ("a.yml#job", "job:\n  if: a == 1\n  steps:\n    - run: y\n    - run: act\n", "==", "!="),
+        ("a.yml", "- name: y\n  shell: act\n  when: a == 1\n", "==", "!="),
     ],
 )
 def test_other_ways_to_govern_a_line(cite, code, old, new):
     assert level(cite, code, "act", old, new) == "high"
+
+
+@pytest.mark.parametrize(
+    ("cite", "code"),
+    [
+        ("a.py#f", "def f():\n  if admin:\n    return 1\n  log(2)\n  return 0\n"),
+        ("a.py#f", "def f():\n  if admin:\n    return 1\n  log(2)\n  raise E(0)\n"),
+        (
+            "a.go#f",
+            "package a\nfunc f() {\n if admin {\n  return 1\n }\n log(2)\n return 0, nil\n}",
+        ),
+        ("a.rs#f", "fn f() { if admin { return 1; } log(2); 0 }"),
+        ("a.rb#f", "def f\n  return 1 if admin\n  log(2)\n  0\nend\n"),
+    ],
+)
+def test_the_result_after_a_quoted_guard_is_its_other_branch(cite, code):
+    assert level(cite, code, "admin", "0", "1") == "high"
+    assert level(cite, code, "admin", "2", "3") == "low"
 
 
 @pytest.mark.parametrize(

@@ -21,11 +21,14 @@ if TYPE_CHECKING:
 
 _EXITS = words(
     "return raise throw break continue goto guard panic exit Exit abort Fatal Fatalf Fatalln "
-    "assert Assert invariant raise_for_status Panic Panicf"
+    "assert Assert invariant raise_for_status Panic Panicf Panicln _exit co_return"
 )
 _MORE_EXITS = {
+    "Python": words("quit"),
+    "Go": words("Skip Skipf SkipNow FailNow Goexit"),
+    "C": words("die"),
     "Ruby": words("next redo retry fail"),
-    "Rust": words("? bail ensure unreachable assert_eq assert_ne"),
+    "Rust": words("? bail ensure unreachable todo unimplemented assert_eq assert_ne"),
     "Kotlin": words("require requireNotNull check checkNotNull error"),
     "Swift": words("fatalError precondition preconditionFailure"),
     "Java": words("checkArgument checkState checkNotNull requireNonNull orElseThrow isTrue"),
@@ -39,6 +42,7 @@ _ERRORS = words("raise throw panic Errorf errors Err")
 _LOOPS = words("for foreach while until loop do repeat")
 _SWITCHES = words("switch match when case select")
 _CONDITIONS = words("if unless guard") | _SWITCHES
+_CALL = words("(")
 _FINALLY = words("finally ensure")
 _RESCUES = words("rescue ensure")  # These follow the body of a Ruby method.
 _FUNCTIONS = words("function func def fn fun")
@@ -97,6 +101,11 @@ def _tests_result_of(statement: Statement, before: Statement) -> bool:
     return _has(statement[:1], _CONDITIONS) and _has(statement[:1], names)
 
 
+def _is_condition_key(statement: Statement) -> bool:
+    """Whether it is the `if:` or `when:` that governs the keys beside it in YAML."""
+    return [token.text for token in statement[0].heading[:2]] in (["if", ":"], ["when", ":"])
+
+
 def _decorators(heading: list[Token]) -> list[Token]:
     """The `@name(…)` and `[…]` with which a declaration starts."""
     depth = 0
@@ -141,7 +150,17 @@ class _Walk:
 
     def _can_exit(self, arm: Arm) -> bool:
         """Whether its heading can keep what follows from running, as `return` and `#if` can."""
+        if not self._language and any(t.text.lower() in _EXITS for t in arm.heading[:1]):
+            return True  # SQL, PowerShell and Basic spell it in any case.
         return any(t.text in self._exits or t.kind == DIRECTIVE for t in arm.heading)
+
+    def _is_other_result(self, last: Statement, earlier: list[Statement]) -> bool:
+        """Whether it is the `return False` that is the `else` of a quoted `if …: return True`."""
+        is_plain = len(last[0].heading) == 1 or (self._can_exit(last[0]) and not _has(last, _CALL))
+        quoted = (each for each in earlier if self.is_quoted(each[0].heading))
+        return (is_plain or first_word(last) in _ERRORS) and any(
+            _has(each, _CONDITIONS) and self._guard(each, 0, False) for each in quoted
+        )
 
     def _is_declaration(self, statement: Statement) -> bool:
         """Whether it declares a function or a type, other than as in `fun f() = lock.hold {`."""
@@ -164,12 +183,18 @@ class _Walk:
             elif at - 1 in holding and _tests_result_of(statement, before):
                 heading = Step(statement[0].heading, depth, False)
                 yield from self._guard(statement, depth, False) or [heading]
+            elif holding and not self._language and _is_condition_key(statement):
+                yield from self._whole([statement], depth)
             elif at < last or is_repeated:
                 yield from self._guard(statement, depth, False)
+            elif statement is block[-1] and self._is_other_result(statement, block[:at]):
+                yield Step(_without_message(statement[0].heading), depth, False)
 
     def _in_statement(self, statement: Statement, depth: int, is_repeated: bool) -> Iterator[Step]:
         if self._is_declaration(statement):
             yield Step(_decorators(statement[0].heading), depth, True)
+            locks = [token for token in statement[0].heading if token.text == "synchronized"]
+            yield Step(locks, depth, False)
             signature = list(takewhile(lambda arm: not _has([arm], _RESCUES), statement))
             for arm in signature:
                 yield from self.in_block(arm.body or [], depth + 1, False)
