@@ -218,6 +218,12 @@ def test_an_earlier_guard_may_reword_its_error(cite, code):
     assert level(cite, code, "a ==", "no way", "not allowed") == "high"
 
 
+def test_a_new_statement_under_a_quoted_condition():
+    code = "def f():\n" + "  a()\n" * 8 + "  if dry_run:\n    log()\n  b()\n"
+    assert level("a.py#f", code, "dry_run", "log()\n", "log()\n    purge()\n") == "high"
+    assert level("a.py#f", code, "dry_run", "b()\n", "b()\n  purge()\n") == "low"
+
+
 def test_a_sentence_that_a_guard_returns_is_no_error():
     code = 'def f():\n  if a:\n    return "access denied"\n  act()\n'
     assert level("a.py#f", code, "act()", "denied", "granted") == "high"

@@ -51,12 +51,16 @@ _EMBEDDED = {"component": "JavaScript", "notebook": "Python"}
 
 
 class Step:
-    """A statement or a block's heading. One that `diverts` matters even when it is only added."""
+    """A statement or a block's heading. One that `diverts` matters even when it is only added.
+
+    So does one that `is_governed`: it is in the block of a quoted condition.
+    """
 
     def __init__(self, tokens: list[Token], depth: int, diverts: bool) -> None:
         self.tokens = tokens
         self.depth = depth
         self.diverts = diverts
+        self.is_governed = False
 
 
 def around(excerpt: Excerpt, offsets: set[int]) -> list[Step]:
@@ -209,7 +213,9 @@ class _Walk:
             if holds_quote and not (is_quoted or is_switch):
                 yield from self.in_block(arm.body or [], depth + 1, is_repeated)
             else:
-                yield from self._whole(arm.body or [], depth + 1)
+                for step in self._whole(arm.body or [], depth + 1):
+                    step.is_governed = is_quoted and _has(statement, _CONDITIONS)
+                    yield step
             is_reached = is_reached or is_quoted or holds_quote
 
     def _whole(self, block: list[Statement], depth: int) -> Iterator[Step]:

@@ -226,9 +226,11 @@ class AnalysedCode:
         return [_mark([str(count)]), *(mark for mark, _ in self.steps)] if self.quoted else []
 
     def has_flow(self, pinned: Sequence[str]) -> bool:
-        """Whether each pinned step is still there, in order, and nothing new diverts the code."""
+        """Whether each pinned step is still there, in order, and no new one matters."""
         flow = self.rests.flow
-        return [*pinned] == [_mark(flow)] or (pinned[0] == flow[0] and is_within(pinned, flow))
+        governed = [mark for mark, step in self.steps if step.is_governed]
+        is_same = pinned[0] == flow[0] and is_within(pinned, flow) and is_within(governed, pinned)
+        return is_same or [*pinned] == [_mark(flow)]
 
     @cached_property
     def neighbours(self) -> list[Clause]:
