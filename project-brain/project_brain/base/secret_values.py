@@ -108,8 +108,8 @@ def _judge_chosen(value: str, link: Link, is_password: bool) -> Verdict:
     is_one_piece = re.fullmatch(r"[A-Za-z0-9!@#$%^&*+?]+", value) is not None
     numbers = len(re.findall(r"\d+", value))
     if not is_one_piece or not re.search(r"[A-Za-z]{2}", value):
-        is_likely = is_password and link == "literal" and (_is_phrase(value) or _is_mixed(value))
-        return "doubtful" if is_likely else "ordinary"
+        is_chosen = is_password and link == "literal" and (_is_phrase(value) or _is_mixed(value))
+        return "doubtful" if is_chosen else "ordinary"
     has_mark = re.search(r"[A-Za-z0-9][!@#$%^&*]", value) is not None
     if link in ("argument", "prose"):
         is_likely = is_password and numbers and (has_mark or not re.search(_TECHNICAL, value))
