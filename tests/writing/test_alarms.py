@@ -198,3 +198,17 @@ def test_code_that_changes_often_can_be_left_unwatched_as_check_says(project):
     project.json(*remedy.split())
     assert project.json("check")["citations"] == []
     assert project.titles("recall", "tools.txt") == ["Pin the tools"]
+
+
+def test_confirming_a_quote_that_moved_does_not_take_a_rule_off_its_function(project):
+    guard = "    if not user.is_admin:\n        raise Forbidden\n"
+    project.write("a.py", "def remove(user):\n" + guard + "    drop()\n")
+    options = ("--cite", "a.py#remove", "--quote", "if not user.is_admin", "--forbid", "purge(")
+    note = project.add("decision", "Only admins remove", *options)
+    project.commit()
+    project.write(
+        "a.py", "def remove(user):\n    _check(user)\n    drop()\ndef _check(user):\n" + guard
+    )
+    project.json("confirm", note["id"])
+    project.write("a.py", project.read("a.py").replace("drop()", "purge()"))
+    assert project.json("check", exit_code=1)["broken"]

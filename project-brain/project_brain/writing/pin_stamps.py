@@ -114,6 +114,8 @@ def _split_off(checked: Checked, pin: Citation) -> Citation | None:
     code = checker.excerpt(pin) if quoted else None
     if code is None or any(quotes.places(quote, code) for quote in quoted):
         return None
+    if any(map(checked.entry.get_list, ("forbid", "requires"))):
+        return None  # Its rule holds where it cites, and would lapse there.
     old = checked.pinned_code
     if old is None or old.source.path != pin.path:
         return None  # A line that was always there may look the same.
