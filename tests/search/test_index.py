@@ -6,6 +6,7 @@ import pty
 import random
 import shutil
 import sqlite3
+import stat
 import subprocess
 import sys
 import time
@@ -78,6 +79,24 @@ def test_folders_that_come_go_or_are_renamed_are_followed(wiki):
     (wiki.project.root / wiki.project.add("page", "Kiwi")["path"]).unlink()
     shutil.rmtree(pages / "é")
     assert found() == ["top", "é0/beside"]
+
+
+def test_a_new_note_is_seen_on_a_mount_whose_folders_keep_their_times(wiki, monkeypatch):
+    def frozen(status_of):
+        def status(place, **options):
+            real = status_of(place, **options)
+            times = {f"st_{letter}time_ns": 1 for letter in "amc"}
+            still = os.stat_result((*real[:6], 0, 0, 0, 0), times)
+            return still if stat.S_ISDIR(real.st_mode) else real
+
+        return status
+
+    monkeypatch.setattr(os, "stat", frozen(os.stat))
+    monkeypatch.setattr(os, "fstat", frozen(os.fstat))
+    wiki.write("old", "kiwi")
+    assert wiki.names("kiwi") == ["old"]
+    wiki.write("new", "kiwi")
+    assert sorted(wiki.names("kiwi")) == ["new", "old"]
 
 
 def test_only_changed_notes_are_read_again(wiki, parsed):

@@ -39,6 +39,24 @@ class _Listing:
 
 # A server scans for every call, and listing the folders again would be a third of that.
 _listings: dict[tuple[str, str], _Listing] = {}
+_keeping_folder_times: dict[str, bool] = {}
+
+
+def _keeps_folder_times(cache: str) -> bool:
+    """Whether a new entry changes its folder's stamp here. On some mounts it does not."""
+    if cache not in _keeping_folder_times:
+        probe = os.path.join(cache, f"probe-{os.getpid()}")
+        try:
+            os.mkdir(probe)
+            os.utime(probe, (0, 0))
+            before = os.stat(probe).st_mtime_ns
+            os.mkdir(f"{probe}/new")
+            _keeping_folder_times[cache] = os.stat(probe).st_mtime_ns != before
+            os.rmdir(f"{probe}/new")
+            os.rmdir(probe)
+        except OSError:
+            _keeping_folder_times[cache] = False
+    return _keeping_folder_times[cache]
 
 
 class Scan:
@@ -50,6 +68,7 @@ class Scan:
     def __init__(self, brain: Brain) -> None:
         self.folders: dict[str, dict[str, int]] = {}
         self.skipped: dict[str, str] = {}
+        self._cache = brain.cache
         pending = [""]
         while pending:
             prefix = pending.pop()
@@ -95,9 +114,10 @@ class Scan:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             status, last = os.fstat(descriptor), _listings.get((folder, prefix))
-            if last and last.folder_stamp == stamp(status) and last.notes_are_unchanged(descriptor):
-                self.folders[prefix] = last.stamps.copy()
-                return last.subfolders
+            if last and last.folder_stamp == stamp(status) and _keeps_folder_times(self._cache):
+                if last.notes_are_unchanged(descriptor):
+                    self.folders[prefix] = last.stamps.copy()
+                    return last.subfolders
             is_settled, skipped = not may_change_unseen(status), len(self.skipped)
             subfolders = self._take(os.scandir(descriptor), prefix)
             if is_settled and len(self.skipped) == skipped:
