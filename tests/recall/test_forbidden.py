@@ -323,6 +323,27 @@ def test_a_rule_follows_its_folder(project, scope):
     assert broken(project) == ["lib/b.py:1"]
 
 
+@pytest.mark.parametrize("left", ["README.md", "__init__.py", ".gitkeep"])
+def test_a_rule_follows_its_folder_past_what_is_left_behind(project, rule, left):
+    project.write(f"src/{left}", "")
+    project.commit()
+    (project.root / "core").mkdir()
+    project.git("mv", "src/a.py", "core/a.py")
+    project.write("core/b.py", "import pickle\n")
+    assert broken(project) == ["core/b.py:1"]
+    project.commit()
+    assert broken(project) == ["core/b.py:1"]
+    project.git("rm", "-rq", "core")
+    assert project.json("check")["unchecked"] == []
+
+
+def test_a_record_whose_header_lost_its_first_line_fails_the_check(project, rule):
+    (file,) = (project.root / ".brain/records").rglob(f"*{rule}.md")
+    file.write_text(file.read_text().removeprefix("---\n"))
+    (unread,) = project.json("check", exit_code=1)["unchecked"]
+    assert (unread["level"], "does not open with `---`" in unread["reason"]) == ("broken", True)
+
+
 def test_a_rule_that_loses_its_code_fails_that_change_and_is_named_in_later_ones(project, rule):
     project.git("rm", "-rq", "src")
     project.write("other/a.py", "def unrelated():\n    return 1\n")

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     PinnedCode = Callable[[], "Excerpt | None"]
 
 WHERE_CODE_IS = "where some cited code is"
+# What often stays in a folder whose code has moved: a pointer, a shim or a placeholder.
+_LEFT_BEHIND = ("README", "__init__.py", ".git", ".keep")
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
 
 
@@ -39,7 +41,7 @@ class Checker:
         self.root = root
         self.repo = repo
         self.tree = WorkingTree(root, repo, overlay or {})
-        self._scopes: dict[str, bool] = {}
+        self._scopes: dict[tuple[str, tuple[str, ...]], bool] = {}
         self._moved_scopes: dict[str, Citation | None] = {}
 
     def paths(self) -> list[str]:
@@ -122,7 +124,8 @@ class Checker:
 
     def _check(self, citation: Citation, pinned: PinnedCode) -> Verdict:
         if citation.is_scope:
-            return Verdict(None) if self._is_in_use(citation) else self._emptied(citation)
+            is_in_use = self._is_in_use(citation, _LEFT_BEHIND)
+            return Verdict(None) if is_in_use else self._emptied(citation)
         try:
             source = self.tree.read(citation.path)
         except (OSError, Refused):
@@ -149,7 +152,9 @@ class Checker:
         if scope.path not in self._moved_scopes:
             self._moved_scopes[scope.path] = moved_folders.follow(self.tree, scope)
         now = self._moved_scopes[scope.path]
-        return Verdict("moved", now.written, pin=lambda: now) if now else Verdict("gone")
+        if now:
+            return Verdict("moved", now.written, pin=lambda: now)
+        return Verdict(None if self._is_in_use(scope) else "gone")
 
     def _compare(
         self, citation: Citation, source: SourceFile | None, pinned: PinnedCode
@@ -190,16 +195,18 @@ class Checker:
             return Verdict(state, now, found=found)
         return Verdict(state, now, found.stamp, lambda: self._pin(found), found)
 
-    def _is_in_use(self, scope: Citation) -> bool:
-        if scope.path not in self._scopes:
-            self._scopes[scope.path] = self.tree.is_in_absent_submodule(scope.path) or any(
+    def _is_in_use(self, scope: Citation, ignored: tuple[str, ...] = ()) -> bool:
+        """Whether it has a file whose name starts with none of the `ignored`."""
+        key = scope.path, ignored
+        if key not in self._scopes:
+            self._scopes[key] = self.tree.is_in_absent_submodule(scope.path) or any(
                 os.path.lexists(os.path.join(self.root, path)) or self.tree.is_left_out(path)
-                if scope.covers(path)
+                if scope.covers(path) and not path.rpartition("/")[2].startswith(ignored)
                 # Git lists a submodule, but not what is in it.
                 else scope.path.startswith(path.rstrip("/") + "/") and self._is_folder(scope.path)
                 for path in self.paths()
             )
-        return self._scopes[scope.path]
+        return self._scopes[key]
 
     def _is_folder(self, path: str) -> bool:
         folder = os.path.realpath(os.path.join(self.root, path))

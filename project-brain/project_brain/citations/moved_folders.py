@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 
 from project_brain.citations import hints
@@ -20,7 +21,11 @@ def follow(tree: WorkingTree, scope: Citation) -> Citation | None:
     deletions = ("-1", "--diff-filter=D", "--no-renames", "--", history.literal(folder))
     commits = ["HEAD", *(each["commit"] + "^" for each in history.commits(repo, *deletions))]
     for commit, listed in zip(commits, trees.names(repo, commits, folder)):
-        names = {path.removeprefix(folder) for path in listed if scope.covers(path)}
+        names = {
+            path.removeprefix(folder)
+            for path in listed
+            if scope.covers(path) and not os.path.lexists(os.path.join(tree.root, path))
+        }
         homes = Counter(
             path[: at + 1]
             for path in tree.paths()

@@ -45,13 +45,17 @@ def unreadable(catalog: Catalog) -> list[Unchecked]:
     for entry in catalog.notes(WITHOUT_HEADER, "path"):
         with suppress(FileNotFoundError):  # Removed since the scan.
             loaded = note.load(catalog.brain, entry.path)
-            if loaded.header.problem:
-                header = loaded.text[: loaded.header.end or None].lower().replace("-", "_")
-                keys = set(re.findall(r"(?m)^\W*(\w+)\W?\s*:", header))
-                level: Level = (
-                    "broken" if keys & {*RULE_NAMES} else "high" if "cites" in keys else "low"
-                )
-                reason = "its header cannot be read at line {}: {}".format(*loaded.header.problem)
+            problem, end = loaded.header.problem, loaded.header.end or None
+            if entry.is_record and not (problem or end):
+                end = max(loaded.text.find("\n---"), 0)
+            header = loaded.text[:end].lower().replace("-", "_") if problem or end else ""
+            keys = set(re.findall(r"(?m)^\W*(\w+)\W?\s*:", header))
+            level: Level = (
+                "broken" if keys & {*RULE_NAMES} else "high" if "cites" in keys else "low"
+            )
+            if problem or level != "low":
+                line, why = problem or (1, "it does not open with `---`")
+                reason = f"its header cannot be read at line {line}: {why}"
                 found.append(_report(catalog, entry, reason + ". Fix that line.", level))
     return found
 
