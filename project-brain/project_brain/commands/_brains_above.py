@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from project_brain.base import files
 from project_brain.base.errors import BrainError, Missing
@@ -57,8 +56,10 @@ def here_or_above(run: Run) -> Run:
             return run(call)
         except Missing:
             for above, way_up in brains:
-                with suppress(Missing):
+                try:
                     return _read_in(above, way_up, run, call, call["note"])
+                except Missing:
+                    continue
             raise
 
     return run_where_found

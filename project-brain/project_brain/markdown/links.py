@@ -80,8 +80,10 @@ def alias_mark(text: str, link: Link) -> str:
 
 def _in_table(text: str, position: int) -> bool:
     """Whether a table's rule is on the next line, or above with no blank line between."""
-    start = text.rfind("\n\n", 0, position) + 1
-    end = text.find("\n", text.find("\n", position) + 1 or len(text))
+    below = text.find("\n", position) + 1 or len(text)
+    if text.find("|", text.rfind("\n", 0, position) + 1, below) < 0:
+        return False  # Or each link of a long list would read all of the list.
+    start, end = text.rfind("\n\n", 0, position) + 1, text.find("\n", below)
     return bool(re.search(_TABLE_RULE, text[start : end if end >= 0 else None]))
 
 
