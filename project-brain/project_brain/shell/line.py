@@ -27,10 +27,13 @@ class ShellLine:
     @property
     def hides_failure(self) -> bool:
         """Whether the exit code may not be that of what did the work, as after `| tail` or `;`."""
-        return self.commands[-1:] != self.acting[-1:] or any(
-            # A pipe inside a word is for another shell, such as a container's.
-            command.is_piped or command.ending not in ("", "&&") or " | " in " ".join(command.words)
-            for command in self.acting
+        if not self.acting:
+            return False
+        *earlier, last = self.commands[self.commands.index(self.acting[0]) :]
+        return (
+            any(command.is_piped or runners.pipes_elsewhere(command) for command in self.acting)
+            or not all(command.is_piped or command.ending == "&&" for command in earlier)
+            or last.ending in ("&", "done")
         )
 
     @property

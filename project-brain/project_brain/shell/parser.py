@@ -26,7 +26,7 @@ class SimpleCommand:
 
     It reads the file `source`, or its here-document, `input`. Its `folder` is where earlier `cd`s
     lead, and is empty once that is unknown. `words` are as typed, less their quotes, and `ending`
-    is the operator after them.
+    is the operator after them, or `done` at the end of a loop.
     """
 
     def __init__(self) -> None:
@@ -121,6 +121,8 @@ class _Parser:
                 elif typed == "function":
                     self.at += len(self.text[self.at :]) - len(self.text[self.at :].lstrip())
                     self._word()
+                elif typed == "done" and self.found:
+                    self.found[-1].ending = typed
                 elif typed not in _KEYWORDS:
                     command.words.append(word)
                 redirect = ""

@@ -94,6 +94,12 @@ def commands(line: str, cwd: str, around: tuple[ShellCommand, ...] = ()) -> list
     return found
 
 
+def pipes_elsewhere(command: ShellCommand) -> bool:
+    """Whether it gives a pipeline to another shell, such as a container's. A jq filter is none."""
+    has_pipe = any(" | " in word for word in command.words)
+    return has_pipe and any(program_name(word) in (*_SHELLS, "ssh") for word in command.words)
+
+
 def _inside(command: ShellCommand, around: tuple[ShellCommand, ...]) -> list[ShellCommand]:
     if command.program == "find":
         return _run_by_find(command)
