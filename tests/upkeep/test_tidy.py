@@ -209,3 +209,21 @@ def test_an_update_after_a_tidy_still_wins_when_picked_onto_an_older_branch(aged
     aged.git("cherry-pick", "main")
     task = aged.json("read", aged.task)
     assert (task["status"], task["contested"]) == ("done", False)
+
+
+def test_the_update_that_reopened_an_amendment_of_a_forgotten_note_stays(project):
+    first = project.add("task", "Ship it")["id"]
+    project.commit()
+    project.git("switch", "-qc", "amend")
+    amended = project.json("edit", first, "--amend", "--title", "Ship it today")["id"]
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.json("forget", first, "--confirm")
+    project.commit()
+    project.git("merge", "-q", "--no-edit", "amend")
+    project.json("update", amended, "--status", "blocked")
+    project.json("handoff", "Shipped", "--closes", amended)
+    project.commit()
+    assert project.json("read", amended)["status"] == "done"
+    project.json("tidy", "--older-than", "0d", "--confirm")
+    assert project.json("read", amended)["status"] == "done"

@@ -161,6 +161,11 @@ def _otherwise_needed(
         needed.update(handoff.key for handoff in handoffs if handoff.get("landed"))
         stated = [handoff for handoff in handoffs if handoff.get("purpose")]
         needed.update(handoff.key for handoff in record_order.latest(stated, handoffs))
+    # An amendment of a forgotten note is open only while an update shows that its writer knew.
+    written = {record.key for record in records if not versions.is_stand_in(record)}
+    forgotten = {key for record in records for key in versions.amended_keys(record)} - written
+    updates = (record for record in records if record.kind == "update")
+    needed.update(update.key for update in updates if forgotten & {*update.get_list("after")})
     # An update that names two decisions says that they are no rivals.
     decisions = {record.key for record in records if record.kind in DECISION_KINDS}
     named = Counter(n for n, how, key in references if how == "updates" and key in decisions)
