@@ -86,6 +86,7 @@ class Simulation:
         self.random = random.Random(seed)
         self.model = StatusModel()
         self.written = {}  # Each acknowledged record's path and bytes, by id.
+        self.retitled = {}  # The same for what a forget made of an update that it kept.
         self.kinds = {}
         self.replaces = {}  # By record: the notes that it supersedes, earlier versions apart.
         self.amends = {}  # By amendment: its earlier versions.
@@ -204,7 +205,8 @@ class Simulation:
         before = self._statuses(member)
         carried = [
             note
-            for note in (self._current(note, present) for note in self.replaces[old])
+            for replaced in self.replaces[old]
+            for note in self._latest(replaced, present)
             if note not in present or self.model.still_replaces(old, note, present)
         ]
         path = member.call("edit", old, "--amend", "--title", f"Version {len(self.written)}")[
@@ -222,11 +224,11 @@ class Simulation:
         self._check_same(member, "amend", expected, after)
         return self._check_same(member, "amend", after[old], "superseded")
 
-    def _current(self, note, present):
-        """The one amendment that stands for a note, if there is just one."""
+    def _latest(self, note, present):
+        """The amendments that stand for a note, or else the note itself."""
         later = [new for new, old in self.amends.items() if note in old and new in present]
         latest = {*later} - {old for new in later for old in self.amends[new]}
-        return latest.pop() if len(latest) == 1 else note
+        return sorted(latest) or [note]
 
     def forget(self, member):
         note = self._pick(member, *KINDS)
@@ -238,7 +240,9 @@ class Simulation:
         before, present, files = self._statuses(member), self._present(member), member.files()
         meant = {note, *self.amends.get(note, ())} & files
         in_force = {key: self.model.is_in_force(key, present) for key in meant}
-        for path in member.call("forget", note, "--confirm")["stand_ins"]:
+        result = member.call("forget", note, "--confirm")
+        self.retitled.update({p[-15:-3]: (p, member.read(p)) for p in result["rewritten"]})
+        for path in result["stand_ins"]:
             key = re.search(r"^id: (\w+)", member.read(path), re.M)[1]
             self.stand_ins[self._note_down(member, path, (), present)] = (key, in_force[key])
             later = {new for new in files & self.amends.keys() if key in self.amends[new]}
@@ -397,9 +401,10 @@ class Simulation:
             self.faults["wrong briefs"].append((member.root.name, member.branch, actual, expected))
 
     def _check_nothing_lost(self, member, notes):
-        for path, text in map(self.written.get, notes):
-            if not (member.root / path).exists() or member.read(path) != text:
-                self.faults["lost notes"].append((member.root.name, path))
+        for note in notes:
+            forms = (self.written[note], self.retitled.get(note, self.written[note]))
+            if not any((member.root / p).exists() and member.read(p) == text for p, text in forms):
+                self.faults["lost notes"].append((member.root.name, forms[0][0]))
 
 
 def _set_up(folder):

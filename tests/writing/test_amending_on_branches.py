@@ -174,3 +174,28 @@ def test_a_proposal_replaces_a_note_that_was_amended_while_it_waited(noted):
     assert live(noted) == [("Uploads stop at 5 MB.", False)]
     noted.json("update", proposal, "--status", "active")
     assert live(noted) == [("Any size.", False)]
+
+
+def test_forgetting_an_old_version_keeps_the_status_that_its_correction_took_over(noted):
+    retitle = ("edit", OLD, "--amend", "--title", "Size cap")
+    project = merged(noted, [retitle], [("update", OLD, "--status", "retired")])
+    assert project.json("read", "Size cap")["status"] == "retired"
+    project.json("forget", OLD, "--confirm")
+    assert project.json("read", "Size cap")["status"] == "retired"
+    for file in project.root.glob(".brain/records/*/*"):
+        assert "upload-limit" not in file.name and "Upload limit" not in file.read_text()
+
+
+def test_amending_a_replacement_leaves_open_one_of_two_corrections_that_was_opened(noted):
+    noted.git("switch", "-qc", "replacing")
+    new = noted.add("gotcha", "No limit", "--body", "Any size.", "--supersedes", OLD)["id"]
+    noted.commit()
+    project = merged(noted, [CORRECT], [(*CORRECT[:-1], "Uploads stop at 9 MB.")])
+    project.git("merge", "-q", "--no-edit", "replacing")
+    assert live(project) == [("Any size.", False)]
+    listed = project.json("list", "--type", "gotcha")["results"]
+    (nine,) = (note["id"] for note in listed if "9 MB" in note["summary"])
+    project.json("update", nine, "--status", "active")
+    before = live(project)
+    project.json("edit", new, "--amend", "--title", "Unlimited")
+    assert len(before) == 2 and live(project) == before

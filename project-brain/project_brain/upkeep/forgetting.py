@@ -40,7 +40,7 @@ class Forgetting:
 
     `notes` include their earlier versions, and `bookkeeping` is the updates about them alone.
     `pages` and `stand_ins` hold new bytes by path, and so does `retitled`, for the updates that
-    repeat a title and are also about other notes. `closed` stay as the notes left them, and
+    repeat a title and also bear on other notes. `closed` stay as the notes left them, and
     `still_naming` are the open records about them. `corrections` are later versions, which stay.
     Of the notes' paths, `committed` were in some commit, and `in_history` with their present text.
     """
@@ -57,15 +57,15 @@ class Forgetting:
         self.also_removed_on = sorted(
             {removed[path] for e in self.notes if (path := brain.shown(e.path)) in removed}
         )
-        self._follow_references(removed)
-        self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping, *self._repeating)}
-        self.retitled = dict(map(self._retitled, self._repeating))
         later = {each.key: each for entry in self.notes for each in versions.later(catalog, entry)}
         self.corrections = [
             each
             for each in later.values()
-            if not (each.path in self._gone or versions.is_stand_in(each))
+            if not (each in self.notes or versions.is_stand_in(each))
         ]
+        self._follow_references(removed)
+        self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping, *self._repeating)}
+        self.retitled = dict(map(self._retitled, self._repeating))
         with closing(LinkGraph(catalog)) as graph:
             self.pages, linked = self._unlinked(graph)
             self.adopted = self._adopt_orphans(graph)
@@ -104,12 +104,18 @@ class Forgetting:
             # Git may take a file that two branches delete for a conflict.
             and catalog.brain.shown(entry.path) not in removed_elsewhere
         ]
-        self.bookkeeping = [entry for entry in updates if named[entry.n] <= keys]
+        # A status that an earlier version was given may count for its correction.
+        corrected = {key for e in self.corrections for key in versions.earlier_keys(catalog, e)}
+        self.bookkeeping = [
+            entry
+            for entry in updates
+            if named[entry.n] <= keys and not (entry.get("to") and named[entry.n] & corrected)
+        ]
         titles = tuple(one_line(entry.title, 100) for entry in self.notes)
         self._repeating = [
             entry
             for entry in updates
-            if named[entry.n] - keys and entry.title.partition(": ")[2].startswith(titles)
+            if entry not in self.bookkeeping and entry.title.partition(": ")[2].startswith(titles)
         ]
         staying = [entry for entry in naming if entry not in self.bookkeeping]
         self._named = {key for entry in staying for key in named[entry.n]}
@@ -126,7 +132,9 @@ class Forgetting:
 
     def _retitled(self, update: Entry) -> tuple[str, bytes]:
         """The same record under a title and a file name that have none of the note's words."""
-        title = update.title.partition(": ")[0] + ": several notes"
+        is_of_one = update.get("to") and len(update.get_list("updates")) == 1
+        about = "a forgotten version" if is_of_one else "several notes"
+        title = f"{update.title.partition(': ')[0]}: {about}"
         draft = self._draft(update.path)
         frontmatter.set_field(draft, "title", title)
         name = names.record_name(update.created, title, update.key)

@@ -122,8 +122,9 @@ def write(
 def _still_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
     """The notes that it supersedes, or will if accepted, unless an update has had the last word."""
     found, in_force = [], is_in_force(catalog, entry)
-    for named in catalog.notes(named_by(entry.n, "supersedes"), "oldest"):
-        other = versions.current(catalog, named)
+    named = catalog.notes(named_by(entry.n, "supersedes"), "oldest")
+    # Concurrent amendments of one of them each have a status of their own.
+    for other in (last for each in named for last in versions.later(catalog, each) or [each]):
         updates = new_record.status_records(catalog, other, "updates", "closes")
         seen = record_order.seen_by(updates, new_record.status_records(catalog, other))
         if entry.key not in seen and (other.status == "superseded" or not in_force):
