@@ -137,6 +137,12 @@ def test_decoration_is_low_even_in_short_code(cite, old, new, reason):
     assert weighed(old, new, cite=cite) == ("low", f"only {reason} changed")
 
 
+def test_a_type_that_the_note_names_may_lose_its_quotes():
+    code, note = 'def f(a: "Card"):\n  return a', "A Card is kept\n"
+    assert weighed(code, code.replace('"', ""), note, cite="a.py#f")[0] == "low"
+    assert weighed(code, code.replace("Card", "Cash"), note, cite="a.py#f")[0] == "high"
+
+
 @pytest.mark.parametrize(
     ("cite", "old", "new"),
     [

@@ -136,6 +136,25 @@ def test_fix_leaves_an_old_name_in_use_an_edit_and_a_twin(project, title, before
     assert report(project, "--fix")["concern"] == "high"
 
 
+def test_a_member_may_leave_a_class_that_the_note_names(project):
+    project.write("a.ts", BASKET)
+    project.add("gotcha", "A Basket rounds last", "--cite", "a.ts#Basket.total")
+    project.write("a.ts", BASKET.replace("Basket", "Cart"))
+    assert report(project)["concern"] == "high"
+    project.write("a.ts", "class Basket {\n  clear() {}\n}\n" + BASKET.replace("Basket", "Cart"))
+    assert report(project)["concern"] == "low"
+
+
+def test_a_confirmed_quote_stays_in_its_place_rather_than_on_a_line_that_looks_alike(project):
+    code = "def f(method):\n    if method == 'GET':\n        return a()\n    b()\n"
+    project.write("a.py", code)
+    note = project.add("gotcha", "Xyzzy", "--cite", "a.py#f", "--quote", "if method == 'GET':")
+    project.commit()
+    other = "    if method == 'PUT':\n        c()\n"
+    project.write("a.py", code.replace("method == 'GET'", "is_bodyless(method)") + other)
+    assert "is now `if is_bodyless(method):`" in project.json("confirm", note["id"])["warnings"][0]
+
+
 def test_a_confirmed_quote_follows_its_line(project, note):
     project.json("confirm", note["id"], "--quote", "retries = 3")
     project.write(FILE, HARMFUL)

@@ -5,8 +5,10 @@ Leaving them out never makes code fresh. It only tells a slight change from a re
 
 from __future__ import annotations
 
+import re
+
 from project_brain.citations.syntax.language import words
-from project_brain.citations.syntax.tokens import CLOSE, LINE, OPEN, WORD
+from project_brain.citations.syntax.tokens import CLOSE, LINE, OPEN, STYLE_END, WORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +74,9 @@ def unannotated(tokens: list[Token], language: str) -> tuple[list[Token], set[st
     elif language == "TypeScript":
         dropped.update(_typescript_types(tokens))
     kept = [token for at, token in enumerate(tokens) if at not in dropped]
-    return kept, {tokens[at].text for at in dropped if at < len(tokens) and tokens[at].kind == WORD}
+    # A type may be written as a string, where it is not yet defined.
+    texts = (tokens[at].text.rpartition(STYLE_END)[2] for at in dropped if at < len(tokens))
+    return kept, set(re.findall(r"[^\W\d]\w*", " ".join(texts)))
 
 
 def _inert_annotations(tokens: list[Token]) -> Iterator[int]:

@@ -144,8 +144,22 @@ def _successor(
 def successor_of_quote(quote: str, new: AnalysedCode, old: AnalysedCode | None) -> Clause | None:
     """What quoted code became. Without the old code, a line that was always there may resemble it."""
     if old:
-        return _successor(quote, new, statements_only_in(new, old), _ALIKE)
+        added = statements_only_in(new, old)
+        return _in_place_of(quote, new, old) or _successor(quote, new, added, _ALIKE)
     return _successor(quote, new, new.statements, _VERY_ALIKE)
+
+
+def _in_place_of(quote: str, new: AnalysedCode, old: AnalysedCode) -> Clause | None:
+    """The statement that stands where the quoted one stood, and starts with the same word."""
+    from difflib import SequenceMatcher
+
+    before, after = ([statement.forms for statement in code.statements] for code in (old, new))
+    start = min(old.offsets[quote], default=-1)
+    for how, first, _, at, _ in SequenceMatcher(None, before, after, False).get_opcodes():
+        if how == "replace" and before[first][0] == after[at][0]:
+            if old.statements[first].start <= start < old.statements[first].end:
+                return new.statements[at]
+    return None
 
 
 class _Change:

@@ -151,4 +151,11 @@ class ConcernAssessor:
         assert self._found
         kept = self._found.place.symbol.split(".")
         names = self._citation.symbol.split(".")
+        if names[-1] not in self._note.names and self._has_parent():
+            return []  # The note speaks of the class that its member has left, which is still there.
         return [name for name in names[::-1] if name not in kept and name in self._note.names]
+
+    def _has_parent(self) -> bool:
+        source = self._checked.checks.checker.tree.read_if_possible(self._citation.path)
+        outline, parent = source and source.outline, self._citation.symbol.rpartition(".")[0]
+        return bool(outline and any(each.name == parent for each in outline.declarations))
