@@ -69,9 +69,9 @@ def examine(text: str, doubts_stand_ins: bool = False) -> tuple[list[Span], list
 @lru_cache(maxsize=1024)
 def _label(name: str) -> str:
     """What to read before a field's value, if its name is a credential's."""
-    from project_brain.base import secret_places
+    from project_brain.base import secret_names
 
-    return f"{name}: " if secret_places.what_it_names(name) in ("password", "secret") else ""
+    return f"{name}: " if secret_names.what_it_names(name) in ("password", "secret") else ""
 
 
 def _merged(spans: list[Span]) -> list[Span]:
@@ -194,9 +194,9 @@ def redact_within(text: str, start: int, end: int) -> str:
 
 def is_secret_setting(name: str, value: str) -> bool:
     """Whether this is a credential's default, in which even a plain word is the real thing."""
-    from project_brain.base import secret_places, secret_values
+    from project_brain.base import secret_names, secret_values
 
-    sort = secret_places.what_it_names(name)
+    sort = secret_names.what_it_names(name)
     if sort not in ("password", "secret") or len(value) < 4 or re.match(_INSISTING, value):
         return False
     if secret_values.is_placeholder(value) or secret_values.is_code_or_place(value):
