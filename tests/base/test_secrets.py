@@ -388,6 +388,20 @@ def test_neither_a_handoff_nor_a_shared_page_names_an_untracked_file(project, tm
     assert project.json("brief")["changed"] == ["resignation.txt"]
 
 
+@pytest.mark.parametrize("ending", ["", "    return 'confidential'\n"], ids=["moved", "edited"])
+def test_a_shared_page_follows_no_code_into_an_untracked_file(project, tmp_path, ending):
+    code = "def price(basket):\n    total = add_up(basket.items)\n    round_to_pennies(total)\n"
+    project.write("a.py", code)
+    project.add("gotcha", "Rounding comes last", "--cite", "a.py#price")
+    project.commit()
+    project.write("a.py", "x = 1\n")
+    project.write("takeover.py", code + ending)
+    assert "takeover.py" in project.run("check").stdout
+    project.json("view", "--out", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "takeover" not in page and "confidential" not in page
+
+
 @pytest.mark.parametrize(
     "place",
     [

@@ -204,6 +204,13 @@ class WorkingTree:
         """The project's files. Some that git tracks may have been deleted."""
         return self._paths
 
+    def unlist_new_files(self) -> None:
+        """Leave those that no commit has out of every scope, and of every search for moved code."""
+        from project_brain.git.changes import status
+
+        new = {path for path, is_new in status(self.repo) if is_new} if self.repo else set()
+        self._paths[:] = [path for path in self._paths if path not in new]
+
     @cached_property
     def _paths(self) -> list[str]:
         return list(dict.fromkeys([*(self._on_disk or self._walk()), *self._overlaid]))

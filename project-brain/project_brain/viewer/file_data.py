@@ -13,7 +13,7 @@ from project_brain.recall.rule_compiler import as_glob
 _MOST_FILES = 4000  # Besides those that are cited. More would be too small to see.
 
 
-def describe(inspection: Inspection, entries: list[Entry], private: set[str]) -> dict[str, object]:
+def describe(inspection: Inspection, entries: list[Entry]) -> dict[str, object]:
     brain, checks, commits = inspection.brain, inspection.freshness, inspection.churn
     citing: dict[str, list[int]] = {}
     scopes: dict[str, list[int]] = {}
@@ -43,8 +43,6 @@ def describe(inspection: Inspection, entries: list[Entry], private: set[str]) ->
 
     paths = sorted(set(checks.checker.paths()), key=lambda path: (-commits.get(path, 0), path))
     # Git lists an untracked repository within this one as a folder.
-    paths = [
-        path for path in paths if not path.endswith("/") and (path in citing or path not in private)
-    ]
+    paths = [path for path in paths if not path.endswith("/")]
     mapped = [path for rank, path in enumerate(paths) if rank < _MOST_FILES or path in citing]
     return {"files": list(map(describe_file, mapped)), "unmappedFiles": len(paths) - len(mapped)}

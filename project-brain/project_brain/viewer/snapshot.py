@@ -8,7 +8,6 @@ from typing import Any
 from project_brain.base import clock, secrets
 from project_brain.branches import rivals
 from project_brain.context.brief import compose
-from project_brain.git import changes
 from project_brain.health import score
 from project_brain.index import queries
 from project_brain.index.catalog import Catalog
@@ -47,12 +46,11 @@ def _redacted(snapshot: dict[str, Any]) -> dict[str, Any]:
 def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
     catalog, brain, repo = inspection.catalog, inspection.brain, inspection.brain.repo
     entries = catalog.notes()
+    if to_share:
+        inspection.freshness.checker.tree.unlist_new_files()
     notes = NoteData(inspection, entries)
-    private: set[str] = set()
-    if repo and to_share:
-        private = {path for path, is_new in changes.status(repo) if is_new}
     # Only the full brief quotes the user's own unwrapped conversations.
-    brief = compose.build(catalog, short=to_share, unnamed=private)
+    brief = compose.build(catalog, short=to_share, to_share=to_share)
     return {
         "project": os.path.basename(brain.root),
         "branch": brain.branch(),
@@ -71,7 +69,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         "breaches": [
             [notes.places[breach.entry.path], breach.forbid, f"{breach.path}:{breach.line}"]
             for breach in forbidden.broken(inspection.freshness)
-            if breach.path not in private
         ],
         "enforced": [notes.places[e.path] for e in queries.rules_in_force(catalog, *RULE_NAMES)],
         "unchecked": unchecked_rules.find(inspection.freshness),
@@ -80,6 +77,6 @@ def _gather(inspection: Inspection, to_share: bool) -> dict[str, Any]:
         # How often someone overrode a rule is their own business.
         "ruleUses": [] if to_share else served_notes.report(catalog)["rules"],
         "branches": branch_data.describe(catalog),
-        **file_data.describe(inspection, entries, private),
+        **file_data.describe(inspection, entries),
         "warnings": results.skipped_warnings(catalog),
     }

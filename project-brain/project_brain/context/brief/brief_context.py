@@ -13,7 +13,7 @@ from project_brain.notes.kinds import DECISION_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable, Iterator
+    from collections.abc import Iterable, Iterator
 
     from project_brain.context.brief.report import Parts
     from project_brain.index.catalog import Catalog
@@ -44,7 +44,7 @@ class BriefContext:
     """
 
     def __init__(
-        self, catalog: Catalog, room: int, session: str, is_short: bool, unnamed: Container[str]
+        self, catalog: Catalog, room: int, session: str, is_short: bool, to_share: bool
     ) -> None:
         self.catalog = catalog
         self.brain = catalog.brain
@@ -53,18 +53,19 @@ class BriefContext:
         # A small brief is cut down as a whole, so that no room is left unused.
         self.scale = max(self.room / DEFAULT_CHARS, _SHORT_SCALE if is_short else 1.0)
         self.session = session
-        self.is_short = is_short
+        self.is_short, self.to_share = is_short, to_share
         self.branch = self.brain.branch()
         repo, status = self.brain.repo, None
         with optional(repo, "uncommitted files"):
             status = changes.start_status(repo) if repo else None
         # Git works while the notes are scanned.
-        self.sources = [NoteSource(catalog, self.brain, is_short)]
+        self.sources = [NoteSource(catalog, self.brain, is_short, to_share)]
         self.checks = self.sources[0].checks
         self.dirty: list[str] = []
         with optional(repo, "uncommitted files"):
-            dirty = changes.uncommitted(repo, started=status) if repo and status else []
-            self.dirty = [path for path in dirty if path not in unnamed]
+            self.dirty = changes.uncommitted(repo, started=status) if repo and status else []
+        if to_share:
+            self.dirty = list(filter({*self.checks.checker.paths()}.__contains__, self.dirty))
         self.owners = HandoffOwners(catalog, by_name_if_git_fails=True)
         self.handoffs = [h for h in self.owners.own if h.live and not h.get("forgot")]
         self.in_play = dict.fromkeys(self.dirty)

@@ -36,8 +36,6 @@ from project_brain.writing import safety_copies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
-
     from project_brain.context.brief.report import Brief
     from project_brain.notes.brain import Brain
 
@@ -65,15 +63,15 @@ _SECTIONS = (
 
 
 def build(
-    catalog: Catalog, *, short: bool = False, session: str = "", unnamed: Container[str] = ()
+    catalog: Catalog, *, short: bool = False, session: str = "", to_share: bool = False
 ) -> Brief:
     """`session` is the host's id for the conversation that will read it, if there is one.
 
-    `unnamed` are uncommitted files to leave out.
+    One `to_share` names no file that is not committed.
     """
     safety_copies.sweep_if_head_moved(catalog.brain)
     room, complaints = _size_setting(catalog.brain)
-    context = BriefContext(catalog, room, session, short, unnamed)
+    context = BriefContext(catalog, room, session, short, to_share)
     with ExitStack() as opened:
         for brain in monorepo.above(catalog.brain):
             complaints += _include(context, brain, opened)
@@ -107,7 +105,7 @@ def _include(context: BriefContext, above: Brain, opened: ExitStack) -> list[str
         return [one_line(f"The notes in {way_up} could not be read. {error.message}", 300)]
     catalog = Catalog(above)
     opened.callback(catalog.close)
-    context.sources.append(NoteSource(catalog, context.brain, context.is_short))
+    context.sources.append(NoteSource(catalog, context.brain, context.is_short, context.to_share))
     return [f"This includes the notes of the brain in {way_up}."]
 
 

@@ -31,13 +31,15 @@ class NoteSource:
     `package` leads from its root down to that of `home`, and `way_up` back again.
     """
 
-    def __init__(self, catalog: Catalog, home: Brain, is_short: bool) -> None:
+    def __init__(self, catalog: Catalog, home: Brain, is_short: bool, to_share: bool) -> None:
         self.catalog, self.brain = catalog, catalog.brain
         self.package = monorepo.way(self.brain, home)
         self.way_up = monorepo.way(home, self.brain)
         self.live_by_kind = queries.live_notes_by_kind(catalog)
         self.checks = Freshness(catalog)
-        name = f"notes of {'short ' * is_short}briefs {self.package}".strip()
+        if to_share:
+            self.checks.checker.tree.unlist_new_files()
+        name = f"notes of {'shared ' * to_share}{'short ' * is_short}briefs {self.package}".strip()
         self.cache = FreshnessCache(self.brain, name)
 
     def items(self, entries: Iterable[Entry]) -> list[NoteItem]:
