@@ -504,3 +504,11 @@ def test_stamps_never_change(folder, newline, codec):
     golden = Path(__file__).with_name("golden_blocks.json").read_text()
     assert fingerprints(folder) == json.loads(golden)
     assert all(f'"{row.scheme}=' in golden for row in (*FORMATS, OTHER))
+
+
+@pytest.mark.parametrize("file", ["env.example", ".env-test", ".env_ci", "prod.env"])
+def test_an_env_file_by_another_name(project, file):
+    project.write(file, "PORT=80\nHOST=a\n")
+    project.add("gotcha", "The proxy expects this port", "--cite", f"{file}#PORT")
+    project.write(file, "PORT=80\nHOST=b\n")
+    assert project.json("check")["citations"][0]["state"] == "fresh"

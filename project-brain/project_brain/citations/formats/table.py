@@ -32,7 +32,9 @@ FORMATS = (
     FormatRow("Terraform", "hcl1", "terraform", ".tf .tfvars .tofu .hcl .nomad"),
     FormatRow("SQL", "sql2", "sql", ".sql .psql .pgsql .ddl", earlier="sql1"),
     FormatRow("properties", "keys1", "properties", ".properties"),
-    FormatRow("env", "env1", "dotenv", ".env .flaskenv"),
+    FormatRow(
+        "env", "env1", "dotenv", ".env .flaskenv env.example env.sample env.dist env.template"
+    ),
     FormatRow("Dart", "dart1", "other", ".dart", earlier="any1"),
     FormatRow("Makefile", "make1", "makefile", ".mk .make .mak Makefile makefile GNUmakefile"),
     FormatRow("component", "vue1", "component", ".vue .svelte"),
@@ -48,7 +50,7 @@ def format_of(path: str) -> FormatRow | None:
     name = path.rpartition("/")[2]
     stem, ending = os.path.splitext(name)
     row = _BY_ENDING.get(name) or _BY_ENDING.get(ending.lower())
-    if row is None and name.startswith(".env."):
+    if row is None and name.startswith((".env.", ".env-", ".env_")):
         return format_of(".env")
     if row is None and ending in (".example", ".sample", ".dist", ".in", ".am", ".j2", ".tmpl"):
         return format_of(stem)
