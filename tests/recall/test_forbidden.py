@@ -373,10 +373,14 @@ def test_a_note_whose_header_cannot_be_read_never_passes_in_silence(project, key
     assert ("Storage.md" in project.run("review").stdout) == bool(codes[0])
 
 
-def test_a_stored_rule_that_never_matches_is_named(project):
+def test_a_stored_rule_that_never_matches_fails_the_change_that_adds_it(project):
     project.write("a.py", "x = 1\n")
+    project.commit()
     project.write(".brain/wiki/A.md", "---\ncites: [./]\nforbid: [sk_live_]\n---\n")
-    assert "never matches" in project.json("check")["unchecked"][0]["reason"]
+    project.commit()
+    for words, code in (((), 1), (("--base", "HEAD~"), 1), (("--base", "HEAD"), 0)):
+        found = project.json("check", "--fail-on", "broken", *words, exit_code=code)
+        assert "never matches" in found["unchecked"][0]["reason"]
 
 
 def test_a_rule_on_a_folder_of_prose_gets_a_warning(project):

@@ -63,7 +63,7 @@ def unreadable(catalog: Catalog) -> list[Unchecked]:
 def find(checks: Freshness, touched: Collection[str] | None = None) -> list[Unchecked]:
     """Those, and the rules that cover no code or never match.
 
-    With `touched`, a rule that lost its code in some other change is only `low`.
+    With `touched`, a rule that became idle in some other change is only `low`.
     """
     rules = queries.rules_in_force(checks.catalog, forbidden.RULES_KEY, "requires")
     idle = (report for entry in rules for report in _idle(checks, entry, touched))
@@ -88,4 +88,6 @@ def _idle(checks: Freshness, entry: Entry, touched: Collection[str] | None) -> I
         yield _report(catalog, entry, reason, "broken" if is_new else "low")
     for forbid in entry.get_list(forbidden.RULES_KEY):
         if fault := why_it_never_matches(forbid):
-            yield _report(catalog, entry, f"`{one_line(forbid, 80)}` never matches: {fault}", "low")
+            is_new = touched is None or catalog.brain.shown(entry.path) in touched
+            reason = f"`{one_line(forbid, 80)}` never matches: {fault}"
+            yield _report(catalog, entry, reason, "broken" if is_new else "low")
