@@ -28,6 +28,11 @@ def frame(text: str, has_rules: bool = False) -> str:
 
 
 def size(text: str) -> int:
-    """As hosts count it once it is defused: in UTF-16 units."""
+    """As hosts count it once it is defused."""
+    return length(defuse(text))
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, as hosts count."""
     # Less the BOM. A codec that names its byte order would have to be imported.
-    return len(defuse(text).encode("utf-16", "replace")) // 2 - 1
+    return len(text.encode("utf-16", "replace")) // 2 - 1

@@ -131,11 +131,11 @@ def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, 
             counts = left_out.counts_line(left_out.counts(context, totals))
             whole = [*lines, "## More", *counts, *topics, *complaints, *_warnings(context), last]
             text = fence.frame("\n".join(whole), bool(context.listed_among(context.rules)))
-            if _size(text) <= context.room or not lines:
+            if fence.length(text) <= context.room or not lines:
                 return text
             _shorten(context, sections)
 
-    room = context.room - _size(fitted(has_titles=True)) - _SLACK
+    room = context.room - fence.length(fitted(has_titles=True)) - _SLACK
     # Checking the code of a hundred notes must leave a hook time to answer.
     with optional(repo, "the titles of notes"), deadline.instead(deadline.seconds_left() / 2):
         sections.append((contents.titles(context, room, left_out.TOPICS_CHARS), _TITLES_WEIGHT))
@@ -143,10 +143,6 @@ def _text(context: BriefContext, complaints: list[str]) -> tuple[str, dict[str, 
     if room > left_out.TOPICS_CHARS and left_out.counts(context, totals) != context.omitted:
         topics += left_out.topics_line(context)
     return fitted(bool(context.listed)), left_out.counts(context, totals)
-
-
-def _size(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def _size_setting(brain: Brain) -> tuple[int, list[str]]:
