@@ -17,6 +17,7 @@ import pytest
 
 from project_brain.index.catalog import Catalog
 from project_brain.notes import brain, note
+from project_brain.notes.kept_listings import KeptListings
 from project_brain.search.index import TextIndex
 from support.mcp_client import McpClient
 from support.tools import ROOT
@@ -94,9 +95,10 @@ def test_a_new_note_is_seen_on_a_mount_whose_folders_keep_their_times(wiki, monk
     monkeypatch.setattr(os, "stat", frozen(os.stat))
     monkeypatch.setattr(os, "fstat", frozen(os.fstat))
     wiki.write("old", "kiwi")
-    assert wiki.names("kiwi") == ["old"]
-    wiki.write("new", "kiwi")
-    assert sorted(wiki.names("kiwi")) == ["new", "old"]
+    with KeptListings():
+        assert wiki.names("kiwi") == ["old"]
+        wiki.write("new", "kiwi")
+        assert sorted(wiki.names("kiwi")) == ["new", "old"]
 
 
 def test_only_changed_notes_are_read_again(wiki, parsed):

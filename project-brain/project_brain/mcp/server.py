@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from project_brain.base import crash_log, jsonio
 from project_brain.index.idle_connections import IdleConnections
 from project_brain.mcp.protocol import RpcError, Session
+from project_brain.notes.kept_listings import KeptListings
 
 MAX_MESSAGE_BYTES = 8 * 1024 * 1024
 _PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
@@ -19,7 +20,7 @@ def serve(cwd: str) -> None:
     session = Session(cwd)
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        with IdleConnections():
+        with IdleConnections(), KeptListings():
             for line in _lines(sys.stdin.buffer):
                 reply = answer(session, line)
                 if reply:

@@ -40,9 +40,8 @@ class _Lexicon(dict[bytes, list[str]]):
     def __missing__(self, chunk: bytes) -> list[str]:
         found = self[chunk] = []
         for word in terms.words_in(chunk):
-            found += map(
-                intern, word.terms
-            )  # One object a term, so that counting compares no text.
+            # One object a term, so that counting compares no text.
+            found += map(intern, word.terms)
             if word.plain.isalpha() and len(word.plain) in _SPELLING_LENGTHS:
                 self.spellings.add(word.plain)
         for term in found:
