@@ -199,3 +199,9 @@ def test_amending_a_replacement_leaves_open_one_of_two_corrections_that_was_open
     before = live(project)
     project.json("edit", new, "--amend", "--title", "Unlimited")
     assert len(before) == 2 and live(project) == before
+
+
+def test_amending_one_of_two_corrections_again_leaves_the_other(noted):
+    project = merged(noted, [(*CORRECT, "--title", "Cap")], [(*CORRECT[:-1], "Up to 9 MB.")])
+    project.json("edit", "Cap", "--amend", "--body", "Up to 60 MB.")
+    assert [summary for summary, _ in live(project)] == ["Up to 60 MB.", "Up to 9 MB."]

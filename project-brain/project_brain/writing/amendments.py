@@ -122,7 +122,10 @@ def write(
 def _still_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
     """The notes that it supersedes, or will if accepted, unless an update has had the last word."""
     found, in_force = [], is_in_force(catalog, entry)
-    named = catalog.notes(named_by(entry.n, "supersedes"), "oldest")
+    own = versions.amended_keys(entry)
+    named = [
+        e for e in catalog.notes(named_by(entry.n, "supersedes"), "oldest") if e.key not in own
+    ]
     # Concurrent amendments of one of them each have a status of their own.
     for other in (last for each in named for last in versions.later(catalog, each) or [each]):
         updates = new_record.status_records(catalog, other, "updates", "closes")
