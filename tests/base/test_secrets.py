@@ -414,6 +414,30 @@ def test_a_slash_in_a_urls_password_and_keys_in_other_formats(place):
     assert VALUE not in secrets.redact(place.replace("@@", VALUE))[0]
 
 
+@pytest.mark.parametrize(
+    "place",
+    [
+        'variable "db_password" {\n  type    = string\n  default = "@@"\n}',
+        "DBPassword:\n  Type: String\n  NoEcho: true\n  Default: @@\n",
+        'public string Password { get; set; } = "@@";',
+        'db_password: str = Field(default="@@")',
+        'ENV.fetch("DB_PASSWORD") { "@@" }',
+        'ENV["DB_PASSWORD"] ||= "@@"',
+        '{"ParameterKey": "DBPassword", "ParameterValue": "@@"}',
+        "<key>APIKey</key>\n<string>@@</string>",
+        'password <- "@@"',
+        "| user | password |\n|---|---|\n| guest | none |\n| admin | `@@` |",
+    ],
+)
+def test_a_declared_default_and_a_tables_column(place):
+    assert secrets.redact(place.replace("@@", VALUE))[0] == place.replace("@@", "[REDACTED:secret]")
+
+
+def test_a_tables_other_columns_and_its_words_stay():
+    table = f"| Commit | Token | Password |\n|---|---|---|\n| {VALUE} | `IDENT` | set by hand |\n"
+    assert secrets.redact(table) == (table, [])
+
+
 def test_a_credential_typed_into_a_note_reaches_no_agent(project):
     project.write("db.py", "x = 1\n")
     header = (

@@ -50,23 +50,31 @@ _TYPE = (
 _REMARK = r"(?:[ ]\([^()\n]{1,40}\)|[ ](?:for|of|to|on|in)[ ][^\n:=]{1,40}?)"
 _IS = r"(?:[ ](?:is[ ]now|is|was|to|ist|es|est)[ :]|[ ]?[是为はが][:：]?|[ ][-–—][ ])"
 _OPEN = r"""(?:\*\*|__)?[ \t]{0,60}(?:\*\*|<(?:code|b)>)?(?:[brf@](?=["']))?"""
+_VALUE_KEY = "(?:(?:Parameter)?[Vv]alue|default)"
+_OTHER_KEYS = r"(?:[ ]{1,20}(?i:type|description|sensitive|nullable|noecho)\b.{0,300}\n){0,5}"
 VALUE_OPTION = r"(?:--(?:body|value|secret-string)[ =]|-b[ ]?)"
 # What joins a name to its value, with how firmly. The first to lead to a credential is taken.
 _LINKS: tuple[tuple[Link, str], ...] = (
     ("label", rf"{_WRAP}{_TYPE}[ ]{{0,40}}=[ ]{{0,4}}b?(?=[\"'`])"),
-    ("label", rf"{_WRAP}[ \t]{{0,60}}(?::-|:=|\?=|=>|={{1,3}}|:(?!:)|：|＝|->|→){_OPEN}"),
+    ("label", rf"{_WRAP}[ \t]{{0,60}}(?::-|:=|\?=|\|\|=|\?\?=|<-|=>|={{1,3}}|:(?!:)|：|＝|->|→){_OPEN}"),
+    # A C# property, and a field's default.
+    ("label", r"[ ]\{[ ]get;[a-z; ]{0,20}\}[ ]=[ ](?=\")"),
+    ("label", rf"{_TYPE}?[ ]=[ ](?:[\w.]{{1,30}}\(default=|(?:Field|SecretStr)\()(?=[\"'])"),
     # On the next line, as YAML may have it, or in a fence.
     ("label", rf"{_WRAP}[:：]\**[ ]?(?:[|>]-?)?\r?\n(?:[ ]{{1,40}}|\n?```\w{{0,9}}\n)(?=\S{{8,200}}(?!.))"),
     # Or as a formatter wraps a long assignment.
     ("label", rf"{_WRAP}{_TYPE}?[ ]?=[ ]?[(\\]?\r?\n[ \t]{{1,60}}(?=[\"'])"),
     # `name: DB_PASSWORD` and then `value:`, in YAML, JSON, XML or Terraform.
-    ("literal", rf"{_WRAP}[ {{,]{{0,3}}[\s+-]{{0,40}}[\"']?(?:[Vv]alue|default)[\"']?[ ]{{0,20}}[:=][ ]?"),
+    ("literal", rf"{_WRAP}[ {{,]{{0,3}}[\s+-]{{0,40}}[\"']?{_VALUE_KEY}[\"']?[ ]{{0,20}}[:=][ ]?"),
+    # The same after a variable's other keys, in Terraform or CloudFormation; and in a property list.
+    ("literal", rf"(?:\"[ ]\{{|:)\r?\n{_OTHER_KEYS}[ ]{{1,20}}[Dd]efault[ ]{{0,20}}[:=][ ]"),
+    ("literal", r"</key>\s{0,40}<string>"),
     # `secret set DEPLOY_TOKEN --body`, or `--name DB_PASSWORD --type SecureString --value`.
     ("literal", rf"{_WRAP}(?:[ ][^\s|;&]{{1,80}}){{0,6}}?[ ]{VALUE_OPTION}"),
     ("label", r"\"?>(?=[^<>\s]{6,200}</)"),
     ("label", rf"{_WRAP}[ ]{{0,40}}\|{_OPEN}(?=\S{{6,200}}[ ]{{0,60}}\|)"),
     # A setter's argument, a lookup's default.
-    ("argument", r"""(?:\(|["'][\])]?(?:,|[ ]or|[ ]\|\||[ ]\?\?)|[ ]\|\||[ ]\?\?)[ ]?(?=["'])"""),
+    ("argument", r"""(?:\(|["'][\])]?(?:,|[ ]\{|[ ]or|[ ]\|\||[ ]\?\?)|[ ]\|\||[ ]\?\?)[ ]?(?=["'])"""),
     ("label", rf"{_WRAP}{_REMARK}{_WRAP}[:：=]{_OPEN}"),
     ("prose", rf"{_WRAP}{_REMARK}?{_IS}{_OPEN}"),
     ("prose", rf"{_WRAP}[ \t]{_OPEN}"),

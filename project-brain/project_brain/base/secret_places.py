@@ -119,6 +119,7 @@ _BEFORE_AT = r":[^\s@:]{0,400}@|/[^\s@:/]{6,200}@"  # Not in a plain e-mail addr
 _IN_URL = r"://(?:([^\s:/@\"'<>]{0,100}):)?([^\s/\"'<>]{3,200})@(?=[\w\[$<{])"
 # With no scheme or port, this may be an address or a package, so only a generated value counts.
 _BEFORE_HOST = r"(?<![\w./:-])(?!mailto|cid)\w{1,60}[:/]([^\s/:@\"'`<>]{12,200})@(?!sha\d)[A-Za-z/]"
+_TABLE = r"(?m)^\|(.*)\|[ \r]*\n\|[ :|-]+\r?\n((?:\|.*\n?)+)"
 _SECRET_DATA = r"(?m)^(?:data|stringData):\r?\n(?:[ #].*\n?)+"
 
 
@@ -152,6 +153,8 @@ def find(text: str, lowered: str) -> Iterator[Judged]:
         present.discard("@")
     if "secret" in present:
         yield from _in_kubernetes_secrets(text)
+    if "|" in text and not present.isdisjoint(secret_names.HINTS):
+        yield from _in_columns(text)
     for hints, pattern in _ENCLOSED:
         if not present.isdisjoint(hints):
             for match in re.finditer(pattern, text):
@@ -193,3 +196,15 @@ def _in_kubernetes_secrets(text: str) -> Iterator[Judged]:
                 if found := value_at(text, start + data.start() + key.end(), "literal", True):
                     yield found[0], found[1], "secret", found[2]
         start += len(document) + len("\n---")
+
+
+def _in_columns(text: str) -> Iterator[Judged]:
+    """The cells of a Markdown table that stand alone under a heading such as `Password`."""
+    for table in re.finditer(_TABLE, text):
+        sorts = [secret_names.what_it_names(name.strip()[:60]) for name in table[1].split("|")]
+        for row in re.finditer(r".+", table[2]) if {"password", "secret"} & {*sorts} else ():
+            for sort, cell in zip(sorts, re.finditer(r"\|[ ]*([^|]*)", row[0])):
+                if sort in ("password", "secret") and len(cell[1].split()) == 1:
+                    at = table.start(2) + row.start() + cell.start(1)
+                    if found := value_at(text, at, "label", sort == "password"):
+                        yield found[0], found[1], "secret", found[2]
