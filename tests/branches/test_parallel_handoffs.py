@@ -1,5 +1,7 @@
 """Conversations that work on one branch side by side."""
 
+import pytest
+
 
 def turn(project, session, summary, *words):
     """A whole turn in which a conversation writes a handoff."""
@@ -47,3 +49,13 @@ def test_when_either_conversation_may_be_the_writer_both_handoffs_stay(project):
     project.context(session_id="c")
     project.json("handoff", "Two", "--next", "Login")
     assert sorted(project.json("brief")["next"]) == ["Export", "Login"]
+
+
+@pytest.mark.parametrize("by_agent", [True, False])
+def test_a_brief_in_a_persons_terminal_shows_a_conversation_nothing(project, by_agent):
+    start(project, "a", "b")
+    turn(project, "a", "export")
+    project.hook("UserPromptSubmit", session_id="b", prompt="Go on")
+    project.run("brief", env={"CLAUDECODE": "1"} if by_agent else None)
+    project.json("handoff", "login", "--next", "After login")
+    assert ("After export" in project.json("brief")["next"]) != by_agent

@@ -13,11 +13,13 @@ def run(call: Call) -> Reply:
     from project_brain.branches import handoffs_seen
     from project_brain.context.brief import compose
     from project_brain.sessions import usage_log
+    from project_brain.writing.new_record import calling_agent
 
     brief = compose.build(call.catalog, short=call["short"])
     usage_log.serve_brief(call.brain, brief)
     if not call["short"]:
         compose.save(call.brain, brief["text"])
+    if not call["short"] and calling_agent(call.agent):
         handoffs_seen.record(call.brain, [each["id"] for each in brief.get("handoffs", ())])
     return Reply(brief, brief["text"])
 

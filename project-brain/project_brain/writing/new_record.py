@@ -34,9 +34,14 @@ _HOST_VARIABLES = (
 )
 
 
+def calling_agent(client: str) -> str:
+    """The MCP `client`, or the agent whose shell this is. Empty for a person at a terminal."""
+    host = next((name for variable, name in _HOST_VARIABLES if os.environ.get(variable)), "")
+    return os.environ.get("PROJECT_BRAIN_AGENT") or client or host
+
+
 def origin(writer: Writer) -> dict[str, object]:
     repo = writer.brain.repo
-    host = next((name for variable, name in _HOST_VARIABLES if os.environ.get(variable)), "")
     user = os.environ.get("USER") or os.environ.get("USERNAME")
     with optional(repo, "your name in git"):
         user = (repo.user_name() if repo else "") or user
@@ -45,7 +50,7 @@ def origin(writer: Writer) -> dict[str, object]:
         "branch": repo.branch() if repo else None,
         "commit": repo.head()[:12] if repo else None,
         "author": user or "unknown",
-        "agent": os.environ.get("PROJECT_BRAIN_AGENT") or writer.agent or host or "cli",
+        "agent": calling_agent(writer.agent) or "cli",
     }
 
 
