@@ -231,3 +231,46 @@ def test_confirming_a_quote_that_moved_does_not_take_a_rule_off_its_function(pro
     project.json("confirm", note["id"])
     project.write("a.py", project.read("a.py").replace("drop()", "purge()"))
     assert project.json("check", exit_code=1)["broken"]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_later_copy_does_not_hide_an_edit_under_a_new_name(project, note, is_committed):
+    project.write("legacy/client.py", CLIENT)
+    project.commit()
+    project.git("mv", FILE, "src/sender.py")
+    project.write("src/sender.py", HARMFUL)
+    if is_committed:
+        project.commit()
+    assert (report(project)["now"], report(project)["concern"]) == ("src/sender.py#send", "high")
+
+
+def test_code_that_was_copied_and_later_removed_has_moved(project, note):
+    project.write("new/client.py", CLIENT)
+    project.commit()
+    project.git("rm", FILE)
+    project.commit()
+    assert (report(project)["now"], report(project)["state"]) == ("new/client.py#send", "moved")
+
+
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_a_merge_is_named_for_what_it_changed_by_itself(project, note, is_edited):
+    project.git("switch", "-qc", "other")
+    project.write(FILE, HARMLESS)
+    project.commit("Another step")
+    project.git("switch", "-q", "main")
+    project.git("merge", "-q", "--no-commit", "--no-ff", "other")
+    project.write(FILE, HARMLESS.replace("= 3", "= 30") if is_edited else HARMLESS)
+    project.commit("Merge")
+    project.write(FILE, project.read(FILE).replace("post(", "put(").replace("= 3\n", "= 4\n"))
+    named = {commit["subject"] for commit in report(project)["commits"]}
+    assert named == {"Another step", *["Merge"] * is_edited}
+
+
+def test_a_commit_between_two_renames_is_named(project, note):
+    project.git("mv", FILE, "src/between.py")
+    project.commit("Move")
+    project.write("src/between.py", HARMFUL)
+    project.commit("Retry more")
+    project.git("mv", "src/between.py", "src/last.py")
+    project.commit("Rename")
+    assert [commit["subject"] for commit in report(project)["commits"]] == ["Retry more"]

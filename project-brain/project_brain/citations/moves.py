@@ -1,4 +1,4 @@
-"""Follow code to another file without history, and never take a twin for it."""
+"""Follow code to another file, and never take a twin for it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ from project_brain.citations.citation import BLOCK
 from project_brain.citations.excerpt import twin_mark
 from project_brain.citations.languages import language_of
 from project_brain.citations.word_index import WordIndex
+from project_brain.git import changes, history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
     from project_brain.citations.citation import Citation
     from project_brain.citations.excerpt import Excerpt
@@ -33,6 +34,10 @@ _UNLISTED_TWINS = "more"
 
 def _twin_mark(found: Excerpt) -> str:
     return twin_mark(found.place.path, found.place.symbol)
+
+
+def _twins_of(citation: Citation) -> set[str]:
+    return set(filter(None, citation.stamps.get("twins", "").split(".")))
 
 
 def _key_words(citation: Citation) -> set[int]:
@@ -79,6 +84,7 @@ class Searcher:
         self._by_family: dict[str, list[str]] = {}
         self._by_stem: dict[str, list[str]] = {}
         self._scans = 0
+        self._changes: list[set[str]] = []  # The uncommitted files, then those of some commits.
         self._word_indexes: dict[str, WordIndex] = {}
 
     def expect_pins(self, count: int) -> None:
@@ -101,9 +107,11 @@ class Searcher:
 
     def follow(self, citation: Citation, source: SourceFile | None) -> tuple[State, Excerpt | None]:
         """The state of code that is not in its own file, `source`, and where it is or may be."""
-        twins = set(filter(None, citation.stamps.get("twins", "").split(".")))
+        twins = _twins_of(citation)
         if source is None:
             found, is_same = self._in_renamed_file(citation, twins)
+            if found and is_same and (renamed := self._renamed_instead(citation, found)):
+                found, is_same = renamed
             if found and not (is_same and self._may_be_twin(found, citation, twins)):
                 return ("moved" if is_same else "changed"), found
         here = locating.lookalikes(source, citation) if source else []
@@ -117,6 +125,24 @@ class Searcher:
         if len(elsewhere) == 1 and (not lost or _has_own_name(elsewhere[0], citation, lost)):
             return "moved", elsewhere[0]
         return "gone", next(iter(elsewhere + new), None)
+
+    def _renamed_instead(self, citation: Citation, copy: Excerpt) -> tuple[Excerpt, bool] | None:
+        """The code in a file that came as its own went, where the `copy` was there before."""
+        repo, both = self.tree.repo, {citation.path, copy.place.path}
+        if repo is None or deadline.is_set():
+            return None
+        self._changes = self._changes or [set(changes.uncommitted(repo))]
+        if any(both <= change for change in self._changes):
+            return None
+        is_committed = citation.path not in self._changes[0]
+        self._changes += [set(history.removed_with(repo, citation.path))] if is_committed else []
+        change = self._changes[-1 if is_committed else 0]
+        paths = (
+            [] if both <= change else sorted(change.intersection(self._related(citation.path, ())))
+        )
+        sources = filter(None, map(self.tree.read_if_possible, paths))
+        found, is_same = self._in_likest(citation, sources)
+        return (found, is_same) if found else None
 
     def _may_be_twin(self, found: Excerpt, citation: Citation, twins: set[str]) -> bool:
         """Whether a twin's file may be the one that was renamed, and the cited one deleted."""
@@ -229,10 +255,16 @@ class Searcher:
     def _in_renamed_file(self, citation: Citation, twins: set[str]) -> tuple[Excerpt | None, bool]:
         """The cited code in the file that is most like its own, which has gone."""
         like, twin_files = citation.stamps.get("like", ""), {twin[:4] for twin in twins}
-        ranked, sketched = [], 0
         intact = self._moved_intact(citation, twin_files) if like else None
         mentioning = self.nearby(citation, _spelt_name(citation)) if like else ()
-        for source in [intact] if intact else mentioning:
+        return self._in_likest(citation, [intact] if intact else mentioning)
+
+    def _in_likest(
+        self, citation: Citation, sources: Iterable[SourceFile]
+    ) -> tuple[Excerpt | None, bool]:
+        like, twins = citation.stamps.get("like", ""), _twins_of(citation)
+        ranked, sketched, twin_files = [], 0, {twin[:4] for twin in twins}
+        for source in sources:
             sketched += len(source.text)
             likeness = hints.rename_score(citation.path, like, source.path, source.sketch)
             if likeness and hints.mark(source.path) not in twin_files:

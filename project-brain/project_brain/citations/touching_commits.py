@@ -18,9 +18,11 @@ from project_brain.citations.outline import outline
 from project_brain.citations.past_versions import FileHistory, LexingBudget
 from project_brain.citations.source_file import SourceFile
 from project_brain.citations.syntax.tokens import forms
+from project_brain.git import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from project_brain.git.file_versions import Revision
     from project_brain.git.history import Commit
 
 MOST = 20
@@ -34,11 +36,14 @@ _DECORATORS = ("@", "#[", "[")
 def since_pin(
     past: FileHistory, citation: Citation, old: Excerpt, new: Excerpt | None, hint: str
 ) -> list[Commit]:
-    """Up to `MOST` commits, newest first. A merge counts only if nothing else explains it."""
+    """Up to `MOST` commits, newest first. A merge counts only for what no other commit explains."""
     budget = LexingBudget(past, _MOST_LEXED)
     extractors = [_CodeExtractor(old, ranges.with_own_lines(citation, old), budget)]
     if new and (new.place.path, new.place.symbol) != (citation.path, citation.symbol):
         extractors.append(_CodeExtractor(new, new.stamped(), budget))
+    if new and new.place.path != citation.path:
+        between = history.names_of(past.repo, new.place.path) - {new.place.path, citation.path}
+        extractors += [_CodeExtractor(new, new.stamped(), budget, path) for path in sorted(between)]
     paths = list(dict.fromkeys(extractor.path for extractor in extractors))
     log = past.revisions(paths, f"{hint}..HEAD") if hint.isalnum() else []
     # Git lists nothing for a span whose start it lacks, too.
@@ -54,8 +59,7 @@ def since_pin(
         texts = [extractor.code_in(source) for extractor, source in sources if source]
         return next(filter(None, texts), None if None in texts else "")
 
-    commits: list[Commit] = []
-    merges: list[Commit] = []
+    found: list[tuple[Revision, set[str]]] = []  # Each with the lines that it added or removed.
     pinned = _text(old)
     for revision in log:
         before, after = code(revision.before), code(revision.after)
@@ -64,10 +68,14 @@ def since_pin(
         if not _is_same(citation.path, before, after):
             if _is_same(citation.path, after, pinned) and not revision.is_merge:
                 break  # This one wrote what was pinned.
-            (merges if revision.is_merge else commits).append(revision.commit)
-        if len(commits) == MOST:
+            lines = [set(map(str.strip, text.split("\n"))) for text in (before, after)]
+            found.append((revision, lines[0] ^ lines[1]))
+        if sum(not each.is_merge for each, _ in found) == MOST:
             break
-    return commits or merges[:MOST]
+    plain = [lines for each, lines in found if not each.is_merge]
+    explained = set().union(*plain)
+    kept = (each for each, lines in found if not (each.is_merge and plain and lines <= explained))
+    return [each.commit for each in kept][:MOST]
 
 
 def is_uncommitted(past: FileHistory, citation: Citation, new: Excerpt | None) -> bool:
@@ -116,8 +124,10 @@ def _code(path: str, text: str) -> list[str]:
 class _CodeExtractor:
     """Takes one citation's code out of any version of one file."""
 
-    def __init__(self, known: Excerpt, citation: Citation, budget: LexingBudget) -> None:
-        self.path = known.place.path
+    def __init__(
+        self, known: Excerpt, citation: Citation, budget: LexingBudget, path: str = ""
+    ) -> None:
+        self.path = path or known.place.path
         self._citation, self._budget = citation, budget
         self._name = citation.symbol.rpartition(".")[2]
         self._texts: dict[SourceFile, str | None] = {known.source: _text(known)}

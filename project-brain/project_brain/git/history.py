@@ -70,12 +70,34 @@ def of_file(repo: Repo, path: str) -> list[Commit]:
     return commits(repo, "-50", *follow, "--", literal(path))
 
 
+def names_of(repo: Repo, path: str) -> set[str]:
+    """The names that a file has had in its latest commits."""
+    log = (
+        "--format=%x01",
+        "--name-only",
+        "-z",
+        "--relative",
+        "-50",
+        "--follow",
+        "--",
+        literal(path),
+    )
+    found = [] if repo.is_partial_clone() else with_files(_log(repo, *log))
+    return {name for _, names in found for name in names}
+
+
 def last_change(repo: Repo, path: str) -> str:
     """The last commit to touch a file. Empty if it is the first, as where a clone is cut short."""
     commit, _, parents = as_text(_log(repo, "-1", "--format=%H %P", "--", literal(path))).partition(
         " "
     )
     return commit if parents else ""
+
+
+def removed_with(repo: Repo, path: str) -> list[str]:
+    """The files that came or went in the last commit that added or removed this one."""
+    log = _files_by_commit(repo, "", "-1", "--full-diff", "--diff-filter=AD", "--", literal(path))
+    return log[0][1] if log else []
 
 
 def renamed_to(repo: Repo, path: str) -> str:
