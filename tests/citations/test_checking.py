@@ -402,3 +402,46 @@ def test_a_pipe_is_not_opened(folder, cite):
     (folder.root / "src/a.py").unlink()
     os.mkfifo(folder.root / "src/a.py")
     assert check().state == "gone"
+
+
+def test_statements_that_left_their_place_are_not_fresh_in_another_function(folder, cite):
+    guard = "    if not r.user:\n        raise Denied()\n"
+    code = "def delete(r):\n{}    return purge(r)\n\n\ndef posts(r):\n{}    return listed(r)\n"
+    folder.write("a.py", code.format(guard, ""))
+    check = cite("a.py:2-3")
+    folder.write("a.py", code.format("", guard))
+    assert check().state in ("changed", "gone")
+
+
+def test_a_range_of_whole_declarations_may_move_within_its_file(folder, cite):
+    one, two, three = (f"def {name}():\n    return {name!r}\n" for name in ("one", "two", "three"))
+    folder.write("a.py", one + two + three)
+    check = cite("a.py:3-4")
+    folder.write("a.py", one + three + two)
+    assert (check().state, check().now) == ("fresh", "a.py:5-6")
+
+
+USERS = "CREATE TABLE users (id int PRIMARY KEY, email text CONSTRAINT mail UNIQUE, org int);\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "state"),
+    [
+        ("users.org", "DO $$ BEGIN ALTER TABLE users ADD UNIQUE (org); END $$;", "changed"),
+        ("users.id", "DO $$ BEGIN ALTER TABLE users ADD UNIQUE (org); END $$;", "fresh"),
+        ("users.org", "DO $$ BEGIN UPDATE users SET org = 1; END $$;", "fresh"),
+        ("users.org", "ALTER TABLE users WITH CHECK ADD CONSTRAINT c CHECK (org > 0);", "changed"),
+        ("users.org", "IF NOT EXISTS (SELECT 1) CREATE INDEX i ON users (org);", "changed"),
+        ("users.email", "ALTER TABLE users DROP CONSTRAINT mail;", "changed"),
+        ("users.id", "ALTER TABLE users DROP CONSTRAINT users_pkey;", "changed"),
+        ("users.id", "ALTER TABLE users DROP PRIMARY KEY;", "changed"),
+        ("users.id", "ALTER TABLE users DROP CONSTRAINT users_org_key;", "fresh"),
+        ("users.org", "DROP TABLE users;", "changed"),
+        ("users", "RENAME TABLE users TO people;", "changed"),
+    ],
+)
+def test_a_later_statement_that_may_bind_a_column(folder, cite, name, added, state):
+    folder.write("s.sql", USERS)
+    check = cite(f"s.sql#{name}")
+    folder.write("s.sql", USERS + added)
+    assert check().state == state

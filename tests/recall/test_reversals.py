@@ -150,6 +150,10 @@ def test_in_every_language(cite, code):
         ("A.java#A.f", "class A { @Secured(X) void f() { y(); act(); } }", "(X)", "(Y)"),
         ("A.java#A.f", "class A { synchronized void f() { y(); act(); } }", "synchronized ", ""),
         ("a.py#f", "def f():\n  if a:\n    os._exit(1)\n  y()\n  act()\n", "if a", "if not a"),
+        ("a.ts#f", "function f() { if (a) redirect('/'); y(); act() }", "(a)", "(!a)"),
+        ("a.js#f", "function f() { requireAdmin(a); y(); act() }", "(a)", "(b)"),
+        ("a.py#f", "def f():\n  if a:\n    parser.error(b)\n  y()\n  act()\n", "if a", "if not a"),
+        ("a.cc#f", "int f() { RETURN_IF_ERROR(g(a > 1)); y(); act(); }", ">", "<"),
         ("a.c#f", "int f() { if (a) die(); y(); act(); }", "(a)", "(!a)"),
         ("a.cpp#f", "task f() { if (a) co_return; y(); act(); }", "(a)", "(!a)"),
         ("a.ps1", "if ($a) {\n  Return\n}\ny\nact\n", "($a)", "(!$a)"),
@@ -318,3 +322,38 @@ def test_a_column_pinned_by_the_last_release_gains_its_indexes(project, tmp_path
     project.commit()
     (found,) = project.json("check", "--fix", exit_code=1)["citations"]
     assert found["concern"] == "high" and "indexes" in found["reason"]
+
+
+OUTSIDE = [
+    ("a.py:5-5", GUARDED, "not user", "user"),
+    ("a.py:3-4", "def f(a):\n    if a:\n        log(1)\n        remove()\n", "if a", "if not a"),
+    ("a.py#f", "if DEBUG:\n    def f():\n        remove()\nlog(1)\n", "if ", "if not "),
+    (
+        "a.c#f",
+        "#ifdef DEBUG\nint f() {\n  remove();\n}\n#endif\nint g = log(1);\n",
+        "ifdef",
+        "ifndef",
+    ),
+]
+
+
+@pytest.mark.parametrize("release", ["now", "0.2.0"])
+@pytest.mark.parametrize(("cite", "code", "old", "new"), OUTSIDE, ids=[row[0] for row in OUTSIDE])
+def test_a_condition_outside_the_cited_code(project, tmp_path, cite, code, old, new, release):
+    path, writer = re.split("[#:]", cite)[0], project
+    project.write(path, code)
+    if release == "0.2.0":
+        writer = OnFirstRelease(project.root, unpack(tmp_path / "plugin", SECOND))
+    note = writer.add("gotcha", "Xyzzy", "--cite", cite, "--quote", "remove()")
+    project.commit()
+    project.write(path, code + "\nlog(2);\n")
+    assert concern_of(project)[0] is None
+    project.write(path, code.replace(old, new))
+    project.run("check", "--fix")
+    assert concern_of(project) == (
+        "high",
+        "what governs the quote from outside the cited code changed",
+    )
+    project.json("confirm", note["id"])
+    project.write(path, code.replace(old, new) + "\nlog(2);\n")
+    assert concern_of(project)[0] is None

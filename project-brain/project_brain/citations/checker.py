@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 WHERE_CODE_IS = "where some cited code is"
 # What often stays in a folder whose code has moved: a pointer, a shim or a placeholder.
-_LEFT_BEHIND = ("README", "__init__.py", ".git", ".keep")
+_LEFT_BEHIND = ("README", "__init__.py", ".git", ".keep", ".DS_Store", "Thumbs.db")
 _FORMS = "Write FILE#Name, FILE:10-40, FILE or FOLDER/."
 
 
@@ -112,7 +112,7 @@ class Checker:
     def check(self, citation: Citation, pinned: PinnedCode = lambda: None) -> Verdict:
         """`unchecked` if git fails or a hook runs out of time on the way.
 
-        `pinned` gives the code as it was, and is asked only about ranges and SQL of 0.2.0.
+        `pinned` gives the code as it was, and is asked only about ranges, quotes and SQL of 0.2.0.
         """
         with optional(self.repo, WHERE_CODE_IS):
             try:
@@ -143,6 +143,11 @@ class Checker:
                 old, new = pinned(), verdict.found
                 if old is None or new is None or old.code() != new.code():
                     return self._verdict("changed", citation, new)
+            if "quote" in stamps and verdict.state in ("fresh", "moved") and verdict.found:
+                from project_brain.citations import outer_conditions
+
+                if outer_conditions.have_changed(citation, verdict.found, pinned):
+                    return self._verdict("changed", citation, verdict.found)
             return verdict
         return self._unpinned(citation, source)
 

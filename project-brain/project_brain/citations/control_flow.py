@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 from project_brain.citations import statement_tree, statements
@@ -23,8 +24,16 @@ _EXITS = words(
     "return raise throw break continue goto guard panic exit Exit abort Fatal Fatalf Fatalln "
     "assert Assert invariant raise_for_status Panic Panicf Panicln _exit co_return"
 )
+# As in `requireAdmin(user)`, `throwIfClosed()`, `parser.error(…)` and `RETURN_IF_ERROR(…)`.
+_EXITING_CALL = re.compile(
+    r"(?<!\S)(?:_?(?:assert|ensure|require|throw|raise|abort)(?:_[a-z]|[A-Z])\w*|parser \. error"
+    r"|(?:[A-Z_]+_)?(?:RETURN|THROW|ASSERT|CHECK)[A-Z_]*) \("
+)
+_NEXT_JS = words("redirect permanentRedirect notFound unauthorized forbidden")
 _MORE_EXITS = {
     "Python": words("quit"),
+    "JavaScript": _NEXT_JS,
+    "TypeScript": _NEXT_JS,
     "Go": words("Skip Skipf SkipNow FailNow Goexit"),
     "C": words("die"),
     "Ruby": words("next redo retry fail"),
@@ -88,6 +97,18 @@ def around(excerpt: Excerpt, offsets: set[int]) -> list[Step]:
     return list(walk.in_block(tree, 0, False))
 
 
+def enclosing_conditions(tokens: list[Token], language: str, offsets: set[int]) -> list[Token]:
+    """Only the headings of the conditions, loops and `with`s that are round these offsets."""
+    walk, block, found = _Walk(offsets, language, set()), statement_tree.parse(tokens, language), []
+    while statement := next((each for each in block or () if walk.holds_quote([each])), None):
+        arms = list(takewhile(lambda arm: not walk.holds_quote([[arm]]), statement))
+        arms.append(statement[len(arms)])
+        if first_word(statement) in _CONDITIONS | _LOOPS | {"with"}:
+            found += [token for arm in arms for token in arm.heading]
+        block = arms[-1].body
+    return found
+
+
 def _has(arms: Sequence[Arm], keywords: frozenset[str]) -> bool:
     """Whether one of them is in a heading, other than as the name of a member."""
     return any(
@@ -145,9 +166,9 @@ class _Walk:
     def is_quoted(self, tokens: list[Token]) -> bool:
         return any(not self._offsets.isdisjoint(range(token.start, token.end)) for token in tokens)
 
-    def _holds_quote(self, block: list[Statement] | None) -> bool:
+    def holds_quote(self, block: list[Statement] | None) -> bool:
         return any(
-            self.is_quoted(arm.heading) or self._holds_quote(arm.body)
+            self.is_quoted(arm.heading) or self.holds_quote(arm.body)
             for statement in block or ()
             for arm in statement
         )
@@ -156,6 +177,8 @@ class _Walk:
         """Whether its heading can keep what follows from running, as `return` and `#if` can."""
         if not self._language and any(t.text.lower() in _EXITS for t in arm.heading[:1]):
             return True  # SQL, PowerShell and Basic spell it in any case.
+        if _EXITING_CALL.search(" ".join(token.text for token in arm.heading)):
+            return True
         return any(t.text in self._exits or t.kind == DIRECTIVE for t in arm.heading)
 
     def _is_other_result(self, last: Statement, earlier: list[Statement]) -> bool:
@@ -178,7 +201,7 @@ class _Walk:
 
     def in_block(self, block: list[Statement], depth: int, is_repeated: bool) -> Iterator[Step]:
         """The steps in a block. In a loop, later exits decide whether quoted code runs again."""
-        holding = {at for at, statement in enumerate(block) if self._holds_quote([statement])}
+        holding = {at for at, statement in enumerate(block) if self.holds_quote([statement])}
         last = max(holding, default=-1)
         for at, statement in enumerate(block):
             before = block[at - 1]
@@ -206,7 +229,7 @@ class _Walk:
         is_switch, is_reached = _has(statement, _SWITCHES), False
         is_repeated = is_repeated or _has(statement, _LOOPS)
         for arm in statement:
-            is_quoted, holds_quote = self.is_quoted(arm.heading), self._holds_quote(arm.body)
+            is_quoted, holds_quote = self.is_quoted(arm.heading), self.holds_quote(arm.body)
             if not (is_quoted or holds_quote) and _has([arm], _FINALLY):
                 continue  # It runs either way.
             yield Step(arm.heading, depth, not is_reached or self._can_exit(arm))

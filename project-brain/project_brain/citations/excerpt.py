@@ -50,6 +50,19 @@ class Excerpt:
     def line_ranges(self) -> list[tuple[int, int]]:
         return [(1, len(self.source.lines))]
 
+    def enclosing_function(self) -> Declared | None:
+        """The outermost function of which it is only a part."""
+        outline, (first, last) = self.source.outline, self.line_ranges()[0]
+        if outline is None:
+            return None
+        for each in outline.everything:
+            if (
+                each.kind in ("function", "method")
+                and each.first_line < first <= last <= each.last_line
+            ):
+                return Declared(self.source, outline, each.name)
+        return None
+
     def stamped(self) -> Citation:
         """Its place with its own stamps, which is enough to find it in another version."""
         return Citation(self.place.path, self.place.symbol, self.place.lines, stamps=self.stamps())

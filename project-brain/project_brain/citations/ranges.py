@@ -212,7 +212,16 @@ def unchanged(source: SourceFile, citation: Citation) -> Lines | None:
         found = in_context
     elif len(found) < had or had >= _MOST_COPIES or is_overwritten(source, citation, found):
         return None
+    elif not in_context and _has_closed_up(source, stamps):
+        # Whole declarations may move. Statements that have left their place mean something else.
+        found = [lines for lines in found if not lines.enclosing_function()]
     return min(found, key=lambda lines: abs(lines.first - first), default=None)
+
+
+def _has_closed_up(source: SourceFile, stamps: dict[str, str]) -> bool:
+    """Whether the range's two neighbours now stand together."""
+    _, marks = _marked_lines(source)
+    return hints.marks_in(stamps.get("ends", ""))[::3] in map(list, zip(marks, marks[1:]))
 
 
 def _has_grown(lines: Lines, stamps: dict[str, str], length: int) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from project_brain.base.text import digest_text, one_line
-from project_brain.citations import decoration, quotes, renames
+from project_brain.citations import decoration, outer_conditions, quotes, renames
 from project_brain.citations.excerpt import Declared
 from project_brain.citations.languages import SQL_WITHOUT_CONSTRAINTS
 from project_brain.index import cache
@@ -82,6 +82,11 @@ class ConcernAssessor:
             return Assessment("high", "the file is binary or huge, so any change may matter")
         is_gone = self._checked.state == "gone"
         new, earlier = self.analysed(found), self.analysed(old) if old else None
+        if self._quoted and all(new.offsets.values()):
+            if outer_conditions.have_changed(citation, found, lambda: self._checked.pinned_code):
+                return Assessment(
+                    "high", "what governs the quote from outside the cited code changed"
+                )
         if self.is_intact():
             lost = concern.lost_quote(new, earlier)
             if lost:

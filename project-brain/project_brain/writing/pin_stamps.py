@@ -5,7 +5,7 @@ from __future__ import annotations
 from project_brain.base.errors import Refused, WrongCall
 from project_brain.base.secrets import redact, redact_within
 from project_brain.base.text import one_line
-from project_brain.citations import quotes, statements
+from project_brain.citations import outer_conditions, quotes, statements
 from project_brain.citations.citation import Citation
 
 TYPE_CHECKING = False
@@ -75,6 +75,8 @@ def with_rests_stamp(
     quoted = [quote for quote in quoted if quotes.places(quote, excerpt)]
     stamps = {name: value for name, value in pin.stamps.items() if not quotes.is_stamp(name)}
     stamps.update(concern_assessor.stamps_for(excerpt, text, quoted, has_quote or bool(quoted)))
+    if quoted:
+        stamps[outer_conditions.STAMP] = outer_conditions.stamp(excerpt, quoted)
     return Citation(pin.path, pin.symbol, pin.lines, stamps={**stamps, **quotes.stamps(quoted)})
 
 

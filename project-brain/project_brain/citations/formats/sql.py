@@ -19,6 +19,9 @@ _BEFORE_ADDED = words("add column constraint if not exists")
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 _CONSTRAINTS = words("primary foreign unique check exclude like")
 _TABLE_ITEMS = _CONSTRAINTS | words("constraint key index fulltext spatial")
+_PASSED_OVER = words("add if not exists with nocheck")
+# These start a statement that may alter a table somewhere inside it.
+_WRAPPING = words("do if begin rename exec execute")
 _QUERY_NAME = re.compile(r"(?m)^-- ?name: ?([\w-]+)")  # As sqlc, aiosql and yesql have it.
 
 
@@ -26,8 +29,8 @@ def read(text: str) -> Reading:
     tokens = sql_statements.lex(text)
     blocks: list[NamedBlock] = []
     spellings: dict[str, str] = {}
-    columns: dict[str, list[str]] = {}
-    bindings = _Bindings(text, tokens, blocks)
+    columns: dict[str, list[str]] = {}  # By table, in lower case.
+    bindings = _Bindings(text, tokens, blocks, columns)
     for first, last in sql_statements.split(tokens):
         for name in _QUERY_NAME.findall(text, tokens[first - 1].end, tokens[first].start):
             blocks.append(NamedBlock(name, "query", [(first, last)]))
@@ -42,13 +45,13 @@ def read(text: str) -> Reading:
                 continue
             if tokens[first].form == "create" and tokens[after].text == "(":
                 own_columns = list(_columns(text, tokens, after))
-                columns[name] = [column for column, _ in own_columns]
+                columns[name.lower()] = [column for column, _ in own_columns]
             else:
                 named = {content(token).lower() for token in tokens[after : last + 1]}
-                known = {column.lower(): column for column in columns.get(name, ())}
+                known = {column.lower(): column for column in columns.get(name.lower(), ())}
                 known = {**{c.lower(): c for c in _added(text, tokens, after, last)}, **known}
                 own_columns = [(known[c], (first, last)) for c in known if c in named]
-                columns[name] = list(known.values())
+                columns[name.lower()] = list(known.values())
             for column, span in own_columns:
                 also = [f"{alias}.{column.lower()}" for alias in aliases]
                 blocks.append(
@@ -61,14 +64,18 @@ def read(text: str) -> Reading:
                 break
         if kind == "index":
             bindings.in_index(first, at, last)
+        elif not kind and tokens[first].form in _WRAPPING:
+            bindings.in_wrapper(first, last)
     return tokens, [*blocks, *bindings.added()]
 
 
 class _Bindings:
     """Gathers the constraints and indexes that are written apart from what they bind."""
 
-    def __init__(self, text: str, tokens: list[Token], blocks: list[NamedBlock]) -> None:
-        self.text, self.tokens, self.blocks = text, tokens, blocks
+    def __init__(
+        self, text: str, tokens: list[Token], blocks: list[NamedBlock], tables: dict[str, list[str]]
+    ) -> None:
+        self.text, self.tokens, self.blocks, self.tables = text, tokens, blocks, tables
         self.spans: dict[str, set[tuple[int, int]]] = {}  # By table or column, in lower case.
         self.named: dict[str, list[str]] = {}  # What each constraint or index binds.
 
@@ -87,9 +94,14 @@ class _Bindings:
         table, is_created = name.lower(), self.tokens[first].form == "create"
         if is_created and self.tokens[after].text != "(":
             return
+        if self.tokens[first].form == "drop" or self.words(after, after + 1) == ["rename", "to"]:
+            self.bind(self.all_columns(table), (first, last))
         bounds = (after, self.tokens[after].partner) if is_created else (after - 1, last + 1)
         for start, end in _items(self.tokens, *bounds):
-            words = [w for w in self.words(start, end) if w not in ("add", "if", "not", "exists")]
+            words = self.words(start, end)
+            words = [
+                w for w in words[2 * (words[:2] == ["with", "check"]) :] if w not in _PASSED_OVER
+            ]
             span = (start, end) if is_created else (first, last)
             if words[:1] and words[0] in _TABLE_ITEMS:
                 bound = self.columns(table, words)
@@ -100,8 +112,24 @@ class _Bindings:
             elif len(words) > 2 and words[1] in _TABLE_ITEMS:  # DROP CONSTRAINT, and the like.
                 # PostgreSQL names a column's own constraint as in `users_email_key`.
                 column = words[2].removeprefix(table + "_").rpartition("_")[0]
-                for own in words[1:]:
-                    self.bind(self.named.get(f"{table}.{own}", [f"{table}.{column}"]), span)
+                bound = [name for own in words[1:] for name in self.named.get(f"{table}.{own}", ())]
+                every = self.all_columns(table)
+                guessed = [name for name in every if name == f"{table}.{column}"]
+                self.bind(bound or guessed or every, span)  # In doubt, it may be any column's.
+
+    def all_columns(self, table: str) -> list[str]:
+        return [f"{table}.{column.lower()}" for column in self.tables.get(table, ())]
+
+    def in_wrapper(self, first: int, last: int) -> None:
+        """It binds each table that it names, with the columns that it names, or else them all."""
+        written = self.text[self.tokens[first].start : self.tokens[last].end].lower()
+        words = set(re.findall(r"\w+", written))
+        if words.isdisjoint(("table", "index", "sp_rename")):
+            return  # It only reads or fills them.
+        for table in (name for name in self.tables if name.rpartition(".")[2] in words):
+            every = self.all_columns(table)
+            named = [name for name in every if name.rpartition(".")[2] in words]
+            self.bind([table, *(named or every)], (first, last))
 
     def in_index(self, first: int, at: int, last: int) -> None:
         on = next((i for i in range(at, last) if self.tokens[i].form == "on"), last)
