@@ -89,6 +89,7 @@ def test_a_marker_is_found_in_comments(path, text, rule, lines):
         r"console\.log", r"\beval\b", r"import\s+pickle", "^import os", "foo|bar", "(log|debug)",
         "console.*", "print(.*)", "[0-9]+", "https?://", "sk_live_", "REACT_APP_*", "AKIA", "*.only",
         "process.env.SECRET_", "sk_live", "[Pp]assword", "/eval/i", "[[:digit:]]", "[abc]{2,}", "a(?=b)",
+        "console.log(*)", "os.system*", "print(...)",
     ],
 )  # fmt: skip
 def test_a_pattern_or_half_a_word_never_matches(rule):
@@ -389,7 +390,19 @@ def test_a_rule_on_a_folder_of_prose_gets_a_warning(project):
     assert "only prose" in added["warnings"][0]
 
 
-@pytest.mark.parametrize("marker", ["ignore_for_file", "ignore: unused", "DO NOT MERGE", "skipcq"])
+@pytest.mark.parametrize(
+    "marker",
+    [
+        "ignore_for_file",
+        "ignore: unused",
+        "DO NOT MERGE",
+        "skipcq",
+        "NOCOMMIT",
+        "typed: false",
+        "gitleaks:allow",
+        "SPDX-License-Identifier: GPL",
+    ],
+)
 def test_the_markers_of_other_tools_live_in_comments_too(marker):
     assert forbid_forms.is_comment_marker(marker)
 
@@ -401,3 +414,45 @@ def test_a_marker_typed_by_hand_with_its_colon_is_enforced(project):
     project.write("src/a.py", "x = f()  # type: ignore\n")
     broken = project.json("check", exit_code=1)["broken"]
     assert [each["forbid"] for each in broken] == ["type: ignore"]
+
+
+@pytest.mark.parametrize("rule", ["count(*)", "char*", "catch(...)", "catch (...)"])
+def test_code_that_only_looks_like_a_wildcard(rule):
+    assert forbid_forms.why_it_never_matches(rule) == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- markdownlint-disable -->\n---\ncites: [./]\nforbid: [eval]\n---\n",
+        "---\ntype: rule\ncite: [./]\nforbid: [eval]\n---\n",
+        "---\ntype: rule\ncites: [./]\nforbids: [eval]\n---\n",
+    ],
+)
+def test_a_rule_that_was_typed_slightly_wrong_fails_the_check(project, text):
+    project.write("a.py", "x = 1\n")
+    project.write(".brain/wiki/A.md", text)
+    assert "NOT CHECKED" in project.run("check", "--fail-on", "broken").stdout
+    assert project.json("check", "--fail-on", "broken", exit_code=1)["unchecked"]
+
+
+@pytest.mark.parametrize("remedy", [0, 1], ids=["follow", "leave"])
+@pytest.mark.parametrize(
+    ("scope", "old", "new"),
+    [("app/", "app/pay", "pay"), ("app/*/**", "app/pay", "lib/billing")],
+)
+def test_a_folder_cannot_leave_a_rule_in_silence(project, scope, old, new, remedy):
+    for path in (f"{old}/a.py", f"{old}/b.py", "app/web/main.py"):
+        project.write(path, f"name = {path!r}\n")
+    project.add("decision", "Store JSON", "--cite", scope, "--forbid", "import pickle")
+    project.commit()
+    project.git("switch", "-qc", "work")
+    (project.root / new).parent.mkdir(exist_ok=True)
+    project.git("mv", old, new)
+    check = ("check", "--base", "main", "--fail-on", "rules")
+    (found,) = project.json(*check, exit_code=1)["unchecked"]
+    assert f"whose files have moved to {new}/" in found["reason"]
+    project.json(*found["reason"].split("`")[1::2][remedy].split())
+    project.write(f"{new}/a.py", "import pickle\n")
+    after = project.json(*check, exit_code=1 - remedy)
+    assert (after["unchecked"], len(after["broken"])) == ([], 1 - remedy)

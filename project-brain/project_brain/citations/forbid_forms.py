@@ -11,6 +11,7 @@ _MARKER = re.compile(
     r"|\b(?:TODO|FIXME|HACK|XXX|noqa|nosec|nolint|NOLINT\w*|NOSONAR|NOPMD|nosemgrep|noinspection)\b"
     r"|\b(?:nocov|pragma:|pylint:|pyright:|mypy:|ruff:|rubocop:|lint:|shellcheck\b|\$FlowFixMe)"
     r"|\b(?:ignore_for_file|skipcq|LCOV_EXCL_\w+|frozen_string_literal|WIP|(?i:do not (?:merge|submit)))\b"
+    r"|(?i:\bnocommit\b)|^(?:typed: |gitleaks:|SPDX-|@SuppressWarnings)"
     r"|^ignore: |^(?:checkov|phpcs|tfsec|trivy):|^@(?:codeCoverageIgnore|(?:phpstan|psalm)-)"
     r"|\w(?:-|: ?| )(?:ignore|disable|suppress|expect-error|nocheck|no cover)\b|\w: ?(?:off|skip)$"
 )
@@ -18,6 +19,7 @@ _PATTERN = re.compile(
     r"\\[.()\[\]|*+?$]|\\[sdwSDW](?![A-Za-z])|\\b\w+\\b|\w\\b|^\\b|\[\^|\[\w-\w|\(\?[:!i]|\.\+(?!\s)"
     r"|^\^|[;)]\$$|\w\?:?//|\((?:[\w.]+\|)+[\w.]+\)|^[\w.(-]+(?:\|[\w.(-]+)+$|_\*|^\*\.\w"
     r"|^/\w[^/]*/[gim]{1,3}$|\[(?:[A-Z][a-z]|[a-z][A-Z])\]\w|\[\[:\w+:\]|\]\{\d[\d,]*\}|\(\?<?[=!]"
+    r"|\.\w+(?:\(\*\)|\*)$|(?<!catch)(?<=\w)\(\.\.\.\)$"
     r"|^(?!import |(?i:select) ).*\.\*"
 )
 _HALF_A_WORD = re.compile(

@@ -30,7 +30,7 @@ def check(
     """With a `package`, only on the code in it. It exits with 1 on the `fatal` sorts of finding."""
     brain, repo, named = call.brain, call.brain.repo, call.notes(call["notes"])
     touched = change.files if change else None
-    passed_over = unchecked_rules.find(checks, change.paths if change else None)
+    passed_over = unchecked_rules.find(checks, change)
     if repo and being_merged(repo) and not call["base"]:
         change = None  # What differs from HEAD is the other branch's work, which was judged there.
     breaches = forbidden.broken(checks, touched, named)

@@ -8,8 +8,7 @@ import re
 from project_brain.base import deadline
 from project_brain.base.text import one_line, plural
 from project_brain.index import queries
-from project_brain.index.condition import LIVE, RECORDS, of_kind, with_header_key
-from project_brain.notes.header_keys import RULE_NAMES
+from project_brain.index.condition import RECORDS, of_kind, with_header_key
 from project_brain.recall import unchecked_rules
 from project_brain.recall.call_rules import is_protected
 from project_brain.shell import runners, word_patterns
@@ -65,10 +64,8 @@ def compile_rules(catalog: Catalog) -> tuple[Compiled, list[str]]:
     for _, _, words, _ in rules["forbid_command"] + rules["before"]:
         rules["fragments"].append(max(runners.program_name(words[-1]).split("*"), key=len))
     rules["problems"] += [
-        f"{catalog.brain.shown(entry.path)}: `{one_line(key, 40)}` is none of {', '.join(RULE_NAMES)}."
-        for entry in catalog.notes(of_kind("rule") & LIVE, "path")
-        for key in entry.fields
-        if key not in RULE_NAMES and key.lower().startswith(("forbid", "protect", "require"))
+        f"{catalog.brain.shown(entry.path)}: {why}"
+        for entry, why in unchecked_rules.misspelt(catalog)
     ]
     unreadable = [n for n in unchecked_rules.unreadable(catalog) if n["level"] == "broken"]
     rules["problems"] += [f"{note['note']}: {note['reason']}" for note in unreadable]

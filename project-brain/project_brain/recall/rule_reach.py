@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import posixpath
+from collections import Counter
 
 from project_brain.base import deadline
 from project_brain.citations import forbidden_uses
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from project_brain.citations.checker import Checker
     from project_brain.citations.excerpt import Excerpt
     from project_brain.citations.forbidden_uses import Use
+    from project_brain.recall.change import Change
 
 _PROSE = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
 
@@ -24,6 +27,14 @@ def _in_scope(scope: Citation, path: str) -> bool:
     ending = os.path.splitext(path)[1].lower()
     is_wanted = ending not in _PROSE or ending[1:] in scope.path.rpartition("/")[2].lower()
     return is_wanted and scope.covers(path)
+
+
+def _differing_folders(old: str, new: str) -> tuple[str, str]:
+    """The two paths without the ending that they share. Each keeps a folder, if it has one."""
+    one, other = old.split("/")[:-1], new.split("/")[:-1]
+    while one[1:] and other[1:] and one[-1] == other[-1]:
+        del one[-1], other[-1]
+    return "/".join(one or ".") + "/", "/".join(other or ".") + "/"
 
 
 class Reach:
@@ -52,6 +63,21 @@ class Reach:
         """The citations that cover no code any more."""
         gone = (c for c in self.citations if self.checker.check(c).state == "gone")
         return [citation for citation in gone if citation.is_scope or not self._follow(citation)]
+
+    def folders_that_left(self, change: Change) -> list[tuple[str, str]]:
+        """The old and the new name of each folder from which files moved out of its scopes together."""
+        present = {p for p in change.files if os.path.lexists(os.path.join(self.checker.root, p))}
+        covered = {p for p in change.files if any(_in_scope(scope, p) for scope in self.scopes)}
+        gone: dict[str, list[str]] = {}
+        for path in covered - present:
+            gone.setdefault(posixpath.basename(path), []).append(path)
+        arrived = {path for path in present - covered if posixpath.basename(path) in gone}
+        moves = Counter(
+            _differing_folders(old, new)
+            for new in arrived - change.contents(change.old, arrived).keys()
+            for old in gone[posixpath.basename(new)]
+        )
+        return sorted(folders for folders, count in moves.items() if count > 1)
 
     @property
     def excerpts(self) -> list[Excerpt]:

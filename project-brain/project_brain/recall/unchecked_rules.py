@@ -7,18 +7,21 @@ from contextlib import suppress
 
 from project_brain.base.text import one_line
 from project_brain.index import queries
-from project_brain.index.condition import WITHOUT_HEADER
+from project_brain.index.condition import LIVE, WITHOUT_HEADER, of_kind
 from project_brain.notes.header_keys import RULE_NAMES
 from project_brain.recall import forbidden
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Iterator
     from typing import Literal, TypedDict
 
     from project_brain.index.catalog import Catalog
     from project_brain.index.entry import Entry
+    from project_brain.notes.note import Note
+    from project_brain.recall.change import Change
     from project_brain.recall.freshness import Freshness
+    from project_brain.recall.rule_reach import Reach
 
     Level = Literal["broken", "high", "low"]
 
@@ -45,10 +48,7 @@ def unreadable(catalog: Catalog) -> list[Unchecked]:
     for entry in catalog.notes(WITHOUT_HEADER, "path"):
         with suppress(FileNotFoundError):  # Removed since the scan.
             loaded = note.load(catalog.brain, entry.path)
-            problem, end = loaded.header.problem, loaded.header.end or None
-            if entry.is_record and not (problem or end):
-                end = max(loaded.text.find("\n---"), 0)
-            header = loaded.text[:end].lower().replace("-", "_") if problem or end else ""
+            problem, header = loaded.header.problem, _meant_as_header(loaded)
             keys = set(re.findall(r"(?m)^\W*(\w+)\W?\s*:", header))
             level: Level = (
                 "broken" if keys & {*RULE_NAMES} else "high" if "cites" in keys else "low"
@@ -60,34 +60,80 @@ def unreadable(catalog: Catalog) -> list[Unchecked]:
     return found
 
 
-def find(checks: Freshness, touched: Collection[str] | None = None) -> list[Unchecked]:
+def _meant_as_header(note: Note) -> str:
+    """With its keys spelt as we spell them. It may lack its first line, or have a comment above it."""
+    if note.header.problem:
+        text = note.text[: note.header.end or None]
+    else:
+        above, _, rest = note.text.partition("\n---")
+        is_displaced = re.fullmatch(r"\s*<!--.*-->\s*", above)
+        text = rest.partition("\n---")[0] if is_displaced else above * bool(rest and note.is_record)
+    return text.lower().replace("-", "_")
+
+
+def misspelt(catalog: Catalog) -> list[tuple[Entry, str]]:
+    """Each rule with a key that only looks like a rule's, such as `forbids`, and what is wrong."""
+    return [
+        (entry, f"`{one_line(key, 40)}` is none of {', '.join(RULE_NAMES)}.")
+        for entry in catalog.notes(of_kind("rule") & LIVE, "path")
+        for key in entry.fields
+        if key not in RULE_NAMES and key.lower().startswith(("forbid", "protect", "require"))
+    ]
+
+
+def find(checks: Freshness, change: Change | None = None) -> list[Unchecked]:
     """Those, and the rules that cover no code or never match.
 
-    With `touched`, a rule that became idle in some other change is only `low`.
+    With a `change`, a rule that became idle in some other one is only `low`.
     """
-    rules = queries.rules_in_force(checks.catalog, forbidden.RULES_KEY, "requires")
-    idle = (report for entry in rules for report in _idle(checks, entry, touched))
-    return [] if checks.catalog.brain.is_personal else [*unreadable(checks.catalog), *idle]
+    catalog = checks.catalog
+    if catalog.brain.is_personal:
+        return []
+
+    def faulty(entry: Entry, reason: str) -> Unchecked:
+        is_new = change is None or catalog.brain.shown(entry.path) in change.paths
+        return _report(catalog, entry, reason, "broken" if is_new else "low")
+
+    found = [*unreadable(catalog), *(faulty(*each) for each in misspelt(catalog))]
+    for entry in queries.rules_in_force(catalog, forbidden.RULES_KEY, "requires"):
+        reach = forbidden.reach_of(checks, entry, with_about=bool(entry.get_list("requires")))
+        found += [faulty(entry, reason) for reason in _faults(entry, reach)]
+        found += _left_behind(catalog, entry, reach, change)
+    return found
 
 
-def _idle(checks: Freshness, entry: Entry, touched: Collection[str] | None) -> Iterator[Unchecked]:
-    from shlex import quote
-
+def _faults(entry: Entry, reach: Reach) -> Iterator[str]:
     from project_brain.citations.forbid_forms import why_it_never_matches
 
-    catalog = checks.catalog
-    reach = forbidden.reach_of(checks, entry, with_about=bool(entry.get_list("requires")))
     if not reach.citations:
-        yield _report(catalog, entry, "its rule cites no code. Give it some with --cite.", "low")
-    for lost in reach.lost():
-        is_new = touched is None or any(map(lost.covers, touched))
-        reason = (
-            f"its rule covered {one_line(lost.written, 150)}, which is gone. Run "
-            f"`confirm {quote(entry.key)} --cite NEW-PLACE`, or supersede the note."
-        )
-        yield _report(catalog, entry, reason, "broken" if is_new else "low")
+        yield "its rule cites no code. Give it some with --cite."
     for forbid in entry.get_list(forbidden.RULES_KEY):
         if fault := why_it_never_matches(forbid):
-            is_new = touched is None or catalog.brain.shown(entry.path) in touched
-            reason = f"`{one_line(forbid, 80)}` never matches: {fault}"
-            yield _report(catalog, entry, reason, "broken" if is_new else "low")
+            yield f"`{one_line(forbid, 80)}` never matches: {fault}"
+
+
+def _left_behind(
+    catalog: Catalog, entry: Entry, reach: Reach, change: Change | None
+) -> Iterator[Unchecked]:
+    """Its citations whose code has gone, and the folders that this change takes out of its reach."""
+    from shlex import quote
+
+    key = quote(entry.key)
+    for lost in reach.lost():
+        is_new = change is None or any(map(lost.covers, change.files))
+        reason = (
+            f"its rule covered {one_line(lost.written, 150)}, which is gone. Run "
+            f"`confirm {key} --cite NEW-PLACE`, or supersede the note."
+        )
+        yield _report(catalog, entry, reason, "broken" if is_new else "low")
+    if change is None or reach.lost():
+        return
+    for old, new in reach.folders_that_left(change):
+        records = (entry, *catalog.naming(entry.key, "updates"))
+        if change.paths.isdisjoint(catalog.brain.shown(each.path) for each in records):
+            reason = (
+                f"its rule covered {one_line(old, 150)}, whose files have moved to {one_line(new, 150)}. "
+                f"Run `edit {key} --amend --cite {quote(new)}`; or, if it is not to follow them, "
+                f"`update {key} --status {entry.status}`."
+            )
+            yield _report(catalog, entry, reason, "broken")

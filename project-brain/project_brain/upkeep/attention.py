@@ -54,7 +54,7 @@ def needed(
         "citations": [checks.report(c) for c in sorted(stale, key=lambda c: not c.is_alarm)],
         "broken": [breach.report() for breach in broken],
         "unmet": required_changes.unmet_by(checks, change) if change.old else [],
-        "unchecked": [e for e in unchecked_rules.find(checks, change.paths) if e["level"] != "low"],
+        "unchecked": [e for e in unchecked_rules.find(checks, change) if e["level"] != "low"],
         "rivals": [
             {**rivalry.describe(catalog.brain.prefix), "remedy": rivalry.remedy}
             for rivalry in rivalries
