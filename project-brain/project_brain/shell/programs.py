@@ -29,6 +29,8 @@ _FORMATTERS = (
     "clang-format -i", "Set-Content", "Add-Content",
 )  # fmt: skip
 _REWRITING_OPTIONS = {"--write", "--fix", "--in-place", "--autocorrect"}
+# A formatter only reads the file that follows one of these.
+_SETTINGS = ("-c", "--config", "--config-file", "--config-path", "--ignore-path", "--settings-path")
 _ONLY_LOOKS = {
     "--check",
     "--diff",
@@ -87,7 +89,11 @@ def written_by(command: ShellCommand) -> list[str]:
     is_rewriting = is_formatter or _REWRITING_OPTIONS.intersection(command.words)
     if not is_rewriting or name_of(command) in _LOOKERS:
         return []
-    named = [word for word in operands(command) if os.path.isfile(resolved(word, command.folder))]
+    named = [
+        word
+        for word in operands(command, _SETTINGS)
+        if os.path.isfile(resolved(word, command.folder))
+    ]
     return named or [UNKNOWN]
 
 
@@ -163,7 +169,20 @@ def _copies(command: ShellCommand) -> list[str]:
         return []
     if not (target.endswith("/") or os.path.isdir(resolved(target, command.folder))):
         return [target]
-    return [os.path.join(target, os.path.basename(source)) for source in sources]
+    if "--delete" in command.words:
+        return [os.path.join(target, os.path.basename(source)) for source in sources]
+    return [os.path.join(target, name) for source in sources for name in _names(command, source)]
+
+
+def _names(command: ShellCommand, source: str) -> list[str]:
+    """The names that a source gives its copies. That of `dir/.`, or rsync's `dir/`, is not one."""
+    is_contents = source.endswith("/.") or (command.program == "rsync" and source.endswith("/"))
+    if not (is_contents or any(mark in source for mark in "*?")):
+        return [os.path.basename(source.rstrip("/"))]
+    from glob import glob
+
+    pattern = resolved(source, command.folder) + "/*" * is_contents
+    return sorted(map(os.path.basename, glob(pattern)))[:_MOST_WRITES]
 
 
 def _moved(command: ShellCommand) -> list[str]:
