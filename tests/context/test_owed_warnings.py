@@ -192,3 +192,55 @@ def test_a_packages_brain_adds_to_the_one_above(agent):
     text = agent.shell("printf 'import pickle\\neval(x)\\n' > src/b.py")
     assert USES in text and "b.py:2 uses `eval(`" in text
     assert f"cwd: {project.root.resolve() / 'src'}" in text
+
+
+def test_a_breach_is_told_once_while_it_stays_and_again_if_it_comes_back(agent):
+    assert USES in agent.shell("echo 'import pickle' > src/b.py")
+    assert agent.shell("echo 'import os' >> src/b.py") == ""
+    assert agent.shell("echo 'import json' > src/b.py") == ""
+    assert USES in agent.shell("echo 'import pickle' > src/b.py")
+    assert "src/b.py:2" in agent.shell("echo 'import pickle' >> src/b.py")
+
+
+@pytest.mark.parametrize("command", ["git fetch", "git add -A"])
+def test_a_git_command_that_changes_no_file_takes_no_change_for_gits(agent, command):
+    agent.project.write("src/b.py", "import pickle\n")
+    assert USES in report(agent, command) + report(agent, "make")
+
+
+def test_a_stash_that_is_popped_at_once_hides_nothing(agent):
+    agent.project.write("fix.sh", "echo 'import pickle' > src/b.py\n")
+    assert USES in agent.shell("sh fix.sh && git stash -q && git stash pop")
+
+
+def test_compaction_drops_no_change_of_a_command_in_the_background(agent):
+    report(agent, "make &")
+    agent.project.write("src/b.py", "import pickle\n")
+    agent.hook("SessionStart", source="compact")
+    assert USES in report(agent, "python3 -V")
+
+
+def test_a_breach_that_the_file_had_before_is_not_called_the_agents(agent):
+    agent.project.write("src/b.py", "import pickle\n")
+    agent.project.commit()
+    agent.prompt("carry on")
+    text = agent.shell("echo 'x = 1' >> src/b.py")
+    assert USES in text and "Your edit" not in text
+
+
+def test_a_command_that_names_no_file_is_not_blamed_for_one(agent):
+    agent.project.write("src/b.py", "import pickle\n")
+    text = report(agent, "gh pr view 3")
+    assert USES in text and "Your edit" not in text
+    helper = Agent(agent.project, subagent="helper")
+    assert "Your edit added" in report(helper, "sed -i s/json/pickle/ src/b.py && pytest")
+
+
+def test_someone_elses_commit_is_not_blamed_on_the_next_call(agent):
+    agent.project.add("rule", "Keep the README", "--cite", "src/", "--requires", "README.md")
+    agent.project.commit()
+    agent.prompt("carry on")
+    agent.project.write("src/b.py", "import os\n")
+    agent.project.commit()
+    assert "perhaps not yours" in report(agent, "python3 -V")
+    assert "went against" not in agent.message and "Keep the README" in agent.message

@@ -95,6 +95,11 @@ def test_a_protected_path_opens_only_to_the_repeated_call(agent):
         ("openapi-generator -o gen/client.ts", False),
         ("protoc api.proto | tee gen/client.ts; python3 gen.py > gen/client.ts", False),
         ("git checkout -- gen/client.ts", False),
+        ("prettier --config gen/client.ts --write src", False),
+        ("cp src/* .", False),
+        ("cp -r src/. ./; rsync -a src/ ./", False),
+        ("cp src/* gen/", True),
+        ("rsync -a src/ gen/", True),
     ],
 )
 def test_a_command_that_plainly_writes_a_protected_path(agent, command, is_stopped):
@@ -255,3 +260,28 @@ def test_a_protected_folder_is_followed_to_its_new_name(agent):
     agent.project.commit()
     agent.project.git("mv", "made", "built")
     assert "Run make." in agent.propose("Write", file_path="built/new.ts", content="")
+
+
+@pytest.mark.parametrize(
+    ("command", "is_reported"),
+    [
+        ("find . -name '*.ts' -exec sed -i '1i x' {} +", True),
+        ("ls */*.ts | xargs sed -i '1i x'", True),
+        ("sh make.sh && python3 -c \"print(open('gen/client.ts').read())\"", False),
+    ],
+)
+def test_an_edit_of_unnamed_files_is_reported_unless_a_generator_ran(agent, command, is_reported):
+    agent.project.write("make.sh", "echo made >> gen/client.ts\n")
+    agent.project.commit()
+    agent.hook("SessionStart")
+    assert ("Run make." in agent.shell(command)) == is_reported
+
+
+def test_rules_hold_from_a_folder_beside_the_project_in_which_the_conversation_began(agent):
+    root = agent.project.root
+    call = {"tool_name": "Bash", "tool_input": {"command": f"cd {root} && npm install"}}
+    (beside := root.parent / "beside").mkdir()
+    agent.hook("SessionStart")
+    for caller, is_stopped in ((agent, True), (Agent(agent.project, "stranger"), False)):
+        caller.hook("PreToolUse", cwd=str(beside), **call)
+        assert bool(caller.denial) == is_stopped

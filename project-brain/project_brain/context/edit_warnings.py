@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from project_brain.context.hook_context import HookContext
     from project_brain.context.observations import CodeChanged
+    from project_brain.recall.forbidden import Breach
     from project_brain.recall.freshness import Checked
 
 _MOST_IN_A_SUMMARY = _PLACES_SHOWN = 3
@@ -44,14 +45,18 @@ def broken_rules(context: HookContext, changed: CodeChanged) -> Iterator[Candida
     paths, catalog = list(changed.paths), context.catalog
     context.are_current(catalog.having("n", queries.citing_files(catalog, paths)))
     found = forbidden.broken(context.checks, paths)
-    new = [breach for breach in found if breach.subject not in context.call.shown]
-    own = _own(context, [breach.subject for breach in new if changed.paths.get(breach.path)])
+    subjects = dict(zip(found, forbidden.subjects(found)))
+    _forget_mended(context, paths, subjects)
+    new = [breach for breach in found if subjects[breach] not in context.call.shown]
+    edited = [breach for breach in new if changed.paths.get(breach.path)]
+    earlier = _there_before(context, changed, edited)
+    own = _own(context, [subjects[breach] for breach in edited if subjects[breach] not in earlier])
     for is_own, (heading, remedy) in _BREACH_WORDING.items():
-        if breaches := [breach for breach in new if (breach.subject in own) == is_own]:
+        if breaches := [breach for breach in new if (subjects[breach] in own) == is_own]:
             notes = forbidden.by_note(breaches)
             rule = named([breach.entry for breach in breaches])
             yield CandidateGroup(
-                [_broken(context, uses, min(len(notes), 2)) for uses in notes],
+                [_broken(context, uses, subjects, min(len(notes), 2)) for uses in notes],
                 heading,
                 f"{remedy} {_IF_WANTED}",
                 share=ALWAYS,
@@ -61,7 +66,33 @@ def broken_rules(context: HookContext, changed: CodeChanged) -> Iterator[Candida
             )
 
 
-def _broken(context: HookContext, uses: list[forbidden.Breach], notes: int) -> Candidate:
+def _forget_mended(context: HookContext, paths: list[str], subjects: dict[Breach, str]) -> None:
+    """A breach that was removed is news if it comes back."""
+    shown, repo = context.call.shown, context.brain.repo
+    if context.catalog.unread or (repo and repo.unchecked):
+        return  # Some may only have been missed.
+    for path in paths:
+        name = f"breaches in {context.brain.root}/{path}"
+        before = set(filter(None, shown.get(name).split(",")))
+        now = {subject for breach, subject in subjects.items() if breach.path == path}
+        for subject in before - now:
+            shown.add(subject, "")
+        if now != before:
+            shown.add(name, ",".join(sorted(now)))
+
+
+def _there_before(context: HookContext, changed: CodeChanged, breaches: list[Breach]) -> set[str]:
+    """The subjects of the uses that these files had before the edit."""
+    found: set[str] = set()
+    for path in {breach.path for breach in breaches}:
+        text = context.watch.text_before(path, changed.before.get(path)) or ""
+        found.update(forbidden.subjects(forbidden.as_they_were(breaches, path, text)))
+    return found
+
+
+def _broken(
+    context: HookContext, uses: list[Breach], subjects: dict[Breach, str], notes: int
+) -> Candidate:
     entry, places = uses[0].entry, uses[: _PLACES_SHOWN // notes]
     lines = [f"  ! {forbidden.sentence(breach)}" for breach in places]
     if left := len(uses) - len(places):
@@ -70,7 +101,9 @@ def _broken(context: HookContext, uses: list[forbidden.Breach], notes: int) -> C
     def wordings() -> list[str]:
         return ["\n".join(["- " + forbidden.reason(context.brain, entry, 260 // notes), *lines])]
 
-    return Candidate(uses[0].subject, wordings, entry, also=[entry.key, *(u.subject for u in uses)])
+    return Candidate(
+        subjects[uses[0]], wordings, entry, also=[entry.key, *(subjects[u] for u in uses)]
+    )
 
 
 def _own(context: HookContext, changes: list[str], since: float = 0) -> set[str]:

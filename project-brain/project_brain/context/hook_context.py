@@ -51,7 +51,8 @@ class HookCall:
         found = {brain.root: brain for brain in here}
         for brain in self._brains_reached(cwd):
             is_inside = any(files.is_within(near.root, brain.root) for near in here)
-            if is_inside or files.is_within(brain.root, cwd) or git.is_same_clone(brain.repo, repo):
+            is_near = is_inside or files.is_within(brain.root, cwd)
+            if is_near or git.is_same_clone(brain.repo, repo) or self._began_in(brain):
                 found.setdefault(brain.root, brain)
         self.brains = list(found.values())
 
@@ -61,12 +62,15 @@ class HookCall:
         for brain in brains.at_or_above(folder, below, in_any_repository=True):
             repo = brain.repo if brain.root == folder else git.find(folder)
             if repo and not files.is_within(repo.top, brain.root):
-                from project_brain.notes.conversation_state import is_known
-
-                if git.is_same_clone(brain.repo, repo) or not is_known(brain, self.event.session):
+                if git.is_same_clone(brain.repo, repo) or not self._began_in(brain):
                     continue
             found.append(brain)
         return found
+
+    def _began_in(self, brain: Brain) -> bool:
+        from project_brain.notes.conversation_state import is_known
+
+        return is_known(brain, self.event.session)
 
     def _brains_reached(self, cwd: str) -> Iterator[Brain]:
         """Those over the files that the call names, short of the ones over the working folder."""

@@ -185,7 +185,7 @@ def _of_edit(context: HookContext, paths: list[str], owed: Owed) -> Iterator[Obs
 
 
 def _of_command(context: HookContext, line: ShellLine, owed: Owed) -> Iterator[Observation]:
-    from project_brain.sessions.disk_watch import POP
+    from project_brain.sessions.disk_watch import LEAVING_FILES, POP
 
     tool = context.event.tool
     if "project-brain" in line.text or ".brain" in line.text:
@@ -196,7 +196,7 @@ def _of_command(context: HookContext, line: ShellLine, owed: Owed) -> Iterator[O
         yield NotesHandled(f"{line.text}\n{tool.output}", is_write)
     if context.rules.may_concern(line):
         yield CommandRun(line)
-    for command in line.acting:
+    for command in (each for each in line.acting if each.git_verb not in LEAVING_FILES):
         pops = command.git_verb == "stash" and {"pop", "apply"}.intersection(command.words)
         owed["verbs"].append(POP if pops else command.git_verb)
     watch = context.watch
@@ -220,7 +220,7 @@ def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     changed = watch.look(owed["verbs"], everywhere=is_scripted)
     changed += watch.changed(p for p in edited if os.path.isfile(f"{context.brain.root}/{p}"))
     if line and context.rules.protecting:
-        named = [path for path in changed if is_scripted and _is_named_in(line.text, path)]
+        named = [path for path in changed if is_scripted and line.may_have_edited(path)]
         yield FilesWritten(named + ([] if context.event.tool.failed else _written_by_hand(context)))
     if not changed:
         return
@@ -230,9 +230,8 @@ def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     changed = _code(context, dict.fromkeys(changed))
     own = _own(context, {p: edit_authors.NAMED if p in edited else usual for p in changed})
     watch.accept([path for path in changed if path not in own])
-    # While a subagent's command ran, the others went on working.
-    is_sure = bool(edited or (line and not context.event.subagent))
-    owed["paths"].update({path: is_sure or owed["paths"].get(path, False) for path in own})
+    # While a command ran, other agents and the user went on working.
+    owed["paths"].update({path: bool(edited) or owed["paths"].get(path, False) for path in own})
     if line and len(own) <= MANY_FILES:
         yield from (LinesSeen(path, _no_line, is_edited=True) for path in own)
 
@@ -253,11 +252,6 @@ def _written_by_hand(context: HookContext) -> list[str]:
     paths = [real for path in typed for real in (absolute("", path), os.path.realpath(path))]
     root = context.brain.root
     return [path + "/" * os.path.isdir(f"{root}/{path}") for path in context.relative(paths)]
-
-
-def _is_named_in(text: str, path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    return name in text or bool(folder and f"{folder}/" in text)
 
 
 def _is_host_memory(file: str) -> bool:

@@ -6,7 +6,7 @@ import os
 
 from project_brain.base import deadline, files
 from project_brain.context import stops
-from project_brain.context.candidates import ALWAYS, CandidateGroup
+from project_brain.context.candidates import ALWAYS, CandidateGroup, named
 from project_brain.git import repo as git
 from project_brain.recall.call_rules import SECONDS_FOR_A_RULE, is_protected
 
@@ -69,7 +69,13 @@ def after_commit(context: HookContext, committed: Committed) -> list[CandidateGr
         change = Change(context.brain, first.old, committed.commits[-1].new)
         for rule in required_changes.unmet_by(context.checks, change):
             found += _candidate(context, rule, f"commit on {first.old}")
-    return stops.refusals(found, "That commit leaves a rule unmet:", _IF_IT_NEEDS_NONE, context)
+    line = context.call.line
+    if not found or (line and any(command.git_verb == "commit" for command in line.commands)):
+        return stops.refusals(found, "That commit leaves a rule unmet:", _IF_IT_NEEDS_NONE, context)
+    heading = "A new commit, perhaps not yours, leaves a rule unmet:"
+    rules = [each.entry for each in found if each.entry]
+    for_person = f"a new commit leaves unmet {named(rules)}"
+    return [CandidateGroup(found, heading, _IF_IT_NEEDS_NONE, share=ALWAYS, for_person=for_person)]
 
 
 def left_uncommitted(context: HookContext, _: TurnEnded) -> list[CandidateGroup]:

@@ -108,8 +108,8 @@ def _record(catalog: Catalog, event: HookEvent, brief: Brief) -> None:
             for note in (*brief["decisions"], *brief["gotchas"], *brief["open_items"]):
                 shown.add(already_shown.TITLE + note["id"])
         # After compaction in mid-turn, changes that are still to be checked stay the agent's.
-        if not conversation.files("owed-"):
-            watch = DiskWatch(catalog, conversation)
+        watch = DiskWatch(catalog, conversation)
+        if not (conversation.files("owed-") or (watch.has_run and not event.is_resumed)):
             watch.catch_up(ask_git=True)
             watch.save()
     except (OSError, BrainError):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import decode, digest_text
+from project_brain.base.text import digest_text
 from project_brain.citations.verdict import STALE
-from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.recall import moved_code
 from project_brain.recall.freshness import can_go_stale
@@ -24,16 +23,10 @@ def stale_in(checks: Freshness, path: str) -> dict[str, Checked]:
 
 
 def changed_since(
-    checks: Freshness, path: str, stale: list[Checked], before: str | None, commit: str
+    checks: Freshness, path: str, stale: list[Checked], before: str | None
 ) -> list[Checked]:
-    """Those whose code differs from what it was in the text `before`, or else at `commit`."""
+    """Those whose code differs from what it was in the text `before`, if that is known."""
     brain = checks.catalog.brain
-    if before is None and stale and brain.repo:
-        from project_brain.git import history
-
-        with optional(brain.repo, "the file before the edit"):
-            data = history.content_at(brain.repo, commit or "HEAD", path)
-            before = None if data is None else decode(data)
     if before is None or not stale:
         return stale
     from project_brain.citations.checker import Checker

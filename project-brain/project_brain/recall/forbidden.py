@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from project_brain.base.text import one_line
+from project_brain.base.text import digest_text, one_line
 from project_brain.index import queries
 from project_brain.index.versions import AMENDS
 from project_brain.notes.kinds import binds, kind_of
@@ -33,7 +33,7 @@ FORBIDDEN_CODE = "forbidden code"
 
 
 class Breach:
-    """One new use. `subject` names it for as long as the code around it stays."""
+    """One new use."""
 
     def __init__(self, entry: Entry, forbid: str, use: Use) -> None:
         self.entry = entry
@@ -41,7 +41,6 @@ class Breach:
         self.use = use
         self.path = use.path
         self.line = use.line
-        self.subject = f"forbid {entry.key} {use.path} {''.join(use.marks)}"
 
     def report(self) -> BreachReport:
         return {
@@ -51,6 +50,31 @@ class Breach:
             "path": self.path,
             "line": self.line,
         }
+
+
+def subjects(breaches: Sequence[Breach]) -> list[str]:
+    """A name for each, which lasts while its line and its declaration do."""
+    counts: dict[str, int] = {}
+    names = []
+    for each in breaches:
+        name = (
+            f"{each.entry.key} {each.forbid} {each.path} {each.use.marks[0]} {each.use.marks[-1]}"
+        )
+        counts[name] = counts.get(name, 0) + 1
+        names.append(digest_text(f"{name} {counts[name]}"))
+    return names
+
+
+def as_they_were(breaches: Sequence[Breach], path: str, text: str) -> list[Breach]:
+    """The uses of the same rules in an earlier version of one file."""
+    from project_brain.citations.forbidden_uses import uses_in
+    from project_brain.citations.source_file import SourceFile
+
+    rules = {(each.entry.key, each.forbid): each for each in breaches if each.path == path}
+    old = SourceFile(path, text.encode("utf-8", "replace"))
+    return [
+        Breach(b.entry, b.forbid, use) for b in rules.values() for use in uses_in(old, b.forbid)
+    ]
 
 
 def in_force(entry: Entry) -> bool:

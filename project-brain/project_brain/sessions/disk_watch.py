@@ -10,6 +10,7 @@ import os
 import time
 
 from project_brain.base import deadline, files, jsonio
+from project_brain.base.text import decode
 from project_brain.git.repo import optional
 from project_brain.index import queries
 from project_brain.index.condition import LIVE, of_kind, with_header_key
@@ -47,6 +48,18 @@ _RESTORING = (
 )  # fmt: skip
 _EDITING = ("apply", "mv", "rm", "commit")  # A commit's hooks may run a formatter.
 POP = "stash pop"
+# A hook of one of these must not take a change that is still unchecked for git's.
+LEAVING_FILES = (
+    "add",
+    "fetch",
+    "push",
+    "tag",
+    "remote",
+    "config",
+    "ls-remote",
+    "reflog",
+    "rev-list",
+)
 
 
 def _is_new_work(move: Move) -> bool:
@@ -122,7 +135,8 @@ class DiskWatch:
         if repo is None or not (touched or everywhere or self.has_git_moved):
             return touched
         is_only_git = all(verb and verb not in _EDITING for verb in verbs)
-        if is_only_git or POP in verbs or self._git_left_changes():
+        is_old_stash = POP in verbs and "stash" not in verbs[: verbs.index(POP)]
+        if is_only_git or is_old_stash or self._git_left_changes():
             self.catch_up(ask_git=bool(touched))
             return []
         is_mixed = self.is_new or self.has_git_moved or any(verb in _RESTORING for verb in verbs)
@@ -188,9 +202,19 @@ class DiskWatch:
         self._state["stale"][path] = sorted({*stale, *(known or ())})
         if before is None and known is not None:
             return [checked for mark, checked in stale.items() if mark not in known]
-        return edit_effects.changed_since(
-            checks, path, [*stale.values()], before, self._state["head"]
-        )
+        before = self.text_before(path, before) if stale else None
+        return edit_effects.changed_since(checks, path, [*stale.values()], before)
+
+    def text_before(self, path: str, from_host: str | None) -> str | None:
+        """A file as it was before an edit: as the host says, or else in the commit of the last look."""
+        if from_host is not None or self._repo is None:
+            return from_host
+        from project_brain.git import history
+
+        with optional(self._repo, "the file before the edit"):
+            data = history.content_at(self._repo, self._state["head"] or "HEAD", path)
+            return None if data is None else decode(data)
+        return None
 
     def commits(self) -> list[Move]:
         """The commits of new work since the last look."""

@@ -45,6 +45,18 @@ class ShellLine:
             for c in filter(programs.is_text_tool, self.acting)
         )
 
+    def may_have_edited(self, path: str) -> bool:
+        """Whether a file that has changed is the work of such an edit, and not of a generator."""
+        scripts = list(filter(programs.script_of, self.acting))
+        is_all_by_hand = all(map(programs.is_text_tool, self.acting))
+        if is_all_by_hand and not scripts:
+            return True
+        folder, _, name = path.rpartition("/")
+        is_named = name in self.text or bool(folder and f"{folder}/" in self.text)
+        return is_named and (
+            is_all_by_hand or not scripts or any(map(programs.written_by_script, scripts))
+        )
+
     def plain_writes(self) -> list[str]:
         """What the line surely changes by hand. A script's or a generator's work is not here."""
         found = []
