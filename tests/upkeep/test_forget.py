@@ -28,6 +28,7 @@ def test_a_preview_changes_nothing_and_the_removal_leaves_no_word_and_revives_no
     assert signed.git("status", "--porcelain") == ""
     for said in ("Would forget 2 notes", "Git's history still has", "Stays superseded", drift):
         assert said in preview
+    assert "corrected version stays" not in preview
     signed.json("forget", amended["id"], "--confirm")
     assert "zebra" not in all_text(signed)
     assert statuses(signed)[old] == "superseded" and wrong["id"] not in statuses(signed)
@@ -210,3 +211,20 @@ def test_the_version_that_stays_is_named_once(project):
         project.commit()
         versions.append(project.json("edit", versions[-1], "--amend", "--title", title)["id"])
     assert project.run("forget", versions[1]).stdout.count("Its corrected version stays") == 1
+
+
+def test_a_page_that_was_committed_under_another_name_is_still_in_git(project):
+    project.add("page", "Acme deal", "--body", "Price 9000.")
+    project.commit()
+    project.json("move", "Acme deal", "wiki/deals/acme.md")
+    said = project.run("forget", "Acme deal").stdout
+    assert "Git has only an older text" in said and "Never committed" not in said
+
+
+def test_an_updates_uncommitted_reason_is_said_to_be_lost(project):
+    note = project.add("gotcha", "Gamma trap")["id"]
+    project.commit()
+    update = project.json("update", note, "--status", "retired", "--body", "Fixed in 4.2.")["id"]
+    assert f"bring back the reason in update {update}" in project.run("forget", note).stdout
+    project.commit()
+    assert "Never committed" not in project.run("forget", note).stdout

@@ -85,6 +85,7 @@ def _history(plan: Forgetting) -> str:
     if plan.committed:
         lines[-1] += " If a commit held a credential, revoke that."
     unsaved = [e.key for e in plan.notes if e.path not in plan.committed]
+    unsaved += [f"the reason in update {update.key}" for update in plan.unsaved_reasons]
     if unsaved:
         lines.append(f"Never committed, so nothing can bring back {some(unsaved)}.")
     return "\n".join(lines)

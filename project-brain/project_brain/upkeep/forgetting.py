@@ -43,13 +43,14 @@ class Forgetting:
     repeat a title and also bear on other notes. `closed` stay as the notes left them, and
     `still_naming` are the open records about them. `corrections` are later versions, which stay.
     Of the notes' paths, `committed` were in some commit, and `in_history` with their present text.
+    `unsaved_reasons` are the updates with text of their own that no commit has.
     """
 
     def __init__(self, catalog: Catalog, named: list[Entry]) -> None:
         self.catalog, brain = catalog, catalog.brain
         every = (each for entry in named for each in (entry, *versions.earlier(catalog, entry)))
         self.notes = list({entry.path: entry for entry in every}.values())
-        self.committed = {entry.path for entry in self.notes if self._is_committed(entry.path)}
+        self.committed = {entry.path for entry in self.notes if self._was_ever_committed(entry)}
         self.in_history = set(filter(self._is_in_history, self.committed))
         self._read: dict[str, bytes] = {}
         self._name = _any_name_of(self.notes)
@@ -58,12 +59,13 @@ class Forgetting:
             {removed[path] for e in self.notes if (path := brain.shown(e.path)) in removed}
         )
         later = {each.key: each for entry in self.notes for each in versions.later(catalog, entry)}
-        self.corrections = [
-            each
-            for each in later.values()
-            if not (each in self.notes or versions.is_stand_in(each))
-        ]
+        staying = (later[key] for key in later if key not in {entry.key for entry in self.notes})
+        self.corrections = [each for each in staying if not versions.is_stand_in(each)]
         self._follow_references(removed)
+        reasons = (update for update in self.bookkeeping if update.summary)
+        self.unsaved_reasons = [
+            update for update in reasons if not self._was_ever_committed(update)
+        ]
         self._gone = {entry.path for entry in (*self.notes, *self.bookkeeping, *self._repeating)}
         self.retitled = dict(map(self._retitled, self._repeating))
         with closing(LinkGraph(catalog)) as graph:
@@ -79,11 +81,17 @@ class Forgetting:
         brain = self.catalog.brain
         return bool(brain.repo and history.is_committed(brain.repo, brain.shown(path)))
 
+    def _was_ever_committed(self, entry: Entry) -> bool:
+        """Under any of its names, and also where only a tag or the stash leads to it."""
+        brain, names = self.catalog.brain, (entry.path, *entry.get_list("moved_from"))
+        paths = map(history.literal, map(brain.shown, names))
+        return bool(brain.repo and history.commits(brain.repo, "-1", "--all", "--", *paths))
+
     def _is_in_history(self, path: str) -> bool:
         brain = self.catalog.brain
         assert brain.repo
         shown = brain.shown(path)
-        written = trees.written(brain.repo, ["HEAD", "--branches", "--remotes"], shown)
+        written = trees.written(brain.repo, ["--all"], shown)
         return objects.is_stored(brain.repo, shown, files.read_bytes(brain.file(path)), written)
 
     def _follow_references(self, removed_elsewhere: dict[str, str]) -> None:
