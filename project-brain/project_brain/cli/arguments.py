@@ -123,11 +123,11 @@ def _take_positional_words(
 
 def _refuse_unquoted_text(arg: Arg, values: list[str]) -> None:
     """As two rules, `--forbid-command npm install` would stop far more than was meant."""
-    from project_brain.notes.header_keys import RULE_NAMES
-
-    are_words = values[0].isalpha() and all(len(value.split()) == 1 for value in values)
-    is_text = arg.metavar in ("TEXT", "TITLE", "WORDS")
-    if is_text and are_words and (arg.name in RULE_NAMES or len(values) > 2):
+    # Several pieces of code, or several options, may well be meant.
+    starts_as_word = values[0].replace("-", "").isalpha() and values[0][0] != "-"
+    is_text = arg.metavar in ("TEXT", "TITLE", "WORDS") and starts_as_word
+    is_command = arg.name in ("forbid_command", "before")
+    if (is_text or is_command) and all(len(value.split()) == 1 for value in values):
         raise WrongCall(
             "bad-argument",
             f"Quote text that has spaces: {arg.flag} {' '.join(values)!r}. If each word is a value "
