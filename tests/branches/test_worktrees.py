@@ -133,8 +133,14 @@ def test_reading_a_siblings_note_says_where_it_is(project, sibling):
     assert "No note is called" in project.error("read", "nowhere")["message"]
 
 
-def test_a_worktree_sees_the_main_checkout_when_gits_folder_is_elsewhere(project, tmp_path):
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_worktree_sees_the_main_checkout_when_gits_folder_is_elsewhere(
+    project, tmp_path, is_linked
+):
     with_code(project).git("init", "-q", "--separate-git-dir", tmp_path / "elsewhere.git")
+    if is_linked:
+        (project.root / ".git").unlink()
+        (project.root / ".git").symlink_to(tmp_path / "elsewhere.git")
     sibling = worktree(project, "side")
     project.add("decision", "In main", "--cite", "app.py")
     assert sibling.json("restore", "--dry-run")["lost"] == []

@@ -157,9 +157,10 @@ def worktree_name(repo: Repo) -> str:
 
 
 def record_main_checkout(repo: Repo) -> None:
-    """With `--separate-git-dir`, git keeps no way back from its folder to the checkout."""
+    """With `--separate-git-dir` or a link, git keeps no way back from its folder to the checkout."""
     file = state_paths.in_clone(repo.common_dir, state_paths.MAIN_CHECKOUT)
-    is_apart = not worktree_name(repo) and repo.git_dir != os.path.join(repo.top, ".git")
+    usual = os.path.join(repo.top, ".git")
+    is_apart = not worktree_name(repo) and (repo.git_dir != usual or os.path.islink(usual))
     if is_apart and files.read_if_present(file) != os.fsencode(repo.top):
         files.write_atomic(file, os.fsencode(repo.top))
 
@@ -169,7 +170,7 @@ def _main_checkout(repo: Repo) -> str:
     recorded = files.read_if_present(
         state_paths.in_clone(repo.common_dir, state_paths.MAIN_CHECKOUT)
     )
-    if recorded and os.path.isfile(os.path.join(recorded, b".git")):
+    if recorded and os.path.exists(os.path.join(recorded, b".git")):
         return os.fsdecode(recorded)
     if os.path.basename(repo.common_dir) == ".git":
         return os.path.dirname(repo.common_dir)
