@@ -1,3 +1,4 @@
+import json
 import os
 import time
 
@@ -354,3 +355,32 @@ def test_odd_payloads_and_damaged_checkpoints_do_no_harm(project, talk):
     stop(project, talk)
     assert LABEL in brief(project)
     assert project.git("status", "--porcelain") == ""
+
+
+def test_a_turn_that_is_cut_short_on_a_new_branch_is_offered_there(project):
+    talk = Transcript(project.root).ask("What does the importer do?")
+    stop(project, talk, "It imports.")
+    project.git("switch", "-qc", "feat")
+    talk.ask("Skip blank rows").edit("src/a.py")
+    project.hook("SessionEnd", **talk.payload())
+    assert "Skip blank rows" in brief(project)
+
+
+def test_leaving_on_another_branch_moves_no_finished_work(project, talk):
+    stop(project, talk)
+    project.git("switch", "-qc", "feat")
+    project.hook("SessionEnd", **talk.payload())
+    assert offered(project) == []
+
+
+def test_a_first_turn_is_offered_while_a_host_that_reports_no_limit_is_still_open(project, talk):
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "src/signer.py"}}
+    payload = json.dumps({**talk.payload(**edit), "cwd": str(project.root)})
+    project.run("hook", "PostToolUse", "--host", "openclaude", stdin=payload)
+    assert "Rotate the signing keys" in brief(project)
+
+
+def test_a_request_below_a_long_paste_stays_in_the_goal(project):
+    log = "12:00 INFO worker heartbeat ok\n" * 1000
+    stop(project, Transcript(project.root).ask(log + "Fix the tax parser").edit("src/a.py"))
+    assert "Fix the tax parser" in brief(project)

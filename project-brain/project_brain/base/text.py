@@ -110,6 +110,13 @@ def one_line(text: str, limit: int = 0) -> str:
     return line[: cut if cut > 0 else limit - 1].rstrip(" ,;:") + "…"
 
 
+def both_ends(text: str, limit: int) -> str:
+    """One line without its middle, since a request is often typed below what was pasted."""
+    line = one_line(text)
+    end = line[-limit // 3 :].partition(" ")[2] if line[limit:] else ""
+    return f"{one_line(line, limit - len(end) - 1)} {end}" if end else one_line(line, limit)
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 

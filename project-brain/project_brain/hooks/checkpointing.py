@@ -40,16 +40,29 @@ def at_turn_end(brain: Brain, event: HookEvent) -> None:
         crash_log.record(state_paths.HOOK_FAILURE, "hook at a turn's end")
 
 
+def at_edit(brain: Brain, event: HookEvent) -> None:
+    """Begin the checkpoint on this branch, since most hosts report no end of a turn at the limit."""
+    if event.transcript and not checkpoints.load(brain, event.session).saved_on(brain.branch()):
+        try:
+            keep(brain, event, "answer", "")
+        except (OSError, BrainError):
+            return  # The edit's warnings matter more, and the turn's end reports this.
+
+
 def at_session_end(brain: Brain, event: HookEvent) -> None:
     """Mark it as ended: the next conversation then follows it, and does not run beside it."""
-    checkpoint = checkpoints.load(brain, event.session)
-    if not checkpoint.branches and event.transcript:
-        # Its first turn was cut short, as by the usage limit, and most hosts then report no end.
+    if event.transcript and _was_cut_short(checkpoints.load(brain, event.session)):
         keep(brain, event, "answer", "")
-        checkpoint = checkpoints.load(brain, event.session)
+    checkpoint = checkpoints.load(brain, event.session)
     if checkpoint.branches:
         checkpoint.ended = True
         checkpoint.save()
+
+
+def _was_cut_short(checkpoint: checkpoints.Checkpoint) -> bool:
+    """Whether it had a prompt whose turn reported no end, as at the usage limit."""
+    saved = checkpoint.branches.get(checkpoint.branch)
+    return not saved or checkpoint.work(checkpoint.branch).prompts != saved.get("prompts", 0)
 
 
 def keep(brain: Brain, event: HookEvent, field: str, text: str) -> None:

@@ -112,6 +112,10 @@ def _answer(call: HookCall, host: str, payload: str) -> HookAnswer | None:
         checkpointing.journal(brain, event, payload)
     if moment not in ("prompt", "after_tool"):
         return _at_start_or_end(call, brain, host)
+    if event.tool.action == "edit" and host != "claude":  # That one has StopFailure.
+        from project_brain.hooks import checkpointing
+
+        checkpointing.at_edit(brain, event)
     if host in hook_caller.BRIEFED_LATER and event.takes_context and not event.subagent:
         from project_brain.hooks import briefing
 

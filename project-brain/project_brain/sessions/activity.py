@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import files
-from project_brain.base.text import one_line
+from project_brain.base.text import both_ends, one_line
 from project_brain.notes.brain import FOLDER
 
 TYPE_CHECKING = False
@@ -110,7 +110,8 @@ class Work:
         if self._in_skill:
             return
         # With room to spare, so that a secret is not cut before it can be recognised.
-        self.texts[name] = text[: _LENGTHS[name] + 4000]
+        room = _LENGTHS[name] + 4000
+        self.texts[name] = text if len(text) <= 2 * room else f"{text[:room]}\n{text[-room:]}"
         self._unredacted.add(name)
 
     def _asked(self, text: str) -> None:
@@ -163,7 +164,8 @@ class Work:
         for name in self._unredacted:
             from project_brain.base.secrets import redact
 
-            self.texts[name] = one_line(redact(self.texts[name])[0], _LENGTHS[name])
+            shortened = both_ends if name in ("goal", "latest") else one_line
+            self.texts[name] = shortened(redact(self.texts[name])[0], _LENGTHS[name])
         self._unredacted.clear()
         return self._fields()
 

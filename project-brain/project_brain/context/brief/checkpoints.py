@@ -7,7 +7,7 @@ import time
 
 from project_brain.base import clock, files
 from project_brain.base.errors import Refused
-from project_brain.base.text import one_line, plural, some
+from project_brain.base.text import both_ends, one_line, plural, some
 from project_brain.context.brief.brief_context import titled
 from project_brain.index.condition import LIVE, created_since, of_kind, on_branch
 from project_brain.sessions import checkpoints
@@ -126,7 +126,7 @@ def _lines(facts: OfferedCheckpoint, sharing: int) -> list[str]:
         ("Last answer", facts["answer"], 400),
     )
     lines += [
-        f"{label}: {one_line(text, length * 2 // (sharing + 1))}"
+        f"{label}: {both_ends(text, length * 2 // (sharing + 1))}"
         for label, text, length in texts
         if text
     ]
