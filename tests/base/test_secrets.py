@@ -471,3 +471,15 @@ def test_a_credential_typed_into_a_note_reaches_no_agent(project):
 )
 def test_a_sentence_with_the_words_of_netrc_or_sql_is_kept(sentence):
     assert secrets.find(sentence) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Password expiry | Password rounds | First pass |\n|-|-|-|\n| 90days | 600000 | 3h20m15s |",
+        'variable "password_policy" {\n  type = string\n  default = "medium"\n}',
+        "password_hasher:\n  type: string\n  default: argon2id\n",
+    ],
+)
+def test_a_column_or_a_default_that_is_only_about_passwords(text):
+    assert secrets.find(text) == []

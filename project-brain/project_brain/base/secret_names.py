@@ -40,6 +40,10 @@ _NO_SECRET_AFTER = (
     r"|fingerprint|commit|fix|len|length|count|regexp?|re|pattern|chars|alphabet|algorithm|address"
 )
 
+_CREDENTIAL_LAST = (
+    r"(?i)(?:passw(?:or)?d|passphrase|_pass|_pwd|secret|token|credentials?"
+    r"|(?:api|access|secret|private|signing|encryption|account|auth)[ _-]?key)$"
+)
 _IDEMPOTENCY_TOKENS = ("ClientToken", "--client-token")  # As AWS spells them.
 
 _WRAP = r"""(?:\\?["'`]|\*\*?|__|[\])]|</\w{1,8}>){0,3}"""
@@ -52,6 +56,7 @@ _IS = r"(?:[ ](?:is[ ]now|is|was|to|ist|es|est)[ :]|[ ]?[是为はが][:：]?|[ 
 _OPEN = r"""(?:\*\*|__)?[ \t]{0,60}(?:\*\*|<(?:code|b)>)?(?:[brf@](?=["']))?"""
 _VALUE_KEY = "(?:(?:Parameter)?[Vv]alue|default)"
 _OTHER_KEYS = r"(?:[ ]{1,20}(?i:type|description|sensitive|nullable|noecho)\b.{0,300}\n){0,5}"
+_DEFAULT_BELOW = rf"(?:\"[ ]\{{|:)\r?\n{_OTHER_KEYS}[ ]{{1,20}}[Dd]efault[ ]{{0,20}}[:=][ ]"
 VALUE_OPTION = r"(?:--(?:body|value|secret-string)[ =]|-b[ ]?)"
 # What joins a name to its value, with how firmly. The first to lead to a credential is taken.
 _LINKS: tuple[tuple[Link, str], ...] = (
@@ -67,7 +72,7 @@ _LINKS: tuple[tuple[Link, str], ...] = (
     # `name: DB_PASSWORD` and then `value:`, in YAML, JSON, XML or Terraform.
     ("literal", rf"{_WRAP}[ {{,]{{0,3}}[\s+-]{{0,40}}[\"']?{_VALUE_KEY}[\"']?[ ]{{0,20}}[:=][ ]?"),
     # The same after a variable's other keys, in Terraform or CloudFormation; and in a property list.
-    ("literal", rf"(?:\"[ ]\{{|:)\r?\n{_OTHER_KEYS}[ ]{{1,20}}[Dd]efault[ ]{{0,20}}[:=][ ]"),
+    ("literal", _DEFAULT_BELOW),
     ("literal", r"</key>\s{0,40}<string>"),
     # `secret set DEPLOY_TOKEN --body`, or `--name DB_PASSWORD --type SecureString --value`.
     ("literal", rf"{_WRAP}(?:[ ][^\s|;&]{{1,80}}){{0,6}}?[ ]{VALUE_OPTION}"),
@@ -124,6 +129,11 @@ def what_it_names(name: str) -> str:
     return ""
 
 
+def ends_in_credential(name: str) -> bool:
+    """As `db_password` does, and `password_policy` does not."""
+    return re.search(_CREDENTIAL_LAST, name) is not None
+
+
 def _after_name(text: str, hint: int, end: int) -> Judged | None:
     start = hint - end_of(_NAME_START, text[max(0, hint - 66) : hint][::-1])
     spaced = text[start:end]
@@ -141,6 +151,8 @@ def _after_name(text: str, hint: int, end: int) -> Judged | None:
         if not match:
             continue
         at, joint = match.end(), match[0]
+        if pattern == _DEFAULT_BELOW and not ends_in_credential(name):
+            continue
         if link == "prose" and name == "pass" and joint == " ":
             continue  # The verb.
         is_option = name.startswith("--") and joint in (" ", "=")

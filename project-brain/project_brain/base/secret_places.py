@@ -201,7 +201,8 @@ def _in_kubernetes_secrets(text: str) -> Iterator[Judged]:
 def _in_columns(text: str) -> Iterator[Judged]:
     """The cells of a Markdown table that stand alone under a heading such as `Password`."""
     for table in re.finditer(_TABLE, text):
-        sorts = [secret_names.what_it_names(name.strip()[:60]) for name in table[1].split("|")]
+        names = [name.strip(" *`")[:60] for name in table[1].split("|")]
+        sorts = [secret_names.what_it_names(n) * secret_names.ends_in_credential(n) for n in names]
         for row in re.finditer(r".+", table[2]) if {"password", "secret"} & {*sorts} else ():
             for sort, cell in zip(sorts, re.finditer(r"\|[ ]*([^|]*)", row[0])):
                 if sort in ("password", "secret") and len(cell[1].split()) == 1:

@@ -24,10 +24,6 @@ _STAND_IN = r"(?i)x{8,}|0{12,}|your[-_]|[-_]here\b"
 _AROUND = 20_000  # Characters: more than the longest private key.
 _SHORTEST = 10
 _LINES_NAMED = 5
-_CREDENTIAL_LAST = (
-    r"(?i)(?:passw(?:or)?d|passphrase|_pass|_pwd|secret|token|credentials?"
-    r"|(?:api|access|secret|private|signing|encryption|account|auth)[_-]?key)$"
-)
 _NO_DEFAULT = (
     r"(?i)pass(?:w(?:or)?d)?|secret|token|none|null|true|false|unset|empty|required|[$<{\[%(].*"
 )
@@ -203,5 +199,5 @@ def is_secret_setting(name: str, value: str) -> bool:
         return False
     if re.fullmatch(_NO_DEFAULT, value) or (value.isdigit() and sort != "password"):
         return False
-    is_named_last = re.search(_CREDENTIAL_LAST, name) is not None
+    is_named_last = secret_names.ends_in_credential(name)
     return is_named_last or secret_values.judge(value, "literal", is_password=False) == "secret"
