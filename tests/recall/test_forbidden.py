@@ -1,6 +1,7 @@
 """`--forbid`: what counts as a use, which uses are spared, and who is told of a new one."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -456,3 +457,22 @@ def test_a_folder_cannot_leave_a_rule_in_silence(project, scope, old, new, remed
     project.write(f"{new}/a.py", "import pickle\n")
     after = project.json(*check, exit_code=1 - remedy)
     assert (after["unchecked"], len(after["broken"])) == ([], 1 - remedy)
+
+
+@pytest.mark.parametrize(
+    ("command", "found"),
+    [
+        ("git mv src/c ui", 1),
+        ("mkdir tests && git mv src/a.ts src/b.ts tests/", 0),
+        ("git rm -qr src/c/x && mkdir e && echo 1 > e/index.ts && echo 2 > e/types.ts", 0),
+    ],
+)
+def test_only_most_of_a_folders_code_counts_as_its_move_and_only_once(project, command, found):
+    parts = (f"src/c/{part}/{name}.ts" for part in "xyz" for name in ("index", "types"))
+    for path in ("src/a.ts", "src/b.ts", *parts):
+        project.write(path, f"export const name = {path!r}\n")
+    project.add("decision", "No eval", "--cite", "src/", "--forbid", "eval(")
+    project.commit()
+    subprocess.run(command, shell=True, cwd=project.root, check=True)
+    project.commit()
+    assert len(project.json("check", "--base", "HEAD~", exit_code=found)["unchecked"]) == found

@@ -57,6 +57,14 @@ def between(
     return None if output is None else as_paths(output)
 
 
+def renames(repo: Repo, old: str, new: str = "") -> dict[str, str]:
+    """Up to `new`, or to the disk. A partial clone may lack contents, so it finds only exact ones."""
+    alike = "-M100%" if repo.is_partial_clone() else "-M"
+    diff = ("diff", "-z", alike, "--relative", "--name-status", "--diff-filter=R")
+    words = repo.paths(*diff, old, *filter(None, [new]), "--")
+    return dict(zip(words[1::3], words[2::3]))
+
+
 def deleted(repo: Repo, folder: str) -> list[str]:
     """The files under a folder that HEAD has and the working tree lacks."""
     diff = ("diff", *FILE_NAMES, "--diff-filter=D", "HEAD")

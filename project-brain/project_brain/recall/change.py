@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from project_brain.base.errors import Missing
 from project_brain.citations.checker import Checker
 from project_brain.citations.source_file import SourceFile
@@ -39,6 +41,12 @@ class Change:
         if committed is None:
             raise Missing("no-such-ref", "Git cannot compare that with HEAD. Commit first.")
         return {*committed, *(() if self.new else changes.uncommitted(repo, _EVERYTHING))}
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The new name of each file that git takes for renamed."""
+        repo = self.brain.repo
+        return changes.renames(repo, self.old, self.new) if repo and self.old else {}
 
     def contents(self, commit: str, paths: Collection[str]) -> dict[str, bytes]:
         """Those of the files that a commit has."""

@@ -9,6 +9,7 @@ from collections import Counter
 from project_brain.base import deadline
 from project_brain.citations import forbidden_uses
 from project_brain.citations.citation import Citation
+from project_brain.citations.languages import language_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,19 +66,24 @@ class Reach:
         return [citation for citation in gone if citation.is_scope or not self._follow(citation)]
 
     def folders_that_left(self, change: Change) -> list[tuple[str, str]]:
-        """The old and the new name of each folder from which files moved out of its scopes together."""
-        present = {p for p in change.files if os.path.lexists(os.path.join(self.checker.root, p))}
-        covered = {p for p in change.files if any(_in_scope(scope, p) for scope in self.scopes)}
-        gone: dict[str, list[str]] = {}
-        for path in covered - present:
-            gone.setdefault(posixpath.basename(path), []).append(path)
-        arrived = {path for path in present - covered if posixpath.basename(path) in gone}
+        """The old and the new name of each folder most of whose code has moved out of its scopes."""
+
+        def is_covered(path: str) -> bool:
+            return bool(language_of(path)) and any(_in_scope(scope, path) for scope in self.scopes)
+
+        if not any(map(is_covered, change.files)):
+            return []
         moves = Counter(
             _differing_folders(old, new)
-            for new in arrived - change.contents(change.old, arrived).keys()
-            for old in gone[posixpath.basename(new)]
+            for old, new in change.renames.items()
+            if is_covered(old) and not is_covered(new) and new.endswith(posixpath.basename(old))
         )
-        return sorted(folders for folders, count in moves.items() if count > 1)
+        staying = [p for p in self.checker.paths() if p not in change.renames] if moves else []
+        return sorted(
+            (old, new)
+            for (old, new), count in moves.items()
+            if count > max(1, sum(path.startswith(old) and is_covered(path) for path in staying))
+        )
 
     @property
     def excerpts(self) -> list[Excerpt]:
