@@ -285,3 +285,15 @@ def test_rules_hold_from_a_folder_beside_the_project_in_which_the_conversation_b
     for caller, is_stopped in ((agent, True), (Agent(agent.project, "stranger"), False)):
         caller.hook("PreToolUse", cwd=str(beside), **call)
         assert bool(caller.denial) == is_stopped
+
+
+def test_a_bulk_edit_of_another_folder_is_not_blamed_for_a_protected_file(agent):
+    agent.project.commit()
+    agent.hook("SessionStart")
+    agent.project.write("gen/client.ts", "// The user has made it again.\n")
+    assert agent.shell("find src -name '*.py' -exec sed -i '1i #' {} +") == ""
+
+
+def test_a_copy_of_a_folders_contents_includes_its_hidden_files(agent):
+    agent.project.write("template/.env.ci", "A=1\n")
+    assert agent.propose("Bash", command="cp -r template/. gen")

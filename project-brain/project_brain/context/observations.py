@@ -220,7 +220,11 @@ def _of_disk(context: HookContext, owed: Owed) -> Iterator[Observation]:
     changed = watch.look(owed["verbs"], everywhere=is_scripted)
     changed += watch.changed(p for p in edited if os.path.isfile(f"{context.brain.root}/{p}"))
     if line and context.rules.protecting:
-        named = [path for path in changed if is_scripted and line.may_have_edited(path)]
+        named = [
+            path
+            for path in changed
+            if is_scripted and line.may_have_edited(context.brain.root, path)
+        ]
         yield FilesWritten(named + ([] if context.event.tool.failed else _written_by_hand(context)))
     if not changed:
         return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from project_brain.base import files
 from project_brain.shell import programs, runners
 from project_brain.shell.parser import resolved
 
@@ -45,12 +46,14 @@ class ShellLine:
             for c in filter(programs.is_text_tool, self.acting)
         )
 
-    def may_have_edited(self, path: str) -> bool:
+    def may_have_edited(self, root: str, path: str) -> bool:
         """Whether a file that has changed is the work of such an edit, and not of a generator."""
         scripts = list(filter(programs.script_of, self.acting))
         is_all_by_hand = all(map(programs.is_text_tool, self.acting))
         if is_all_by_hand and not scripts:
-            return True
+            named = (resolved(w, c.folder) for c in self.commands for w in programs.operands(c))
+            searched = [os.path.realpath(folder) for folder in named if os.path.isdir(folder)]
+            return not searched or any(files.is_within(each, f"{root}/{path}") for each in searched)
         folder, _, name = path.rpartition("/")
         is_named = name in self.text or bool(folder and f"{folder}/" in self.text)
         return is_named and (

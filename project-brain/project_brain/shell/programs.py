@@ -181,8 +181,9 @@ def _names(command: ShellCommand, source: str) -> list[str]:
         return [os.path.basename(source.rstrip("/"))]
     from glob import glob
 
-    pattern = resolved(source, command.folder) + "/*" * is_contents
-    return sorted(map(os.path.basename, glob(pattern)))[:_MOST_WRITES]
+    path = resolved(source, command.folder)
+    found = glob(f"{path}/.*") + glob(f"{path}/*") if is_contents else glob(path)
+    return sorted(map(os.path.basename, found if path else ()))[:_MOST_WRITES]
 
 
 def _moved(command: ShellCommand) -> list[str]:
