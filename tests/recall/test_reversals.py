@@ -8,6 +8,7 @@ import pytest
 
 from recall.test_concern import weighed
 from support.first_release import SECOND, OnFirstRelease, unpack
+from support.project import Project
 
 NOTE = "Xyzzy\nPlugh."  # It shares no word with the code.
 # In each, `refuse` is in the guard, `archive` in the other branch, and `tally` bears on nothing.
@@ -350,10 +351,48 @@ def test_a_condition_outside_the_cited_code(project, tmp_path, cite, code, old, 
     assert concern_of(project)[0] is None
     project.write(path, code.replace(old, new))
     project.run("check", "--fix")
-    assert concern_of(project) == (
-        "high",
-        "what governs the quote from outside the cited code changed",
-    )
+    level, reason = concern_of(project)
+    assert level == "high" and "from outside the cited code changed: see line " in reason
     project.json("confirm", note["id"])
     project.write(path, code.replace(old, new) + "\nlog(2);\n")
+    assert concern_of(project)[0] is None
+
+
+def test_an_old_pin_is_judged_by_the_very_file_that_it_saw_or_else_is_high(project, tmp_path):
+    project.write("a.py", "def f(user):\n    log(1)\n    remove()\n")
+    project.commit()
+    project.write("a.py", GUARDED)
+    earlier = OnFirstRelease(project.root, unpack(tmp_path / "plugin", SECOND))
+    earlier.add("gotcha", "Xyzzy", "--cite", "a.py:4-5", "--quote", "remove()")
+    project.commit()
+    project.write("a.py", GUARDED + "x = 1\n")
+    assert concern_of(project)[0] is None
+    project.write("a.py", GUARDED.replace("not ", ""))
+    project.commit()
+    project.git("clone", "-q", "--depth=1", project.root.as_uri(), tmp_path / "shallow")
+    assert concern_of(Project(tmp_path / "shallow"))[0] == "high"
+
+
+@pytest.mark.parametrize(
+    ("cite", "code", "old", "new"),
+    [
+        (
+            "a.h#f",
+            "#ifndef A_H\n#define A_H\nint f() {\n  remove();\n}\n#endif\n",
+            "A_H",
+            "LIB_A_H",
+        ),
+        (
+            "a.py:5-5",
+            "def f():\n  rows = g()\n  if rows:\n    log()\n    remove()\n",
+            "rows",
+            "found",
+        ),
+    ],
+)
+def test_a_headers_guard_and_a_local_name_govern_nothing(project, cite, code, old, new):
+    path = re.split("[#:]", cite)[0]
+    project.write(path, code)
+    project.add("gotcha", "Xyzzy", "--cite", cite, "--quote", "remove()")
+    project.write(path, code.replace(old, new))
     assert concern_of(project)[0] is None

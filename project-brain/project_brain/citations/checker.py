@@ -109,20 +109,26 @@ class Checker:
 
         return FileHistory(self.repo, self.tree) if self.repo else None
 
-    def check(self, citation: Citation, pinned: PinnedCode = lambda: None) -> Verdict:
+    def check(
+        self,
+        citation: Citation,
+        pinned: PinnedCode = lambda: None,
+        in_place: PinnedCode = lambda: None,
+    ) -> Verdict:
         """`unchecked` if git fails or a hook runs out of time on the way.
 
-        `pinned` gives the code as it was, and is asked only about ranges, quotes and SQL of 0.2.0.
+        `pinned` gives the code as it was, and is asked only about ranges and SQL of 0.2.0.
+        `in_place` gives it with its surroundings, for the quotes of 0.2.0.
         """
         with optional(self.repo, WHERE_CODE_IS):
             try:
-                return self._check(citation, pinned)
+                return self._check(citation, pinned, in_place)
             except OutOfTime:
                 pass  # The verdict itself says so.
         self.tree.misses += 1
         return Verdict("unchecked")
 
-    def _check(self, citation: Citation, pinned: PinnedCode) -> Verdict:
+    def _check(self, citation: Citation, pinned: PinnedCode, in_place: PinnedCode) -> Verdict:
         if citation.is_scope:
             is_in_use = self._is_in_use(citation, _LEFT_BEHIND)
             return Verdict(None) if is_in_use else self._emptied(citation)
@@ -146,7 +152,7 @@ class Checker:
             if "quote" in stamps and verdict.state in ("fresh", "moved") and verdict.found:
                 from project_brain.citations import outer_conditions
 
-                if outer_conditions.have_changed(citation, verdict.found, pinned):
+                if outer_conditions.have_changed(citation, verdict.found, in_place):
                     return self._verdict("changed", citation, verdict.found)
             return verdict
         return self._unpinned(citation, source)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from project_brain.citations import control_flow, quotes, statements
+import re
+from bisect import bisect_right
+
+from project_brain.base.text import some
+from project_brain.citations import control_flow, decoration, quotes, statements
 from project_brain.citations.excerpt import Declared
 from project_brain.citations.syntax.tokens import DIRECTIVE, fingerprint, forms
 
@@ -20,18 +24,33 @@ _NONE = "-"
 
 
 def stamp(excerpt: Excerpt, quoted: Sequence[str]) -> str:
-    found = forms(_tokens(excerpt, quoted))
-    return fingerprint(found)[:6] if found else _NONE
+    """Two hashes: as it is written, and with the function's local names numbered."""
+    found, function = _tokens(excerpt, quoted), excerpt.enclosing_function()
+    if not found:
+        return _NONE
+    own = statements.tokens_of(function) if function else []
+    numbers = decoration.local_names(own, function.outline.language) if function else {}
+    numbered = {own[at]: [f"${number}"] for at, number in numbers.items()}
+    unnamed = [form for token in found for form in numbered.get(token) or forms([token])]
+    return ".".join(fingerprint(code)[:6] for code in (forms(found), unnamed))
 
 
 def have_changed(citation: Citation, found: Excerpt, pinned: PinnedCode) -> bool:
     """A pin of 0.2.0 has no stamp for them, so git is asked, and they count as changed without it."""
     quoted = quotes.stored_in(citation.stamps)
     now, then = stamp(found, quoted), citation.stamps.get(STAMP)
-    if then is None and now != _NONE:
-        old = pinned()
-        return old is None or stamp(old, quoted) != now
-    return now != (then or _NONE)
+    if then is None:
+        old = pinned() if now != _NONE else found
+        then = stamp(old, quoted) if old else ""
+    return not any(one == other for one, other in zip(now.split("."), then.split(".")))
+
+
+def reason(found: Excerpt, quoted: Sequence[str]) -> str:
+    """With their lines, since a diff of the cited code shows none of them."""
+    starts = statements.line_starts(found)
+    lines = sorted({bisect_right(starts, token.start) for token in _tokens(found, quoted)})
+    now = f"see line {some(list(map(str, lines)), 5)}" if lines else "nothing does now"
+    return f"what governs the quote from outside the cited code changed: {now}"
 
 
 def _tokens(excerpt: Excerpt, quoted: Sequence[str]) -> list[Token]:
@@ -50,13 +69,18 @@ def _tokens(excerpt: Excerpt, quoted: Sequence[str]) -> list[Token]:
 
 
 def _open_directives(tokens: list[Token]) -> list[Token]:
-    """Each `#if` that has not ended by the last token, with its `#elif` and `#else`."""
+    """Each `#if` that has not ended by the last token, with its branches. A header's guard is none."""
     opened: list[list[Token]] = []
+    before: list[str] = []
     for token in (each for each in tokens if each.kind == DIRECTIVE):
-        word = token.text.lstrip("# \t")
-        if word.startswith("if"):
+        words = re.findall(r"\w+", token.text) or [""]
+        if words[0].startswith("if"):
             opened.append([token])
-        elif opened and word.startswith(("el", "endif")):
-            last = opened.pop()
-            opened += [[*last, token]] if word.startswith("el") else []
+        elif opened and words[0].startswith("el"):
+            opened[-1].append(token)
+        elif opened and words[0] == "endif":
+            opened.pop()
+        elif opened and words[0] == "define" and before == ["ifndef", *words[1:2]]:
+            opened[-1].clear()
+        before = words
     return [token for branches in opened for token in branches]

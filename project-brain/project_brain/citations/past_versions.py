@@ -71,13 +71,17 @@ class FileHistory:
                 return [part for part in parts if part.before or part.after][:_MOST_COMMITS]
         return file_versions.revisions(self.repo, paths, _MOST_COMMITS, *span)
 
-    def pinned(self, citation: Citation, hint: str) -> Excerpt | None:
-        """The code as it was pinned. `hint` was HEAD then, but need not hold it."""
+    def pinned(self, citation: Citation, hint: str, in_same_file: bool = False) -> Excerpt | None:
+        """The code as it was pinned. `hint` was HEAD then, but need not hold it.
+
+        With `in_same_file`, all that is around it must be as it was too.
+        """
+        in_same_file = in_same_file or SQL_WITHOUT_CONSTRAINTS in citation.stamps
         path, budget = citation.path, LexingBudget(self, _MOST_LEXED)
         since = [hint] if hint.isalnum() else []
         likely = (self.version(commit, path) for commit in (*since, "HEAD", history.STAGED))
         for source in filter(None, likely):
-            found = _among([source], citation, budget)
+            found = _among([source], citation, budget, in_same_file)
             if found:
                 return found
         if deadline.is_set():
@@ -88,7 +92,7 @@ class FileHistory:
             # What was uncommitted when it was cited is likeliest to be in the next commit.
             log = log[::-1] if ".." in span[0] else log
             sources = (self.blob(path, revision.after.get(path, "")) for revision in log)
-            found = _among(filter(None, sources), citation, budget)
+            found = _among(filter(None, sources), citation, budget, in_same_file)
             if found:
                 return found
         return None
@@ -136,7 +140,7 @@ class FileHistory:
 
 
 def _among(
-    sources: Iterable[SourceFile], citation: Citation, budget: LexingBudget
+    sources: Iterable[SourceFile], citation: Citation, budget: LexingBudget, in_same_file: bool
 ) -> Excerpt | None:
     """The pinned code in the first source that has it. The very file that was pinned goes first."""
     stamps, words = citation.stamps, hints.numbers_in(citation.stamps.get("words", ""))
@@ -145,8 +149,8 @@ def _among(
         return stamps.get("file") != source.seal(citation) and stamps.get("text") != source.stamp
 
     for source in sorted(dict.fromkeys(sources), key=is_another):
-        if SQL_WITHOUT_CONSTRAINTS in stamps and is_another(source):
-            break  # It could match, and yet have other constraints.
+        if in_same_file and is_another(source):
+            break
         if not is_another(source) or (words <= source.word_marks and budget.covers(source)):
             found, is_same = locating.locate(source, citation)
             if is_same:

@@ -97,7 +97,7 @@ def _is_partial(repo: Repo) -> bool:
     """Whether it is shallow, or fetches only some of its remote's branches."""
     config = files.read_if_present(os.path.join(repo.common_dir, "config")) or b""
     is_narrow = b"fetch = " in config and b"refs/heads/*" not in config
-    return is_narrow or os.path.exists(os.path.join(repo.common_dir, "shallow"))
+    return is_narrow or repo.is_shallow()
 
 
 def _was_cloned_from_a_checkout(repo: Repo, origin: str) -> bool:

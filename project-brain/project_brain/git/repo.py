@@ -110,6 +110,9 @@ class Repo:
         """Then refs and their logs are no plain files, and git has to be asked."""
         return os.path.isdir(os.path.join(self.common_dir, "reftable"))
 
+    def is_shallow(self) -> bool:
+        return os.path.exists(os.path.join(self.common_dir, "shallow"))
+
     def is_partial_clone(self) -> bool:
         config = files.read_if_present(os.path.join(self.common_dir, "config")) or b""
         return b"promisor" in config or b"partialclone" in config.lower()

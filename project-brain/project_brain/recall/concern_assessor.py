@@ -83,10 +83,10 @@ class ConcernAssessor:
         is_gone = self._checked.state == "gone"
         new, earlier = self.analysed(found), self.analysed(old) if old else None
         if self._quoted and all(new.offsets.values()):
-            if outer_conditions.have_changed(citation, found, lambda: self._checked.pinned_code):
-                return Assessment(
-                    "high", "what governs the quote from outside the cited code changed"
-                )
+            if outer_conditions.have_changed(
+                citation, found, lambda: self._checked.pinned_in_place
+            ):
+                return Assessment("high", outer_conditions.reason(found, self._quoted))
         if self.is_intact():
             lost = concern.lost_quote(new, earlier)
             if lost:

@@ -65,7 +65,7 @@ class Checked:
         is_trigger = bool(entry.get_list("requires"))
         is_checked = self.is_watched or is_trigger
         self.verdict = (
-            checks.checker.check(citation, lambda: self.pinned_code)
+            checks.checker.check(citation, lambda: self.pinned_code, lambda: self.pinned_in_place)
             if is_checked
             else Verdict(None)
         )
@@ -110,12 +110,21 @@ class Checked:
     @cached_property
     def pinned_code(self) -> Excerpt | None:
         """The code as it was pinned, if git still has it."""
+        return self._in_history(in_same_file=False)
+
+    @cached_property
+    def pinned_in_place(self) -> Excerpt | None:
+        """The same with what was around it, as far as history can tell. A shallow one cannot."""
+        repo, exact = self.checks.checker.repo, self._in_history(in_same_file=True)
+        return exact or (self.pinned_code if repo and not repo.is_shallow() else None)
+
+    def _in_history(self, in_same_file: bool) -> Excerpt | None:
         past = self.checks.checker.past
         if past and self.citation.stamps and not self.citation.is_scope:
             from contextlib import suppress
 
             with optional(past.repo, HOW_CODE_CHANGED), suppress(deadline.OutOfTime):
-                return past.pinned(self.citation, self.pinned_by.get("commit"))
+                return past.pinned(self.citation, self.pinned_by.get("commit"), in_same_file)
         return None
 
     @property

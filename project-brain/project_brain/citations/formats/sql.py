@@ -109,9 +109,14 @@ class _Bindings:
                 for own in words[: words.index("(")] if bound else ():
                     if own == "primary" or own not in _TABLE_ITEMS:
                         self.named[f"{table}.{own}"] = bound
+            elif is_created:  # A column, which may have a key or a named constraint of its own.
+                named = [b for a, b in zip(words, words[1:]) if a == "constraint"]
+                for own in (*named, *({"primary"} & {*words})):
+                    self.named[f"{table}.{own}"] = [f"{table}.{words[0]}"]
             elif len(words) > 2 and words[1] in _TABLE_ITEMS:  # DROP CONSTRAINT, and the like.
                 # PostgreSQL names a column's own constraint as in `users_email_key`.
                 column = words[2].removeprefix(table + "_").rpartition("_")[0]
+                words += ["primary"] * (f"{table}_pkey" in words)
                 bound = [name for own in words[1:] for name in self.named.get(f"{table}.{own}", ())]
                 every = self.all_columns(table)
                 guessed = [name for name in every if name == f"{table}.{column}"]
@@ -121,15 +126,18 @@ class _Bindings:
         return [f"{table}.{column.lower()}" for column in self.tables.get(table, ())]
 
     def in_wrapper(self, first: int, last: int) -> None:
-        """It binds each table that it names, with the columns that it names, or else them all."""
+        """It binds each table that it names, with the columns that it names."""
         written = self.text[self.tokens[first].start : self.tokens[last].end].lower()
-        words = set(re.findall(r"\w+", written))
+        words = set(
+            re.findall(r"\w+", re.sub(r"references\s+[^\s(]+\s*(?:\([^()]*\))?", "", written))
+        )
         if words.isdisjoint(("table", "index", "sp_rename")):
             return  # It only reads or fills them.
         for table in (name for name in self.tables if name.rpartition(".")[2] in words):
             every = self.all_columns(table)
             named = [name for name in every if name.rpartition(".")[2] in words]
-            self.bind([table, *(named or every)], (first, last))
+            may_lose_any = not (named or words.isdisjoint(("drop", "rename", "sp_rename")))
+            self.bind([table, *(every if may_lose_any else named)], (first, last))
 
     def in_index(self, first: int, at: int, last: int) -> None:
         on = next((i for i in range(at, last) if self.tokens[i].form == "on"), last)
