@@ -163,7 +163,7 @@ def test_work_is_grouped_by_status_with_the_urgent_first(visit, team):
         ["Buy an HSM"],
         ["Which hash?"],
     ]
-    page.get_by_role("link", name="Bug 1").click()
+    page.get_by_role("link", name="Bug 1", exact=True).click()
     expect(page.locator(".column .title")).to_have_text(["Empty tokens pass"])
 
 
