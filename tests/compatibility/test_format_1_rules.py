@@ -45,7 +45,7 @@ def test_stamps_give_the_same_verdicts_and_the_old_marker_is_spared(frozen):
         "src/access.py#limit": "low",
         "migrations/0001.sql#users.email": "high",
     }
-    assert len(report["citations"]) == 8 and report["unchecked"] == []
+    assert len(report["citations"]) == 9 and report["unchecked"] == []
     assert [use["path"] for use in report["broken"]] == ["src/new.ts"]
     (moved,) = [c for c in report["citations"] if c["cite"] == "src/steps.py:7-9"]
     assert "src/steps.py:12-14" in moved.values()

@@ -1,0 +1,8 @@
+def purge(user, rows):
+    if not user.is_admin:
+        raise Denied()
+    audit(user)
+    delete(rows)
+
+
+LIMIT = 10
