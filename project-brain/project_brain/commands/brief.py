@@ -19,8 +19,8 @@ def run(call: Call) -> Reply:
     usage_log.serve_brief(call.brain, brief)
     if not call["short"]:
         compose.save(call.brain, brief["text"])
-    if not call["short"] and calling_agent(call.agent):
-        handoffs_seen.record(call.brain, [each["id"] for each in brief.get("handoffs", ())])
+        if calling_agent(call.agent):  # A person's terminal shows a conversation nothing.
+            handoffs_seen.record(call.brain, [each["id"] for each in brief.get("handoffs", ())])
     return Reply(brief, brief["text"])
 
 

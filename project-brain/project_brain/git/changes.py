@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from project_brain.base import deadline
-from project_brain.git.history import FILE_NAMES, OUTSIDE_BRAIN, literal
+from project_brain.git.history import FILE_NAMES, OUTSIDE_BRAIN, last_change, literal
 from project_brain.git.repo import Repo, as_paths
 
 TYPE_CHECKING = False
@@ -63,6 +63,12 @@ def renames(repo: Repo, old: str, new: str = "") -> dict[str, str]:
     diff = ("diff", "-z", alike, "--relative", "--name-status", "--diff-filter=R")
     words = repo.paths(*diff, old, *filter(None, [new]), "--")
     return dict(zip(words[1::3], words[2::3]))
+
+
+def renamed_to(repo: Repo, path: str) -> str:
+    """The name that a file's last commit gave it, or nothing."""
+    commit = last_change(repo, path)
+    return renames(repo, f"{commit}^", commit).get(path, "") if commit else ""
 
 
 def deleted(repo: Repo, folder: str) -> list[str]:

@@ -72,17 +72,8 @@ def of_file(repo: Repo, path: str) -> list[Commit]:
 
 def names_of(repo: Repo, path: str) -> set[str]:
     """The names that a file has had in its latest commits."""
-    log = (
-        "--format=%x01",
-        "--name-only",
-        "-z",
-        "--relative",
-        "-50",
-        "--follow",
-        "--",
-        literal(path),
-    )
-    found = [] if repo.is_partial_clone() else with_files(_log(repo, *log))
+    log = ("--format=%x01", "--name-only", "-z", "--relative", "-50", "--follow", "--")
+    found = [] if repo.is_partial_clone() else with_files(_log(repo, *log, literal(path)))
     return {name for _, names in found for name in names}
 
 
@@ -98,14 +89,6 @@ def removed_with(repo: Repo, path: str) -> list[str]:
     """The files that came or went in the last commit that added or removed this one."""
     log = _files_by_commit(repo, "", "-1", "--full-diff", "--diff-filter=AD", "--", literal(path))
     return log[0][1] if log else []
-
-
-def renamed_to(repo: Repo, path: str) -> str:
-    """The name that a file's last commit gave it, or nothing."""
-    commit = "" if repo.is_partial_clone() else last_change(repo, path)
-    diff = ("diff-tree", "-r", "-z", "-M", "--relative", "--name-status", "--diff-filter=R")
-    words = repo.paths(*diff, f"{commit}^", commit) if commit else []
-    return dict(zip(words[1::3], words[2::3])).get(path, "")
 
 
 def content_at(repo: Repo, commit: str, path: str) -> bytes | None:

@@ -49,17 +49,7 @@ _RESTORING = (
 _EDITING = ("apply", "mv", "rm", "commit")  # A commit's hooks may run a formatter.
 POP = "stash pop"
 # A hook of one of these must not take a change that is still unchecked for git's.
-LEAVING_FILES = (
-    "add",
-    "fetch",
-    "push",
-    "tag",
-    "remote",
-    "config",
-    "ls-remote",
-    "reflog",
-    "rev-list",
-)
+LEAVING_FILES = "add fetch push tag remote config ls-remote reflog rev-list".split()
 
 
 def _is_new_work(move: Move) -> bool:

@@ -10,7 +10,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from project_brain.git import history
+from project_brain.git import changes
 from project_brain.hosts import instruction_files
 from project_brain.lint.inspection import Inspection
 from project_brain.lint.issue import INFO, Issue
@@ -100,7 +100,7 @@ def _pattern(glob: str) -> str:
 
 def _renamed(inspection: Inspection, path: str) -> str:
     repo = inspection.brain.repo
-    now = history.renamed_to(repo, path) if repo and path in inspection.churn else ""
+    now = changes.renamed_to(repo, path) if repo and path in inspection.churn else ""
     return now if now and inspection.exists(now) else ""
 
 
