@@ -203,18 +203,22 @@ class Simulation:
             return self.record(member)
         member.commit()
         before = self._statuses(member)
+        named = [note for each in self.replaces[old] for note in self._latest(each, present)]
         carried = [
             note
-            for replaced in self.replaces[old]
-            for note in self._latest(replaced, present)
+            for note in named
             if note not in present or self.model.still_replaces(old, note, present)
         ]
+        tied = {n: self.model.unanswered(old, n, present) for n in named if n not in carried}
         path = member.call("edit", old, "--amend", "--title", f"Version {len(self.written)}")[
             "path"
         ]
         versions = [*self.amends.get(old, ()), old]
         claims = [(note, None) for note in (*versions, *carried)]
         new = self._note_down(member, path, claims, present)
+        for note in filter(tied.get, tied):
+            self.model.claim(note, Claim(new, tied[note].created, None, {*tied[note].saw, old}))
+            carried.append(note)
         self.kinds[new], self.model.first[new] = self.kinds[old], self.model.status(old, present)
         self.model.amend(new, versions, present)
         self.amends[new], self.replaces[new] = versions, carried

@@ -103,3 +103,9 @@ class StatusModel:
         if record in self._seen([claim for claim in related.values() if claim.status]):
             return False
         return self.status(note, present) == "superseded" or not self.is_in_force(record, present)
+
+    def unanswered(self, record, note, present):
+        """Its claim, if no other claim on the note, nor the note itself, came after it."""
+        related = self._related(note, present)
+        seen = self._seen(related.values()) | self.known.get(note, set())
+        return related.get(record) if record not in seen else None

@@ -205,3 +205,18 @@ def test_amending_one_of_two_corrections_again_leaves_the_other(noted):
     project = merged(noted, [(*CORRECT, "--title", "Cap")], [(*CORRECT[:-1], "Up to 9 MB.")])
     project.json("edit", "Cap", "--amend", "--body", "Up to 60 MB.")
     assert [summary for summary, _ in live(project)] == ["Up to 60 MB.", "Up to 9 MB."]
+
+
+def test_amending_a_replacement_that_lost_a_tie_leaves_the_winner(noted):
+    def record(kind, key, day, header):
+        created = f'created: "2026-01-0{day}T00:00:00Z"'
+        text = f"---\nid: {key}\ntype: {kind}\ntitle: Record {day}\n{created}\n{header}\n---\n"
+        noted.write(f".brain/records/{kind}/2026-01-0{day}-record-{key}.md", text)
+
+    record("update", "r" * 12, 5, f"updates: [{OLD}]\nto: retired")
+    record("gotcha", "x" * 12, 2, f"supersedes: [{OLD}]\nafter: [{'r' * 12}]")
+    record("update", "a" * 12, 3, f"updates: [{OLD}]\nto: active")
+    noted.commit()
+    assert noted.json("read", OLD)["status"] == "active"
+    noted.json("edit", "x" * 12, "--amend", "--title", "Any size")
+    assert noted.json("read", OLD)["status"] == "active"

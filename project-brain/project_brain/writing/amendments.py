@@ -80,7 +80,10 @@ def write(
     if kind_of(kind).is_event:  # It still tells of that branch at that commit.
         origin.update(branch=entry.branch, commit=entry.get("commit"))
     earlier = [*versions.earlier_keys(catalog, entry), entry.key]
-    replaced = [e for e in _still_replaced(catalog, entry) if e.key not in earlier]
+    named = [e for e in _named_as_replaced(catalog, entry) if e.key not in earlier]
+    replaced = [other for other in named if _still_replaces(catalog, entry, other)]
+    # A claim that lost a tie is passed on as it was, since it still outranks what it had seen.
+    claimed = [e.key for e in named if e in replaced or _is_unanswered(catalog, entry, e)]
     # After a cherry-pick, a note that it replaces may be yet to arrive.
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
@@ -95,7 +98,7 @@ def write(
         "status": status or (None if is_default else entry.status),
         "cites": cites,
         versions.AMENDS: earlier,
-        "supersedes": list(dict.fromkeys([*earlier, *(other.key for other in replaced), *absent])),
+        "supersedes": list(dict.fromkeys([*earlier, *claimed, *absent])),
         "was": new_record.page_statuses(replaced),
         "after": [*edited.get_list("after"), *earlier, *_seen(catalog, entry, replaced, cites)],
     }
@@ -119,20 +122,27 @@ def write(
     )
 
 
-def _still_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
-    """The notes that it supersedes, or will if accepted, unless an update has had the last word."""
-    found, in_force = [], is_in_force(catalog, entry)
+def _named_as_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
+    """The latest versions of the notes that it supersedes. Each has a status of its own."""
     own = versions.amended_keys(entry)
-    named = [
-        e for e in catalog.notes(named_by(entry.n, "supersedes"), "oldest") if e.key not in own
-    ]
-    # Concurrent amendments of one of them each have a status of their own.
-    for other in (last for each in named for last in versions.later(catalog, each) or [each]):
-        updates = new_record.status_records(catalog, other, "updates", "closes")
-        seen = record_order.seen_by(updates, new_record.status_records(catalog, other))
-        if entry.key not in seen and (other.status == "superseded" or not in_force):
-            found.append(other)
-    return found
+    named = catalog.notes(named_by(entry.n, "supersedes"), "oldest")
+    others = (each for each in named if each.key not in own)
+    return [last for each in others for last in versions.later(catalog, each) or [each]]
+
+
+def _still_replaces(catalog: Catalog, entry: Entry, other: Entry) -> bool:
+    """Whether it does, or will if accepted, and no update has had the last word."""
+    updates = new_record.status_records(catalog, other, "updates", "closes")
+    seen = record_order.seen_by(updates, new_record.status_records(catalog, other))
+    return entry.key not in seen and (
+        other.status == "superseded" or not is_in_force(catalog, entry)
+    )
+
+
+def _is_unanswered(catalog: Catalog, entry: Entry, other: Entry) -> bool:
+    """Whether nothing that was said of the other note came after its claim, which may have lost a tie."""
+    records = new_record.status_records(catalog, other)
+    return other.is_record and entry.key not in record_order.seen_by([other, *records], records)
 
 
 def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[str]) -> list[str]:
