@@ -25,9 +25,10 @@ _NONE = "-"
 
 def stamp(excerpt: Excerpt, quoted: Sequence[str]) -> str:
     """Two hashes: as it is written, and with the function's local names numbered."""
-    found, function = _tokens(excerpt, quoted), excerpt.enclosing_function()
+    found = _tokens(excerpt, quoted)
     if not found:
         return _NONE
+    function = excerpt.enclosing_function()
     own = statements.tokens_of(function) if function else []
     numbers = decoration.local_names(own, function.outline.language) if function else {}
     numbered = {own[at]: [f"${number}"] for at, number in numbers.items()}

@@ -68,8 +68,8 @@ def broken_rules(context: HookContext, changed: CodeChanged) -> Iterator[Candida
 
 def _forget_mended(context: HookContext, paths: list[str], subjects: dict[Breach, str]) -> None:
     """A breach that was removed is news if it comes back."""
-    shown, repo = context.call.shown, context.brain.repo
-    if context.catalog.unread or (repo and repo.unchecked):
+    shown = context.call.shown
+    if not context.catalog.is_whole:
         return  # Some may only have been missed.
     for path in paths:
         name = f"breaches in {context.brain.root}/{path}"

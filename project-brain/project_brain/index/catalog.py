@@ -88,6 +88,11 @@ class Catalog(Database):
 
             batch.finish_interrupted(brain)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every note was read, and git answered all that it was asked."""
+        return not (self.unread or (self.brain.repo and self.brain.repo.unchecked))
+
     def refresh(self) -> None:
         head = (self.brain.repo.head() if self.brain.repo else "") or "none"
         head_moved = self.meta("head") != head

@@ -121,9 +121,8 @@ def _compile(catalog: Catalog, is_urgent: bool) -> Compiled:
     compiled, watched = rule_compiler.compile_rules(catalog)
     statuses = _statuses(brain, watched)
     stamps = _stamps(statuses)
-    is_whole = not (catalog.unread or (brain.repo and brain.repo.unchecked))
     is_changing = any(scan.may_change_unseen(status, started) for status in statuses if status)
-    if is_whole and not is_changing and max(stamps) < started * 1e9:
+    if catalog.is_whole and not is_changing and max(stamps) < started * 1e9:
         try:
             file = brain.cache_file(state_paths.CALL_RULES)
             jsonio.write_file(file, [watched, stamps, compiled], durable=False)

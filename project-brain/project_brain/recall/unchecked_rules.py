@@ -118,15 +118,15 @@ def _left_behind(
     """Its citations whose code has gone, and the folders that this change takes out of its reach."""
     from shlex import quote
 
-    key = quote(entry.key)
-    for lost in reach.lost():
+    key, all_lost = quote(entry.key), reach.lost()
+    for lost in all_lost:
         is_new = change is None or any(map(lost.covers, change.files))
         reason = (
             f"its rule covered {one_line(lost.written, 150)}, which is gone. Run "
             f"`confirm {key} --cite NEW-PLACE`, or supersede the note."
         )
         yield _report(catalog, entry, reason, "broken" if is_new else "low")
-    if change is None or reach.lost():
+    if change is None or all_lost:
         return
     for old, new in reach.folders_that_left(change):
         records = (entry, *catalog.naming(entry.key, "updates"))

@@ -59,7 +59,8 @@ class Forgetting:
             {removed[path] for e in self.notes if (path := brain.shown(e.path)) in removed}
         )
         later = {each.key: each for entry in self.notes for each in versions.later(catalog, entry)}
-        staying = (later[key] for key in later if key not in {entry.key for entry in self.notes})
+        going = {entry.key for entry in self.notes}
+        staying = (each for each in later.values() if each.key not in going)
         self.corrections = [each for each in staying if not versions.is_stand_in(each)]
         self._follow_references(removed)
         reasons = (update for update in self.bookkeeping if update.summary)
