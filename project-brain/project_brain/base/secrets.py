@@ -23,6 +23,7 @@ _INSISTING = rf"(?i)[^\n]{{0,300}}?(?:{INSIST}|gitleaks:allow|pragma: allowlist 
 _STAND_IN = r"(?i)x{8,}|0{12,}|your[-_]|[-_]here\b"
 _AROUND = 20_000  # Characters: more than the longest private key.
 _SHORTEST = 10
+_IN_PLAIN_WORDS = "abcdefghijklmnopqrstuvwxyz0123456789-_./#"
 _LINES_NAMED = 5
 _NO_DEFAULT = (
     r"(?i)pass(?:w(?:or)?d)?|secret|token|none|null|true|false|unset|empty|required|[$<{\[%(].*"
@@ -95,6 +96,11 @@ def find(text: str) -> list[Span]:
     """The start, end and kind of each value that is or may be a credential, in order."""
     certain, doubtful = examine(text)
     return sorted(certain + doubtful)
+
+
+def is_plain_word(value: object) -> bool:
+    """Whether it is too short for a token, and has no mark that could join a name to a value."""
+    return isinstance(value, str) and len(value) < 16 and not value.lower().strip(_IN_PLAIN_WORDS)
 
 
 def marker(kind: str) -> str:

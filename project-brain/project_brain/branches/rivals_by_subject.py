@@ -61,7 +61,7 @@ class _Decisions:
         versions = {key: f"{key} {hashed}" for key, hashed, _ in self.rows}
         unknown = [key for key, version in versions.items() if version not in known]
         self.read(unknown)
-        known.update((versions[key], title_terms(self.entry(key).title)) for key in unknown)
+        known.update((versions[key], title_terms(self.entry(key).stored_title)) for key in unknown)
         titles = [known[version] for version in versions.values()]
         if len(unknown) > _READ_AFRESH:
             cache.store(brain, name, dict(zip(versions.values(), titles)))

@@ -164,7 +164,7 @@ class HookContext:
         """A hook trusts the catalog. If one of these has changed on disk, it is scanned after all."""
         from project_brain.index import note_text
 
-        if all(note_text.is_as_indexed(self.brain, entry) for entry in entries[:50]):
+        if all(note_text.as_indexed(self.brain, entry) is not None for entry in entries[:50]):
             return True
         self.rescan()
         return False

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any, Literal
 
     from project_brain.index.entry import Entry
+    from project_brain.index.examiner import Examiner
     from project_brain.notes.brain import Brain
     from project_brain.notes.link_resolver import Resolver
 
@@ -44,6 +45,7 @@ class Catalog(Database):
     """With `trusting`, the disk is scanned only if HEAD has moved since the last scan.
 
     `unread` counts the notes that a hook had no time to take in. The next call goes on with them.
+    A row whose `has_credential` is NULL holds its text as written, so show only an `Entry`'s.
     """
 
     FILE = state_paths.CATALOG
@@ -83,6 +85,7 @@ class Catalog(Database):
         self.unread = 0
         self._trusting = trusting
         self._resolver: Resolver | None = None
+        self._examiner: Examiner | None = None
         if os.path.exists(os.path.join(brain.cache, state_paths.JOURNAL)):
             from project_brain.notes import batch_journal as batch
 
@@ -92,6 +95,19 @@ class Catalog(Database):
     def is_whole(self) -> bool:
         """Whether every note was read, and git answered all that it was asked."""
         return not (self.unread or (self.brain.repo and self.brain.repo.unchecked))
+
+    @property
+    def examiner(self) -> Examiner:
+        if self._examiner is None:
+            from project_brain.index.examiner import Examiner
+
+            self._examiner = Examiner(self.brain)
+        return self._examiner
+
+    def close(self, for_good: bool = False) -> None:
+        if self._examiner and self._connection and not for_good:
+            self._examiner.store(self.connection)
+        super().close(for_good)
 
     def refresh(self) -> None:
         head = (self.brain.repo.head() if self.brain.repo else "") or "none"
@@ -168,7 +184,7 @@ class Catalog(Database):
         self, matching: Filter = ANY, order: Order = "newest", limit: int = -1
     ) -> list[Entry]:
         sql = f"{_SELECT} WHERE {matching.sql} ORDER BY {_ORDERS[order]} LIMIT ?"
-        return _entries(self.rows(sql, (*matching.parameters, limit)))
+        return self._entries(self.rows(sql, (*matching.parameters, limit)))
 
     def count(self, matching: Filter = ANY) -> int:
         # With no WHERE at all, SQLite counts by the page and not by the row.
@@ -178,7 +194,7 @@ class Catalog(Database):
     def having(self, column: Literal["n", "key", "path"], values: Iterable[object]) -> list[Entry]:
         """The entries whose `column` is among `values`, however many those are."""
         sql = f"{_SELECT} WHERE {column} IN ({{}}) ORDER BY {_ORDERS['newest']}"
-        return _entries(self.rows_among(sql, values))
+        return self._entries(self.rows_among(sql, values))
 
     def by_key(self, key: str) -> Entry | None:
         return next(iter(self.notes(Filter("key = ?", (key,)), "path")), None)
@@ -210,10 +226,9 @@ class Catalog(Database):
             )
         )
 
+    def _entries(self, rows: list[tuple[Any, ...]]) -> list[Entry]:
+        if not rows:
+            return []  # Most hooks find no note, and need not load the class.
+        from project_brain.index.entry import Entry
 
-def _entries(rows: list[tuple[Any, ...]]) -> list[Entry]:
-    if not rows:
-        return []  # Most hooks find no note, and need not load the class.
-    from project_brain.index.entry import Entry
-
-    return list(map(Entry, rows))
+        return [Entry(row, self) for row in rows]

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _ALWAYS_READ = 500  # However slow the machine, each hook gets this far.
+# Up to this many notes are searched for credentials as they are read. With more, that would
+# double the wait, and most are never shown: each is searched when its text is first wanted.
+_EXAMINED_AT_ONCE = 100
 _SECONDS_TO_ANSWER = 0.45
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
 # No UTF-8 text holds the byte FF, so it ends the range of paths.
@@ -58,7 +61,7 @@ def _is_listed(catalog: Catalog, path: str) -> bool:
 
 def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None) -> bool:
     """Read these files again. True if none needs another look."""
-    changes = _Changes(catalog)
+    changes = _Changes(catalog, examines_all=len(paths) <= _EXAMINED_AT_ONCE)
     for path in removed or ():
         changes.forget(path)
     postponed = _drop_indexes(catalog) if changes.was_empty else []
@@ -100,8 +103,9 @@ def _drop_indexes(catalog: Catalog) -> list[str]:
 class _Changes:
     """`touched` and `paths` gather the keys and the paths of the notes that come and go."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, examines_all: bool) -> None:
         self.catalog = catalog
+        self.examines_all = examines_all
         self.execute = catalog.connection.execute
         self.was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
         self.touched: set[str] = set()
@@ -145,7 +149,8 @@ class _Changes:
                 self.forget(path)
             note = project_brain.notes.note.Note(path, data)
             self._touch(note.key, path)
-            _insert(self.catalog, note, stamp, status.st_mtime)
+            has_credential = note.redact() if self.examines_all or note.has_odd_label() else None
+            _insert(self.catalog, note, stamp, status.st_mtime, has_credential)
         return stamp != _UNSETTLED
 
 
@@ -159,9 +164,10 @@ def _contents(file: str) -> tuple[os.stat_result, bytes]:
         os.close(descriptor)
 
 
-def _insert(catalog: Catalog, note: Note, stamp: int, modified: float) -> None:
+def _insert(
+    catalog: Catalog, note: Note, stamp: int, modified: float, has_credential: bool | None
+) -> None:
     execute = catalog.connection.execute
-    has_credential = note.redact()
     title, summary = note.title_and_summary()
     status = note.status
     n = execute(

@@ -30,7 +30,11 @@ def body(brain: Brain, entry: Entry) -> str | None:
     return rest.strip() if first.strip() == f"# {entry.title}" else text
 
 
-def is_as_indexed(brain: Brain, entry: Entry) -> bool:
+def as_indexed(brain: Brain, entry: Entry) -> bytes | None:
+    """A note's bytes. None if they cannot be read, or are no longer those that the catalog read."""
     file = os.path.join(brain.folder, entry.path)
-    data = None if os.path.islink(file) else files.read_if_present(file)
-    return data is not None and digest(data) == entry.hash
+    try:
+        data = None if os.path.islink(file) else files.read_bytes(file)
+    except OSError:
+        return None
+    return data if data is not None and digest(data) == entry.hash else None

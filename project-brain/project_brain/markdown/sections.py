@@ -75,7 +75,9 @@ def find(text: str, wanted: str) -> Section:
     everything = sections(text, frontmatter.read(text).body_start)
     matches = _matching(everything, wanted)
     if not matches:
-        known = ", ".join(repr(section.title) for section in everything[:20]) or "none"
+        from project_brain.base.secrets import redacted
+
+        known = ", ".join(repr(redacted(section.title)) for section in everything[:20]) or "none"
         raise WrongCall(
             "no-such-section",
             f"There is no heading {wanted!r}. Headings: {known}. "

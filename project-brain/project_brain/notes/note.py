@@ -8,7 +8,7 @@ from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
-from project_brain.notes.header_keys import RELATIONS, RULE_NAMES
+from project_brain.notes.header_keys import NEVER_REDACTED, RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -24,11 +24,6 @@ _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 
 # Fingerprints look random, and the two names would send every record through the slow search.
 _STAMPS = re.compile(r"\n(?:author|session): .*| @ [a-z\d]+=.*")
-# Redacted, these would no longer match the code, the command or the note that they name.
-_MATCHED = frozenset((
-    "id", "branch", "cites", "about_code", "except_code", "spared", "pins", "passage", "after",
-    "amends", "imported_from", "import_key", "import_gave", *RELATIONS, *RULE_NAMES,
-))  # fmt: skip
 
 
 class Note:
@@ -78,18 +73,21 @@ class Note:
         from project_brain.base import secrets
 
         header = _STAMPS.sub("", self.text[: self.header.body_start])
-        if self.kind == "config" and secrets.is_secret_setting(
-            self.title_and_summary()[0], self.get("default")
-        ):
-            defaults = (key for key in self.fields if plain_key(key) == "default")
-            self.fields = {**self.fields, **dict.fromkeys(defaults, secrets.marker("secret"))}
-        elif not secrets.find(header + self.body):
+        setting = self.title_and_summary()[0] if self.kind == "config" else ""
+        if not (_has_secret_default(self.named, setting) or secrets.find(header + self.body)):
             return False
         self.body = secrets.redacted(self.body)
-        prose = {key: value for key, value in self.fields.items() if plain_key(key) not in _MATCHED}
-        self.fields = {**self.fields, **secrets.redacted(prose)}
+        self.fields = redacted_fields(self.fields, setting)
         self.named = by_name(self.fields)
+        self.kind = self.get("type").lower() or self.kind
         return True
+
+    def has_odd_label(self) -> bool:
+        """Whether its kind, its status, a tag or an area is more than a word, and so may be a credential."""
+        from project_brain.base.secrets import is_plain_word
+
+        labels = [self.kind, self.get("status"), *self.get_list("tags"), *self.get_list("areas")]
+        return not all(map(is_plain_word, labels))
 
     def title_and_summary(self) -> tuple[str, str]:
         heading, paragraph = _opening(self.body[:_OPENING_LENGTH].lstrip("\n"))
@@ -100,6 +98,23 @@ class Note:
             paragraph = ""  # The import found nothing that is safe to quote.
         summary = self.get("summary") or self.get("description") or paragraph
         return one_line(title, 300), one_line(summary[: SUMMARY_LENGTH * 2], SUMMARY_LENGTH)
+
+
+def redacted_fields(fields: dict[str, object], setting: str) -> dict[str, object]:
+    """`setting` is the title of a config note, and empty for any other kind."""
+    from project_brain.base import secrets
+
+    prose = {key: value for key, value in fields.items() if plain_key(key) not in NEVER_REDACTED}
+    if _has_secret_default(by_name(fields), setting):
+        defaults = (key for key in fields if plain_key(key) == "default")
+        prose.update(dict.fromkeys(defaults, secrets.marker("secret")))
+    return {**fields, **secrets.redacted(prose)}
+
+
+def _has_secret_default(named: dict[str, object], setting: str) -> bool:
+    from project_brain.base import secrets
+
+    return bool(setting) and secrets.is_secret_setting(setting, as_text(named.get("default")))
 
 
 def _kind_from_place(path: str) -> str:

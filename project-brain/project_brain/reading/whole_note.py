@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from project_brain.base import secrets
 from project_brain.base.errors import Missing
 from project_brain.base.text import fold, unix_newlines
 from project_brain.git import history
@@ -56,7 +57,11 @@ def read(catalog: Catalog, entry: Entry, with_history: bool = False) -> WholeNot
         "frontmatter": {**loaded.fields, **versions.inherited_fields(catalog, entry)},
         "body": loaded.body,
         "sections": [
-            {"heading": section.title, "level": section.level, "line": section.line}
+            {
+                "heading": secrets.redacted(section.title),
+                "level": section.level,
+                "line": section.line,
+            }
             for section in sections.sections(loaded.text, loaded.header.body_start)
         ],
         "links": outgoing,
@@ -109,7 +114,9 @@ def links_of(catalog: Catalog, entry: Entry, loaded: note.Note) -> tuple[list[Ou
     own = (entry, *versions.earlier(catalog, entry))
     with LinkGraph(catalog) as graph:
         sources = {source.path for version in own for source in graph.backlinks(version)}
-        return graph.outgoing(loaded), sorted(map(catalog.brain.shown, sources))
+        outgoing = graph.outgoing(loaded)
+    shown = secrets.redacted(outgoing) if entry.has_credential else outgoing
+    return shown, sorted(map(catalog.brain.shown, sources))
 
 
 def suggest_links(catalog: Catalog, text: str, source: str = "") -> list[dict[str, str]]:

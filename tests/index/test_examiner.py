@@ -1,0 +1,181 @@
+"""When many notes are indexed at once, each is searched for credentials before it is first shown."""
+
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from project_brain.base import secrets, state_paths
+from project_brain.index.catalog import Catalog
+from project_brain.notes import brain
+from support import credentials
+from support.agent import Agent
+from support.mcp_client import McpClient
+
+VALUE = credentials.draw(random.Random(1), credentials.LETTERS, 24)
+TOKEN = "ghp_" + "a1b2" * 9
+TABLE = f"| User | Password |\n|---|---|\n| okapi | {VALUE} |\n"
+NOTES = {
+    "wiki/title.md": f"---\ntype: gotcha\ntitle: Okapi {TOKEN}\ncites: [db.py]\n---\nText.\n",
+    "wiki/heading.md": f"---\ntags: [pinned]\n---\n# Okapi uses {TOKEN}\n\nSee [[table#{TOKEN}]].\n",
+    # As a summary it is one line, in which nothing says that the value is a password.
+    "wiki/table.md": f"---\ntype: gotcha\ncites: [db.py]\n---\n# Okapi logins\n\n{TABLE}",
+    "wiki/below.md": f"---\ntags: [pinned]\n---\n# Deep\n\nPlain.\n\nOkapi DB_PASS={VALUE}\n",
+    "wiki/field.md": f"---\ntitle: Okapi field\npassword: {VALUE}\npriority: {TOKEN}\n---\nText.\n",
+    "wiki/labels.md": f"---\ntitle: Okapi labels\ntags: [{TOKEN}]\n---\nText.\n",
+    "wiki/status.md": f"---\ntitle: Okapi status\nstatus: {TOKEN}\n---\nText.\n",
+    "wiki/kind.md": f"---\ntitle: Okapi kind\ntype: {TOKEN}\n---\nText.\n",
+    "wiki/setting.md": "---\ntype: config\ntitle: OKAPI_PASSWORD\ndefault: swordfish\n---\nText.\n",
+    "records/rule/2026-01-01-rule.md": (
+        f"---\ntype: rule\nforbid_command: [okapi drop]\n---\n# Never {TOKEN}\n\npw={VALUE}\n"
+    ),
+    "records/handoff/2026-01-01-done.md": (
+        f"---\ntype: handoff\nbranch: main\nagent: cli\nnext: [Set DB_PASS={VALUE}]\n---\nDone.\n"
+    ),
+}
+
+
+@pytest.fixture
+def cloned(project):
+    """A brain with no index, and too many notes to search at once."""
+    project.write("db.py", "x = 1\n")
+    for number in range(120):
+        project.write(f".brain/wiki/page-{number}.md", f"# Page {number}\n\nNothing much.\n")
+    for path, text in NOTES.items():
+        project.write(f".brain/{path}", text)
+    project.commit()
+    return project
+
+
+def catalog_of(project):
+    return Catalog(brain.require(str(project.root)))
+
+
+def connect(project):
+    file = project.root / ".brain/cache" / state_paths.CATALOG
+    return closing(sqlite3.connect(file, isolation_level=None))
+
+
+def verdicts(project):
+    with connect(project) as connection:
+        return dict(connection.execute("SELECT path, has_credential FROM notes"))
+
+
+def over_mcp(project):
+    with McpClient(project.root) as client:
+        return client.call("search", query="okapi")
+
+
+def viewed(project):
+    project.json("view", "--out", project.root / "page.html")
+    return project.read("page.html")
+
+
+def indexed(project):
+    project.json("index")
+    return "".join(file.read_text() for file in (project.root / ".brain/cache").glob("*.md"))
+
+
+def headings_offered(project):
+    hashed = project.json("read", "heading")["hash"]
+    return project.run("edit", "heading", "--hash", hashed, "--section", "No", "--body", "x").stderr
+
+
+def command(*words):
+    return lambda project: project.run(*words).stdout
+
+
+WAYS_OF_SHOWING = {
+    "brief": lambda project: project.context(),
+    "subagent's brief": lambda project: project.context("SubagentStart", agent_id="a"),
+    "file hook": lambda project: Agent(project).tool("Read", file_path=f"{project.root}/db.py"),
+    "prompt hook": lambda project: Agent(project).prompt("What are the okapi logins in db.py?"),
+    "stopped command": lambda project: Agent(project).propose("Bash", command="okapi drop"),
+    "brief as JSON": command("brief", "--json"),
+    "list": command("list", "--limit", "200", "--json"),
+    "search": command("search", "okapi", "--limit", "20", "--json"),
+    "recall": command("recall", "db.py", "--json"),
+    "read": command("read", "heading", "--linked", "--json"),
+    "links": command("links", "heading", "--json"),
+    "a wrong heading's error": headings_offered,
+    "MCP": over_mcp,
+    "viewer": viewed,
+    "generated views": indexed,
+}
+
+
+@pytest.mark.parametrize("way", WAYS_OF_SHOWING)
+def test_no_credential_is_shown_from_a_new_index_nor_afterwards(cloned, way):
+    for _ in range(2):
+        shutil.rmtree(cloned.root / ".git/project-brain", ignore_errors=True)  # A new conversation.
+        shown = WAYS_OF_SHOWING[way](cloned)
+        assert "[REDACTED:" in shown
+        assert [leak for leak in (VALUE, TOKEN, "swordfish") if leak in shown] == []
+
+
+def test_a_note_reads_the_same_whenever_it_was_searched(cloned):
+    def texts(catalog):
+        return {
+            e.path: (e.get("priority"), e.title, e.summary, e.fields, e.status, e.has_credential)
+            for e in catalog.having("path", NOTES)
+        }
+
+    with catalog_of(cloned) as catalog:
+        late = texts(catalog)
+    with catalog_of(cloned) as catalog:
+        stored = texts(catalog)
+        catalog.write(lambda: catalog.connection.execute("UPDATE notes SET hash = ''"))
+        catalog.absorb(list(NOTES))
+        assert texts(catalog) == late == stored and len(late) == len(NOTES)
+    assert all(has_credential for *_, has_credential in late.values())
+
+
+def test_only_the_notes_that_were_shown_are_searched_and_only_once(cloned):
+    cloned.json("recall", "db.py")
+    odd_labels = {"wiki/labels.md", "wiki/status.md", "wiki/kind.md"}
+    searched = {path: found for path, found in verdicts(cloned).items() if found is not None}
+    assert searched.keys() == {"wiki/title.md", "wiki/table.md", *odd_labels}
+    assert cloned.json("read", "Okapi [REDACTED:github-token]")["path"] == ".brain/wiki/title.md"
+
+
+def test_a_few_new_notes_are_searched_at_once(cloned):
+    cloned.json("recall", "db.py")
+    cloned.write(".brain/wiki/new.md", "# New\n\nText.\n")
+    cloned.json("recall", "db.py")
+    assert verdicts(cloned)["wiki/new.md"] == 0
+
+
+@pytest.mark.parametrize("change", ["cleaned", "removed"])
+def test_a_note_that_changed_since_it_was_indexed_does_not_vouch_for_its_old_text(cloned, change):
+    paths = ["wiki/title.md", "wiki/table.md", "wiki/field.md", "wiki/setting.md"]
+    with catalog_of(cloned) as catalog:
+        entries = catalog.having("path", paths)
+        for path in paths:
+            file = cloned.write(f".brain/{path}", "# Clean\n")
+            if change == "removed":
+                file.unlink()
+        shown = repr([(e.title, e.summary, e.fields) for e in entries])
+    assert "Okapi logins" in shown and all(entry.has_credential for entry in entries)
+    assert VALUE not in shown and TOKEN not in shown and "swordfish" not in shown
+    assert {verdicts(cloned)[path] for path in paths} == {None}
+
+
+def test_another_writer_costs_the_answer_nothing(cloned):
+    cloned.json("recall", "other.py")
+    with catalog_of(cloned) as catalog, connect(cloned) as other:
+        entry = catalog.by_path("wiki/title.md")
+        other.execute("BEGIN IMMEDIATE")
+        assert entry.title == "Okapi [REDACTED:github-token]"
+        catalog.close()
+    assert verdicts(cloned)["wiki/title.md"] is None
+
+
+def test_no_plain_word_is_a_credential():
+    draw = random.Random(2)
+    pieces = ["pass", "password", "pw", "token", "sk", "ghp", "AKIA", "-p", "hunter22", *"-_./#9"]
+    words = {"".join(draw.choices(pieces, k=draw.randint(2, 5))) for _ in range(20_000)}
+    plain = list(filter(secrets.is_plain_word, words))
+    assert len(plain) > 1000 and not any(map(secrets.find, plain))
+    assert not any(map(secrets.is_plain_word, [TOKEN, "pw=hunter22!", "密码是hunter22", ["a"]]))
