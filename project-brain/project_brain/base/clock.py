@@ -64,15 +64,21 @@ def parse(text: str, local: bool = False) -> str | None:
 
     A time with no zone is in UTC, unless `local`.
     """
+    import datetime
+
+    text = text.strip().strip("[]")
+    if text[4::3] != "--T::Z" or len(text) != 20:  # Not as we write it.
+        return _typed(text, local)
+    try:
+        return datetime.datetime.fromisoformat(text[:-1]).isoformat() + "Z"
+    except ValueError:
+        return None
+
+
+def _typed(text: str, local: bool) -> str | None:
     import re
     from datetime import datetime, timedelta
 
-    text = text.strip().strip("[]")
-    if text[4::3] == "--T::Z" and len(text) == 20:  # As we write it.
-        try:
-            return datetime.fromisoformat(text[:-1]).isoformat() + "Z"
-        except ValueError:
-            return None
     match = re.match(
         r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)"
         r"(?:[Tt ]+(\d\d?):(\d\d)(?::(\d\d))?(?:[.,]\d+)? ?(?:([-+])(\d\d):?(\d\d)?)?)?",

@@ -11,9 +11,9 @@ _CONTROLS = dict.fromkeys(
 
 
 def digest(data: bytes) -> str:
-    from hashlib import blake2b
+    import hashlib
 
-    return blake2b(data, digest_size=8).hexdigest()
+    return hashlib.blake2b(data, digest_size=8).hexdigest()
 
 
 def digest_text(text: str) -> str:
@@ -30,7 +30,7 @@ def decode_exact(data: bytes) -> tuple[str, str]:
             if data.startswith(BOM.encode(codec)):
                 return data.decode(codec, "replace"), codec
     sample = data[:200]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    even, odd = (sample[::2].count(0), sample[1::2].count(0)) if 0 in sample else (0, 0)
     if max(even, odd) > len(sample) // 4 and not min(even, odd) and len(data) % 2 == 0:
         codec = "utf-16-le" if odd else "utf-16-be"
         return data.decode(codec, "replace"), codec
@@ -102,8 +102,8 @@ def one_line(text: str, limit: int = 0) -> str:
     line = text.strip()
     if "  " in line or not line.isprintable():
         line = " ".join(line.split())
-    if not line.isprintable():
-        line = " ".join(printable(line).split())
+        if not line.isprintable():
+            line = " ".join(printable(line).split())
     if not limit or len(line) <= limit:
         return line
     cut = line.rfind(" ", limit * 2 // 3, limit)

@@ -146,11 +146,12 @@ class Database:
         self._connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
         if self.in_memory and self._file_is_sound:
             self._copy_file()
-        self.connection.execute("PRAGMA synchronous = NORMAL")
         self._limit_cache(_READING_KILOBYTES)
         if not self._has_schema():
+            self.connection.execute("PRAGMA synchronous = OFF")  # There is nothing to lose yet.
             self._use_write_ahead_log()
             self.write(self._create_schema)
+        self.connection.execute("PRAGMA synchronous = NORMAL")
 
     def _copy_file(self) -> None:
         """Start from the file that cannot be written, so that only changed notes are read."""

@@ -26,6 +26,7 @@ _HTML_BLOCKS = (
 )
 _LONE_TAG = rf"(?:<[a-z][a-z0-9-]*(?:{_ATTRIBUTE})*\s*/?>|</[a-z][a-z0-9-]*\s*>)\s*$"
 _DEFINITION = r"""\[(?:[^\[\]\\]|\\.){1,999}\]: *(?:<[^<>]*>|[^ <]\S*)(?: +["'(].*["')])? *$"""
+_BLOCK_MARKS = "#>`~<=-+*_0123456789"  # Only a line that starts with one ends a paragraph.
 _QUOTE = 0  # In the stack of containers; a list item is its content's width.
 _MAX_NESTING = 50
 
@@ -60,11 +61,12 @@ def blocks(text: str, start: int = 0) -> list[Block]:
 def opening_blocks(text: str) -> list[Block]:
     """The leaf blocks up to the first paragraph, without parsing the rest."""
     parser, start = _Parser(), 0
-    for line in text.removesuffix("\n").split("\n"):
-        parser.feed(line, start, min(start + len(line) + 1, len(text)))
-        start += len(line) + 1
-        if any(b.kind == "paragraph" and b is not parser.open for b in parser.blocks[-2:]):
+    while start < len(text):
+        before, end = parser.open, text.find("\n", start) + 1 or len(text)
+        parser.feed(text[start:end].removesuffix("\n"), start, end)
+        if before and before is not parser.open and before.kind == "paragraph":
             break
+        start = end
     return parser.blocks
 
 
@@ -95,11 +97,15 @@ class _Parser:
 
     def feed(self, line: str, start: int, end: int) -> None:
         self.start, self.end = start, end
+        is_in_paragraph = self.open is not None and self.open.kind == "paragraph"
+        if self.open and is_in_paragraph and line.lstrip(" \t")[:1] not in _BLOCK_MARKS:
+            self.add(self.open, line.expandtabs(4).strip(" "))  # As most lines are.
+            return
         rest, matched = self.enter_containers(line.expandtabs(4))
         self.item_is_empty = False
         if matched == len(self.containers) and self.continue_verbatim(rest):
             return
-        paragraph = self.open if self.open and self.open.kind == "paragraph" else None
+        paragraph = self.open if is_in_paragraph else None
         while True:
             indent, content = _indent(rest), rest.strip(" ")
             interrupts = paragraph is not None and matched == len(self.containers)

@@ -35,8 +35,10 @@ def as_text(value: object) -> str:
 def as_list(value: object) -> list[str]:
     if value is None:
         return []
-    items = map(_as_typed, value) if isinstance(value, list) else [value]
-    return [text for item in items if (text := as_text(item))]
+    if not isinstance(value, list):
+        value = [as_text(value)]
+    texts = [item.strip() if isinstance(item, str) else as_text(_as_typed(item)) for item in value]
+    return list(filter(None, texts))
 
 
 def _as_typed(item: object) -> object:

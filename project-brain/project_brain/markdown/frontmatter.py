@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from project_brain.base.errors import Refused
 from project_brain.markdown import yaml_reader
@@ -35,8 +36,14 @@ class Header:
         self.end = end
         self.body_start = body_start
         self.fields: dict[str, object] = {}
-        self.spans: dict[str, yaml_reader.Span] = {}
         self.problem: tuple[int, str] | None = None
+        self.source = ""
+        self.text_keys: Container[str] = ()
+
+    @cached_property
+    def spans(self) -> dict[str, yaml_reader.Span]:
+        """Where each entry lies. Only an edit or a complaint needs that."""
+        return yaml_reader.parse(self.source, self.text_keys)[1] if self.fields else {}
 
 
 def read(text: str, text_keys: Container[str] = TEXT_KEYS) -> Header:
@@ -53,8 +60,11 @@ def read(text: str, text_keys: Container[str] = TEXT_KEYS) -> Header:
         return header
     header = Header(opening.end(), closing.start() + 1, closing.end())
     source = text[header.start : header.end]
+    header.source, header.text_keys = source, text_keys
     try:
-        fields, header.spans = yaml_reader.parse(source, text_keys)
+        fields = (
+            yaml_reader.common_fields(source, text_keys) or yaml_reader.parse(source, text_keys)[0]
+        )
     except YamlError as error:
         header.problem = (first_line + error.line, str(error))
         fields = None

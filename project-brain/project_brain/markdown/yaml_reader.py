@@ -23,7 +23,7 @@ _FLOW_PLAIN_END = re.compile(r":(?=[ \t\n,\[\]{}])|(?<=[ \t])#|[\n,\[\]{}]")
 # A whole top-level entry in one of the forms that nearly all take: a scalar, or a list of them.
 _SCALAR = r"""(?:"[^"\\\n]*"|'[^'\n]*'|\w[^\n:#]*(?::[^\s:#][^\n:#]*)*(?<![ \t]))"""
 _COMMON_ENTRY = re.compile(
-    rf"(\w+):(?: ({_SCALAR})| \[(\w[\w-]*(?:, \w[\w-]*)*)\]|((?:\n  - {_SCALAR})+))\n(?=\w|\Z)"
+    rf"(?m)^((\w+):(?: ({_SCALAR})| \[(\w[\w-]*(?:, \w[\w-]*)*)\]|((?:\n  - {_SCALAR})+))\n)"
 )
 # From the line break, which is several times faster to find than a `^`.
 _MARKER = re.compile(r"\n(?:(?:---|\.\.\.)(?=\s)|(<{7}|={7}|>{7}))")
@@ -51,6 +51,23 @@ def parse(text: str, text_keys: Container[str] = ()) -> tuple[Any, dict[str, Spa
         raise
 
 
+def common_fields(text: str, text_keys: Container[str]) -> dict[str, object] | None:
+    """What `parse` would give, several times as fast. None unless each entry has a common form."""
+    fields: dict[str, object] = {}
+    unread = len(text)
+    for entry, key, scalar, inline, block in _COMMON_ENTRY.findall(text):
+        if key in fields:
+            return None
+        unread -= len(entry)
+        keep_text = key.lower() in text_keys
+        if scalar:
+            fields[key] = scalar[1:-1] if scalar[0] in "\"'" else typed(scalar, keep_text)
+        else:
+            items = inline.split(", ") if inline else block.split("\n  - ")[1:]
+            fields[key] = [i[1:-1] if i[0] in "\"'" else typed(i, keep_text) for i in items]
+    return None if unread or not fields else fields
+
+
 class _Reader:
     def __init__(self, text: str, text_keys: Container[str]) -> None:
         self.text = text
@@ -69,12 +86,8 @@ class _Reader:
         if marker:
             what = "a merge conflict marker" if marker[1] else "a second document"
             raise YamlError(f"{what} is in the way", marker.start())
-        if _COMMON_ENTRY.match(self.text):
-            self.descend()
-            value: Any = self.mapping(0)
-        else:
-            indent = self.next_content()
-            value = self.node(indent, -1) if indent >= 0 else None
+        indent = self.next_content()
+        value = self.node(indent, -1) if indent >= 0 else None
         if self.next_content() >= 0:
             raise self.fail("this line's indentation matches nothing above it")
         return value
@@ -143,8 +156,6 @@ class _Reader:
         entries: dict[str, object] = {}
         top = self.depth == 1
         while True:
-            if top and not column and self.common_entries(entries):
-                return entries
             start = self.at
             key = self.key()
             if key is None:
@@ -164,24 +175,6 @@ class _Reader:
             if self.next_content() != column:
                 return entries
             self.at += column
-
-    def common_entries(self, entries: dict[str, object]) -> bool:
-        """Read entries a match at a time, which halves a first indexing. True if none is left."""
-        text, at, match = self.text, self.at, _COMMON_ENTRY.match
-        while entry := match(text, at):
-            key, scalar, inline, block = entry.groups()
-            if key in entries:
-                break
-            keep_text = key.lower() in self.text_keys
-            if scalar:
-                entries[key] = scalar[1:-1] if scalar[0] in "\"'" else typed(scalar, keep_text)
-            else:
-                items = inline.split(", ") if inline else block.split("\n  - ")[1:]
-                entries[key] = [i[1:-1] if i[0] in "\"'" else typed(i, keep_text) for i in items]
-            start, at = at, entry.end()
-            self.spans[key] = Span(start, start + len(key) + 1, at - 1)
-        self.at = at
-        return at == len(text)
 
     def below(self, parent: int, dash_may_align: bool) -> Any:
         self.end_line()
