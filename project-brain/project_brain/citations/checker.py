@@ -128,6 +128,10 @@ class Checker:
         self.tree.misses += 1
         return Verdict("unchecked")
 
+    def is_untouched(self, citation: Citation) -> bool:
+        """Whether its whole file is as it was pinned, as most are. That needs no lexer and no git."""
+        return _is_untouched(citation, self.tree.read_if_possible(citation.path))
+
     def _check(self, citation: Citation, pinned: PinnedCode, in_place: PinnedCode) -> Verdict:
         if citation.is_scope:
             is_in_use = self._is_in_use(citation, _LEFT_BEHIND)
@@ -137,9 +141,7 @@ class Checker:
         except (OSError, Refused):
             return Verdict("unchecked")
         stamps = citation.stamps
-        if source and (
-            stamps.get("file") == source.seal(citation) or stamps.get("text") == source.stamp
-        ):
+        if _is_untouched(citation, source):
             return Verdict("fresh", stamp=stamps.get("text"), pin=lambda: citation)
         from project_brain.citations.languages import SCHEMES, SQL_WITHOUT_CONSTRAINTS
 
@@ -222,3 +224,10 @@ class Checker:
     def _is_folder(self, path: str) -> bool:
         folder = os.path.realpath(os.path.join(self.root, path))
         return files.is_within(os.path.realpath(self.root), folder) and os.path.isdir(folder)
+
+
+def _is_untouched(citation: Citation, source: SourceFile | None) -> bool:
+    stamps = citation.stamps
+    return source is not None and (
+        stamps.get("file") == source.seal(citation) or stamps.get("text") == source.stamp
+    )

@@ -73,6 +73,11 @@ def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
     return catalog.rows(f"SELECT DISTINCT path, stored FROM cites WHERE {_IN_FORCE}")
 
 
+def pins_of_file(catalog: Catalog, path: str) -> list[str]:
+    sql = "SELECT DISTINCT stored FROM cites WHERE scope = 0 AND path = ? AND NOT replaced"
+    return [stored for (stored,) in catalog.rows(sql, (path,))]
+
+
 def note_versions_by_file(catalog: Catalog) -> list[tuple[str, str]]:
     """Each file that live notes cite, with text that changes when those notes or their pins do."""
     return catalog.rows(

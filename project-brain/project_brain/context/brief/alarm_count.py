@@ -6,6 +6,7 @@ import time
 
 from project_brain.base import deadline
 from project_brain.base.text import plural
+from project_brain.citations.citation import Citation
 from project_brain.context.brief.freshness_cache import FreshnessCache
 from project_brain.index import queries
 from project_brain.recall.freshness import can_go_stale
@@ -13,6 +14,7 @@ from project_brain.recall.freshness import can_go_stale
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from project_brain.context.brief.brief_context import BriefContext
+    from project_brain.recall.freshness import Checked
 
 _PILED_UP = 3
 # A brief looks at changed files for this long, and the next one goes on from there.
@@ -47,11 +49,20 @@ def _alarmed(context: BriefContext, ends: float) -> tuple[set[str], bool]:
         key = memory.key((path, versions), [path])
         alarmed: list[str] | None = memory.get(key)
         if alarmed is None and time.monotonic() < ends:
-            entries = filter(can_go_stale, queries.live_notes_on(context.catalog, path))
-            checked = [each for entry in entries for each in context.checks.of(entry, path)]
+            checked = _checked_if_touched(context, path)
             alarmed = [each.entry.key for each in checked if each.is_alarm]
             memory.put(key, alarmed, checked)
         found.update(alarmed or ())
         is_complete = is_complete and alarmed is not None
     memory.save()
     return found, is_complete and not deadline.has_passed()
+
+
+def _checked_if_touched(context: BriefContext, path: str) -> list[Checked]:
+    """The citations of a file. If it is as all of them pinned it, no note need be fetched."""
+    catalog, checks = context.catalog, context.checks
+    pins = (Citation.read(each, catalog.brain.root) for each in queries.pins_of_file(catalog, path))
+    if all(map(checks.checker.is_untouched, pins)):
+        return []
+    entries = filter(can_go_stale, queries.live_notes_on(catalog, path))
+    return [each for entry in entries for each in checks.of(entry, path)]
