@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from project_brain.base import secrets, state_paths
+from project_brain.base import state_paths
 from project_brain.index.catalog import Catalog
 from project_brain.notes import brain
 from support import credentials
@@ -17,20 +17,28 @@ from support.mcp_client import McpClient
 VALUE = credentials.draw(random.Random(1), credentials.LETTERS, 24)
 TOKEN = "ghp_" + "a1b2" * 9
 TABLE = f"| User | Password |\n|---|---|\n| okapi | {VALUE} |\n"
-NOTES = {
-    "wiki/title.md": f"---\ntype: gotcha\ntitle: Okapi {TOKEN}\ncites: [db.py]\n---\nText.\n",
-    "wiki/heading.md": f"---\ntags: [pinned]\n---\n# Okapi uses {TOKEN}\n\nSee [[table#{TOKEN}]].\n",
+IN_BODIES = {
+    "wiki/heading.md": (
+        f"---\ntags: [pinned]\n---\n# Okapi\n\nSee [[table#{TOKEN}]].\n\n## Uses {TOKEN}\n"
+    ),
     # As a summary it is one line, in which nothing says that the value is a password.
     "wiki/table.md": f"---\ntype: gotcha\ncites: [db.py]\n---\n# Okapi logins\n\n{TABLE}",
     "wiki/below.md": f"---\ntags: [pinned]\n---\n# Deep\n\nPlain.\n\nOkapi DB_PASS={VALUE}\n",
-    "wiki/field.md": f"---\ntitle: Okapi field\npassword: {VALUE}\npriority: {TOKEN}\n---\nText.\n",
+    "records/rule/2026-01-01-rule.md": (
+        f"---\ntype: rule\nforbid_command: [okapi drop]\n---\n# Never drop\n\npw={VALUE}\n"
+    ),
+}
+IN_HEADERS = {
+    "wiki/title.md": f"---\ntype: gotcha\ntitle: Okapi {TOKEN}\ncites: [db.py]\n---\nText.\n",
+    "wiki/first-heading.md": f"# Okapi uses {TOKEN}\n\nText.\n",
+    "wiki/cut-title.md": f"# Okapi {'word ' * 55} {TOKEN}\n\nText.\n",
+    "wiki/field.md": f"---\ntitle: Okapi field\npassword: {VALUE}\n---\nText.\n",
+    "wiki/nested.md": f"---\ntitle: Okapi nested\ndb:\n  - password: {VALUE}\n---\nText.\n",
+    "wiki/level.md": f"---\ntitle: Okapi level\npriority: {TOKEN}\n---\nText.\n",
     "wiki/labels.md": f"---\ntitle: Okapi labels\ntags: [{TOKEN}]\n---\nText.\n",
     "wiki/status.md": f"---\ntitle: Okapi status\nstatus: {TOKEN}\n---\nText.\n",
     "wiki/kind.md": f"---\ntitle: Okapi kind\ntype: {TOKEN}\n---\nText.\n",
     "wiki/setting.md": "---\ntype: config\ntitle: OKAPI_PASSWORD\ndefault: swordfish\n---\nText.\n",
-    "records/rule/2026-01-01-rule.md": (
-        f"---\ntype: rule\nforbid_command: [okapi drop]\n---\n# Never {TOKEN}\n\npw={VALUE}\n"
-    ),
     "records/handoff/2026-01-01-done.md": (
         f"---\ntype: handoff\nbranch: main\nagent: cli\nnext: [Set DB_PASS={VALUE}]\n---\nDone.\n"
     ),
@@ -43,10 +51,18 @@ def cloned(project):
     project.write("db.py", "x = 1\n")
     for number in range(120):
         project.write(f".brain/wiki/page-{number}.md", f"# Page {number}\n\nNothing much.\n")
-    for path, text in NOTES.items():
+    add(project, IN_BODIES)
+    return project
+
+
+def add(project, notes):
+    for path, text in notes.items():
         project.write(f".brain/{path}", text)
     project.commit()
-    return project
+
+
+def leaks_in(shown):
+    return [leak for leak in (VALUE, TOKEN[:12], "swordfish") if leak in shown]
 
 
 def catalog_of(project):
@@ -106,38 +122,50 @@ WAYS_OF_SHOWING = {
 }
 
 
+@pytest.mark.parametrize("more", [{}, IN_HEADERS], ids=["in bodies", "in headers too"])
 @pytest.mark.parametrize("way", WAYS_OF_SHOWING)
-def test_no_credential_is_shown_from_a_new_index_nor_afterwards(cloned, way):
+def test_no_credential_is_shown_from_a_new_index_nor_afterwards(cloned, way, more):
+    if more:
+        add(cloned, more)
     for _ in range(2):
         shutil.rmtree(cloned.root / ".git/project-brain", ignore_errors=True)  # A new conversation.
         shown = WAYS_OF_SHOWING[way](cloned)
         assert "[REDACTED:" in shown
-        assert [leak for leak in (VALUE, TOKEN, "swordfish") if leak in shown] == []
+        assert leaks_in(shown) == []
+
+
+@pytest.mark.parametrize("path", IN_HEADERS)
+def test_one_title_or_header_among_many_is_stored_redacted(cloned, path):
+    add(cloned, {path: IN_HEADERS[path]})
+    cloned.json("recall", "other.py")
+    with connect(cloned) as connection:
+        stored = connection.execute("SELECT * FROM notes WHERE path = ?", (path,)).fetchall()
+        stored += connection.execute("SELECT * FROM labels")
+    assert verdicts(cloned)[path] == 1
+    assert leaks_in(repr(stored)) == []
 
 
 def test_a_note_reads_the_same_whenever_it_was_searched(cloned):
     def texts(catalog):
-        return {
-            e.path: (e.get("priority"), e.title, e.summary, e.fields, e.status, e.has_credential)
-            for e in catalog.having("path", NOTES)
-        }
+        entries = catalog.having("path", IN_BODIES)
+        return {e.path: (e.title, e.summary, e.fields, e.has_credential) for e in entries}
 
+    cloned.json("recall", "other.py")
+    assert set(verdicts(cloned).values()) == {None}
     with catalog_of(cloned) as catalog:
         late = texts(catalog)
     with catalog_of(cloned) as catalog:
         stored = texts(catalog)
         catalog.write(lambda: catalog.connection.execute("UPDATE notes SET hash = ''"))
-        catalog.absorb(list(NOTES))
-        assert texts(catalog) == late == stored and len(late) == len(NOTES)
+        catalog.absorb(list(IN_BODIES))
+        assert texts(catalog) == late == stored and len(late) == len(IN_BODIES)
     assert all(has_credential for *_, has_credential in late.values())
 
 
 def test_only_the_notes_that_were_shown_are_searched_and_only_once(cloned):
     cloned.json("recall", "db.py")
-    odd_labels = {"wiki/labels.md", "wiki/status.md", "wiki/kind.md"}
     searched = {path: found for path, found in verdicts(cloned).items() if found is not None}
-    assert searched.keys() == {"wiki/title.md", "wiki/table.md", *odd_labels}
-    assert cloned.json("read", "Okapi [REDACTED:github-token]")["path"] == ".brain/wiki/title.md"
+    assert searched == {"wiki/table.md": 1}
 
 
 def test_a_few_new_notes_are_searched_at_once(cloned):
@@ -149,33 +177,20 @@ def test_a_few_new_notes_are_searched_at_once(cloned):
 
 @pytest.mark.parametrize("change", ["cleaned", "removed"])
 def test_a_note_that_changed_since_it_was_indexed_does_not_vouch_for_its_old_text(cloned, change):
-    paths = ["wiki/title.md", "wiki/table.md", "wiki/field.md", "wiki/setting.md"]
     with catalog_of(cloned) as catalog:
-        entries = catalog.having("path", paths)
-        for path in paths:
-            file = cloned.write(f".brain/{path}", "# Clean\n")
-            if change == "removed":
-                file.unlink()
-        shown = repr([(e.title, e.summary, e.fields) for e in entries])
-    assert "Okapi logins" in shown and all(entry.has_credential for entry in entries)
-    assert VALUE not in shown and TOKEN not in shown and "swordfish" not in shown
-    assert {verdicts(cloned)[path] for path in paths} == {None}
+        entry = catalog.by_path("wiki/table.md")
+        file = cloned.write(".brain/wiki/table.md", "# Clean\n")
+        if change == "removed":
+            file.unlink()
+        assert (entry.title, entry.summary, entry.has_credential) == ("Okapi logins", "", True)
+    assert verdicts(cloned)["wiki/table.md"] is None
 
 
 def test_another_writer_costs_the_answer_nothing(cloned):
     cloned.json("recall", "other.py")
     with catalog_of(cloned) as catalog, connect(cloned) as other:
-        entry = catalog.by_path("wiki/title.md")
+        entry = catalog.by_path("wiki/table.md")
         other.execute("BEGIN IMMEDIATE")
-        assert entry.title == "Okapi [REDACTED:github-token]"
+        assert "[REDACTED:" in entry.summary
         catalog.close()
-    assert verdicts(cloned)["wiki/title.md"] is None
-
-
-def test_no_plain_word_is_a_credential():
-    draw = random.Random(2)
-    pieces = ["pass", "password", "pw", "token", "sk", "ghp", "AKIA", "-p", "hunter22", *"-_./#9"]
-    words = {"".join(draw.choices(pieces, k=draw.randint(2, 5))) for _ in range(20_000)}
-    plain = list(filter(secrets.is_plain_word, words))
-    assert len(plain) > 1000 and not any(map(secrets.find, plain))
-    assert not any(map(secrets.is_plain_word, [TOKEN, "pw=hunter22!", "密码是hunter22", ["a"]]))
+    assert verdicts(cloned)["wiki/table.md"] is None

@@ -11,7 +11,7 @@ from project_brain.base.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     Span = tuple[int, int, str]
@@ -23,7 +23,7 @@ _INSISTING = rf"(?i)[^\n]{{0,300}}?(?:{INSIST}|gitleaks:allow|pragma: allowlist 
 _STAND_IN = r"(?i)x{8,}|0{12,}|your[-_]|[-_]here\b"
 _AROUND = 20_000  # Characters: more than the longest private key.
 _SHORTEST = 10
-_IN_PLAIN_WORDS = "abcdefghijklmnopqrstuvwxyz0123456789-_./#"
+_IN_TIMES = "0123456789-:TZ"
 _LINES_NAMED = 5
 _NO_DEFAULT = (
     r"(?i)pass(?:w(?:or)?d)?|secret|token|none|null|true|false|unset|empty|required|[$<{\[%(].*"
@@ -98,9 +98,20 @@ def find(text: str) -> list[Span]:
     return sorted(certain + doubtful)
 
 
-def is_plain_word(value: object) -> bool:
-    """Whether it is too short for a token, and has no mark that could join a name to a value."""
-    return isinstance(value, str) and len(value) < 16 and not value.lower().strip(_IN_PLAIN_WORDS)
+def any_in(fields: Iterable[tuple[str, object]]) -> bool:
+    """Whether `redacted` may change one of these names' values. One search beats a thousand."""
+    texts = {text for text in _labelled(fields) if len(text) >= _SHORTEST and text.strip(_IN_TIMES)}
+    return bool(find("\n\n".join(sorted(texts))))
+
+
+def _labelled(fields: Iterable[tuple[str, object]]) -> Iterator[str]:
+    for name, value in fields:
+        if isinstance(value, str):
+            yield _label(name) + value
+        elif isinstance(value, list):
+            yield from _labelled((name, item) for item in value)
+        elif isinstance(value, dict):
+            yield from _labelled(value.items())
 
 
 def marker(kind: str) -> str:

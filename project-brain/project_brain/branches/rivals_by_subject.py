@@ -61,7 +61,7 @@ class _Decisions:
         versions = {key: f"{key} {hashed}" for key, hashed, _ in self.rows}
         unknown = [key for key, version in versions.items() if version not in known]
         self.read(unknown)
-        known.update((versions[key], title_terms(self.entry(key).stored_title)) for key in unknown)
+        known.update((versions[key], title_terms(self.entry(key).title)) for key in unknown)
         titles = [known[version] for version in versions.values()]
         if len(unknown) > _READ_AFRESH:
             cache.store(brain, name, dict(zip(versions.values(), titles)))
@@ -148,7 +148,9 @@ def _pairs(
 
 def _first_version(catalogs: list[Catalog], entry: Entry) -> Entry:
     """An amended decision was made where and when it was first written."""
-    earlier = [e for catalog in catalogs for e in catalog.having("key", entry.get_list("amends"))]
+    if not (amended := entry.get_list("amends")):
+        return entry
+    earlier = [e for catalog in catalogs for e in catalog.having("key", amended)]
     return min([entry, *earlier], key=lambda version: len(version.get_list("amends")))
 
 

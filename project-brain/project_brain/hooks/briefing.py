@@ -68,7 +68,7 @@ def _composed(brain: Brain, event: HookEvent) -> HookAnswer:
         problem = f"The notes could not be read. {error.message}"
         return HookAnswer(fence.frame(problem), message=f"Project Brain: {problem}")
     catalog = Catalog(brain)
-    brief = compose.build(catalog, short=is_short, session=event.session)
+    brief = compose.build(catalog, short=is_short, session=event.session, with_summaries=False)
     answer = HookAnswer(brief["text"])
     if not is_short:
         compose.save(brain, brief["text"])

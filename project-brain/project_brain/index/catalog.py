@@ -45,7 +45,7 @@ class Catalog(Database):
     """With `trusting`, the disk is scanned only if HEAD has moved since the last scan.
 
     `unread` counts the notes that a hook had no time to take in. The next call goes on with them.
-    A row whose `has_credential` is NULL holds its text as written, so show only an `Entry`'s.
+    Where `has_credential` is NULL, the summary is as written, so show only an `Entry`'s.
     """
 
     FILE = state_paths.CATALOG

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from project_brain.base import jsonio
 from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
-from project_brain.notes.header_keys import KEYS, NEVER_REDACTED, RULE_NAMES
+from project_brain.notes.header_keys import KEYS, RULE_NAMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,14 +12,11 @@ if TYPE_CHECKING:
 
     from project_brain.index.catalog import Catalog
 
-    # A title, a summary and a header in JSON.
-    Texts = tuple[str, str, str]
-
 
 class Entry:
     """`key` is how records name it: a record's id, or a page's path. `status` is the present one.
 
-    Its title, summary and fields hold no credential. To be sure of that, it may read the note.
+    Its title, summary and fields are redacted.
     """
 
     def __init__(self, row: tuple[Any, ...], catalog: Catalog) -> None:
@@ -28,7 +25,7 @@ class Entry:
         self.hash: str = row[2]
         self.key: str = row[3]
         self.kind: str = row[4]
-        self.stored_title: str = row[5]  # To match many notes by, and never to show.
+        self.title: str = row[5]
         self._summary: str = row[6]
         self.written_status: str = row[7]
         self.status: str = row[8]
@@ -45,13 +42,10 @@ class Entry:
         self._named: dict[str, object] | None = None
         self._catalog = catalog
 
-    def _examine(self) -> None:
-        if self._has_credential is None:
-            stored = self.stored_title, self._summary, self._header
-            shown, self._has_credential = self._catalog.examiner.examine(self, stored)
-            if shown != stored:
-                self.stored_title, self._summary, self._header = shown
-                self._fields = self._named = None
+    @property
+    def summary(self) -> str:
+        self._examine()
+        return self._summary
 
     @property
     def has_credential(self) -> bool:
@@ -59,23 +53,13 @@ class Entry:
         self._examine()
         return bool(self._has_credential)
 
-    @property
-    def title(self) -> str:
-        self._examine()
-        return self.stored_title
-
-    @property
-    def summary(self) -> str:
-        self._examine()
-        return self._summary
+    def _examine(self) -> None:
+        if self._has_credential is None:
+            self._summary, self._has_credential = self._catalog.examiner.finish(self, self._summary)
 
     @property
     def fields(self) -> dict[str, object]:
         """Its header, with our keys spelt our way."""
-        self._examine()
-        return self._stored_fields()
-
-    def _stored_fields(self) -> dict[str, object]:
         if self._fields is None:
             self._fields = jsonio.loads(self._header)
         return self._fields
@@ -99,21 +83,11 @@ class Entry:
         return self.get("severity") or self.get("priority")
 
     def _value(self, key: str) -> object:
-        value = self._stored_value(key)
-        if self._has_credential is not None or value is None or key in NEVER_REDACTED:
-            return value
-        from project_brain.base.secrets import is_plain_word
-
-        # Statuses and commits are asked of thousands of notes that are not going to be shown.
-        if not (key in KEYS and is_plain_word(value)):
-            self._examine()
-        return self._stored_value(key)
-
-    def _stored_value(self, key: str) -> object:
         if self._named is None:
-            if f'"{plain_key(key)}":' not in plain_key(self._header):
+            header = self._header if key in KEYS else plain_key(self._header)
+            if f'"{plain_key(key)}":' not in header:
                 return None  # Most keys are absent, and loading `json` is a tenth of a search.
-            self._named = by_name(self._stored_fields())
+            self._named = by_name(self.fields)
         return self._named.get(key)
 
     def get(self, key: str) -> str:

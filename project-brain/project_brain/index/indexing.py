@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import clock, deadline, jsonio, progress
-from project_brain.base.text import digest, fold
-from project_brain.citations.citation import ABOUT_KEY, Citation
-from project_brain.index import current_status, pins, versions
-from project_brain.markdown.fields import as_words
-from project_brain.notes import header_keys, scan
-from project_brain.notes.kinds import is_live
+from project_brain.base import deadline, progress
+from project_brain.base.text import digest
+from project_brain.index import current_status
+from project_brain.notes import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,9 +16,8 @@ if TYPE_CHECKING:
 
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _ALWAYS_READ = 500  # However slow the machine, each hook gets this far.
-# Up to this many notes are searched for credentials as they are read. With more, that would
-# double the wait, and most are never shown: each is searched when its text is first wanted.
-_EXAMINED_AT_ONCE = 100
+_FEW = 100  # When more notes than this have changed, the examiner leaves their bodies.
+_HELD = 250  # Notes are given their rows this many at a time.
 _SECONDS_TO_ANSWER = 0.45
 _UNSETTLED = 0  # In place of a stamp: read this file again next time.
 # No UTF-8 text holds the byte FF, so it ends the range of paths.
@@ -61,7 +57,7 @@ def _is_listed(catalog: Catalog, path: str) -> bool:
 
 def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None) -> bool:
     """Read these files again. True if none needs another look."""
-    changes = _Changes(catalog, examines_all=len(paths) <= _EXAMINED_AT_ONCE)
+    changes = _Changes(catalog)
     for path in removed or ():
         changes.forget(path)
     postponed = _drop_indexes(catalog) if changes.was_empty else []
@@ -71,6 +67,7 @@ def reread(catalog: Catalog, paths: list[str], removed: list[str] | None = None)
         if len(complete) >= _ALWAYS_READ and deadline.seconds_left() < _SECONDS_TO_ANSWER:
             break
         complete.append(changes.read(path))
+    changes.enter()
     catalog.unread = len(queue) - len(complete)
     for statement in postponed:
         catalog.connection.execute(statement)
@@ -103,9 +100,9 @@ def _drop_indexes(catalog: Catalog) -> list[str]:
 class _Changes:
     """`touched` and `paths` gather the keys and the paths of the notes that come and go."""
 
-    def __init__(self, catalog: Catalog, examines_all: bool) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.examines_all = examines_all
+        self._parsed: list[tuple[Note, int, float]] = []
         self.execute = catalog.connection.execute
         self.was_empty = not self.execute("SELECT 1 FROM notes LIMIT 1").fetchone()
         self.touched: set[str] = set()
@@ -149,9 +146,18 @@ class _Changes:
                 self.forget(path)
             note = project_brain.notes.note.Note(path, data)
             self._touch(note.key, path)
-            has_credential = note.redact() if self.examines_all or note.has_odd_label() else None
-            _insert(self.catalog, note, stamp, status.st_mtime, has_credential)
+            self._parsed.append((note, stamp, status.st_mtime))
+            if len(self._parsed) == _HELD:
+                self.enter()
         return stamp != _UNSETTLED
+
+    def enter(self) -> None:
+        """Give rows to the notes that have been read."""
+        if self._parsed:
+            from project_brain.index import note_rows
+
+            note_rows.insert(self.catalog, self._parsed, may_leave_bodies=len(self.paths) > _FEW)
+            self._parsed.clear()
 
 
 def _contents(file: str) -> tuple[os.stat_result, bytes]:
@@ -162,43 +168,3 @@ def _contents(file: str) -> tuple[os.stat_result, bytes]:
         return status, os.read(descriptor, min(status.st_size, scan.MAX_NOTE_BYTES))
     finally:
         os.close(descriptor)
-
-
-def _insert(
-    catalog: Catalog, note: Note, stamp: int, modified: float, has_credential: bool | None
-) -> None:
-    execute = catalog.connection.execute
-    title, summary = note.title_and_summary()
-    status = note.status
-    n = execute(
-        """INSERT INTO notes (path, stamp, hash, key, kind, written_status, status, live, created,
-            modified, branch, title, summary, header, has_credential, body_length)
-            VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)""",
-        (
-            note.path, stamp, note.hash, note.key, note.kind, status, status, is_live(status),
-            note.created or clock.from_seconds(max(modified, 0)), modified, note.get("branch"),
-            title, summary, jsonio.dumps(header_keys.normalised(note.fields)), has_credential,
-            len(note.body.strip()),
-        ),
-    ).lastrowid  # fmt: skip
-    for relation in filter(note.named.__contains__, header_keys.RELATIONS):
-        for target in note.get_list(relation):
-            execute("INSERT INTO refs VALUES (?, ?, ?, NULL)", (n, relation, target))
-    if "pins" in note.named:
-        for target in {pin.note for pin in pins.read(note.get_list("pins"))}:
-            execute("INSERT INTO refs VALUES (?, 'pins', ?, NULL)", (n, target))
-    for stored in dict.fromkeys(note.get_list("cites") + note.get_list(ABOUT_KEY)):
-        citation = Citation.read(stored, catalog.brain.root)
-        execute(
-            "INSERT INTO cites (n, origin, stored, path, scope) VALUES (?, ?, ?, ?, ?)",
-            (n, stored, stored, citation.path, citation.is_scope),
-        )
-    for field in filter(note.named.__contains__, ("tags", "areas")):
-        for word in as_words(note.named[field]):
-            execute("INSERT INTO labels VALUES (?, ?, ?)", (n, field, fold(word)))
-    for key in filter(note.get_list, header_keys.INDEXED.intersection(note.named)):
-        execute("INSERT INTO labels VALUES (?, 'key', ?)", (n, key))
-    for version in versions.amended_keys(note):
-        execute("INSERT INTO labels VALUES (?, 'amends', ?)", (n, version))
-    for former in note.get_list("moved_from"):
-        execute("INSERT INTO labels VALUES (?, 'moved_from', ?)", (n, former))

@@ -90,12 +90,6 @@ RULE_NAMES = tuple(key.name for key in RULE_KEYS)
 INDEXED = frozenset(name for name, key in KEYS.items() if key.indexed)
 NOT_INHERITED = frozenset(name for name, key in KEYS.items() if not key.inherited)
 RELATIONS = tuple(name for name, key in KEYS.items() if key.shape == "notes")
-# Redacted, these would no longer match the code, the command, the note or the person that they name.
-NEVER_REDACTED = frozenset((
-    "id", "branch", "author", "session", "cites", "about_code", "except_code", "spared", "pins",
-    "passage", "after", "amends", "imported_from", "import_key", "import_gave",
-    *RELATIONS, *RULE_NAMES,
-))  # fmt: skip
 
 
 def normalised(fields: dict[str, object]) -> dict[str, object]:

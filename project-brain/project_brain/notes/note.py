@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from project_brain.base import clock, files
 from project_brain.base.text import BOM, decode_exact, digest, one_line, unix_newlines
 from project_brain.markdown import frontmatter
 from project_brain.markdown.fields import as_list, as_text, by_name, plain_key
-from project_brain.notes.header_keys import NEVER_REDACTED, RULE_NAMES
+from project_brain.notes.header_keys import RELATIONS, RULE_NAMES
 from project_brain.notes.kinds import KINDS, kind_of
 
 TYPE_CHECKING = False
@@ -20,10 +21,17 @@ _TEXT_KEYS = frontmatter.TEXT_KEYS.union(RULE_NAMES)
 # Enough to find a title and an opening paragraph without parsing a long page.
 _OPENING_LENGTH = 4000
 _PLAIN_TITLE = re.compile(r"# (\w[^\n#]*)\n+(?=\w)")
+# As in an ADR: headings of sections, then a paragraph whose lines all begin with a letter.
+_PLAIN_SECTION = re.compile(r"(?:# (\w[^\n#]*)\n+)?(?:#{2,6} .*\n+)+((?:[^\W\d_].*\n)+)(?!.)")
 _STRUCTURE = re.compile(r"(?m)\n(?:[ \t]|```|~~~|<|=+$|-+$|#)")
 
 # Fingerprints look random, and the two names would send every record through the slow search.
 _STAMPS = re.compile(r"\n(?:author|session): .*| @ [a-z\d]+=.*")
+# Redacted, these would no longer match the code, the command or the note that they name.
+_MATCHED = frozenset((
+    "id", "branch", "cites", "about_code", "except_code", "spared", "pins", "passage", "after",
+    "amends", "imported_from", "import_key", "import_gave", *RELATIONS, *RULE_NAMES,
+))  # fmt: skip
 
 
 class Note:
@@ -73,21 +81,22 @@ class Note:
         from project_brain.base import secrets
 
         header = _STAMPS.sub("", self.text[: self.header.body_start])
-        setting = self.title_and_summary()[0] if self.kind == "config" else ""
-        if not (_has_secret_default(self.named, setting) or secrets.find(header + self.body)):
+        if self.kind == "config" and secrets.is_secret_setting(
+            self.title_and_summary()[0], self.get("default")
+        ):
+            defaults = (key for key in self.fields if plain_key(key) == "default")
+            self.fields = {**self.fields, **dict.fromkeys(defaults, secrets.marker("secret"))}
+        elif not secrets.find(header + self.body):
             return False
         self.body = secrets.redacted(self.body)
-        self.fields = redacted_fields(self.fields, setting)
+        self.fields = {**self.fields, **secrets.redacted(self.prose_fields())}
         self.named = by_name(self.fields)
         self.kind = self.get("type").lower() or self.kind
         return True
 
-    def has_odd_label(self) -> bool:
-        """Whether its kind, its status, a tag or an area is more than a word, and so may be a credential."""
-        from project_brain.base.secrets import is_plain_word
-
-        labels = [self.kind, self.get("status"), *self.get_list("tags"), *self.get_list("areas")]
-        return not all(map(is_plain_word, labels))
+    def prose_fields(self) -> dict[str, object]:
+        """The fields in which a credential is redacted."""
+        return {key: value for key, value in self.fields.items() if _is_prose(key)}
 
     def title_and_summary(self) -> tuple[str, str]:
         heading, paragraph = _opening(self.body[:_OPENING_LENGTH].lstrip("\n"))
@@ -100,21 +109,9 @@ class Note:
         return one_line(title, 300), one_line(summary[: SUMMARY_LENGTH * 2], SUMMARY_LENGTH)
 
 
-def redacted_fields(fields: dict[str, object], setting: str) -> dict[str, object]:
-    """`setting` is the title of a config note, and empty for any other kind."""
-    from project_brain.base import secrets
-
-    prose = {key: value for key, value in fields.items() if plain_key(key) not in NEVER_REDACTED}
-    if _has_secret_default(by_name(fields), setting):
-        defaults = (key for key in fields if plain_key(key) == "default")
-        prose.update(dict.fromkeys(defaults, secrets.marker("secret")))
-    return {**fields, **secrets.redacted(prose)}
-
-
-def _has_secret_default(named: dict[str, object], setting: str) -> bool:
-    from project_brain.base import secrets
-
-    return bool(setting) and secrets.is_secret_setting(setting, as_text(named.get("default")))
+@lru_cache(maxsize=1024)
+def _is_prose(key: str) -> bool:
+    return plain_key(key) not in _MATCHED
 
 
 def _kind_from_place(path: str) -> str:
@@ -131,6 +128,8 @@ def _opening(body: str) -> tuple[str, str]:
     first = body[start:].partition("\n\n")[0]
     if not _STRUCTURE.search("\n" + first):
         return titled[1] if titled else "", first
+    if sectioned := _PLAIN_SECTION.match(body):
+        return sectioned[1] or "", sectioned[2]
     from project_brain.markdown import commonmark
 
     heading = ""

@@ -65,7 +65,7 @@ if TYPE_CHECKING:
 _DOUBTS_SHOWN = 3
 
 
-def mention(brain: Brain, entry: Entry) -> Mention:
+def mention(brain: Brain, entry: Entry, with_summary: bool = True) -> Mention:
     """What names a note, with none of the checks that a result needs."""
     return {
         "id": entry.key,
@@ -74,16 +74,18 @@ def mention(brain: Brain, entry: Entry) -> Mention:
         "type": entry.kind,
         "status": entry.status,
         "created": entry.created,
-        "summary": entry.summary,
+        "summary": entry.summary if with_summary else "",
     }
 
 
-def describe(checks: freshness.Freshness, entry: Entry, with_diff: bool = True) -> Result:
+def describe(
+    checks: freshness.Freshness, entry: Entry, with_diff: bool = True, with_summary: bool = True
+) -> Result:
     catalog = checks.catalog
     successor = catalog.by_key(entry.successor) if entry.successor else None
     # mypy takes the extras for keys that a Mention might hold with another type.
     return {
-        **mention(catalog.brain, entry),  # type: ignore[typeddict-item]
+        **mention(catalog.brain, entry, with_summary),  # type: ignore[typeddict-item]
         "branch": entry.branch or None,
         "level": entry.level or None,
         "freshness": checks.worst(entry),

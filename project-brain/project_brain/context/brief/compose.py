@@ -63,7 +63,12 @@ _SECTIONS = (
 
 
 def build(
-    catalog: Catalog, *, short: bool = False, session: str = "", to_share: bool = False
+    catalog: Catalog,
+    *,
+    short: bool = False,
+    session: str = "",
+    to_share: bool = False,
+    with_summaries: bool = True,
 ) -> Brief:
     """`session` is the host's id for the conversation that will read it, if there is one.
 
@@ -79,7 +84,8 @@ def build(
         for source in context.sources:
             source.cache.save()
     listed = context.listed.values()
-    by_part = {p: [each.result for each in listed if part_of(each.entry.kind) == p] for p in PARTS}
+    reports = {each.name: each.report(with_summaries) for each in listed}
+    by_part = {p: [reports[e.name] for e in listed if part_of(e.entry.kind) == p] for p in PARTS}
     return {
         "text": text,
         "root": catalog.brain.root,
@@ -89,8 +95,8 @@ def build(
         "decisions": by_part["decisions"],
         "gotchas": by_part["gotchas"],
         "other_notes": by_part["other_notes"],
-        "rules": [each.result for each in context.listed_among(context.rules)],
-        "pinned": [each.result for each in context.listed_among(context.pinned)],
+        "rules": [reports[each.name] for each in context.listed_among(context.rules)],
+        "pinned": [reports[each.name] for each in context.listed_among(context.pinned)],
         "shown_in_full": [each.result["id"] for each in listed if each.is_whole()],
         "omitted": omitted,
     }

@@ -46,11 +46,12 @@ class NoteSource:
         return [NoteItem(self, entry) for entry in entries]
 
     def describe(self, entry: Entry, with_diff: bool) -> Result:
+        """Without its summary, for which the note may have to be read. Most are listed by title."""
         pins = queries.citations_of(self.catalog, entry.n)
         cited = [Citation.read(stored, self.brain.root) for _, stored, _ in pins]
         has_source = entry.get("passage") or entry.get("imported_from")
         if not cited or has_source or any(citation.is_scope for citation in cited):
-            return results.describe(self.checks, entry, with_diff)
+            return results.describe(self.checks, entry, with_diff, with_summary=False)
         audits = self.checks.open_audits(entry)
         inputs = (entry.path, entry.hash, entry.status, entry.successor, entry.contested)
         key = self.cache.key((inputs, audits, pins, with_diff), (each.path for each in cited))
@@ -59,7 +60,7 @@ class NoteSource:
         # The state of lost code may change with any file. Only for a hook's mark on a title is an
         # answer from earlier in this commit good enough.
         if result is None or (is_lost and (with_diff or not deadline.is_set())):
-            result = results.describe(self.checks, entry, with_diff)
+            result = results.describe(self.checks, entry, with_diff, with_summary=False)
             self.cache.put(key, result, self.checks.of(entry))
         return result
 
@@ -87,6 +88,9 @@ class NoteItem:
         else:
             self.line = _title_line(self.result)
         return self.line
+
+    def report(self, with_summary: bool) -> Result:
+        return {**self.result, "summary": self.entry.summary} if with_summary else self.result
 
     def is_whole(self) -> bool:
         """Whether the note has text, and every word of it is here. Markdown's marks do not count."""
