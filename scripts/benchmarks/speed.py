@@ -174,6 +174,8 @@ def timings(watch, root, count):
     yield "SessionStart hook, after a commit", watch.ratio(*start, runs=5, before=commit_code)
     after_one = watch.ratio(*start, runs=5, before=commit_a_decision)
     yield "SessionStart hook, after a decision", after_one
+    unseen = watch.ratio(search, root, runs=len(QUESTIONS) - 1, before=next_question)
+    yield "search, notes not shown before", unseen
     yield "search", watch.ratio(search, root, runs=runs, before=next_question)
     file_hook = (watch.hook("PostToolUse"), root, payload("PostToolUse", root))
     yield "file hook, no notes on the file", watch.ratio(*file_hook, runs=runs)

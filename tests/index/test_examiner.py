@@ -194,3 +194,12 @@ def test_another_writer_costs_the_answer_nothing(cloned):
         assert "[REDACTED:" in entry.summary
         catalog.close()
     assert verdicts(cloned)["wiki/table.md"] is None
+
+
+def test_what_is_left_is_searched_at_the_end_of_a_turn(cloned):
+    cloned.json("search", "page")
+    assert None in verdicts(cloned).values()
+    Agent(cloned).hook("Stop")
+    searched = verdicts(cloned)
+    assert None not in searched.values()
+    assert {path for path, found in searched.items() if found} == IN_BODIES.keys()

@@ -8,7 +8,7 @@ from project_brain import __version__
 
 # In the brain's cache (`Brain.cache_file`), and rebuilt when missing. An index's name holds the
 # version of its schema.
-CATALOG = "catalog-12.sqlite"
+CATALOG = "catalog-13.sqlite"
 SEARCH_INDEX = "search-5.sqlite"
 LINK_INDEX = "links-1.sqlite"
 LINT_INDEX = f"lint-{__version__}.sqlite"

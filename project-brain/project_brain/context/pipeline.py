@@ -164,3 +164,4 @@ def _index_for_the_next_prompt(context: HookContext) -> None:
 
     with TextIndex(context.catalog, hurried=True) as index:
         index.work_off(min(deadline.seconds_left(), 1.0) / 2)
+    context.catalog.examine_more()

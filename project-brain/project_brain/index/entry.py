@@ -44,16 +44,17 @@ class Entry:
 
     @property
     def summary(self) -> str:
-        self._examine()
+        self.examine()
         return self._summary
 
     @property
     def has_credential(self) -> bool:
         """Whether text that is taken from its file has to be redacted."""
-        self._examine()
+        self.examine()
         return bool(self._has_credential)
 
-    def _examine(self) -> None:
+    def examine(self) -> None:
+        """Search its body for credentials, if indexing left that."""
         if self._has_credential is None:
             self._summary, self._has_credential = self._catalog.examiner.finish(self, self._summary)
 
