@@ -3,6 +3,7 @@
 import random
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from project_brain.base import state_paths
 from project_brain.index.catalog import Catalog
 from project_brain.notes import brain
+from project_brain.search.index import TextIndex
 from support import credentials
 from support.agent import Agent
 from support.mcp_client import McpClient
@@ -203,3 +205,16 @@ def test_what_is_left_is_searched_at_the_end_of_a_turn(cloned):
     searched = verdicts(cloned)
     assert None not in searched.values()
     assert {path for path, found in searched.items() if found} == IN_BODIES.keys()
+
+
+@pytest.mark.parametrize("helper_starts", [True, False])
+def test_what_is_left_is_searched_while_the_text_is_first_indexed(
+    cloned, monkeypatch, helper_starts
+):
+    add(cloned, {f"wiki/more-{number}.md": f"# More {number}\n" for number in range(200)})
+    if not helper_starts:
+        monkeypatch.setattr(sys, "executable", str(cloned.root / "gone"))
+    with catalog_of(cloned) as catalog, TextIndex(catalog) as index:
+        assert index.has("okapi") and not index.in_memory
+        assert set(verdicts(cloned).values()) == ({0, 1} if helper_starts else {None})
+        assert leaks_in(catalog.by_path("wiki/table.md").summary) == []

@@ -160,8 +160,9 @@ def _index_for_the_next_prompt(context: HookContext) -> None:
     """A prompt never waits for a large index to be built. Here, the user is reading the answer."""
     if not os.path.exists(os.path.join(context.brain.cache, state_paths.SEARCH_INDEX)):
         return  # No prompt has wanted it.
+    from project_brain.index import examining_ahead
     from project_brain.search.index import TextIndex
 
     with TextIndex(context.catalog, hurried=True) as index:
         index.work_off(min(deadline.seconds_left(), 1.0) / 2)
-    context.catalog.examine_more()
+    examining_ahead.examine_some(context.catalog)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from project_brain.base import deadline, state_paths
+from project_brain.base import state_paths
 from project_brain.index.condition import ANY, Filter
 from project_brain.index.database import Database, marks
 from project_brain.notes.scan import Scan, folder_of
@@ -36,7 +36,6 @@ _ORDERS: dict[Order, str] = {
         created DESC, CASE WHEN instr(header, '"plan": "') THEN key END, modified""",
 }
 _CHANGES_KEPT = 500
-_EXAMINED_AT_ONCE, _SECONDS_TO_STORE = 250, 0.3
 # In the order in which `Entry` takes them.
 _SELECT = """SELECT n, path, hash, key, kind, title, summary, written_status, status, live, successor,
     contested, created, modified, branch, header, has_credential, body_length FROM notes"""
@@ -105,12 +104,6 @@ class Catalog(Database):
 
             self._examiner = Examiner(self.brain)
         return self._examiner
-
-    def examine_more(self) -> None:
-        """Search some of the bodies that are left, so that showing them will cost nothing."""
-        for entry in self.notes(Filter("has_credential IS NULL", ()), "live", _EXAMINED_AT_ONCE):
-            if deadline.seconds_left() > _SECONDS_TO_STORE:
-                entry.examine()
 
     def close(self, for_good: bool = False) -> None:
         if self._examiner and self._connection and not for_good:

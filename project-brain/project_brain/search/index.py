@@ -55,6 +55,14 @@ class TextIndex(DerivedIndex):
     )
     _batch: Batch | None = None
 
+    def refresh(self) -> None:
+        if self._hurried or self.meta("generation"):
+            return super().refresh()
+        from project_brain.index import examining_ahead
+
+        with examining_ahead.meanwhile(self.catalog):
+            return super().refresh()
+
     def add(self, document: int, note: Note) -> None:
         if note.kind != "update" or note.body.strip():
             self._pending().add(document, note)
