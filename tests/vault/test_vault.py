@@ -175,7 +175,7 @@ def test_a_manifest_that_was_edited_is_no_longer_rewritten(personal, vault):
 @pytest.mark.parametrize("more_notes", [0, 300])
 def test_another_tools_vault_is_read_with_no_file_added(existing, personal, more_notes):
     for number in range(more_notes):
-        existing.write(f"Journal/{number}.md", "Rain.\n")
+        existing.write(f"Journal/{number}.md", "# Rain\n")
     before = existing.snapshot()
     assert personal("search", query=["solder"])["results"][0]["path"] == "Journal/Diary.md"
     assert (
