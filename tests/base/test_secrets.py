@@ -212,6 +212,14 @@ def test_generated_credentials_are_caught():
     assert sum(caught) / len(caught) >= 0.95
 
 
+def test_one_search_of_many_titles_misses_nothing_that_is_redacted_alone():
+    unclosed = ['"an open quote', "```an open fence", "an open ${brace", "not-a-secret at last"]
+    others = [("title", text) for text in (*unclosed, 'zz closing "```}', "The password is")]
+    assert not secrets.any_in(others)
+    for _, line, _ in credentials.generated(seed=7, rounds=1):
+        assert secrets.any_in([*others, ("title", line)]) or secrets.redacted(line) == line, line
+
+
 def test_a_long_value_goes_whole_and_the_text_beside_it_stays():
     long = credentials.draw(random.Random(2), credentials.LETTERS, 900)
     assert secrets.redact(f"İ token={long}。下一步")[0] == "İ token=[REDACTED:secret]。下一步"
