@@ -151,6 +151,7 @@ def test_a_remedy_is_copied_by_keyboard_and_is_harmless_as_it_is(visit, team, co
     page.keyboard.press("/")
     page.keyboard.type("three retries")
     page.keyboard.press("Enter")
+    expect(page.locator("#search")).not_to_be_focused()  # The note is drawn a moment later.
     for key in ("c", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".copy:focus")).to_have_text("Copied")
