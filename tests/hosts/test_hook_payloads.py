@@ -199,10 +199,12 @@ def test_copilots_last_answer_comes_from_its_transcript(tmp_path):
     stop = ("Stop", {"transcript_path": str(log)}, "")
     assert hook_caller.dialect("copilot").event_of(*stop).text == "Last"
 
-    # The log is written late. Until then it ends in a prompt, or in a call to a tool.
+    # The log is written late. Until then it ends in a prompt or in a call to a tool, or is missing.
     calling = {"type": "assistant.message", "data": {"content": "Looking", "toolRequests": [{}]}}
-    for behind in ({"type": "user.message", "data": {"content": "Go on"}}, calling):
+    for behind in ({"type": "user.message", "data": {"content": "Go on"}}, calling, None):
         log.write_text("\n".join(map(json.dumps, [rows[0], behind])))
+        if behind is None:
+            log.unlink()
         late = threading.Timer(0.1, log.write_text, [json.dumps(rows[1])])
         late.start()
         assert hook_caller.dialect("copilot").event_of(*stop).text == "Last"

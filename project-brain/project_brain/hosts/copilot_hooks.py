@@ -77,7 +77,7 @@ def _without_exit_code(shown: str) -> tuple[str, bool | None]:
 
 def _last_answer(transcript: str) -> str:
     """Stop's payload does not have it, and Copilot writes its log a moment after it calls us."""
-    if not os.path.isfile(transcript):
+    if not os.path.isdir(os.path.dirname(transcript)):
         return ""
     until = time.monotonic() + min(_PATIENCE_SECONDS, deadline.seconds_left() / 2)
     while (answer := _logged_answer(transcript)) is None and time.monotonic() < until:
@@ -86,7 +86,9 @@ def _last_answer(transcript: str) -> str:
 
 
 def _logged_answer(transcript: str) -> str | None:
-    """None if the log stops before this turn's answer."""
+    """None if the log stops before this turn's answer. After a quick first turn, there is none yet."""
+    if not os.path.isfile(transcript):
+        return None
     with open(transcript, "rb") as file:
         file.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
         lines = file.read().split(b"\n")
