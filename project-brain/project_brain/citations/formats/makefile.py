@@ -15,7 +15,7 @@ _ASSIGNMENT = re.compile(_MODIFIERS + r"([^\s:=#]+?)\s*(:{1,3}=|[+?!]?=)[ \t]*")
 _CONDITIONAL = re.compile(r"\s*(?:ifn?eq|ifn?def|else|endif)(?![^\s(])")
 _PREFIX = re.compile(r"(?m)^\.RECIPEPREFIX\s*:?= *(\S)")
 _COMMENT = re.compile(r"(?<!\\)#")
-_JOINT = re.compile(r"\s*\\\n\s*")
+_JOINT = re.compile(r"(?:(?<!\s)\s+)?\\\n\s*")  # Tried once in a run of blanks, not at each.
 
 
 def _without_references(line: str) -> str:

@@ -34,7 +34,7 @@ _IN_FLOW = re.compile(
     rf"|(?P<mark>,|(?<=[\"'\]}}]):|[:?](?![^\s,\[\]{{}}])|{_PROPERTY}|\*[^\s,\[\]{{}}]+)"
     r"|(?P<plain>(?:[^\s:,\[\]{}]|:(?=[^\s,\[\]{}])|\s+(?=[^\s#:,\[\]{}]|:[^\s,\[\]{}]))+)"
 )
-_BREAKS = re.compile(r"[ \t]*\n[ \t\n]*")
+_BREAKS = re.compile(r"(?<![ \t])[ \t]*\n[ \t\n]*")  # Tried once in a run of blanks, not at each.
 _NOT_TEXT = frozenset("y n yes no on off true false null".split())
 
 

@@ -59,8 +59,9 @@ SWIFT = Language(
     quotes=(
         Quote('"""', style="block", multiline=True, hole=r"\\\("),
         Quote('"', hole=r"\\\("),
-        Quote('#+"(?:""(?=\n))?', style=None, raw=True, multiline=True),
-        Quote("#+/", style=None, raw=True, multiline=True),
+        # Unbounded, a row of `#` would be read again from each.
+        Quote('#{1,64}"(?:""(?=\n))?', style=None, raw=True, multiline=True),
+        Quote("#{1,64}/", style=None, raw=True, multiline=True),
     ),
     readers=(
         (r"/\*", read_nested_comment),
