@@ -41,8 +41,11 @@ def read(text: str) -> Reading:
 
 def _reactive(tokens: list[Token]) -> Iterator[NamedBlock]:
     """Svelte's `$: total = a + b`."""
+    end = 0
     for at in outermost(tokens, 1, len(tokens) - 4):
         texts = [token.text for token in tokens[at : at + 4]]
         if texts[:2] == ["$", ":"] and tokens[at + 2].kind == WORD and texts[3] == "=":
-            ends = (i for i in outermost(tokens, at, len(tokens)) if tokens[i].text == ";")
-            yield NamedBlock(texts[2], "variable", [(at, next(ends, len(tokens) - 1) - 1)])
+            if end < at:  # Or it is the last one's too, and seeking it again would be quadratic.
+                ends = (i for i in outermost(tokens, at, len(tokens)) if tokens[i].text == ";")
+                end = next(ends, len(tokens) - 1)
+            yield NamedBlock(texts[2], "variable", [(at, end - 1)])
