@@ -62,9 +62,9 @@ def read(text: str, text_keys: Container[str] = TEXT_KEYS) -> Header:
     source = text[header.start : header.end]
     header.source, header.text_keys = source, text_keys
     try:
-        fields = (
-            yaml_reader.common_fields(source, text_keys) or yaml_reader.parse(source, text_keys)[0]
-        )
+        fields = yaml_reader.common_fields(source, text_keys)
+        if fields is None:
+            fields, header.spans = yaml_reader.parse(source, text_keys)
     except YamlError as error:
         header.problem = (first_line + error.line, str(error))
         fields = None
