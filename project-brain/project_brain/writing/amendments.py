@@ -81,9 +81,7 @@ def write(
         origin.update(branch=entry.branch, commit=entry.get("commit"))
     earlier = [*versions.earlier_keys(catalog, entry), entry.key]
     named = [e for e in _named_as_replaced(catalog, entry) if e.key not in earlier]
-    replaced = [other for other in named if _still_replaces(catalog, entry, other)]
-    # A claim that lost a tie is passed on as it was, since it still outranks what it had seen.
-    claimed = [e.key for e in named if e in replaced or _is_unanswered(catalog, entry, e)]
+    replaced, claimed = _claims(catalog, entry, named)
     # After a cherry-pick, a note that it replaces may be yet to arrive.
     absent = [name for name in entry.get_list("supersedes") if not lookup.matches(catalog, name)]
     cites = _pins_in_force(catalog, entry, edited, repinned)
@@ -130,19 +128,20 @@ def _named_as_replaced(catalog: Catalog, entry: Entry) -> list[Entry]:
     return [last for each in others for last in versions.later(catalog, each) or [each]]
 
 
-def _still_replaces(catalog: Catalog, entry: Entry, other: Entry) -> bool:
-    """Whether it does, or will if accepted, and no update has had the last word."""
-    updates = new_record.status_records(catalog, other, "updates", "closes")
-    seen = record_order.seen_by(updates, new_record.status_records(catalog, other))
-    return entry.key not in seen and (
-        other.status == "superseded" or not is_in_force(catalog, entry)
-    )
-
-
-def _is_unanswered(catalog: Catalog, entry: Entry, other: Entry) -> bool:
-    """Whether nothing that was said of the other note came after its claim, which may have lost a tie."""
-    records = new_record.status_records(catalog, other)
-    return other.is_record and entry.key not in record_order.seen_by([other, *records], records)
+def _claims(catalog: Catalog, entry: Entry, named: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """Those that it still replaces, or will if accepted, and the keys that its successor claims."""
+    replaced, claimed, in_force = [], [], is_in_force(catalog, entry)
+    for other in named:
+        records = new_record.status_records(catalog, other)
+        updates = new_record.status_records(catalog, other, "updates", "closes")
+        is_overruled = entry.key in record_order.seen_by(updates, records)
+        if not is_overruled and (other.status == "superseded" or not in_force):
+            replaced.append(other)
+            claimed.append(other.key)
+        elif other.is_record and entry.key not in record_order.seen_by([other, *records], records):
+            # A claim that lost a tie is passed on as it was: it still outranks what it had seen.
+            claimed.append(other.key)
+    return replaced, claimed
 
 
 def _pins_in_force(catalog: Catalog, entry: Entry, edited: Note, repinned: set[str]) -> list[str]:
