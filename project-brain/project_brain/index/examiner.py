@@ -30,8 +30,8 @@ def to_store(notes: list[Note], may_leave_bodies: bool) -> Iterator[Wording]:
     """Each note's wording. One that has a credential in its title or header is redacted in place."""
     openings = [note.title_and_summary() for note in notes]
     titles = (("title", title) for title, _ in openings)
-    headers = chain(titles, *(note.prose_fields().items() for note in notes))
-    leaves_bodies = may_leave_bodies and not secrets.any_in(headers)
+    fields = (field for note in notes for field in note.prose_fields().items())
+    leaves_bodies = may_leave_bodies and not secrets.any_in(chain(titles, fields))
     for note, (title, summary) in zip(notes, openings):
         # A title that was cut or joined may have lost what marks a value in it as a credential.
         if leaves_bodies and note.kind != "config" and title in note.text:

@@ -74,7 +74,7 @@ def pins_by_file(catalog: Catalog) -> list[tuple[str, str]]:
 
 
 def pins_of_file(catalog: Catalog, path: str) -> list[str]:
-    sql = "SELECT DISTINCT stored FROM cites WHERE scope = 0 AND path = ? AND NOT replaced"
+    sql = f"SELECT DISTINCT stored FROM cites WHERE scope = 0 AND path = ? AND {_IN_FORCE}"
     return [stored for (stored,) in catalog.rows(sql, (path,))]
 
 
